@@ -1,0 +1,1 @@
+//! `check`: selectors and routes that a change broke.

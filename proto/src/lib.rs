@@ -1,0 +1,10 @@
+//! What the client and the daemon say to each other. Internal: the public interface is the command line.
+
+pub mod error;
+pub mod request;
+pub mod terms;
+pub mod why;
+
+pub mod check;
+
+pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,1 @@
+//! `why`: the chains between source files and specs.
