@@ -1,6 +1,7 @@
 //! What the client and the daemon say to each other. Internal: the public interface is the command line.
 
 pub mod error;
+pub mod query;
 pub mod request;
 pub mod terms;
 pub mod why;
