@@ -1,0 +1,5 @@
+import type { ReactElement } from 'react';
+
+export function Home(): ReactElement {
+  return <h1>Welcome to the tea shop</h1>;
+}
