@@ -1,5 +1,7 @@
 //! A throwaway git repository with its own home, git configuration and socket.
 
+pub mod node;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

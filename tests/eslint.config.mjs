@@ -1,0 +1,10 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default [
+  { ignores: ['target/'] },
+  js.configs.recommended,
+  ...typescript.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+];
