@@ -1,5 +1,7 @@
 //! One file's facts, as written. Knows neither the file's path nor any other file.
 
+pub mod parse;
+
 use bincode::{Decode, Encode};
 
 /// Part of every cache key: raise it when the same bytes would give other facts.
