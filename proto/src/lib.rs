@@ -1,6 +1,8 @@
 //! What the client and the daemon say to each other. Internal: the public interface is the command line.
 
+pub mod debug;
 pub mod error;
+pub mod heal;
 pub mod query;
 pub mod request;
 pub mod terms;

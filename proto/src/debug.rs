@@ -1,0 +1,127 @@
+//! `drift`, and what `debug` asks about a red test.
+
+use bincode::{Decode, Encode};
+use serde::Serialize;
+
+use crate::term;
+use crate::terms::{Framework, Reason, RunAllCause, Warning};
+
+term!(Verdict { LocalChange = "local-change", PossiblyLocal = "possibly-local", SuspectedDrift = "suspected-drift" });
+
+/// Whether any change reaches a spec.
+#[derive(Debug, Clone, Encode, Decode, Serialize)]
+pub struct Drift {
+    pub spec: String,
+    pub verdict: Verdict,
+    pub base: Option<String>,
+    pub merge_base: Option<String>,
+    /// How many files differ between the merge base and the working tree.
+    pub changed_files: u32,
+    /// The strongest reason for each changed file that reaches the spec, strongest first.
+    pub reasons: Vec<Reason>,
+    pub run_all_causes: Vec<RunAllCause>,
+    pub warnings: Vec<Warning>,
+}
+
+/// The test to debug, as typed: a path, a title or both.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Locate {
+    pub spec: Option<String>,
+    pub title: Option<String>,
+    /// The runner config to use, where several select the spec.
+    pub config: Option<String>,
+}
+
+/// Where a test is, and how it is run.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Target {
+    /// The repository's root, absolute.
+    pub root: String,
+    pub spec: String,
+    /// None for a file that no runner's config selects.
+    pub suite: Option<TargetSuite>,
+    /// Whether the spec differs from HEAD.
+    pub dirty: bool,
+    /// The `[heal] command` setting.
+    pub healer: Vec<String>,
+}
+
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct TargetSuite {
+    pub framework: Framework,
+    pub config: Option<String>,
+    /// The folder that its runner is started in.
+    pub folder: String,
+    /// Its specs and setup files.
+    pub files: Vec<String>,
+}
+
+/// A test that fails every time.
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Diagnose {
+    /// Absolute.
+    pub spec: String,
+    pub base: Option<String>,
+    /// Where the test starts in the spec.
+    pub line: Option<u32>,
+    /// The runner's messages for one failed run, with their stacks.
+    pub errors: Vec<String>,
+}
+
+term!(Route {
+    Passing = "passing",
+    Flake = "flake",
+    Drift = "drift",
+    RootCause = "root-cause",
+    Healer = "healer",
+    Diagnose = "diagnose",
+    NotPlaywright = "not-playwright",
+});
+term!(
+    /// What the runner's message says went wrong.
+    Symptom {
+        MissingAwait = "missing-await",
+        AmbiguousLocator = "ambiguous-locator",
+        MissingElement = "missing-element",
+        WrongValue = "wrong-value",
+        DisabledElement = "disabled-element",
+        Timeout = "timeout",
+        Exception = "exception",
+        Unknown = "unknown",
+    }
+);
+term!(FindingKind {
+    MissingAwait = "missing-await",
+    MockNeverTriggered = "mock-never-triggered",
+    MockTooLate = "mock-too-late",
+    ActionNeverInvoked = "action-never-invoked",
+    UnreachableAssertion = "unreachable-assertion",
+    EmptyAssertion = "empty-assertion",
+    LooseAssertion = "loose-assertion",
+    IncidentalAssertion = "incidental-assertion",
+    AppCode = "app-code",
+});
+
+#[derive(Debug, Clone, Encode, Decode)]
+pub struct Diagnosis {
+    /// One of `Drift`, `RootCause`, `Healer` and `Diagnose`.
+    pub route: Route,
+    pub symptom: Symptom,
+    pub drift: Drift,
+    pub findings: Vec<Finding>,
+    /// Likeliest first.
+    pub hypotheses: Vec<String>,
+}
+
+/// What a static check found.
+#[derive(Debug, Clone, Encode, Decode, Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    /// `path:line`.
+    pub at: String,
+    pub message: String,
+    pub snippet: String,
+    pub fix: String,
+    /// Whether it can explain this failure.
+    pub root_cause: bool,
+}
