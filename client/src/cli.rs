@@ -1,0 +1,41 @@
+//! The commands, and the flags that all of them share.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use e2e_impactd_proto::Result;
+
+use crate::commands;
+use crate::session::Session;
+
+/// Says which Playwright and Cypress specs a change reaches, and why
+#[derive(Parser)]
+#[command(name = "e2e-impactd", version, after_help = "Example:\n  e2e-impactd query")]
+pub struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    directory: Option<PathBuf>,
+
+    /// Answer in this process, and leave no daemon behind
+    #[arg(long, global = true, help_heading = "Global options")]
+    no_daemon: bool,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Each command's help is on its `Args`.
+#[derive(Subcommand)]
+enum Command {
+    Daemon(commands::daemon::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<ExitCode> {
+        let session = &Session::enter(self.directory.as_deref(), self.no_daemon)?;
+        match self.command {
+            Command::Daemon(args) => commands::daemon::run(args, session),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Results to stdout; warnings and errors to stderr.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use e2e_impactd_proto::{Error, ErrorKind, Result};
+use serde::Serialize;
+
+const SCHEMA: u32 = 1;
+
+/// The formats of a command that has no others.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Prints exactly these bytes.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    write(io::stdout().lock(), bytes.as_ref())
+}
+
+/// Prints text that holds `anstyle` styles, which are kept only on a terminal that wants colour.
+pub fn print_styled(text: &str) -> Result<()> {
+    write(anstream::stdout().lock(), text.as_bytes())
+}
+
+/// Prints a struct or map as one JSON object, with `schema` first.
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<'a, T> {
+        schema: u32,
+        #[serde(flatten)]
+        value: &'a T,
+    }
+
+    let mut json = serde_json::to_vec_pretty(&Versioned { schema: SCHEMA, value })
+        .map_err(|error| Error::failed(format!("cannot write JSON: {error}"), "report this as a bug in e2e-impactd"))?;
+    json.push(b'\n');
+    print(json)
+}
+
+pub fn warn(message: &str) {
+    tell(AnsiColor::Yellow, "warning", message);
+}
+
+/// Prints an error with its cure, and chooses the exit code.
+pub fn fail(error: &Error) -> ExitCode {
+    tell(AnsiColor::Red, "error", &error.cause);
+    tell(AnsiColor::Cyan, "hint", &error.cure);
+    ExitCode::from(match error.kind {
+        ErrorKind::Input => 2,
+        ErrorKind::Failed => 3,
+    })
+}
+
+fn tell(colour: AnsiColor, label: &str, message: &str) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    // Messages quote the user's own text, which must not drive the terminal.
+    let mut inert = String::new();
+    for character in message.chars() {
+        match character {
+            '\n' | '\t' => inert.push(character),
+            _ if character.is_control() => inert.extend(character.escape_default()),
+            _ => inert.push(character),
+        }
+    }
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {inert}");
+}
+
+/// A reader that has seen enough, as `head` has, is no failure.
+fn write(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::failed(format!("cannot write the answer: {error}"), "check where the output is sent"))
+        }
+        _ => Ok(()),
+    }
+}

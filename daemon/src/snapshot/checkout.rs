@@ -1,0 +1,237 @@
+//! One working tree, kept up to date. Events only name paths to look at again; start-up runs the same code.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+use std::ops::Bound;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use e2e_impactd_proto::Result;
+use rayon::prelude::*;
+
+use super::ignores::{IGNORE_FILE, Ignores};
+use super::scan::{Folder, Found, Record, Scanner};
+use super::{BlobId, Snapshot, blob_id};
+use crate::git::{Git, Index, IndexEntry, Settings};
+use crate::location::Location;
+use crate::repo_path::{RepoPath, ancestors, file_name, parent};
+use crate::watch::{Changes, Watch};
+
+const ATTRIBUTES_FILE: &str = ".gitattributes";
+
+pub struct Checkout {
+    location: Location,
+    settings: Settings,
+    git: Option<Arc<Git>>,
+    watch: Watch,
+    index: Index,
+    files: BTreeMap<RepoPath, Record>,
+    /// Each folder that was entered, with the rules inside it. Empty until the first scan.
+    folders: BTreeMap<RepoPath, Arc<Ignores>>,
+    /// Each submodule in git's index, with its own working tree once it has one.
+    submodules: BTreeMap<RepoPath, Option<Checkout>>,
+    snapshot: Arc<Snapshot>,
+}
+
+impl Checkout {
+    pub fn new(location: Location, watched: bool) -> Self {
+        Self {
+            watch: Watch::new(&location, watched),
+            location,
+            settings: Settings::default(),
+            git: None,
+            index: Index::default(),
+            files: BTreeMap::new(),
+            folders: BTreeMap::new(),
+            submodules: BTreeMap::new(),
+            snapshot: Arc::default(),
+        }
+    }
+
+    pub fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    /// The repository, opened again if its configuration has changed; none for a plain folder.
+    pub fn open_git(&mut self, settings: &Settings) -> Result<Option<Arc<Git>>> {
+        let Some(git_dir) = &self.location.git_dir else { return Ok(None) };
+        if !self.git.as_ref().is_some_and(|git| git.is_current(settings)) {
+            let git = Git::open(&self.location.root, git_dir, settings)?;
+            if self.git.as_ref().is_some_and(|old| old.rules() != git.rules()) {
+                self.folders.clear();
+                self.files.clear();
+            }
+            self.git = Some(Arc::new(git));
+            self.settings = settings.clone();
+        }
+        Ok(self.git.clone())
+    }
+
+    /// The working tree as it is now. An unchanged tree gives the very same `Arc`. Call [`Self::open_git`] first.
+    pub fn catch_up(&mut self) -> Result<Arc<Snapshot>> {
+        let restaged = self.reread_index()?;
+        match self.watch.changes() {
+            Changes::Paths(mut paths) if !self.folders.is_empty() => {
+                paths.extend(restaged);
+                self.revisit(&paths);
+            }
+            _ => self.sweep(),
+        }
+        for path in self.submodules.keys().cloned().collect::<Vec<_>>() {
+            let state = self.submodule_state(&path)?;
+            self.set(path, state);
+        }
+        Ok(self.snapshot.clone())
+    }
+
+    /// The paths whose entries in git's index have changed.
+    fn reread_index(&mut self) -> Result<Vec<RepoPath>> {
+        let Some(git) = &self.git else { return Ok(Vec::new()) };
+        let file = git.git_dir().join("index");
+        if self.index.is_current(&file) {
+            return Ok(Vec::new());
+        }
+        let old = mem::replace(&mut self.index, Index::read(git, &file)?).entries;
+        let new = &self.index.entries;
+        let mut known = mem::take(&mut self.submodules);
+        let submodules = new.iter().filter(|(_, entry)| entry.is_submodule);
+        self.submodules = submodules.map(|(path, _)| (path.clone(), known.remove(path).flatten())).collect();
+        if self.folders.is_empty() {
+            return Ok(Vec::new());
+        }
+        let essence = |entry: &IndexEntry| (entry.blob, entry.may_be_absent, entry.is_submodule);
+        let differing = new.iter().filter(|(path, entry)| old.get(*path).map(essence) != Some(essence(entry)));
+        let removed = old.iter().filter(|(path, _)| !new.contains_key(*path));
+        Ok(differing.chain(removed).map(|(path, _)| path.clone()).collect())
+    }
+
+    fn sweep(&mut self) {
+        self.watch.restart();
+        self.folders.clear();
+        let known = mem::take(&mut self.files);
+        let ignores = Ignores::outermost(self.git.as_deref());
+        let root = || Found::Folder(Folder { path: RepoPath::new(""), on_disk: self.location.root.clone(), ignores: ignores.clone() });
+        let (first, second) = (root(), root());
+        self.files = self.descend(vec![first], &known).into_iter().collect();
+        let attributes = |files: &BTreeMap<RepoPath, Record>| -> Vec<_> {
+            let files = files.iter().filter(|(path, _)| file_name(path) == ATTRIBUTES_FILE);
+            files.map(|(path, record)| (path.clone(), record.blob)).collect()
+        };
+        if !known.is_empty() && attributes(&known) != attributes(&self.files) {
+            self.files = self.descend(vec![second], &BTreeMap::new()).into_iter().collect();
+        }
+        let absent = self.index.entries.iter().filter(|(_, entry)| entry.may_be_absent || entry.is_submodule);
+        let absent = absent.map(|(path, entry)| (path.clone(), entry.blob));
+        let snapshot = absent.chain(self.files.iter().map(|(path, record)| (path.clone(), record.blob))).collect();
+        if *self.snapshot != snapshot {
+            self.snapshot = Arc::new(snapshot);
+        }
+    }
+
+    /// Forgets all that is known at and below these paths, and looks again.
+    fn revisit(&mut self, paths: &BTreeSet<RepoPath>) {
+        if paths.is_empty() {
+            return;
+        }
+        let scopes: BTreeSet<&str> = paths.iter().map(|path| self.scope_of(path)).collect();
+        if scopes.contains("") {
+            self.files.retain(|path, _| !paths.contains(path));
+            return self.sweep();
+        }
+        let outermost: Vec<&str> =
+            scopes.iter().copied().filter(|scope| !ancestors(scope).any(|folder| scopes.contains(folder))).collect();
+        let mut affected: Vec<RepoPath> = paths.iter().cloned().collect();
+        let mut left = Vec::new();
+        for scope in &outermost {
+            affected.extend(remove_tree(&mut self.files, scope));
+            left.extend(remove_tree(&mut self.folders, scope));
+        }
+        self.watch.leave(left.iter().map(|folder| self.location.root.join(folder.as_str())));
+        let nothing = BTreeMap::new();
+        let scanner = scanner(&self.location.root, self.git.as_deref(), &self.index, &nothing);
+        let found = outermost.par_iter().filter_map(|scope| scanner.look_at(scope, &self.folders[parent(scope)])).collect();
+        for (path, record) in self.descend(found, &nothing) {
+            affected.push(path.clone());
+            self.files.insert(path, record);
+        }
+        for path in affected {
+            let absent = || self.index.entries.get(&path).filter(|entry| entry.may_be_absent).map(|entry| entry.blob);
+            let blob = self.files.get(&path).map(|record| record.blob).or_else(absent);
+            self.set(path, blob);
+        }
+    }
+
+    /// What must be looked at again when `path` has changed: a path whose folder was entered, or the root.
+    fn scope_of<'a>(&self, path: &'a str) -> &'a str {
+        let governs_its_folder = [IGNORE_FILE, ATTRIBUTES_FILE, ".git"].contains(&file_name(path));
+        let mut scope = if governs_its_folder { parent(path) } else { path };
+        while !self.folders.contains_key(parent(scope)) {
+            scope = parent(scope);
+        }
+        scope
+    }
+
+    /// Every file at and below what was found. A folder is watched before it is listed, so no write falls between.
+    fn descend(&mut self, mut found: Vec<Found>, known: &BTreeMap<RepoPath, Record>) -> Vec<(RepoPath, Record)> {
+        let scanner = scanner(&self.location.root, self.git.as_deref(), &self.index, known);
+        let mut files = Vec::new();
+        while !found.is_empty() {
+            let mut level = Vec::new();
+            for item in found.drain(..) {
+                match item {
+                    Found::File(path, record) => files.push((path, record)),
+                    Found::Folder(folder) => level.push(folder),
+                }
+            }
+            self.watch.enter(level.iter().map(|folder| folder.on_disk.clone()));
+            let listings: Vec<_> = level.par_iter().map(|folder| scanner.list(folder)).collect();
+            for (folder, (ignores, children)) in level.into_iter().zip(listings) {
+                self.folders.insert(folder.path, ignores);
+                found.extend(children);
+            }
+        }
+        files
+    }
+
+    /// A submodule's commit; or, while it has edits of its own, an id that stands for them.
+    fn submodule_state(&mut self, path: &RepoPath) -> Result<Option<BlobId>> {
+        let folder = self.location.root.join(path.as_str());
+        let (Some(location), Some(slot)) = (Location::repository_at(&folder), self.submodules.get_mut(path)) else {
+            self.submodules.insert(path.clone(), None);
+            let entry = self.index.entries.get(path).filter(|entry| entry.may_be_absent || folder.is_dir());
+            return Ok(self.files.get(path).map(|record| record.blob).or(entry.map(|entry| entry.blob)));
+        };
+        let inner = slot.get_or_insert_with(|| Self::new(location, self.watch.is_wanted()));
+        let Some(git) = inner.open_git(&self.settings)? else { return Ok(None) };
+        let Some(head) = git.head()? else { return Ok(None) };
+        let edits = super::differences(&*git.snapshot_of(head)?, &*inner.catch_up()?);
+        Ok(Some(if edits.is_empty() { head } else { blob_id(self.git.as_deref(), format!("{head} {edits:?}").as_bytes()) }))
+    }
+
+    fn set(&mut self, path: RepoPath, blob: Option<BlobId>) {
+        if self.snapshot.get(&path) != blob.as_ref() {
+            let snapshot = Arc::make_mut(&mut self.snapshot);
+            match blob {
+                Some(blob) => snapshot.insert(path, blob),
+                None => snapshot.remove(&path),
+            };
+        }
+    }
+}
+
+fn scanner<'a>(root: &'a Path, git: Option<&'a Git>, index: &'a Index, known: &'a BTreeMap<RepoPath, Record>) -> Scanner<'a> {
+    Scanner { root, git, index, known, started: SystemTime::now() }
+}
+
+/// Removes `path` and all below it, and returns what was removed.
+fn remove_tree<T>(map: &mut BTreeMap<RepoPath, T>, path: &str) -> Vec<RepoPath> {
+    // `0` is the character after `/`.
+    let (first, end) = (format!("{path}/"), format!("{path}0"));
+    let below = map.range::<str, _>((Bound::Included(first.as_str()), Bound::Excluded(end.as_str())));
+    let removed: Vec<_> = below.chain(map.get_key_value(path)).map(|(path, _)| path.clone()).collect();
+    for path in &removed {
+        map.remove(path);
+    }
+    removed
+}
