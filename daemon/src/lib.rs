@@ -2,9 +2,18 @@
 
 mod change;
 mod config;
+mod engine;
 mod extract;
+mod git;
 mod impact;
 mod library;
+mod location;
 mod model;
 mod repo_path;
 mod snapshot;
+mod store;
+mod threads;
+mod watch;
+
+pub use engine::Engine;
+pub use location::Location;

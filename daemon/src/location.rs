@@ -6,8 +6,14 @@ use std::{env, fs};
 pub const CONFIG_FILE: &str = "e2e-impact.toml";
 
 /// What marks the top of a project that is not in git.
-const PROJECT_MARKERS: [&str; 6] =
-    [CONFIG_FILE, "package.json", "playwright.config.ts", "playwright.config.js", "cypress.config.ts", "cypress.config.js"];
+const PROJECT_MARKERS: [&str; 6] = [
+    CONFIG_FILE,
+    "package.json",
+    "playwright.config.ts",
+    "playwright.config.js",
+    "cypress.config.ts",
+    "cypress.config.js",
+];
 
 #[derive(Debug, Clone)]
 pub struct Location {

@@ -43,7 +43,8 @@ fn default(workspace: &Workspace, git: &Git, head: CommitId) -> Result<Base> {
     };
     let is_default = |branch: &String| {
         let is_named = |name: &str| name == branch || name.strip_prefix("origin/") == Some(branch);
-        job.default_branch.as_ref() == Some(branch) || default_branch.as_ref().is_some_and(|found| is_named(&found.name))
+        job.default_branch.as_ref() == Some(branch)
+            || default_branch.as_ref().is_some_and(|found| is_named(&found.name))
     };
     let in_ci = workspace.context().in_ci();
     let is_on_default = match &job.branch {
@@ -56,7 +57,9 @@ fn default(workspace: &Workspace, git: &Git, head: CommitId) -> Result<Base> {
             Some(before) => Base { name: Some(before.to_string()), commit: Some(before), ..Base::default() },
             None => Base {
                 commit: Some(head),
-                unknown: Some("CI is testing the default branch, and the commit before the push is unknown or not in this clone"),
+                unknown: Some(
+                    "CI is testing the default branch, and the commit before the push is unknown or not in this clone",
+                ),
                 ..Base::default()
             },
         });

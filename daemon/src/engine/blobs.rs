@@ -58,7 +58,9 @@ impl<'a> Blobs<'a> {
         let file = self.engine.location.root.join(path.as_str());
         let metadata = fs::symlink_metadata(&file).ok();
         let on_disk = match &metadata {
-            Some(link) if link.is_symlink() => fs::read_link(&file).ok().map(|to| to.into_os_string().into_encoded_bytes()),
+            Some(link) if link.is_symlink() => {
+                fs::read_link(&file).ok().map(|to| to.into_os_string().into_encoded_bytes())
+            }
             Some(plain) if plain.is_file() && plain.len() <= MAX_FILE_BYTES => fs::read(&file).ok(),
             _ => None,
         };

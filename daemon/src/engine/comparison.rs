@@ -49,7 +49,9 @@ impl Workspace<'_> {
             path: ".".to_owned(),
             kind: CauseKind::Unmapped,
             reason: reason.to_owned(),
-            cure: Some("pass --base with the last commit that was tested, and fetch enough history to hold it".to_owned()),
+            cure: Some(
+                "pass --base with the last commit that was tested, and fetch enough history to hold it".to_owned(),
+            ),
         });
         let merge_base = commit.filter(|_| name.is_some() && unknown_base.is_none());
         Ok(Comparison { base: name, merge_base, old, new, changed, unknown_base, warnings })

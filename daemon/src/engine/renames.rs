@@ -59,7 +59,8 @@ fn similar(deleted: &[ChangedFile], added: &[ChangedFile], library: &dyn Library
     let before: Vec<_> = deleted.par_iter().map(|file| lines(file, file.old, library)).collect();
     let candidates = added.par_iter().enumerate().flat_map_iter(|(to, file)| {
         let after = lines(file, file.new, library);
-        let scored = before.iter().enumerate().map(move |(from, before)| (Reverse(percent_shared(before, &after)), (from, to)));
+        let scored =
+            before.iter().enumerate().map(move |(from, before)| (Reverse(percent_shared(before, &after)), (from, to)));
         scored.filter(|(Reverse(percent), _)| *percent >= SIMILAR_PERCENT)
     });
     let mut candidates: Vec<_> = candidates.collect();
@@ -97,7 +98,12 @@ fn take_renames(pairs: Vec<Pair>, deleted: &mut Vec<ChangedFile>, added: &mut Ve
             && let Some(source) = sources[from].take()
             && let Some(target) = targets[to].take()
         {
-            renames.push(ChangedFile { status: Status::Renamed, old_path: Some(source.path), old: source.old, ..target });
+            renames.push(ChangedFile {
+                status: Status::Renamed,
+                old_path: Some(source.path),
+                old: source.old,
+                ..target
+            });
         }
     }
     deleted.extend(sources.into_iter().flatten());

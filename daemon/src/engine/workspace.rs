@@ -59,12 +59,13 @@ impl<'a> Workspace<'a> {
                 Some(inside.join(path.strip_prefix(folder).ok()?))
             })
         };
-        let relative = path.strip_prefix(self.root()).ok().map(Path::to_owned).or_else(through_links).ok_or_else(|| {
-            Error::input(
-                format!("{} is outside {}", argument.display(), self.root().display()),
-                "give a path inside it, relative to the current directory or absolute",
-            )
-        })?;
+        let relative =
+            path.strip_prefix(self.root()).ok().map(Path::to_owned).or_else(through_links).ok_or_else(|| {
+                Error::input(
+                    format!("{} is outside {}", argument.display(), self.root().display()),
+                    "give a path inside it, relative to the current directory or absolute",
+                )
+            })?;
         Ok(RepoPath::new(&relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")))
     }
 
@@ -142,7 +143,10 @@ fn read_config(engine: &Engine) -> Result<Arc<Config>> {
         Ok(bytes) => bytes,
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         Err(error) => {
-            return Err(Error::input(format!("cannot read {CONFIG_FILE}: {error}"), "make it a readable file, or remove it"));
+            return Err(Error::input(
+                format!("cannot read {CONFIG_FILE}: {error}"),
+                "make it a readable file, or remove it",
+            ));
         }
     };
     let mut kept = lock(&engine.config);

@@ -52,12 +52,13 @@ impl Git {
             command.env_remove(name);
         }
         command.envs(self.opened.settings.variables()).env("GIT_TERMINAL_PROMPT", "0").env("GIT_OPTIONAL_LOCKS", "0");
-        let output = command.current_dir(&self.root).args(arguments).stdin(Stdio::null()).output().map_err(|error| {
-            Error::failed(
-                format!("this repository needs the git program, which did not start: {error}"),
-                "install git, or put it on PATH",
-            )
-        })?;
+        let output =
+            command.current_dir(&self.root).args(arguments).stdin(Stdio::null()).output().map_err(|error| {
+                Error::failed(
+                    format!("this repository needs the git program, which did not start: {error}"),
+                    "install git, or put it on PATH",
+                )
+            })?;
         Ok(output.status.success().then_some(output.stdout))
     }
 

@@ -61,9 +61,9 @@ impl Git {
         let mut files = Vec::new();
         match self.with_repo(|repo| collect(repo, tree, &mut prefix.to_owned(), &mut files)) {
             Ok(()) => Ok(files),
-            Err(error) => self
-                .files_listed_by_git(tree, prefix)?
-                .ok_or_else(|| unreadable(format_args!("tree {tree}"), error)),
+            Err(error) => {
+                self.files_listed_by_git(tree, prefix)?.ok_or_else(|| unreadable(format_args!("tree {tree}"), error))
+            }
         }
     }
 
@@ -83,7 +83,8 @@ impl Git {
     pub fn cleaned(&self, path: &str, content: impl Read, staged: Option<BlobId>) -> io::Result<Vec<u8>> {
         self.with_repo(|repo| {
             let no_index = gix::index::State::new(repo.object_hash());
-            let attributes = repo.attributes_only(&no_index, Source::WorktreeThenIdMapping).map_err(io::Error::other)?;
+            let attributes =
+                repo.attributes_only(&no_index, Source::WorktreeThenIdMapping).map_err(io::Error::other)?;
             let pipeline = gix::filter::Pipeline::new(repo, attributes.detach()).map_err(io::Error::other)?;
             let (mut filters, mut attributes) = pipeline.into_parts();
             let entry = attributes.at_path(Path::new(path), None, &repo.objects).map_err(io::Error::other)?;

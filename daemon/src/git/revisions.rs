@@ -107,7 +107,10 @@ impl Git {
             self.with_repo(|repo| repo.remote_names().iter().map(ToString::to_string).collect());
         remotes.retain(|remote| remote != "origin");
         remotes.insert(0, "origin".to_owned());
-        remotes.iter().find_map(|remote| self.reference("refs/remotes/", &format!("{remote}/{branch}")).transpose()).transpose()
+        remotes
+            .iter()
+            .find_map(|remote| self.reference("refs/remotes/", &format!("{remote}/{branch}")).transpose())
+            .transpose()
     }
 
     fn reference(&self, namespace: &str, name: &str) -> Result<Option<Revision>> {

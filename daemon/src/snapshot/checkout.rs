@@ -111,7 +111,13 @@ impl Checkout {
         self.folders.clear();
         let known = mem::take(&mut self.files);
         let ignores = Ignores::outermost(self.git.as_deref());
-        let root = || Found::Folder(Folder { path: RepoPath::new(""), on_disk: self.location.root.clone(), ignores: ignores.clone() });
+        let root = || {
+            Found::Folder(Folder {
+                path: RepoPath::new(""),
+                on_disk: self.location.root.clone(),
+                ignores: ignores.clone(),
+            })
+        };
         let (first, second) = (root(), root());
         self.files = self.descend(vec![first], &known).into_iter().collect();
         let attributes = |files: &BTreeMap<RepoPath, Record>| -> Vec<_> {
@@ -150,7 +156,8 @@ impl Checkout {
         self.watch.leave(left.iter().map(|folder| self.location.root.join(folder.as_str())));
         let nothing = BTreeMap::new();
         let scanner = scanner(&self.location.root, self.git.as_deref(), &self.index, &nothing);
-        let found = outermost.par_iter().filter_map(|scope| scanner.look_at(scope, &self.folders[parent(scope)])).collect();
+        let found =
+            outermost.par_iter().filter_map(|scope| scanner.look_at(scope, &self.folders[parent(scope)])).collect();
         for (path, record) in self.descend(found, &nothing) {
             affected.push(path.clone());
             self.files.insert(path, record);
@@ -206,7 +213,11 @@ impl Checkout {
         let Some(git) = inner.open_git(&self.settings)? else { return Ok(None) };
         let Some(head) = git.head()? else { return Ok(None) };
         let edits = super::differences(&*git.snapshot_of(head)?, &*inner.catch_up()?);
-        Ok(Some(if edits.is_empty() { head } else { blob_id(self.git.as_deref(), format!("{head} {edits:?}").as_bytes()) }))
+        Ok(Some(if edits.is_empty() {
+            head
+        } else {
+            blob_id(self.git.as_deref(), format!("{head} {edits:?}").as_bytes())
+        }))
     }
 
     fn set(&mut self, path: RepoPath, blob: Option<BlobId>) {
@@ -220,7 +231,12 @@ impl Checkout {
     }
 }
 
-fn scanner<'a>(root: &'a Path, git: Option<&'a Git>, index: &'a Index, known: &'a BTreeMap<RepoPath, Record>) -> Scanner<'a> {
+fn scanner<'a>(
+    root: &'a Path,
+    git: Option<&'a Git>,
+    index: &'a Index,
+    known: &'a BTreeMap<RepoPath, Record>,
+) -> Scanner<'a> {
     Scanner { root, git, index, known, started: SystemTime::now() }
 }
 

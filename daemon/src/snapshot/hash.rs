@@ -16,7 +16,13 @@ pub fn blob_id(git: Option<&Git>, content: &[u8]) -> BlobId {
 }
 
 /// None if the file has vanished. One that cannot be read gets an id that nothing else has, so it counts as changed.
-pub fn of_file(git: Option<&Git>, path: &str, file: &Path, metadata: &Metadata, staged: Option<&IndexEntry>) -> Option<BlobId> {
+pub fn of_file(
+    git: Option<&Git>,
+    path: &str,
+    file: &Path,
+    metadata: &Metadata,
+    staged: Option<&IndexEntry>,
+) -> Option<BlobId> {
     let stand_in = || blob_id(git, format!("{path} {:?}", Stamp::of(metadata)).as_bytes());
     // A huge file is never parsed, so it is read only if it may still be what git has.
     if metadata.len() > MAX_FILE_BYTES && staged.is_none_or(|entry| ![0, metadata.len() as u32].contains(&entry.size)) {
@@ -29,7 +35,13 @@ pub fn of_file(git: Option<&Git>, path: &str, file: &Path, metadata: &Metadata, 
     }
 }
 
-fn read_and_hash(git: Option<&Git>, path: &str, file: &Path, metadata: &Metadata, staged: Option<BlobId>) -> io::Result<BlobId> {
+fn read_and_hash(
+    git: Option<&Git>,
+    path: &str,
+    file: &Path,
+    metadata: &Metadata,
+    staged: Option<BlobId>,
+) -> io::Result<BlobId> {
     if metadata.is_symlink() {
         return Ok(blob_id(git, fs::read_link(file)?.as_os_str().as_encoded_bytes()));
     }

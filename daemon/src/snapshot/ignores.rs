@@ -15,7 +15,11 @@ pub const IGNORE_FILE: &str = ".gitignore";
 pub enum Ignores {
     /// The folder is ignored itself, and is entered only for the files that git tracks in it.
     Everything,
-    Patterns { search: Search, case: Case, outer: Option<Arc<Ignores>> },
+    Patterns {
+        search: Search,
+        case: Case,
+        outer: Option<Arc<Ignores>>,
+    },
 }
 
 impl Ignores {

@@ -53,7 +53,8 @@ impl Scanner<'_> {
             Err(_) => Vec::new(),
         };
         let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
-        let is_another_repository = !folder.path.is_empty() && holds(".git") && !self.index.tracks_files_below(&folder.path);
+        let is_another_repository =
+            !folder.path.is_empty() && holds(".git") && !self.index.tracks_files_below(&folder.path);
         let ignores = if is_another_repository {
             Arc::new(Ignores::Everything)
         } else if holds(IGNORE_FILE) {

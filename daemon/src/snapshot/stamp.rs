@@ -27,7 +27,12 @@ impl Stamp {
     #[cfg(not(unix))]
     pub fn of(metadata: &Metadata) -> Self {
         let time = |time: std::io::Result<SystemTime>| time.map_or((0, 0), parts);
-        Self { size: metadata.len() as u32, modified: time(metadata.modified()), changed: time(metadata.created()), inode: 0 }
+        Self {
+            size: metadata.len() as u32,
+            modified: time(metadata.modified()),
+            changed: time(metadata.created()),
+            inode: 0,
+        }
     }
 
     /// Whether the file was last touched strictly before `record` was written.

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use bincode::{Decode, Encode};
-use redb::{ReadOnlyTable, ReadableDatabase, ReadableTableMetadata, TableDefinition, TableError, TableHandle};
+use redb::{
+    ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, TableError, TableHandle,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -122,11 +124,14 @@ impl FactCache {
             entry.used = true;
             return value;
         }
-        let value = Arc::new(match self.load(key).ok_or(()).or_else(|()| content().map(|bytes| self.extract(key, &bytes))) {
-            Ok(value) => value,
-            Err(Unavailable::TooLarge) => T::unreadable(&format!("it is larger than {} MiB", extract::MAX_FILE_BYTES >> 20)),
-            Err(Unavailable::Missing) => return Arc::new(T::unreadable("its content could not be read")),
-        });
+        let value =
+            Arc::new(match self.load(key).ok_or(()).or_else(|()| content().map(|bytes| self.extract(key, &bytes))) {
+                Ok(value) => value,
+                Err(Unavailable::TooLarge) => {
+                    T::unreadable(&format!("it is larger than {} MiB", extract::MAX_FILE_BYTES >> 20))
+                }
+                Err(Unavailable::Missing) => return Arc::new(T::unreadable("its content could not be read")),
+            });
         lock(&self.memory).insert(key, Entry { value: value.clone(), used: true });
         value
     }
@@ -148,7 +153,8 @@ impl FactCache {
     /// Writes what was extracted since the last call, and prunes the database once most of it is out of use.
     pub fn save(&self) {
         let _saving = lock(&self.saving);
-        let mut rows: Vec<_> = mem::take(&mut *lock(&self.unsaved)).into_iter().map(|(key, row)| (key.bytes(), row)).collect();
+        let mut rows: Vec<_> =
+            mem::take(&mut *lock(&self.unsaved)).into_iter().map(|(key, row)| (key.bytes(), row)).collect();
         if rows.is_empty() {
             return;
         }
@@ -156,7 +162,9 @@ impl FactCache {
         self.store.with(|database| {
             let mut transaction = database.begin_write()?;
             transaction.set_quick_repair(true);
-            let outdated = |table: &redb::UntypedTableHandle| table.name().starts_with(TABLE_PREFIX) && table.name() != self.table_name;
+            let outdated = |table: &redb::UntypedTableHandle| {
+                table.name().starts_with(TABLE_PREFIX) && table.name() != self.table_name
+            };
             for table in transaction.list_tables()?.filter(outdated).collect::<Vec<_>>() {
                 transaction.delete_table(table)?;
             }

@@ -161,9 +161,11 @@ impl Session {
             // A folder that has vanished or is closed to us has nothing to report; its parent tells of its return.
             let harmless = |operation: &PathOp| match operation {
                 PathOp::Watch(folder, _) => fs::read_dir(folder).is_err(),
-                PathOp::Unwatch(_) => true,
+                _ => true,
             };
-            if !matches!(stopped.source.kind, notify::ErrorKind::PathNotFound) && !stopped.origin.as_ref().is_some_and(harmless) {
+            if !matches!(stopped.source.kind, notify::ErrorKind::PathNotFound)
+                && !stopped.origin.as_ref().is_some_and(harmless)
+            {
                 return Err(explain(stopped.source));
             }
             operations = stopped.remaining;
