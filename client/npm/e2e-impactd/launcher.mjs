@@ -28,12 +28,12 @@ function findBinary() {
   } catch {
     return fail(
       `the package ${name} is not installed`,
-      'Install again without --omit=optional. If there is no such package, build e2e-impactd with cargo.',
+      'install again without --omit=optional; if there is no such package, build e2e-impactd with cargo',
     );
   }
 }
 
 const child = spawn(findBinary(), process.argv.slice(2), { stdio: 'inherit' });
 for (const signal of STOP_SIGNALS) process.on(signal, () => child.kill(signal));
-child.on('error', (error) => fail(`could not start the binary: ${error.message}`, 'Install e2e-impactd again.'));
+child.on('error', (error) => fail(`could not start the binary: ${error.message}`, 'install e2e-impactd again'));
 child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));

@@ -28,18 +28,14 @@ impl Runner<'_> {
     /// `playwright test` or `cypress run`, in the suite's folder and set to run exactly `specs`.
     pub fn command(self, specs: &[String]) -> Result<Command> {
         let folder = self.root.join(&self.suite.folder);
-        // As under `npx`: a config's web server is often a bare `vite` or `next`.
-        let mut search: Vec<PathBuf> = folder.ancestors().map(|above| above.join("node_modules/.bin")).collect();
-        search.retain(|programs| programs.is_dir());
-        search.extend(env::var_os("PATH").iter().flat_map(env::split_paths));
-
-        let mut command = self.program(&folder, &search)?;
+        let mut command = self.program(&folder)?;
         command.arg(match self.suite.framework {
             Framework::Playwright => "test",
             Framework::Cypress => "run",
         });
-        command.args(self.arguments(specs, &self.suite.folder)).current_dir(folder);
-        if let Ok(path) = env::join_paths(search) {
+        command.args(self.arguments(specs, &self.suite.folder)).current_dir(&folder);
+        // A config's web server is often a bare `vite` or `next`.
+        if let Ok(path) = env::join_paths(search_path(&folder)) {
             command.env("PATH", path);
         }
         for variable in HOOK_VARIABLES {
@@ -68,23 +64,19 @@ impl Runner<'_> {
         self.suite.config.clone().unwrap_or_else(|| format!("the {} suite", self.suite.framework))
     }
 
-    fn program(self, folder: &Path, search: &[PathBuf]) -> Result<Command> {
+    fn program(self, folder: &Path) -> Result<Command> {
         let name = self.suite.framework.as_str();
-        let find = |name: &str| {
-            let file = if cfg!(windows) { format!("{name}.cmd") } else { name.to_owned() };
-            search.iter().map(|programs| programs.join(&file)).find(|program| program.is_file()).map(Command::new)
-        };
         let through_yarn = || {
-            let mut yarn = find("yarn")?;
+            let mut yarn = Command::new(find_program(folder, "yarn")?);
             yarn.arg(name);
             Some(yarn)
         };
-        let plug_and_play = folder.ancestors().any(|above| above.join(".pnp.cjs").is_file());
-        let program = if plug_and_play { through_yarn() } else { find(name) };
+        let is_plug_and_play = folder.ancestors().any(|above| above.join(".pnp.cjs").is_file());
+        let program = if is_plug_and_play { through_yarn() } else { find_program(folder, name).map(Command::new) };
         program.ok_or_else(|| {
             Error::failed(
                 format!("{name} is not installed for {}", self.name()),
-                "Install the project's packages, for example with `npm ci`.",
+                "install the project's packages, for example with `npm ci`",
             )
         })
     }
@@ -99,6 +91,17 @@ impl Runner<'_> {
         let present: Vec<String> = defaults.filter(|name| self.root.join(from).join(name).is_file()).collect();
         (present != [relative(from, config)]).then_some(config)
     }
+}
+
+/// The program that `npx` would start in `folder`, if it needs no download.
+pub fn find_program(folder: &Path, name: &str) -> Option<PathBuf> {
+    let file = if cfg!(windows) { format!("{name}.cmd") } else { name.to_owned() };
+    search_path(folder).into_iter().map(|programs| programs.join(&file)).find(|program| program.is_file())
+}
+
+fn search_path(folder: &Path) -> Vec<PathBuf> {
+    let installed = folder.ancestors().map(|above| above.join("node_modules/.bin")).filter(|programs| programs.is_dir());
+    installed.chain(env::var_os("PATH").iter().flat_map(env::split_paths)).collect()
 }
 
 /// `path` as seen from the folder `from`.

@@ -17,7 +17,7 @@ pub fn wait(command: &mut Command) -> Result<Ending> {
     supervise(command).map_err(|error| {
         Error::failed(
             format!("could not run {}: {error}", command.get_program().display()),
-            "Check that it is installed and executable, and that Node.js is on PATH.",
+            "check that it is executable, and that Node.js is on PATH",
         )
     })
 }
