@@ -1,0 +1,58 @@
+//! What starting and ending a daemon needs of the operating system.
+
+pub use self::system::*;
+
+#[cfg(unix)]
+mod system {
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+    use std::{fs, io};
+
+    /// Gives the daemon a session of its own, so that neither Ctrl-C nor a closed terminal reaches it.
+    pub fn detach(command: &mut Command) {
+        let leave_session = || {
+            // SAFETY: `setsid` takes nothing, and may be called between fork and exec.
+            unsafe { libc::setsid() };
+            Ok(())
+        };
+        // SAFETY: the closure neither allocates nor locks.
+        unsafe { command.pre_exec(leave_session) };
+    }
+
+    /// A shell prompt or hook waits until every copy of its pipe is closed. Call this before anything is opened.
+    pub fn close_inherited_descriptors() {
+        let listing = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+        let open: Vec<i32> = listing.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        for descriptor in open.into_iter().filter(|descriptor| *descriptor > libc::STDERR_FILENO) {
+            // SAFETY: nothing in this process owns a descriptor yet.
+            unsafe { libc::close(descriptor) };
+        }
+    }
+
+    pub fn kill(pid: u32) -> io::Result<()> {
+        let pid = i32::try_from(pid).map_err(io::Error::other)?;
+        // SAFETY: `kill` takes plain numbers.
+        if unsafe { libc::kill(pid, libc::SIGKILL) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use std::io;
+    use std::os::windows::process::CommandExt;
+    use std::process::Command;
+
+    const DETACHED_PROCESS: u32 = 0x8;
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+    pub fn detach(command: &mut Command) {
+        command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
+    }
+
+    /// Windows cannot list them.
+    pub fn close_inherited_descriptors() {}
+
+    pub fn kill(pid: u32) -> io::Result<()> {
+        Command::new("taskkill").args(["/F", "/PID", &pid.to_string()]).output().map(drop)
+    }
+}
