@@ -2,7 +2,9 @@
 
 mod cli;
 mod commands;
+mod connection;
 mod output;
+mod progress;
 mod session;
 
 use std::process::ExitCode;

@@ -46,6 +46,10 @@ pub fn warn(message: &str) {
     tell(AnsiColor::Yellow, "warning", message);
 }
 
+pub fn note(message: &str) {
+    tell(AnsiColor::Cyan, "note", message);
+}
+
 /// Prints an error with its cure, and chooses the exit code.
 pub fn fail(error: &Error) -> ExitCode {
     tell(AnsiColor::Red, "error", &error.cause);

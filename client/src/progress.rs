@@ -14,7 +14,9 @@ impl Progress {
         let Some((done, total)) = files.filter(|_| io::stderr().is_terminal()) else { return };
         let bar = self.0.get_or_init(|| {
             let style = ProgressStyle::with_template("Indexing {bar:30} {human_pos}/{human_len} files");
-            ProgressBar::new(total).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+            ProgressBar::new(total)
+                .with_style(style.expect("the template is valid"))
+                .with_finish(ProgressFinish::AndClear)
         });
         bar.set_position(done);
     }

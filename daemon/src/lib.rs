@@ -10,6 +10,7 @@ mod library;
 mod location;
 mod model;
 mod repo_path;
+mod server;
 mod snapshot;
 mod store;
 mod threads;
@@ -17,3 +18,4 @@ mod watch;
 
 pub use engine::Engine;
 pub use location::Location;
+pub use server::Server;

@@ -22,7 +22,11 @@ impl Address {
         hasher.update(root.as_os_str().as_encoded_bytes());
         hasher.update(git_dir.as_os_str().as_encoded_bytes());
         let stem = platform::private_folder()?.join(format!("{:016x}", hasher.digest()));
-        Ok(Self { socket: stem.with_extension("sock"), lock: stem.with_extension("lock"), log: stem.with_extension("log") })
+        Ok(Self {
+            socket: stem.with_extension("sock"),
+            lock: stem.with_extension("lock"),
+            log: stem.with_extension("log"),
+        })
     }
 
     pub fn name(&self) -> io::Result<Name<'_>> {

@@ -1,5 +1,6 @@
 //! What the client and the daemon say to each other. Internal: the public interface is the command line.
 
+pub mod address;
 pub mod debug;
 pub mod error;
 pub mod heal;
@@ -7,6 +8,7 @@ pub mod query;
 pub mod request;
 pub mod terms;
 pub mod why;
+pub mod wire;
 
 pub mod check;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::process::{self, ExitCode};
 use std::{env, io};
 
-use e2e_impactd_daemon::{Engine, Server};
+use e2e_impactd_daemon::Server;
 use e2e_impactd_proto::request::Command;
 use e2e_impactd_proto::{Error, Result};
 use serde::Serialize;
@@ -103,7 +103,7 @@ fn serve(session: &Session, detached: bool) -> Result<ExitCode> {
         connection::close_inherited_descriptors();
     }
     let (location, address) = (session.location().clone(), daemon_of(session)?.address);
-    if !Engine::new(location.clone()).may_be_a_daemon() {
+    if !session.engine().may_be_a_daemon() {
         return Err(turned_off());
     }
     let server = Server::claim(location, address)?;
@@ -126,7 +126,10 @@ fn daemon_of(session: &Session) -> Result<Daemon<'_>> {
 }
 
 fn cannot_start(error: &io::Error) -> Error {
-    Error::failed(format!("cannot start the daemon: {error}"), "every command also answers without it, only more slowly")
+    Error::failed(
+        format!("cannot start the daemon: {error}"),
+        "every command also answers without it, only more slowly",
+    )
 }
 
 fn turned_off() -> Error {

@@ -16,7 +16,7 @@ use interprocess::ConnectWaitMode;
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{ConnectOptions, Stream};
 
-pub use self::platform::close_inherited_descriptors;
+pub use self::platform::{close_inherited_descriptors, survive_file_size_limit};
 
 /// A daemon that misses this many heartbeats' worth of time is taken to be frozen.
 const SILENCE: Duration = Duration::from_millis(1_500);
@@ -42,7 +42,9 @@ pub enum State {
     Stopped,
     Running(Health),
     /// It lives, but does not reply.
-    Frozen { pid: Option<u32> },
+    Frozen {
+        pid: Option<u32>,
+    },
 }
 
 impl<'a> Daemon<'a> {
@@ -84,7 +86,9 @@ impl<'a> Daemon<'a> {
     pub fn state(&self) -> State {
         match self.call(&Call::Status) {
             Ok(Reply::Status(health)) => State::Running(health),
-            Err(error) if is_timeout(&error) => State::Frozen { pid: File::open(&self.address.lock).ok().and_then(pid_in) },
+            Err(error) if is_timeout(&error) => {
+                State::Frozen { pid: File::open(&self.address.lock).ok().and_then(pid_in) }
+            }
             _ => State::Stopped,
         }
     }

@@ -29,6 +29,11 @@ mod system {
         }
     }
 
+    /// Under `ulimit -f`, writing the index then fails as it does on a full disk, instead of ending the process.
+    pub fn survive_file_size_limit() {
+        let _ = signal_hook::flag::register(libc::SIGXFSZ, Default::default());
+    }
+
     pub fn kill(pid: u32) -> io::Result<()> {
         let pid = i32::try_from(pid).map_err(io::Error::other)?;
         // SAFETY: `kill` takes plain numbers.
@@ -51,6 +56,9 @@ mod system {
 
     /// Windows cannot list them.
     pub fn close_inherited_descriptors() {}
+
+    /// Windows has no such limit.
+    pub fn survive_file_size_limit() {}
 
     pub fn kill(pid: u32) -> io::Result<()> {
         Command::new("taskkill").args(["/F", "/PID", &pid.to_string()]).output().map(drop)

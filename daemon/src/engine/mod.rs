@@ -3,6 +3,7 @@
 mod base;
 mod blobs;
 mod comparison;
+mod memo;
 mod models;
 mod renames;
 mod workspace;
@@ -11,15 +12,18 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::{fs, io};
 
-use e2e_impactd_proto::request::{Answer, Command, Request};
+use e2e_impactd_proto::request::{Answer, Command, GitIntake, Request};
+use e2e_impactd_proto::wire::{self, Health};
 use e2e_impactd_proto::{Error, Result};
 
 pub(crate) use self::comparison::Comparison;
+use self::memo::{Inputs, Memo};
 use self::models::Models;
 pub(crate) use self::workspace::Workspace;
 use crate::config::Config;
-use crate::location::Location;
+use crate::location::{CONFIG_FILE, Location};
 use crate::snapshot::Checkout;
 use crate::store::{FactCache, Store};
 use crate::threads::{lock, with_deep_stack};
@@ -30,23 +34,96 @@ fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
     }
 }
 
-/// All that is remembered about one working tree.
+/// The change that a command selects specs for, if its answer depends on nothing but [`Inputs`].
+fn memoisable_intake(_command: &Command) -> Option<GitIntake> {
+    None
+}
+
+/// All that is remembered about one working tree. It answers one request at a time.
 pub struct Engine {
     location: Location,
     watched: bool,
     facts: FactCache,
     checkout: Mutex<Checkout>,
     models: Mutex<Models>,
+    memo: Mutex<Memo>,
     /// The configuration, with the bytes that it was parsed from.
     config: Mutex<Option<(Vec<u8>, Arc<Config>)>>,
+    /// How many folders are watched, or why none is; kept apart so that it can be read during a request.
+    watching: Mutex<std::result::Result<usize, String>>,
     files_to_index: AtomicU64,
     files_indexed: AtomicU64,
 }
 
 impl Engine {
-    /// An engine for one process's own questions: it watches nothing.
+    /// An engine for one process's own questions: it watches nothing, and sweeps for each.
     pub fn new(location: Location) -> Self {
         Self::create(location, false)
+    }
+
+    pub fn answer(&self, request: &Request) -> Result<Answer> {
+        with_deep_stack(|| self.in_workspace(request, |workspace| dispatch(workspace, &request.command)))
+    }
+
+    /// Saves what has been learned, and lets other processes have the index until the next request.
+    pub fn close(&self) {
+        self.tidy();
+        self.save();
+        self.facts.store.close();
+    }
+
+    /// How many files of how many have been indexed, while that is going on.
+    pub fn progress(&self) -> Option<(u64, u64)> {
+        let total = self.files_to_index.load(Relaxed);
+        (total > 0).then(|| (self.files_indexed.load(Relaxed).min(total), total))
+    }
+
+    /// False where the configuration says `daemon = false`.
+    pub fn may_be_a_daemon(&self) -> bool {
+        self.read_config().map_or(true, |config| config.daemon)
+    }
+
+    pub(crate) fn watching(location: Location) -> Self {
+        Self::create(location, true)
+    }
+
+    /// [`Self::answer`] for the socket. The calling thread must have a deep stack.
+    pub(crate) fn answer_encoded(&self, request: &Request, encoded_request: &[u8]) -> io::Result<Vec<u8>> {
+        let answer = |workspace: &Workspace| {
+            let inputs = memoisable_intake(&request.command).and_then(|intake| Inputs::read(workspace, &intake));
+            if let Some(known) = inputs.as_ref().and_then(|inputs| lock(&self.memo).recall(encoded_request, inputs)) {
+                return Ok(Ok(known));
+            }
+            let encoded = wire::encode(&Result::Ok(dispatch(workspace, &request.command)?));
+            if let (Some(inputs), Ok(encoded)) = (inputs.filter(|_| workspace.blobs.missed().is_empty()), &encoded) {
+                lock(&self.memo).remember(encoded_request, inputs, encoded);
+            }
+            Ok(encoded)
+        };
+        self.in_workspace(request, answer).unwrap_or_else(|error| wire::encode(&Result::<Answer>::Err(error)))
+    }
+
+    /// Housekeeping after a request. Returns whether there is anything to [`Self::save`].
+    pub(crate) fn tidy(&self) -> bool {
+        self.facts.release();
+        self.facts.has_unsaved()
+    }
+
+    pub(crate) fn save(&self) {
+        self.facts.save();
+    }
+
+    pub(crate) fn health(&self) -> Health {
+        let watching = lock(&self.watching).clone();
+        Health {
+            pid: std::process::id(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            index: self.location.index_file().unwrap_or_default().display().to_string(),
+            index_problem: self.facts.store.problem(),
+            files_parsed: self.facts.files_parsed(),
+            watched_folders: watching.as_ref().map_or(0, |folders| *folders as u64),
+            watch_problem: watching.err(),
+        }
     }
 
     fn create(location: Location, watched: bool) -> Self {
@@ -56,43 +133,41 @@ impl Engine {
             location,
             watched,
             models: Mutex::default(),
+            memo: Mutex::default(),
             config: Mutex::default(),
+            watching: Mutex::new(Ok(0)),
             files_to_index: AtomicU64::new(0),
             files_indexed: AtomicU64::new(0),
         }
     }
 
-    /// Answers one request at a time, and saves what it has learned to the index.
-    pub fn answer(&self, request: &Request) -> Result<Answer> {
-        with_deep_stack(|| {
-            let answer = self.answer_here(request);
-            self.facts.save();
-            answer
+    /// A panic becomes an error, and everything that it may have left half done is dropped.
+    fn in_workspace<T>(&self, request: &Request, work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(|| work(&Workspace::open(self, &request.context)?))).unwrap_or_else(|panic| {
+            *lock(&self.checkout) = Checkout::new(self.location.clone(), self.watched);
+            *lock(&self.models) = Models::default();
+            self.files_to_index.store(0, Relaxed);
+            Err(internal_error(&*panic))
         })
     }
 
-    /// How many files of how many have been indexed, while that is going on.
-    pub fn progress(&self) -> Option<(u64, u64)> {
-        let total = self.files_to_index.load(Relaxed);
-        (total > 0).then(|| (self.files_indexed.load(Relaxed).min(total), total))
-    }
-
-    /// The calling thread must have a deep stack.
-    fn answer_here(&self, request: &Request) -> Result<Answer> {
-        let attempt = || dispatch(&Workspace::open(self, &request.context)?, &request.command);
-        let answer = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| {
-            self.forget();
-            Err(internal_error(&*panic))
-        });
-        self.facts.release();
-        answer
-    }
-
-    /// Drops everything that a panic may have left half done.
-    fn forget(&self) {
-        *lock(&self.checkout) = Checkout::new(self.location.clone(), self.watched);
-        *lock(&self.models) = Models::default();
-        self.files_to_index.store(0, Relaxed);
+    /// Read from disk each time, since the file may be one that git ignores.
+    fn read_config(&self) -> Result<Arc<Config>> {
+        let bytes = match fs::read(self.location.root.join(CONFIG_FILE)) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            Err(error) => {
+                let cause = format!("cannot read {CONFIG_FILE}: {error}");
+                return Err(Error::input(cause, "make it a readable file, or remove it"));
+            }
+        };
+        let mut kept = lock(&self.config);
+        if let Some((_, config)) = kept.as_ref().filter(|(parsed, _)| *parsed == bytes) {
+            return Ok(config.clone());
+        }
+        let config = Arc::new(Config::parse(&bytes)?);
+        *kept = Some((bytes, config.clone()));
+        Ok(config)
     }
 }
 

@@ -3,7 +3,6 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use std::{fs, io};
 
 use e2e_impactd_proto::request::Context;
 use e2e_impactd_proto::{Error, Result};
@@ -26,7 +25,7 @@ pub struct Workspace<'a> {
     pub(super) engine: &'a Engine,
     context: &'a Context,
     git: Option<Arc<Git>>,
-    config: Result<Arc<Config>>,
+    pub(super) config: Result<Arc<Config>>,
     pub(super) blobs: Blobs<'a>,
     snapshot: OnceLock<Result<Arc<Snapshot>>>,
 }
@@ -35,7 +34,7 @@ impl<'a> Workspace<'a> {
     pub(super) fn open(engine: &'a Engine, context: &'a Context) -> Result<Self> {
         let git = lock(&engine.checkout).open_git(&Settings::of(context))?;
         let blobs = Blobs::new(engine, git.clone());
-        Ok(Self { engine, context, git, config: read_config(engine), blobs, snapshot: OnceLock::new() })
+        Ok(Self { engine, context, git, config: engine.read_config(), blobs, snapshot: OnceLock::new() })
     }
 
     /// The top of the working tree, or of the plain folder.
@@ -108,7 +107,13 @@ impl<'a> Workspace<'a> {
 
     /// The working tree, with every write made before this request.
     pub fn snapshot(&self) -> Result<Arc<Snapshot>> {
-        self.snapshot.get_or_init(|| without_stealing(|| lock(&self.engine.checkout).catch_up())).clone()
+        let catch_up = || {
+            let mut checkout = lock(&self.engine.checkout);
+            let snapshot = checkout.catch_up();
+            *lock(&self.engine.watching) = checkout.watch().health();
+            snapshot
+        };
+        self.snapshot.get_or_init(|| without_stealing(catch_up)).clone()
     }
 
     /// The working tree, understood.
@@ -136,26 +141,6 @@ impl<'a> Workspace<'a> {
     pub fn changed_files(&self, old: &Snapshot, new: &Snapshot) -> Vec<ChangedFile> {
         renames::changed_files(old, new, &self.blobs)
     }
-}
-
-fn read_config(engine: &Engine) -> Result<Arc<Config>> {
-    let bytes = match fs::read(engine.location.root.join(CONFIG_FILE)) {
-        Ok(bytes) => bytes,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        Err(error) => {
-            return Err(Error::input(
-                format!("cannot read {CONFIG_FILE}: {error}"),
-                "make it a readable file, or remove it",
-            ));
-        }
-    };
-    let mut kept = lock(&engine.config);
-    if let Some((_, config)) = kept.as_ref().filter(|(parsed, _)| *parsed == bytes) {
-        return Ok(config.clone());
-    }
-    let config = Arc::new(Config::parse(&bytes)?);
-    *kept = Some((bytes, config.clone()));
-    Ok(config)
 }
 
 fn without_dots(path: &Path) -> PathBuf {

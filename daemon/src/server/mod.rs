@@ -121,11 +121,15 @@ impl Server {
         } else if !self.claim.is_intact() || platform::socket_is_gone(&self.address.socket) {
             Some(Ending::SocketGone)
         } else {
-            (lock(&shared.last_asked).elapsed() > idle.map_or(DEFAULT_IDLE, Duration::from_secs)).then_some(Ending::Idle)
+            (lock(&shared.last_asked).elapsed() > idle.map_or(DEFAULT_IDLE, Duration::from_secs))
+                .then_some(Ending::Idle)
         }
     }
 }
 
 fn cannot_serve(error: io::Error) -> Error {
-    Error::failed(format!("the daemon cannot serve its socket: {error}"), "pass --no-daemon, or set E2E_IMPACT_DAEMON=0")
+    Error::failed(
+        format!("the daemon cannot serve its socket: {error}"),
+        "pass --no-daemon, or set E2E_IMPACT_DAEMON=0",
+    )
 }

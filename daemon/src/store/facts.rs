@@ -159,6 +159,7 @@ impl FactCache {
             return;
         }
         rows.sort_unstable();
+        self.store.close_if_deleted();
         self.store.with(|database| {
             let mut transaction = database.begin_write()?;
             transaction.set_quick_repair(true);

@@ -54,6 +54,19 @@ impl Store {
         None
     }
 
+    pub fn close(&self) {
+        let state = std::mem::replace(&mut *lock(&self.state), State::Closed);
+        // Closing writes to the file, which may have been damaged meanwhile.
+        let _ = catch_unwind(AssertUnwindSafe(|| drop(state)));
+    }
+
+    /// So that the next use starts a new file, where somebody has deleted the open one.
+    fn close_if_deleted(&self) {
+        if self.problem().is_none() && self.file.as_ref().is_some_and(|file| !file.exists()) {
+            self.close();
+        }
+    }
+
     /// Why nothing is being saved, if that is so.
     pub fn problem(&self) -> Option<String> {
         match &*lock(&self.state) {
@@ -81,9 +94,7 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        // Closing writes to the file, which may have been damaged meanwhile.
-        let state = std::mem::replace(&mut *lock(&self.state), State::Closed);
-        let _ = catch_unwind(AssertUnwindSafe(|| drop(state)));
+        self.close();
     }
 }
 

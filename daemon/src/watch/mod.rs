@@ -59,13 +59,9 @@ impl Watch {
         self.marker_folder.is_some()
     }
 
-    pub fn folders(&self) -> usize {
-        self.session.as_ref().map_or(0, |session| session.folders)
-    }
-
-    /// Why every request sweeps the working tree, if it does.
-    pub fn failure(&self) -> Option<&str> {
-        self.failure.as_deref()
+    /// How many folders are watched, or why every request sweeps the working tree instead.
+    pub fn health(&self) -> Result<usize, String> {
+        self.failure.clone().map_or(Ok(self.session.as_ref().map_or(0, |session| session.folders)), Err)
     }
 
     /// Drops every watch, before a sweep enters each folder anew.
