@@ -1,0 +1,80 @@
+//! Recent answers, given again for as long as everything that they were made from is the same.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use e2e_impactd_proto::request::GitIntake;
+
+use super::Workspace;
+use super::base::{self, Base};
+use crate::config::Config;
+use crate::git::{CommitId, Revision};
+use crate::snapshot::Snapshot;
+
+const ANSWERS_KEPT: usize = 8;
+/// The heal ledger's window moves with the clock.
+const LIFETIME: Duration = Duration::from_secs(10 * 60);
+
+#[derive(Default)]
+pub struct Memo(VecDeque<Remembered>);
+
+struct Remembered {
+    request: Vec<u8>,
+    inputs: Inputs,
+    answer: Vec<u8>,
+    made: Instant,
+}
+
+/// All that the selection for a change in the working tree reads.
+pub struct Inputs {
+    snapshot: Arc<Snapshot>,
+    config: Arc<Config>,
+    base: Base,
+    head: Option<CommitId>,
+    default_branch: Option<Revision>,
+    shallow: bool,
+}
+
+impl Inputs {
+    /// None where reading them fails, or where they do not suffice.
+    pub fn read(workspace: &Workspace, intake: &GitIntake) -> Option<Self> {
+        let git = workspace.git().ok().filter(|_| *intake != GitIntake::Staged)?;
+        Some(Self {
+            base: base::of(workspace, intake).ok()?,
+            head: git.head().ok()?,
+            default_branch: workspace.default_branch().ok()?,
+            shallow: git.is_shallow(),
+            config: workspace.config.clone().ok()?,
+            snapshot: workspace.snapshot().ok()?,
+        })
+    }
+}
+
+impl PartialEq for Inputs {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.snapshot, &other.snapshot)
+            && Arc::ptr_eq(&self.config, &other.config)
+            && (&self.base, self.head, self.shallow) == (&other.base, other.head, other.shallow)
+            && self.default_branch == other.default_branch
+    }
+}
+
+impl Memo {
+    pub fn recall(&self, request: &[u8], inputs: &Inputs) -> Option<Vec<u8>> {
+        let fits =
+            |kept: &&Remembered| kept.request == request && kept.inputs == *inputs && kept.made.elapsed() < LIFETIME;
+        self.0.iter().find(fits).map(|kept| kept.answer.clone())
+    }
+
+    pub fn remember(&mut self, request: &[u8], inputs: Inputs, answer: &[u8]) {
+        self.0.retain(|kept| kept.request != request && Arc::ptr_eq(&kept.inputs.snapshot, &inputs.snapshot));
+        self.0.push_front(Remembered {
+            request: request.to_vec(),
+            inputs,
+            answer: answer.to_vec(),
+            made: Instant::now(),
+        });
+        self.0.truncate(ANSWERS_KEPT);
+    }
+}
