@@ -28,6 +28,9 @@ pub struct Cli {
 /// Each command's help is on its `Args`.
 #[derive(Subcommand)]
 enum Command {
+    Query(commands::query::Args),
+    Review(commands::review::Args),
+    Specs(commands::specs::Args),
     Daemon(commands::daemon::Args),
 }
 
@@ -35,6 +38,9 @@ impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         let session = &Session::enter(self.directory.as_deref(), self.no_daemon)?;
         match self.command {
+            Command::Query(args) => commands::query::run(args, session),
+            Command::Review(args) => commands::review::run(args, session),
+            Command::Specs(args) => commands::specs::run(args, session),
             Command::Daemon(args) => commands::daemon::run(args, session),
         }
     }

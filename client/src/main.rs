@@ -1,10 +1,16 @@
 //! The command line: arguments, rendering, and starting the daemon and the runners.
 
+mod change_args;
 mod cli;
 mod commands;
 mod connection;
+mod escape;
+mod format_args;
+mod gate;
 mod output;
+mod page;
 mod progress;
+mod report;
 mod session;
 
 use std::process::ExitCode;

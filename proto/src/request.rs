@@ -55,12 +55,22 @@ impl Context {
 pub enum Command {
     /// Bring the index up to date.
     Index,
+    /// The whole selection.
+    Query(crate::query::Query),
+    /// Only the specs to run.
+    RunList(crate::query::Query),
+    Specs {
+        config: Option<String>,
+    },
 }
 
 /// Each variant answers the [`Command`] of the same name.
 #[derive(Debug, Clone, Encode, Decode)]
 pub enum Answer {
     Index,
+    Query(Box<crate::query::Selection>),
+    RunList(crate::query::RunList),
+    Specs(crate::query::SpecList),
 }
 
 /// A change that is read from git.

@@ -51,6 +51,7 @@ term!(Signal {
     Rule = "rule",
     Measured = "measured",
     Description = "description",
+    Requirement = "requirement",
 });
 
 /// One way in which a changed file reaches a spec.

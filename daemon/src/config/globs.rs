@@ -13,7 +13,7 @@ pub enum Anchor {
 /// Each pattern matches the files that it names, and everything in the folders that it names.
 pub fn compile(patterns: &[impl AsRef<str>], anchor: Anchor) -> Result<GlobSet> {
     let invalid =
-        |error: globset::Error| Error::input(error.to_string(), "Mend the glob; `*`, `**`, `?` and `{a,b}` work.");
+        |error: globset::Error| Error::input(error.to_string(), "mend the glob; `*`, `**`, `?` and `{a,b}` work");
     let mut set = GlobSetBuilder::new();
     for written in patterns {
         let pattern = normal_form(written.as_ref(), anchor)?;
@@ -40,18 +40,18 @@ fn normal_form(written: &str, anchor: Anchor) -> Result<String> {
         pattern = pattern.replace('\\', "/");
     }
     if pattern.starts_with('!') {
-        return refuse("is negated, which is not supported", "List what should match instead.");
+        return refuse("is negated, which is not supported", "list what should match instead");
     }
     if ["@(", "!(", "?("].iter().any(|opening| pattern.contains(opening)) || pattern.contains('|') {
-        return refuse("is an extended glob, which is not supported", "Write alternatives as {a,b}.");
+        return refuse("is an extended glob, which is not supported", "write alternatives as {a,b}");
     }
     if pattern.contains(char::is_control) {
-        return refuse("holds a control character", "Write paths with forward slashes.");
+        return refuse("holds a control character", "write paths with forward slashes");
     }
     let is_bare = !pattern.trim_end_matches('/').contains('/');
     match crate::repo_path::join("", &pattern) {
-        None => refuse("leaves the repository", "Write it from the repository root."),
-        Some(pattern) if pattern.is_empty() => refuse("names nothing", "Remove it, or write \"**\" for every file."),
+        None => refuse("leaves the repository", "write it from the repository root"),
+        Some(pattern) if pattern.is_empty() => refuse("names nothing", "remove it, or write \"**\" for every file"),
         Some(pattern) if is_bare && (anchor == Anchor::AnyFolder || pattern.starts_with("*.")) => {
             Ok(format!("**/{pattern}"))
         }

@@ -6,10 +6,8 @@ mod table;
 use e2e_impactd_proto::Result;
 use globset::GlobSet;
 
-use self::globs::Anchor;
+pub use self::globs::{Anchor, compile as globs};
 use self::table::{Source, Table};
-
-pub const FILE_NAME: &str = "e2e-impact.toml";
 
 #[derive(Debug, Clone)]
 pub struct Config {

@@ -3,7 +3,8 @@
 use e2e_impactd_proto::{Error, Result};
 use toml::de::{DeTable, DeValue};
 
-use super::{FILE_NAME, TOP_KEYS};
+use super::TOP_KEYS;
+use crate::location::CONFIG_FILE;
 
 /// The text of the file.
 #[derive(Clone, Copy)]
@@ -12,7 +13,7 @@ pub struct Source<'a>(pub &'a str);
 impl<'a> Source<'a> {
     pub fn parse(self) -> Result<DeTable<'a>> {
         DeTable::parse(self.0).map(|table| table.into_inner()).map_err(|error| {
-            let cure = "Mend the TOML there. Text goes in straight quotes, and paths take forward slashes.";
+            let cure = "mend the TOML there: text goes in straight quotes, and paths take forward slashes";
             self.locate(error.span().map_or(0, |span| span.start), Error::input(error.message(), cure))
         })
     }
@@ -22,7 +23,7 @@ impl<'a> Source<'a> {
     }
 
     fn locate(self, offset: usize, error: Error) -> Error {
-        Error { cause: format!("{FILE_NAME}, line {}: {}", self.line(offset), error.cause), ..error }
+        Error { cause: format!("{CONFIG_FILE}, line {}: {}", self.line(offset), error.cause), ..error }
     }
 }
 
@@ -87,7 +88,7 @@ impl<'a> Table<'a> {
         self.list(key)?.filter(|list| !list.is_empty()).ok_or_else(|| {
             self.locate(
                 key,
-                Error::input(format!("`{key}` is missing or empty"), format!("Add {key} = [\"a/glob/**\"].")),
+                Error::input(format!("`{key}` is missing or empty"), format!("add {key} = [\"a/glob/**\"]")),
             )
         })
     }
@@ -121,7 +122,7 @@ impl<'a> Table<'a> {
     }
 
     fn mistyped(&self, key: &str, wanted: &str) -> Error {
-        self.locate(key, Error::input(format!("`{key}` cannot take this value"), format!("Give it {wanted}.")))
+        self.locate(key, Error::input(format!("`{key}` cannot take this value"), format!("give it {wanted}")))
     }
 }
 
@@ -132,8 +133,8 @@ fn strings(value: &DeValue) -> Option<Vec<String>> {
 fn unknown_key(key: &str, known: &[&str]) -> Error {
     let nearest = known.iter().min_by_key(|known| strsim::damerau_levenshtein(&key.to_lowercase(), known));
     let cure = match nearest {
-        Some(nearest) if !TOP_KEYS.contains(&key) => format!("Did you mean `{nearest}`?"),
-        _ => format!("Move `{key}` above the first [table]: a key belongs to the table before it."),
+        Some(nearest) if !TOP_KEYS.contains(&key) => format!("did you mean `{nearest}`?"),
+        _ => format!("move `{key}` above the first [table]: a key belongs to the table before it"),
     };
     Error::input(format!("unknown key `{key}`"), cure)
 }

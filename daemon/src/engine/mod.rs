@@ -31,6 +31,9 @@ use crate::threads::{lock, with_deep_stack};
 fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
     match command {
         Command::Index => workspace.model().map(|_| Answer::Index),
+        Command::Query(query) => crate::query::selection(workspace, query).map(Box::new).map(Answer::Query),
+        Command::RunList(query) => crate::query::run_list(workspace, query).map(Answer::RunList),
+        Command::Specs { config } => crate::query::specs(workspace, config.as_deref()).map(Answer::Specs),
     }
 }
 

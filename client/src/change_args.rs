@@ -1,0 +1,119 @@
+//! The flags that say what the change is, for every command that takes one.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use e2e_impactd_proto::query::{Document, Intake, Query};
+use e2e_impactd_proto::{Error, Result};
+
+/// A diff, a file list or a matrix may be this large.
+const MAX_DOCUMENT_MIB: u64 = 48;
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "The change (by default, from the merge base with the default branch to the working tree)")]
+pub struct ChangeArgs {
+    /// From the merge base with REF to the working tree
+    #[arg(long, value_name = "REF", group = "intake")]
+    base: Option<String>,
+
+    /// From HEAD to git's index
+    #[arg(long, group = "intake")]
+    staged: bool,
+
+    /// These files, folders or modules, each taken as changed throughout
+    #[arg(long, value_name = "PATH", num_args = 1.., group = "intake")]
+    files: Vec<String>,
+
+    /// The same, listed in FILE; - for standard input
+    #[arg(long, value_name = "FILE", group = "intake")]
+    files_from: Option<PathBuf>,
+
+    /// A unified diff, applied to the checkout or not; - for standard input
+    #[arg(long, value_name = "FILE", group = "intake")]
+    diff: Option<PathBuf>,
+
+    /// The change in plain language
+    #[arg(long, value_name = "TEXT", group = "intake", allow_hyphen_values = true)]
+    describe: Option<String>,
+
+    /// Add the edges of a requirement traceability matrix: CSV, TSV or a Markdown table
+    #[arg(long, value_name = "FILE")]
+    rtm: Option<PathBuf>,
+
+    /// Keep to the suite of this Playwright or Cypress config
+    #[arg(long, value_name = "FILE")]
+    config: Option<String>,
+}
+
+impl ChangeArgs {
+    /// Reads the files, or the standard input, that the flags name.
+    pub fn query(&self) -> Result<Query> {
+        if self.documents().filter(|path| is_stdin(path)).count() > 1 {
+            return Err(Error::input("standard input can be read only once", "give --rtm a file"));
+        }
+        let intake = if let Some(text) = &self.describe {
+            refuse_pull_request(text.trim())?;
+            Intake::Description(text.clone())
+        } else if let Some(diff) = &self.diff {
+            refuse_pull_request(&diff.to_string_lossy())?;
+            Intake::Diff(read(diff)?)
+        } else if let Some(list) = &self.files_from {
+            Intake::FileList(read(list)?)
+        } else if !self.files.is_empty() {
+            Intake::Files(self.files.clone())
+        } else if self.staged {
+            Intake::Staged
+        } else {
+            Intake::Git { base: self.base.clone() }
+        };
+        Ok(Query { intake, config: self.config.clone(), rtm: self.rtm.as_deref().map(read).transpose()? })
+    }
+
+    pub fn reads_stdin(&self) -> bool {
+        self.documents().any(|path| is_stdin(path))
+    }
+
+    fn documents(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.diff, &self.files_from, &self.rtm].into_iter().flatten()
+    }
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read(path: &Path) -> Result<Document> {
+    let name = if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() };
+    let unreadable = |error| Error::input(format!("cannot read {name}: {error}"), "give a file, or - for standard input");
+    let source: Box<dyn Read> =
+        if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };
+    let mut bytes = Vec::new();
+    if source.take((MAX_DOCUMENT_MIB << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_DOCUMENT_MIB << 20 {
+        let cure = "for a large change, check its branch out and use --base";
+        return Err(Error::input(format!("{name} is larger than {MAX_DOCUMENT_MIB} MiB"), cure));
+    }
+    Ok(Document { name, bytes })
+}
+
+/// Nothing is fetched from the network, so a link gets the command that does.
+fn refuse_pull_request(text: &str) -> Result<()> {
+    let address = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
+    let Some(address) = address.or_else(|| text.starts_with("github.com/").then_some(text)) else { return Ok(()) };
+    if address.contains(char::is_whitespace) {
+        return Ok(());
+    }
+    let number = |rest: &str| rest.chars().take_while(char::is_ascii_digit).collect::<String>();
+    let quoted = |word: String| shlex::try_quote(&word).map_or_else(|_| "URL".to_owned(), Into::into);
+    let fetch = if let Some((repository, rest)) = address.split_once("/pull/") {
+        format!("gh pr diff {}", quoted(format!("https://{repository}/pull/{}", number(rest))))
+    } else if let Some((repository, rest)) = address.split_once("/-/merge_requests/") {
+        format!("glab mr diff {} --raw --repo {}", number(rest), quoted(format!("https://{repository}")))
+    } else {
+        format!("curl -fsSL {}", quoted(text.to_owned()))
+    };
+    Err(Error::input(
+        format!("{text} is a link, and e2e-impactd fetches nothing"),
+        format!("pipe the diff in: {fetch} | e2e-impactd query --diff -"),
+    ))
+}

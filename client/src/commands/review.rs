@@ -1,0 +1,37 @@
+//! `review`: the selection, once a person has confirmed it.
+
+use std::process::ExitCode;
+
+use e2e_impactd_proto::Result;
+
+use crate::change_args::ChangeArgs;
+use crate::format_args::FormatArgs;
+use crate::gate::{self, Unconfirmed};
+use crate::output;
+use crate::session::Session;
+
+/// Confirm a selection before anything is skipped. Unconfirmed, print every spec and exit 1
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  e2e-impactd review --format markdown > selection.md")]
+pub struct Args {
+    /// Confirm without being asked
+    #[arg(long, short)]
+    yes: bool,
+
+    #[command(flatten)]
+    change: ChangeArgs,
+
+    #[command(flatten)]
+    output: FormatArgs,
+}
+
+pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
+    args.output.check()?;
+    let mut selection = super::query::select(args.change.query()?, session)?;
+    let outcome = gate::pass(&mut selection, args.yes, &args.change);
+    if let Err(Unconfirmed(why)) = outcome {
+        output::warn(&format!("{why}, so every spec runs"));
+    }
+    args.output.print(selection, session)?;
+    Ok(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

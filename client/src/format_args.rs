@@ -1,0 +1,79 @@
+//! The formats in which a selection is printed.
+
+use std::io::{self, IsTerminal};
+
+use e2e_impactd_proto::query::Selection;
+use e2e_impactd_proto::{Error, Result};
+
+use crate::page::Length;
+use crate::session::Session;
+use crate::{escape, output, report};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// The report, for a terminal
+    #[default]
+    Text,
+    /// The report, for a script
+    Json,
+    /// The report, for a pull request comment
+    Markdown,
+    /// The specs to run, one a line
+    Paths,
+    /// How many specs to run
+    Count,
+}
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct FormatArgs {
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+
+    /// With --format paths, end each path with NUL instead of a line break
+    #[arg(short = 'z')]
+    nul: bool,
+
+    #[command(flatten)]
+    length: Length,
+}
+
+impl FormatArgs {
+    /// Refuses flags that the format would ignore.
+    pub fn check(&self) -> Result<()> {
+        if self.nul && self.format != Format::Paths {
+            return Err(Error::input("-z applies only to a list of paths", "add --format paths"));
+        }
+        Ok(())
+    }
+
+    /// Whether the format prints nothing but `run`.
+    pub fn is_bare(&self) -> bool {
+        matches!(self.format, Format::Paths | Format::Count)
+    }
+
+    pub fn print(&self, mut selection: Selection, _session: &Session) -> Result<()> {
+        match self.format {
+            Format::Text => output::print_styled(&report::text(&selection, self.length)),
+            Format::Json => {
+                report::complete_map(&mut selection);
+                output::print_json(&selection)
+            }
+            Format::Markdown => output::print(report::markdown(&selection, self.length)),
+            Format::Paths | Format::Count => self.print_bare(&selection.run),
+        }
+    }
+
+    pub fn print_bare(&self, run: &[String]) -> Result<()> {
+        if self.format == Format::Count {
+            return output::print(format!("{}\n", run.len()));
+        }
+        if let Some(path) = run.iter().find(|path| !self.nul && path.contains('\n')) {
+            return Err(Error::input(format!("the path {path:?} holds a line break"), "add -z, or use --format json"));
+        }
+        let (end, is_seen) = (if self.nul { '\0' } else { '\n' }, io::stdout().is_terminal());
+        let line = |path: &String| format!("{}{end}", if is_seen { escape::terminal(path) } else { path.into() });
+        output::print(run.iter().map(line).collect::<String>())
+    }
+}

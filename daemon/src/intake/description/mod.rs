@@ -1,0 +1,188 @@
+//! Plain language as the change: ranked offline against the suite's own names, and the source's.
+
+mod rank;
+mod words;
+
+use std::collections::BTreeSet;
+
+use e2e_impactd_proto::terms::{Confidence, Reason, Side, Signal, Tier};
+use e2e_impactd_proto::{Error, Result};
+
+pub use self::rank::{Matches, relevance};
+pub use self::words::Words;
+use crate::change::ChangedFile;
+use crate::extract::Grammar;
+use crate::impact::{Edge, FileImpact, Tracer};
+use crate::model::{Model, SpecId};
+use crate::repo_path::{self, RepoPath};
+use crate::select::{Catalogue, Findings, wording};
+use crate::snapshot::Snapshot;
+
+/// Longer text is a document, whose many words would match every spec.
+const MAX_BYTES: usize = 20_000;
+/// A description with this many telling words is detailed.
+const DETAILED: usize = 3;
+/// A match with this share of the best one's score is must-run.
+pub const STRONG: f32 = 0.6;
+/// What stands for the description where a reason names the changed file.
+pub const SOURCE: &str = "(description)";
+
+/// How much a word counts, by the kind of name that holds it.
+pub mod weight {
+    pub const NAME: f32 = 3.0;
+    pub const TITLE: f32 = 2.0;
+    pub const ROUTE: f32 = 1.5;
+    pub const TEXT: f32 = 1.0;
+}
+
+/// How many source files a description is taken to mean, at most.
+const MAX_SOURCES: usize = 12;
+
+pub struct Description<'a> {
+    text: &'a str,
+    pub words: Words,
+}
+
+impl<'a> Description<'a> {
+    pub fn new(text: &'a str) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            let cure = "sum the change up in a few sentences, or pass its diff with --diff";
+            return Err(Error::input(format!("the description is longer than {MAX_BYTES} bytes"), cure));
+        }
+        Ok(Self { text, words: Words::of(text) })
+    }
+
+    pub fn text(&self) -> &str {
+        self.text
+    }
+
+    pub fn confidence(&self) -> Confidence {
+        if self.words.detail() >= DETAILED { Confidence::Medium } else { Confidence::Low }
+    }
+
+    /// The share of the best match's score that another needs. A thin description leans to including.
+    pub fn threshold(&self) -> f32 {
+        if self.confidence() == Confidence::Low { 0.15 } else { 0.3 }
+    }
+
+    /// Adds the specs whose own names match, and those that the source files whose names match lead to.
+    pub fn apply(&self, tracer: &Tracer, snapshot: &Snapshot, catalogue: &Catalogue, findings: &mut Findings) -> Result<()> {
+        findings.scope.confidence = self.confidence();
+        let Some(model) = catalogue.model else { return Ok(()) };
+        findings.edges = self.name_specs(model, catalogue);
+        self.climb(tracer, snapshot, findings)
+    }
+
+    fn name_specs(&self, model: &Model, catalogue: &Catalogue) -> Vec<Edge> {
+        let ids: Vec<SpecId> = catalogue.ids().collect();
+        let folder = wording::common_folder(ids.iter().map(|&spec| &*model.specs()[spec].path));
+        let matches: Vec<_> = ids.iter().map(|&spec| self.read_spec(model, spec, folder)).collect();
+        let ranked = ids.iter().zip(&matches).zip(relevance(&matches));
+        ranked
+            .filter(|(_, relevance)| *relevance >= self.threshold())
+            .filter_map(|((&spec, matches), relevance)| {
+                let hit = matches.strongest()?;
+                let is_strong = relevance >= STRONG && hit.weight >= weight::ROUTE;
+                let reason = Reason {
+                    signal: Signal::Description,
+                    value: format!("{} in {}", matches.words().join(", "), hit.text),
+                    confidence: if is_strong { self.confidence() } else { Confidence::Low },
+                    changed: SOURCE.to_owned(),
+                    via: Vec::new(),
+                    at: format!("{}:1", model.specs()[spec].path),
+                };
+                Some(Edge { spec, tier: if is_strong { Tier::MustRun } else { Tier::ShouldRun }, reason })
+            })
+            .collect()
+    }
+
+    fn read_spec(&self, model: &Model, id: SpecId, folder: &str) -> Matches<'_> {
+        let spec = &model.specs()[id];
+        let mut matches = Matches::new(&self.words);
+        matches.read(repo_path::below(folder, &spec.path).unwrap_or(&spec.path), weight::NAME);
+        spec.tags.iter().for_each(|tag| matches.read(tag, weight::NAME));
+        spec.titles.iter().for_each(|title| matches.read(title, weight::TITLE));
+        for signal in model.spec_signals(id).iter().filter(|signal| !signal.shared) {
+            let is_address = matches!(signal.signal, Signal::Route | Signal::Api);
+            matches.read(&signal.value, if is_address { weight::ROUTE } else { weight::TEXT });
+        }
+        model.spec_places(id).iter().for_each(|place| matches.read(&place.route, weight::TEXT));
+        matches
+    }
+
+    /// Climbs the graph from the source files whose names match, and adds what they reach to `findings`.
+    fn climb(&self, tracer: &Tracer, snapshot: &Snapshot, findings: &mut Findings) -> Result<()> {
+        let quoted = self.quoted_files(snapshot);
+        let guessed = self.guessed_files(tracer.model, snapshot);
+        let files: Vec<_> = (quoted.iter().chain(guessed.iter().filter(|path| !quoted.contains(*path))))
+            .map(|path| ChangedFile::throughout(path, snapshot))
+            .collect();
+        let mut impacts = tracer.trace(&files)?;
+        impacts.retain(|impact| impact.side != Side::Inert);
+        let has_specs = !findings.edges.is_empty() || impacts.iter().any(|impact| !impact.edges.is_empty());
+        // A guess at a file is too weak to run everything, unless it is all that the description matches.
+        let is_guess = |impact: &FileImpact| has_specs && !quoted.contains(&impact.path);
+        let wide: Vec<_> = impacts.iter().filter(|impact| is_guess(impact) && !impact.causes.is_empty()).collect();
+        if !wide.is_empty() {
+            let files = wording::some(wide.iter().map(|impact| &impact.path), 3);
+            findings.unknowns.push(format!("Whether the change touches {files}, which could reach any spec."));
+        }
+        for impact in &mut impacts {
+            if is_guess(impact) {
+                impact.causes.clear();
+            }
+            for edge in &mut impact.edges {
+                edge.reason.confidence = edge.reason.confidence.min(self.confidence());
+                edge.tier = if quoted.contains(&impact.path) { edge.tier } else { Tier::ShouldRun };
+            }
+        }
+        impacts.retain(|impact| !impact.edges.is_empty() || !impact.causes.is_empty() || !impact.places.is_empty());
+        findings.impacts = impacts;
+        Ok(())
+    }
+
+    /// The files that the description gives by path or by file name.
+    fn quoted_files(&self, snapshot: &Snapshot) -> BTreeSet<RepoPath> {
+        let words = self.text.split_whitespace().map(|word| word.trim_matches(['`', '"', '\'', ',', '.', ';', ':']));
+        let names: Vec<_> = words.filter(|word| word.contains('.')).collect();
+        let is_named = |path: &&RepoPath| {
+            names.iter().any(|name| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/')))
+        };
+        snapshot.keys().filter(is_named).cloned().collect()
+    }
+
+    fn guessed_files(&self, model: &Model, snapshot: &Snapshot) -> Vec<RepoPath> {
+        let is_source = |path: &&RepoPath| Grammar::of(path).is_some() && model.spec_id(path).is_none();
+        let sources: Vec<_> = snapshot.keys().filter(is_source).collect();
+        let read = |path: &&RepoPath| {
+            let mut matches = Matches::new(&self.words);
+            matches.read(repo_path::stem(path), weight::NAME);
+            matches.read(repo_path::parent(path), weight::TITLE);
+            model.declared_names(path).iter().for_each(|name| matches.read(name, weight::TITLE));
+            model.declared_text(path).iter().for_each(|text| matches.read(text, weight::TEXT));
+            matches
+        };
+        let matches: Vec<_> = sources.iter().map(read).collect();
+        let mut ranked: Vec<_> = sources.into_iter().zip(relevance(&matches)).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let likely = ranked.into_iter().take_while(|(_, relevance)| *relevance >= 0.7);
+        likely.take(MAX_SOURCES).map(|(path, _)| path.clone()).collect()
+    }
+
+    /// A description that matches nothing is never an empty change: it gets a question.
+    pub fn insist_on_a_match(&self, catalogue: &Catalogue, requirements: Option<Vec<&str>>, findings: &Findings) -> Result<()> {
+        let has_requirement = findings.traceability.as_ref().is_some_and(|matrix| !matrix.requirements.is_empty());
+        if has_requirement || !findings.edges.is_empty() || !findings.impacts.is_empty() {
+            return Ok(());
+        }
+        let specs: Vec<_> = catalogue.ids().filter(|_| catalogue.model.is_some()).map(|spec| &*catalogue.specs[spec].path).collect();
+        let areas = [wording::areas(&specs, wording::common_folder(specs.iter().copied())), requirements.unwrap_or_default()].concat();
+        let terms = self.words.terms().iter().filter(|term| !term.is_pair).map(|term| format!("\"{}\"", term.word));
+        let cause = match wording::some(terms, 6).as_str() {
+            "" => "the description is too vague: it names no screen, feature or file".to_owned(),
+            words => format!("the description is too vague for this suite: nothing in it matches {words}"),
+        };
+        let areas = wording::some(areas, 30);
+        Err(Error::input(cause, format!("which of these areas did the change touch: {areas}? Name it, or pass --files or --diff")))
+    }
+}

@@ -1,0 +1,163 @@
+//! From what the user gave to the files that changed, and the repository on either side of the change.
+
+pub mod description;
+mod diff;
+pub mod matrix;
+mod paths;
+
+use std::sync::Arc;
+
+use e2e_impactd_proto::Result;
+use e2e_impactd_proto::query::{Intake, IntakeKind, Scope};
+use e2e_impactd_proto::request::GitIntake;
+use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Status, Warning};
+
+use self::paths::{Finder, Found};
+use crate::change::ChangedFile;
+use crate::engine::Workspace;
+use crate::impact::Tracer;
+use crate::repo_path::RepoPath;
+use crate::snapshot::Snapshot;
+
+const BY_CONTENT: &str = "Old and new contents were compared, declaration by declaration.";
+const BY_FILE: &str = "Only the files are known, so each is taken as changed throughout.";
+const BY_WORDS: &str = "No file is known, so the change is inferred from words alone.";
+
+pub struct Change {
+    /// Its `changed` is empty, since a file's side is known only once it is traced.
+    pub scope: Scope,
+    pub old: Arc<Snapshot>,
+    pub new: Arc<Snapshot>,
+    /// Sorted by path. A description has none.
+    pub files: Vec<ChangedFile>,
+    /// What about the input itself runs everything.
+    pub causes: Vec<RunAllCause>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Change {
+    pub fn read(workspace: &Workspace, intake: &Intake) -> Result<Self> {
+        match intake {
+            Intake::Git { base } => Self::from_git(workspace, &base.clone().map_or(GitIntake::Default, GitIntake::Base)),
+            Intake::Staged => Self::from_git(workspace, &GitIntake::Staged),
+            Intake::Files(typed) => Self::from_paths(workspace, typed),
+            Intake::FileList(list) => {
+                let mut change = Self::from_paths(workspace, &paths::entries(&list.bytes))?;
+                if change.files.is_empty() {
+                    change.warnings.push(Warning::new("intake", format!("{} lists no file", list.name)));
+                }
+                Ok(change)
+            }
+            Intake::Diff(document) => diff::read(workspace, document),
+            Intake::Description(text) => {
+                let mut change = Self::none(IntakeKind::Description, BY_WORDS, workspace.snapshot()?);
+                change.scope.description = Some(text.trim().to_owned());
+                Ok(change)
+            }
+        }
+    }
+
+    /// All that differs between two snapshots.
+    pub fn between(workspace: &Workspace, old: Arc<Snapshot>, new: Arc<Snapshot>) -> Self {
+        let files = workspace.changed_files(&old, &new);
+        Self { old, files, ..Self::none(IntakeKind::Git, BY_CONTENT, new) }
+    }
+
+    /// Calls `work` with the tracer for this change.
+    pub fn with_tracer<T>(&self, workspace: &Workspace, work: impl FnOnce(&Tracer) -> Result<T>) -> Result<T> {
+        let config = workspace.config()?;
+        let model = workspace.model_of(&self.new);
+        let old_model = || Ok(workspace.model_of(&self.old));
+        work(&Tracer { model: &model, old_model: &old_model, library: workspace.library(), config })
+    }
+
+    fn none(intake: IntakeKind, precision: &str, snapshot: Arc<Snapshot>) -> Self {
+        let scope = Scope {
+            intake,
+            base: None,
+            merge_base: None,
+            description: None,
+            confidence: Confidence::High,
+            precision: precision.to_owned(),
+            changed: Vec::new(),
+        };
+        Self { scope, old: snapshot.clone(), new: snapshot, files: Vec::new(), causes: Vec::new(), warnings: Vec::new() }
+    }
+
+    fn from_git(workspace: &Workspace, intake: &GitIntake) -> Result<Self> {
+        let comparison = workspace.compare(intake)?;
+        let kind = if *intake == GitIntake::Staged { IntakeKind::Staged } else { IntakeKind::Git };
+        let mut change = Self {
+            old: comparison.old,
+            files: comparison.changed,
+            warnings: comparison.warnings,
+            ..Self::none(kind, BY_CONTENT, comparison.new)
+        };
+        change.scope.base = comparison.base;
+        change.scope.merge_base = comparison.merge_base.map(|commit| commit.to_string());
+        if let Some(cause) = comparison.unknown_base {
+            change.scope.confidence = Confidence::Low;
+            change.scope.precision = "Where the change starts is unknown.".to_owned();
+            change.causes.push(cause);
+        }
+        Ok(change)
+    }
+
+    fn from_paths(workspace: &Workspace, typed: &[String]) -> Result<Self> {
+        let snapshot = workspace.snapshot()?;
+        let finder = Finder { workspace, snapshot: &snapshot };
+        let mut change = Self::none(IntakeKind::Files, BY_FILE, snapshot.clone());
+        for typed in typed {
+            match finder.find(typed)? {
+                Found::Files(paths) => {
+                    change.files.extend(paths.iter().map(|path| ChangedFile::throughout(path, &snapshot)));
+                }
+                Found::Unknown(path) => change.add_missing(workspace, path)?,
+            }
+        }
+        change.files.sort_by(|a, b| a.path.cmp(&b.path));
+        change.files.dedup();
+        Ok(change)
+    }
+
+    /// A path that the working tree lacks: deleted if HEAD still has it, and otherwise unknown.
+    fn add_missing(&mut self, workspace: &Workspace, path: RepoPath) -> Result<()> {
+        let mut committed = None;
+        if let Ok(git) = workspace.git()
+            && let Some(head) = git.head()?
+        {
+            committed = git.snapshot_of(head)?.get(&path).copied();
+        }
+        match committed {
+            Some(blob) => {
+                Arc::make_mut(&mut self.old).insert(path.clone(), blob);
+                self.files.push(ChangedFile { path, status: Status::Deleted, old_path: None, old: committed, new: None });
+            }
+            None => self.add_unknown(workspace, path, Status::Modified),
+        }
+        Ok(())
+    }
+
+    /// A path whose content cannot be had, so that nothing can be traced from it.
+    fn add_unknown(&mut self, workspace: &Workspace, path: RepoPath, status: Status) {
+        let reason = match workspace.root().join(&*path).exists() {
+            true => "git ignores it, or it is an empty folder",
+            false => "no such file, folder or module is in this checkout",
+        };
+        self.warnings.push(Warning::new("unknown-path", format!("{path}: {reason}")));
+        self.causes.push(RunAllCause {
+            path: path.to_string(),
+            kind: CauseKind::Unmapped,
+            reason: reason.to_owned(),
+            cure: Some("check the path, or check out the branch that has it".to_owned()),
+        });
+        self.files.push(ChangedFile { path, status, old_path: None, old: None, new: None });
+    }
+}
+
+impl ChangedFile {
+    /// The file at `path`, taken as changed throughout.
+    pub fn throughout(path: &RepoPath, snapshot: &Snapshot) -> Self {
+        Self { path: path.clone(), status: Status::Modified, old_path: None, old: None, new: snapshot.get(path).copied() }
+    }
+}
