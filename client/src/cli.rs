@@ -31,6 +31,8 @@ enum Command {
     Query(commands::query::Args),
     Review(commands::review::Args),
     Specs(commands::specs::Args),
+    Map(commands::map::Args),
+    Replay(commands::replay::Args),
     Daemon(commands::daemon::Args),
 }
 
@@ -40,6 +42,8 @@ impl Cli {
         match self.command {
             Command::Query(args) => commands::query::run(args, session),
             Command::Review(args) => commands::review::run(args, session),
+            Command::Map(args) => commands::map::run(args, session),
+            Command::Replay(args) => commands::replay::run(args, session),
             Command::Specs(args) => commands::specs::run(args, session),
             Command::Daemon(args) => commands::daemon::run(args, session),
         }

@@ -1,6 +1,6 @@
 //! Text for a terminal: headings, and lists that stay readable however long they are.
 
-use anstyle::Style;
+use anstyle::{AnsiColor, Style};
 
 use crate::escape::terminal;
 
@@ -54,6 +54,13 @@ impl Page {
     pub fn into_text(self) -> String {
         self.0
     }
+}
+
+/// A bar that is filled to `part` of `whole`, and never looks empty unless it is.
+pub fn bar(part: usize, whole: usize, colour: AnsiColor) -> String {
+    const WIDTH: usize = 20;
+    let (filled, style) = ((part * WIDTH / whole.max(1)).max(part.min(1)), colour.on_default());
+    format!("{style}{}{style:#}{DIM}{}{DIM:#}", "█".repeat(filled), "·".repeat(WIDTH - filled))
 }
 
 /// `text` with a quieter remark after it, both escaped.

@@ -55,6 +55,13 @@ impl Context {
 pub enum Command {
     /// Bring the index up to date.
     Index,
+    Map {
+        config: Option<String>,
+    },
+    Replay {
+        count: usize,
+        config: Option<String>,
+    },
     /// The whole selection.
     Query(crate::query::Query),
     /// Only the specs to run.
@@ -70,6 +77,8 @@ pub enum Answer {
     Index,
     Query(Box<crate::query::Selection>),
     RunList(crate::query::RunList),
+    Map(crate::map::Map),
+    Replay(crate::replay::Replay),
     Specs(crate::query::SpecList),
 }
 

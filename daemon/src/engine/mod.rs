@@ -32,6 +32,10 @@ fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
     match command {
         Command::Index => workspace.model().map(|_| Answer::Index),
         Command::Query(query) => crate::query::selection(workspace, query).map(Box::new).map(Answer::Query),
+        Command::Map { config } => crate::map::answer(workspace, config.as_deref()).map(Answer::Map),
+        Command::Replay { count, config } => {
+            crate::replay::answer(workspace, *count, config.as_deref()).map(Answer::Replay)
+        }
         Command::RunList(query) => crate::query::run_list(workspace, query).map(Answer::RunList),
         Command::Specs { config } => crate::query::specs(workspace, config.as_deref()).map(Answer::Specs),
     }

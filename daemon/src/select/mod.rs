@@ -96,11 +96,11 @@ impl<'a> Catalogue<'a> {
         (0..self.specs.len()).filter(|&spec| self.holds(spec))
     }
 
-    fn holds(&self, spec: SpecId) -> bool {
+    pub fn holds(&self, spec: SpecId) -> bool {
         self.only.is_none_or(|suite| self.specs[spec].suites.contains(&suite))
     }
 
-    fn path(&self, spec: SpecId) -> String {
+    pub fn path(&self, spec: SpecId) -> String {
         self.specs[spec].path.to_string()
     }
 }
@@ -152,6 +152,15 @@ impl<'a> Choice<'a> {
         selection.coverage_gap = gap::find(&selection, self.findings);
         selection.review = review::write(&selection, self.findings);
         selection
+    }
+
+    /// The specs that run even where nothing forces run-all.
+    pub fn traced(&self) -> impl Iterator<Item = SpecId> {
+        self.edges.keys().chain(self.safety_net.specs.iter().filter(|spec| !self.edges.contains_key(spec))).copied()
+    }
+
+    pub fn causes(&self) -> &[RunAllCause] {
+        &self.causes
     }
 
     fn runs_all(&self) -> bool {
