@@ -13,8 +13,8 @@ absent() {
 }
 
 # Each program has a package of the same name.
-from_debian=(chromium fish pre-commit shellcheck zsh)
-from_conda=(actionlint starship)
+from_debian=(chromium fish shellcheck zsh)
+from_conda=(actionlint pre-commit starship)
 
 read -ra wanted <<<"$(absent "${from_debian[@]}" | xargs)"
 if ((${#wanted[@]} > 0 && EUID == 0)) && command -v apt-get >/dev/null; then

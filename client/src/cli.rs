@@ -30,9 +30,14 @@ pub struct Cli {
 enum Command {
     Query(commands::query::Args),
     Review(commands::review::Args),
+    Run(commands::run::Args),
     Specs(commands::specs::Args),
     Map(commands::map::Args),
     Replay(commands::replay::Args),
+    Audit(commands::audit::Args),
+    Learn(commands::learn::Args),
+    Init(commands::init::Args),
+    Completions(commands::completions::Args),
     Daemon(commands::daemon::Args),
 }
 
@@ -44,7 +49,12 @@ impl Cli {
             Command::Review(args) => commands::review::run(args, session),
             Command::Map(args) => commands::map::run(args, session),
             Command::Replay(args) => commands::replay::run(args, session),
+            Command::Run(args) => commands::run::run(args, session),
             Command::Specs(args) => commands::specs::run(args, session),
+            Command::Audit(args) => commands::audit::run(args, session),
+            Command::Learn(args) => commands::learn::run(args, session),
+            Command::Init(_) => commands::init::run(session),
+            Command::Completions(args) => commands::completions::run(&args),
             Command::Daemon(args) => commands::daemon::run(args, session),
         }
     }

@@ -1,11 +1,14 @@
 //! The formats in which a selection is printed.
 
 use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
 
 use e2e_impactd_proto::query::Selection;
+use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
 
 use crate::page::Length;
+use crate::runner::formats;
 use crate::session::Session;
 use crate::{escape, output, report};
 
@@ -22,6 +25,12 @@ pub enum Format {
     Paths,
     /// How many specs to run
     Count,
+    /// Arguments for `playwright test`, started in the current directory
+    Playwright,
+    /// Arguments for `cypress run`, started in the current directory
+    Cypress,
+    /// A job matrix for GitHub Actions, on one line
+    Github,
 }
 
 #[derive(Debug, Clone, clap::Args)]
@@ -35,6 +44,10 @@ pub struct FormatArgs {
     #[arg(short = 'z')]
     nul: bool,
 
+    /// With --format github, split each suite's specs among up to N jobs
+    #[arg(long, value_name = "N")]
+    shards: Option<NonZeroUsize>,
+
     #[command(flatten)]
     length: Length,
 }
@@ -45,6 +58,9 @@ impl FormatArgs {
         if self.nul && self.format != Format::Paths {
             return Err(Error::input("-z applies only to a list of paths", "add --format paths"));
         }
+        if self.shards.is_some() && self.format != Format::Github {
+            return Err(Error::input("--shards applies only to a job matrix", "add --format github"));
+        }
         Ok(())
     }
 
@@ -53,7 +69,7 @@ impl FormatArgs {
         matches!(self.format, Format::Paths | Format::Count)
     }
 
-    pub fn print(&self, mut selection: Selection, _session: &Session) -> Result<()> {
+    pub fn print(&self, mut selection: Selection, session: &Session) -> Result<()> {
         match self.format {
             Format::Text => output::print_styled(&report::text(&selection, self.length)),
             Format::Json => {
@@ -62,6 +78,9 @@ impl FormatArgs {
             }
             Format::Markdown => output::print(report::markdown(&selection, self.length)),
             Format::Paths | Format::Count => self.print_bare(&selection.run),
+            Format::Playwright => formats::print_arguments(session, &selection.suites, Framework::Playwright),
+            Format::Cypress => formats::print_arguments(session, &selection.suites, Framework::Cypress),
+            Format::Github => formats::print_matrix(session, &selection.suites, self.shards),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The command line: arguments, rendering, and starting the daemon and the runners.
 
+mod audit;
 mod change_args;
 mod cli;
 mod commands;
@@ -9,8 +10,10 @@ mod format_args;
 mod gate;
 mod output;
 mod page;
+mod playwright_report;
 mod progress;
 mod report;
+mod runner;
 mod session;
 
 use std::process::ExitCode;

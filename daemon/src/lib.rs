@@ -7,6 +7,7 @@ mod extract;
 mod git;
 mod impact;
 mod intake;
+mod learn;
 mod library;
 mod location;
 mod map;

@@ -42,9 +42,9 @@ pub fn specs(workspace: &Workspace, config: Option<&str>) -> Result<SpecList> {
 
 /// What each changed file reaches.
 pub fn trace(workspace: &Workspace, change: &Change, tracer: &Tracer) -> Result<Findings> {
-    let _ = workspace;
     let mut findings = Findings::new(change.scope.clone());
     findings.impacts = tracer.trace(&change.files)?;
+    crate::learn::amend(workspace, tracer.model, &change.new, &change.files, &mut findings.impacts)?;
     // The intake knows best why a path is unknown.
     for impact in findings.impacts.iter_mut().filter(|impact| change.causes.iter().any(|cause| cause.path == *impact.path)) {
         impact.causes.clear();

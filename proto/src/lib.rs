@@ -4,6 +4,7 @@ pub mod address;
 pub mod debug;
 pub mod error;
 pub mod heal;
+pub mod learn;
 pub mod map;
 pub mod query;
 pub mod replay;

@@ -69,6 +69,7 @@ pub enum Command {
     Specs {
         config: Option<String>,
     },
+    Learn(crate::learn::Learn),
 }
 
 /// Each variant answers the [`Command`] of the same name.
@@ -80,6 +81,7 @@ pub enum Answer {
     Map(crate::map::Map),
     Replay(crate::replay::Replay),
     Specs(crate::query::SpecList),
+    Learn(crate::learn::Lesson),
 }
 
 /// A change that is read from git.

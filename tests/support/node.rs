@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::net::TcpListener;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -56,6 +56,11 @@ impl Repo {
         for package in packages.map(Result::unwrap) {
             symlink(package.path(), folder.join(package.file_name())).unwrap();
         }
+    }
+
+    pub fn write_program(&self, path: &str, text: &str) {
+        self.write(path, text);
+        fs::set_permissions(self.root.join(path), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     /// `playwright test`, at the root.

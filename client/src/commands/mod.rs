@@ -1,8 +1,13 @@
 //! One module for each command, with its `Args` and its `run`.
 
+pub mod audit;
+pub mod completions;
 pub mod daemon;
+pub mod init;
+pub mod learn;
 pub mod map;
 pub mod query;
 pub mod replay;
 pub mod review;
+pub mod run;
 pub mod specs;

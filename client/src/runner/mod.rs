@@ -1,6 +1,7 @@
 //! Finding a suite's own runner, telling it exactly which specs to run, and waiting for it.
 
 mod cypress;
+pub mod formats;
 mod playwright;
 mod process;
 
@@ -12,7 +13,7 @@ use e2e_impactd_proto::query::Share;
 use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
 
-pub use self::process::{Ending, wait};
+pub use self::process::wait;
 
 /// What git sets for a hook. A test that ran git with these would write into the commit being made.
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_WORK_TREE"];
@@ -100,7 +101,8 @@ pub fn find_program(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 fn search_path(folder: &Path) -> Vec<PathBuf> {
-    let installed = folder.ancestors().map(|above| above.join("node_modules/.bin")).filter(|programs| programs.is_dir());
+    let installed =
+        folder.ancestors().map(|above| above.join("node_modules/.bin")).filter(|programs| programs.is_dir());
     installed.chain(env::var_os("PATH").iter().flat_map(env::split_paths)).collect()
 }
 

@@ -34,6 +34,7 @@ pub struct Inputs {
     head: Option<CommitId>,
     default_branch: Option<Revision>,
     shallow: bool,
+    learned: Option<Vec<u8>>,
 }
 
 impl Inputs {
@@ -45,6 +46,7 @@ impl Inputs {
             head: git.head().ok()?,
             default_branch: workspace.default_branch().ok()?,
             shallow: git.is_shallow(),
+            learned: crate::learn::outside_snapshot(workspace).ok()?,
             config: workspace.config.clone().ok()?,
             snapshot: workspace.snapshot().ok()?,
         })
@@ -56,6 +58,7 @@ impl PartialEq for Inputs {
         Arc::ptr_eq(&self.snapshot, &other.snapshot)
             && Arc::ptr_eq(&self.config, &other.config)
             && (&self.base, self.head, self.shallow) == (&other.base, other.head, other.shallow)
+            && self.learned == other.learned
             && self.default_branch == other.default_branch
     }
 }

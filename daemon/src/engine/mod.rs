@@ -38,6 +38,7 @@ fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
         }
         Command::RunList(query) => crate::query::run_list(workspace, query).map(Answer::RunList),
         Command::Specs { config } => crate::query::specs(workspace, config.as_deref()).map(Answer::Specs),
+        Command::Learn(request) => crate::learn::answer(workspace, request).map(Answer::Learn),
     }
 }
 

@@ -1,0 +1,70 @@
+//! `run`: the review gate, then each suite's own runner on its share.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use e2e_impactd_proto::Result;
+use e2e_impactd_proto::query::{Selection, Share};
+
+use crate::change_args::ChangeArgs;
+use crate::gate::{self, Unconfirmed};
+use crate::output;
+use crate::report::count;
+use crate::runner::{self, Runner};
+use crate::session::Session;
+
+/// Run the selection with each suite's own runner, and exit as they do. Unconfirmed, run every spec
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  e2e-impactd run\n  e2e-impactd run --yes -- --project=chromium")]
+pub struct Args {
+    /// Confirm the selection without being asked
+    #[arg(long, short)]
+    yes: bool,
+
+    /// Given to every runner that is started
+    #[arg(last = true, value_name = "RUNNER ARGS")]
+    runner_args: Vec<OsString>,
+
+    #[command(flatten)]
+    change: ChangeArgs,
+}
+
+pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
+    let mut selection = super::query::select(args.change.query()?, session)?;
+    let skips_nothing = selection.skipped.is_empty();
+    if let Err(Unconfirmed(why)) = gate::pass(&mut selection, args.yes || skips_nothing, &args.change) {
+        output::warn(&format!("{why}, so every spec runs"));
+    }
+    output::note(&summary(&selection));
+    start(&selection, &args.runner_args, session)
+}
+
+/// One suite after another, red or not. The exit code is that of the first that fails.
+pub fn start(selection: &Selection, runner_args: &[OsString], session: &Session) -> Result<ExitCode> {
+    let command = |suite: &Share| Runner { root: session.root(), suite }.command(&suite.run);
+    let shares = selection.suites.iter().filter(|suite| !suite.run.is_empty());
+    let mut code = 0;
+    for mut command in shares.map(command).collect::<Result<Vec<_>>>()? {
+        let ending = runner::wait(command.args(runner_args))?;
+        if ending.interrupted {
+            return Ok(ending.code.into());
+        }
+        code = if code == 0 { ending.code } else { code };
+    }
+    Ok(code.into())
+}
+
+/// The selection in one line.
+pub fn summary(selection: &Selection) -> String {
+    const NAMED: usize = 4;
+    let suite = count(selection.suite_size(), "spec");
+    if let Some(cause) = selection.run_all_causes.first() {
+        return format!("all {suite} to run: {} is {} ({})", cause.path, cause.kind, cause.reason);
+    }
+    let names = match selection.run.split_at_checked(NAMED) {
+        Some((named, rest)) if !rest.is_empty() => format!(": {} and {} more", named.join(", "), rest.len()),
+        _ if selection.run.is_empty() => String::new(),
+        _ => format!(": {}", selection.run.join(", ")),
+    };
+    format!("{} of {suite} to run{names}", selection.run.len())
+}

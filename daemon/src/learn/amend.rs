@@ -1,0 +1,138 @@
+//! Adds the learned edges to what tracing found.
+
+use std::sync::{Arc, Mutex};
+
+use e2e_impactd_proto::Result;
+use e2e_impactd_proto::terms::{CauseKind, Confidence, Reason, Side, Signal, Tier};
+
+use super::fingerprint;
+use super::record::{self, FILE_NAME, Learned, Measurement, SpecRecord};
+use crate::change::ChangedFile;
+use crate::config::Config;
+use crate::engine::Workspace;
+use crate::impact::{Edge, FileImpact};
+use crate::model::{Model, SpecId};
+use crate::snapshot::Snapshot;
+use crate::threads::lock;
+
+/// `impacts` has one entry for each of `changed`, traced in `model`, which was built from `snapshot`.
+pub fn amend(
+    workspace: &Workspace,
+    model: &Model,
+    snapshot: &Snapshot,
+    changed: &[ChangedFile],
+    impacts: &mut [FileImpact],
+) -> Result<()> {
+    for impact in impacts.iter_mut().filter(|impact| impact.path.as_str() == FILE_NAME) {
+        (impact.side, impact.harmless) = (Side::Inert, Some("learned edges".to_owned()));
+        impact.edges.clear();
+        impact.causes.clear();
+    }
+    let Some(bytes) = record::read(workspace.root())? else { return Ok(()) };
+    let learned = parse_once(bytes)?;
+    let records = learned.specs.iter().filter_map(|(path, record)| Some((model.spec_id(path)?, record))).collect();
+    let measured = Measured { model, snapshot, config: workspace.config()?, records };
+    for (file, impact) in changed.iter().zip(impacts) {
+        measured.add_visits(impact);
+        measured.add_executions(file, impact);
+    }
+    Ok(())
+}
+
+/// A daemon parses the file again only when its content differs.
+fn parse_once(bytes: Vec<u8>) -> Result<Arc<Learned>> {
+    static LAST: Mutex<Option<(Vec<u8>, Arc<Learned>)>> = Mutex::new(None);
+    let mut last = lock(&LAST);
+    if let Some((_, learned)) = last.as_ref().filter(|(parsed, _)| *parsed == bytes) {
+        return Ok(learned.clone());
+    }
+    let learned = Arc::new(Learned::parse(&bytes)?);
+    *last = Some((bytes, learned.clone()));
+    Ok(learned)
+}
+
+struct Measured<'a> {
+    model: &'a Model,
+    snapshot: &'a Snapshot,
+    config: &'a Config,
+    records: Vec<(SpecId, &'a SpecRecord)>,
+}
+
+impl Measured<'_> {
+    fn add_visits(&self, impact: &mut FileImpact) {
+        let mut is_newly_covered = false;
+        for (place, covered) in &mut impact.places {
+            for &(spec, record) in &self.records {
+                // A route whose file has gone was moved, and is still the same route.
+                let mut routes = record.visited.reached.iter().filter(|seen| seen.route == place.route);
+                if !routes.any(|seen| seen.file == place.file || !self.snapshot.contains_key(seen.file.as_str())) {
+                    continue;
+                }
+                let is_direct = place.file == impact.path.as_str();
+                let tier = if is_direct { Tier::MustRun } else { Tier::ShouldRun };
+                let mut edge = self.edge(spec, &impact.path, tier, Confidence::Medium, &place.route);
+                edge.reason.via.extend((!is_direct).then(|| place.file.clone()));
+                impact.edges.push(edge);
+                if !*covered && self.is_current(spec, &record.visited) {
+                    (*covered, is_newly_covered) = (true, true);
+                }
+            }
+        }
+        if is_newly_covered {
+            impact.causes.retain(|cause| cause.kind != CauseKind::Uncovered);
+        }
+    }
+
+    fn add_executions(&self, file: &ChangedFile, impact: &mut FileImpact) {
+        // A measurement overrules a guess that the file is inert, but neither the team's word nor an empty edit.
+        let is_empty_edit = impact.harmless.is_some() && impact.side != Side::Inert;
+        if is_empty_edit || self.config.inert.is_match(file.path.as_str()) {
+            return;
+        }
+        let path = file.old_path.as_ref().unwrap_or(&file.path);
+        let has_executed = |record: &SpecRecord| {
+            [path, &file.path].into_iter().any(|path| record.executed.reached.contains(path.as_str()))
+        };
+        let executors: Vec<SpecId> =
+            self.records.iter().filter(|(_, record)| has_executed(record)).map(|&(spec, _)| spec).collect();
+        if executors.is_empty() {
+            return;
+        }
+        if impact.side == Side::Inert {
+            (impact.side, impact.harmless) = (Side::Source, None);
+        }
+        let edge = |spec, tier, confidence, value| self.edge(spec, &file.path, tier, confidence, value);
+        impact.edges.extend(executors.iter().map(|&spec| edge(spec, Tier::MustRun, Confidence::High, "executed")));
+
+        if self.config.trust_measured && impact.causes.iter().any(|cause| cause.kind == CauseKind::Unmapped) {
+            impact.causes.retain(|cause| cause.kind != CauseKind::Unmapped);
+            let others = (0..self.model.specs().len()).filter(|spec| !executors.contains(spec));
+            let doubts = others.filter_map(|spec| Some((spec, self.doubt(spec)?)));
+            impact.edges.extend(doubts.map(|(spec, doubt)| edge(spec, Tier::ShouldRun, Confidence::Low, doubt)));
+        }
+    }
+
+    /// Why a spec's coverage cannot vouch that it leaves a file alone.
+    fn doubt(&self, spec: SpecId) -> Option<&'static str> {
+        let coverage = self.records.iter().find(|(other, _)| *other == spec).map(|(_, record)| &record.executed);
+        match coverage.filter(|coverage| coverage.has_passed()) {
+            None => Some("never measured"),
+            Some(coverage) if !self.is_current(spec, coverage) => Some("edited since it was measured"),
+            Some(_) => None,
+        }
+    }
+
+    fn is_current<T: Ord>(&self, spec: SpecId, measurement: &Measurement<T>) -> bool {
+        measurement.is_of(&fingerprint(self.model, self.snapshot, spec))
+    }
+
+    fn edge(&self, spec: SpecId, changed: &str, tier: Tier, confidence: Confidence, value: &str) -> Edge {
+        let at = format!("{}:1", self.model.specs()[spec].path);
+        let (value, changed) = (value.to_owned(), changed.to_owned());
+        Edge {
+            spec,
+            tier,
+            reason: Reason { signal: Signal::Measured, value, confidence, changed, via: Vec::new(), at },
+        }
+    }
+}
