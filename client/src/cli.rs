@@ -38,12 +38,17 @@ enum Command {
     Learn(commands::learn::Args),
     Init(commands::init::Args),
     Completions(commands::completions::Args),
+    Prompt(commands::prompt::Args),
+    Doctor(commands::doctor::Args),
     Daemon(commands::daemon::Args),
 }
 
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
-        let session = &Session::enter(self.directory.as_deref(), self.no_daemon)?;
+        let session = &match Session::enter(self.directory.as_deref(), self.no_daemon) {
+            Err(_) if matches!(self.command, Command::Prompt(_)) => return Ok(ExitCode::SUCCESS),
+            entered => entered?,
+        };
         match self.command {
             Command::Query(args) => commands::query::run(args, session),
             Command::Review(args) => commands::review::run(args, session),
@@ -55,6 +60,8 @@ impl Cli {
             Command::Learn(args) => commands::learn::run(args, session),
             Command::Init(_) => commands::init::run(session),
             Command::Completions(args) => commands::completions::run(&args),
+            Command::Prompt(_) => Ok(commands::prompt::run(session)),
+            Command::Doctor(args) => commands::doctor::run(args, session),
             Command::Daemon(args) => commands::daemon::run(args, session),
         }
     }

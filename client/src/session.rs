@@ -1,6 +1,5 @@
 //! Asking questions, of the daemon where there may be one and in this process otherwise.
 
-use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::{OnceLock, mpsc};
 use std::{env, thread};
@@ -14,13 +13,14 @@ use crate::connection::{self, Daemon, NoAnswer};
 use crate::output;
 use crate::progress::Progress;
 
+#[derive(Clone)]
 pub struct Session {
     location: Location,
     context: Context,
     /// What turns the daemon off, if a flag or a variable does.
     off_switch: Option<&'static str>,
     /// Never dropped: freeing a large model takes longer than exiting does.
-    engine: OnceLock<ManuallyDrop<Engine>>,
+    engine: OnceLock<&'static Engine>,
 }
 
 impl Session {
@@ -108,7 +108,7 @@ impl Session {
     pub fn engine(&self) -> &Engine {
         self.engine.get_or_init(|| {
             connection::survive_file_size_limit();
-            ManuallyDrop::new(Engine::new(self.location.clone()))
+            Box::leak(Box::new(Engine::new(self.location.clone())))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod change;
 mod config;
+mod doctor;
 mod engine;
 mod extract;
 mod git;
@@ -12,6 +13,7 @@ mod library;
 mod location;
 mod map;
 mod model;
+mod prompt;
 mod query;
 mod replay;
 mod repo_path;

@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod debug;
+pub mod doctor;
 pub mod error;
 pub mod heal;
 pub mod learn;

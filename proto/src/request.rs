@@ -55,6 +55,8 @@ impl Context {
 pub enum Command {
     /// Bring the index up to date.
     Index,
+    Doctor,
+    Prompt,
     Map {
         config: Option<String>,
     },
@@ -76,12 +78,22 @@ pub enum Command {
 #[derive(Debug, Clone, Encode, Decode)]
 pub enum Answer {
     Index,
+    Doctor(crate::doctor::Checkup),
+    Prompt(Impact),
     Query(Box<crate::query::Selection>),
     RunList(crate::query::RunList),
     Map(crate::map::Map),
     Replay(crate::replay::Replay),
     Specs(crate::query::SpecList),
     Learn(crate::learn::Lesson),
+}
+
+/// What a shell prompt shows.
+#[derive(Debug, Clone, Copy, Encode, Decode)]
+pub enum Impact {
+    Nothing,
+    Specs(usize),
+    All,
 }
 
 /// A change that is read from git.

@@ -1,6 +1,7 @@
 //! A throwaway git repository with its own home, git configuration and socket.
 
 pub mod node;
+pub mod shop;
 
 use std::fs;
 use std::path::{Path, PathBuf};

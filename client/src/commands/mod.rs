@@ -3,9 +3,11 @@
 pub mod audit;
 pub mod completions;
 pub mod daemon;
+pub mod doctor;
 pub mod init;
 pub mod learn;
 pub mod map;
+pub mod prompt;
 pub mod query;
 pub mod replay;
 pub mod review;

@@ -38,9 +38,9 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// None where reading them fails, or where they do not suffice.
+    /// None where reading them fails.
     pub fn read(workspace: &Workspace, intake: &GitIntake) -> Option<Self> {
-        let git = workspace.git().ok().filter(|_| *intake != GitIntake::Staged)?;
+        let git = workspace.git().ok()?;
         Some(Self {
             base: base::of(workspace, intake).ok()?,
             head: git.head().ok()?,

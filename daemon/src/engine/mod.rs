@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
+use e2e_impactd_proto::query::Intake;
 use e2e_impactd_proto::request::{Answer, Command, GitIntake, Request};
 use e2e_impactd_proto::wire::{self, Health};
 use e2e_impactd_proto::{Error, Result};
@@ -31,6 +32,8 @@ use crate::threads::{lock, with_deep_stack};
 fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
     match command {
         Command::Index => workspace.model().map(|_| Answer::Index),
+        Command::Doctor => crate::doctor::checkup(workspace).map(Answer::Doctor),
+        Command::Prompt => crate::prompt::impact(workspace).map(Answer::Prompt),
         Command::Query(query) => crate::query::selection(workspace, query).map(Box::new).map(Answer::Query),
         Command::Map { config } => crate::map::answer(workspace, config.as_deref()).map(Answer::Map),
         Command::Replay { count, config } => {
@@ -43,8 +46,17 @@ fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
 }
 
 /// The change that a command selects specs for, if its answer depends on nothing but [`Inputs`].
-fn memoisable_intake(_command: &Command) -> Option<GitIntake> {
-    None
+fn memoisable_intake(command: &Command) -> Option<GitIntake> {
+    match command {
+        Command::Prompt => Some(GitIntake::Default),
+        Command::Query(query) | Command::RunList(query) => match &query.intake {
+            Intake::Git { base } if query.rtm.is_none() => {
+                Some(base.clone().map_or(GitIntake::Default, GitIntake::Base))
+            }
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// All that is remembered about one working tree. It answers one request at a time.

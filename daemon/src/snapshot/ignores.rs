@@ -56,7 +56,9 @@ impl Ignores {
 
 /// Git, too, passes over an ignore file that it cannot read.
 fn add(search: &mut Search, file: &Path, root: Option<&Path>) {
-    if let Ok(bytes) = fs::read(file) {
+    if file.is_file()
+        && let Ok(bytes) = fs::read(file)
+    {
         let _ = search.add_patterns_buffer(&bytes, file, root, Default::default());
     }
 }

@@ -1,0 +1,131 @@
+//! `doctor`: what was detected, what was not, and what to do about it.
+
+use std::process::ExitCode;
+
+use e2e_impactd_proto::Result;
+use e2e_impactd_proto::doctor::{Checkup, Problem, ProblemKind};
+use e2e_impactd_proto::request::{Answer, Command};
+use serde::Serialize;
+
+use super::daemon::Status;
+use crate::escape::terminal;
+use crate::output::{self, Format};
+use crate::page::{Length, Page, noted};
+use crate::session::{Session, wrong_answer};
+
+const PROBLEMS_SHOWN: usize = 10;
+
+/// Show what was detected, what was not, and what to do about it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  e2e-impactd doctor")]
+pub struct Args {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    length: Length,
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    checkup: Checkup,
+    daemon: Status,
+    /// What keeps the daemon from being used, where that is intended.
+    daemon_off: Option<&'static str>,
+}
+
+pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
+    let Answer::Doctor(checkup) = session.ask(Command::Doctor)? else { return Err(wrong_answer()) };
+    let daemon_off = session
+        .off_switch()
+        .or_else(|| session.location().git_dir.is_none().then_some("no git repository"))
+        .or_else(|| (!session.engine().may_be_a_daemon()).then_some("daemon = false"));
+    let mut report = Report { checkup, daemon: Status::of(session), daemon_off };
+    if daemon_off.is_none() {
+        report.checkup.problems.extend(daemon_problems(&report.daemon));
+    }
+    report.checkup.problems.sort_by_key(|problem| problem.kind);
+    match args.format {
+        Format::Json => output::print_json(&report)?,
+        Format::Text => output::print_styled(&text(&report, args.length))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn daemon_problems(status: &Status) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    if !status.running {
+        let cure = "Run `e2e-impactd daemon start` to see why. Answers are right without it, only slower.";
+        problems.push(Problem::new(ProblemKind::Daemon, "the daemon could not be started", cure));
+    } else if !status.responding {
+        let cure = "Run `e2e-impactd daemon stop`; the next query starts a new one.";
+        problems.push(Problem::new(ProblemKind::Daemon, "the daemon does not respond", cure));
+    }
+    if let Some(why) = &status.watch_problem {
+        let cure = "Answers are right, but each costs about as much as `git status`. Lift the cause if you can, \
+                    then run `e2e-impactd daemon stop`.";
+        problems.push(Problem::new(ProblemKind::Watcher, format!("files are not watched: {why}"), cure));
+    }
+    if let Some(why) = &status.index_problem {
+        let cure = "A restart will parse every file again. Free some space, or point E2E_IMPACT_CACHE_DIR at a \
+                    folder that can be written.";
+        problems.push(Problem::new(ProblemKind::Index, format!("the index is not saved: {why}"), cure));
+    }
+    problems
+}
+
+fn text(report: &Report, length: Length) -> String {
+    let Report { checkup, daemon, daemon_off } = report;
+    let mut page = Page::default();
+    let mut row = |label: &str, value: &str, note: &str| page.line(format!("{label:<8}{}", noted(value, note)));
+    row("Root", &checkup.root, &format!("{} files", checkup.files));
+    for suite in &checkup.suites {
+        let driving =
+            if suite.apps.is_empty() { String::new() } else { format!(", driving {}", suite.apps.join(", ")) };
+        let specs = format!("{} spec{}", suite.specs, if suite.specs == 1 { "" } else { "s" });
+        row("Suite", suite.config.as_deref().unwrap_or("no config"), &format!("{}, {specs}{driving}", suite.framework));
+    }
+    for app in &checkup.apps {
+        row("App", &app.folder, &app.frameworks.join(", "));
+    }
+    let merge_base = checkup.merge_base.as_ref().map(|commit| format!("merge base {commit:.10}"));
+    row("Base", checkup.base.as_deref().unwrap_or("none"), &merge_base.unwrap_or_default());
+    match (daemon_off, daemon.pid) {
+        (Some(why), _) => row("Daemon", "off", why),
+        (None, Some(pid)) => {
+            row("Daemon", "running", &format!("process {pid}, watching {} folders", daemon.watched_folders))
+        }
+        (None, None) => row("Daemon", "not running", ""),
+    }
+    row("Index", daemon.index.as_deref().unwrap_or("none"), "");
+
+    if checkup.problems.is_empty() {
+        page.line("\nNo problems found.");
+    }
+    for group in checkup.problems.chunk_by(|one, other| (one.kind, &one.cure) == (other.kind, &other.cure)) {
+        page.heading(heading(group[0].kind), &group.len().to_string());
+        page.list(group, length.at_most(PROBLEMS_SHOWN), |problem| match &problem.at {
+            Some(at) => noted(at, &problem.message),
+            None => terminal(&problem.message).into_owned(),
+        });
+        page.line(format!("  To do: {}", terminal(&group[0].cure)));
+    }
+    page.into_text()
+}
+
+fn heading(kind: ProblemKind) -> &'static str {
+    match kind {
+        ProblemKind::Config => "Configuration",
+        ProblemKind::Suite => "Suites",
+        ProblemKind::App => "Apps",
+        ProblemKind::Base => "Base",
+        ProblemKind::Daemon => "Daemon",
+        ProblemKind::Watcher => "Watcher",
+        ProblemKind::Index => "Index",
+        ProblemKind::Unparsed => "Files that did not parse",
+        ProblemKind::UnresolvedImport => "Unresolved imports",
+        ProblemKind::UnresolvedVisit => "Unresolved visits",
+    }
+}

@@ -1,0 +1,202 @@
+//! A query made with no pause after a change equals a fresh process's, and sees what git sees.
+
+use std::fs;
+
+use crate::support::shop::{CHECKOUT_SPEC, PAY, SEARCH, SEARCH_SPEC, SMOKE_SPEC, changes};
+use crate::support::{Repo, column, strings};
+
+/// Runs each script under one watching daemon, and checks the answer after each.
+fn check(steps: &[&str]) -> Repo {
+    let repo = Repo::shop();
+    let started = repo.json(&["daemon", "start"]);
+    repo.fresh_answer();
+    for step in steps {
+        println!("after: {step}");
+        repo.shell(&step.replace("PAY", PAY).replace("SEARCH", SEARCH));
+        repo.fresh_answer();
+    }
+    let status = repo.daemon();
+    assert_eq!(status["pid"], started["pid"]);
+    assert!(status["watch_problem"].is_null(), "{status}");
+    repo
+}
+
+#[test]
+fn saves() {
+    let repo = check(&[
+        "sed s/primary/second/ PAY > PAY.tmp; mv PAY.tmp PAY",
+        "git checkout -q PAY",
+        "mv SEARCH ~/old; cp ~/old SEARCH; echo 'export const more = 1;' >> SEARCH",
+        "cp ~/old SEARCH",
+        "touch -r PAY ~/time; sed s/primary/warning/ PAY > ~/new; cat ~/new > PAY; touch -r ~/time PAY",
+    ]);
+    repo.assert_selects_checkout();
+}
+
+#[test]
+fn new_moved_and_deleted_folders() {
+    check(&[
+        "mkdir -p src/app/a/b/c; echo 'export default () => <p />;' > src/app/a/b/c/page.tsx",
+        "mv src/app/a src/app/z",
+        "echo 'export const late = 1;' > src/app/z/b/c/late.ts",
+        "mv src/components ~/away",
+        "mv ~/away src/components",
+        "sed -i s/primary/warning/ PAY",
+        "mv src/app/search src/app/swap; mv src/app/checkout src/app/search; mv src/app/swap src/app/checkout",
+        "echo 'export const extra = 1;' >> src/app/search/page.tsx",
+        "rm -r src/app/z; mkdir -p src/app/z/b",
+        "echo 'export const again = 1;' > src/app/z/b/again.ts",
+        "rm -r src/app/z; echo text > src/app/z",
+        "rm src/app/z; ln -s search src/app/z",
+        "mv SEARCH src/components/search.tsx",
+    ]);
+}
+
+#[test]
+fn ignore_rules() {
+    check(&[
+        "mkdir -p dist/deep scratch; echo 1 > dist/deep/out.js; echo 1 > scratch/a.ts; echo 1 > src/b.log",
+        "echo scratch/ >> .gitignore",
+        "sed -i /dist/d .gitignore",
+        "echo 2 > dist/deep/more.js",
+        "echo '*.log' > src/.gitignore",
+        "echo '!b.log' >> src/.gitignore",
+        "echo dist >> .git/info/exclude",
+        "git add -f dist/deep/out.js",
+        "git commit -qm Built; echo 3 >> dist/deep/out.js",
+        "git rm -qf --cached dist/deep/out.js",
+        "echo 1 > notes.txt; mkdir -p ~/.config/git; echo notes.txt > ~/.config/git/ignore",
+        "touch ~/ignores; git config core.excludesFile ~/ignores",
+    ]);
+}
+
+#[test]
+fn history() {
+    check(&[
+        "sed -i s/primary/warning/ PAY; git commit -qam Pay",
+        "git checkout -q main -- PAY; sed -i s/primary/warning/ SEARCH; git commit -qam Search --amend",
+        "sed -i s/primary/warning/ PAY; echo 1 > new.ts; git stash -qu",
+        "git stash pop -q",
+        "git reset -q --hard main",
+        "git reset -q --hard ORIG_HEAD",
+        "git checkout -q main; echo 'export const x = 1;' >> PAY; git commit -qam Ahead",
+        "git checkout -q work",
+        "git rebase -q main",
+        "git gc -q --prune=now",
+        "git branch -f main work",
+        "git checkout -q --detach main~1",
+    ]);
+}
+
+#[test]
+fn a_fetch_moves_the_base() {
+    let origin = Repo::shop();
+    origin.restyle(PAY);
+    origin.commit("Pay");
+    origin.git(&["checkout", "-q", "main"]);
+    let clone = origin.cloned(&["--branch", "work"]);
+    clone.assert_selects_checkout();
+    origin.git(&["merge", "-q", "work"]);
+    clone.git(&["fetch", "-q"]);
+    assert!(changes(&clone.fresh_answer()).is_empty());
+}
+
+#[test]
+fn an_alias_and_a_test_folder() {
+    let repo = check(&[
+        "mkdir src/next; cp PAY SEARCH src/next; cp -r e2e checks; git add -A; git commit -qm Next; git branch -f main",
+        "sed -i s,src/components,src/next, tsconfig.json; git commit -qam Alias; git branch -f main",
+    ]);
+    repo.restyle("src/next/Search.tsx");
+    assert_eq!(strings(&repo.fresh_answer()["run"]), [SEARCH_SPEC, SMOKE_SPEC]);
+    assert_eq!(column(&repo.json(&["specs"])["specs"], "path")[0], CHECKOUT_SPEC);
+    repo.edit("playwright.config.ts", "e2e", "checks");
+    assert_eq!(strings(&repo.fresh_answer()["run"])[0], "checks/checkout.spec.ts");
+}
+
+#[test]
+fn a_configuration_that_git_ignores() {
+    let repo = check(&["echo e2e-impact.toml >> .git/info/exclude; sed -i s/primary/warning/ PAY"]);
+    repo.write("e2e-impact.toml", "global = ['src/components/**']");
+    assert_eq!(repo.fresh_answer()["run_all"], true);
+}
+
+#[test]
+fn ignored_folders_get_no_watches() {
+    let repo = check(&[]);
+    let watches = || {
+        let descriptors = fs::read_dir(format!("/proc/{}/fdinfo", repo.daemon()["pid"])).unwrap();
+        let details = descriptors.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok());
+        details.map(|text| text.matches("inotify wd:").count()).sum::<usize>()
+    };
+    let before = watches();
+    repo.shell("mkdir -p {node_modules,dist}/package{1..20}/lib src/one-more");
+    repo.fresh_answer();
+    assert_eq!(watches(), before + 1);
+}
+
+#[test]
+fn more_events_than_the_kernel_can_queue() {
+    let repo = check(&[]);
+    let queue: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    let pid = repo.signal_daemon(libc::SIGSTOP);
+    for number in 0..queue / 2 {
+        fs::write(repo.root.join(format!("noise{}", number % 2)), "x").unwrap();
+    }
+    repo.restyle(PAY);
+    repo.shell(&format!("rm noise*; mkdir src/unheard; kill -CONT {pid}"));
+    repo.assert_selects_checkout();
+    repo.write("src/unheard/new.ts", "export const heard = true;");
+    assert!(changes(&repo.fresh_answer()).contains(&"added src/unheard/new.ts".to_owned()));
+}
+
+/// A user namespace has a limit of its own, so the machine's is left alone.
+#[test]
+fn the_watch_limit_falls_back_to_sweeping() {
+    let repo = Repo::shop();
+    if repo.command("unshare").args(["-Ur", "true"]).status().is_ok_and(|status| !status.success()) {
+        return eprintln!("skipped: this machine allows no user namespaces");
+    }
+    repo.shell("unshare -Ur sh -ec 'echo 3 > /proc/sys/user/max_inotify_watches; $E2E daemon start'");
+    assert!(repo.daemon()["watch_problem"].as_str().unwrap().contains("max_user_watches"));
+    repo.restyle(PAY);
+    repo.assert_selects_checkout();
+    assert_eq!(column(&repo.json(&["doctor"])["problems"], "kind"), ["watcher"]);
+}
+
+#[test]
+fn random_edits() {
+    const STEPS: [&str; 18] = [
+        "sed -i 's/className=\"[a-z0-9]*\"/className=\"c$N\"/' PAY",
+        "sed -i 's/className=\"[a-z0-9]*\"/className=\"c$N\"/' SEARCH",
+        "sed -i 's/testid=\"[a-z0-9-]*\"/testid=\"id$A\"/' PAY",
+        "echo \"import './d$A/f$B';\" >> SEARCH",
+        "mkdir -p src/components/d$A; echo 'console.log($N);' > src/components/d$A/f$B.ts",
+        "mv src/components/d$A src/components/d$B",
+        "rm -r src/components/d$A",
+        "mkdir -p src/app/p$A; cp src/app/search/page.tsx src/app/p$A",
+        "mv src/app/p$A src/app/p$B",
+        "sed \"s,/search,/p$A,\" e2e/search.spec.ts > e2e/s$B.spec.ts",
+        "rm e2e/s$A.spec.ts",
+        "echo d$A/ > src/.gitignore",
+        "git add -A",
+        "git add -A; git commit -qm $N",
+        "git branch -f main",
+        "git stash -qu",
+        "git stash pop -q || git reset -q --hard",
+        "git reset -q --hard main",
+    ];
+    for seed in 0..2 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut step = || {
+            let step = random.choice(STEPS).unwrap().replace("$N", &random.u16(..).to_string());
+            // A step whose files are not there at that point simply fails.
+            format!(
+                "({}) || true",
+                step.replace("$A", &random.u8(..3).to_string()).replace("$B", &random.u8(..3).to_string())
+            )
+        };
+        let bursts: Vec<_> = (0..25).map(|_| [step(), step(), step()].join("\n")).collect();
+        check(&bursts.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}
