@@ -8,6 +8,7 @@ mod connection;
 mod escape;
 mod format_args;
 mod gate;
+mod hook;
 mod output;
 mod page;
 mod playwright_report;

@@ -5,6 +5,8 @@ use roxmltree::{Document, Node};
 
 use super::{Outcome, TestResult};
 
+const SPEC_EXTENSIONS: [&str; 9] = ["ts", "js", "tsx", "jsx", "mts", "mjs", "cts", "cjs", "feature"];
+
 /// `name` is what messages call the file.
 pub fn parse(name: &str, text: &str) -> Result<Vec<TestResult>> {
     let refuse = |problem: String| {
@@ -45,7 +47,10 @@ fn result(case: Node, current_file: Option<&str>) -> Option<TestResult> {
     };
     // Playwright has no `file`, and gives the path as the class and as the suite's name.
     let suite_name = case.parent_element().and_then(|suite| suite.attribute("name"));
-    let file = case.attribute("file").or(current_file).or(suite_name).or(case.attribute("classname"));
+    let names = [case.attribute("file"), current_file, suite_name, case.attribute("classname")].into_iter().flatten();
+    let is_path =
+        |name: &&str| name.rsplit_once('.').is_some_and(|(_, extension)| SPEC_EXTENSIONS.contains(&extension));
+    let file = names.clone().find(is_path).or_else(|| names.clone().next());
     Some(TestResult {
         file: file.unwrap_or_default().replace('\\', "/").trim_start_matches("./").to_owned(),
         title: case.attribute("name").unwrap_or_default().to_owned(),

@@ -4,6 +4,7 @@ pub mod audit;
 pub mod completions;
 pub mod daemon;
 pub mod doctor;
+pub mod hook;
 pub mod init;
 pub mod learn;
 pub mod map;

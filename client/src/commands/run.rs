@@ -1,7 +1,7 @@
 //! `run`: the review gate, then each suite's own runner on its share.
 
 use std::ffi::OsString;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Selection, Share};
@@ -36,16 +36,20 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
         output::warn(&format!("{why}, so every spec runs"));
     }
     output::note(&summary(&selection));
-    start(&selection, &args.runner_args, session)
+    start(&selection, session, |runner| runner.args(&args.runner_args))
 }
 
 /// One suite after another, red or not. The exit code is that of the first that fails.
-pub fn start(selection: &Selection, runner_args: &[OsString], session: &Session) -> Result<ExitCode> {
+pub fn start(
+    selection: &Selection,
+    session: &Session,
+    prepare: impl Fn(&mut Command) -> &mut Command,
+) -> Result<ExitCode> {
     let command = |suite: &Share| Runner { root: session.root(), suite }.command(&suite.run);
     let shares = selection.suites.iter().filter(|suite| !suite.run.is_empty());
     let mut code = 0;
     for mut command in shares.map(command).collect::<Result<Vec<_>>>()? {
-        let ending = runner::wait(command.args(runner_args))?;
+        let ending = runner::wait(prepare(&mut command))?;
         if ending.interrupted {
             return Ok(ending.code.into());
         }
