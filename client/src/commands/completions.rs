@@ -18,8 +18,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    // Given a hyphen in the program's name, clap_complete writes a bash script that completes no subcommand's flags.
+    const STAND_IN: &str = "e2eimpactd";
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "e2e-impactd", &mut script);
-    output::print(script)?;
+    clap_complete::generate(args.shell, &mut Cli::command().name(STAND_IN), STAND_IN, &mut script);
+    output::print(String::from_utf8_lossy(&script).replace(STAND_IN, "e2e-impactd"))?;
     Ok(ExitCode::SUCCESS)
 }
