@@ -209,6 +209,8 @@ fn line_endings_that_git_converts_are_no_change() {
     assert!(!changes(&clone.fresh_answer()).contains(&format!("modified {SEARCH}")));
     clone.shell("mv src/.gitattributes .");
     assert_eq!(changes(&clone.fresh_answer()).len(), 2);
+    clone.shell("rm .gitattributes");
+    assert!(changes(&clone.fresh_answer()).len() > 10);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use anstyle::{AnsiColor, Style};
 use e2e_impactd_proto::{Error, ErrorKind, Result};
 use serde::Serialize;
 
+use crate::escape::terminal;
+
 const SCHEMA: u32 = 1;
 
 /// The formats of a command that has no others.
@@ -63,14 +65,7 @@ pub fn fail(error: &Error) -> ExitCode {
 fn tell(colour: AnsiColor, label: &str, message: &str) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
     // Messages quote the user's own text, which must not drive the terminal.
-    let mut inert = String::new();
-    for character in message.chars() {
-        match character {
-            '\n' | '\t' => inert.push(character),
-            _ if character.is_control() => inert.extend(character.escape_default()),
-            _ => inert.push(character),
-        }
-    }
+    let inert = message.lines().map(terminal).collect::<Vec<_>>().join("\n");
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {inert}");
 }
 

@@ -7,7 +7,7 @@ use std::{env, thread};
 use e2e_impactd_daemon::{Engine, Location};
 use e2e_impactd_proto::request::{Answer, Command, Context, Request};
 use e2e_impactd_proto::wire::HEARTBEAT;
-use e2e_impactd_proto::{Error, Result};
+use e2e_impactd_proto::{Error, ErrorKind, Result};
 
 use crate::connection::{self, Daemon, NoAnswer};
 use crate::output;
@@ -73,6 +73,8 @@ impl Session {
         let request = self.request(command);
         let progress = Progress::default();
         match self.ask_daemon(&request, &|files| progress.show(files)) {
+            // The fault may lie in the daemon's state or surroundings, which this process does not share.
+            Ok(Err(error)) if error.kind == ErrorKind::Failed => {}
             Ok(answer) => return answer,
             Err(NoAnswer::Frozen) => output::warn(
                 "the daemon does not respond, so this is answered without it; `e2e-impactd daemon stop` ends it",

@@ -39,10 +39,13 @@ impl Location {
     pub(crate) fn repository_at(root: &Path) -> Option<Self> {
         let dot_git = root.join(".git");
         let git_dir = if fs::metadata(&dot_git).ok()?.is_dir() {
-            dot_git.join("HEAD").exists().then_some(dot_git)?
+            dot_git
         } else {
             root.join(fs::read_to_string(dot_git).ok()?.strip_prefix("gitdir:")?.trim())
         };
+        if !git_dir.join("HEAD").exists() {
+            return None;
+        }
         let mut location = Self { root: root.to_owned(), git_dir: Some(git_dir), cache: None };
         location.cache = location.own_folder();
         Some(location)

@@ -18,8 +18,8 @@ use interprocess::local_socket::{ConnectOptions, Stream};
 
 pub use self::platform::{close_inherited_descriptors, survive_file_size_limit};
 
-/// A daemon that misses this many heartbeats' worth of time is taken to be frozen.
-const SILENCE: Duration = Duration::from_millis(1_500);
+/// A daemon that sends not even a heartbeat for this long is taken to be frozen.
+const SILENCE: Duration = Duration::from_secs(2);
 const START_PATIENCE: Duration = Duration::from_secs(4);
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
 /// A daemon may be leaving as we arrive, and its successor may be another build's.

@@ -19,7 +19,6 @@ use e2e_impactd_proto::request::{Answer, Command, GitIntake, Request};
 use e2e_impactd_proto::wire::{self, Health};
 use e2e_impactd_proto::{Error, Result};
 
-pub(crate) use self::comparison::Comparison;
 use self::memo::{Inputs, Memo};
 use self::models::Models;
 pub(crate) use self::workspace::Workspace;

@@ -10,6 +10,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use e2e_impactd_proto::{Error, Result};
 
@@ -32,6 +33,7 @@ pub struct Git {
     root: PathBuf,
     opened: open::Opened,
     commit_snapshots: Mutex<VecDeque<(CommitId, Arc<Snapshot>)>>,
+    last_failed_fetch: Mutex<Option<Instant>>,
     last_merge_base: Mutex<Option<([CommitId; 2], CommitId)>>,
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use e2e_impactd_proto::Result;
 use gix::ObjectId;
@@ -17,6 +18,8 @@ use crate::threads::lock;
 
 /// Enough for a merge base, HEAD, and one more.
 const COMMIT_SNAPSHOTS_KEPT: usize = 3;
+/// So that a remote that is down costs one wait, and not one for each file.
+const FETCH_PAUSE: Duration = Duration::from_secs(10);
 
 impl Git {
     pub fn hash_kind(&self) -> gix::hash::Kind {
@@ -35,7 +38,12 @@ impl Git {
 
     /// The content of a blob that a partial clone left on its remote, which git fetches as `git diff` would.
     pub fn promised_blob(&self, blob: BlobId) -> Option<Vec<u8>> {
-        self.opened.partial.then(|| self.run(&["cat-file", "blob", &blob.to_string()]).ok()?)?
+        if !self.opened.partial || lock(&self.last_failed_fetch).is_some_and(|when| when.elapsed() < FETCH_PAUSE) {
+            return None;
+        }
+        let content = self.run(&["cat-file", "blob", &blob.to_string()]).ok().flatten();
+        *lock(&self.last_failed_fetch) = content.is_none().then(Instant::now);
+        content
     }
 
     /// Every file of a commit. A submodule is one entry, which holds its commit.

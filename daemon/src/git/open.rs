@@ -81,6 +81,7 @@ impl Git {
             root: root.to_owned(),
             opened,
             commit_snapshots: Mutex::default(),
+            last_failed_fetch: Mutex::default(),
             last_merge_base: Mutex::default(),
         })
     }

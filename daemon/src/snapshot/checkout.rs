@@ -107,25 +107,11 @@ impl Checkout {
     }
 
     fn sweep(&mut self) {
-        self.watch.restart();
-        self.folders.clear();
         let known = mem::take(&mut self.files);
-        let ignores = Ignores::outermost(self.git.as_deref());
-        let root = || {
-            Found::Folder(Folder {
-                path: RepoPath::new(""),
-                on_disk: self.location.root.clone(),
-                ignores: ignores.clone(),
-            })
-        };
-        let (first, second) = (root(), root());
-        self.files = self.descend(vec![first], &known).into_iter().collect();
-        let attributes = |files: &BTreeMap<RepoPath, Record>| -> Vec<_> {
-            let files = files.iter().filter(|(path, _)| file_name(path) == ATTRIBUTES_FILE);
-            files.map(|(path, record)| (path.clone(), record.blob)).collect()
-        };
-        if !known.is_empty() && attributes(&known) != attributes(&self.files) {
-            self.files = self.descend(vec![second], &BTreeMap::new()).into_iter().collect();
+        self.scan_all(&known);
+        // Attributes say how content is converted before it is hashed.
+        if !known.is_empty() && !attribute_files(&known).eq(attribute_files(&self.files)) {
+            self.scan_all(&BTreeMap::new());
         }
         let absent = self.index.entries.iter().filter(|(_, entry)| entry.may_be_absent || entry.is_submodule);
         let absent = absent.map(|(path, entry)| (path.clone(), entry.blob));
@@ -135,6 +121,14 @@ impl Checkout {
         }
     }
 
+    fn scan_all(&mut self, known: &BTreeMap<RepoPath, Record>) {
+        self.watch.restart();
+        self.folders.clear();
+        let ignores = Ignores::outermost(self.git.as_deref());
+        let root = Folder { path: RepoPath::new(""), on_disk: self.location.root.clone(), ignores };
+        self.files = self.descend(vec![Found::Folder(root)], known).into_iter().collect();
+    }
+
     /// Forgets all that is known at and below these paths, and looks again.
     fn revisit(&mut self, paths: &BTreeSet<RepoPath>) {
         if paths.is_empty() {
@@ -142,16 +136,21 @@ impl Checkout {
         }
         let scopes: BTreeSet<&str> = paths.iter().map(|path| self.scope_of(path)).collect();
         if scopes.contains("") {
-            self.files.retain(|path, _| !paths.contains(path));
+            self.files.iter_mut().filter(|(path, _)| paths.contains(*path)).for_each(|(_, record)| record.stamp = None);
             return self.sweep();
         }
-        let outermost: Vec<&str> =
-            scopes.iter().copied().filter(|scope| !ancestors(scope).any(|folder| scopes.contains(folder))).collect();
+        let is_below_a_scope = |path: &str| ancestors(path).any(|folder| scopes.contains(folder));
+        let outermost: Vec<&str> = scopes.iter().copied().filter(|scope| !is_below_a_scope(scope)).collect();
         let mut affected: Vec<RepoPath> = paths.iter().cloned().collect();
         let mut left = Vec::new();
         for scope in &outermost {
             affected.extend(remove_tree(&mut self.files, scope));
             left.extend(remove_tree(&mut self.folders, scope));
+        }
+        for (path, inner) in &mut self.submodules {
+            if scopes.contains(path.as_str()) || is_below_a_scope(path) {
+                *inner = None;
+            }
         }
         self.watch.leave(left.iter().map(|folder| self.location.root.join(folder.as_str())));
         let nothing = BTreeMap::new();
@@ -238,6 +237,10 @@ fn scanner<'a>(
     known: &'a BTreeMap<RepoPath, Record>,
 ) -> Scanner<'a> {
     Scanner { root, git, index, known, started: SystemTime::now() }
+}
+
+fn attribute_files(files: &BTreeMap<RepoPath, Record>) -> impl Iterator<Item = (&RepoPath, BlobId)> {
+    files.iter().filter(|(path, _)| file_name(path) == ATTRIBUTES_FILE).map(|(path, record)| (path, record.blob))
 }
 
 /// Removes `path` and all below it, and returns what was removed.

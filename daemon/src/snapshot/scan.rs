@@ -20,7 +20,7 @@ use crate::repo_path::RepoPath;
 pub struct Record {
     pub blob: BlobId,
     /// None where the file was so fresh that another write could leave the same stamp.
-    stamp: Option<Stamp>,
+    pub stamp: Option<Stamp>,
 }
 
 /// A folder to be listed.
