@@ -2,10 +2,12 @@
 
 mod change;
 mod config;
+mod debug;
 mod doctor;
 mod engine;
 mod extract;
 mod git;
+mod heal;
 mod impact;
 mod intake;
 mod learn;
@@ -17,10 +19,12 @@ mod prompt;
 mod query;
 mod replay;
 mod repo_path;
+mod search;
 mod select;
 mod server;
 mod snapshot;
 mod store;
+mod syntax;
 mod threads;
 mod watch;
 

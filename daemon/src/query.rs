@@ -19,7 +19,9 @@ pub fn run_list(workspace: &Workspace, query: &Query) -> Result<RunList> {
 
 /// The specs to run, with every explanation.
 pub fn selection(workspace: &Workspace, query: &Query) -> Result<Selection> {
-    choose(workspace, query, |choice| choice.into_selection())
+    let mut selection = choose(workspace, query, |choice| choice.into_selection())?;
+    crate::heal::mark_repeat_heals(workspace, &mut selection.impacted);
+    Ok(selection)
 }
 
 pub fn specs(workspace: &Workspace, config: Option<&str>) -> Result<SpecList> {

@@ -3,8 +3,9 @@
 use bincode::{Decode, Encode};
 use serde::Serialize;
 
+use crate::query::Share;
 use crate::term;
-use crate::terms::{Framework, Reason, RunAllCause, Warning};
+use crate::terms::{Reason, RunAllCause, Warning};
 
 term!(Verdict { LocalChange = "local-change", PossiblyLocal = "possibly-local", SuspectedDrift = "suspected-drift" });
 
@@ -35,37 +36,28 @@ pub struct Locate {
 /// Where a test is, and how it is run.
 #[derive(Debug, Clone, Encode, Decode)]
 pub struct Target {
-    /// The repository's root, absolute.
-    pub root: String,
-    pub spec: String,
+    /// The spec that was named, or those that may hold the title.
+    pub specs: Vec<String>,
     /// None for a file that no runner's config selects.
-    pub suite: Option<TargetSuite>,
-    /// Whether the spec differs from HEAD.
-    pub dirty: bool,
+    pub suite: Option<Share>,
+    /// Those of `specs` that differ from HEAD.
+    pub dirty: Vec<String>,
     /// The `[heal] command` setting.
     pub healer: Vec<String>,
-}
-
-#[derive(Debug, Clone, Encode, Decode)]
-pub struct TargetSuite {
-    pub framework: Framework,
-    pub config: Option<String>,
-    /// The folder that its runner is started in.
-    pub folder: String,
-    /// Its specs and setup files.
-    pub files: Vec<String>,
 }
 
 /// A test that fails every time.
 #[derive(Debug, Clone, Encode, Decode)]
 pub struct Diagnose {
-    /// Absolute.
+    /// Relative to the repository root.
     pub spec: String,
     pub base: Option<String>,
     /// Where the test starts in the spec.
     pub line: Option<u32>,
-    /// The runner's messages for one failed run, with their stacks.
+    /// The runner's messages for one failed run, with their stacks; none if nothing was run.
     pub errors: Vec<String>,
+    /// The report that they came from, as typed. It may lie in the working tree, but is no part of the change.
+    pub report: Option<String>,
 }
 
 term!(Route {

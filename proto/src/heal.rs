@@ -6,7 +6,6 @@ use bincode::{Decode, Encode};
 use serde::Serialize;
 
 use crate::term;
-use crate::terms::Warning;
 
 /// Paths are as typed, so relative to the request's directory.
 #[derive(Debug, Clone, Encode, Decode)]
@@ -51,7 +50,6 @@ pub struct Heals {
     pub heals: Vec<Heal>,
     /// For one commit of all of them.
     pub trailers: Vec<String>,
-    pub warnings: Vec<Warning>,
 }
 
 #[derive(Debug, Clone, Encode, Decode, Serialize)]

@@ -72,6 +72,21 @@ pub enum Command {
         config: Option<String>,
     },
     Learn(crate::learn::Learn),
+    HealClassify(crate::heal::Classify),
+    HealTrailers {
+        staged: bool,
+    },
+    HealHistory {
+        spec: String,
+        window: crate::heal::Window,
+    },
+    HealHotspots(crate::heal::Window),
+    Drift {
+        spec: String,
+        base: Option<String>,
+    },
+    Locate(crate::debug::Locate),
+    Diagnose(crate::debug::Diagnose),
 }
 
 /// Each variant answers the [`Command`] of the same name.
@@ -86,6 +101,13 @@ pub enum Answer {
     Replay(crate::replay::Replay),
     Specs(crate::query::SpecList),
     Learn(crate::learn::Lesson),
+    HealClassify(crate::heal::Heals),
+    HealTrailers(Vec<String>),
+    HealHistory(crate::heal::History),
+    HealHotspots(crate::heal::Hotspots),
+    Drift(crate::debug::Drift),
+    Locate(crate::debug::Target),
+    Diagnose(crate::debug::Diagnosis),
 }
 
 /// What a shell prompt shows.

@@ -121,9 +121,7 @@ fn offer_trailers(message_file: &Path, session: &Session) -> Result<()> {
     if trailers::is_replaying(session.root())? {
         return Ok(());
     }
-    let heals = own_command(&["heal", "classify", "--staged", "--format=json"], session)?;
-    let heals: serde_json::Value = serde_json::from_slice(&heals.stdout).unwrap_or_default();
-    let offered: Vec<String> = serde_json::from_value(heals["trailers"].clone()).unwrap_or_default();
+    let offered = super::heal::trailers(session, true)?;
     if offered.is_empty() { Ok(()) } else { trailers::offer(session.root(), message_file, &offered) }
 }
 

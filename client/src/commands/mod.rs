@@ -3,7 +3,10 @@
 pub mod audit;
 pub mod completions;
 pub mod daemon;
+pub mod debug;
 pub mod doctor;
+pub mod drift;
+pub mod heal;
 pub mod hook;
 pub mod init;
 pub mod learn;

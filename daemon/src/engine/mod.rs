@@ -27,6 +27,7 @@ use crate::location::{CONFIG_FILE, Location};
 use crate::snapshot::Checkout;
 use crate::store::{FactCache, Store};
 use crate::threads::{lock, with_deep_stack};
+use crate::{debug, heal};
 
 fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
     match command {
@@ -41,6 +42,13 @@ fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
         Command::RunList(query) => crate::query::run_list(workspace, query).map(Answer::RunList),
         Command::Specs { config } => crate::query::specs(workspace, config.as_deref()).map(Answer::Specs),
         Command::Learn(request) => crate::learn::answer(workspace, request).map(Answer::Learn),
+        Command::HealClassify(request) => heal::classify(workspace, request).map(Answer::HealClassify),
+        Command::HealTrailers { staged } => heal::trailers(workspace, *staged).map(Answer::HealTrailers),
+        Command::HealHistory { spec, window } => heal::history(workspace, spec, *window).map(Answer::HealHistory),
+        Command::HealHotspots(window) => heal::hotspots(workspace, *window).map(Answer::HealHotspots),
+        Command::Drift { spec, base } => debug::drift(workspace, spec, base.as_deref()).map(Answer::Drift),
+        Command::Locate(request) => debug::locate(workspace, request).map(Answer::Locate),
+        Command::Diagnose(request) => debug::diagnose(workspace, request).map(Answer::Diagnose),
     }
 }
 
@@ -66,6 +74,7 @@ pub struct Engine {
     checkout: Mutex<Checkout>,
     models: Mutex<Models>,
     memo: Mutex<Memo>,
+    ledger: Mutex<heal::Ledger>,
     /// The configuration, with the bytes that it was parsed from.
     config: Mutex<Option<(Vec<u8>, Arc<Config>)>>,
     /// How many folders are watched, or why none is; kept apart so that it can be read during a request.
@@ -153,6 +162,7 @@ impl Engine {
             watched,
             models: Mutex::default(),
             memo: Mutex::default(),
+            ledger: Mutex::default(),
             config: Mutex::default(),
             watching: Mutex::new(Ok(0)),
             files_to_index: AtomicU64::new(0),

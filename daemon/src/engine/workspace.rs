@@ -101,6 +101,10 @@ impl<'a> Workspace<'a> {
         self.blobs.add(content)
     }
 
+    pub fn ledger(&self) -> std::sync::MutexGuard<'_, crate::heal::Ledger> {
+        lock(&self.engine.ledger)
+    }
+
     pub fn store(&self) -> &Store {
         &self.engine.facts.store
     }
