@@ -210,6 +210,18 @@ fn trouble_does_not_block_a_commit() {
 }
 
 #[test]
+fn an_answer_that_never_comes_does_not_hang_a_commit() {
+    let repo = Repo::new(SHOP);
+    hook(&repo, &["install"]);
+    // Reading a pipe that nobody writes to waits for ever.
+    tool(&repo, "mkfifo", &["e2e-impact.learned.json"]);
+    edit_a_spec(&repo);
+    let printed =
+        succeed(Outcome::of(repo.command("git").args(["commit", "-am", "Edit"]).env("E2E_IMPACT_DAEMON", "0")));
+    assert!(printed.contains("no answer after 10 s"), "{printed}");
+}
+
+#[test]
 fn with_run_red_blocks_and_so_does_a_failed_selection() {
     let repo = Repo::new(SHOP);
     hook(&repo, &["install", "--run"]);

@@ -15,8 +15,8 @@ e2e:
     - npm ci
     - npx playwright install --with-deps
   script:
-    # An untracked file is part of the change, so git is told to ignore these two.
-    - mkdir -p .git/info && printf '%s\n' /.e2e-impactd/ /e2e-impact.md >> .git/info/exclude
+    # An untracked file is part of the change, so git is told to ignore the report.
+    - mkdir -p .git/info && echo /e2e-impact.md >> .git/info/exclude
     - npx --no e2e-impactd query --format markdown > e2e-impact.md
     - cat e2e-impact.md
     - npx --no e2e-impactd run --yes

@@ -22,7 +22,8 @@ struct FileCoverage {
 fn istanbul(text: &str) -> Result<BTreeSet<String>, String> {
     let files: BTreeMap<String, FileCoverage> =
         serde_json::from_str(text).map_err(|error| format!("it is not Istanbul coverage ({error})"))?;
-    let ran = |file: &FileCoverage| file.statements.values().chain(file.functions.values()).flatten().any(|&n| n > 0.0);
+    // A counter that became NaN is written as null, and may have run.
+    let ran = |file: &FileCoverage| file.statements.values().chain(file.functions.values()).any(|&n| n != Some(0.0));
     Ok(files.into_iter().filter(|(_, file)| ran(file)).map(|(key, file)| file.path.unwrap_or(key)).collect())
 }
 
