@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
-use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Intake, Query, Selection};
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::{Error, Result};
 
 use crate::escape::terminal;
 use crate::hook::{self, Duties, trailers};
@@ -97,23 +97,17 @@ fn announce(session: &Session) -> Result<Selection> {
     Ok(*selection)
 }
 
+/// Shows what `check` prints only when it finds something.
 fn has_findings(session: &Session) -> Result<bool> {
-    let check = own_command(&["check", "--staged"], session)?;
-    if !check.status.success() {
-        output::print(check.stdout)?;
-    }
-    Ok(!check.status.success())
-}
-
-fn own_command(args: &[&str], session: &Session) -> Result<process::Output> {
+    let failed = |why: &str| Error::failed(format!("`check` failed: {why}"), "run `e2e-impactd check --staged`");
     let no_daemon = session.off_switch().map(|_| "--no-daemon");
-    let failed = |why: String| {
-        e2e_impactd_proto::Error::failed(format!("`{}` failed: {why}", args.join(" ")), "run it to see more")
-    };
-    let output = std::env::current_exe().and_then(|own| process::Command::new(own).args(args).args(no_daemon).output());
-    match output.map_err(|error| failed(error.to_string()))? {
-        output if matches!(output.status.code(), Some(0 | 1)) => Ok(output),
-        output => Err(failed(String::from_utf8_lossy(&output.stderr).trim().to_owned())),
+    let check = env::current_exe()
+        .and_then(|own| process::Command::new(own).args(["check", "--staged"]).args(no_daemon).output());
+    let check = check.map_err(|error| failed(&error.to_string()))?;
+    match check.status.code() {
+        Some(0) => Ok(false),
+        Some(1) => output::print(check.stdout).map(|()| true),
+        _ => Err(failed(String::from_utf8_lossy(&check.stderr).lines().next().unwrap_or("it was stopped"))),
     }
 }
 

@@ -10,8 +10,8 @@ use super::cannot_change;
 use super::git::Git;
 
 /// While one of these exists, the staged edits come from other commits, which have had their trailers.
-const REPLAY_MARKERS: [&str; 6] =
-    ["MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
+/// A revert and a cherry-pick write `MERGE_MSG`.
+const REPLAY_MARKERS: [&str; 5] = ["MERGE_HEAD", "MERGE_MSG", "SQUASH_MSG", "rebase-merge", "rebase-apply"];
 
 pub fn is_replaying(root: &Path) -> Result<bool> {
     let folder = Git { root }.ask(&["rev-parse", "--absolute-git-dir"])?;
