@@ -38,7 +38,7 @@ pub enum Format {
 pub struct FormatArgs {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    format: Format,
 
     /// With --format paths, end each path with NUL instead of a line break
     #[arg(short = 'z')]
@@ -70,6 +70,9 @@ impl FormatArgs {
     }
 
     pub fn print(&self, mut selection: Selection, session: &Session) -> Result<()> {
+        if matches!(self.format, Format::Playwright | Format::Cypress | Format::Github) {
+            crate::commands::query::require_a_runner(&selection)?;
+        }
         match self.format {
             Format::Text => output::print_styled(&report::text(&selection, self.length)),
             Format::Json => {

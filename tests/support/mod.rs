@@ -2,6 +2,7 @@
 
 pub mod node;
 pub mod shop;
+pub mod teashop;
 
 use std::fs;
 use std::path::{Path, PathBuf};
