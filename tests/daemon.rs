@@ -329,7 +329,7 @@ fn a_terminal_shows_the_progress_of_indexing() {
     let body = "export const value = [1, 2, 3].map((one) => <b>{one}</b>);\n".repeat(200);
     (0..300).for_each(|number| repo.write(&format!("parts/{number}.tsx"), format!("{body}// {number}")));
     let screen = repo.shell("TERM=xterm script -qec '$E2E daemon start' /dev/null").stdout;
-    assert!(screen.contains("Indexing") && screen.contains("/309 files"), "{screen}");
+    assert!(screen.contains("Indexing") && screen.contains("/310 files"), "{screen}");
 }
 
 #[test]
