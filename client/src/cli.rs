@@ -1,5 +1,6 @@
 //! The commands, and the flags that all of them share.
 
+use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -48,6 +49,14 @@ enum Command {
 }
 
 impl Cli {
+    pub fn from_arguments() -> Self {
+        // A shell runs this before every command, and it has nothing to parse.
+        if env::args_os().skip(1).eq(["prompt"]) {
+            return Self { directory: None, no_daemon: false, command: Command::Prompt(commands::prompt::Args {}) };
+        }
+        Self::parse()
+    }
+
     pub fn run(self) -> Result<ExitCode> {
         let session = &match Session::enter(self.directory.as_deref(), self.no_daemon) {
             Err(_) if matches!(self.command, Command::Prompt(_)) => return Ok(ExitCode::SUCCESS),

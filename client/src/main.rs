@@ -22,8 +22,6 @@ mod session;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
-    cli::Cli::parse().run().unwrap_or_else(|error| output::fail(&error))
+    cli::Cli::from_arguments().run().unwrap_or_else(|error| output::fail(&error))
 }

@@ -1,5 +1,6 @@
 //! Asking questions, of the daemon where there may be one and in this process otherwise.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::{OnceLock, mpsc};
 use std::{env, thread};
@@ -13,14 +14,13 @@ use crate::connection::{self, Daemon, NoAnswer};
 use crate::output;
 use crate::progress::Progress;
 
-#[derive(Clone)]
 pub struct Session {
     location: Location,
     context: Context,
     /// What turns the daemon off, if a flag or a variable does.
     off_switch: Option<&'static str>,
     /// Never dropped: freeing a large model takes longer than exiting does.
-    engine: OnceLock<&'static Engine>,
+    engine: OnceLock<ManuallyDrop<Engine>>,
 }
 
 impl Session {
@@ -110,7 +110,7 @@ impl Session {
     pub fn engine(&self) -> &Engine {
         self.engine.get_or_init(|| {
             connection::survive_file_size_limit();
-            Box::leak(Box::new(Engine::new(self.location.clone())))
+            ManuallyDrop::new(Engine::new(self.location.clone()))
         })
     }
 }

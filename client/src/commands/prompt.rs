@@ -1,9 +1,9 @@
 //! `prompt`: one word for a shell prompt, in time and without complaint.
 
-use std::process::ExitCode;
-use std::sync::mpsc;
+use std::panic::{self, AssertUnwindSafe};
+use std::process::{self, ExitCode};
 use std::time::Duration;
-use std::{panic, thread};
+use std::{io, thread};
 
 use e2e_impactd_proto::request::{Answer, Command, Impact};
 
@@ -12,7 +12,7 @@ use crate::output;
 use crate::session::Session;
 
 const PATIENCE: Duration = Duration::from_millis(100);
-const NO_ANSWER: &str = "…";
+const NO_ANSWER: &str = "…\n";
 
 /// Print the number of specs to run, for a shell prompt
 ///
@@ -26,19 +26,25 @@ pub fn run(session: &Session) -> ExitCode {
     if session.location().git_dir.is_none() {
         return ExitCode::SUCCESS;
     }
-    let session = session.clone();
     panic::set_hook(Box::new(|_| ()));
-    let (send, answer) = mpsc::channel();
-    // Returning from `main` ends this thread. A daemon that it has started goes on indexing.
-    let _ = thread::Builder::new().spawn(move || send.send(ask(&session)));
-    let word = match answer.recv_timeout(PATIENCE) {
-        Ok(Some(Impact::Nothing)) => return ExitCode::SUCCESS,
-        Ok(Some(Impact::Specs(count))) => count.to_string(),
-        Ok(Some(Impact::All)) => "all".to_owned(),
-        _ => NO_ANSWER.to_owned(),
-    };
-    let _ = output::print(word + "\n");
-    ExitCode::SUCCESS
+    // A daemon that has been started meanwhile goes on indexing.
+    let _ = thread::Builder::new().spawn(|| {
+        thread::sleep(PATIENCE);
+        say(NO_ANSWER)
+    });
+    match panic::catch_unwind(AssertUnwindSafe(|| ask(session))) {
+        Ok(Some(Impact::Nothing)) => say(""),
+        Ok(Some(Impact::Specs(count))) => say(&format!("{count}\n")),
+        Ok(Some(Impact::All)) => say("all\n"),
+        _ => say(NO_ANSWER),
+    }
+}
+
+/// Whichever thread gets here first has the last word.
+fn say(line: &str) -> ! {
+    let _held_until_exit = io::stdout().lock();
+    let _ = output::print(line);
+    process::exit(0)
 }
 
 fn ask(session: &Session) -> Option<Impact> {

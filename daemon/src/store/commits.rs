@@ -2,9 +2,8 @@
 
 use bincode::{Decode, Encode};
 use redb::{ReadOnlyTable, ReadableDatabase, ReadableTable, TableDefinition, TableError};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::Store;
+use super::{Store, row};
 use crate::git::CommitId;
 
 /// Raise the number when a row would hold something else.
@@ -35,8 +34,7 @@ impl Store {
             transaction.set_quick_repair(true);
             let mut table = transaction.open_table(TABLE)?;
             for (id, commit) in commits {
-                let Ok(mut row) = bincode::encode_to_vec(commit, bincode::config::standard()) else { continue };
-                row.extend(xxh3_64(&row).to_le_bytes());
+                let Some(row) = row::encode(&commit) else { continue };
                 table.insert(id.as_bytes(), &row[..])?;
             }
             drop(table);
@@ -48,11 +46,6 @@ impl Store {
 impl CommitRows<'_> {
     pub fn get<T: Decode<()>>(&self, id: CommitId) -> Option<T> {
         let table = self.table.as_ref()?;
-        let decode = |row: &[u8]| {
-            let (encoded, checksum) = row.split_last_chunk()?;
-            (xxh3_64(encoded) == u64::from_le_bytes(*checksum)).then_some(())?;
-            Some(bincode::decode_from_slice(encoded, bincode::config::standard()).ok()?.0)
-        };
-        self.store.with(|_| Ok(table.get(id.as_bytes())?.and_then(|row| decode(row.value()))))?
+        self.store.with(|_| Ok(table.get(id.as_bytes())?.and_then(|found| row::decode(found.value()))))?
     }
 }

@@ -10,9 +10,8 @@ use redb::{
     ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, TableError, TableHandle,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::Store;
+use super::{Store, row};
 use crate::extract::{self, Facts, Grammar, Script};
 use crate::snapshot::BlobId;
 use crate::threads::lock;
@@ -190,23 +189,13 @@ impl FactCache {
     fn extract<T: Extracted>(&self, key: Key, bytes: &[u8]) -> T {
         let value = T::extract(key.1, bytes);
         self.parsed.fetch_add(u64::from(T::KIND == Facts::KIND), Relaxed);
-        if let Ok(mut row) = bincode::encode_to_vec(&value, bincode::config::standard()) {
-            // redb checks its pages only on opening, and a daemon keeps the file open for hours.
-            row.extend(xxh3_64(&row).to_le_bytes());
-            row.shrink_to_fit();
-            lock(&self.unsaved).push((key, row));
-        }
+        lock(&self.unsaved).extend(row::encode(&value).map(|row| (key, row)));
         value
     }
 
     fn load<T: Extracted>(&self, key: Key) -> Option<T> {
         let table = lock(&self.reader).get_or_insert_with(|| self.begin_reading()).clone()?;
-        let decode = |row: &[u8]| {
-            let (encoded, checksum) = row.split_last_chunk()?;
-            (xxh3_64(encoded) == u64::from_le_bytes(*checksum)).then_some(())?;
-            Some(bincode::decode_from_slice(encoded, bincode::config::standard()).ok()?.0)
-        };
-        self.store.with(|_| Ok(table.get(&key.bytes()[..])?.and_then(|row| decode(row.value()))))?
+        self.store.with(|_| Ok(table.get(&key.bytes()[..])?.and_then(|found| row::decode(found.value()))))?
     }
 
     fn begin_reading(&self) -> Option<Arc<Table>> {

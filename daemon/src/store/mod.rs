@@ -2,6 +2,7 @@
 
 mod commits;
 mod facts;
+mod row;
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
