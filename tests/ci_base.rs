@@ -48,6 +48,11 @@ fn a_pull_request_is_compared_with_its_target() {
 }
 
 #[test]
+fn a_pull_request_job_that_checks_out_the_target_runs_everything() {
+    assert_runs_everything(&in_ci(&diverged().cloned(&[]), &[("GITHUB_BASE_REF", "main")]).json());
+}
+
+#[test]
 fn githubs_trial_merge_needs_a_depth_of_two() {
     let origin = diverged();
     origin.shell("git checkout -qb trial; git merge -q --no-edit work");

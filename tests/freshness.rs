@@ -165,6 +165,27 @@ fn the_watch_limit_falls_back_to_sweeping() {
 }
 
 #[test]
+fn writes_that_race_with_queries_leave_nothing_stale() {
+    let repo = check(&[]);
+    let churn = format!(
+        "for n in $(seq 60); do
+           mkdir -p src/new$n/deep; echo 1 > src/new$n/deep/a.ts; rm -rf src/moved; mv src/new$n src/moved
+           sed -i s/primary/warning/ {SEARCH}; git checkout -q {SEARCH}
+         done; rm -r src/moved"
+    );
+    repo.restyle(PAY);
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| repo.shell(&churn));
+        while !writer.is_finished() {
+            assert!(strings(&repo.json(&["query"])["run"]).contains(&CHECKOUT_SPEC));
+        }
+    });
+    repo.assert_selects_checkout();
+    repo.fresh_answer();
+    assert!(repo.daemon()["watch_problem"].is_null());
+}
+
+#[test]
 fn random_edits() {
     const STEPS: [&str; 18] = [
         "sed -i 's/className=\"[a-z0-9]*\"/className=\"c$N\"/' PAY",

@@ -27,7 +27,11 @@ pub fn of(workspace: &Workspace, intake: &GitIntake) -> Result<Base> {
     let head = git.head()?;
     match (intake, head) {
         (GitIntake::Base(name), _) => fork_point(git, git.find(name)?.ok_or_else(|| git.unknown_revision(name))?, head),
-        (GitIntake::Default, Some(head)) => default(workspace, git, head),
+        (GitIntake::Default, Some(head)) => {
+            let base = default(workspace, git, head)?;
+            let is_head_in_ci = workspace.context().in_ci() && base.commit == Some(head) && base.unknown.is_none();
+            Ok(Base { is_head_in_ci, ..base })
+        }
         _ => Ok(Base { commit: head, ..Base::default() }),
     }
 }
@@ -46,7 +50,6 @@ fn default(workspace: &Workspace, git: &Git, head: CommitId) -> Result<Base> {
         job.default_branch.as_ref() == Some(branch)
             || default_branch.as_ref().is_some_and(|found| is_named(&found.name))
     };
-    let in_ci = workspace.context().in_ci();
     let is_on_default = match &job.branch {
         Some(branch) => is_default(branch),
         None => job.before.is_some() && default_branch.as_ref().is_some_and(|found| found.commit == head),
@@ -64,8 +67,7 @@ fn default(workspace: &Workspace, git: &Git, head: CommitId) -> Result<Base> {
             },
         });
     }
-    let base = fork_point(git, default_branch.ok_or_else(|| no_default_branch(git))?, Some(head))?;
-    Ok(Base { is_head_in_ci: in_ci && base.commit == Some(head), ..base })
+    fork_point(git, default_branch.ok_or_else(|| no_default_branch(git))?, Some(head))
 }
 
 fn fork_point(git: &Git, base: Revision, head: Option<CommitId>) -> Result<Base> {
