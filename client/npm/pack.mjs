@@ -72,5 +72,5 @@ for (const { platform, path } of binaries) {
   pack(out, manifest, { [os === 'win32' ? 'bin/e2e-impactd.exe' : 'bin/e2e-impactd']: path });
 }
 
-const optionalDependencies = Object.fromEntries(PLATFORMS.map((platform) => [`${main.name}-${platform}`, version]));
+const optionalDependencies = Object.fromEntries(binaries.map(({ platform }) => [`${main.name}-${platform}`, version]));
 pack(out, { ...main, version, optionalDependencies }, { 'launcher.mjs': join(template, 'launcher.mjs') });

@@ -33,9 +33,9 @@ jobs:
           E2E_IMPACT_CACHE_DIR: ${{ runner.temp }}/e2e-impactd
         # The assignment has a line of its own: inside `echo`, a failure would go unnoticed.
         run: |
-          selection=$(npx --no e2e-impactd query --format github --shards 4)
+          selection=$(npx --no -- e2e-impactd query --format github --shards 4)
           echo "selection=$selection" >> "$GITHUB_OUTPUT"
-          npx --no e2e-impactd query --format markdown >> "$GITHUB_STEP_SUMMARY"
+          npx --no -- e2e-impactd query --format markdown >> "$GITHUB_STEP_SUMMARY"
 
   test:
     needs: select

@@ -17,9 +17,9 @@ e2e:
   script:
     # An untracked file is part of the change, so git is told to ignore the report.
     - mkdir -p .git/info && echo /e2e-impact.md >> .git/info/exclude
-    - npx --no e2e-impactd query --format markdown > e2e-impact.md
+    - npx --no -- e2e-impactd query --format markdown > e2e-impact.md
     - cat e2e-impact.md
-    - npx --no e2e-impactd run --yes
+    - npx --no -- e2e-impactd run --yes
   artifacts:
     when: always
     expose_as: E2E selection
