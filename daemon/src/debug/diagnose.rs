@@ -51,7 +51,8 @@ fn findings(workspace: &Workspace, request: &Diagnose, symptom: Symptom) -> Resu
         frames.iter().map(|(path, _)| path.clone()).chain([RepoPath::new(&request.spec)]).collect();
     files.sort();
     files.dedup();
-    let app_files = app_files(workspace, &files)?;
+    let mut app_files = app_files(workspace, &files)?;
+    app_files.retain(|path| **path != *request.spec);
 
     let mut findings = Vec::new();
     for path in files.iter().filter(|path| !app_files.contains(path)) {

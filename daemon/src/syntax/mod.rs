@@ -94,7 +94,7 @@ impl Source {
         self.write(node, &mut code);
         let mut shown = String::new();
         for line in code.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//")) {
-            if line.starts_with([')', ']']) && shown.ends_with(',') {
+            if line.starts_with([')', ']', '}']) && shown.ends_with(',') {
                 shown.pop();
             }
             if !(shown.is_empty() || shown.ends_with(['(', '[']) || line.starts_with(['.', ')', ']'])) {

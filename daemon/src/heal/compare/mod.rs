@@ -295,7 +295,7 @@ fn noun(step: &Step, context: Context) -> &'static str {
         Some(api::Section::Hook) => "hook",
         Some(api::Section::Test | api::Section::Group) => "test",
         _ if step.asserts() => "assertion",
-        _ if context.is_some() && !step.label.ends_with("()") => "argument",
+        _ if context.is_some() && !step.label.ends_with("()") => "input",
         _ => "step",
     }
 }
