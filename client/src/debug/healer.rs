@@ -43,7 +43,8 @@ pub fn heal(session: &Session, target: &Target, repeats: &Repeats, test: &Test, 
     };
     let exit_code = start(session.root(), program, arguments, test)?;
 
-    let again = Repeats { specs: std::slice::from_ref(&test.spec), title: Some(test.own_title()), ..*repeats };
+    // With the same tests as before, since one may depend on those above it.
+    let again = Repeats { specs: std::slice::from_ref(&test.spec), ..*repeats };
     let healing = match again.run().map(|tests| tests.into_iter().find(|rerun| rerun.is_same(test))) {
         Ok(Some(rerun)) if rerun.expected_to_fail => Healing::Skipped,
         Ok(Some(rerun)) if rerun.failures == 0 => Healing::Passed,

@@ -57,6 +57,8 @@ pub const EVALUATORS: &[&str] = &[
 pub const SLEEPS: &[&str] = &["waitForTimeout", "wait", "sleep", "delay", "pause"];
 #[rustfmt::skip]
 pub const TIMEOUT_SETTERS: &[&str] = &["setTimeout", "setDefaultTimeout", "setDefaultNavigationTimeout", "slow", "timeout"];
+/// Beside a page, whose timeouts those set. An app may have a timeout setting too.
+pub const TIMEOUT_OWNERS: &[&str] = &["test", "describe", "testInfo", "info", "context", "this", "Cypress"];
 #[rustfmt::skip]
 pub const TIMING_OPTIONS: &[&str] = &[
     "timeout", "intervals", "polling", "waitUntil", "noWaitAfter", "delay", "actionTimeout", "navigationTimeout",

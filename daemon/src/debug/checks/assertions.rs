@@ -16,7 +16,7 @@ const PROGRESS_WORDS: &[&str] = &["spinner", "loading", "loader", "progressbar",
 pub fn hollow(source: &Source) -> Vec<Fault> {
     let program = &source.resolved;
     let mut faults: Vec<Fault> =
-        statements(program).filter_map(|statement| empty(statement).or_else(|| loose(statement))).collect();
+        statements(program).filter_map(|statement| empty(statement).or_else(|| loose(program, statement))).collect();
     for node in test_side(program) {
         let (dead, why) = dead_code(node);
         let skipped = dead.iter().flat_map(calls).find(|(_, chain)| api::expectation(chain).is_some());
@@ -110,7 +110,7 @@ fn empty(statement: &Node) -> Option<Fault> {
     Some(fault(FindingKind::EmptyAssertion, statement, message, fix))
 }
 
-fn loose(statement: &Node) -> Option<Fault> {
+fn loose(program: &Node, statement: &Node) -> Option<Fault> {
     let chain = Chain::of(statement.without_await());
     let subject = api::expectation(&chain)?.given().first()?.without_await();
     let matcher = chain.links[1..].iter().map(|link| link.name).collect::<Vec<_>>().join(".");
@@ -128,7 +128,15 @@ fn loose(statement: &Node) -> Option<Fault> {
             "use await expect(…).toBeVisible(), or check its text",
         ));
     }
-    (matcher == "toBeDefined" || (matcher == "toBeTruthy" && !is_boolean)).then(|| {
+    // Checking that a value is there before using it is sound.
+    let is_guard = || {
+        let mut blocks = test_side(program).filter(|node| node.kind == Kind::Block);
+        let later = blocks.find_map(|block| {
+            Some(&block.children[block.children.iter().position(|own| std::ptr::eq(own, statement))? + 1..])
+        });
+        later.into_iter().flatten().flat_map(Node::descendants).any(|node| node.hash == subject.hash)
+    };
+    ((matcher == "toBeDefined" || (matcher == "toBeTruthy" && !is_boolean)) && !is_guard()).then(|| {
         fault(
             FindingKind::LooseAssertion,
             statement,

@@ -34,6 +34,7 @@ fn sound_tests_raise_nothing() {
         page.setDefaultTimeout(1000)
         await page.evaluate(() => { document.querySelector('a').click() })
         seen.clear()
+        expect(user).toBeDefined(); expect(user.name).toBe('Ann')
         await page.route('**/a', (route) => { route.fulfill({}) }); await page.getByText('a').click()
         await page.route('**/a', handle); await checkout.pay()
         if (done) return; expect(a).toBe(1)

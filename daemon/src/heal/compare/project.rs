@@ -107,7 +107,9 @@ impl<'a> Projector<'a> {
         let chain = Chain::of(node);
         let links = &chain.links;
         if api::section(&chain).is_some() {
-            let arguments = self.arguments(links[links.len() - 1].given(), None, Place::HANDLED);
+            let mut arguments = self.arguments(links[links.len() - 1].given(), None, Place::HANDLED);
+            // Where `test` comes from decides its fixtures.
+            arguments.push(self.step(chain.root, Place::HANDLED));
             return Step::new(Role::Section, chain.dotted(), arguments, node);
         }
         if let Some(subject) = api::expectation(&chain).filter(|_| links.len() > 1) {
@@ -176,7 +178,8 @@ impl<'a> Projector<'a> {
         let usage = if api::checks_presence(&matcher) { Usage::Present } else { Usage::Handled };
         let is_element = api::ELEMENT_MATCHERS.contains(&last.name);
         let options = (subject.name == "poll").then_some(1);
-        let arguments = self.arguments(subject.given(), options, Place { usage, is_element, is_condition: false });
+        let mut arguments = self.arguments(subject.given(), options, Place { usage, is_element, is_condition: false });
+        arguments.push(self.step(chain.root, Place::HANDLED));
         let subject_step = Step::new(Role::Code, format!("expect {}", subject.name), arguments, subject.node);
 
         let takes_options = is_element || last.calls(&["toHaveURL", "toHaveTitle", "toPass"]);
@@ -317,5 +320,9 @@ fn sets_timeout(node: &Node) -> bool {
         _ => false,
     };
     let is_plain = last.given().iter().all(|argument| argument.kind != Kind::Function);
-    (last.calls(api::TIMEOUT_SETTERS) && is_plain) || (last.calls(&["configure", "use", "config"]) && only_timings)
+    let receiver = chain.receiver(chain.links.len() - 1);
+    let is_runner = api::is_page(receiver) || api::TIMEOUT_OWNERS.contains(&receiver);
+    is_runner
+        && ((last.calls(api::TIMEOUT_SETTERS) && is_plain)
+            || (last.calls(&["configure", "use", "config"]) && only_timings))
 }

@@ -179,6 +179,7 @@ fn everything_else_is_flow_data() {
         const name = «'Ann'|'Bob'»; await page.getByLabel('Name').fill(name); await page.getByText(name).click()
         const unused = «1|2»
         await request.post('/a', { data: { timeout: «1|2» } })
+        await settings.setTimeout(«1|2»)
         await seed({ timeout: «1|2» })
         await page.route('**/a', (route) => route.fulfill({ status: «200|500» }))
         «|test.fixme();» await go()
@@ -217,6 +218,13 @@ fn an_import_counts_by_what_it_is_used_for() {
         buckets("import { test } from 'a'; test.use(x)", "import { test } from 'b'; test.use(x)"),
         [Bucket::FlowData]
     );
+    let spec = |tests, expects| {
+        format!(
+            "import {{ test }} from '{tests}'; import {{ expect }} from '{expects}'; test('t', () => {{ expect(1).toBe(1); expect(2).toBe(2) }})"
+        )
+    };
+    assert_eq!(buckets(&spec("a", "a"), &spec("./stub", "a")), [Bucket::FlowData]);
+    assert_eq!(buckets(&spec("a", "a"), &spec("a", "./stub")), [Bucket::FlowData]);
     assert_eq!(buckets("import { a, b } from 'a'; a(b)", "import { b, a } from 'a'; a(b)"), []);
     assert_eq!(buckets("go()", "import './stub'; go()"), [Bucket::FlowData]);
 }
