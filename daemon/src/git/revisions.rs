@@ -23,11 +23,6 @@ impl Git {
         self.with_repo(|repo| Ok(repo.head().map_err(|error| unreadable("HEAD", error))?.id().map(gix::Id::detach)))
     }
 
-    /// The short name of the branch that is checked out; none when HEAD is detached.
-    pub fn branch(&self) -> Result<Option<String>> {
-        Ok(self.symbolic_target("HEAD")?.and_then(|name| Some(name.strip_prefix("refs/heads/")?.to_owned())))
-    }
-
     /// The commit that a revision names, in git's own syntax.
     pub fn resolve(&self, revision: &str) -> Result<Option<CommitId>> {
         if revision.is_empty() {
