@@ -1,5 +1,8 @@
 //! What differs between the old and the new contents. Knows no spec.
 
+pub mod decls;
+pub mod manifest;
+
 use e2e_impactd_proto::terms::Status;
 
 use crate::repo_path::RepoPath;

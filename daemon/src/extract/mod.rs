@@ -1,11 +1,26 @@
 //! One file's facts, as written. Knows neither the file's path nor any other file.
+//!
+//! A tree is lowered to a small [`Script`], and the script is summarised as [`Facts`].
 
+pub mod facts;
+mod lower;
+mod markup;
 pub mod parse;
+mod style;
+mod summary;
+pub mod syntax;
+mod tokens;
 
 use bincode::{Decode, Encode};
 
+pub use self::facts::Facts;
+pub use self::summary::{ROUTE_NAME, is_test_id, without_symbols};
+pub use self::syntax::Script;
+use self::tokens::Tokens;
+use crate::repo_path::extension;
+
 /// Part of every cache key: raise it when the same bytes would give other facts.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// A larger source file is not parsed, and runs everything when it changes.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// Code nested deeper than this is not parsed, and runs everything when it changes.
@@ -14,35 +29,58 @@ pub const MAX_NESTING: u32 = 1_000;
 pub const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Encode, Decode)]
-pub enum Grammar { TypeScript, Tsx, Vue, Svelte, Astro, Html, Css }
+pub enum Grammar {
+    TypeScript,
+    Tsx,
+    Vue,
+    Svelte,
+    Astro,
+    Html,
+    Css,
+    Mdx,
+}
 
 impl Grammar {
     /// None for a file that is not parsed.
     pub fn of(path: &str) -> Option<Self> {
-        Some(match crate::repo_path::extension(path) {
+        Some(match extension(path) {
             "ts" | "mts" | "cts" => Self::TypeScript,
             "tsx" | "js" | "jsx" | "mjs" | "cjs" => Self::Tsx,
+            "vue" => Self::Vue,
+            "svelte" => Self::Svelte,
+            "astro" => Self::Astro,
+            "html" | "htm" => Self::Html,
+            "css" | "scss" | "sass" | "less" | "styl" | "pcss" => Self::Css,
+            "mdx" => Self::Mdx,
             _ => return None,
         })
     }
+
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::TypeScript | Self::Tsx)
+    }
 }
 
-#[derive(Debug, Default, Encode, Decode)]
-pub struct Facts { pub problem: Option<String> }
-
-impl Facts {
-    /// The facts of a file that could not be read, for the reason given.
-    pub fn unreadable(problem: &str) -> Self { Self { problem: Some(problem.to_owned()) } }
+pub fn facts(grammar: Grammar, bytes: &[u8]) -> Facts {
+    let text = parse::decode(bytes);
+    let mut tokens = Tokens::new(bytes);
+    let script = read(grammar, &text, Some(&mut tokens));
+    summary::summarise(&script, &tokens.sorted())
 }
 
-#[derive(Debug, Default, Encode, Decode)]
-pub struct Script { pub problem: Option<String> }
-
-impl Script {
-    /// The script of a file that could not be read, for the reason given.
-    pub fn unreadable(problem: &str) -> Self { Self { problem: Some(problem.to_owned()) } }
+pub fn script(grammar: Grammar, bytes: &[u8]) -> Script {
+    read(grammar, &parse::decode(bytes), None)
 }
 
-pub fn facts(_grammar: Grammar, _bytes: &[u8]) -> Facts { Facts::default() }
-
-pub fn script(_grammar: Grammar, _bytes: &[u8]) -> Script { Script::default() }
+fn read(grammar: Grammar, text: &str, tokens: Option<&mut Tokens>) -> Script {
+    if let Err(problem) = parse::check_limits(text) {
+        return Script::unreadable(&problem);
+    }
+    let mut script = Script::default();
+    match grammar {
+        Grammar::TypeScript | Grammar::Tsx => lower::module(&mut script, grammar, lower::Source::whole(text), tokens),
+        Grammar::Css => style::stylesheet(&mut script, text, tokens),
+        _ => markup::document(&mut script, grammar, text, tokens),
+    }
+    script
+}

@@ -1,14 +1,25 @@
-//! What a change reaches: the facts that `select` turns into an answer.
+//! What a change reaches: the facts that `select` turns into an answer. Names no framework.
 
+mod causes;
+mod climb;
+mod data;
+mod file;
+mod specs;
+mod translations;
+
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::terms::{Place, Reason, RunAllCause, Side, Tier};
 
+pub use self::climb::Climb;
 use crate::change::ChangedFile;
-use crate::config::Config;
+use crate::config::{Config, Rule};
+use crate::graph::routes::RouteId;
 use crate::library::Library;
 use crate::model::{Model, SpecId};
+use crate::reach::FootprintId;
 use crate::repo_path::RepoPath;
 
 /// What one changed file reaches.
@@ -45,6 +56,26 @@ pub struct Tracer<'a> {
 impl Tracer<'_> {
     /// One entry for each changed file, in the same order.
     pub fn trace(&self, changed: &[ChangedFile]) -> Result<Vec<FileImpact>> {
-        Ok(changed.iter().map(|file| FileImpact { path: file.path.clone(), side: Side::Source, edges: vec![], causes: vec![RunAllCause { path: file.path.to_string(), kind: e2e_impactd_proto::terms::CauseKind::Unmapped, reason: "not traced".into(), cure: None }], places: vec![], harmless: None }).collect())
+        changed.iter().map(|changed| file::trace(self, changed)).collect()
     }
+}
+
+/// The test code that reaches a route: itself, or for an endpoint through the screens that call it.
+pub fn visitors_of(model: &Model, route: RouteId) -> BTreeSet<FootprintId> {
+    let (graph, reach) = (model.graph(), model.reach());
+    let mut visitors: BTreeSet<_> = reach.visitors[route].iter().copied().collect();
+    if !graph.callers[route].is_empty() {
+        let climb = Climb::new(model, &Config::default(), &graph.callers[route]);
+        visitors.extend(climb.routes.iter().flat_map(|&(end, _)| graph.routes.family(end)).flat_map(|end| &reach.visitors[end]));
+        if !climb.shell.is_empty() || !climb.frames.is_empty() {
+            visitors.extend((0..reach.walked.len()).filter(|&id| !reach.walked[id].arrivals.is_empty()));
+        }
+    }
+    visitors
+}
+
+fn rule_edges(model: &Model, rule: &Rule, reason: &Reason, tier: Tier) -> Vec<Edge> {
+    let reason = Reason { value: rule.name.clone(), at: format!("e2e-impact.toml:{}", rule.line), ..reason.clone() };
+    let specs = model.specs().iter().enumerate().filter(|(_, spec)| rule.specs.is_match(spec.path.as_str()));
+    specs.map(|(spec, _)| Edge { spec, tier, reason: reason.clone() }).collect()
 }

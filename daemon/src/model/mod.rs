@@ -1,8 +1,21 @@
 //! One snapshot, understood: its suites, its graph and each spec's footprint. Knows no change.
 
-use e2e_impactd_proto::terms::{Framework, Place, Signal, Warning};
+mod advance;
+mod views;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use e2e_impactd_proto::terms::Framework;
+
+
+use crate::eval::Trace;
+use crate::graph::Graph;
+use crate::graph::binding::Binder;
 use crate::library::Library;
+use crate::project::runners::{self, Plan};
+use crate::project::{FileId, Project};
+use crate::reach::{FootprintId, Reach, footprints};
 use crate::repo_path::RepoPath;
 use crate::snapshot::Snapshot;
 
@@ -35,73 +48,104 @@ pub struct Spec {
     pub titles: Vec<String>,
 }
 
-/// Something that a spec drives or visits.
-#[derive(Debug, Clone)]
-pub struct SpecSignal {
-    pub signal: Signal,
-    pub value: String,
-    /// `path:line`.
-    pub at: String,
-    /// Whether it comes from a setup file or hook that the whole suite shares.
-    pub shared: bool,
+pub struct Model {
+    pub project: Project,
+    pub plans: Vec<Plan>,
+    /// Absent only while [`Model::advance`] works on it.
+    analysis: Option<Analysis>,
 }
 
-/// What could not be understood, each as `(path:line, detail)`.
-#[derive(Debug, Default)]
-pub struct Blind {
-    pub unparsed: Vec<(String, String)>,
-    pub unresolved_imports: Vec<(String, String)>,
-    pub unresolved_visits: Vec<(String, String)>,
+struct Analysis {
+    graph: Graph,
+    reach: Reach,
+    suites: Vec<Suite>,
+    specs: Vec<Spec>,
+    /// For each spec, its own footprints and those of what precedes it.
+    footprints: Vec<Vec<FootprintId>>,
 }
-
-#[derive(Default)]
-pub struct Model { suites: Vec<Suite>, specs: Vec<Spec> }
 
 impl Model {
     /// Asks the library for facts in parallel, on the current rayon pool.
-    pub fn build(snapshot: &Snapshot, _library: &dyn Library) -> Self {
-        let specs = snapshot.keys().filter(|path| path.ends_with(".spec.ts")).map(|path| Spec { path: path.clone(), framework: Framework::Playwright, suites: vec![0], projects: vec![], tags: vec![], titles: vec![] }).collect();
-        let config = snapshot.keys().find(|path| path.ends_with("playwright.config.ts")).cloned();
-        Self { suites: vec![Suite { framework: Framework::Playwright, config, folder: String::new(), setup_files: vec![], apps: vec![] }], specs }
+    pub fn build(snapshot: &Snapshot, library: &dyn Library) -> Self {
+        Self::of(Project::read(snapshot, library, None), library)
     }
 
-    /// Catches up with `snapshot`, in which only the `changed` paths differ (edited, added or removed).
-    pub fn advance(&mut self, snapshot: &Snapshot, _changed: &[RepoPath], library: &dyn Library) {
-        *self = Self::build(snapshot, library);
+    fn of(project: Project, library: &dyn Library) -> Self {
+        let plans = runners::discover(&project, library);
+        let analysis = Analysis::new(&project, library, &plans, Graph::new(&project, &plans), &BTreeMap::new());
+        Self { project, plans, analysis: Some(analysis) }
     }
 
-    pub fn suites(&self) -> &[Suite] { &self.suites }
+    fn analysis(&self) -> &Analysis {
+        self.analysis.as_ref().expect("only `advance` takes the analysis, and it puts one back")
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.analysis().graph
+    }
+
+    pub fn reach(&self) -> &Reach {
+        &self.analysis().reach
+    }
+
+    pub fn suites(&self) -> &[Suite] {
+        &self.analysis().suites
+    }
 
     /// Sorted by path.
-    pub fn specs(&self) -> &[Spec] { &self.specs }
+    pub fn specs(&self) -> &[Spec] {
+        &self.analysis().specs
+    }
 
-    pub fn spec_id(&self, path: &str) -> Option<SpecId> { self.specs.binary_search_by(|spec| spec.path.as_str().cmp(path)).ok() }
+    pub fn spec_id(&self, path: &str) -> Option<SpecId> {
+        self.specs().binary_search_by(|spec| spec.path.as_str().cmp(path)).ok()
+    }
+}
 
-    /// What the configs compute at run time, and the like.
-    pub fn warnings(&self) -> Vec<Warning> { vec![] }
+impl Analysis {
+    fn new(project: &Project, library: &dyn Library, plans: &[Plan], mut graph: Graph, kept: &BTreeMap<(usize, FileId), Arc<Trace>>) -> Self {
+        let traced = footprints::trace_all(project, library, &graph, plans, kept);
+        let binder = Binder::new(project, &graph);
+        let urls = |suite: usize| traced.iter().filter(|footprint| footprint.suite == suite).flat_map(|footprint| &footprint.trace.urls).collect::<Vec<_>>();
+        let bindings = plans.iter().enumerate().map(|(suite, plan)| binder.bind(plan, &urls(suite))).collect();
+        graph.bind(project, bindings);
+        let reach = Reach::new(project, library, &graph, plans, traced);
 
-    pub fn spec_signals(&self, _spec: SpecId) -> Vec<SpecSignal> { vec![] }
+        let path = |file: &FileId| project[*file].path.clone();
+        let suite = |(plan, binding): (&Plan, &crate::graph::binding::Binding)| Suite {
+            framework: plan.framework,
+            config: plan.config.as_ref().map(path),
+            folder: plan.folder.clone(),
+            setup_files: plan.setup_files.iter().map(path).collect(),
+            apps: binding.apps.iter().map(|&app| project.packages[app].folder.clone()).collect(),
+        };
+        let suites = plans.iter().zip(&graph.bindings).map(suite).collect();
+        let (specs, footprints) = list_specs(project, plans, &reach).into_values().unzip();
+        Self { graph, reach, suites, specs, footprints }
+    }
+}
 
-    /// The screens and endpoints that a spec reaches.
-    pub fn spec_places(&self, _spec: SpecId) -> Vec<Place> { vec![] }
-
-    /// The test-side files whose code a spec runs, itself included.
-    pub fn spec_files(&self, _spec: SpecId) -> Vec<RepoPath> { vec![] }
-
-    /// Every screen and endpoint of the apps under test, with the specs that reach it.
-    pub fn places(&self) -> Vec<(Place, Vec<SpecId>)> { vec![] }
-
-    /// The screens and endpoints that serve a URL seen in a real run.
-    pub fn places_at(&self, _method: &str, _url: &str) -> Vec<Place> { vec![] }
-
-    /// The names that a source file declares at its top level.
-    pub fn declared_names(&self, _path: &str) -> Vec<&str> { vec![] }
-
-    /// The strings and visible text that a source file holds; for a translation catalogue, none.
-    pub fn declared_text(&self, _path: &str) -> Vec<&str> { vec![] }
-
-    /// Each app's folder with its web frameworks, such as `("apps/web", ["next"])`.
-    pub fn apps(&self) -> Vec<(String, Vec<&'static str>)> { vec![] }
-
-    pub fn blind_spots(&self) -> Blind { Blind::default() }
+fn list_specs(project: &Project, plans: &[Plan], reach: &Reach) -> BTreeMap<FileId, (Spec, Vec<FootprintId>)> {
+    let mut specs = BTreeMap::new();
+    for (suite, plan) in plans.iter().enumerate() {
+        for planned in &plan.specs {
+            let path = project[planned.file].path.clone();
+            let blank = Spec { path, framework: plan.framework, suites: Vec::new(), projects: Vec::new(), tags: Vec::new(), titles: Vec::new() };
+            let (spec, _): &mut (Spec, Vec<_>) = specs.entry(planned.file).or_insert((blank, Vec::new()));
+            spec.suites.push(suite);
+            spec.projects.extend(planned.projects.iter().cloned());
+            spec.projects.sort();
+            spec.projects.dedup();
+        }
+    }
+    for (id, footprint) in reach.footprints.iter().enumerate() {
+        for file in &footprint.specs {
+            let Some((spec, footprints)) = specs.get_mut(file) else { continue };
+            footprints.push(id);
+            if footprint.file == *file {
+                (spec.tags, spec.titles) = (footprint.trace.tags.iter().cloned().collect(), footprint.trace.titles.clone());
+            }
+        }
+    }
+    specs
 }

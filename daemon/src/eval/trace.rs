@@ -1,0 +1,82 @@
+//! What test code does, as recorded by the interpreter.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::extract::facts::Method;
+use crate::project::{At, FileId, Node};
+
+#[derive(Debug, Default, Clone)]
+pub struct Trace {
+    /// The test-side declarations that run, each with the place that leads to it.
+    pub touched: BTreeMap<Node, At>,
+    /// Every file that was read. The trace holds as long as none of them changes.
+    pub read: BTreeSet<FileId>,
+    pub drives: Vec<Drive>,
+    pub urls: Vec<UrlUse>,
+    pub titles: Vec<String>,
+    pub tags: BTreeSet<String>,
+    /// Where the code could not be followed, so that it may do anything.
+    pub lost_at: Option<At>,
+}
+
+/// Something on the page that test code looks for.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Drive {
+    pub sought: Sought,
+    pub at: At,
+    pub is_used: bool,
+    pub is_clicked: bool,
+    /// Whether the test fails without it: not so for an assertion of absence or a mere look.
+    pub is_required: bool,
+    /// Whether it comes from a hook that the whole suite shares.
+    pub is_shared: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sought {
+    pub kind: SoughtKind,
+    /// With holes. A search for a substring has one at each end.
+    pub pattern: Box<str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SoughtKind {
+    TestId,
+    Id,
+    Class,
+    /// `name=value`.
+    Attribute,
+    Tag,
+    Text,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UrlUse {
+    pub purpose: Purpose,
+    pub pattern: Box<str>,
+    pub at: At,
+    pub is_shared: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Visit,
+    /// A URL assertion or wait.
+    Expect,
+    /// Any other string that looks like a URL.
+    Mention,
+    Request(Method),
+    Intercept(Method),
+}
+
+impl Trace {
+    pub(super) fn tidy(&mut self) {
+        self.drives.retain(|drive| drive.is_used);
+        self.drives.sort();
+        self.drives.dedup();
+        self.urls.sort();
+        self.urls.dedup();
+        self.titles.sort();
+        self.titles.dedup();
+    }
+}

@@ -1,0 +1,275 @@
+//! What is kept of every source file: its declarations, what each uses, and the signals that each carries.
+
+use bincode::{Decode, Encode};
+
+use super::syntax::{Line, Name, Span};
+
+/// An index into [`Facts::decls`].
+pub type DeclId = u32;
+/// Every file's first declaration stands for what it does when loaded.
+pub const MODULE: DeclId = 0;
+/// In a value, a top-level or imported name lies between these two, to be filled in when files are linked.
+pub const SYMBOL_OPEN: char = '\u{1}';
+pub const SYMBOL_CLOSE: char = '\u{2}';
+
+#[derive(Debug, Encode, Decode)]
+pub struct Facts {
+    pub decls: Vec<Decl>,
+    /// Each module specifier, once.
+    pub specifiers: Vec<(Name, Line)>,
+    /// Top-level names, sorted.
+    pub bindings: Vec<(Name, Binding)>,
+    /// Sorted by exported name.
+    pub exports: Vec<(Name, DeclId)>,
+    /// Strings that top-level names stand for, by dotted path: `ROUTES.home`. Sorted.
+    pub constants: Vec<(Name, Name)>,
+    /// Whether it starts a server or mounts an app.
+    pub is_entry_point: bool,
+    /// Whether it declares types, which leave no other trace here.
+    pub has_types: bool,
+    /// Why it could not be read in full.
+    pub problem: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub enum Binding {
+    Local(DeclId),
+    Import { specifier: u32, imported: Name },
+}
+
+#[derive(Debug, Default, Encode, Decode)]
+pub struct Decl {
+    pub name: Name,
+    pub role: Role,
+    pub line: Line,
+    pub span: Span,
+    /// Of its tokens and of where its imports come from: equal for edits to layout and comments.
+    pub hash: u64,
+    pub uses: Vec<Use>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Encode, Decode)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// A variable whose value comes from a call, which runs on load even if nothing reads the value.
+    Computed,
+    /// A method, which only those use who name it or take the whole object.
+    Member(DeclId),
+    /// Another name for its one use.
+    Alias,
+    /// `export * from` the specifier.
+    Star(u32),
+    /// Styles that apply to the whole page.
+    GlobalStyle,
+    /// A custom command, which belongs to its callers.
+    Command,
+    /// Makes what it uses available under its name, without an import.
+    Provider,
+    /// An entry of a route table, a mount or a procedure. What it uses, its owner does not.
+    Entry(Box<Entry>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub struct Entry {
+    pub kind: EntryKind,
+    /// Alternatives, each a value.
+    pub paths: Vec<Name>,
+    /// The declaration or entry that it is written in.
+    pub owner: DeclId,
+    /// The name by which links can refer to it.
+    pub link_name: Option<Name>,
+    /// The top-level name of its parent, where the entry names one.
+    pub parent_name: Option<Name>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]
+pub enum EntryKind {
+    /// `{ path, component }`.
+    Screen,
+    /// `<Route>`, which the component around it renders.
+    RenderedScreen,
+    /// A redirect or rewrite in a framework's config, which applies beside any screen.
+    Forward,
+    Handler(Method),
+    /// `app.use(path, …)`: everything below the path.
+    Mount,
+    /// A key of a tRPC router.
+    Procedure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+pub enum Method {
+    Any,
+    Get,
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub enum Use {
+    /// A name with the members read from it: `api.users`.
+    Name(Name),
+    Decl(DeclId),
+    /// One export of a specifier, or all of them.
+    Import(u32, Name),
+    /// Only what the specifier does when loaded.
+    Effect(u32),
+    /// A stylesheet or template that belongs to this declaration.
+    Resource(u32),
+    /// A tag, directive or pipe that something may provide.
+    Provided(Name),
+    /// A name in a list of providers: a use only if nothing else uses it.
+    Registered(Name),
+    /// `import.meta.glob`, or an import with holes, as a glob.
+    Glob(Name),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub struct Mark {
+    pub kind: MarkKind,
+    /// With holes and symbols.
+    pub value: Name,
+    pub line: Line,
+    /// For a link or redirect, how many of the marks before it label the same element.
+    pub label_marks: u16,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+pub enum MarkKind {
+    TestId,
+    Id,
+    /// Class names, with spaces between them.
+    Classes,
+    /// `name=value`.
+    Attribute,
+    /// A custom element.
+    Tag,
+    /// Text that is shown.
+    Text,
+    /// Any other string: it may be shown, or be a key or a file name.
+    String,
+    /// A string that looks like a URL, whatever it is used for.
+    Path,
+    /// A folder whose files are read.
+    Folder,
+    Link,
+    /// A navigation made by code.
+    Redirect,
+    Request(Method),
+    /// A chain of members that may name a procedure: `trpc.users.list`.
+    Chain,
+    /// The REST path that OpenAPI metadata gives to a procedure.
+    Serves(Method),
+    /// The path in `createFileRoute(path)`.
+    FileRoute,
+    /// A prefix of the app's URLs.
+    BasePath,
+    DefaultLocale,
+}
+
+impl Facts {
+    /// The facts of a file that could not be read, for the reason given.
+    pub fn unreadable(problem: &str) -> Self {
+        Self { problem: Some(problem.to_owned()), ..Self::opaque() }
+    }
+
+    /// The facts of a file that is not source: it is one declaration.
+    pub fn opaque() -> Self {
+        Self {
+            decls: vec![Decl { line: 1, ..Decl::default() }],
+            specifiers: Vec::new(),
+            bindings: Vec::new(),
+            exports: Vec::new(),
+            constants: Vec::new(),
+            is_entry_point: false,
+            has_types: false,
+            problem: None,
+        }
+    }
+
+    pub fn binding(&self, name: &str) -> Option<&Binding> {
+        sorted_lookup(&self.bindings, name)
+    }
+
+    pub fn export(&self, name: &str) -> Option<DeclId> {
+        sorted_lookup(&self.exports, name).copied()
+    }
+
+    pub fn constant<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        let first = self.constants.partition_point(|(name, _)| &**name < path);
+        self.constants[first..].iter().take_while(move |(name, _)| &**name == path).map(|(_, value)| &**value)
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = (DeclId, &Decl)> {
+        (0..).zip(&self.decls)
+    }
+
+    pub fn members(&self, owner: DeclId) -> impl Iterator<Item = (DeclId, &Decl)> {
+        let count = self.decls[owner as usize + 1..].iter().take_while(|decl| decl.role == Role::Member(owner)).count();
+        (owner + 1..).zip(&self.decls[owner as usize + 1..][..count])
+    }
+
+    /// The narrowest declaration around a byte offset.
+    pub fn decl_at(&self, offset: u32) -> DeclId {
+        let around = self.numbered().filter(|(_, decl)| decl.span.contains(offset));
+        around.min_by_key(|(_, decl)| decl.span.end - decl.span.start).map_or(MODULE, |(id, _)| id)
+    }
+
+    pub fn imports(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.specifiers.iter().any(|(specifier, _)| is_wanted(specifier))
+    }
+}
+
+impl Decl {
+    pub fn entry(&self) -> Option<&Entry> {
+        if let Role::Entry(entry) = &self.role { Some(entry) } else { None }
+    }
+}
+
+impl Method {
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Get, Self::Post, Self::Put, Self::Patch, Self::Delete];
+        all.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name))
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Any => "",
+            Self::Get => "GET",
+            Self::Post => "POST",
+            Self::Put => "PUT",
+            Self::Patch => "PATCH",
+            Self::Delete => "DELETE",
+        }
+    }
+
+    pub fn allows(self, other: Self) -> bool {
+        self == Self::Any || other == Self::Any || self == other
+    }
+}
+
+fn sorted_lookup<'a, T>(rows: &'a [(Name, T)], name: &str) -> Option<&'a T> {
+    rows.binary_search_by(|(key, _)| (**key).cmp(name)).ok().map(|at| &rows[at].1)
+}
+
+impl Use {
+    /// The first name of `api.users`.
+    pub fn root(&self) -> Option<&str> {
+        if let Self::Name(dotted) = self { dotted.split('.').next() } else { None }
+    }
+}
+
+/// One spelling for `<user-card>`, `<UserCard>` and `userCard`.
+pub fn provided_name(name: &str) -> Name {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Entry {
+    pub fn is_screen(&self) -> bool {
+        matches!(self.kind, EntryKind::Screen | EntryKind::RenderedScreen)
+    }
+}

@@ -1,0 +1,53 @@
+//! JSX elements.
+
+use tree_sitter::Node;
+
+use super::{Source, children};
+use crate::extract::syntax::{Element, Expr, Prop};
+use crate::pattern::squeeze;
+
+/// JSX text as it renders: white space that holds a line break is dropped at either end.
+pub fn jsx_text(raw: &str) -> String {
+    let words = squeeze(raw);
+    let space = |edge: &str| if edge.is_empty() || edge.contains('\n') { "" } else { " " };
+    if words.is_empty() {
+        return space(raw).to_owned();
+    }
+    let (leading, trailing) = (&raw[..raw.len() - raw.trim_start().len()], &raw[raw.trim_end().len()..]);
+    [space(leading), &words, space(trailing)].concat()
+}
+
+impl Source<'_> {
+    pub fn element(&self, node: Node) -> Expr {
+        let open = node.child_by_field_name("open_tag");
+        let tag = open.unwrap_or(node);
+        let attributes = children(tag).into_iter().filter_map(|attribute| self.attribute(attribute)).collect();
+        let content = if open.is_some() { children(node) } else { Vec::new() };
+        let mut children = Vec::new();
+        for child in content {
+            match child.kind() {
+                "jsx_opening_element" | "jsx_closing_element" => {}
+                "jsx_text" | "html_character_reference" => {
+                    let raw = self.text(child);
+                    let text = jsx_text(&html_escape::decode_html_entities(raw));
+                    let blank_lines = raw[..raw.len() - raw.trim_start().len()].matches('\n').count() as u32;
+                    children.extend((!text.is_empty()).then(|| Expr::Str(text.into(), self.line(child) + blank_lines)));
+                }
+                _ => children.push(self.expr(child)),
+            }
+        }
+        let name = self.field_name(tag, "name").unwrap_or_default();
+        Expr::Element(Box::new(Element { tag: name, attributes, children, line: self.line(node), span: self.span(node) }))
+    }
+
+    fn attribute(&self, node: Node) -> Option<Prop> {
+        match (node.kind(), &children(node)[..]) {
+            ("jsx_attribute", [name, value @ ..]) => {
+                let value = value.first().map_or(Expr::Bool(true), |&value| self.expr(value));
+                Some(self.prop(Some(self.name(*name)), value, node))
+            }
+            ("jsx_expression" | "ERROR", _) => Some(self.prop(None, self.expr(node), node)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Works out which routes one piece of test code reaches, from its URLs and from what it looks for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::contents::{Contents, Exit, ExitKind};
+use super::owners::{Firmness, SoughtId};
+use super::{Arrival, Blindness, Index, Means, Walked};
+use crate::eval::{Drive, Purpose, SoughtKind, Trace, UrlUse};
+use crate::extract::ROUTE_NAME;
+use crate::extract::facts::Method;
+use crate::graph::Graph;
+use crate::graph::binding::Binding;
+use crate::graph::routes::{Route, RouteId, RouteKind};
+use crate::graph::url::Url;
+use crate::pattern::{HOLE, letter_count, shown};
+use crate::project::At;
+
+/// Weak evidence that fits more screens than this is taken for data, not for a sign of where the spec is.
+const MAX_WEAK_SCREENS: usize = 2;
+/// How many redirects in a row are followed through routes that show nothing.
+const MAX_FORWARDS: u32 = 4;
+
+pub struct Walk<'a> {
+    pub graph: &'a Graph,
+    pub index: &'a Index,
+    pub contents: &'a Contents,
+    pub binding: &'a Binding,
+    pub own_hosts: &'a [String],
+    pub trace: &'a Trace,
+}
+
+#[derive(Default)]
+struct State {
+    arrivals: BTreeMap<RouteId, Vec<Arrival>>,
+    /// The routes that it is surely on, with their layouts.
+    sure: BTreeSet<RouteId>,
+    /// Those that a redirect or a link from there could lead to, with their layouts.
+    redirected: BTreeMap<RouteId, Vec<RouteId>>,
+    linked: BTreeMap<RouteId, Vec<RouteId>>,
+    unlabelled: BTreeSet<RouteId>,
+    blindness: Vec<Blindness>,
+}
+
+impl Walk<'_> {
+    pub fn run(&self) -> Walked {
+        let mut state = State::default();
+        self.trace.urls.iter().for_each(|url| self.follow_url(&mut state, url));
+        let opens_app = self.trace.urls.iter().any(|url| url.purpose == Purpose::Visit);
+        let mut drives: Vec<_> = self.trace.drives.iter().filter_map(|drive| Some((drive, self.index.matcher.id(&drive.sought)?))).collect();
+        if let Some((drive, _)) = drives.iter().find(|(drive, _)| !opens_app && !drive.is_shared && drive.is_required) {
+            state.blindness.push(Blindness { at: drive.at, what: "drives a page, but no visit was found".into(), is_request: false });
+        }
+        if let Some(at) = self.trace.urls.iter().find(|url| url.purpose == Purpose::Visit).map(|url| url.at) {
+            self.take_exits(&mut state, &self.contents.guard_exits, None, at, 0);
+            self.note_links(&mut state, &self.contents.shell_exits, None);
+        }
+        // The most telling evidence goes first, so that it explains the rest.
+        drives.sort_by_cached_key(|&(drive, sought)| (self.homes(sought).0.len(), drive.at));
+        let mut settled = BTreeSet::new();
+        for is_last_round in [false, false, false, true] {
+            for &(drive, sought) in &drives {
+                if settled.contains(&sought) || self.settle(&mut state, drive, sought, is_last_round) {
+                    settled.insert(sought);
+                    self.click(&mut state, drive, sought);
+                }
+            }
+            // A click on something that no file owns is a click on data, such as a row that links to its record.
+            let is_blind_click = |&&(drive, sought): &&(&Drive, SoughtId)| drive.is_clicked && !self.index.owners[sought].iter().any(|owner| owner.firmness >= Firmness::String);
+            if let Some(&(drive, _)) = drives.iter().find(is_blind_click) {
+                for route in state.unlabelled.clone() {
+                    self.pass_by(&mut state, route, Arrival { means: Means::Link, value: "a link made from data".into(), at: drive.at }, 0);
+                }
+            }
+        }
+        state.blindness.extend(self.trace.lost_at.map(|at| Blindness { at, what: "has code that could not be followed".into(), is_request: false }));
+        Walked { arrivals: state.arrivals, settled, blindness: state.blindness }
+    }
+
+    fn is_ours(&self, route: &Route) -> bool {
+        !self.binding.siblings.contains(&route.package)
+    }
+
+    fn follow_url(&self, state: &mut State, used: &UrlUse) {
+        let (method, means) = match used.purpose {
+            Purpose::Visit => (Method::Get, Means::Visit),
+            Purpose::Expect | Purpose::Mention => (Method::Any, Means::Mention),
+            Purpose::Request(method) | Purpose::Intercept(method) => (method, Means::Request),
+        };
+        let is_request = matches!(used.purpose, Purpose::Request(_));
+        let mut blind = |what: String| state.blindness.push(Blindness { at: used.at, what, is_request });
+        let url = match Url::parse(&used.pattern) {
+            _ if ["about:", "data:", "file:", "blob:"].iter().any(|scheme| used.pattern.starts_with(scheme)) => return,
+            Some(url) if url.has_name() || url.segments.is_empty() && (means != Means::Request || is_request) => url,
+            _ if used.purpose == Purpose::Visit => return blind("visits a URL that is computed at run time".into()),
+            _ if is_request => return blind("requests a URL that is computed at run time".into()),
+            _ => return,
+        };
+        // Only a server's own pages answer a request; a client's router never sees one.
+        let answers = |route: &Route| self.is_ours(route) && (means != Means::Request || route.is_backend() || route.entry.is_none());
+        let found = self.graph.lookup.find(&self.graph.routes, &url, method, &answers);
+        let is_foreign = url.is_foreign(self.own_hosts);
+        let mut routes = found.routes;
+        if is_foreign && !(found.is_exact && (used.purpose != Purpose::Mention || url.has_name())) {
+            return;
+        }
+        if !matches!(used.purpose, Purpose::Visit | Purpose::Expect | Purpose::Request(_)) && !found.is_exact {
+            routes.retain(|&route| !self.graph.routes.all[route].segments.iter().all(|segment| !matches!(segment, crate::graph::url::Segment::Literal(_))));
+        }
+        if routes.is_empty() && used.purpose == Purpose::Visit && !self.is_served_file(&url) && !self.is_bare_shell(&url) {
+            blind(format!("visits {url}, which no known route serves"));
+        }
+        for route in routes {
+            let arrival = Arrival { means, value: url.to_string(), at: used.at };
+            if means == Means::Request { self.record(state, route, arrival) } else { self.arrive(state, route, arrival) }
+        }
+    }
+
+    fn is_served_file(&self, url: &Url) -> bool {
+        url.segments.last().is_some_and(|name| !matches!(crate::repo_path::extension(name), "" | "html" | "php" | "aspx"))
+    }
+
+    /// A single-page app may show only its shell at the root.
+    fn is_bare_shell(&self, url: &Url) -> bool {
+        url.segments.is_empty() && self.graph.routes.all.iter().all(|route| route.entry.is_some())
+    }
+
+    fn record(&self, state: &mut State, route: RouteId, arrival: Arrival) {
+        let arrivals = state.arrivals.entry(route).or_default();
+        arrivals.retain(|known| known.means != Means::Redirect || arrival.means == Means::Redirect);
+        if arrivals.is_empty() || arrival.means < Means::Link && arrivals.iter().all(|known| known.value != arrival.value) {
+            arrivals.push(arrival);
+        }
+    }
+
+    /// The spec is surely there, so the route's own redirects may happen too.
+    fn arrive(&self, state: &mut State, route: RouteId, arrival: Arrival) {
+        let at = arrival.at;
+        self.record(state, route, arrival);
+        for part in self.graph.routes.lineage(route) {
+            if state.sure.insert(part) {
+                self.take_exits(state, &self.contents.exits[part], Some(route), at, 0);
+                self.note_links(state, &self.contents.exits[part], Some(route));
+            }
+        }
+    }
+
+    /// The spec may be there. Following every redirect from here on would connect the whole app.
+    fn pass_by(&self, state: &mut State, route: RouteId, arrival: Arrival, forwards: u32) {
+        let at = arrival.at;
+        self.record(state, route, arrival);
+        self.graph.routes.lineage(route).into_iter().for_each(|part| add_once(state.redirected.entry(part).or_default(), route));
+        let target = &self.graph.routes.all[route];
+        let shows_nothing = target.kind != RouteKind::Screen || target.entry.is_some_and(|entry| self.graph.edges.uses(entry).next().is_none());
+        if shows_nothing && forwards < MAX_FORWARDS {
+            self.take_exits(state, &self.contents.exits[route], Some(route), at, forwards + 1);
+        }
+    }
+
+    fn take_exits(&self, state: &mut State, exits: &[Exit], from: Option<RouteId>, at: At, forwards: u32) {
+        for exit in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect) {
+            let value = from.map_or("a guard".to_owned(), |from| self.graph.routes.all[from].shown());
+            for route in self.destinations(&exit.target, from) {
+                self.pass_by(state, route, Arrival { means: Means::Redirect, value: value.clone(), at }, forwards);
+            }
+        }
+    }
+
+    fn note_links(&self, state: &mut State, exits: &[Exit], from: Option<RouteId>) {
+        for exit in exits {
+            for route in self.destinations(&exit.target, from) {
+                self.graph.routes.lineage(route).into_iter().for_each(|part| add_once(state.linked.entry(part).or_default(), route));
+                state.unlabelled.extend((exit.kind == ExitKind::UnlabelledLink).then_some(route));
+            }
+        }
+    }
+
+    /// The routes that a link or a redirect written in the app leads to.
+    fn destinations(&self, target: &str, from: Option<RouteId>) -> Vec<RouteId> {
+        let routes = &self.graph.routes;
+        let is_relative = !target.starts_with(['/', '#', HOLE, ROUTE_NAME]) && !target.contains(':');
+        let mut found = self.index.destinations(target, || match (target.strip_prefix(ROUTE_NAME), Url::parse(target)) {
+            (Some(name), _) if letter_count(name) > 0 => self.graph.lookup.named(name),
+            (None, Some(url)) if !url.is_foreign(&[]) && (url.has_name() || url.segments.is_empty() && url.is_rooted) => {
+                let found = self.graph.lookup.find(routes, &url, Method::Get, &|_| true);
+                let is_named = |&route: &RouteId| routes.all[route].segments.iter().any(|segment| matches!(segment, crate::graph::url::Segment::Literal(_)));
+                found.routes.iter().copied().filter(|route| found.is_exact || is_named(route)).collect()
+            }
+            _ => Vec::new(),
+        });
+        // A relative target is taken from the route that holds it, and from each of that route's layouts.
+        if let Some((from, url)) = from.zip(Url::parse(&format!("./{target}"))).filter(|_| is_relative || target == "\0") {
+            let below = |base: RouteId| {
+                let base = &routes.all[base].segments;
+                let kept = base.len().saturating_sub(target.matches("..").count());
+                let family = routes.all.iter().enumerate().filter(|(_, route)| route.kind == RouteKind::Screen && route.segments.starts_with(&base[..kept]));
+                family.filter(|(_, route)| crate::graph::url::score(&route.segments[kept..], &url.segments, false).is_some_and(|score| !score.is_catch_all())).map(|(id, _)| id).collect::<Vec<_>>()
+            };
+            let near: Vec<_> = routes.lineage(from).into_iter().flat_map(below).collect();
+            if !near.is_empty() {
+                found = near;
+            }
+        }
+        found.retain(|&route| self.is_ours(&routes.all[route]));
+        found
+    }
+
+    /// The screens and layouts that hold the firmest owners of something, and how firm those are.
+    fn homes(&self, sought: SoughtId) -> (BTreeSet<RouteId>, Firmness) {
+        let owners = &self.index.owners[sought];
+        let is_shown = |route: &RouteId| self.is_ours(&self.graph.routes.all[*route]) && !self.graph.routes.all[*route].is_backend();
+        let routes_of = |owner: &super::Owner| self.contents.routes_of.get(&owner.node).into_iter().flatten().copied().filter(is_shown);
+        let placed = owners.iter().filter(|owner| routes_of(owner).next().is_some() || self.contents.in_shell.contains(&owner.node));
+        let firmest = placed.map(|owner| owner.firmness).max().unwrap_or(Firmness::PartOfString);
+        (owners.iter().filter(|owner| owner.firmness >= firmest.min(Firmness::String)).flat_map(routes_of).collect(), firmest)
+    }
+
+    /// Whether it is now known where the spec finds this. If only a new screen explains it, the spec reaches that one.
+    fn settle(&self, state: &mut State, drive: &Drive, sought: SoughtId, is_last_round: bool) -> bool {
+        let (homes, firmest) = self.homes(sought);
+        let is_at_hand = |owner: &super::Owner| {
+            let is_on_screen = self.contents.routes_of.get(&owner.node).is_some_and(|routes| routes.iter().any(|route| state.sure.contains(route)));
+            is_on_screen && owner.firmness >= firmest.min(Firmness::Part) || self.contents.in_shell.contains(&owner.node) && owner.firmness >= firmest
+        };
+        if self.index.owners[sought].iter().any(is_at_hand) {
+            return true;
+        }
+        let through = |ways: &BTreeMap<RouteId, Vec<RouteId>>| homes.iter().filter_map(|home| ways.get(home)).flatten().copied().collect::<BTreeSet<_>>();
+        let is_firm = firmest >= Firmness::String || drive.sought.kind != SoughtKind::Text;
+        let mut reached = [through(&state.redirected), through(&state.linked)].into_iter().find(|routes| !routes.is_empty()).unwrap_or_default();
+        if reached.is_empty() && (is_last_round || is_firm && homes.len() == 1) {
+            reached = homes;
+        }
+        if !is_firm && reached.len() > MAX_WEAK_SCREENS {
+            return false;
+        }
+        let value = shown(drive.sought.pattern.trim_matches(HOLE));
+        for &route in &reached {
+            let arrival = Arrival { means: Means::Evidence, value: value.clone(), at: drive.at };
+            if reached.len() <= MAX_WEAK_SCREENS && is_firm { self.arrive(state, route, arrival) } else { self.pass_by(state, route, arrival, 0) }
+        }
+        !reached.is_empty()
+    }
+
+    fn click(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
+        for owner in self.index.owners[sought].iter().filter(|owner| drive.is_clicked && !owner.links.is_empty() && owner.firmness >= Firmness::Part) {
+            let on_screen = self.contents.routes_of.get(&owner.node).into_iter().flatten().copied().filter(|route| state.sure.contains(route) || state.arrivals.contains_key(route));
+            let places: Vec<_> = on_screen.map(Some).chain(self.contents.in_shell.contains(&owner.node).then_some(None)).collect();
+            for (from, target) in places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target))) {
+                for route in self.destinations(target, from) {
+                    self.arrive(state, route, Arrival { means: Means::Link, value: shown(drive.sought.pattern.trim_matches(HOLE)), at: drive.at });
+                }
+            }
+        }
+    }
+}
+
+fn add_once(routes: &mut Vec<RouteId>, route: RouteId) {
+    if !routes.contains(&route) {
+        routes.push(route);
+    }
+}
