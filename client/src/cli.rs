@@ -33,6 +33,8 @@ enum Command {
     Review(commands::review::Args),
     Run(commands::run::Args),
     Specs(commands::specs::Args),
+    Why(commands::why::Args),
+    Check(commands::check::Args),
     Map(commands::map::Args),
     Replay(commands::replay::Args),
     Audit(commands::audit::Args),
@@ -65,6 +67,8 @@ impl Cli {
         match self.command {
             Command::Query(args) => commands::query::run(args, session),
             Command::Review(args) => commands::review::run(args, session),
+            Command::Why(args) => commands::why::run(args, session),
+            Command::Check(args) => commands::check::run(args, session),
             Command::Map(args) => commands::map::run(args, session),
             Command::Replay(args) => commands::replay::run(args, session),
             Command::Run(args) => commands::run::run(args, session),

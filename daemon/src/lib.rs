@@ -1,6 +1,7 @@
 //! Everything that knows about repositories. Internal: the public interface is the command line.
 
 mod change;
+mod check;
 mod config;
 mod debug;
 mod doctor;
@@ -32,6 +33,7 @@ mod store;
 mod syntax;
 mod threads;
 mod watch;
+mod why;
 
 pub use engine::Engine;
 pub use location::Location;

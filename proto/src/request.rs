@@ -71,6 +71,10 @@ pub enum Command {
     Specs {
         config: Option<String>,
     },
+    Why {
+        path: String,
+    },
+    Check(crate::query::Query),
     Learn(crate::learn::Learn),
     HealClassify(crate::heal::Classify),
     HealTrailers {
@@ -100,6 +104,8 @@ pub enum Answer {
     Map(crate::map::Map),
     Replay(crate::replay::Replay),
     Specs(crate::query::SpecList),
+    Why(crate::why::Why),
+    Check(crate::check::Check),
     Learn(crate::learn::Lesson),
     HealClassify(crate::heal::Heals),
     HealTrailers(Vec<String>),

@@ -1,6 +1,7 @@
 //! One module for each command, with its `Args` and its `run`.
 
 pub mod audit;
+pub mod check;
 pub mod completions;
 pub mod daemon;
 pub mod debug;
@@ -17,3 +18,4 @@ pub mod replay;
 pub mod review;
 pub mod run;
 pub mod specs;
+pub mod why;

@@ -41,6 +41,8 @@ fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
         }
         Command::RunList(query) => crate::query::run_list(workspace, query).map(Answer::RunList),
         Command::Specs { config } => crate::query::specs(workspace, config.as_deref()).map(Answer::Specs),
+        Command::Why { path } => crate::why::answer(workspace, path).map(Answer::Why),
+        Command::Check(query) => crate::check::answer(workspace, query).map(Answer::Check),
         Command::Learn(request) => crate::learn::answer(workspace, request).map(Answer::Learn),
         Command::HealClassify(request) => heal::classify(workspace, request).map(Answer::HealClassify),
         Command::HealTrailers { staged } => heal::trailers(workspace, *staged).map(Answer::HealTrailers),

@@ -24,6 +24,8 @@ impl Interpreter<'_> {
             ("" | "url", "URL") => self.url(&first, args.get(1)),
             ("", "RegExp") => Value::any(first.patterns().iter().map(|source| Value::Regex(source.replace(HOLE, ".*").into(), "i".into())).collect()),
             ("Promise", "resolve") => first,
+            // Routers' helpers fill in a path's parameters, which a URL may keep as they are written.
+            ("", "href" | "generatePath" | "resolveRoute") if args.len() < 3 && !first.texts().is_empty() => first,
             ("Object", "values" | "keys" | "entries") if first.options().iter().all(Value::is_known) => {
                 let entries = self.entries(&first);
                 let row = |(key, value): (String, Value)| match name {

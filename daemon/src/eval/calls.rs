@@ -145,7 +145,8 @@ impl<'a> Interpreter<'a> {
 
     fn call_foreign(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
         let path = if let Value::External(path) = receiver { &**path } else { "?" };
-        self.builtin_function(path, name, args).or_else(|| self.drive(receiver, path, name, args)).unwrap_or_else(|| self.call_unknown(args))
+        let known = self.builtin_function(path, name, args).or_else(|| self.drive(receiver, path, name, args));
+        known.unwrap_or_else(|| self.call_unknown(args))
     }
 
     /// Unknown code may call every function that it is given, and hand back what those return.

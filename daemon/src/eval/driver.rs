@@ -60,7 +60,11 @@ impl Interpreter<'_> {
                         _ => Vec::new(),
                     };
                     let fixtures = test.map_or(Value::external(), |test| self.fixtures_for(test, &wanted));
+                    let first_drive = self.trace.drives.len();
                     result = self.call(arg, &[fixtures, Value::external()]);
+                    if matches!(name, "skip" | "fixme" | "fail" | "xit" | "xdescribe") {
+                        self.trace.drives[first_drive..].iter_mut().for_each(|drive| drive.is_required = false);
+                    }
                 }
                 _ if !is_titled || self.is_shared => self.escape_quietly(arg),
                 _ => {
@@ -145,7 +149,7 @@ impl Interpreter<'_> {
 
     fn add_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
         let (at, is_shared) = (origin.unwrap_or(self.at), self.is_shared);
-        self.trace.drives.push(Drive { sought, at, is_used: false, is_clicked: false, is_required: false, is_shared });
+        self.trace.drives.push(Drive { sought, at, is_used: false, is_clicked: false, is_required: false, is_probed: false, is_shared });
         self.trace.drives.len() - 1
     }
 

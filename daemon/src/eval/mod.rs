@@ -165,6 +165,9 @@ impl<'a> Interpreter<'a> {
         // A config's imports are read only when their values are.
         for imported in project.imported_files(file).filter(|&imported| self.runner.is_some() && (self.is_test_code)(imported)).collect::<Vec<_>>() {
             self.load(imported);
+            if file == self.origin.file {
+                self.touch(Node::module(imported));
+            }
         }
         if !project[file].facts.decls[MODULE as usize].uses.is_empty() {
             self.touch(Node::module(file));

@@ -79,6 +79,9 @@ impl Interpreter<'_> {
                 return self.narrowed(&Value::Undefined, anything);
             }
             _ => {
+                for &drive in self.heap.locators[id].drives.iter().filter(|_| matches!(name, "isVisible" | "isHidden" | "count")) {
+                    self.trace.drives[drive].is_probed = true;
+                }
                 let is_negated = self.heap.locators[id].is_negated;
                 let is_absent = is_negated || first == Value::External("0".into()) || self.awaits_absence(args.first());
                 self.use_locator(id, CLICKS.contains(&name), !is_absent && !LOOKS.contains(&name));

@@ -28,6 +28,8 @@ pub struct Drive {
     pub is_clicked: bool,
     /// Whether the test fails without it: not so for an assertion of absence or a mere look.
     pub is_required: bool,
+    /// Whether the test asks if it is there, and so may do without it.
+    pub is_probed: bool,
     /// Whether it comes from a hook that the whole suite shares.
     pub is_shared: bool,
 }

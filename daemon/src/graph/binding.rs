@@ -94,8 +94,8 @@ impl<'a> Binder<'a> {
         let routes = &self.graph.routes;
         let servers = |url: Url| -> BTreeSet<_> {
             let found = self.graph.lookup.find(routes, &url, Method::Any, &|_| true);
-            let is_named = |route: &super::routes::Route| route.segments.iter().any(|segment| matches!(segment, super::url::Segment::Literal(_)));
-            found.routes.iter().map(|&route| &routes.all[route]).filter(|route| found.is_exact && is_named(route)).map(|route| route.package).collect()
+            
+            found.routes.iter().map(|&route| &routes.all[route]).filter(|route| found.is_exact && route.has_name()).map(|route| route.package).collect()
         };
         let mut unserved: Vec<_> = urls.filter_map(|url| Url::parse(url)).filter(|url| !url.is_foreign(&[])).map(servers).collect();
         loop {

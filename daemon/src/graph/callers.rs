@@ -9,6 +9,8 @@ use super::values::spell;
 use crate::extract::facts::{Mark, MarkKind, Method};
 use crate::project::{FileId, Node, Project};
 
+const SERVER_EXPORTS: &[&str] = &["loader", "action", "actions", "clientLoader", "clientAction"];
+
 /// For each route, its callers.
 pub fn join(project: &Project, routes: &Routes, lookup: &Lookup, files: &[FileId]) -> Vec<Vec<Node>> {
     let mut callers = vec![Vec::new(); routes.all.len()];
@@ -42,7 +44,7 @@ fn called(project: &Project, routes: &Routes, lookup: &Lookup, file: FileId, mar
             continue;
         }
         // Loaders and actions of file routes answer requests too.
-        let answers = |route: &Route| route.is_backend() || is_request && route.kind == RouteKind::Screen && route.entry.is_none();
+        let answers = |route: &Route| route.is_backend() || is_request && route.kind == RouteKind::Screen && route.entry.is_none() && SERVER_EXPORTS.iter().any(|name| project[route.file].facts.export(name).is_some());
         let found = lookup.find(routes, &url, method, &answers);
         let is_screen = || lookup.find(routes, &url, method, &|route| route.kind == RouteKind::Screen).is_exact;
         let counts = match mark.kind {
@@ -51,7 +53,10 @@ fn called(project: &Project, routes: &Routes, lookup: &Lookup, file: FileId, mar
             MarkKind::Path => found.is_exact || !is_screen(),
             _ => found.is_exact && !is_screen(),
         };
-        let is_certain = |&route: &RouteId| routes.all[route].segments.iter().any(|segment| matches!(segment, super::url::Segment::Literal(_))) || is_request && found.is_exact;
+        let is_certain = |&route: &RouteId| match &routes.all[route] {
+            screen if screen.kind == RouteKind::Screen => found.is_exact && url.has_name() && screen.has_name(),
+            endpoint => endpoint.has_name() || is_request && found.is_exact,
+        };
         called.extend(found.routes.iter().copied().filter(|_| counts).filter(is_certain));
         if !found.is_exact && !url.is_foreign(&[]) && (is_request || mark.kind == MarkKind::Path) {
             called.extend(lookup.behind(routes, &url));

@@ -112,6 +112,11 @@ impl Route {
         matches!(self.kind, RouteKind::Endpoint(_) | RouteKind::Mount | RouteKind::Procedure)
     }
 
+    /// Whether any part of its path is fixed.
+    pub fn has_name(&self) -> bool {
+        self.segments.iter().any(|segment| matches!(segment, Segment::Literal(_)))
+    }
+
     /// `/users/:id`, `POST /api/orders`, `users.list`.
     pub fn shown(&self) -> String {
         let parts: Vec<_> = self.segments.iter().map(Segment::to_string).collect();

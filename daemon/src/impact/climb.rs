@@ -134,8 +134,8 @@ fn is_frame(model: &Model, node: Node) -> bool {
         let mut entries = model.project[node.file].facts.decls.iter().filter_map(|decl| decl.entry());
         entries.any(|entry| entry.kind == EntryKind::RenderedScreen && entry.owner == node.decl)
     };
-    let mut users = model.graph().edges.users(node).filter(|user| model.graph().is_app_code(user.file)).peekable();
-    model.project.decl(node).entry().is_none() && renders_routes(node) && users.peek().is_some() && users.all(|user| model.project.decl(user).entry().is_none() && renders_routes(user))
+    let is_outer_table = |user: Node| user != node && model.project.decl(user).entry().is_none() && renders_routes(user);
+    model.project.decl(node).entry().is_none() && renders_routes(node) && model.graph().edges.users(node).any(is_outer_table)
 }
 
 fn is_called_by_library(model: &Model, id: RouteId) -> bool {

@@ -88,13 +88,12 @@ impl Finder<'_> {
                 let route = &routes.all[id];
                 places.extend(route.place(project).map(|place| (place, !super::visitors_of(self.model, id).is_empty())));
                 for &footprint in &reach.visitors[id] {
-                    for Arrival { means, at, .. } in reach.walked[footprint].arrivals[&id].iter().take(1) {
+                    let Arrival { means, at, .. } = &reach.walked[footprint].arrivals[&id];
                         let signal = if route.is_backend() { Signal::Api } else { Signal::Route };
                         let value = route.shown();
                         let value = value.split_once(' ').map_or(value.as_str(), |(_, path)| path).to_owned();
-                        let tier = if is_declared && *means != Means::Redirect { Tier::MustRun } else { Tier::ShouldRun };
+                        let tier = if is_declared && *means < Means::DataLink { Tier::MustRun } else { Tier::ShouldRun };
                         self.add_footprint(footprint, tier, &self.reason(signal, value, Confidence::Medium, Some(node), *at));
-                    }
                 }
             }
         }

@@ -53,7 +53,7 @@ pub struct Owner {
 }
 
 pub struct Walked {
-    pub arrivals: BTreeMap<RouteId, Vec<Arrival>>,
+    pub arrivals: BTreeMap<RouteId, Arrival>,
     /// What it looks for that the shell or a screen that it reaches owns.
     pub settled: BTreeSet<SoughtId>,
     pub blindness: Vec<Blindness>,
@@ -76,6 +76,8 @@ pub enum Means {
     Link,
     /// It finds something that the screen owns.
     Evidence,
+    /// It clicks something that no file owns, on a screen with links made from data.
+    DataLink,
     Redirect,
 }
 

@@ -108,7 +108,7 @@ impl Matcher {
         found
     }
 
-    fn value(&self, kind: MarkKind, value: &str) -> Vec<(SoughtId, Firmness)> {
+    pub fn value(&self, kind: MarkKind, value: &str) -> Vec<(SoughtId, Firmness)> {
         let value = value.to_lowercase();
         let holding = self.literals.find_overlapping_iter(&value).flat_map(|found| &self.by_literal[found.pattern().as_usize()]);
         let mut candidates: Vec<_> = holding.copied().collect();

@@ -31,7 +31,7 @@ pub struct Walk<'a> {
 
 #[derive(Default)]
 struct State {
-    arrivals: BTreeMap<RouteId, Vec<Arrival>>,
+    arrivals: BTreeMap<RouteId, Arrival>,
     /// The routes that it is surely on, with their layouts.
     sure: BTreeSet<RouteId>,
     /// Those that a redirect or a link from there could lead to, with their layouts.
@@ -68,7 +68,7 @@ impl Walk<'_> {
             let is_blind_click = |&&(drive, sought): &&(&Drive, SoughtId)| drive.is_clicked && !self.index.owners[sought].iter().any(|owner| owner.firmness >= Firmness::String);
             if let Some(&(drive, _)) = drives.iter().find(is_blind_click) {
                 for route in state.unlabelled.clone() {
-                    self.pass_by(&mut state, route, Arrival { means: Means::Link, value: "a link made from data".into(), at: drive.at }, 0);
+                    self.pass_by(&mut state, route, Arrival { means: Means::DataLink, value: String::new(), at: drive.at }, 0);
                 }
             }
         }
@@ -104,7 +104,7 @@ impl Walk<'_> {
             return;
         }
         if !matches!(used.purpose, Purpose::Visit | Purpose::Expect | Purpose::Request(_)) && !found.is_exact {
-            routes.retain(|&route| !self.graph.routes.all[route].segments.iter().all(|segment| !matches!(segment, crate::graph::url::Segment::Literal(_))));
+            routes.retain(|&route| self.graph.routes.all[route].has_name());
         }
         if routes.is_empty() && used.purpose == Purpose::Visit && !self.is_served_file(&url) && !self.is_bare_shell(&url) {
             blind(format!("visits {url}, which no known route serves"));
@@ -125,10 +125,8 @@ impl Walk<'_> {
     }
 
     fn record(&self, state: &mut State, route: RouteId, arrival: Arrival) {
-        let arrivals = state.arrivals.entry(route).or_default();
-        arrivals.retain(|known| known.means != Means::Redirect || arrival.means == Means::Redirect);
-        if arrivals.is_empty() || arrival.means < Means::Link && arrivals.iter().all(|known| known.value != arrival.value) {
-            arrivals.push(arrival);
+        if state.arrivals.get(&route).is_none_or(|known| arrival.means < known.means) {
+            state.arrivals.insert(route, arrival);
         }
     }
 
@@ -182,7 +180,7 @@ impl Walk<'_> {
             (Some(name), _) if letter_count(name) > 0 => self.graph.lookup.named(name),
             (None, Some(url)) if !url.is_foreign(&[]) && (url.has_name() || url.segments.is_empty() && url.is_rooted) => {
                 let found = self.graph.lookup.find(routes, &url, Method::Get, &|_| true);
-                let is_named = |&route: &RouteId| routes.all[route].segments.iter().any(|segment| matches!(segment, crate::graph::url::Segment::Literal(_)));
+                let is_named = |&route: &RouteId| routes.all[route].has_name();
                 found.routes.iter().copied().filter(|route| found.is_exact || is_named(route)).collect()
             }
             _ => Vec::new(),

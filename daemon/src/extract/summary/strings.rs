@@ -67,7 +67,7 @@ impl<'a> Summary<'a> {
     pub fn mark_values(&mut self, kind: MarkKind, values: Vec<String>, line: Line) {
         let is_url = matches!(kind, MarkKind::Link | MarkKind::Redirect | MarkKind::Request(_));
         for value in values {
-            if letter_count(&value) > 0 || value.contains(SYMBOL_OPEN) || is_url && value.contains(['/', '.']) {
+            if letter_count(&value) > 0 || kind == MarkKind::TestId || value.contains(SYMBOL_OPEN) || is_url && value.contains(['/', '.']) {
                 self.add_mark(kind, &value, line);
             }
         }
