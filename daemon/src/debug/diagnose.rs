@@ -10,11 +10,14 @@ use crate::change::ChangedFile;
 use crate::engine::Workspace;
 use crate::extract::parse;
 use crate::intake::Change;
+use crate::project::kinds;
 use crate::repo_path::RepoPath;
 use crate::search;
 use crate::select::wording;
 use crate::snapshot::Snapshot;
 use crate::syntax::{Chain, Source, api};
+
+const SOURCE_FOLDERS: &[&str] = &["src", "app", "lib", "server"];
 
 pub fn diagnose(workspace: &Workspace, request: &Diagnose) -> Result<Diagnosis> {
     let report = request.report.as_ref().and_then(|typed| workspace.repo_path(typed).ok());
@@ -97,7 +100,13 @@ fn app_files(workspace: &Workspace, files: &[RepoPath]) -> Result<Vec<RepoPath>>
     let files: Vec<ChangedFile> = files.iter().map(|path| ChangedFile::throughout(path, &snapshot)).collect();
     let unchanged = Change::between(workspace, snapshot.clone(), snapshot);
     let impacts = unchanged.with_tracer(workspace, |tracer| tracer.trace(&files))?;
-    Ok(impacts.into_iter().filter(|file| file.side == Side::Source).map(|file| file.path).collect())
+    // A module that only specs import counts as test code for selection, but may be the very code under test.
+    let is_among_sources =
+        |path: &str| path.split('/').any(|folder| SOURCE_FOLDERS.contains(&folder)) && !kinds::is_in_test_folder(path);
+    let in_app = impacts
+        .into_iter()
+        .filter(|file| file.side == Side::Source || (file.side == Side::Test && is_among_sources(&file.path)));
+    Ok(in_app.map(|file| file.path).collect())
 }
 
 /// The words of mocked URLs that no file of the app holds.
