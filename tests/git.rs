@@ -206,11 +206,11 @@ fn line_endings_that_git_converts_are_no_change() {
     clone.write(".git/info/attributes", "* text");
     clone.assert_selects_checkout();
     clone.shell("mv .git/info/attributes src/.gitattributes");
-    assert!(!changes(&clone.fresh_answer()).contains(&format!("modified {SEARCH}")));
+    assert!(!changes(&clone.json(&["query"])).contains(&format!("modified {SEARCH}")));
     clone.shell("mv src/.gitattributes .");
-    assert_eq!(changes(&clone.fresh_answer()).len(), 2);
+    assert_eq!(changes(&clone.json(&["query"])).len(), 2);
     clone.shell("rm .gitattributes");
-    assert!(changes(&clone.fresh_answer()).len() > 10);
+    assert!(changes(&clone.json(&["query"])).len() > 10);
 }
 
 #[test]
