@@ -59,13 +59,13 @@ impl<'a> Table<'a> {
     }
 
     pub fn switch(&self, key: &str) -> Result<Option<bool>> {
-        self.read(key, "true or false, without quotes", DeValue::as_bool)
+        self.read(key, "true or false", |value| value.as_bool().or_else(|| value.as_str()?.to_lowercase().parse().ok()))
     }
 
     pub fn count(&self, key: &str) -> Result<Option<u32>> {
-        self.read(key, "a whole number above 0, without quotes", |value| {
-            let number = value.as_integer()?;
-            u32::from_str_radix(number.as_str(), number.radix()).ok().filter(|&number| number > 0)
+        self.read(key, "a whole number above 0", |value| {
+            let number = value.as_integer().and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok());
+            number.or_else(|| value.as_str()?.trim().parse().ok()).filter(|&number| number > 0)
         })
     }
 

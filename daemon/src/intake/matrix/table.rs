@@ -168,7 +168,9 @@ fn body(header: &Record, records: &[Record]) -> Vec<Row> {
     for record in records.iter().filter(|record| record.cells != header.cells) {
         let mut row = read_row(header, &columns, record);
         let has_tests = !row.specs.is_empty() || !row.cases.is_empty();
-        if row.requirement.is_empty() {
+        if row.requirement.is_empty() && has_tests && !row.text.is_empty() {
+            row.requirement = row.text.remove(0);
+        } else if row.requirement.is_empty() {
             if !has_tests {
                 continue;
             }
