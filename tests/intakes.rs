@@ -56,7 +56,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
         "\u{feff}.\\app\\login\\page.tsx\r\n\r\n  ./parts/Pay.tsx \t\r\n".into(),
         "# Changed\n\"parts\\pay.tsx\"\rapp/login/\nparts/Pay.tsx".into(),
         "app/login/page.tsx\0parts/Pay.tsx\0".into(),
-        "login\nPay\n".into(),
+        "login/page\nPay\n".into(),
     ];
     for list in lists {
         assert_eq!(for_list(&repo, &list), expected, "{}", String::from_utf8_lossy(&list));

@@ -17,8 +17,8 @@ use crate::{query, repo_path};
 
 /// Files traced at once. A file's every reason takes far more memory than what is kept of it.
 const BATCH: usize = 256;
-/// About how many areas a large repository is shown as.
-const AREAS: usize = 16;
+/// A folder is split into areas once it holds more than one in this many files.
+const AREA_SHARE: usize = 10;
 
 pub fn answer(workspace: &Workspace, config: Option<&str>) -> Result<Map> {
     let model = workspace.model()?;
@@ -35,7 +35,7 @@ pub fn answer(workspace: &Workspace, config: Option<&str>) -> Result<Map> {
             files.push(mapped(impact, reaches_all, &catalogue));
         }
     }
-    let largest = (files.len() / AREAS).max(12);
+    let largest = (files.len() / AREA_SHARE).max(12);
     assign_areas(files.iter_mut().collect(), "", largest);
 
     let (mut covered, mut uncovered) = (Vec::new(), Vec::new());

@@ -46,6 +46,11 @@ function count(number, noun) {
   return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }
 
+/** How many specs a change to the file runs. @param {Source} file @returns {number} */
+function breadth(file) {
+  return file.reachesAll ? data.specs.length : file.links.length;
+}
+
 /** A path whose folders are quieter than its name. @param {string} path @returns {HTMLElement} */
 function pathLabel(path) {
   const cut = path.lastIndexOf('/') + 1;
@@ -70,7 +75,7 @@ function specRow(spec, note = '') {
 
 /** @param {Place} place @returns {HTMLElement} */
 function placeRow(place) {
-  const note = place.specs.length ? `${place.kind}, ${count(place.specs.length, 'spec')}` : '';
+  const note = place.specs.length ? `${count(place.specs.length, 'spec')}, ${place.file}` : '';
   return row(place.specs.length ? 'covered' : 'uncovered', element('span', 'path', place.route), note, () => showPlace(place));
 }
 
@@ -129,12 +134,17 @@ function showSpec(spec) {
   const linkOf = (file) => file.links.find((link) => link[0] === spec);
   /** @type {(file: Source) => string} */
   const reasonOf = (file) => data.reasons[linkOf(file)?.[1] ?? 0];
-  const files = data.files.filter(linkOf).sort((a, b) => a.links.length - b.links.length);
+  // What few other specs reach says most about this one.
+  const files = data.files.filter(linkOf).sort((a, b) => breadth(a) - breadth(b));
+  const places = data.places.filter((place) => place.specs.includes(spec)).sort((a, b) => a.specs.length - b.specs.length);
+  /** @type {(file: Source) => boolean} */
+  const isDirect = (file) => reasonOf(file).startsWith('must-run');
+  const directFirst = [...files.filter(isDirect), ...files.filter((file) => !isDirect(file))];
   const others = data.files.filter((file) => file.reachesAll && !linkOf(file)).length;
   show([
     heading(pathLabel(data.specs[spec]), `Runs when one of the files below changes, or one of ${others} more that run everything.`),
-    section('Screens and endpoints', data.places.filter((place) => place.specs.includes(spec)), placeRow, 8),
-    section('Files that reach it', files, (file) => fileRow(file, reasonOf(file))),
+    section('Screens and endpoints', places, placeRow, 4),
+    section('Files that reach it', directFirst, (file) => fileRow(file, reasonOf(file))),
   ], files);
 }
 
@@ -178,7 +188,7 @@ function showSearch() {
     section('Files', files, fileRow, 10),
     section('Specs that these files reach', [...reached].sort((a, b) => a - b), specRow, 10),
     section('Specs', specs, specRow, 10),
-    section('Files that reach these specs', reaching.sort((a, b) => a.links.length - b.links.length), fileRow, 10),
+    section('Files that reach these specs', reaching.sort((a, b) => breadth(a) - breadth(b)), fileRow, 10),
     section('Screens and endpoints', places, placeRow, 10),
   ];
   show(sections.some(Boolean) ? sections : [element('p', 'quiet', 'Nothing matches.')], files.length ? files : reaching);
