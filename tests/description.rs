@@ -39,6 +39,24 @@ fn a_global_file_that_is_named_runs_everything() {
 }
 
 #[test]
+fn a_change_of_dependencies_runs_everything() {
+    let answer = described(&shop(), "upgrade the dependencies");
+    assert_eq!(column(&answer["run_all_causes"], "path"), ["package.json"]);
+}
+
+#[test]
+fn a_guess_at_a_widely_used_file_is_an_unknown_and_not_a_run_all() {
+    let repo = shop();
+    repo.write("parts/theme.ts", "export const theme = 'dark';");
+    repo.edit("app/layout.tsx", "<body>", "<body className={theme}>");
+    repo.edit("app/layout.tsx", "export default", "import { theme } from '../parts/theme';\nexport default");
+    let answer = described(&repo, "a new theme for search");
+    assert_eq!(strings(&answer["run"]), [SEARCH, SMOKE]);
+    assert_holds(&answer["review"]["unknowns"].to_string(), &["parts/theme.ts"]);
+    assert_eq!(strings(&described(&repo, "a new theme")["run"]), ALL);
+}
+
+#[test]
 fn a_thin_description_is_low_and_says_that_it_leans_to_including() {
     let repo = shop();
     assert_eq!(described(&repo, "cart")["scope"]["confidence"], "low");

@@ -39,11 +39,14 @@ fn each_commit_is_read_from_git_and_the_working_tree_is_left_alone() {
 #[test]
 fn a_suggestion_saves_what_it_says() {
     let repo = shop_with_history();
-    let suggestions = &repo.json(&["replay", "-n", "4"])["suggestions"];
-    assert_eq!(column(suggestions, "config"), ["inert = [\"worker/**\"]", "uncovered = \"safety-net\""]);
+    repo.write("deploy/fleet.hcl", "count = 2");
+    repo.commit("Scale up");
+    let suggestions = &repo.json(&["replay", "-n", "5"])["suggestions"];
+    let rule = "[[rule]]\nsources = [\"worker/**\"]\nspecs = []";
+    assert_eq!(column(suggestions, "config"), [rule, "uncovered = \"safety-net\"", "inert = [\"deploy/**\"]"]);
     for suggestion in suggestions.as_array().unwrap() {
-        repo.write("e2e-impact.toml", suggestion["config"].as_str().unwrap());
-        assert_eq!(repo.json(&["replay", "-n", "4"])["share_run"], suggestion["share_run"]);
+        repo.write("e2e-impact.toml", suggestion["config"].as_str().unwrap().replace("[]", &format!("[{SMOKE:?}]")));
+        assert_eq!(repo.json(&["replay", "-n", "5"])["share_run"], suggestion["share_run"]);
     }
 }
 

@@ -16,7 +16,7 @@ use crate::select::{self, Catalogue};
 use crate::{query, repo_path};
 
 /// Files traced at once. A file's every reason takes far more memory than what is kept of it.
-const BATCH: usize = 256;
+const BATCH: usize = 24;
 /// A folder is split into areas once it holds more than one in this many files.
 const AREA_SHARE: usize = 10;
 
@@ -35,7 +35,7 @@ pub fn answer(workspace: &Workspace, config: Option<&str>) -> Result<Map> {
             files.push(mapped(impact, reaches_all, &catalogue));
         }
     }
-    let largest = (files.len() / AREA_SHARE).max(12);
+    let largest = (files.len() / AREA_SHARE).max(32);
     assign_areas(files.iter_mut().collect(), "", largest);
 
     let (mut covered, mut uncovered) = (Vec::new(), Vec::new());
@@ -88,7 +88,7 @@ fn assign_areas(files: Vec<&mut MappedFile>, folder: &str, largest: usize) {
         }
     }
     for (inner, files) in subfolders {
-        if files.len() == total || ((total > largest || folder.is_empty()) && files.len() > largest / 8) {
+        if files.len() == total || (folder.is_empty() && total <= largest) || (total > largest && files.len() > largest / 8) {
             assign_areas(files, &inner, largest);
         }
     }

@@ -14,6 +14,8 @@ use crate::select::{Catalogue, Choice, wording};
 use crate::{query, repo_path};
 
 const MAX_SUGGESTIONS: usize = 5;
+/// Extensions of code that an app is likely to run, so that calling it inert would be dangerous advice.
+const CODE: &str = "c cjs clj cpp cs erb ex exs go html java js jsx kt mjs php py rb rs scala sql svelte swift ts tsx vue";
 
 /// A commit on the first-parent line.
 struct Step {
@@ -154,20 +156,27 @@ fn suggestions(outcomes: &[Outcome], understood: &BTreeSet<String>) -> Vec<Sugge
         let folder = repo_path::ancestors(&cause.path).take_while(|folder| !understood.contains(*folder)).last();
         folder.map_or_else(|| cause.path.clone(), |folder| format!("{folder}/**"))
     };
+    // For each glob, whether it holds program code.
+    let mut globs: BTreeMap<String, bool> = BTreeMap::new();
     let causes = outcomes.iter().flat_map(|outcome| &outcome.commit.run_all_causes);
-    let globs: BTreeSet<_> = causes.filter(|cause| cause.kind == CauseKind::Unmapped).map(glob_of).collect();
+    for cause in causes.filter(|cause| cause.kind == CauseKind::Unmapped) {
+        *globs.entry(glob_of(cause)).or_default() |= CODE.split(' ').any(|code| code == repo_path::extension(&cause.path));
+    }
     let mut suggestions = vec![suggestion(
         "uncovered = \"safety-net\"".to_owned(),
         "if the Safety Net is enough for code that no spec reaches".to_owned(),
         &|cause| cause.kind == CauseKind::Uncovered,
     )];
-    for glob in globs {
+    for (glob, is_code) in globs {
         let quoted = toml::Value::from(glob.as_str());
-        suggestions.push(suggestion(
-            format!("inert = [{quoted}]"),
-            format!("if no spec depends on it; if some do, a [[rule]] with sources = [{quoted}] that names them saves less"),
-            &|cause| cause.kind == CauseKind::Unmapped && glob_of(cause) == glob,
-        ));
+        let (config, condition) = if is_code {
+            let condition = "at best: list in `specs` every spec that depends on this code, and each will run";
+            (format!("[[rule]]\nsources = [{quoted}]\nspecs = []"), condition)
+        } else {
+            (format!("inert = [{quoted}]"), "if it cannot affect the running app or its specs")
+        };
+        let is_cured = |cause: &RunAllCause| cause.kind == CauseKind::Unmapped && glob_of(cause) == glob;
+        suggestions.push(suggestion(config, condition.to_owned(), &is_cured));
     }
     suggestions.retain(|suggestion| suggestion.commits > 0);
     suggestions.sort_by(|a, b| a.share_run.total_cmp(&b.share_run));

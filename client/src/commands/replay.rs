@@ -64,7 +64,8 @@ fn text(replay: &Replay, length: Length) -> String {
         page.heading("What would help", "in e2e-impact.toml");
         page.list(&replay.suggestions, usize::MAX, |suggestion| {
             let (commits, after) = (count(suggestion.commits, "commit"), percent(suggestion.share_run));
-            let (config, condition) = (terminal(&suggestion.config), terminal(&suggestion.condition));
+            let config = suggestion.config.lines().map(terminal).collect::<Vec<_>>().join("\n  ");
+            let condition = terminal(&suggestion.condition);
             format!("{config}\n    saves {commits} from run-all: {share} → {after}\n    {DIM}{condition}{DIM:#}")
         });
     } else if run_all > 0 {

@@ -1,20 +1,17 @@
 //! Plain language as the change: ranked offline against the suite's own names, and the source's.
 
 mod rank;
+mod sources;
 mod words;
 
-use std::collections::BTreeSet;
-
-use e2e_impactd_proto::terms::{Confidence, Reason, Side, Signal, Tier};
+use e2e_impactd_proto::terms::{Confidence, Reason, Signal, Tier};
 use e2e_impactd_proto::{Error, Result};
 
 pub use self::rank::{Matches, relevance};
 pub use self::words::Words;
-use crate::change::ChangedFile;
-use crate::extract::Grammar;
-use crate::impact::{Edge, FileImpact, Tracer};
+use crate::impact::{Edge, Tracer};
 use crate::model::{Model, SpecId};
-use crate::repo_path::{self, RepoPath};
+use crate::repo_path;
 use crate::select::{Catalogue, Findings, wording};
 use crate::snapshot::Snapshot;
 
@@ -34,9 +31,6 @@ pub mod weight {
     pub const ROUTE: f32 = 1.5;
     pub const TEXT: f32 = 1.0;
 }
-
-/// How many source files a description is taken to mean, at most.
-const MAX_SOURCES: usize = 12;
 
 pub struct Description<'a> {
     text: &'a str,
@@ -70,7 +64,7 @@ impl<'a> Description<'a> {
         findings.scope.confidence = self.confidence();
         let Some(model) = catalogue.model else { return Ok(()) };
         findings.edges = self.name_specs(model, catalogue);
-        self.climb(tracer, snapshot, findings)
+        sources::climb(self, tracer, snapshot, findings)
     }
 
     fn name_specs(&self, model: &Model, catalogue: &Catalogue) -> Vec<Edge> {
@@ -108,65 +102,6 @@ impl<'a> Description<'a> {
         }
         model.spec_places(id).iter().for_each(|place| matches.read(&place.route, weight::TEXT));
         matches
-    }
-
-    /// Climbs the graph from the source files whose names match, and adds what they reach to `findings`.
-    fn climb(&self, tracer: &Tracer, snapshot: &Snapshot, findings: &mut Findings) -> Result<()> {
-        let quoted = self.quoted_files(snapshot);
-        let guessed = self.guessed_files(tracer.model, snapshot);
-        let files: Vec<_> = (quoted.iter().chain(guessed.iter().filter(|path| !quoted.contains(*path))))
-            .map(|path| ChangedFile::throughout(path, snapshot))
-            .collect();
-        let mut impacts = tracer.trace(&files)?;
-        impacts.retain(|impact| impact.side != Side::Inert);
-        let has_specs = !findings.edges.is_empty() || impacts.iter().any(|impact| !impact.edges.is_empty());
-        // A guess at a file is too weak to run everything, unless it is all that the description matches.
-        let is_guess = |impact: &FileImpact| has_specs && !quoted.contains(&impact.path);
-        let wide: Vec<_> = impacts.iter().filter(|impact| is_guess(impact) && !impact.causes.is_empty()).collect();
-        if !wide.is_empty() {
-            let files = wording::some(wide.iter().map(|impact| &impact.path), 3);
-            findings.unknowns.push(format!("Whether the change touches {files}, which could reach any spec."));
-        }
-        for impact in &mut impacts {
-            if is_guess(impact) {
-                impact.causes.clear();
-            }
-            for edge in &mut impact.edges {
-                edge.reason.confidence = edge.reason.confidence.min(self.confidence());
-                edge.tier = if quoted.contains(&impact.path) { edge.tier } else { Tier::ShouldRun };
-            }
-        }
-        impacts.retain(|impact| !impact.edges.is_empty() || !impact.causes.is_empty() || !impact.places.is_empty());
-        findings.impacts = impacts;
-        Ok(())
-    }
-
-    /// The files that the description gives by path or by file name.
-    fn quoted_files(&self, snapshot: &Snapshot) -> BTreeSet<RepoPath> {
-        let words = self.text.split_whitespace().map(|word| word.trim_matches(['`', '"', '\'', ',', '.', ';', ':']));
-        let names: Vec<_> = words.filter(|word| word.contains('.')).collect();
-        let is_named = |path: &&RepoPath| {
-            names.iter().any(|name| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/')))
-        };
-        snapshot.keys().filter(is_named).cloned().collect()
-    }
-
-    fn guessed_files(&self, model: &Model, snapshot: &Snapshot) -> Vec<RepoPath> {
-        let is_source = |path: &&RepoPath| Grammar::of(path).is_some() && model.spec_id(path).is_none();
-        let sources: Vec<_> = snapshot.keys().filter(is_source).collect();
-        let read = |path: &&RepoPath| {
-            let mut matches = Matches::new(&self.words);
-            matches.read(repo_path::stem(path), weight::NAME);
-            matches.read(repo_path::parent(path), weight::TITLE);
-            model.declared_names(path).iter().for_each(|name| matches.read(name, weight::TITLE));
-            model.declared_text(path).iter().for_each(|text| matches.read(text, weight::TEXT));
-            matches
-        };
-        let matches: Vec<_> = sources.iter().map(read).collect();
-        let mut ranked: Vec<_> = sources.into_iter().zip(relevance(&matches)).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let likely = ranked.into_iter().take_while(|(_, relevance)| *relevance >= 0.7);
-        likely.take(MAX_SOURCES).map(|(path, _)| path.clone()).collect()
     }
 
     /// A description that matches nothing is never an empty change: it gets a question.
