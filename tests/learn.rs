@@ -141,7 +141,7 @@ fn a_trace_covers_what_it_reached_on_the_apps_own_hosts() {
     repo.write("../results/pay/download.zip", zip(&[("invoice.txt", "")]));
     let lesson = repo.json(&["learn", "../results"]);
     assert_eq!(strings(&lesson["specs"][0]["screens"]), ["/orders/:id"]);
-    assert_eq!(strings(&lesson["specs"][0]["endpoints"]), ["POST /api/pay"]);
+    assert_eq!(strings(&lesson["specs"][0]["endpoints"]), ["/api/pay"]);
     assert_eq!(column(&lesson["warnings"], "kind"), ["no-spec"]);
     assert!(!repo.read(LEARNED).contains("4711"));
     assert_eq!(strings(&query(&repo, order)["run"]), ["e2e/pay.spec.ts"]);

@@ -37,7 +37,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(!check.findings.is_empty())))
 }
 
-fn text(findings: &[Finding]) -> String {
+pub fn text(findings: &[Finding]) -> String {
     let mut page = Page::default();
     if findings.is_empty() {
         page.line("No broken selector or route was found.");

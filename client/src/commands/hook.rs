@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
+use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Intake, Query, Selection};
 use e2e_impactd_proto::request::{Answer, Command};
-use e2e_impactd_proto::{Error, Result};
 
 use crate::escape::terminal;
 use crate::hook::{self, Duties, trailers};
@@ -91,24 +91,22 @@ fn pre_commit(duties: Duties, session: &Session) -> Result<ExitCode> {
 
 /// Warnings about the repository are left to `query`: at every commit, they would be noise.
 fn announce(session: &Session) -> Result<Selection> {
-    let query = Query { intake: Intake::Staged, ..Query::default() };
-    let Answer::Query(selection) = session.ask(Command::Query(query))? else { return Err(wrong_answer()) };
+    let Answer::Query(selection) = session.ask(Command::Query(staged()))? else { return Err(wrong_answer()) };
     output::print(format!("e2e-impactd: {}\n", terminal(&super::run::summary(&selection))))?;
     Ok(*selection)
 }
 
-/// Shows what `check` prints only when it finds something.
+/// Silent unless it finds something.
 fn has_findings(session: &Session) -> Result<bool> {
-    let failed = |why: &str| Error::failed(format!("`check` failed: {why}"), "run `e2e-impactd check --staged`");
-    let no_daemon = session.off_switch().map(|_| "--no-daemon");
-    let check = env::current_exe()
-        .and_then(|own| process::Command::new(own).args(["check", "--staged"]).args(no_daemon).output());
-    let check = check.map_err(|error| failed(&error.to_string()))?;
-    match check.status.code() {
-        Some(0) => Ok(false),
-        Some(1) => output::print(check.stdout).map(|()| true),
-        _ => Err(failed(String::from_utf8_lossy(&check.stderr).lines().next().unwrap_or("it was stopped"))),
+    let Answer::Check(check) = session.ask(Command::Check(staged()))? else { return Err(wrong_answer()) };
+    if !check.findings.is_empty() {
+        output::print_styled(&super::check::text(&check.findings))?;
     }
+    Ok(!check.findings.is_empty())
+}
+
+fn staged() -> Query {
+    Query { intake: Intake::Staged, ..Query::default() }
 }
 
 fn offer_trailers(message_file: &Path, session: &Session) -> Result<()> {
