@@ -39,6 +39,14 @@ fn markdown_has_every_section_in_order() {
 }
 
 #[test]
+fn a_changed_endpoint_that_no_spec_reaches_is_in_the_map_and_the_gap() {
+    let repo = shop();
+    repo.write("app/api/stock/route.ts", "export const GET = () => Response.json([]);");
+    let markdown = report(&repo, &["query"], "markdown");
+    assert_holds(&markdown, &["| Runs everything |", "| Endpoint |", "/api/stock`", "No spec reaches the endpoint"]);
+}
+
+#[test]
 fn every_spec_is_in_exactly_one_bucket() {
     let repo = shop();
     for files in [&["parts/Pay.tsx", "app/page.tsx"], &["parts/Price.tsx", "worker/mail.py"]] {

@@ -44,7 +44,10 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
         change.with_tracer(workspace, |tracer| {
             let catalogue = match query::suite(workspace, tracer.model, config) {
                 Ok(only) => Catalogue::of(tracer.model, only),
-                Err(error) => return Ok(drop(without_suite.get_or_insert(error))),
+                Err(error) => {
+ without_suite.get_or_insert(error);
+ return Ok(());
+ }
             };
             let findings = query::trace(workspace, &change, tracer)?;
             let traced = findings.impacts.iter().filter(|impact| !impact.edges.is_empty() || !impact.places.is_empty());
