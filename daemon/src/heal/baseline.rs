@@ -140,9 +140,7 @@ fn declared(expectation: &Expectation, sources: &[(RepoPath, String)]) -> Outcom
             BaselineLock::CouldNotRun,
             "source that reaches the spec declares both the old value and the new".to_owned(),
         ),
-        _ => {
-            (BaselineLock::CouldNotRun, "no source that reaches the spec declares the old value or the new".to_owned())
-        }
+        _ => (BaselineLock::CouldNotRun, "source that reaches the spec neither confirms nor contradicts it".to_owned()),
     }
 }
 

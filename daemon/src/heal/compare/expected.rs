@@ -1,6 +1,7 @@
 //! How what a test expects has changed.
 
 use e2e_impactd_proto::heal::Bucket;
+use regex_syntax::hir::{Hir, HirKind};
 
 use super::find::is_pattern;
 use super::step::Value;
@@ -57,7 +58,7 @@ pub fn texts(old: &[Value], new: &[Value]) -> Option<Verdict> {
     let strings = |texts: &[Value]| -> Vec<String> {
         let string = |text: &Value| match text {
             Value::Literal(text) => Some(text.clone()),
-            Value::Pattern(pattern) => plain_pattern(pattern),
+            Value::Pattern(pattern) => required_text(pattern),
             Value::Computed(_) => None,
         };
         texts.iter().filter_map(string).collect()
@@ -80,21 +81,22 @@ fn differing(old: Vec<String>, new: Vec<String>, loosened: bool) -> Expectation 
 fn literals(nodes: &[Node]) -> Vec<String> {
     let literal = |node: &Node| match node.kind {
         Kind::Text | Kind::Number => Some(node.text.trim().to_owned()),
-        Kind::Regex => plain_pattern(&node.text),
+        Kind::Regex => required_text(&node.text),
         _ => None,
     };
     nodes.iter().flat_map(Node::descendants).filter_map(literal).filter(|text| !text.is_empty()).collect()
 }
 
-/// The text of a regex such as `/^Order placed$/i`, which matches nothing else.
-fn plain_pattern(regex: &str) -> Option<String> {
+/// The longest text that every match of a regex holds: `Order placed` for `/^Order placed.*/`.
+fn required_text(regex: &str) -> Option<String> {
     let (body, _flags) = regex.strip_prefix('/')?.rsplit_once('/')?;
-    let body = body.trim_start_matches('^').trim_end_matches('$');
-    let hir = regex_syntax::parse(&body.replace("\\/", "/")).ok()?;
-    match hir.kind() {
-        regex_syntax::hir::HirKind::Literal(literal) => String::from_utf8(literal.0.to_vec()).ok(),
+    let whole = regex_syntax::parse(&body.replace("\\/", "/")).ok()?;
+    let parts = if let HirKind::Concat(parts) = whole.kind() { parts } else { std::slice::from_ref(&whole) };
+    let text = |part: &Hir| match part.kind() {
+        HirKind::Literal(literal) => Some(str::from_utf8(&literal.0).ok()?.trim().to_owned()),
         _ => None,
-    }
+    };
+    parts.iter().filter_map(text).filter(|text| text.contains(char::is_alphanumeric)).max_by_key(String::len)
 }
 
 /// `expect.any(String)`, `expect.objectContaining(…)` and their kin.

@@ -242,6 +242,13 @@ fn an_edit_shows_constants_by_their_values() {
 }
 
 #[test]
+fn a_pattern_is_looked_for_by_the_text_that_it_requires() {
+    let found = changes("expect(a).toMatch(/^Order placed./)", r"expect(a).toMatch(/\d+ orders sent/)");
+    let expectation = found[0].expectation.as_ref().unwrap();
+    assert_eq!((&*expectation.old[0], &*expectation.new[0]), ("Order placed", "orders sent"));
+}
+
+#[test]
 fn constants_that_double_at_every_step_are_compared_at_once() {
     let spec = |first| {
         let doubled: String = (1..200).map(|n| format!("const c{n} = [c{0}, c{0}]\n", n - 1)).collect();
