@@ -157,8 +157,10 @@ pub enum MarkKind {
     /// A folder whose files are read.
     Folder,
     Link,
-    /// A navigation made by code.
+    /// A navigation that may happen as soon as a screen is loaded.
     Redirect,
+    /// A navigation that code makes when something is clicked or submitted.
+    Navigation,
     Request(Method),
     /// A chain of members that may name a procedure: `trpc.users.list`.
     Chain,
@@ -227,6 +229,16 @@ impl Facts {
 impl Decl {
     pub fn entry(&self) -> Option<&Entry> {
         if let Role::Entry(entry) = &self.role { Some(entry) } else { None }
+    }
+}
+
+impl MarkKind {
+    pub fn leads_away(self) -> bool {
+        matches!(self, Self::Link | Self::Redirect | Self::Navigation)
+    }
+
+    pub fn is_url(self) -> bool {
+        self.leads_away() || matches!(self, Self::Request(_))
     }
 }
 

@@ -34,7 +34,7 @@ fn called(project: &Project, routes: &Routes, lookup: &Lookup, file: FileId, mar
     let method = match mark.kind {
         MarkKind::Chain => return lookup.procedures(routes, &mark.value.split('.').skip(1).collect::<Vec<_>>()),
         MarkKind::Request(method) => method,
-        MarkKind::Path | MarkKind::Link | MarkKind::Redirect => Method::Any,
+        MarkKind::Path | MarkKind::Link | MarkKind::Redirect | MarkKind::Navigation => Method::Any,
         _ => return Vec::new(),
     };
     let is_request = matches!(mark.kind, MarkKind::Request(_));

@@ -31,8 +31,8 @@ impl Names {
     }
 
     pub fn files(&self, project: &Project, from: FileId, mark: &Mark) -> Vec<FileId> {
-        use MarkKind::{Folder, Link, Path, Redirect, Request, String};
-        if !matches!(mark.kind, String | Path | Folder | Link | Redirect | Request(_)) {
+        use MarkKind::{Folder, Path, String};
+        if !matches!(mark.kind, String | Path | Folder) && !mark.kind.is_url() {
             return Vec::new();
         }
         let path = &project[from].path;

@@ -7,12 +7,14 @@ use super::edges::Edges;
 use super::frameworks::{FileRole, FileRoute};
 use super::url::{Segment, segments};
 use super::values::spell;
-use crate::extract::facts::{Binding, Entry, EntryKind, MarkKind, Method};
+use crate::extract::facts::{Binding, Entry, EntryKind, MarkKind, Method, Use};
 use crate::project::packages::PackageId;
 use crate::project::{FileId, Node, Project};
 
 pub type RouteId = usize;
 
+const ROUTER_FACTORIES: &[&str] =
+    &["createRouter", "createBrowserRouter", "createHashRouter", "VueRouter", "provideRouter", "RouterModule.forRoot", "BrowserRouter", "HashRouter"];
 /// An entry that is mounted in more ways than this keeps the first ones.
 const MAX_MOUNTINGS: usize = 32;
 /// How many declarations lie between a procedure and its OpenAPI metadata, at most.
@@ -139,6 +141,11 @@ impl Route {
     }
 }
 
+/// Pages and stores import the router to navigate, and that does not put its table below them.
+fn creates_router(used: &Use) -> bool {
+    matches!(used, Use::Name(name) if ROUTER_FACTORIES.contains(&&**name))
+}
+
 impl Composer<'_> {
     fn add(&mut self, kind: RouteKind, segments: Vec<Segment>, file: FileId, entry: Option<Node>, parents: Vec<RouteId>) {
         let id = self.routes.all.len();
@@ -230,9 +237,13 @@ impl Composer<'_> {
             match project.decl(current).entry() {
                 Some(other) => found.extend(can_hold(other).then_some(current)),
                 None if self.routes.is_route_file(current.file) && entry.kind != EntryKind::Procedure => found.push(Node::module(current.file)),
+                None if project.decl(current).uses.iter().any(creates_router) => {}
                 None => pending.extend(self.edges.users(current).filter(|&user| seen.insert(user))),
             }
         }
+        // A page may read the table that it is in, for a menu, without holding it.
+        let table_of = |holder: Node| std::iter::successors(Some(holder), |&node| Some(Node { decl: project.decl(node).entry()?.owner, ..node })).last();
+        found.retain(|&holder| table_of(holder) != Some(owner));
         found.sort_unstable();
         found.dedup();
         self.parents_of_owner.insert((owner, family), found.clone());

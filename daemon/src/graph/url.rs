@@ -128,6 +128,10 @@ impl Score {
         self.0.contains(&Fit::Literal) || self.0 == [Fit::End]
     }
 
+    pub fn is_guess(&self) -> bool {
+        self.0.contains(&Fit::Guess)
+    }
+
     pub fn is_catch_all(&self) -> bool {
         self.0.contains(&Fit::Rest) && !self.0.contains(&Fit::Literal)
     }

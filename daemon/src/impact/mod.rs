@@ -12,8 +12,9 @@ use std::sync::Arc;
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::terms::{Place, Reason, RunAllCause, Side, Tier};
+use rayon::prelude::*;
 
-pub use self::climb::Climb;
+use self::climb::Climb;
 use crate::change::ChangedFile;
 use crate::config::{Config, Rule};
 use crate::graph::routes::RouteId;
@@ -56,12 +57,20 @@ pub struct Tracer<'a> {
 impl Tracer<'_> {
     /// One entry for each changed file, in the same order.
     pub fn trace(&self, changed: &[ChangedFile]) -> Result<Vec<FileImpact>> {
+        // The old model is built on the same pool, under a lock that a waiting thread could ask for again.
+        if changed.len() > 1 && changed.iter().all(|file| file.old.is_none() && file.old_path.is_none() && file.new.is_some()) {
+            return changed.par_iter().map(|changed| file::trace(self, changed)).collect();
+        }
         changed.iter().map(|changed| file::trace(self, changed)).collect()
     }
 }
 
 /// The test code that reaches a route: itself, or for an endpoint through the screens that call it.
-pub fn visitors_of(model: &Model, route: RouteId) -> BTreeSet<FootprintId> {
+pub fn visitors_of(model: &Model, route: RouteId) -> &BTreeSet<FootprintId> {
+    model.reach().all_visitors[route].get_or_init(|| find_visitors(model, route))
+}
+
+fn find_visitors(model: &Model, route: RouteId) -> BTreeSet<FootprintId> {
     let (graph, reach) = (model.graph(), model.reach());
     let mut visitors: BTreeSet<_> = reach.visitors[route].iter().copied().collect();
     if !graph.callers[route].is_empty() {

@@ -101,7 +101,7 @@ impl Model {
         let mut places: BTreeMap<Place, BTreeSet<SpecId>> = BTreeMap::new();
         for (id, route) in self.graph().routes.all.iter().enumerate().filter(|(_, route)| !self.graph().is_sibling(route.package)) {
             let Some(place) = route.place(&self.project) else { continue };
-            let files = crate::impact::visitors_of(self, id).into_iter().flat_map(|footprint| &self.reach().footprints[footprint].specs);
+            let files = crate::impact::visitors_of(self, id).iter().flat_map(|&footprint| &self.reach().footprints[footprint].specs);
             places.entry(place).or_default().extend(files.filter_map(|&file| self.spec_id(&self.project[file].path)));
         }
         places.into_iter().map(|(place, specs)| (place, specs.into_iter().collect())).collect()

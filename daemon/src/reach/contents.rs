@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::extract::facts::{Decl, MarkKind};
+use crate::extract::facts::{Mark, MarkKind};
+use crate::pattern::has_hole;
 use crate::graph::routes::{Route, RouteId};
 use crate::graph::values::spell;
 use crate::graph::{Graph, Standing};
@@ -14,11 +15,15 @@ use crate::project::{FileId, Node, Project};
 pub struct Exit {
     pub kind: ExitKind,
     pub target: String,
+    /// The declaration that holds it.
+    pub node: Node,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ExitKind {
     Redirect,
+    /// Taken only by a spec that uses the code around it.
+    Navigation,
     /// A link whose label comes from data, so that no search of a spec can be matched to it.
     UnlabelledLink,
     Link,
@@ -66,22 +71,23 @@ impl Contents {
 }
 
 pub fn exits_in(project: &Project, file: FileId) -> Vec<(Node, Vec<Exit>)> {
-    let each = project.nodes(file).map(|node| (node, exits_of(project, file, project.decl(node))));
+    let each = project.nodes(file).map(|node| (node, exits_of(project, node)));
     each.filter(|(_, exits)| !exits.is_empty()).collect()
 }
 
-fn exits_of(project: &Project, file: FileId, decl: &Decl) -> Vec<Exit> {
-    let mut exits = Vec::new();
+fn exits_of(project: &Project, node: Node) -> Vec<Exit> {
+    let (decl, mut exits) = (project.decl(node), Vec::new());
     for (at, mark) in decl.marks.iter().enumerate() {
         let labels = &decl.marks[at - usize::from(mark.label_marks)..at];
+        let is_wording = |label: &Mark| matches!(label.kind, MarkKind::Text | MarkKind::String);
         let kind = match mark.kind {
             MarkKind::Redirect => ExitKind::Redirect,
-            MarkKind::Link if labels.iter().any(|label| label.kind == MarkKind::Text) && !crate::pattern::has_hole(&mark.value) => ExitKind::Link,
-            MarkKind::Link if labels.iter().any(|label| label.kind == MarkKind::String) && !crate::pattern::has_hole(&mark.value) => ExitKind::Link,
+            MarkKind::Navigation => ExitKind::Navigation,
+            MarkKind::Link if labels.iter().any(is_wording) && !has_hole(&mark.value) => ExitKind::Link,
             MarkKind::Link => ExitKind::UnlabelledLink,
             _ => continue,
         };
-        exits.extend(spell(project, file, &mark.value).into_iter().map(|target| Exit { kind, target }));
+        exits.extend(spell(project, node.file, &mark.value).into_iter().map(|target| Exit { kind, target, node }));
     }
     exits
 }

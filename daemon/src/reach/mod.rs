@@ -1,17 +1,19 @@
 //! Where the two sides meet: the routes that each spec reaches, and the files that own what it looks for.
 
 pub mod contents;
+mod destinations;
 pub mod footprints;
 pub mod owners;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{PoisonError, RwLock};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::contents::Contents;
+use self::destinations::Destinations;
 use self::footprints::Footprint;
 use self::owners::{Firmness, Matcher, Owned, SoughtId};
 use self::walk::Walk;
@@ -33,6 +35,8 @@ pub struct Reach {
     pub index: Index,
     /// For each route, the footprints that reach it.
     pub visitors: Vec<Vec<FootprintId>>,
+    /// For each route, those and the ones that reach it through the screens that call it; worked out on demand.
+    pub all_visitors: Vec<OnceLock<BTreeSet<FootprintId>>>,
     /// For each sought thing, the footprints that look for it, and where.
     pub seekers: Vec<Vec<(FootprintId, At)>>,
     pub touched: FxHashMap<Node, Vec<(FootprintId, At)>>,
@@ -43,7 +47,7 @@ pub struct Index {
     /// For each sought thing.
     pub owners: Vec<Vec<Owner>>,
     pub owned: FxHashMap<FileId, Vec<Owned>>,
-    destinations: RwLock<FxHashMap<String, Vec<RouteId>>>,
+    destinations: Destinations,
 }
 
 pub struct Owner {
@@ -111,7 +115,8 @@ impl Reach {
                 }
             }
         }
-        Self { footprints, walked, index, visitors, seekers, touched }
+        let all_visitors = visitors.iter().map(|_| OnceLock::new()).collect();
+        Self { footprints, walked, index, visitors, all_visitors, seekers, touched }
     }
 }
 
@@ -122,7 +127,7 @@ impl Index {
         let read = |file: FileId| Some((project[file].path.as_str(), catalogue::messages(&project[file].path, &project.text(file, library)?)?));
         let catalogues: Vec<_> = project.ids().filter(|&file| project[file].grammar.is_none()).filter(is_seen).filter_map(read).collect();
         let matcher = Matcher::new(soughts.into_iter().cloned().collect(), &catalogues);
-        let mut index = Self { owners: matcher.soughts.iter().map(|_| Vec::new()).collect(), matcher, owned: FxHashMap::default(), destinations: RwLock::default() };
+        let mut index = Self { owners: matcher.soughts.iter().map(|_| Vec::new()).collect(), matcher, owned: FxHashMap::default(), destinations: Destinations::default() };
         let owned: Vec<_> = graph.files_under_test(project).into_par_iter().map(|file| (file, index.owned_by(project, file))).collect();
         for (file, owned) in owned.into_iter().filter(|(_, owned)| !owned.is_empty()) {
             for Owned { sought, decl, firmness, links } in owned.iter().cloned() {
@@ -135,15 +140,5 @@ impl Index {
 
     pub fn owned_by(&self, project: &Project, file: FileId) -> Vec<Owned> {
         self.matcher.owned(&project[file].facts, &|value| spell(project, file, value))
-    }
-
-    /// Many specs meet the same links, so each is looked up once.
-    fn destinations(&self, target: &str, find: impl FnOnce() -> Vec<RouteId>) -> Vec<RouteId> {
-        let known = self.destinations.read().unwrap_or_else(PoisonError::into_inner).get(target).cloned();
-        known.unwrap_or_else(|| {
-            let found = find();
-            self.destinations.write().unwrap_or_else(PoisonError::into_inner).insert(target.to_owned(), found.clone());
-            found
-        })
     }
 }

@@ -6,19 +6,21 @@ use super::contents::{Contents, Exit, ExitKind};
 use super::owners::{Firmness, SoughtId};
 use super::{Arrival, Blindness, Index, Means, Walked};
 use crate::eval::{Drive, Purpose, SoughtKind, Trace, UrlUse};
-use crate::extract::ROUTE_NAME;
 use crate::extract::facts::Method;
 use crate::graph::Graph;
 use crate::graph::binding::Binding;
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::graph::url::Url;
-use crate::pattern::{HOLE, letter_count, shown};
-use crate::project::At;
+use crate::pattern::{HOLE, has_hole, shown};
+use crate::project::{At, Node};
 
 /// Weak evidence that fits more screens than this is taken for data, not for a sign of where the spec is.
 const MAX_WEAK_SCREENS: usize = 2;
 /// How many redirects in a row are followed through routes that show nothing.
 const MAX_FORWARDS: u32 = 4;
+/// How many uses below a clicked component, or its parent, a navigation may lie.
+const NAVIGATION_DEPTH: usize = 2;
+const MAX_NEIGHBOURS: usize = 64;
 
 pub struct Walk<'a> {
     pub graph: &'a Graph,
@@ -38,6 +40,11 @@ struct State {
     redirected: BTreeMap<RouteId, Vec<RouteId>>,
     linked: BTreeMap<RouteId, Vec<RouteId>>,
     unlabelled: BTreeSet<RouteId>,
+    /// Those not taken so far, each with the route that holds it.
+    navigations: Vec<(Option<RouteId>, Exit)>,
+    /// The routes that redirects have led to, to cut loops.
+    taken: BTreeSet<RouteId>,
+    homes: BTreeMap<SoughtId, (BTreeSet<RouteId>, Firmness)>,
     blindness: Vec<Blindness>,
 }
 
@@ -55,13 +62,20 @@ impl Walk<'_> {
             self.note_links(&mut state, &self.contents.shell_exits, None);
         }
         // The most telling evidence goes first, so that it explains the rest.
-        drives.sort_by_cached_key(|&(drive, sought)| (self.homes(sought).0.len(), drive.at));
+        for &(_, sought) in &drives {
+            state.homes.entry(sought).or_insert_with(|| self.homes(sought));
+        }
+        drives.sort_by_key(|&(drive, sought)| (state.homes[&sought].0.len(), drive.sought.clone(), !drive.is_clicked));
+        drives.dedup_by_key(|(_, sought)| *sought);
         let mut settled = BTreeSet::new();
         for is_last_round in [false, false, false, true] {
             for &(drive, sought) in &drives {
                 if settled.contains(&sought) || self.settle(&mut state, drive, sought, is_last_round) {
                     settled.insert(sought);
-                    self.click(&mut state, drive, sought);
+                    if drive.is_clicked {
+                        self.click(&mut state, drive, sought);
+                        self.navigate(&mut state, drive, sought);
+                    }
                 }
             }
             // A click on something that no file owns is a click on data, such as a row that links to its record.
@@ -103,7 +117,7 @@ impl Walk<'_> {
         if is_foreign && !(found.is_exact && (used.purpose != Purpose::Mention || url.has_name())) {
             return;
         }
-        if !matches!(used.purpose, Purpose::Visit | Purpose::Expect | Purpose::Request(_)) && !found.is_exact {
+        if !matches!(used.purpose, Purpose::Visit | Purpose::Expect) && !found.is_exact && !(is_request && url.is_rooted && url.host.is_none()) {
             routes.retain(|&route| self.graph.routes.all[route].has_name());
         }
         if routes.is_empty() && used.purpose == Purpose::Visit && !self.is_served_file(&url) && !self.is_bare_shell(&url) {
@@ -155,9 +169,22 @@ impl Walk<'_> {
     }
 
     fn take_exits(&self, state: &mut State, exits: &[Exit], from: Option<RouteId>, at: At, forwards: u32) {
-        for exit in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect) {
-            let value = from.map_or("a guard".to_owned(), |from| self.graph.routes.all[from].shown());
-            for route in self.destinations(&exit.target, from) {
+        // What a page's own code does may need no click that is seen here.
+        let is_own = |exit: &Exit| {
+            from.map(|from| &self.graph.routes.all[from]).is_none_or(|route| match route.entry {
+                Some(entry) => exit.node == entry || self.graph.edges.uses(entry).any(|used| used == exit.node),
+                None => exit.node.file == route.file,
+            })
+        };
+        for exit in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect || exit.kind == ExitKind::Navigation && is_own(exit)) {
+            self.take(state, exit, from, at, forwards);
+        }
+    }
+
+    fn take(&self, state: &mut State, exit: &Exit, from: Option<RouteId>, at: At, forwards: u32) {
+        let value = from.map_or("the shell or a guard".to_owned(), |from| self.graph.routes.all[from].shown());
+        for route in self.destinations(&exit.target, from) {
+            if state.taken.insert(route) || forwards == 0 {
                 self.pass_by(state, route, Arrival { means: Means::Redirect, value: value.clone(), at }, forwards);
             }
         }
@@ -165,41 +192,37 @@ impl Walk<'_> {
 
     fn note_links(&self, state: &mut State, exits: &[Exit], from: Option<RouteId>) {
         for exit in exits {
+            state.navigations.extend((exit.kind == ExitKind::Navigation).then(|| (from, exit.clone())));
+            let is_from_data = exit.kind == ExitKind::UnlabelledLink || exit.kind == ExitKind::Navigation && has_hole(&exit.target);
             for route in self.destinations(&exit.target, from) {
                 self.graph.routes.lineage(route).into_iter().for_each(|part| add_once(state.linked.entry(part).or_default(), route));
-                state.unlabelled.extend((exit.kind == ExitKind::UnlabelledLink).then_some(route));
+                state.unlabelled.extend(is_from_data.then_some(route));
             }
         }
     }
 
-    /// The routes that a link or a redirect written in the app leads to.
     fn destinations(&self, target: &str, from: Option<RouteId>) -> Vec<RouteId> {
-        let routes = &self.graph.routes;
-        let is_relative = !target.starts_with(['/', '#', HOLE, ROUTE_NAME]) && !target.contains(':');
-        let mut found = self.index.destinations(target, || match (target.strip_prefix(ROUTE_NAME), Url::parse(target)) {
-            (Some(name), _) if letter_count(name) > 0 => self.graph.lookup.named(name),
-            (None, Some(url)) if !url.is_foreign(&[]) && (url.has_name() || url.segments.is_empty() && url.is_rooted) => {
-                let found = self.graph.lookup.find(routes, &url, Method::Get, &|_| true);
-                let is_named = |&route: &RouteId| routes.all[route].has_name();
-                found.routes.iter().copied().filter(|route| found.is_exact || is_named(route)).collect()
-            }
-            _ => Vec::new(),
-        });
-        // A relative target is taken from the route that holds it, and from each of that route's layouts.
-        if let Some((from, url)) = from.zip(Url::parse(&format!("./{target}"))).filter(|_| is_relative || target == "\0") {
-            let below = |base: RouteId| {
-                let base = &routes.all[base].segments;
-                let kept = base.len().saturating_sub(target.matches("..").count());
-                let family = routes.all.iter().enumerate().filter(|(_, route)| route.kind == RouteKind::Screen && route.segments.starts_with(&base[..kept]));
-                family.filter(|(_, route)| crate::graph::url::score(&route.segments[kept..], &url.segments, false).is_some_and(|score| !score.is_catch_all())).map(|(id, _)| id).collect::<Vec<_>>()
-            };
-            let near: Vec<_> = routes.lineage(from).into_iter().flat_map(below).collect();
-            if !near.is_empty() {
-                found = near;
-            }
+        let found = self.index.destinations.of(self.graph, target, from);
+        found.iter().copied().filter(|&route| self.is_ours(&self.graph.routes.all[route])).collect()
+    }
+
+    /// Takes the navigations in the code around what the spec clicks: a form's handler, or the hook that it calls.
+    fn navigate(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
+        let edges = &self.graph.edges;
+        let owners = self.index.owners[sought].iter().filter(|owner| owner.firmness >= Firmness::Part && self.is_in_sight(state, owner.node));
+        let mut near: BTreeSet<_> = owners.map(|owner| owner.node).collect();
+        near.extend(near.clone().into_iter().flat_map(|owner| edges.users(owner).take(MAX_NEIGHBOURS)));
+        for _ in 0..NAVIGATION_DEPTH {
+            near.extend(near.clone().into_iter().flat_map(|node| edges.uses(node)));
         }
-        found.retain(|&route| self.is_ours(&routes.all[route]));
-        found
+        for (from, exit) in state.navigations.extract_if(.., |(_, exit)| near.contains(&exit.node)).collect::<Vec<_>>() {
+            self.take(state, &exit, from, drive.at, 0);
+        }
+    }
+
+    fn is_in_sight(&self, state: &State, owner: Node) -> bool {
+        let is_on_screen = |routes: &Vec<RouteId>| routes.iter().any(|route| state.sure.contains(route));
+        self.contents.in_shell.contains(&owner) || self.contents.routes_of.get(&owner).is_some_and(is_on_screen)
     }
 
     /// The screens and layouts that hold the firmest owners of something, and how firm those are.
@@ -214,7 +237,7 @@ impl Walk<'_> {
 
     /// Whether it is now known where the spec finds this. If only a new screen explains it, the spec reaches that one.
     fn settle(&self, state: &mut State, drive: &Drive, sought: SoughtId, is_last_round: bool) -> bool {
-        let (homes, firmest) = self.homes(sought);
+        let (homes, firmest) = state.homes[&sought].clone();
         let is_at_hand = |owner: &super::Owner| {
             let is_on_screen = self.contents.routes_of.get(&owner.node).is_some_and(|routes| routes.iter().any(|route| state.sure.contains(route)));
             is_on_screen && owner.firmness >= firmest.min(Firmness::Part) || self.contents.in_shell.contains(&owner.node) && owner.firmness >= firmest
@@ -224,6 +247,8 @@ impl Walk<'_> {
         }
         let through = |ways: &BTreeMap<RouteId, Vec<RouteId>>| homes.iter().filter_map(|home| ways.get(home)).flatten().copied().collect::<BTreeSet<_>>();
         let is_firm = firmest >= Firmness::String || drive.sought.kind != SoughtKind::Text;
+        // Part of a longer text may be anything, data included. It counts only on a screen that is near.
+        let is_last_round = is_last_round && (is_firm || drive.sought.pattern.contains(' '));
         let mut reached = [through(&state.redirected), through(&state.linked)].into_iter().find(|routes| !routes.is_empty()).unwrap_or_default();
         if reached.is_empty() && (is_last_round || is_firm && homes.len() == 1) {
             reached = homes;
@@ -240,7 +265,9 @@ impl Walk<'_> {
     }
 
     fn click(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
-        for owner in self.index.owners[sought].iter().filter(|owner| drive.is_clicked && !owner.links.is_empty() && owner.firmness >= Firmness::Part) {
+        let in_sight = self.index.owners[sought].iter().filter(|owner| self.is_in_sight(state, owner.node));
+        let firmest = in_sight.map(|owner| owner.firmness).fold(Firmness::Part, Ord::max);
+        for owner in self.index.owners[sought].iter().filter(|owner| !owner.links.is_empty() && owner.firmness >= firmest.min(Firmness::String)) {
             let on_screen = self.contents.routes_of.get(&owner.node).into_iter().flatten().copied().filter(|route| state.sure.contains(route) || state.arrivals.contains_key(route));
             let places: Vec<_> = on_screen.map(Some).chain(self.contents.in_shell.contains(&owner.node).then_some(None)).collect();
             for (from, target) in places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target))) {

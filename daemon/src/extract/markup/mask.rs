@@ -45,6 +45,8 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
                 None => bytes[at] = b'|',
             },
             '&' | '>' => bytes[at] = b'|',
+            // Only `<style src="…" />` gets here, and the grammar knows no such empty form.
+            's' if in_tag && text[..at].ends_with('<') && (rest.starts_with("style ") || rest.starts_with("script ")) => bytes[at] = b'x',
             // The grammar allows no dot in a tag name, as in `<Card.Root>`.
             '.' if in_tag => bytes[at] = b'-',
             // It would also take the component `<Link>` for the empty element `<link>`.

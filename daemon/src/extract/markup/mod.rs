@@ -149,9 +149,9 @@ impl<'a> Reader<'a> {
         self.note(name.byte_range());
         let written: Vec<_> = open.named_children(&mut open.walk()).filter(|child| child.kind() == "attribute").collect();
         let attributes: Vec<_> = written.into_iter().flat_map(|attribute| self.attribute(attribute)).collect();
-        let children = match (node.kind(), body) {
-            ("script_element", Some(body)) => self.script_element(body, &attributes),
-            ("style_element", Some(body)) => self.style_element(body, &attributes),
+        let children = match (self.source.text(name), body) {
+            ("script", Some(body)) => self.script_element(body, &attributes),
+            ("style", body) => self.style_element(body.unwrap_or(node.end_byte()..node.end_byte()), &attributes),
             _ => self.content(node),
         };
         let span = self.source.span(node);

@@ -40,6 +40,7 @@ struct Summary<'a> {
     /// The declaration that `this` stands for, and its class.
     this: Option<(DeclId, Option<&'a Class>)>,
     strings: strings::Reading,
+    is_on_load: bool,
 }
 
 #[derive(Default)]
@@ -63,6 +64,7 @@ impl<'a> Summary<'a> {
             current: MODULE,
             this: None,
             strings: strings::Reading::Plain,
+            is_on_load: false,
         }
     }
 

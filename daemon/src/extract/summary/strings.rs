@@ -8,7 +8,14 @@ use crate::pattern::{letter_count, squeeze};
 
 const MAX_STRING_BYTES: usize = 300;
 const NAVIGATIONS: &[&str] =
-    &["navigate", "navigateTo", "navigateByUrl", "goto", "createUrlTree", "parseUrl", "rewrite", "pushState", "replaceState", "next"];
+    &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState"];
+/// Navigations that guards and servers make.
+const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
+/// Hooks, methods and options whose code runs when a screen is loaded.
+const LOAD_HOOKS: &[&str] = &[
+    "useEffect", "useLayoutEffect", "onMount", "onMounted", "onBeforeMount", "watchEffect", "$effect", "mounted", "created", "ngOnInit", "canActivate",
+    "canMatch", "beforeEach", "beforeEnter", "beforeLoad", "defineNuxtRouteMiddleware",
+];
 const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
 const FETCHERS: &[&str] = &[
     "fetch", "$fetch", "ofetch", "useFetch", "useLazyFetch", "useSWR", "axios", "ky", "request", "EventSource", "WebSocket", "sendBeacon", "load",
@@ -43,6 +50,18 @@ impl<'a> Summary<'a> {
         self.strings = outer;
     }
 
+    /// Walks the code that is given to, or declared as, `name`.
+    pub fn within(&mut self, name: &str, work: impl FnOnce(&mut Self)) {
+        let outer = self.is_on_load;
+        self.is_on_load |= LOAD_HOOKS.contains(&name);
+        work(self);
+        self.is_on_load = outer;
+    }
+
+    fn navigation(&self) -> MarkKind {
+        if self.is_on_load { MarkKind::Redirect } else { MarkKind::Navigation }
+    }
+
     pub fn mark_count(&self) -> usize {
         self.facts.decls[self.current as usize].marks.len()
     }
@@ -65,7 +84,7 @@ impl<'a> Summary<'a> {
 
     /// Marks those values that say anything.
     pub fn mark_values(&mut self, kind: MarkKind, values: Vec<String>, line: Line) {
-        let is_url = matches!(kind, MarkKind::Link | MarkKind::Redirect | MarkKind::Request(_));
+        let is_url = kind.is_url();
         for value in values {
             if letter_count(&value) > 0 || kind == MarkKind::TestId || value.contains(SYMBOL_OPEN) || is_url && value.contains(['/', '.']) {
                 self.add_mark(kind, &value, line);
@@ -75,7 +94,7 @@ impl<'a> Summary<'a> {
 
     /// Marks an expression's values, and walks it for the names that it uses.
     pub fn mark_as(&mut self, kind: MarkKind, value: &'a Expr, line: Line) {
-        let is_url = matches!(kind, MarkKind::Link | MarkKind::Redirect | MarkKind::Request(_));
+        let is_url = kind.is_url();
         self.mark_values(kind, if is_url { self.fold_url(value) } else { self.fold(value) }, line);
         self.reading(Reading::Skipped, |this| this.expr(value));
     }
@@ -83,7 +102,7 @@ impl<'a> Summary<'a> {
     /// Ties the links and redirects made since `first_link` to the marks made since `first_label`.
     pub fn label_links(&mut self, first_label: usize, first_link: usize) {
         for (at, mark) in self.decl(self.current).marks.iter_mut().enumerate().skip(first_link) {
-            if matches!(mark.kind, MarkKind::Link | MarkKind::Redirect) && mark.label_marks == 0 {
+            if mark.kind.leads_away() && mark.label_marks == 0 {
                 mark.label_marks = u16::try_from(at - first_label).unwrap_or(u16::MAX);
             }
         }
@@ -93,15 +112,16 @@ impl<'a> Summary<'a> {
         let name = call.name();
         let receiver = call.receiver().map_or("", |receiver| receiver.as_call().map_or(receiver.last_name(), Call::name)).to_ascii_lowercase();
         let receiver_is = |names: &[&str]| names.iter().any(|name| receiver.contains(name));
-        let navigates = NAVIGATIONS.contains(&name)
-            || name.to_ascii_lowercase().contains("redirect")
+        let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
+        let navigation = if redirects { MarkKind::Redirect } else { self.navigation() };
+        let navigates = redirects || NAVIGATIONS.contains(&name)
             || matches!(name, "push" | "replace" | "assign") && (receiver.is_empty() || receiver_is(HISTORY_NAMES));
         let method = Method::named(name).or(FETCHERS.contains(&name).then_some(Method::Any));
         for (index, arg) in call.args.iter().enumerate() {
             let has_slash = || self.fold_url(arg).iter().any(|value| value.contains('/'));
             let is_leading = index == 0 && !matches!(arg, Expr::Function(_));
             match method {
-                _ if navigates && (is_leading || arg.as_object().is_none() && has_slash()) => self.mark_as(MarkKind::Redirect, arg, call.line),
+                _ if navigates && (is_leading || arg.as_object().is_none() && has_slash()) => self.mark_as(navigation, arg, call.line),
                 Some(method) if is_leading && (name.contains("etch") || receiver_is(CLIENT_NAMES) || has_slash()) => {
                     self.mark_as(MarkKind::Request(method), arg, call.line);
                 }
@@ -122,7 +142,8 @@ impl<'a> Summary<'a> {
             _ => self.facts.decls[self.current as usize].line,
         };
         match target.dotted().unwrap_or_default()[..] {
-            [.., "location"] | [.., "location", "href" | "hash"] | [.., "pathname"] => self.mark_as(MarkKind::Redirect, value, line),
+            [.., "location"] | [.., "location", "href" | "hash"] => self.mark_as(self.navigation(), value, line),
+            [.., "pathname"] => self.mark_as(MarkKind::Redirect, value, line),
             _ => self.expr(value),
         }
     }
@@ -130,13 +151,13 @@ impl<'a> Summary<'a> {
     pub fn property(&mut self, prop: &'a Prop) {
         let (key, value, line) = (prop.name(), &prop.value, prop.line);
         match (key, value) {
-            (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => self.expr(value),
+            (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => self.within(key, |this| this.expr(value)),
             _ if self.strings == Reading::Classes => {
                 self.mark_values(MarkKind::Classes, vec![key.to_owned()], line);
                 self.expr(value);
             }
             _ if is_test_id(key) => self.mark_as(MarkKind::TestId, value, line),
-            ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => self.mark_as(MarkKind::Redirect, value, line),
+            ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => self.mark_as(MarkKind::Navigation, value, line),
             ("action", _) if self.fold(value).iter().any(|url| url.starts_with('/')) => self.mark_as(MarkKind::Request(Method::Any), value, line),
             // `object_links` marks these, after the label.
             ("href" | "to" | "routerLink", _) => self.reading(Reading::Skipped, |this| this.expr(value)),

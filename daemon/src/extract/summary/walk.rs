@@ -204,7 +204,7 @@ impl<'a> Summary<'a> {
             return;
         }
         self.expr(&call.callee);
-        self.arguments(call);
+        self.within(call.name(), |this| this.arguments(call));
     }
 
     fn dynamic_import(&mut self, specifier: &'a Expr, call: &Call) {
