@@ -25,16 +25,27 @@ pub fn answer(workspace: &Workspace, typed: &str) -> Result<Why> {
     query::suite(workspace, &model, None)?;
     let mut change = Change::read(workspace, &Intake::Files(Vec::new()))?;
     if !change.new.contains_key(&path) {
-        return Err(Error::input(format!("{typed} is not a file of this repository"), "name one source file or spec that git does not ignore"));
+        return Err(Error::input(
+            format!("{typed} is not a file of this repository"),
+            "name one source file or spec that git does not ignore",
+        ));
     }
     let spec = model.spec_id(&path);
     let sources: Vec<_> = change.new.keys().filter(|other| (**other == path) != spec.is_some()).cloned().collect();
     let places = spec.map_or_else(Vec::new, |spec| arrivals(&model, spec));
-    let mut why = Why { path: path.to_string(), is_spec: spec.is_some(), chains: Vec::new(), run_all_causes: Vec::new(), places, inert: None };
+    let mut why = Why {
+        path: path.to_string(),
+        is_spec: spec.is_some(),
+        chains: Vec::new(),
+        run_all_causes: Vec::new(),
+        places,
+        inert: None,
+    };
     for batch in sources.chunks(BATCH) {
         change.files = batch.iter().map(|source| ChangedFile::throughout(source, &change.new)).collect();
         for impact in change.with_tracer(workspace, |tracer| query::trace(workspace, &change, tracer))?.impacts {
-            let mut edges: Vec<_> = impact.edges.iter().filter(|edge| spec.is_none_or(|spec| edge.spec == spec)).collect();
+            let mut edges: Vec<_> =
+                impact.edges.iter().filter(|edge| spec.is_none_or(|spec| edge.spec == spec)).collect();
             edges.sort_by_key(|edge| (edge.spec, Reverse((edge.tier, edge.reason.confidence))));
             if spec.is_none() || edges.is_empty() {
                 why.run_all_causes.extend(select::binding_causes(&impact, workspace.config()?).cloned());
@@ -48,13 +59,29 @@ pub fn answer(workspace: &Workspace, typed: &str) -> Result<Why> {
 
 fn chain(model: &Model, impact: &FileImpact, edge: &Edge) -> Chain {
     let reason = edge.reason.clone();
-    let is_at_route = |route: &str| matches!(reason.signal, Signal::Route | Signal::Api) && route.rsplit(' ').next() == Some(&reason.value);
+    let is_at_route = |route: &str| {
+        matches!(reason.signal, Signal::Route | Signal::Api) && route.rsplit(' ').next() == Some(&reason.value)
+    };
     let carrier = impact.places.iter().find(|(place, _)| is_at_route(&place.route)).map(|(place, _)| &place.file);
-    let mut files: Vec<_> = [&reason.changed].into_iter().chain(&reason.via).chain(carrier).filter_map(|path| model.project.id(path)).collect();
+    let mut files: Vec<_> = [&reason.changed]
+        .into_iter()
+        .chain(&reason.via)
+        .chain(carrier)
+        .filter_map(|path| model.project.id(path))
+        .collect();
     files.dedup();
     let steps = files.windows(2).map(|pair| model.project.show(use_of(model, pair[0], pair[1]))).collect();
     let spec = model.specs()[edge.spec].path.to_string();
-    Chain { source: reason.changed, spec, tier: edge.tier, confidence: reason.confidence, signal: reason.signal, value: reason.value, steps, at: reason.at }
+    Chain {
+        source: reason.changed,
+        spec,
+        tier: edge.tier,
+        confidence: reason.confidence,
+        signal: reason.signal,
+        value: reason.value,
+        steps,
+        at: reason.at,
+    }
 }
 
 /// The line at which `user` imports `used`, or else the declaration that names or calls it.
@@ -62,10 +89,20 @@ fn use_of(model: &Model, used: FileId, user: FileId) -> At {
     let (project, graph) = (&model.project, model.graph());
     let mut imports = project[user].facts.specifiers.iter().zip(project.targets(user));
     let import = imports.find(|(_, target)| target.files().contains(&used)).map(|((_, line), _)| *line);
-    let linked = graph.edges.links(user).uses.iter().filter(|(_, target)| target.file == used).map(|&(decl, _)| Node { file: user, decl });
-    let served = project.nodes(used).flat_map(|node| graph.routes.at(node)).flat_map(|&route| graph.routes.family(route));
+    let linked = graph
+        .edges
+        .links(user)
+        .uses
+        .iter()
+        .filter(|(_, target)| target.file == used)
+        .map(|&(decl, _)| Node { file: user, decl });
+    let served =
+        project.nodes(used).flat_map(|node| graph.routes.at(node)).flat_map(|&route| graph.routes.family(route));
     let calling = served.flat_map(|route| graph.callers[route].iter().copied()).filter(|caller| caller.file == user);
-    At { file: user, line: import.or_else(|| linked.chain(calling).map(|node| project.decl(node).line).next()).unwrap_or(1) }
+    At {
+        file: user,
+        line: import.or_else(|| linked.chain(calling).map(|node| project.decl(node).line).next()).unwrap_or(1),
+    }
 }
 
 fn arrivals(model: &Model, spec: SpecId) -> Vec<Arrival> {

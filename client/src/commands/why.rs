@@ -64,19 +64,28 @@ fn spec_text(why: &Why, length: Length) -> String {
     page.line(format!("{BOLD}{} is reached by {}{BOLD:#}", terminal(&why.path), count(sources.len(), "file")));
     if !why.places.is_empty() {
         page.heading("Screens and endpoints", "");
-        page.list(&why.places, length.at_most(20), |place| noted(&place.route, &format!("{}, at {}", place.how, place.at)));
+        page.list(&why.places, length.at_most(20), |place| {
+            noted(&place.route, &format!("{}, at {}", place.how, place.at))
+        });
     }
     page.heading("Files", "each with its strongest chain");
     page.list(&sources, length.at_most(40), |source| chain(source));
     if !why.run_all_causes.is_empty() {
         page.heading("Files that run every spec", "");
-        page.list(&why.run_all_causes, length.at_most(10), |cause| noted(&cause.path, &format!("{}: {}", cause.kind, cause.reason)));
+        page.list(&why.run_all_causes, length.at_most(10), |cause| {
+            noted(&cause.path, &format!("{}: {}", cause.kind, cause.reason))
+        });
     }
     page.into_text()
 }
 
 fn chain(chain: &Chain) -> String {
     let signal = format!("{} \"{}\"", chain.signal, chain.value);
-    let steps: Vec<_> = [&chain.source].into_iter().chain(&chain.steps).chain([&signal, &chain.at]).map(|step| terminal(step)).collect();
+    let steps: Vec<_> = [&chain.source]
+        .into_iter()
+        .chain(&chain.steps)
+        .chain([&signal, &chain.at])
+        .map(|step| terminal(step))
+        .collect();
     format!("{}  {DIM}{}{DIM:#}", steps.join(" → "), chain.confidence)
 }

@@ -40,8 +40,11 @@ pub fn compare(old: &Facts, new: &Facts) -> Difference {
     }
     let mut removed: Vec<_> = unmatched.into_values().flatten().collect();
     removed.sort_unstable();
-    let is_private = |id: DeclId| old.decls[id as usize].role == Role::Plain && old.exports.iter().all(|&(_, exported)| exported != id);
-    difference.removes = removed.iter().any(|&id| !is_private(id)) || old.exports.iter().any(|(name, _)| new.export(name).is_none());
+    let is_private = |id: DeclId| {
+        old.decls[id as usize].role == Role::Plain && old.exports.iter().all(|&(_, exported)| exported != id)
+    };
+    difference.removes =
+        removed.iter().any(|&id| !is_private(id)) || old.exports.iter().any(|(name, _)| new.export(name).is_none());
     difference.old.extend(removed);
     difference
 }

@@ -28,18 +28,27 @@ struct Loss {
 
 pub fn answer(workspace: &Workspace, query: &Query) -> Result<Check> {
     if !matches!(query.intake, Intake::Git { .. } | Intake::Staged | Intake::Diff(_)) {
-        return Err(Error::input("check compares old contents with new, and a file list or a description has none", "use --base, --staged or --diff"));
+        return Err(Error::input(
+            "check compares old contents with new, and a file list or a description has none",
+            "use --base, --staged or --diff",
+        ));
     }
     let change = Change::read(workspace, &query.intake)?;
     let mut warnings = change.warnings.clone();
-    warnings.extend(change.causes.iter().map(|cause| Warning::new("check", format!("{} was not checked: {}", cause.path, cause.reason))));
+    warnings.extend(
+        change
+            .causes
+            .iter()
+            .map(|cause| Warning::new("check", format!("{} was not checked: {}", cause.path, cause.reason))),
+    );
     change.with_tracer(workspace, |tracer| {
         let (model, only) = (tracer.model, crate::query::suite(workspace, tracer.model, query.config.as_deref())?);
         let mut found: BTreeMap<_, (Loss, BTreeSet<String>)> = BTreeMap::new();
         for loss in selectors::losses(tracer, &change.files).into_iter().chain(routes::losses(tracer, &change.files)?) {
             let footprint = &model.reach().footprints[loss.footprint];
             if only.is_none_or(|suite| suite == footprint.suite) {
-                let (_, specs) = found.entry((loss.at, loss.kind, loss.value.clone())).or_insert((loss, BTreeSet::new()));
+                let (_, specs) =
+                    found.entry((loss.at, loss.kind, loss.value.clone())).or_insert((loss, BTreeSet::new()));
                 specs.extend(footprint.specs.iter().map(|&spec| model.project[spec].path.to_string()));
             }
         }

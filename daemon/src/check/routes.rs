@@ -18,8 +18,14 @@ use crate::project::{facts_of, grammar_of};
 
 pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
     let model = tracer.model;
-    let used = model.reach().footprints.iter().enumerate().flat_map(|(id, footprint)| footprint.trace.urls.iter().map(move |url| (id, url)));
-    let unserved: Vec<_> = used.filter(|(_, url)| serving(model, url).is_some_and(|routes| routes.is_empty())).collect();
+    let used = model
+        .reach()
+        .footprints
+        .iter()
+        .enumerate()
+        .flat_map(|(id, footprint)| footprint.trace.urls.iter().map(move |url| (id, url)));
+    let unserved: Vec<_> =
+        used.filter(|(_, url)| serving(model, url).is_some_and(|routes| routes.is_empty())).collect();
     if unserved.is_empty() || !changed.iter().any(|file| may_remove_a_route(tracer, file)) {
         return Ok(Vec::new());
     }
@@ -33,14 +39,41 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
     let mut losses = Vec::new();
     for (footprint, url) in unserved {
         // A spec that starts to use a removed route is checking that it is gone.
-        let was_used = old.reach().footprints.iter().flat_map(|footprint| &footprint.trace.urls).any(|known| known.pattern == url.pattern);
-        let served = serving(&old, url).unwrap_or_default().into_iter().find(|route| !after.contains(&route.shown()) && route.kind != RouteKind::Mount);
-        let Some((route, parsed)) = served.zip(Url::parse(&url.pattern)).filter(|_| was_used && !has_left_the_traced_code(model, tracer, changed, url)) else { continue };
-        let moved = changed.iter().find(|file| file.old_path.as_ref() == Some(&old.project[route.file].path)).and_then(|file| model.project.id(&file.path));
-        let moved = moved.and_then(|file| model.graph().routes.all.iter().find(|route| route.file == file && route.kind != RouteKind::Layout)).map(Route::shown);
+        let was_used = old
+            .reach()
+            .footprints
+            .iter()
+            .flat_map(|footprint| &footprint.trace.urls)
+            .any(|known| known.pattern == url.pattern);
+        let served = serving(&old, url)
+            .unwrap_or_default()
+            .into_iter()
+            .find(|route| !after.contains(&route.shown()) && route.kind != RouteKind::Mount);
+        let Some((route, parsed)) = served
+            .zip(Url::parse(&url.pattern))
+            .filter(|_| was_used && !has_left_the_traced_code(model, tracer, changed, url))
+        else {
+            continue;
+        };
+        let moved = changed
+            .iter()
+            .find(|file| file.old_path.as_ref() == Some(&old.project[route.file].path))
+            .and_then(|file| model.project.id(&file.path));
+        let moved = moved
+            .and_then(|file| {
+                model.graph().routes.all.iter().find(|route| route.file == file && route.kind != RouteKind::Layout)
+            })
+            .map(Route::shown);
         let suggestion = moved.or_else(|| successor(&route.shown(), before.difference(&after).count(), &added));
         let kind = if route.is_backend() && url.purpose != Purpose::Visit { Signal::Api } else { Signal::Route };
-        losses.push(Loss { kind, value: parsed.to_string(), suggestion, source: old.project[route.file].path.to_string(), footprint, at: url.at });
+        losses.push(Loss {
+            kind,
+            value: parsed.to_string(),
+            suggestion,
+            source: old.project[route.file].path.to_string(),
+            footprint,
+            at: url.at,
+        });
     }
     Ok(losses)
 }
@@ -53,11 +86,17 @@ fn serving<'a>(model: &'a Model, used: &UrlUse) -> Option<Vec<&'a Route>> {
         Purpose::Mention | Purpose::Intercept(_) => return None,
     };
     let (graph, url) = (model.graph(), Url::parse(&used.pattern).filter(|url| url.has_name() && !url.is_foreign(&[]))?);
-    let answers = |route: &Route| !graph.is_sibling(route.package) && (!matches!(used.purpose, Purpose::Request(_)) || route.is_backend() || route.entry.is_none());
+    let answers = |route: &Route| {
+        !graph.is_sibling(route.package)
+            && (!matches!(used.purpose, Purpose::Request(_)) || route.is_backend() || route.entry.is_none())
+    };
     let found = graph.lookup.find(&graph.routes, &url, method, &answers);
     let routes = found.routes.iter().map(|&route| &graph.routes.all[route]);
     // A URL that starts at the root must fit as it stands; a part of one may fit anywhere.
-    let fits = |route: &&Route| route.has_name() && (found.is_exact || !url.is_rooted || route.kind == RouteKind::Forward) || found.is_exact && !has_hole(&used.pattern);
+    let fits = |route: &&Route| {
+        route.has_name() && (found.is_exact || !url.is_rooted || route.kind == RouteKind::Forward)
+            || found.is_exact && !has_hole(&used.pattern)
+    };
     Some(routes.filter(fits).collect())
 }
 
@@ -69,8 +108,12 @@ fn patterns(model: &Model) -> BTreeSet<String> {
 fn may_remove_a_route(tracer: &Tracer, file: &ChangedFile) -> bool {
     let Some(blob) = file.old.filter(|_| grammar_of(&file.path).is_some()) else { return file.old_path.is_some() };
     let facts = facts_of(&file.path, blob, tracer.library);
-    let is_route_file = tracer.model.project.id(&file.path).is_none_or(|id| tracer.model.graph().routes.is_route_file(id));
-    is_route_file || file.old_path.is_some() || !facts.constants.is_empty() || facts.decls.iter().any(|decl| decl.entry().is_some())
+    let is_route_file =
+        tracer.model.project.id(&file.path).is_none_or(|id| tracer.model.graph().routes.is_route_file(id));
+    is_route_file
+        || file.old_path.is_some()
+        || !facts.constants.is_empty()
+        || facts.decls.iter().any(|decl| decl.entry().is_some())
 }
 
 /// Whether a changed file now holds the path where it is not read as a route: a redirect map, a proxy, another language.
@@ -78,9 +121,23 @@ fn has_left_the_traced_code(model: &Model, tracer: &Tracer, changed: &[ChangedFi
     let Some(path) = Url::parse(&url.pattern).map(|url| url.to_string()) else { return false };
     let fixed = path.split('*').next().unwrap_or(&path).trim_end_matches('/');
     let mentions = |file: &ChangedFile, blob: Option<crate::snapshot::BlobId>| {
-        let text = blob.and_then(|blob| tracer.library.bytes(&file.path, blob)).map(|bytes| crate::extract::parse::decode(&bytes)).unwrap_or_default();
-        text.match_indices(fixed).filter(|(at, _)| !text[at + fixed.len()..].starts_with(|next: char| next.is_alphanumeric() || "-_".contains(next))).count()
+        let text = blob
+            .and_then(|blob| tracer.library.bytes(&file.path, blob))
+            .map(|bytes| crate::extract::parse::decode(&bytes))
+            .unwrap_or_default();
+        text.match_indices(fixed)
+            .filter(|(at, _)| {
+                !text[at + fixed.len()..].starts_with(|next: char| next.is_alphanumeric() || "-_".contains(next))
+            })
+            .count()
     };
-    let is_source = |file: &&ChangedFile| model.project.id(&file.path).is_some_and(|id| !matches!(model.graph().standing(id), crate::graph::Standing::Test | crate::graph::Standing::Inert(_)));
-    changed.iter().filter(is_source).any(|file| model.project.id(&file.path).is_some_and(|id| model.project[id].facts.problem.is_some()) || mentions(file, file.new) > mentions(file, file.old))
+    let is_source = |file: &&ChangedFile| {
+        model.project.id(&file.path).is_some_and(|id| {
+            !matches!(model.graph().standing(id), crate::graph::Standing::Test | crate::graph::Standing::Inert(_))
+        })
+    };
+    changed.iter().filter(is_source).any(|file| {
+        model.project.id(&file.path).is_some_and(|id| model.project[id].facts.problem.is_some())
+            || mentions(file, file.new) > mentions(file, file.old)
+    })
 }

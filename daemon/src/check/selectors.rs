@@ -19,7 +19,8 @@ use crate::snapshot::BlobId;
 
 /// One word must be this long to count as specific text.
 const MIN_SPECIFIC_WORD: usize = 8;
-const MEDIA_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "woff", "woff2", "ttf", "pdf", "mp4", "zip", "gz"];
+const MEDIA_EXTENSIONS: &[&str] =
+    &["png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "woff", "woff2", "ttf", "pdf", "mp4", "zip", "gz"];
 
 /// What one version of a file carries.
 #[derive(Default)]
@@ -34,13 +35,34 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Vec<Loss> {
     let mut gone = BTreeMap::new();
     for file in changed.iter().filter(|file| is_app_file(tracer, &file.path)) {
         let old_path = file.old_path.as_ref().unwrap_or(&file.path);
-        let (Some(old), Some(new)) = (carried(tracer, old_path, file.old), carried(tracer, &file.path, file.new)) else { continue };
-        for (kind, value) in old.values.difference(&new.values).filter(|(kind, _)| *kind == MarkKind::Text || new.computed_ids <= old.computed_ids) {
-            let of_kind = |from: &Carried, without: &Carried| from.values.difference(&without.values).filter(|(other, _)| other == kind).map(|(_, value)| shown(value)).collect::<BTreeSet<_>>();
+        let (Some(old), Some(new)) = (carried(tracer, old_path, file.old), carried(tracer, &file.path, file.new))
+        else {
+            continue;
+        };
+        for (kind, value) in old
+            .values
+            .difference(&new.values)
+            .filter(|(kind, _)| *kind == MarkKind::Text || new.computed_ids <= old.computed_ids)
+        {
+            let of_kind = |from: &Carried, without: &Carried| {
+                from.values
+                    .difference(&without.values)
+                    .filter(|(other, _)| other == kind)
+                    .map(|(_, value)| shown(value))
+                    .collect::<BTreeSet<_>>()
+            };
             for (id, firmness) in reach.index.matcher.value(*kind, value) {
                 let sought = &reach.index.matcher.soughts[id];
-                if reach.index.owners[id].is_empty() && was_what_is_sought(sought, *kind, firmness) && !is_split(sought, &new) {
-                    gone.entry(id).or_insert_with(|| (old_path.to_string(), successor(&shown(value), of_kind(&old, &new).len(), &of_kind(&new, &old))));
+                if reach.index.owners[id].is_empty()
+                    && was_what_is_sought(sought, *kind, firmness)
+                    && !is_split(sought, &new)
+                {
+                    gone.entry(id).or_insert_with(|| {
+                        (
+                            old_path.to_string(),
+                            successor(&shown(value), of_kind(&old, &new).len(), &of_kind(&new, &old)),
+                        )
+                    });
                 }
             }
         }
@@ -52,7 +74,14 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Vec<Loss> {
         for &(footprint, _) in &model.reach().seekers[id] {
             let drives = || reach.footprints[footprint].trace.drives.iter().filter(|drive| drive.sought == *sought);
             for drive in drives().filter(|drive| drive.is_required && drives().all(|other| !other.is_probed)) {
-                losses.push(Loss { kind: sought.kind.signal(), value: sought.shown(), suggestion: suggestion.clone(), source: source.clone(), footprint, at: drive.at });
+                losses.push(Loss {
+                    kind: sought.kind.signal(),
+                    value: sought.shown(),
+                    suggestion: suggestion.clone(),
+                    source: source.clone(),
+                    footprint,
+                    at: drive.at,
+                });
             }
         }
     }
@@ -77,7 +106,10 @@ fn carried(tracer: &Tracer, path: &RepoPath, blob: Option<BlobId>) -> Option<Car
     }
     catalogue::locale_of(path).filter(|_| tracer.model.graph().is_default_catalogue(&tracer.model.project, path))?;
     let messages = catalogue::messages(path, &decode(&tracer.library.bytes(path, blob)?))?;
-    Some(Carried { values: messages.values().map(|message| (MarkKind::Text, catalogue::as_pattern(message))).collect(), computed_ids: 0 })
+    Some(Carried {
+        values: messages.values().map(|message| (MarkKind::Text, catalogue::as_pattern(message))).collect(),
+        computed_ids: 0,
+    })
 }
 
 fn carried_by(tracer: &Tracer, path: &str, facts: &Facts) -> Carried {
@@ -85,9 +117,14 @@ fn carried_by(tracer: &Tracer, path: &str, facts: &Facts) -> Carried {
     let mut carried = Carried::default();
     for mark in facts.decls.iter().flat_map(|decl| &decl.marks) {
         let is_id = matches!(mark.kind, MarkKind::TestId | MarkKind::Id);
-        for value in project.id(path).map_or_else(|| vec![without_symbols(&mark.value)], |file| spell(project, file, &mark.value)) {
+        for value in project
+            .id(path)
+            .map_or_else(|| vec![without_symbols(&mark.value)], |file| spell(project, file, &mark.value))
+        {
             carried.computed_ids += usize::from(is_id && has_hole(&value));
-            carried.values.extend((is_id || matches!(mark.kind, MarkKind::Text | MarkKind::String)).then_some((mark.kind, value)));
+            carried.values.extend(
+                (is_id || matches!(mark.kind, MarkKind::Text | MarkKind::String)).then_some((mark.kind, value)),
+            );
         }
     }
     carried
@@ -99,14 +136,24 @@ fn was_what_is_sought(sought: &Sought, mark: MarkKind, firmness: Firmness) -> bo
     match sought.kind {
         SoughtKind::TestId => mark == MarkKind::TestId || firmness == Firmness::String && text.contains(['-', '_']),
         SoughtKind::Id => mark == MarkKind::Id && firmness == Firmness::Whole,
-        SoughtKind::Text => mark == MarkKind::Text && firmness == Firmness::Whole && (text.contains(' ') || letter_count(text) >= MIN_SPECIFIC_WORD),
+        SoughtKind::Text => {
+            mark == MarkKind::Text
+                && firmness == Firmness::Whole
+                && (text.contains(' ') || letter_count(text) >= MIN_SPECIFIC_WORD)
+        }
         SoughtKind::Class | SoughtKind::Attribute | SoughtKind::Tag => false,
     }
 }
 
 /// Whether the text may now be put together from pieces, as in `Pay <b>now</b>`.
 fn is_split(sought: &Sought, new: &Carried) -> bool {
-    let pieces: Vec<_> = new.values.iter().flat_map(|(_, value)| value.split(HOLE)).map(|piece| piece.trim().to_lowercase()).filter(|piece| !piece.is_empty()).collect();
+    let pieces: Vec<_> = new
+        .values
+        .iter()
+        .flat_map(|(_, value)| value.split(HOLE))
+        .map(|piece| piece.trim().to_lowercase())
+        .filter(|piece| !piece.is_empty())
+        .collect();
     let mut rest = sought.pattern.trim_matches(HOLE).to_lowercase();
     while let Some(piece) = pieces.iter().filter(|piece| rest.starts_with(*piece)).max_by_key(|piece| piece.len()) {
         rest = rest[piece.len()..].trim_start().to_owned();
@@ -121,8 +168,14 @@ fn drop_those_found_elsewhere<T>(tracer: &Tracer, gone: &mut BTreeMap<SoughtId, 
         let path = &project[file].path;
         let is_parsed = project[file].grammar.is_some() && project[file].facts.problem.is_none();
         // Other locales fall back on the default one's text, or lag behind it.
-        let is_other_locale = catalogue::locale_of(path).is_some() && !tracer.model.graph().is_default_catalogue(project, path);
-        if gone.is_empty() || is_parsed || is_other_locale || MEDIA_EXTENSIONS.contains(&extension(path)) || !is_app_file(tracer, path) {
+        let is_other_locale =
+            catalogue::locale_of(path).is_some() && !tracer.model.graph().is_default_catalogue(project, path);
+        if gone.is_empty()
+            || is_parsed
+            || is_other_locale
+            || MEDIA_EXTENSIONS.contains(&extension(path))
+            || !is_app_file(tracer, path)
+        {
             continue;
         }
         let Some(text) = project.text(file, tracer.library).map(|text| text.to_lowercase()) else { continue };
@@ -133,5 +186,7 @@ fn drop_those_found_elsewhere<T>(tracer: &Tracer, gone: &mut BTreeMap<SoughtId, 
 fn holds(text: &str, sought: &Sought) -> bool {
     let literal = longest_literal(&sought.pattern).to_lowercase();
     let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
-    text.match_indices(&literal).any(|(at, _)| has_hole(&sought.pattern) || !text[..at].ends_with(is_name) && !text[at + literal.len()..].starts_with(is_name))
+    text.match_indices(&literal).any(|(at, _)| {
+        has_hole(&sought.pattern) || !text[..at].ends_with(is_name) && !text[at + literal.len()..].starts_with(is_name)
+    })
 }

@@ -7,7 +7,17 @@ use crate::pattern::{HOLE, HOLE_STR, has_hole};
 use crate::repo_path::{join, parent};
 
 /// Functions whose result is, for our purpose, their first argument.
-const PASS_THROUGH: &[&str] = &["String", "encodeURI", "encodeURIComponent", "fileURLToPath", "pathToFileURL", "freeze", "structuredClone", "all", "from"];
+const PASS_THROUGH: &[&str] = &[
+    "String",
+    "encodeURI",
+    "encodeURIComponent",
+    "fileURLToPath",
+    "pathToFileURL",
+    "freeze",
+    "structuredClone",
+    "all",
+    "from",
+];
 /// Functions that merge configs, later ones winning.
 const MERGERS: &[&str] = &["defineConfig", "mergeConfig", "assign", "merge", "deepmerge"];
 
@@ -22,7 +32,13 @@ impl Interpreter<'_> {
             ("require", "resolve") => self.join_path(args, true),
             ("process", "cwd") => self.join_path(&[], true),
             ("" | "url", "URL") => self.url(&first, args.get(1)),
-            ("", "RegExp") => Value::any(first.patterns().iter().map(|source| Value::Regex(source.replace(HOLE, ".*").into(), "i".into())).collect()),
+            ("", "RegExp") => Value::any(
+                first
+                    .patterns()
+                    .iter()
+                    .map(|source| Value::Regex(source.replace(HOLE, ".*").into(), "i".into()))
+                    .collect(),
+            ),
             ("Promise", "resolve") => first,
             // Routers' helpers fill in a path's parameters, which a URL may keep as they are written.
             ("", "href" | "generatePath" | "resolveRoute") if args.len() < 3 && !first.texts().is_empty() => first,
@@ -41,7 +57,10 @@ impl Interpreter<'_> {
             _ if is_global && MERGERS.contains(&name) => {
                 let mut merged = Object::default();
                 args.iter().for_each(|arg| self.spread_into(&mut merged, arg));
-                self.entries(&Value::any(args[1.min(args.len())..].to_vec())).into_iter().filter(|_| name == "assign").for_each(|(key, value)| self.set(&first, Some(&key), value));
+                self.entries(&Value::any(args[1.min(args.len())..].to_vec()))
+                    .into_iter()
+                    .filter(|_| name == "assign")
+                    .for_each(|(key, value)| self.set(&first, Some(&key), value));
                 self.heap.object(merged)
             }
             // Nx's presets take the config's own path, and keep specs in `src`.
@@ -59,7 +78,8 @@ impl Interpreter<'_> {
 
     fn join_path(&mut self, parts: &[Value], is_absolute: bool) -> Value {
         let start = Value::text(&format!("{ROOT}/{}", parent(&self.project[self.at.file].path)));
-        let starts_rooted = parts.first().is_some_and(|first| first.spellings().iter().all(|text| text.starts_with([ROOT, HOLE])));
+        let starts_rooted =
+            parts.first().is_some_and(|first| first.spellings().iter().all(|text| text.starts_with([ROOT, HOLE])));
         let mut pieces = if is_absolute && !starts_rooted { vec![start] } else { Vec::new() };
         for part in parts {
             pieces.extend((!pieces.is_empty()).then(|| Value::text("/")));
@@ -107,7 +127,8 @@ impl Interpreter<'_> {
         let item = self.any_item(&list);
         let is_callback = |arg: &&Value| arg.options().iter().any(|option| matches!(option, Value::Function(_)));
         let results = args.first().filter(is_callback).map(|callback| {
-            let leading = if name.starts_with("reduce") { vec![Value::Unknown, item.clone()] } else { vec![item.clone()] };
+            let leading =
+                if name.starts_with("reduce") { vec![Value::Unknown, item.clone()] } else { vec![item.clone()] };
             self.call(callback, &[leading, vec![Value::external(), list.clone()]].concat())
         });
         match name {
@@ -117,13 +138,20 @@ impl Interpreter<'_> {
             }
             "map" => self.heap.list(vec![results.unwrap_or(Value::Unknown)]),
             "flatMap" | "flat" | "concat" => {
-                let parts = Value::any([vec![if name == "flatMap" { results.unwrap_or(Value::Unknown) } else { item }], args.iter().filter(|_| name == "concat").cloned().collect()].concat());
+                let parts = Value::any(
+                    [
+                        vec![if name == "flatMap" { results.unwrap_or(Value::Unknown) } else { item }],
+                        args.iter().filter(|_| name == "concat").cloned().collect(),
+                    ]
+                    .concat(),
+                );
                 let mut items = self.items(&parts);
                 items.extend(parts.options().iter().filter(|part| !matches!(part, Value::List(_))).cloned());
                 self.heap.list(items)
             }
             "filter" | "slice" | "sort" | "reverse" | "toSorted" | "values" => {
-                let present = item.options().iter().filter(|option| !matches!(option, Value::Undefined | Value::Bool(false)));
+                let present =
+                    item.options().iter().filter(|option| !matches!(option, Value::Undefined | Value::Bool(false)));
                 self.heap.list(vec![Value::any(present.cloned().collect())])
             }
             "entries" => {
@@ -133,7 +161,13 @@ impl Interpreter<'_> {
             "find" | "findLast" | "at" | "pop" | "shift" => item,
             "join" if self.heap.lists[id].len() > 1 => {
                 let separator = args.first().cloned().unwrap_or(Value::text(","));
-                concat(&self.heap.lists[id].iter().flat_map(|item| [separator.clone(), item.clone()]).skip(1).collect::<Vec<_>>())
+                concat(
+                    &self.heap.lists[id]
+                        .iter()
+                        .flat_map(|item| [separator.clone(), item.clone()])
+                        .skip(1)
+                        .collect::<Vec<_>>(),
+                )
             }
             _ if name.starts_with("reduce") => Value::Unknown,
             _ => Value::external(),

@@ -33,7 +33,9 @@ impl<'a> Interpreter<'a> {
             }
             (None, Value::External(name)) if matches!(&**name, "require" | "import") && !args.is_empty() => {
                 let specifiers = args[0].texts();
-                let modules = specifiers.iter().map(|specifier| self.import_target(&self.project.resolve(file, specifier), specifier, NAMESPACE));
+                let modules = specifiers
+                    .iter()
+                    .map(|specifier| self.import_target(&self.project.resolve(file, specifier), specifier, NAMESPACE));
                 Value::any(modules.collect())
             }
             (None, _) => self.call(&target, &args),
@@ -82,7 +84,9 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn call_method(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
         match receiver {
-            Value::Any(options) => return self.each_option(options, |this, option| this.call_method(option, name, args)),
+            Value::Any(options) => {
+                return self.each_option(options, |this, option| this.call_method(option, name, args));
+            }
             Value::Object(_) | Value::Class(_) | Value::Module(_) => {
                 let at = self.at;
                 let method = self.get(receiver, name);
@@ -112,20 +116,34 @@ impl<'a> Interpreter<'a> {
         if self.muted > 0 || self.runner.is_none() {
             return Vec::new();
         }
-        let is_the_runners = |path: &str| matches!(path.split('.').next(), Some("page" | "cy" | "request" | "test" | "expect" | "context" | "browser"));
+        let is_the_runners = |path: &str| {
+            matches!(
+                path.split('.').next(),
+                Some("page" | "cy" | "request" | "test" | "expect" | "context" | "browser")
+            )
+        };
         let mut owners = match receiver {
             Value::External(path) if is_the_runners(path) => return Vec::new(),
             Value::External(_) | Value::Unknown | Value::Undefined => self.escaped_instances.clone(),
             _ => return Vec::new(),
         };
         let project = self.project;
-        let mut modules: Vec<_> = self.modules.iter().map(|(&file, &scope)| (file, scope)).filter(|&(file, _)| (self.is_test_code)(file)).collect();
+        let mut modules: Vec<_> = self
+            .modules
+            .iter()
+            .map(|(&file, &scope)| (file, scope))
+            .filter(|&(file, _)| (self.is_test_code)(file))
+            .collect();
         modules.sort_unstable();
         for (file, scope) in modules.into_iter().filter(|_| !matches!(receiver, Value::External(_))) {
             for decl in project[file].facts.decls.iter().filter(|decl| matches!(decl.role, Role::Member(_))) {
-                let Some(owner) = decl.name.strip_suffix(name).and_then(|owner| owner.strip_suffix('.')) else { continue };
+                let Some(owner) = decl.name.strip_suffix(name).and_then(|owner| owner.strip_suffix('.')) else {
+                    continue;
+                };
                 owners.push(match self.top_level(scope, owner) {
-                    class @ Value::Class(_) => self.guarded((file, decl.span.end), |this| this.call(&class, &[Value::External("page".into())])),
+                    class @ Value::Class(_) => {
+                        self.guarded((file, decl.span.end), |this| this.call(&class, &[Value::External("page".into())]))
+                    }
                     object => object,
                 });
             }
@@ -137,7 +155,8 @@ impl<'a> Interpreter<'a> {
 
     /// A property of something unknown may be any getter of that name.
     pub(super) fn getters_named(&mut self, name: &str) -> Value {
-        let mut options = self.guarded((u32::MAX, 0), |this| Value::any(this.namesakes(&Value::Unknown, name))).options().to_vec();
+        let mut options =
+            self.guarded((u32::MAX, 0), |this| Value::any(this.namesakes(&Value::Unknown, name))).options().to_vec();
         options.retain(Value::is_known);
         options.push(Value::Unknown);
         Value::any(options)
@@ -158,7 +177,12 @@ impl<'a> Interpreter<'a> {
                 _ => self.escape(arg),
             }
         }
-        results.retain(|result| matches!(result, Value::External(_) | Value::Object(_) | Value::Function(_) | Value::Locator(_) | Value::Unknown));
+        results.retain(|result| {
+            matches!(
+                result,
+                Value::External(_) | Value::Object(_) | Value::Function(_) | Value::Locator(_) | Value::Unknown
+            )
+        });
         Value::any(results)
     }
 
@@ -183,13 +207,17 @@ impl<'a> Interpreter<'a> {
                 });
                 drop(result);
             }
-            Value::List(id) if self.escaped.insert((1, id)) => self.items(value).iter().for_each(|item| self.escape(item)),
+            Value::List(id) if self.escaped.insert((1, id)) => {
+                self.items(value).iter().for_each(|item| self.escape(item))
+            }
             Value::Object(id) if self.heap.objects[id].class.is_some() => {
                 if !self.escaped_instances.contains(value) {
                     self.escaped_instances.push(value.clone());
                 }
             }
-            Value::Object(id) if self.escaped.insert((2, id)) => self.entries(value).iter().for_each(|(_, part)| self.escape(part)),
+            Value::Object(id) if self.escaped.insert((2, id)) => {
+                self.entries(value).iter().for_each(|(_, part)| self.escape(part))
+            }
             Value::Module(file) if (self.is_test_code)(file) && self.escaped.insert((3, file as usize)) => {
                 self.entries(value).iter().for_each(|(_, part)| self.escape(part));
             }
@@ -222,7 +250,13 @@ impl<'a> Interpreter<'a> {
         self.muted -= 1;
         self.fuel = outer_fuel - (granted - self.fuel);
         // App code makes no page objects.
-        Value::any(value.options().iter().map(|option| if *option == Value::Unknown { Value::external() } else { option.clone() }).collect())
+        Value::any(
+            value
+                .options()
+                .iter()
+                .map(|option| if *option == Value::Unknown { Value::external() } else { option.clone() })
+                .collect(),
+        )
     }
 
     fn run_function(&mut self, closure: &Closure<'a>, args: &[Value]) -> Value {
@@ -254,7 +288,9 @@ impl<'a> Interpreter<'a> {
             _ => None,
         });
         match (constructor, &found.parent) {
-            (Some(function), _) => drop(self.invoke(Closure { function, scope: found.scope, this: Some(this.clone()), is_getter: false }, args)),
+            (Some(function), _) => drop(
+                self.invoke(Closure { function, scope: found.scope, this: Some(this.clone()), is_getter: false }, args),
+            ),
             (None, Value::Class(parent)) => self.construct(*parent, this, args),
             (None, _) => args.iter().for_each(|arg| self.escape(arg)),
         }
@@ -262,7 +298,13 @@ impl<'a> Interpreter<'a> {
         let scope = self.heap.scope(found.scope);
         self.heap.scopes[scope].names.push(("this", this.clone()));
         let file = self.heap.scopes[scope].file;
-        for member in found.class.members.iter().filter(|member| !member.is_static && (self.is_test_code)(file)).collect::<Vec<_>>() {
+        for member in found
+            .class
+            .members
+            .iter()
+            .filter(|member| !member.is_static && (self.is_test_code)(file))
+            .collect::<Vec<_>>()
+        {
             let is_method = matches!(&member.prop.value, Expr::Function(function) if !function.is_arrow);
             if !is_method && !matches!(member.prop.value, Expr::Undefined) {
                 let value = self.guarded((file, member.prop.span.end), |this| this.expr(&member.prop.value, scope));

@@ -42,16 +42,29 @@ impl Interpreter<'_> {
         }
         results.retain(|result| matches!(result, Value::Locator(_)));
         // A command that returns nothing yields what its last command did.
-        let last = self.heap.locators.len().checked_sub(1).map_or_else(|| self.heap.locator(Locator::default()), Value::Locator);
+        let last = self
+            .heap
+            .locators
+            .len()
+            .checked_sub(1)
+            .map_or_else(|| self.heap.locator(Locator::default()), Value::Locator);
         Some(if results.is_empty() { last } else { Value::any(results) })
     }
 
     fn define_commands(&mut self, how: &str, args: &[Value]) {
         let Some(last) = args.last() else { return };
-        let options = args.iter().find(|arg| matches!(arg, Value::Object(_)) && *arg != last).cloned().unwrap_or(Value::Undefined);
+        let options = args
+            .iter()
+            .find(|arg| matches!(arg, Value::Object(_)) && *arg != last)
+            .cloned()
+            .unwrap_or(Value::Undefined);
         let takes_subject = !matches!(self.get(&options, "prevSubject"), Value::Undefined | Value::Bool(false));
         let leading = if how.starts_with("overwrite") { Value::Undefined } else { Value::Bool(takes_subject) };
-        let named = if how == "addAll" { self.entries(last) } else { args[0].spellings().into_iter().map(|name| (name, last.clone())).collect() };
+        let named = if how == "addAll" {
+            self.entries(last)
+        } else {
+            args[0].spellings().into_iter().map(|name| (name, last.clone())).collect()
+        };
         for (name, function) in named {
             if crate::pattern::has_hole(&name) {
                 self.escape(&function);
@@ -66,8 +79,12 @@ impl Interpreter<'_> {
         let first = args.first().cloned().unwrap_or(Value::Undefined);
         let drives = match name {
             "visit" | "request" | "api" | "intercept" | "route" => return self.network(name, args),
-            "url" | "location" | "hash" => return self.heap.locator(Locator { is_location: true, ..Locator::default() }),
-            "should" | "and" if !first.texts().is_empty() => return self.assertion(receiver, &first.texts()[0], args.last()),
+            "url" | "location" | "hash" => {
+                return self.heap.locator(Locator { is_location: true, ..Locator::default() });
+            }
+            "should" | "and" if !first.texts().is_empty() => {
+                return self.assertion(receiver, &first.texts()[0], args.last());
+            }
             "wrap" if matches!(first, Value::Locator(_)) => return first,
             _ if SELECTING.contains(&name) && !args.is_empty() => self.seek_selector(&first),
             "contains" => match args.get(1).filter(|second| !matches!(second, Value::Object(_))) {
@@ -87,7 +104,9 @@ impl Interpreter<'_> {
 
     fn other_command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
         match (receiver, args) {
-            (Value::Locator(id), [callback @ Value::Function(_)]) if self.heap.locators[*id].is_location && name == "then" => {
+            (Value::Locator(id), [callback @ Value::Function(_)])
+                if self.heap.locators[*id].is_location && name == "then" =>
+            {
                 self.call(callback, &[Value::External(CURRENT_URL.into())]);
             }
             _ => drop(self.call_unknown(args)),
@@ -104,7 +123,11 @@ impl Interpreter<'_> {
 
     fn network(&mut self, name: &str, args: &[Value]) -> Value {
         let spelled_method = |value: &Value| value.texts().first().and_then(|text| Method::named(text));
-        let has_method = args.len() > 1 && args[0].texts().first().is_some_and(|text| !text.is_empty() && text.chars().all(|letter| letter.is_ascii_uppercase()) || spelled_method(&args[0]).is_some());
+        let has_method = args.len() > 1
+            && args[0].texts().first().is_some_and(|text| {
+                !text.is_empty() && text.chars().all(|letter| letter.is_ascii_uppercase())
+                    || spelled_method(&args[0]).is_some()
+            });
         let (mut method, args) = if has_method { (args[0].clone(), &args[1..]) } else { (Value::Undefined, args) };
         let mut url = args.first().cloned().unwrap_or(Value::Undefined);
         if matches!(url, Value::Object(_)) {
@@ -128,8 +151,13 @@ impl Interpreter<'_> {
         let (is_negated, chainer) = chainer.strip_prefix("not.").map_or((false, chainer), |positive| (true, positive));
         if chain.is_location && !is_negated {
             let is_partial = chainer.starts_with("contain") || chainer.starts_with("include");
-            self.note_url(Purpose::Expect, &if is_partial { concat(&[Value::Unknown, expected, Value::Unknown]) } else { expected });
-        } else if is_negated && chainer == "exist" || chainer == "have.length" && expected == Value::External("0".into()) {
+            self.note_url(
+                Purpose::Expect,
+                &if is_partial { concat(&[Value::Unknown, expected, Value::Unknown]) } else { expected },
+            );
+        } else if is_negated && chainer == "exist"
+            || chainer == "have.length" && expected == Value::External("0".into())
+        {
             chain.drives.iter().for_each(|&drive| self.trace.drives[drive].is_required = false);
         } else if TEXT_CHAINERS.contains(&chainer) && !chain.is_location {
             let drives = self.seek(SoughtKind::Text, &expected, true);

@@ -49,7 +49,8 @@ impl Interpreter<'_> {
 
     /// A test, a group or a hook: notes its title and tags, and runs its body.
     pub(super) fn declare_test(&mut self, test: Option<usize>, name: &str, args: &[Value]) -> Value {
-        let is_titled = args.len() > 1 && !matches!(name, "step" | "beforeEach" | "beforeAll" | "afterEach" | "afterAll");
+        let is_titled =
+            args.len() > 1 && !matches!(name, "step" | "beforeEach" | "beforeAll" | "afterEach" | "afterAll");
         let mut result = Value::external();
         for arg in args {
             match arg {
@@ -71,8 +72,15 @@ impl Interpreter<'_> {
                     let titles = arg.texts();
                     let listed = Value::any(vec![self.get(arg, "tag"), self.get(arg, "tags")]);
                     let tags = self.items(&listed).iter().chain([&listed]).flat_map(Value::texts).collect::<Vec<_>>();
-                    let in_titles = titles.iter().flat_map(|title| title.split_whitespace()).filter(|word| word.len() > 1 && word.starts_with('@'));
-                    self.trace.tags.extend(in_titles.chain(tags.iter().map(String::as_str)).map(|tag| format!("@{}", shown(tag.trim_start_matches('@')))));
+                    let in_titles = titles
+                        .iter()
+                        .flat_map(|title| title.split_whitespace())
+                        .filter(|word| word.len() > 1 && word.starts_with('@'));
+                    self.trace.tags.extend(
+                        in_titles
+                            .chain(tags.iter().map(String::as_str))
+                            .map(|tag| format!("@{}", shown(tag.trim_start_matches('@')))),
+                    );
                     self.trace.titles.extend(titles.iter().map(|title| shown(title)));
                 }
             }
@@ -96,9 +104,15 @@ impl Interpreter<'_> {
                 Value::Undefined if url.options().len() > 1 => {}
                 _ => {
                     for pattern in option.patterns() {
-                        let pattern = if is_matcher { pattern.replace("**", HOLE_STR).replace('*', HOLE_STR) } else { pattern };
+                        let pattern =
+                            if is_matcher { pattern.replace("**", HOLE_STR).replace('*', HOLE_STR) } else { pattern };
                         let at = option.origin().unwrap_or(self.at);
-                        self.trace.urls.push(UrlUse { purpose, pattern: pattern.into(), at, is_shared: self.is_shared });
+                        self.trace.urls.push(UrlUse {
+                            purpose,
+                            pattern: pattern.into(),
+                            at,
+                            is_shared: self.is_shared,
+                        });
                     }
                 }
             }
@@ -107,10 +121,16 @@ impl Interpreter<'_> {
 
     pub(super) fn mention(&mut self, text: &str, origin: Option<At>) {
         let rest = text.trim_start_matches(HOLE);
-        let is_url = ["/", "#/", "http://", "https://"].iter().any(|start| rest.starts_with(start)) && !text.contains([' ', ROOT]);
+        let is_url = ["/", "#/", "http://", "https://"].iter().any(|start| rest.starts_with(start))
+            && !text.contains([' ', ROOT]);
         if is_url && self.muted == 0 {
             let at = origin.unwrap_or(self.at);
-            self.trace.urls.push(UrlUse { purpose: Purpose::Mention, pattern: text.into(), at, is_shared: self.is_shared });
+            self.trace.urls.push(UrlUse {
+                purpose: Purpose::Mention,
+                pattern: text.into(),
+                at,
+                is_shared: self.is_shared,
+            });
         }
     }
 
@@ -122,7 +142,11 @@ impl Interpreter<'_> {
             if is_substring && !matches!(option, Value::Regex(..)) {
                 patterns = product(&product(&[HOLE_STR.into()], &patterns), &[HOLE_STR.into()]);
             }
-            drives.extend(patterns.into_iter().map(|pattern| self.add_drive(Sought { kind, pattern: pattern.into() }, option.origin())));
+            drives.extend(
+                patterns
+                    .into_iter()
+                    .map(|pattern| self.add_drive(Sought { kind, pattern: pattern.into() }, option.origin())),
+            );
         }
         drives
     }
@@ -149,29 +173,43 @@ impl Interpreter<'_> {
 
     fn add_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
         let (at, is_shared) = (origin.unwrap_or(self.at), self.is_shared);
-        self.trace.drives.push(Drive { sought, at, is_used: false, is_clicked: false, is_required: false, is_probed: false, is_shared });
+        self.trace.drives.push(Drive {
+            sought,
+            at,
+            is_used: false,
+            is_clicked: false,
+            is_required: false,
+            is_probed: false,
+            is_shared,
+        });
         self.trace.drives.len() - 1
     }
 
     /// A query of the Testing Library kind, which Playwright shares: `getByRole`, `findAllByText`.
     pub(super) fn seek_by(&mut self, name: &str, args: &[Value], is_exact_by_default: bool) -> Option<Vec<usize>> {
-        let by = ["getBy", "getAllBy", "findBy", "findAllBy", "queryBy", "queryAllBy"].iter().find_map(|prefix| name.strip_prefix(prefix))?;
+        let by = ["getBy", "getAllBy", "findBy", "findAllBy", "queryBy", "queryAllBy"]
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix))?;
         let (first, options) = (args.first()?, args.get(1).cloned().unwrap_or(Value::Undefined));
-        let is_substring = self.get(&options, "exact") != Value::Bool(true) && (!is_exact_by_default || self.get(&options, "exact") == Value::Bool(false));
+        let is_substring = self.get(&options, "exact") != Value::Bool(true)
+            && (!is_exact_by_default || self.get(&options, "exact") == Value::Bool(false));
         Some(match by {
             "TestId" => self.seek(SoughtKind::TestId, first, false),
             "Role" => match self.get(&options, "name") {
                 Value::Undefined if first.texts().iter().any(|role| role == "link") => self.seek_anything(),
                 name => self.seek(SoughtKind::Text, &name, is_substring),
             },
-            "Text" | "Label" | "LabelText" | "Placeholder" | "PlaceholderText" | "AltText" | "Title" => self.seek(SoughtKind::Text, first, is_substring),
+            "Text" | "Label" | "LabelText" | "Placeholder" | "PlaceholderText" | "AltText" | "Title" => {
+                self.seek(SoughtKind::Text, first, is_substring)
+            }
             _ => return None,
         })
     }
 
     /// The receiver's chain, narrowed by further drives.
     pub(super) fn narrowed(&mut self, receiver: &Value, drives: Vec<usize>) -> Value {
-        let mut locator = if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
+        let mut locator =
+            if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
         locator.drives.extend(drives);
         self.heap.locator(locator)
     }

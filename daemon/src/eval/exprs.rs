@@ -39,7 +39,11 @@ impl<'a> Interpreter<'a> {
             }
             Pattern::Array(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    let part = if matches!(item, Pattern::Rest(_)) { value.clone() } else { self.get(&value, &index.to_string()) };
+                    let part = if matches!(item, Pattern::Rest(_)) {
+                        value.clone()
+                    } else {
+                        self.get(&value, &index.to_string())
+                    };
                     self.bind(item, part, scope);
                 }
             }
@@ -111,7 +115,9 @@ impl<'a> Interpreter<'a> {
                 value
             }
             Expr::Other(parts) => self.opaque(parts.iter(), scope),
-            Expr::Element(element) => self.opaque(element.attributes.iter().map(|attribute| &attribute.value).chain(&element.children), scope),
+            Expr::Element(element) => {
+                self.opaque(element.attributes.iter().map(|attribute| &attribute.value).chain(&element.children), scope)
+            }
         }
     }
 
@@ -132,7 +138,13 @@ impl<'a> Interpreter<'a> {
             match (expr, self.expr(expr, scope)) {
                 (Expr::Spread(_), value) => {
                     values.extend(self.items(&value));
-                    values.extend(value.options().iter().filter(|option| !matches!(option, Value::List(_) | Value::Undefined)).cloned());
+                    values.extend(
+                        value
+                            .options()
+                            .iter()
+                            .filter(|option| !matches!(option, Value::List(_) | Value::Undefined))
+                            .cloned(),
+                    );
                 }
                 (_, value) => values.push(value),
             }
@@ -188,7 +200,10 @@ pub fn merge(old: Value, new: Value) -> Value {
 }
 
 fn or_else(first: &Value, second: Value) -> Value {
-    let is_empty = |option: &Value| matches!(option, Value::Undefined | Value::Bool(false)) || matches!(option, Value::Text(text, _) if text.is_empty());
+    let is_empty = |option: &Value| {
+        matches!(option, Value::Undefined | Value::Bool(false))
+            || matches!(option, Value::Text(text, _) if text.is_empty())
+    };
     let mut options: Vec<_> = first.options().iter().filter(|option| !is_empty(option)).cloned().collect();
     if first.options().iter().any(|option| is_empty(option) || !option.is_known()) {
         options.push(second);

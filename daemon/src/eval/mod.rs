@@ -127,7 +127,9 @@ impl<'a> Interpreter<'a> {
     pub fn paths(&self, value: &Value, folder: &str) -> Vec<Option<String>> {
         let path = |option: &Value| match option {
             Value::Text(text, _) if has_hole(text) => Some(None),
-            Value::Text(text, _) => Some(text.strip_prefix(ROOT).map_or_else(|| join(folder, text), |absolute| join("", absolute))),
+            Value::Text(text, _) => {
+                Some(text.strip_prefix(ROOT).map_or_else(|| join(folder, text), |absolute| join("", absolute)))
+            }
             Value::Undefined | Value::Bool(_) | Value::List(_) => None,
             _ => Some(None),
         };
@@ -163,7 +165,11 @@ impl<'a> Interpreter<'a> {
             self.trace.lost_at.get_or_insert(At { file, line: 1 });
         }
         // A config's imports are read only when their values are.
-        for imported in project.imported_files(file).filter(|&imported| self.runner.is_some() && (self.is_test_code)(imported)).collect::<Vec<_>>() {
+        for imported in project
+            .imported_files(file)
+            .filter(|&imported| self.runner.is_some() && (self.is_test_code)(imported))
+            .collect::<Vec<_>>()
+        {
             self.load(imported);
             if file == self.origin.file {
                 self.touch(Node::module(imported));
@@ -246,7 +252,9 @@ impl<'a> Interpreter<'a> {
             Target::Files(files) => Value::any(files.iter().map(|&file| self.import(file, name)).collect()),
             Target::Missing => Value::Unknown,
             Target::External if name == DEFAULT && specifier == "@playwright/test" => Value::External("test".into()),
-            Target::External if name == DEFAULT || name == NAMESPACE => Value::External(specifier.trim_start_matches("node:").into()),
+            Target::External if name == DEFAULT || name == NAMESPACE => {
+                Value::External(specifier.trim_start_matches("node:").into())
+            }
             Target::External if specifier.ends_with("path") => Value::External(format!("path.{name}").into()),
             Target::External => Value::External(name.into()),
         }
@@ -258,7 +266,8 @@ impl<'a> Interpreter<'a> {
         if project[file].grammar.is_none() {
             self.touch(Node::module(file));
             let json = project.text(file, self.library).filter(|_| extension(&project[file].path) == "json");
-            let value = json.and_then(|text| serde_json::from_str(&text).ok()).map_or(Value::Unknown, |json| self.json(&json));
+            let value =
+                json.and_then(|text| serde_json::from_str(&text).ok()).map_or(Value::Unknown, |json| self.json(&json));
             return if name == DEFAULT || name == NAMESPACE { value } else { self.get(&value, name) };
         }
         if name == NAMESPACE {
@@ -269,17 +278,25 @@ impl<'a> Interpreter<'a> {
         passed.into_iter().chain(found).for_each(|node| self.touch(node));
         let Some(node) = found else { return self.unlisted_export(file, name) };
         let scope = self.load(node.file);
-        if let (Role::Alias, [Use::Import(specifier, imported)]) = (&project.decl(node).role, &project.decl(node).uses[..]) {
-            return self.guarded((node.file, u32::MAX - node.decl), |this| this.import_specifier(node.file, *specifier, imported));
+        if let (Role::Alias, [Use::Import(specifier, imported)]) =
+            (&project.decl(node).role, &project.decl(node).uses[..])
+        {
+            return self.guarded((node.file, u32::MAX - node.decl), |this| {
+                this.import_specifier(node.file, *specifier, imported)
+            });
         }
         let exports = project.script(node.file, self.library).map_or(&[][..], |script| &script.exports);
-        exports.iter().find(|(exported, _)| &**exported == name).map_or(Value::Unknown, |(_, local)| self.top_level(scope, local))
+        exports
+            .iter()
+            .find(|(exported, _)| &**exported == name)
+            .map_or(Value::Unknown, |(_, local)| self.top_level(scope, local))
     }
 
     /// A name that comes from CommonJS's one export, or from `export *` of a library.
     fn unlisted_export(&mut self, file: FileId, name: &str) -> Value {
         self.touch(Node::module(file));
-        let stars: Vec<_> = self.project[file].facts.numbered().filter(|(_, decl)| matches!(decl.role, Role::Star(_))).collect();
+        let stars: Vec<_> =
+            self.project[file].facts.numbered().filter(|(_, decl)| matches!(decl.role, Role::Star(_))).collect();
         stars.iter().for_each(|&(decl, _)| self.touch(Node { file, decl }));
         match name {
             DEFAULT => Value::Module(file),

@@ -15,7 +15,9 @@ impl<'a> Interpreter<'a> {
         let mut object = Object::default();
         for prop in props {
             let value = match &prop.value {
-                Expr::Function(function) => self.heap.closure(Closure { function, scope, this: None, is_getter: prop.is_getter }),
+                Expr::Function(function) => {
+                    self.heap.closure(Closure { function, scope, this: None, is_getter: prop.is_getter })
+                }
                 value => self.expr(value, scope),
             };
             match (&prop.key, &prop.value) {
@@ -52,7 +54,9 @@ impl<'a> Interpreter<'a> {
     }
 
     fn watch(&mut self, key: &str, value: &Value) {
-        self.settings.extend(WATCHED_SETTINGS.iter().filter(|watched| **watched == key).map(|watched| (*watched, value.clone())));
+        self.settings.extend(
+            WATCHED_SETTINGS.iter().filter(|watched| **watched == key).map(|watched| (*watched, value.clone())),
+        );
     }
 
     pub(super) fn json(&mut self, json: &serde_json::Value) -> Value {
@@ -84,7 +88,9 @@ impl<'a> Interpreter<'a> {
                     None => rest.map_or(Value::Undefined, |rest| Value::any(vec![rest, Value::Undefined])),
                 }
             }
-            Value::Class(class) => self.class_member(*class, key, true).map_or(Value::Unknown, |value| self.bound(value, object)),
+            Value::Class(class) => {
+                self.class_member(*class, key, true).map_or(Value::Unknown, |value| self.bound(value, object))
+            }
             Value::List(id) => match key.parse::<usize>() {
                 Ok(index) => self.heap.lists[*id].get(index).cloned().unwrap_or_else(|| self.any_item(object)),
                 Err(_) => Value::external(),
@@ -121,7 +127,8 @@ impl<'a> Interpreter<'a> {
     /// A method or getter, or a static field, of a class or its ancestors.
     pub(super) fn class_member(&mut self, class: usize, key: &str, is_static: bool) -> Option<Value> {
         let found = self.heap.classes[class].clone();
-        let is_wanted = |member: &&crate::extract::syntax::ClassMember| member.prop.name() == key && member.is_static == is_static;
+        let is_wanted =
+            |member: &&crate::extract::syntax::ClassMember| member.prop.name() == key && member.is_static == is_static;
         match (found.class.members.iter().find(is_wanted).map(|member| &member.prop), &found.parent) {
             (Some(Prop { value: Expr::Function(function), is_getter, .. }), _) => {
                 let scope = self.heap.scope(found.scope);
@@ -156,10 +163,11 @@ impl<'a> Interpreter<'a> {
     /// Every method of an instance.
     fn methods(&mut self, instance: &Value) -> Vec<Value> {
         let Value::Object(id) = instance else { return Vec::new() };
-        let lineage = std::iter::successors(self.heap.objects[*id].class, |&class| match self.heap.classes[class].parent {
-            Value::Class(parent) => Some(parent),
-            _ => None,
-        });
+        let lineage =
+            std::iter::successors(self.heap.objects[*id].class, |&class| match self.heap.classes[class].parent {
+                Value::Class(parent) => Some(parent),
+                _ => None,
+            });
         let members = lineage.flat_map(|class| &self.heap.classes[class].class.members);
         let names: Vec<_> = members.map(|member| member.prop.name()).filter(|name| *name != "constructor").collect();
         names.into_iter().map(|name| self.get(instance, name)).collect()
@@ -171,7 +179,8 @@ impl<'a> Interpreter<'a> {
         for option in object.options() {
             match (option, key) {
                 (Value::Object(id), Some(key)) => {
-                    let merged = merge(self.heap.objects[*id].own(key).cloned().unwrap_or(Value::Undefined), value.clone());
+                    let merged =
+                        merge(self.heap.objects[*id].own(key).cloned().unwrap_or(Value::Undefined), value.clone());
                     self.heap.objects[*id].set(key, merged);
                 }
                 (Value::Object(id), None) => {
@@ -189,7 +198,8 @@ impl<'a> Interpreter<'a> {
         let mut entries = Vec::new();
         for option in value.options() {
             match *option {
-                Value::Object(id) => entries.extend(self.heap.objects[id].props.iter().map(|(key, value)| (key.to_string(), value.clone()))),
+                Value::Object(id) => entries
+                    .extend(self.heap.objects[id].props.iter().map(|(key, value)| (key.to_string(), value.clone()))),
                 Value::Module(file) => {
                     let project = self.project;
                     let files = std::iter::once(file).chain(project.stars(file).map(|(_, target)| target));

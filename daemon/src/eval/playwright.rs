@@ -12,14 +12,37 @@ use crate::extract::syntax::Pattern;
 const CLICKS: &[&str] = &["click", "dblclick", "tap", "press", "check", "selectOption", "dispatchEvent"];
 /// Methods of a page whose first argument is a selector.
 const SELECTOR_ACTIONS: &[&str] = &[
-    "fill", "type", "hover", "focus", "uncheck", "setInputFiles", "waitForSelector", "textContent", "innerText", "inputValue", "isVisible", "$eval", "$$eval",
+    "fill",
+    "type",
+    "hover",
+    "focus",
+    "uncheck",
+    "setInputFiles",
+    "waitForSelector",
+    "textContent",
+    "innerText",
+    "inputValue",
+    "isVisible",
+    "$eval",
+    "$$eval",
 ];
 const REFINEMENTS: &[&str] = &["first", "last", "nth", "all", "contentFrame", "describe", "elementHandle"];
 /// Methods that work without the element.
-const LOOKS: &[&str] = &["isVisible", "isHidden", "count", "allTextContents", "allInnerTexts", "toBeHidden", "evaluateAll"];
+const LOOKS: &[&str] =
+    &["isVisible", "isHidden", "count", "allTextContents", "allInnerTexts", "toBeHidden", "evaluateAll"];
 const TEXT_MATCHERS: &[&str] = &["toHaveText", "toContainText", "toHaveTitle", "toHaveAccessibleName"];
 /// Built-in fixtures and options that a page needs, so that overriding one affects every test.
-const IMPLIED_FIXTURES: &[&str] = &["browser", "context", "baseURL", "storageState", "extraHTTPHeaders", "contextOptions", "launchOptions", "locale", "viewport"];
+const IMPLIED_FIXTURES: &[&str] = &[
+    "browser",
+    "context",
+    "baseURL",
+    "storageState",
+    "extraHTTPHeaders",
+    "contextOptions",
+    "launchOptions",
+    "locale",
+    "viewport",
+];
 
 impl Interpreter<'_> {
     pub(super) fn playwright(&mut self, receiver: &Value, path: &str, name: &str, args: &[Value]) -> Option<Value> {
@@ -41,12 +64,18 @@ impl Interpreter<'_> {
         }
         Some(match (receiver, name) {
             (_, "locator" | "frameLocator" | "$" | "$$") => {
-                let mut drives = if first.options().iter().any(|option| matches!(option, Value::Locator(_))) { self.drives_of(&first) } else { self.seek_selector(&first) };
+                let mut drives = if first.options().iter().any(|option| matches!(option, Value::Locator(_))) {
+                    self.drives_of(&first)
+                } else {
+                    self.seek_selector(&first)
+                };
                 drives.extend(self.filters(args.get(1)));
                 self.narrowed(receiver, drives)
             }
             (_, "expect" | "soft") if first.options().iter().any(|option| matches!(option, Value::Locator(_))) => first,
-            (_, "extend") if !path.ends_with("expect") && matches!(first, Value::Object(_)) => self.test_method(None, name, args),
+            (_, "extend") if !path.ends_with("expect") && matches!(first, Value::Object(_)) => {
+                self.test_method(None, name, args)
+            }
             (_, "url") if path.ends_with("page") || path.ends_with("Page") => Value::External(CURRENT_URL.into()),
             (_, "newPage") => Value::External("page".into()),
             (_, "newContext") => {
@@ -55,7 +84,10 @@ impl Interpreter<'_> {
             }
             (Value::Locator(id), _) => self.locator_method(*id, name, args),
             _ if TEXT_MATCHERS.contains(&name) => self.expect_text(&first, !path.ends_with("not")),
-            _ if (CLICKS.contains(&name) || SELECTOR_ACTIONS.contains(&name)) && !first.texts().is_empty() && !path.ends_with("keyboard") => {
+            _ if (CLICKS.contains(&name) || SELECTOR_ACTIONS.contains(&name))
+                && !first.texts().is_empty()
+                && !path.ends_with("keyboard") =>
+            {
                 let drives = self.seek_selector(&first);
                 let is_required = !LOOKS.contains(&name) && !self.awaits_absence(args.get(1));
                 self.use_drives(drives, CLICKS.contains(&name), is_required);
@@ -79,13 +111,19 @@ impl Interpreter<'_> {
                 return self.narrowed(&Value::Undefined, anything);
             }
             _ => {
-                for &drive in self.heap.locators[id].drives.iter().filter(|_| matches!(name, "isVisible" | "isHidden" | "count")) {
+                for &drive in
+                    self.heap.locators[id].drives.iter().filter(|_| matches!(name, "isVisible" | "isHidden" | "count"))
+                {
                     self.trace.drives[drive].is_probed = true;
                 }
                 let is_negated = self.heap.locators[id].is_negated;
                 let is_absent = is_negated || first == Value::External("0".into()) || self.awaits_absence(args.first());
                 self.use_locator(id, CLICKS.contains(&name), !is_absent && !LOOKS.contains(&name));
-                return if TEXT_MATCHERS.contains(&name) { self.expect_text(&first, !is_negated) } else { self.call_unknown(args) };
+                return if TEXT_MATCHERS.contains(&name) {
+                    self.expect_text(&first, !is_negated)
+                } else {
+                    self.call_unknown(args)
+                };
             }
         };
         self.narrowed(&receiver, drives)
@@ -93,7 +131,8 @@ impl Interpreter<'_> {
 
     fn awaits_absence(&mut self, options: Option<&Value>) -> bool {
         let Some(options @ Value::Object(_)) = options else { return false };
-        self.get(options, "state").texts().iter().any(|state| state == "hidden" || state == "detached") || self.get(options, "visible") == Value::Bool(false)
+        self.get(options, "state").texts().iter().any(|state| state == "hidden" || state == "detached")
+            || self.get(options, "visible") == Value::Bool(false)
     }
 
     fn expect_text(&mut self, expected: &Value, is_required: bool) -> Value {
@@ -104,13 +143,15 @@ impl Interpreter<'_> {
     }
 
     fn drives_of(&self, value: &Value) -> Vec<usize> {
-        let of = |option: &Value| if let Value::Locator(id) = option { &self.heap.locators[*id].drives[..] } else { &[] };
+        let of =
+            |option: &Value| if let Value::Locator(id) = option { &self.heap.locators[*id].drives[..] } else { &[] };
         value.options().iter().flat_map(of).copied().collect()
     }
 
     fn filters(&mut self, options: Option<&Value>) -> Vec<usize> {
         let Some(options @ Value::Object(_)) = options else { return Vec::new() };
-        let [text, inner, no_text, no_inner] = ["hasText", "has", "hasNotText", "hasNot"].map(|key| self.get(options, key));
+        let [text, inner, no_text, no_inner] =
+            ["hasText", "has", "hasNotText", "hasNot"].map(|key| self.get(options, key));
         let unwanted = [self.seek(SoughtKind::Text, &no_text, true), self.drives_of(&no_inner)].concat();
         self.use_drives(unwanted, false, false);
         [self.seek(SoughtKind::Text, &text, true), self.drives_of(&inner)].concat()
@@ -120,7 +161,8 @@ impl Interpreter<'_> {
     pub(super) fn test_method(&mut self, test: Option<usize>, name: &str, args: &[Value]) -> Value {
         let mut fixtures = test.map_or_else(Vec::new, |test| self.heap.tests[test].clone());
         match name {
-            "extend" => fixtures.extend(args.iter().flat_map(|arg| self.entries(arg)).map(|(key, value)| (Rc::from(key), value))),
+            "extend" => fixtures
+                .extend(args.iter().flat_map(|arg| self.entries(arg)).map(|(key, value)| (Rc::from(key), value))),
             "mergeTests" => {
                 let merged = args.iter().filter_map(|arg| if let Value::Test(test) = arg { Some(*test) } else { None });
                 fixtures.extend(merged.flat_map(|test| self.heap.tests[test].clone()));
@@ -136,7 +178,8 @@ impl Interpreter<'_> {
     pub(super) fn fixtures_for(&mut self, test: usize, wanted: &[Option<&str>]) -> Value {
         for (index, (name, definition)) in self.heap.tests[test].clone().iter().enumerate() {
             let options = self.get(definition, "1");
-            let is_automatic = matches!(definition, Value::List(_)) && !matches!(self.get(&options, "auto"), Value::Undefined | Value::Bool(false));
+            let is_automatic = matches!(definition, Value::List(_))
+                && !matches!(self.get(&options, "auto"), Value::Undefined | Value::Bool(false));
             if is_automatic || IMPLIED_FIXTURES.contains(&&**name) || wanted.contains(&None) {
                 self.fixture(test, index);
             }

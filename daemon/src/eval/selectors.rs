@@ -41,7 +41,10 @@ fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
         let (name, tail) = after.split_at(after.find(|letter| !is_name(letter)).unwrap_or(after.len()));
         rest = match letter {
             '#' | '.' => {
-                parts.extend((letter_count(name) > 0).then(|| sought(if letter == '#' { SoughtKind::Id } else { SoughtKind::Class }, name)));
+                parts.extend(
+                    (letter_count(name) > 0)
+                        .then(|| sought(if letter == '#' { SoughtKind::Id } else { SoughtKind::Class }, name)),
+                );
                 tail
             }
             '[' => {
@@ -72,7 +75,9 @@ fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
 fn attribute(name: &str, operator: &str, value: &str, test_id_attributes: &[String]) -> Option<Part> {
     let value = padded(unquoted(value.trim().trim_end_matches(" i")), operator);
     Some(match name {
-        _ if test_id_attributes.iter().any(|attribute| attribute == name) || is_test_id(name) => sought(SoughtKind::TestId, &value),
+        _ if test_id_attributes.iter().any(|attribute| attribute == name) || is_test_id(name) => {
+            sought(SoughtKind::TestId, &value)
+        }
         "id" | "for" => sought(SoughtKind::Id, &value),
         "class" => sought(SoughtKind::Class, &value),
         "href" | "action" | "routerlink" | "routerLink" => Part::Link(value),

@@ -121,13 +121,18 @@ impl Value {
 
     /// The options that are strings.
     pub fn texts(&self) -> Vec<String> {
-        self.options().iter().filter_map(|option| if let Self::Text(text, _) = option { Some(text.to_string()) } else { None }).collect()
+        self.options()
+            .iter()
+            .filter_map(|option| if let Self::Text(text, _) = option { Some(text.to_string()) } else { None })
+            .collect()
     }
 
     /// The value as part of a string: a hole where it is not known.
     pub fn spellings(&self) -> Vec<String> {
         let mut spellings = self.texts();
-        if spellings.is_empty() || self.options().iter().any(|option| !matches!(option, Self::Text(..) | Self::Undefined)) {
+        if spellings.is_empty()
+            || self.options().iter().any(|option| !matches!(option, Self::Text(..) | Self::Undefined))
+        {
             spellings.push(HOLE_STR.to_owned());
         }
         spellings

@@ -36,7 +36,8 @@ pub fn read(text: &str, first_line: Line) -> Style {
     let (mut previous, mut is_loading, mut is_spaced) = ("", false, false);
     while !rest.is_empty() {
         let in_url = is_loading && previous == "(" && !rest.trim_start().starts_with(['"', '\'']);
-        let (token, after) = rest.split_at(if in_url { rest.find(')').unwrap_or(rest.len()) } else { token_length(rest) });
+        let (token, after) =
+            rest.split_at(if in_url { rest.find(')').unwrap_or(rest.len()) } else { token_length(rest) });
         rest = after;
         line += token.matches('\n').count() as Line;
         if !in_url && (token.trim().is_empty() || token.starts_with("/*") || token.starts_with("//")) {
@@ -52,7 +53,8 @@ pub fn read(text: &str, first_line: Line) -> Style {
             style.loads.push(Expr::call(LOAD, vec![Expr::Str(value.into(), line)], line));
         }
         is_loading = LOADING_WORDS.contains(&token) || is_loading && (is_quoted || matches!(token, "(" | ","));
-        style.escapes_scope |= depth == 0 && token == ":" && rest.starts_with("global") && matches!(previous, "" | "}" | "," | ";");
+        style.escapes_scope |=
+            depth == 0 && token == ":" && rest.starts_with("global") && matches!(previous, "" | "}" | "," | ";");
         depth = (depth + usize::from(token == "{")).saturating_sub(usize::from(token == "}"));
         let is_boundary = |token: &str| matches!(token, "" | "{" | "}" | ";" | "," | ">");
         if is_spaced && !is_boundary(token) && !is_boundary(previous) && previous != ":" {

@@ -42,8 +42,14 @@ pub struct Import {
 pub enum ImportForm {
     /// `import './x'`.
     Bare,
-    Binding { local: Name, imported: Name },
-    ReExport { exported: Name, imported: Name },
+    Binding {
+        local: Name,
+        imported: Name,
+    },
+    ReExport {
+        exported: Name,
+        imported: Name,
+    },
     /// `export * from './x'`.
     ReExportAll,
 }
@@ -88,7 +94,10 @@ pub enum Expr {
     Str(Name, Line),
     /// A template literal or a `+`.
     Concat(Vec<Expr>, Line),
-    Regex { source: Name, flags: Name },
+    Regex {
+        source: Name,
+        flags: Name,
+    },
     Name(Name),
     This,
     Member(Box<Expr>, Name),

@@ -23,7 +23,14 @@ pub fn join(project: &Project, routes: &Routes, lookup: &Lookup, files: &[FileId
 pub fn calls(project: &Project, routes: &Routes, lookup: &Lookup, file: FileId) -> Vec<(RouteId, Node)> {
     let mut calls = Vec::new();
     for node in project.nodes(file) {
-        calls.extend(project.decl(node).marks.iter().flat_map(|mark| called(project, routes, lookup, file, mark)).map(|route| (route, node)));
+        calls.extend(
+            project
+                .decl(node)
+                .marks
+                .iter()
+                .flat_map(|mark| called(project, routes, lookup, file, mark))
+                .map(|route| (route, node)),
+        );
     }
     calls.sort_unstable();
     calls.dedup();
@@ -39,12 +46,22 @@ fn called(project: &Project, routes: &Routes, lookup: &Lookup, file: FileId, mar
     };
     let is_request = matches!(mark.kind, MarkKind::Request(_));
     let mut called = Vec::new();
-    for url in spell(project, file, &mark.value).iter().filter(|value| is_request || !value.starts_with('.')).filter_map(|value| Url::parse(value)) {
+    for url in spell(project, file, &mark.value)
+        .iter()
+        .filter(|value| is_request || !value.starts_with('.'))
+        .filter_map(|value| Url::parse(value))
+    {
         if !url.has_name() && (!is_request || url.segments.is_empty()) {
             continue;
         }
         // Loaders and actions of file routes answer requests too.
-        let answers = |route: &Route| route.is_backend() || is_request && route.kind == RouteKind::Screen && route.entry.is_none() && SERVER_EXPORTS.iter().any(|name| project[route.file].facts.export(name).is_some());
+        let answers = |route: &Route| {
+            route.is_backend()
+                || is_request
+                    && route.kind == RouteKind::Screen
+                    && route.entry.is_none()
+                    && SERVER_EXPORTS.iter().any(|name| project[route.file].facts.export(name).is_some())
+        };
         let found = lookup.find(routes, &url, method, &answers);
         let is_screen = || lookup.find(routes, &url, method, &|route| route.kind == RouteKind::Screen).is_exact;
         let counts = match mark.kind {

@@ -12,14 +12,27 @@ use crate::extract::facts::{Mark, MarkKind};
 use crate::pattern::{HOLE, fits, has_hole, letter_count, squeeze};
 use crate::repo_path::{extension, parent, stem};
 
-const CATALOGUE_FOLDERS: &[&str] = &["locales", "locale", "i18n", "lang", "langs", "languages", "messages", "translations", "dictionaries", "l10n", "intl"];
+const CATALOGUE_FOLDERS: &[&str] = &[
+    "locales",
+    "locale",
+    "i18n",
+    "lang",
+    "langs",
+    "languages",
+    "messages",
+    "translations",
+    "dictionaries",
+    "l10n",
+    "intl",
+];
 const PLURAL_SUFFIXES: &[&str] = &["_zero", "_one", "_two", "_few", "_many", "_other", "_plural"];
 
 pub type Messages = BTreeMap<String, String>;
 
 /// The locale of a file that is a catalogue.
 pub fn locale_of(path: &str) -> Option<&str> {
-    let is_catalogue = matches!(extension(path), "json" | "yml" | "yaml" | "po") && parent(path).split('/').any(|folder| CATALOGUE_FOLDERS.contains(&folder));
+    let is_catalogue = matches!(extension(path), "json" | "yml" | "yaml" | "po")
+        && parent(path).split('/').any(|folder| CATALOGUE_FOLDERS.contains(&folder));
     stem(path).split('.').chain(parent(path).rsplit('/').take(2)).find(|part| is_locale(part)).filter(|_| is_catalogue)
 }
 
@@ -43,7 +56,8 @@ pub fn as_pattern(message: &str) -> String {
     let mut depth = 0usize;
     let shown = message.chars().filter_map(|letter| {
         let was_outside = depth == 0;
-        depth = (depth + usize::from(matches!(letter, '{' | '<'))).saturating_sub(usize::from(matches!(letter, '}' | '>')));
+        depth =
+            (depth + usize::from(matches!(letter, '{' | '<'))).saturating_sub(usize::from(matches!(letter, '}' | '>')));
         match letter {
             '{' if was_outside => Some(HOLE),
             _ => (was_outside && depth == 0).then_some(letter),
@@ -58,7 +72,9 @@ fn child_key(parent: &str, key: &str) -> String {
 
 fn flatten_json(key: &str, value: &Value, messages: &mut Messages) {
     match value {
-        Value::Object(fields) => fields.iter().for_each(|(name, value)| flatten_json(&child_key(key, name), value, messages)),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, value)| flatten_json(&child_key(key, name), value, messages))
+        }
         _ => drop(messages.insert(key.to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned))),
     }
 }
@@ -66,7 +82,9 @@ fn flatten_json(key: &str, value: &Value, messages: &mut Messages) {
 fn flatten_yaml(key: &str, value: &Yaml, messages: &mut Messages) {
     let text = |value: &Yaml| value.as_str().map_or_else(|| format!("{value:?}"), str::to_owned);
     match value {
-        Yaml::Hash(fields) => fields.iter().for_each(|(name, value)| flatten_yaml(&child_key(key, &text(name)), value, messages)),
+        Yaml::Hash(fields) => {
+            fields.iter().for_each(|(name, value)| flatten_yaml(&child_key(key, &text(name)), value, messages))
+        }
         _ => drop(messages.insert(key.to_owned(), text(value))),
     }
 }
@@ -83,7 +101,9 @@ fn read_po(text: &str, messages: &mut Messages) {
             _ => {
                 is_translation = true;
                 // The entry without an id is the file's header.
-                messages.extend((!id.is_empty()).then(|| (id.clone(), messages.get(&id).cloned().unwrap_or_default() + &piece)));
+                messages.extend(
+                    (!id.is_empty()).then(|| (id.clone(), messages.get(&id).cloned().unwrap_or_default() + &piece)),
+                );
             }
         }
     }
@@ -107,8 +127,12 @@ impl<T: Copy> Keys<T> {
     pub fn add(&mut self, catalogue: &str, key: &str, payload: T, by_namespace: bool) {
         let key = PLURAL_SUFFIXES.iter().find_map(|suffix| key.strip_suffix(suffix)).unwrap_or(key);
         let file = stem(catalogue);
-        let mut add = |spelling: String, needs: &str| self.spellings.entry(spelling).or_default().push((needs.to_owned(), payload));
-        for spelling in [key.to_owned(), as_pattern(key), key.replace('.', "_"), format!("{file}:{key}"), format!("{file}.{key}")] {
+        let mut add = |spelling: String, needs: &str| {
+            self.spellings.entry(spelling).or_default().push((needs.to_owned(), payload))
+        };
+        for spelling in
+            [key.to_owned(), as_pattern(key), key.replace('.', "_"), format!("{file}:{key}"), format!("{file}.{key}")]
+        {
             add(spelling, "");
         }
         for (dot, _) in key.match_indices('.').filter(|_| !key.contains(' ')) {
@@ -128,10 +152,20 @@ impl<T: Copy> Keys<T> {
         if self.is_empty() || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path) {
             return Vec::new();
         }
-        let names = |namespace: &str| facts.decls.iter().flat_map(|decl| &decl.marks).any(|mark| &*mark.value == namespace);
-        let exact = self.spellings.get(&*mark.value).into_iter().flatten().filter(|(needs, _)| needs.is_empty() || names(needs));
+        let names =
+            |namespace: &str| facts.decls.iter().flat_map(|decl| &decl.marks).any(|mark| &*mark.value == namespace);
+        let exact = self
+            .spellings
+            .get(&*mark.value)
+            .into_iter()
+            .flatten()
+            .filter(|(needs, _)| needs.is_empty() || names(needs));
         let is_built = has_hole(&mark.value) && letter_count(&mark.value) > 2 && !mark.value.contains(' ');
-        let built = self.whole.iter().take_while(|_| is_built).filter(|(key, _)| fits(mark.value.rsplit(':').next().unwrap_or(&mark.value), key));
+        let built = self
+            .whole
+            .iter()
+            .take_while(|_| is_built)
+            .filter(|(key, _)| fits(mark.value.rsplit(':').next().unwrap_or(&mark.value), key));
         exact.chain(built).map(|&(_, payload)| payload).collect()
     }
 }

@@ -32,14 +32,28 @@ impl Edges {
     fn invert(&mut self, project: &Project) {
         let mut users = vec![Vec::new(); self.links.len()];
         for (file, links) in (0..).zip(&self.links) {
-            links.uses.iter().for_each(|&(decl, target)| users[target.file as usize].push((target.decl, Node { file, decl })));
+            links
+                .uses
+                .iter()
+                .for_each(|&(decl, target)| users[target.file as usize].push((target.decl, Node { file, decl })));
         }
-        let has_outside_user = |users: &[Vec<(DeclId, Node)>], file: FileId| users[file as usize].iter().any(|(_, user)| user.file != file);
+        let has_outside_user = |users: &[Vec<(DeclId, Node)>], file: FileId| {
+            users[file as usize].iter().any(|(_, user)| user.file != file)
+        };
         let mut needed = Vec::new();
         for (file, links) in (0..).zip(&self.links) {
             // A class that a template, a route or another class uses is known by those, wherever it is also listed.
-            let is_needed = |target: Node| !has_outside_user(&users, target.file) && project[target.file].facts.decls.iter().all(|decl| decl.entry().is_none());
-            needed.extend(links.registrations.iter().filter(|(_, target)| is_needed(*target)).map(|&(decl, target)| (target, Node { file, decl })));
+            let is_needed = |target: Node| {
+                !has_outside_user(&users, target.file)
+                    && project[target.file].facts.decls.iter().all(|decl| decl.entry().is_none())
+            };
+            needed.extend(
+                links
+                    .registrations
+                    .iter()
+                    .filter(|(_, target)| is_needed(*target))
+                    .map(|&(decl, target)| (target, Node { file, decl })),
+            );
         }
         needed.into_iter().for_each(|(target, user)| users[target.file as usize].push((target.decl, user)));
         users.par_iter_mut().for_each(|users| users.sort_unstable());
@@ -56,7 +70,10 @@ impl Edges {
 
     /// The users of a declaration. What a module does when loaded counts for all that it declares.
     pub fn dependants(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
-        let declared = project[node.file].facts.numbered().filter(move |(_, decl)| node.decl == MODULE && matches!(decl.role, Role::Provider | Role::Command));
+        let declared = project[node.file]
+            .facts
+            .numbered()
+            .filter(move |(_, decl)| node.decl == MODULE && matches!(decl.role, Role::Provider | Role::Command));
         self.users(node).chain(declared.map(move |(decl, _)| Node { file: node.file, decl }))
     }
 
@@ -70,5 +87,8 @@ impl Edges {
 }
 
 fn of_decl(edges: &[(DeclId, Node)], decl: DeclId) -> impl Iterator<Item = Node> {
-    edges[edges.partition_point(|&(own, _)| own < decl)..].iter().take_while(move |&&(own, _)| own == decl).map(|&(_, other)| other)
+    edges[edges.partition_point(|&(own, _)| own < decl)..]
+        .iter()
+        .take_while(move |&&(own, _)| own == decl)
+        .map(|&(_, other)| other)
 }

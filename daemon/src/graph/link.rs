@@ -45,7 +45,8 @@ struct Linking<'a> {
 
 impl Linker {
     pub fn new(project: &Project, conventions: &Conventions, names: Names) -> Self {
-        let (mut provided, mut components, mut auto_imports) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        let (mut provided, mut components, mut auto_imports) =
+            (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
         for file in project.ids() {
             let (facts, package) = (&project[file].facts, project[file].package);
             for (decl, provider) in facts.numbered().filter(|(_, decl)| decl.role == Role::Provider) {
@@ -53,7 +54,11 @@ impl Linker {
             }
             if conventions.auto_importing.contains(&package) && project[file].grammar.is_some_and(Grammar::is_script) {
                 for (name, decl) in &facts.exports {
-                    let name = if &**name == DEFAULT { heck::ToLowerCamelCase::to_lower_camel_case(crate::repo_path::stem(&project[file].path)).into() } else { name.clone() };
+                    let name = if &**name == DEFAULT {
+                        heck::ToLowerCamelCase::to_lower_camel_case(crate::repo_path::stem(&project[file].path)).into()
+                    } else {
+                        name.clone()
+                    };
                     auto_imports.entry((package, name)).or_insert_with(Vec::new).push(Node { file, decl: *decl });
                 }
             }
@@ -61,7 +66,11 @@ impl Linker {
         for (name, file) in &conventions.components {
             components.entry(provided_name(name)).or_insert_with(Vec::new).push(*file);
         }
-        let by_string = conventions.named.iter().map(|(name, file)| ((project[*file].package, name.as_str().into()), *file)).collect();
+        let by_string = conventions
+            .named
+            .iter()
+            .map(|(name, file)| ((project[*file].package, name.as_str().into()), *file))
+            .collect();
         Self { provided, components, auto_imports, by_string, registries: conventions.registries.clone(), names }
     }
 
@@ -75,12 +84,22 @@ impl Linker {
                 edges.extend(linking.found.drain(..).map(|target| (id, target)));
                 if let Use::Effect(specifier) | Use::Import(specifier, _) = used {
                     let is_for_effect = matches!(used, Use::Effect(_)) || decl.role != Role::Alias;
-                    let is_plain_sheet = |&sheet: &FileId| project[sheet].grammar == Some(Grammar::Css) && !project[sheet].path.contains(".module.");
-                    links.global_styles.extend(linking.targets(file, *specifier).iter().copied().filter(is_plain_sheet).filter(|_| is_for_effect));
+                    let is_plain_sheet = |&sheet: &FileId| {
+                        project[sheet].grammar == Some(Grammar::Css) && !project[sheet].path.contains(".module.")
+                    };
+                    links.global_styles.extend(
+                        linking
+                            .targets(file, *specifier)
+                            .iter()
+                            .copied()
+                            .filter(is_plain_sheet)
+                            .filter(|_| is_for_effect),
+                    );
                 }
             }
             for mark in &decl.marks {
-                let picked = (mark.kind == MarkKind::String && !self.by_string.is_empty()).then(|| self.by_string.get(&(project[file].package, mark.value.clone())));
+                let picked = (mark.kind == MarkKind::String && !self.by_string.is_empty())
+                    .then(|| self.by_string.get(&(project[file].package, mark.value.clone())));
                 for target in self.names.files(project, file, mark).into_iter().chain(picked.flatten().copied()) {
                     linking.whole_module(target, 0);
                 }
@@ -111,7 +130,9 @@ impl<'a> Linking<'a> {
                 let path: Vec<_> = dotted.split('.').collect();
                 match self.project[file].facts.binding(path[0]) {
                     Some(&Binding::Local(decl)) => self.declaration(Node { file, decl }, &path[1..], 0),
-                    Some(Binding::Import { specifier, imported }) => self.import(file, *specifier, imported, &path[1..], 0),
+                    Some(Binding::Import { specifier, imported }) => {
+                        self.import(file, *specifier, imported, &path[1..], 0)
+                    }
                     None => self.free_name(path[0], &path[1..]),
                 }
             }
@@ -120,7 +141,9 @@ impl<'a> Linking<'a> {
             Use::Import(..) if self.is_alias_use(used) => {}
             Use::Import(specifier, name) => self.import(file, *specifier, name, &[], 0),
             Use::Effect(specifier) => self.targets(file, *specifier).iter().for_each(|&target| self.effect(target, 0)),
-            Use::Resource(specifier) => self.targets(file, *specifier).iter().for_each(|&target| self.whole_module(target, 0)),
+            Use::Resource(specifier) => {
+                self.targets(file, *specifier).iter().for_each(|&target| self.whole_module(target, 0))
+            }
             Use::Provided(name) => self.provided(name),
             Use::Glob(glob) => self.glob(glob),
         }
@@ -134,7 +157,10 @@ impl<'a> Linking<'a> {
     fn free_name(&mut self, name: &str, members: &[&str]) {
         let linker = self.linker;
         // In an Angular template it may be a pipe.
-        if !linker.provided.is_empty() && (self.project[self.file].grammar == Some(Grammar::Html) || self.project[self.file].facts.imports(|source| source == "@angular/core")) {
+        if !linker.provided.is_empty()
+            && (self.project[self.file].grammar == Some(Grammar::Html)
+                || self.project[self.file].facts.imports(|source| source == "@angular/core"))
+        {
             self.found.extend(linker.provided.get(&provided_name(name)).into_iter().flatten());
         }
         if !linker.auto_imports.is_empty() {
@@ -152,7 +178,9 @@ impl<'a> Linking<'a> {
         let components = linker.components.get(name).map_or(&[][..], Vec::as_slice);
         let is_own = |component: FileId| project[component].package == project[self.file].package;
         let has_own = components.iter().any(|&component| is_own(component));
-        for component in components.iter().copied().filter(|&component| !has_own || is_own(component)).collect::<Vec<_>>() {
+        for component in
+            components.iter().copied().filter(|&component| !has_own || is_own(component)).collect::<Vec<_>>()
+        {
             self.whole_module(component, 0);
         }
     }
@@ -165,7 +193,8 @@ impl<'a> Linking<'a> {
             return self.import(node.file, *specifier, imported, members, depth + 1);
         }
         let named = members.first().filter(|name| !matches!(**name, "prototype" | "default"));
-        let is_used = |method: &str| named.is_none_or(|name| method.strip_suffix(name).is_some_and(|owner| owner.ends_with('.')));
+        let is_used =
+            |method: &str| named.is_none_or(|name| method.strip_suffix(name).is_some_and(|owner| owner.ends_with('.')));
         let methods = self.project[node.file].facts.members(node.decl).filter(|(_, method)| is_used(&method.name));
         self.found.extend(methods.map(|(decl, _)| Node { file: node.file, decl }));
     }
@@ -182,10 +211,12 @@ impl<'a> Linking<'a> {
 
     fn export(&mut self, file: FileId, name: &str, members: &[&str], depth: u32) {
         let mut passed = Vec::new();
-        let found = self.project.find_export(file, name, &mut passed).filter(|_| self.project[file].facts.problem.is_none());
+        let found =
+            self.project.find_export(file, name, &mut passed).filter(|_| self.project[file].facts.problem.is_none());
         // Not found, it may be a type, a key of CommonJS's one export, or from code that was not read.
         let Some(node) = found else { return self.whole_module(file, depth) };
-        self.found.extend(passed.iter().flat_map(|&star| [star, Node::module(star.file)]).chain([Node::module(node.file)]));
+        self.found
+            .extend(passed.iter().flat_map(|&star| [star, Node::module(star.file)]).chain([Node::module(node.file)]));
         self.declaration(node, members, depth);
     }
 
@@ -208,7 +239,8 @@ impl<'a> Linking<'a> {
         if self.project[file].grammar == Some(Grammar::Css) {
             return self.whole_module(file, depth);
         }
-        let computed = self.project[file].facts.numbered().filter(|(id, decl)| *id == MODULE || decl.role == Role::Computed);
+        let computed =
+            self.project[file].facts.numbered().filter(|(id, decl)| *id == MODULE || decl.role == Role::Computed);
         self.found.extend(computed.map(|(decl, _)| Node { file, decl }));
         for target in self.project.imported_files(file) {
             if depth == 0 {
@@ -223,8 +255,17 @@ impl<'a> Linking<'a> {
         let rest = written[folder.len()..].trim_start_matches('/').split('?').next().unwrap_or("");
         for root in project.expand(file, &format!("{folder}/")).iter().filter(|_| written.contains('/')) {
             let tail = if crate::repo_path::extension(rest).is_empty() { "*" } else { "" };
-            let Some(matcher) = Matcher::glob(&format!("{}/{rest}{tail}", glob::escape(root)).trim_start_matches('/').to_owned(), false) else { continue };
-            let is_loaded = |target: &FileId| *target != file && matcher.matches(&project[*target].path) && !crate::project::kinds::is_test_named(&project[*target].path);
+            let Some(matcher) = Matcher::glob(
+                &format!("{}/{rest}{tail}", glob::escape(root)).trim_start_matches('/').to_owned(),
+                false,
+            ) else {
+                continue;
+            };
+            let is_loaded = |target: &FileId| {
+                *target != file
+                    && matcher.matches(&project[*target].path)
+                    && !crate::project::kinds::is_test_named(&project[*target].path)
+            };
             project.under(root).filter(is_loaded).for_each(|target| self.whole_module(target, 0));
         }
     }

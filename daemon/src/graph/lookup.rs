@@ -28,11 +28,23 @@ pub struct Found {
 
 impl Lookup {
     pub fn new(project: &Project, routes: &Routes, base_paths: Vec<Vec<String>>) -> Self {
-        let mut lookup = Self { by_literal: FxHashMap::default(), without_literal: Vec::new(), by_link_name: Vec::new(), by_procedure: FxHashMap::default(), base_paths };
+        let mut lookup = Self {
+            by_literal: FxHashMap::default(),
+            without_literal: Vec::new(),
+            by_link_name: Vec::new(),
+            by_procedure: FxHashMap::default(),
+            base_paths,
+        };
         for (id, route) in routes.all.iter().enumerate() {
             let name = route.entry.and_then(|node| project.decl(node).entry()?.link_name.clone());
             lookup.by_link_name.extend(name.map(|name| (name, id)));
-            let literals: Vec<_> = route.segments.iter().filter_map(|segment| if let Segment::Literal(name) = segment { Some(name.to_lowercase()) } else { None }).collect();
+            let literals: Vec<_> = route
+                .segments
+                .iter()
+                .filter_map(
+                    |segment| if let Segment::Literal(name) = segment { Some(name.to_lowercase()) } else { None },
+                )
+                .collect();
             match route.kind {
                 RouteKind::Layout => {}
                 RouteKind::Procedure => lookup.by_procedure.entry(route.shown()).or_default().push(id),
@@ -79,16 +91,30 @@ impl Lookup {
         let is_named = scored.iter().any(|(_, score)| score.is_by_name());
         if url.has_name() && !is_named && !(is_exact && url.is_rooted) {
             let by_name = |score: Option<Score>| score.filter(Score::is_by_name);
-            let as_tail = |route: &Route| (1..route.segments.len()).filter_map(|start| by_name(score(&route.segments[start..], &url.segments, false))).max();
-            let with_base = |route: &Route| (1..url.segments.len().min(MAX_UNKNOWN_BASE + 1)).filter_map(|start| by_name(score(&route.segments, &url.segments[start..], false))).max();
+            let as_tail = |route: &Route| {
+                (1..route.segments.len())
+                    .filter_map(|start| by_name(score(&route.segments[start..], &url.segments, false)))
+                    .max()
+            };
+            let with_base = |route: &Route| {
+                (1..url.segments.len().min(MAX_UNKNOWN_BASE + 1))
+                    .filter_map(|start| by_name(score(&route.segments, &url.segments[start..], false)))
+                    .max()
+            };
             let spanning = |route: &Route| by_name(score(&route.segments, &url.segments, true));
-            scored.extend([&as_tail as &dyn Fn(&Route) -> Option<Score>, &with_base, &spanning].into_iter().flat_map(best));
+            scored.extend(
+                [&as_tail as &dyn Fn(&Route) -> Option<Score>, &with_base, &spanning].into_iter().flat_map(best),
+            );
         }
         let mut found: Vec<_> = scored.into_iter().map(|(route, _)| route).collect();
         found.extend(candidates.iter().filter(|&&route| applies_beside(&routes.all[route], url)));
         if let Some(at) = url.segments.iter().position(|segment| segment.trim_matches(HOLE) == "trpc") {
             let batch = url.segments[at + 1..].iter().flat_map(|names| names.trim_matches(HOLE).split(','));
-            found.extend(batch.flat_map(|name| self.procedures(routes, &name.split('.').collect::<Vec<_>>())).filter(|&route| is_wanted(&routes.all[route])));
+            found.extend(
+                batch
+                    .flat_map(|name| self.procedures(routes, &name.split('.').collect::<Vec<_>>()))
+                    .filter(|&route| is_wanted(&routes.all[route])),
+            );
         }
         found.sort_unstable();
         found.dedup();
@@ -98,8 +124,13 @@ impl Lookup {
     /// The endpoints that a base URL such as `/api/auth` stands before, where the rest of their path is all parameters.
     pub fn behind(&self, routes: &Routes, url: &Url) -> Vec<RouteId> {
         let is_behind = |route: &Route| {
-            let fixed = route.segments.iter().rposition(|segment| matches!(segment, Segment::Literal(_))).map_or(0, |last| last + 1);
-            matches!(route.kind, RouteKind::Endpoint(_)) && score(&route.segments[..fixed], &url.segments, false).is_some_and(|score| score.is_by_name())
+            let fixed = route
+                .segments
+                .iter()
+                .rposition(|segment| matches!(segment, Segment::Literal(_)))
+                .map_or(0, |last| last + 1);
+            matches!(route.kind, RouteKind::Endpoint(_))
+                && score(&route.segments[..fixed], &url.segments, false).is_some_and(|score| score.is_by_name())
         };
         if url.has_name() { self.candidates(routes, url, is_behind) } else { Vec::new() }
     }
@@ -109,7 +140,8 @@ impl Lookup {
         if url.segments.iter().any(|segment| has_hole(segment) && (segment.len() > 1 || !url.has_name())) {
             candidates.extend(self.by_literal.values().flatten());
         }
-        candidates.extend(url.segments.iter().filter_map(|segment| self.by_literal.get(&segment.to_lowercase())).flatten());
+        candidates
+            .extend(url.segments.iter().filter_map(|segment| self.by_literal.get(&segment.to_lowercase())).flatten());
         candidates.retain(|&route| is_wanted(&routes.all[route]));
         candidates.sort_unstable();
         candidates.dedup();
@@ -118,8 +150,15 @@ impl Lookup {
 }
 
 /// The winners in each table. Tables do not compete: a page's tabs must not hide the page, nor one app another.
-fn most_specific(routes: &Routes, candidates: &[RouteId], fit: &dyn Fn(&Route) -> Option<Score>) -> Vec<(RouteId, Score)> {
-    let competing = candidates.iter().map(|&id| (id, &routes.all[id])).filter(|(_, route)| matches!(route.kind, RouteKind::Screen | RouteKind::Endpoint(_)));
+fn most_specific(
+    routes: &Routes,
+    candidates: &[RouteId],
+    fit: &dyn Fn(&Route) -> Option<Score>,
+) -> Vec<(RouteId, Score)> {
+    let competing = candidates
+        .iter()
+        .map(|&id| (id, &routes.all[id]))
+        .filter(|(_, route)| matches!(route.kind, RouteKind::Screen | RouteKind::Endpoint(_)));
     let scored: Vec<_> = competing.filter_map(|(id, route)| Some((id, fit(route)?))).collect();
     let standing = |(id, score): &(RouteId, Score)| {
         let route = &routes.all[*id];
@@ -138,7 +177,8 @@ fn most_specific(routes: &Routes, candidates: &[RouteId], fit: &dyn Fn(&Route) -
 fn applies_beside(route: &Route, url: &Url) -> bool {
     match route.kind {
         RouteKind::Forward => score(&route.segments, &url.segments, false).is_some_and(|score| score.is_by_name()),
-        RouteKind::Mount => (1..=url.segments.len()).any(|end| score(&route.segments, &url.segments[..end], false).is_some_and(|score| score.is_by_name())),
+        RouteKind::Mount => (1..=url.segments.len())
+            .any(|end| score(&route.segments, &url.segments[..end], false).is_some_and(|score| score.is_by_name())),
         _ => false,
     }
 }

@@ -50,7 +50,8 @@ pub struct Graph {
 impl Graph {
     pub fn new(project: &Project, plans: &[Plan]) -> Self {
         let conventions = frameworks::read(project);
-        let fixture_folders = plans.iter().filter_map(|plan| Some((plan.folder.clone(), plan.fixture_folder.clone()?))).collect();
+        let fixture_folders =
+            plans.iter().filter_map(|plan| Some((plan.folder.clone(), plan.fixture_folder.clone()?))).collect();
         let linker = Linker::new(project, &conventions, Names::new(project, fixture_folders));
         let edges = Edges::new(project, &linker);
         Self::from_edges(project, plans, conventions, linker, edges)
@@ -66,14 +67,34 @@ impl Graph {
         let standings = sides::standings(project, &edges, &conventions, plans);
         let is_app_code = |file: FileId| matches!(standings[file as usize], Standing::App | Standing::Shell(_));
         let routes = Routes::new(project, &edges, &conventions.routes, is_app_code);
-        let marks = project.ids().filter(|&file| is_app_code(file)).flat_map(|file| &project[file].facts.decls).flat_map(|decl| &decl.marks);
-        let (base_paths, locales): (Vec<_>, Vec<_>) = marks.filter(|mark| matches!(mark.kind, MarkKind::BasePath | MarkKind::DefaultLocale)).partition(|mark| mark.kind == MarkKind::BasePath);
-        let base_urls = base_paths.iter().map(|mark| &*mark.value).chain(plans.iter().flat_map(|plan| &plan.base_urls).map(String::as_str));
+        let marks = project
+            .ids()
+            .filter(|&file| is_app_code(file))
+            .flat_map(|file| &project[file].facts.decls)
+            .flat_map(|decl| &decl.marks);
+        let (base_paths, locales): (Vec<_>, Vec<_>) = marks
+            .filter(|mark| matches!(mark.kind, MarkKind::BasePath | MarkKind::DefaultLocale))
+            .partition(|mark| mark.kind == MarkKind::BasePath);
+        let base_urls = base_paths
+            .iter()
+            .map(|mark| &*mark.value)
+            .chain(plans.iter().flat_map(|plan| &plan.base_urls).map(String::as_str));
         let base_paths = base_urls.filter_map(Url::parse).filter(Url::has_name).map(|url| url.segments).collect();
         let lookup = Lookup::new(project, &routes, base_paths);
         let default_languages = locales.iter().map(|mark| catalogue::language(&mark.value).to_owned()).collect();
         let (bindings, callers, global_styles) = Default::default();
-        Self { conventions, linker, edges, standings, routes, lookup, bindings, callers, global_styles, default_languages }
+        Self {
+            conventions,
+            linker,
+            edges,
+            standings,
+            routes,
+            lookup,
+            bindings,
+            callers,
+            global_styles,
+            default_languages,
+        }
     }
 
     /// Completes the graph, once it is known which apps are under test.
@@ -125,8 +146,11 @@ impl Graph {
     pub fn is_default_catalogue(&self, project: &Project, path: &str) -> bool {
         let Some(language) = catalogue::locale_of(path).map(catalogue::language) else { return false };
         let has_english = || {
-            let folder = crate::repo_path::ancestors(path).find(|folder| !folder.split('/').any(url::is_locale)).unwrap_or("");
-            project.under(folder).any(|file| catalogue::locale_of(&project[file].path).map(catalogue::language) == Some("en"))
+            let folder =
+                crate::repo_path::ancestors(path).find(|folder| !folder.split('/').any(url::is_locale)).unwrap_or("");
+            project
+                .under(folder)
+                .any(|file| catalogue::locale_of(&project[file].path).map(catalogue::language) == Some("en"))
         };
         // Code that lists every locale says nothing about the default.
         let is_declared = self.default_languages.len() <= 2 && self.default_languages.contains(language);

@@ -36,7 +36,9 @@ impl Names {
             return Vec::new();
         }
         let path = &project[from].path;
-        let fixtures = self.fixture_folders.iter().filter(|(suite, _)| below(suite, path).is_some() && (kinds::is_in_test_folder(path) || kinds::is_test_named(path)));
+        let fixtures = self.fixture_folders.iter().filter(|(suite, _)| {
+            below(suite, path).is_some() && (kinds::is_in_test_folder(path) || kinds::is_test_named(path))
+        });
         let fixtures: Vec<_> = fixtures.map(|(_, folder)| folder.as_str()).collect();
         if mark.kind != Folder && fixtures.is_empty() && !mark.value.contains('.') && mark.kind != Path {
             return Vec::new();
@@ -44,16 +46,28 @@ impl Names {
         let mut files = Vec::new();
         for value in spell(project, from, &mark.value) {
             let Some(name) = local_name(&value) else { continue };
-            let is_fixture = |folder: &&str| join(folder, name.trim_start_matches("fixture:").trim_start_matches("fx:"));
-            files.extend(fixtures.iter().filter_map(is_fixture).flat_map(|fixture| project.id(&fixture).into_iter().chain(project.with_stem(&fixture))));
+            let is_fixture =
+                |folder: &&str| join(folder, name.trim_start_matches("fixture:").trim_start_matches("fx:"));
+            files.extend(
+                fixtures
+                    .iter()
+                    .filter_map(is_fixture)
+                    .flat_map(|fixture| project.id(&fixture).into_iter().chain(project.with_stem(&fixture))),
+            );
             let roots = roots(project, from, &fixtures);
             let candidates = roots.iter().filter_map(|root| join(root, name));
             match () {
-                () if has_hole(name) && letter_count(stem(name)) + letter_count(parent(name)) > 0 => files.extend(candidates.flat_map(|pattern| fitting(project, &pattern))),
+                () if has_hole(name) && letter_count(stem(name)) + letter_count(parent(name)) > 0 => {
+                    files.extend(candidates.flat_map(|pattern| fitting(project, &pattern)))
+                }
                 () if has_hole(name) => {}
-                () if mark.kind == Folder && extension(name).is_empty() => files.extend(candidates.flat_map(|folder| in_folder(project, from, &folder))),
+                () if mark.kind == Folder && extension(name).is_empty() => {
+                    files.extend(candidates.flat_map(|folder| in_folder(project, from, &folder)))
+                }
                 () if extension(name).is_empty() => {}
-                () => files.extend(self.exactly(project, name, candidates.filter_map(|path| project.id(&path)).collect())),
+                () => {
+                    files.extend(self.exactly(project, name, candidates.filter_map(|path| project.id(&path)).collect()))
+                }
             }
         }
         files.retain(|&file| file != from && !kinds::is_resolver_config(&project[file].path));
@@ -105,7 +119,12 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
     let candidates = project.starting_with(fixed).filter(|&file| is_a_file_name && is_asset(project, file));
     // A hole stands for one name; else `${folder}/${name}.json` would name every JSON file there is.
     let depth = pattern.matches('/').count();
-    candidates.filter(|&file| fits(pattern, &project[file].path) && (fixed.contains('/') || project[file].path.matches('/').count() == depth)).collect()
+    candidates
+        .filter(|&file| {
+            fits(pattern, &project[file].path)
+                && (fixed.contains('/') || project[file].path.matches('/').count() == depth)
+        })
+        .collect()
 }
 
 /// Configs name source folders for aliases and scanning, and read none of the files.

@@ -13,8 +13,16 @@ use crate::project::{FileId, Node, Project};
 
 pub type RouteId = usize;
 
-const ROUTER_FACTORIES: &[&str] =
-    &["createRouter", "createBrowserRouter", "createHashRouter", "VueRouter", "provideRouter", "RouterModule.forRoot", "BrowserRouter", "HashRouter"];
+const ROUTER_FACTORIES: &[&str] = &[
+    "createRouter",
+    "createBrowserRouter",
+    "createHashRouter",
+    "VueRouter",
+    "provideRouter",
+    "RouterModule.forRoot",
+    "BrowserRouter",
+    "HashRouter",
+];
 /// An entry that is mounted in more ways than this keeps the first ones.
 const MAX_MOUNTINGS: usize = 32;
 /// How many declarations lie between a procedure and its OpenAPI metadata, at most.
@@ -59,10 +67,16 @@ struct Composer<'a> {
 
 impl Routes {
     /// Entries count only in the files that `is_app_code` lets in.
-    pub fn new(project: &Project, edges: &Edges, file_routes: &[FileRoute], is_app_code: impl Fn(FileId) -> bool) -> Self {
+    pub fn new(
+        project: &Project,
+        edges: &Edges,
+        file_routes: &[FileRoute],
+        is_app_code: impl Fn(FileId) -> bool,
+    ) -> Self {
         let mut composer = Composer { project, edges, routes: Self::default(), parents_of_owner: FxHashMap::default() };
         composer.add_file_routes(file_routes);
-        let nodes: Vec<_> = project.ids().filter(|&file| is_app_code(file)).flat_map(|file| project.nodes(file)).collect();
+        let nodes: Vec<_> =
+            project.ids().filter(|&file| is_app_code(file)).flat_map(|file| project.nodes(file)).collect();
         for &node in nodes.iter().filter(|&&node| project.decl(node).entry().is_some()) {
             composer.routes_of(node);
         }
@@ -72,8 +86,13 @@ impl Routes {
         for child in 0..routes.all.len() {
             routes.all[child].parents.clone().into_iter().for_each(|parent| routes.all[parent].children.push(child));
         }
-        for route in routes.all.iter_mut().filter(|route| route.kind == RouteKind::Screen && !route.children.is_empty()) {
-            if route.entry.and_then(|node| project.decl(node).entry()).is_some_and(|entry| entry.paths.iter().all(|path| path.is_empty())) {
+        for route in routes.all.iter_mut().filter(|route| route.kind == RouteKind::Screen && !route.children.is_empty())
+        {
+            if route
+                .entry
+                .and_then(|node| project.decl(node).entry())
+                .is_some_and(|entry| entry.paths.iter().all(|path| path.is_empty()))
+            {
                 route.kind = RouteKind::Layout;
             }
         }
@@ -147,9 +166,24 @@ fn creates_router(used: &Use) -> bool {
 }
 
 impl Composer<'_> {
-    fn add(&mut self, kind: RouteKind, segments: Vec<Segment>, file: FileId, entry: Option<Node>, parents: Vec<RouteId>) {
+    fn add(
+        &mut self,
+        kind: RouteKind,
+        segments: Vec<Segment>,
+        file: FileId,
+        entry: Option<Node>,
+        parents: Vec<RouteId>,
+    ) {
         let id = self.routes.all.len();
-        self.routes.all.push(Route { kind, segments, file, package: self.project[file].package, entry, parents, children: Vec::new() });
+        self.routes.all.push(Route {
+            kind,
+            segments,
+            file,
+            package: self.project[file].package,
+            entry,
+            parents,
+            children: Vec::new(),
+        });
         match entry {
             Some(node) => self.routes.by_entry.entry(node).or_default().push(id),
             None => self.routes.by_file.entry(file).or_default().push(id),
@@ -158,7 +192,11 @@ impl Composer<'_> {
 
     fn add_file_routes(&mut self, file_routes: &[FileRoute]) {
         let mut wrappers: FxHashMap<&str, Vec<RouteId>> = FxHashMap::default();
-        for (id, route) in file_routes.iter().enumerate().filter(|(_, route)| matches!(route.role, FileRole::Layout | FileRole::Parent)) {
+        for (id, route) in file_routes
+            .iter()
+            .enumerate()
+            .filter(|(_, route)| matches!(route.role, FileRole::Layout | FileRole::Parent))
+        {
             wrappers.entry(&route.nest).or_default().push(id);
         }
         for (id, route) in file_routes.iter().enumerate() {
@@ -167,8 +205,10 @@ impl Composer<'_> {
                 FileRole::Layout => RouteKind::Layout,
                 FileRole::Endpoint(method) => RouteKind::Endpoint(method),
             };
-            let nests = route.nest.match_indices('/').map(|(at, _)| &route.nest[..=at]).filter(|_| kind == RouteKind::Screen);
-            let parents = nests.filter_map(|nest| wrappers.get(nest)).flatten().copied().filter(|&parent| parent != id).collect();
+            let nests =
+                route.nest.match_indices('/').map(|(at, _)| &route.nest[..=at]).filter(|_| kind == RouteKind::Screen);
+            let parents =
+                nests.filter_map(|nest| wrappers.get(nest)).flatten().copied().filter(|&parent| parent != id).collect();
             self.add(kind, segments(&route.path), route.file, None, parents);
         }
     }
@@ -190,7 +230,8 @@ impl Composer<'_> {
         };
         let holders = self.holders(node, entry);
         let is_written_inside = holders == [Node { file: node.file, decl: entry.owner }];
-        let parents: Vec<_> = holders.into_iter().flat_map(|holder| self.routes_of(holder)).take(MAX_MOUNTINGS).collect();
+        let parents: Vec<_> =
+            holders.into_iter().flat_map(|holder| self.routes_of(holder)).take(MAX_MOUNTINGS).collect();
         for path in entry.paths.iter().flat_map(|path| spell(project, node.file, path)) {
             let own = segments(&path);
             // A screen's leading slash means the root, except in React Router's descendant routes.
@@ -231,18 +272,25 @@ impl Composer<'_> {
         if let Some(known) = self.parents_of_owner.get(&(owner, family)) {
             return known.clone();
         }
-        let can_hold = |other: &Entry| [other.is_screen(), other.kind == EntryKind::Mount, other.kind == EntryKind::Procedure][usize::from(family)];
+        let can_hold = |other: &Entry| {
+            [other.is_screen(), other.kind == EntryKind::Mount, other.kind == EntryKind::Procedure][usize::from(family)]
+        };
         let (mut pending, mut seen, mut found) = (vec![owner], FxHashSet::from_iter([owner]), Vec::new());
         while let Some(current) = pending.pop() {
             match project.decl(current).entry() {
                 Some(other) => found.extend(can_hold(other).then_some(current)),
-                None if self.routes.is_route_file(current.file) && entry.kind != EntryKind::Procedure => found.push(Node::module(current.file)),
+                None if self.routes.is_route_file(current.file) && entry.kind != EntryKind::Procedure => {
+                    found.push(Node::module(current.file))
+                }
                 None if project.decl(current).uses.iter().any(creates_router) => {}
                 None => pending.extend(self.edges.users(current).filter(|&user| seen.insert(user))),
             }
         }
         // A page may read the table that it is in, for a menu, without holding it.
-        let table_of = |holder: Node| std::iter::successors(Some(holder), |&node| Some(Node { decl: project.decl(node).entry()?.owner, ..node })).last();
+        let table_of = |holder: Node| {
+            std::iter::successors(Some(holder), |&node| Some(Node { decl: project.decl(node).entry()?.owner, ..node }))
+                .last()
+        };
         found.retain(|&holder| table_of(holder) != Some(owner));
         found.sort_unstable();
         found.dedup();
@@ -255,12 +303,17 @@ impl Composer<'_> {
         let project = self.project;
         let declared = match project[from.file].facts.binding(name) {
             Some(&Binding::Local(decl)) => Some(Node { file: from.file, decl }),
-            Some(Binding::Import { specifier, imported }) => {
-                project.targets(from.file)[*specifier as usize].files().iter().find_map(|&file| project.find_export(file, imported, &mut Vec::new()))
-            }
+            Some(Binding::Import { specifier, imported }) => project.targets(from.file)[*specifier as usize]
+                .files()
+                .iter()
+                .find_map(|&file| project.find_export(file, imported, &mut Vec::new())),
             None => None,
         };
-        let written_in = |owner: Node| project.nodes(owner.file).filter(move |&node| project.decl(node).entry().is_some_and(|entry| entry.owner == owner.decl));
+        let written_in = |owner: Node| {
+            project
+                .nodes(owner.file)
+                .filter(move |&node| project.decl(node).entry().is_some_and(|entry| entry.owner == owner.decl))
+        };
         declared.into_iter().flat_map(written_in).collect()
     }
 
@@ -271,11 +324,22 @@ impl Composer<'_> {
             let MarkKind::Serves(method) = mark.kind else { continue };
             let mut level = vec![node];
             for _ in 0..=METADATA_DEPTH {
-                let (entries, others): (Vec<_>, Vec<_>) = level.into_iter().partition(|&node| project.decl(node).entry().is_some());
+                let (entries, others): (Vec<_>, Vec<_>) =
+                    level.into_iter().partition(|&node| project.decl(node).entry().is_some());
                 for entry in entries {
-                    let parents = self.routes.at(entry).first().map_or_else(Vec::new, |&procedure| self.routes.all[procedure].parents.clone());
+                    let parents = self
+                        .routes
+                        .at(entry)
+                        .first()
+                        .map_or_else(Vec::new, |&procedure| self.routes.all[procedure].parents.clone());
                     for path in spell(project, node.file, &mark.value) {
-                        self.add(RouteKind::Endpoint(method), segments(&path), entry.file, Some(entry), parents.clone());
+                        self.add(
+                            RouteKind::Endpoint(method),
+                            segments(&path),
+                            entry.file,
+                            Some(entry),
+                            parents.clone(),
+                        );
                     }
                 }
                 level = others.into_iter().flat_map(|node| self.edges.users(node)).collect();
@@ -287,13 +351,18 @@ impl Composer<'_> {
     fn adopt_by_prefix(&mut self) {
         let all = &mut self.routes.all;
         for mount in (0..all.len()).filter(|&route| all[route].kind == RouteKind::Mount).collect::<Vec<_>>() {
-            let prefix: Vec<_> = all[mount].segments.iter().take_while(|segment| **segment != Segment::Rest).cloned().collect();
+            let prefix: Vec<_> =
+                all[mount].segments.iter().take_while(|segment| **segment != Segment::Rest).cloned().collect();
             let is_below = |segments: &[Segment]| {
-                let agree = |(a, b): (&Segment, &Segment)| a == b || !matches!((a, b), (Segment::Literal(_), Segment::Literal(_)));
+                let agree = |(a, b): (&Segment, &Segment)| {
+                    a == b || !matches!((a, b), (Segment::Literal(_), Segment::Literal(_)))
+                };
                 segments.len() >= prefix.len() && prefix.iter().zip(segments).all(agree)
             };
             let has_router = all.iter().any(|route| route.parents.contains(&mount));
-            for route in all.iter_mut().filter(|route| !has_router && matches!(route.kind, RouteKind::Endpoint(_)) && is_below(&route.segments)) {
+            for route in all.iter_mut().filter(|route| {
+                !has_router && matches!(route.kind, RouteKind::Endpoint(_)) && is_below(&route.segments)
+            }) {
                 route.parents.push(mount);
             }
         }

@@ -28,7 +28,14 @@ pub enum Standing {
 pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, plans: &[Plan]) -> Vec<Standing> {
     let closure = |roots: Vec<FileId>| closure(project, edges, roots);
     let path = |file: FileId| project[file].path.as_str();
-    let test_roots = plans.iter().flat_map(|plan| plan.specs.iter().map(|spec| &spec.file).chain(&plan.setup_files).chain(&plan.global_files).chain(&plan.support_files));
+    let test_roots = plans.iter().flat_map(|plan| {
+        plan.specs
+            .iter()
+            .map(|spec| &spec.file)
+            .chain(&plan.setup_files)
+            .chain(&plan.global_files)
+            .chain(&plan.support_files)
+    });
     let test_roots: Vec<_> = test_roots.copied().collect();
     let configs: Vec<_> = plans.iter().filter_map(|plan| plan.config).collect();
     let for_tests = closure([&test_roots[..], &configs].concat());
@@ -38,16 +45,34 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
 
     let mut shell = conventions.shell.clone();
     let is_imported = imported_by(project, edges, may_be_app);
-    let starts = |file: FileId| project[file].facts.is_entry_point || project[file].facts.decls.iter().any(|decl| decl.entry().is_some());
+    let starts = |file: FileId| {
+        project[file].facts.is_entry_point || project[file].facts.decls.iter().any(|decl| decl.entry().is_some())
+    };
     let entry_points = project.ids().filter(|&file| may_be_app(file) && !is_imported[file as usize] && starts(file));
     let is_route_file = |file: FileId| conventions.routes.iter().any(|route| route.file == file);
-    shell.extend(entry_points.filter(|&file| !is_route_file(file)).chain(started_files(project, plans)).map(|file| (file, ENTRY_POINT)));
-    shell.extend(project.ids().filter(|&file| kinds::is_build_config(project, path(file))).map(|file| (file, "build configuration")));
+    shell.extend(
+        entry_points
+            .filter(|&file| !is_route_file(file))
+            .chain(started_files(project, plans))
+            .map(|file| (file, ENTRY_POINT)),
+    );
+    shell.extend(
+        project
+            .ids()
+            .filter(|&file| kinds::is_build_config(project, path(file)))
+            .map(|file| (file, "build configuration")),
+    );
 
     let roots = shell.iter().map(|&(file, _)| file).chain(conventions.routes.iter().map(|route| route.file));
     let for_app = closure(roots.collect());
-    let for_unknown = closure(project.ids().filter(|&file| may_be_app(file) && !for_tests[file as usize] && project[file].grammar.is_some()).collect());
-    let for_unit_tests = closure(project.ids().filter(|&file| inert[file as usize].is_some() && !for_tests[file as usize]).collect());
+    let for_unknown = closure(
+        project
+            .ids()
+            .filter(|&file| may_be_app(file) && !for_tests[file as usize] && project[file].grammar.is_some())
+            .collect(),
+    );
+    let for_unit_tests =
+        closure(project.ids().filter(|&file| inert[file as usize].is_some() && !for_tests[file as usize]).collect());
     let standing = |file: FileId| {
         let at = file as usize;
         let is_test_like = kinds::is_in_test_folder(path(file)) || test_roots.contains(&file);
@@ -66,33 +91,48 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
 }
 
 fn inert_kind(project: &Project, file: FileId) -> Option<&'static str> {
-    kinds::inert_kind(&project[file].path).or(kinds::imports_unit_runner(&project[file].facts).then_some("part of the unit tests"))
+    kinds::inert_kind(&project[file].path)
+        .or(kinds::imports_unit_runner(&project[file].facts).then_some("part of the unit tests"))
 }
 
 fn used_files(project: &Project, edges: &Edges, file: FileId) -> impl Iterator<Item = FileId> {
-    project.imported_files(file).chain(edges.links(file).uses.iter().map(|(_, target)| target.file)).filter(move |&target| target != file)
+    project
+        .imported_files(file)
+        .chain(edges.links(file).uses.iter().map(|(_, target)| target.file))
+        .filter(move |&target| target != file)
 }
 
 fn closure(project: &Project, edges: &Edges, mut pending: Vec<FileId>) -> Vec<bool> {
     let mut seen = vec![false; project.ids().len()];
     pending.iter().for_each(|&file| seen[file as usize] = true);
     while let Some(file) = pending.pop() {
-        pending.extend(used_files(project, edges, file).filter(|&target| !std::mem::replace(&mut seen[target as usize], true)));
+        pending.extend(
+            used_files(project, edges, file).filter(|&target| !std::mem::replace(&mut seen[target as usize], true)),
+        );
     }
     seen
 }
 
 fn imported_by(project: &Project, edges: &Edges, counts: impl Fn(FileId) -> bool) -> Vec<bool> {
     let mut is_imported = vec![false; project.ids().len()];
-    project.ids().filter(|&file| counts(file)).flat_map(|file| used_files(project, edges, file)).for_each(|target| is_imported[target as usize] = true);
+    project
+        .ids()
+        .filter(|&file| counts(file))
+        .flat_map(|file| used_files(project, edges, file))
+        .for_each(|target| is_imported[target as usize] = true);
     is_imported
 }
 
 /// The scripts that a start command or a suite's web server names.
 fn started_files(project: &Project, plans: &[Plan]) -> Vec<FileId> {
     let is_starting = |name: &str| STARTING_SCRIPTS.contains(&name.split(':').next().unwrap_or(name));
-    let scripts = project.packages.iter().flat_map(|(_, package)| package.commands_from(is_starting).into_values().map(|command| (command, package.folder.as_str())));
-    let servers = plans.iter().flat_map(|plan| &plan.servers).map(|(command, folder)| (command.as_str(), folder.as_str()));
-    let named = scripts.chain(servers).flat_map(|(command, folder)| words(command).filter_map(move |word| project.id(&join(folder, word)?)));
+    let scripts = project.packages.iter().flat_map(|(_, package)| {
+        package.commands_from(is_starting).into_values().map(|command| (command, package.folder.as_str()))
+    });
+    let servers =
+        plans.iter().flat_map(|plan| &plan.servers).map(|(command, folder)| (command.as_str(), folder.as_str()));
+    let named = scripts
+        .chain(servers)
+        .flat_map(|(command, folder)| words(command).filter_map(move |word| project.id(&join(folder, word)?)));
     named.filter(|&file| project[file].grammar.is_some_and(|grammar| grammar.is_script())).collect()
 }

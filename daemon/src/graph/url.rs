@@ -50,13 +50,24 @@ pub fn segments(path: &str) -> Vec<Segment> {
 }
 
 fn segment(part: &str) -> Segment {
-    let name = part.trim_start_matches(['[', '{', ':', '$', '-']).split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or("");
-    let is_rest = part.starts_with(['*', '(']) || part.ends_with(['*', '+']) || part.contains("...") || part.contains(".*") || part == "$" || part == HOLE_STR;
+    let name = part
+        .trim_start_matches(['[', '{', ':', '$', '-'])
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .next()
+        .unwrap_or("");
+    let is_rest = part.starts_with(['*', '('])
+        || part.ends_with(['*', '+'])
+        || part.contains("...")
+        || part.contains(".*")
+        || part == "$"
+        || part == HOLE_STR;
     let is_param = part.contains([':', '$', '[', '{', HOLE]);
     match () {
         () if is_rest => Segment::Rest,
         () if is_param && LOCALE_PARAMS.contains(&name) => Segment::Locale(name.into()),
-        () if part.starts_with("[[") || part.starts_with("{-") || is_param && part.ends_with('?') => Segment::Optional(Box::new(Segment::Param(name.into()))),
+        () if part.starts_with("[[") || part.starts_with("{-") || is_param && part.ends_with('?') => {
+            Segment::Optional(Box::new(Segment::Param(name.into())))
+        }
         () if is_param => Segment::Param(name.into()),
         () => match part.strip_suffix('?') {
             Some(literal) => Segment::Optional(Box::new(Segment::Literal(literal.into()))),
@@ -97,7 +108,12 @@ impl Url {
         if path == HOLE_STR && hash_route.is_none() {
             return None;
         }
-        let parts = path.strip_prefix("\0/").filter(|_| hash_route.is_none()).unwrap_or(path).split('/').filter(|part| !matches!(*part, "" | "." | ".."));
+        let parts = path
+            .strip_prefix("\0/")
+            .filter(|_| hash_route.is_none())
+            .unwrap_or(path)
+            .split('/')
+            .filter(|part| !matches!(*part, "" | "." | ".."));
         let read = |part: &str| match part.starts_with([':', '$', '*']) {
             true => HOLE_STR.to_owned(),
             false => percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned(),
@@ -107,7 +123,13 @@ impl Url {
 
     /// Whether it names a host that is not the app's.
     pub fn is_foreign(&self, own_hosts: &[String]) -> bool {
-        let is_local = |host: &str| !host.contains('.') || has_hole(host) || host.ends_with("localhost") || host.starts_with("127.") || host == "0.0.0.0";
+        let is_local = |host: &str| {
+            !host.contains('.')
+                || has_hole(host)
+                || host.ends_with("localhost")
+                || host.starts_with("127.")
+                || host == "0.0.0.0"
+        };
         self.host.as_ref().is_some_and(|host| !is_local(host) && !own_hosts.contains(host))
     }
 
@@ -176,7 +198,9 @@ pub fn score(route: &[Segment], url: &[String], holes_span: bool) -> Option<Scor
 
 /// `de`, `pt-BR`, `zh_Hans`.
 pub fn is_locale(text: &str) -> bool {
-    let (language, region) = text.split_once(['-', '_']).map_or((text, None), |(language, region)| (language, Some(region)));
-    let is_region = |region: &str| (2..=4).contains(&region.len()) && region.chars().all(|letter| letter.is_ascii_alphanumeric());
+    let (language, region) =
+        text.split_once(['-', '_']).map_or((text, None), |(language, region)| (language, Some(region)));
+    let is_region =
+        |region: &str| (2..=4).contains(&region.len()) && region.chars().all(|letter| letter.is_ascii_alphanumeric());
     language.len() == 2 && language.chars().all(|letter| letter.is_ascii_lowercase()) && region.is_none_or(is_region)
 }

@@ -28,21 +28,42 @@ fn spell_at(project: &Project, file: FileId, value: &str, depth: u32) -> Vec<Str
 fn constant(project: &Project, file: FileId, dotted: &str, depth: u32) -> Vec<String> {
     let (root, members) = dotted.split_at(dotted.find('.').unwrap_or(dotted.len()));
     match project[file].facts.binding(root).filter(|_| depth < MAX_DEPTH) {
-        Some(Binding::Local(_)) => project[file].facts.constant(dotted).flat_map(|value| spell_at(project, file, value, depth)).collect(),
-        Some(Binding::Import { specifier, imported }) => imported_constant(project, file, *specifier, imported, members, depth),
+        Some(Binding::Local(_)) => {
+            project[file].facts.constant(dotted).flat_map(|value| spell_at(project, file, value, depth)).collect()
+        }
+        Some(Binding::Import { specifier, imported }) => {
+            imported_constant(project, file, *specifier, imported, members, depth)
+        }
         None => Vec::new(),
     }
 }
 
 /// `members` is empty or starts with a dot.
-fn imported_constant(project: &Project, file: FileId, specifier: u32, name: &str, members: &str, depth: u32) -> Vec<String> {
+fn imported_constant(
+    project: &Project,
+    file: FileId,
+    specifier: u32,
+    name: &str,
+    members: &str,
+    depth: u32,
+) -> Vec<String> {
     let after_dot = members.strip_prefix('.').unwrap_or(members);
-    let (name, members) = if name == NAMESPACE { after_dot.split_at(after_dot.find('.').unwrap_or(after_dot.len())) } else { (name, members) };
+    let (name, members) = if name == NAMESPACE {
+        after_dot.split_at(after_dot.find('.').unwrap_or(after_dot.len()))
+    } else {
+        (name, members)
+    };
     let targets = project.targets(file)[specifier as usize].files().iter();
-    let Some(node) = targets.filter(|_| depth < MAX_DEPTH).find_map(|&target| project.find_export(target, name, &mut Vec::new())) else { return Vec::new() };
+    let Some(node) =
+        targets.filter(|_| depth < MAX_DEPTH).find_map(|&target| project.find_export(target, name, &mut Vec::new()))
+    else {
+        return Vec::new();
+    };
     let decl = project.decl(node);
     match (&decl.role, &decl.uses[..]) {
-        (Role::Alias, [Use::Import(specifier, imported)]) => imported_constant(project, node.file, *specifier, imported, members, depth + 1),
+        (Role::Alias, [Use::Import(specifier, imported)]) => {
+            imported_constant(project, node.file, *specifier, imported, members, depth + 1)
+        }
         _ => constant(project, node.file, &format!("{}{members}", decl.name), depth),
     }
 }

@@ -27,14 +27,19 @@ pub fn rule_cure(path: &str) -> String {
 }
 
 pub fn uncovered(path: &str, places: &[(Place, bool)]) -> RunAllCause {
-    let routes: Vec<_> = places.iter().map(|(place, _)| place.route.as_str()).collect::<BTreeSet<_>>().into_iter().collect();
-    let more = routes.len().checked_sub(3).filter(|&more| more > 0).map_or(String::new(), |more| format!(" and {more} more"));
+    let routes: Vec<_> =
+        places.iter().map(|(place, _)| place.route.as_str()).collect::<BTreeSet<_>>().into_iter().collect();
+    let more =
+        routes.len().checked_sub(3).filter(|&more| more > 0).map_or(String::new(), |more| format!(" and {more} more"));
     let ends = if routes.is_empty() { "a layout".to_owned() } else { routes[..routes.len().min(3)].join(", ") + &more };
     RunAllCause {
         path: path.to_owned(),
         kind: CauseKind::Uncovered,
         reason: format!("it leads only to {ends}, which no spec reaches"),
-        cure: Some("add a spec that gets there, or accept the gap with `uncovered = \"safety-net\"` in e2e-impact.toml".to_owned()),
+        cure: Some(
+            "add a spec that gets there, or accept the gap with `uncovered = \"safety-net\"` in e2e-impact.toml"
+                .to_owned(),
+        ),
     }
 }
 
@@ -51,21 +56,38 @@ fn reaching(model: &Model, climb: &Climb, path: &str, end: Node, what: &str) -> 
 
 /// Why the climb reaches every spec of an app, with the declaration at which it does.
 pub fn shell(model: &Model, climb: &Climb, path: &str) -> Vec<(Node, String)> {
-    let mut found: Vec<_> = climb.shell.iter().map(|&(node, what)| (node, reaching(model, climb, path, node, what))).collect();
+    let mut found: Vec<_> =
+        climb.shell.iter().map(|&(node, what)| (node, reaching(model, climb, path, node, what))).collect();
     let routes = &model.graph().routes;
     let is_screen = |&route: &usize| routes.all[route].kind == RouteKind::Screen;
-    let screens = |package| routes.all.iter().filter(|route| route.package == package && route.kind == RouteKind::Screen).count();
-    for &(route, node) in climb.routes.iter().filter(|(route, _)| routes.all[*route].children.len() > 1 && routes.all[*route].parents.is_empty()) {
-        if routes.all[route].segments.is_empty() && routes.family(route).into_iter().filter(is_screen).count() >= screens(routes.all[route].package) {
+    let screens =
+        |package| routes.all.iter().filter(|route| route.package == package && route.kind == RouteKind::Screen).count();
+    for &(route, node) in climb
+        .routes
+        .iter()
+        .filter(|(route, _)| routes.all[*route].children.len() > 1 && routes.all[*route].parents.is_empty())
+    {
+        if routes.all[route].segments.is_empty()
+            && routes.family(route).into_iter().filter(is_screen).count() >= screens(routes.all[route].package)
+        {
             found.push((node, reaching(model, climb, path, node, "where the layout around every screen is set")));
         }
     }
     let using: BTreeSet<_> = climb.routes.iter().map(|&(route, _)| route).filter(is_screen).collect();
-    if let Some(&(first, node)) = climb.routes.iter().find(|(route, _)| is_screen(route)).filter(|_| using.len() >= MIN_SCREENS) {
+    if let Some(&(first, node)) =
+        climb.routes.iter().find(|(route, _)| is_screen(route)).filter(|_| using.len() >= MIN_SCREENS)
+    {
         let total = screens(routes.all[first].package);
         let is_primitive = parent(path).split('/').any(|folder| DESIGN_SYSTEM_FOLDERS.contains(&folder));
-        let is_widespread = if is_primitive { using.len() * 2 > total } else { using.len() * 5 >= total * 4 && using.len() > MIN_SCREENS };
-        found.extend((is_widespread && !routes.is_route_file(climb.reached[0].file)).then(|| (node, format!("it is a shared part that {} of {total} screens use", using.len().min(total)))));
+        let is_widespread = if is_primitive {
+            using.len() * 2 > total
+        } else {
+            using.len() * 5 >= total * 4 && using.len() > MIN_SCREENS
+        };
+        found
+            .extend((is_widespread && !routes.is_route_file(climb.reached[0].file)).then(|| {
+                (node, format!("it is a shared part that {} of {total} screens use", using.len().min(total)))
+            }));
     }
     found
 }

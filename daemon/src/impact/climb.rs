@@ -66,20 +66,41 @@ impl Climb {
         let (project, graph) = (&model.project, model.graph());
         let (file, decl, standing) = (&project[node.file], project.decl(node), graph.standing(node.file));
         let is_start = self.steps[&node].is_none();
-        if !is_start && (graph.is_sibling(file.package) || config.inert.is_match(file.path.as_str()) || matches!(standing, Standing::Inert(_))) {
+        if !is_start
+            && (graph.is_sibling(file.package)
+                || config.inert.is_match(file.path.as_str())
+                || matches!(standing, Standing::Inert(_)))
+        {
             return Vec::new();
         }
         let rules = self.rules.len();
-        self.rules.extend(config.rules.iter().enumerate().filter(|(_, rule)| rule.sources.is_match(file.path.as_str())).map(|(index, _)| (index, node)));
+        self.rules.extend(
+            config
+                .rules
+                .iter()
+                .enumerate()
+                .filter(|(_, rule)| rule.sources.is_match(file.path.as_str()))
+                .map(|(index, _)| (index, node)),
+        );
         let is_ruled = self.rules.len() > rules;
         let routes = graph.routes.at(node);
         let shell = match standing {
             _ if config.global.is_match(file.path.as_str()) => Some("listed under `global` in e2e-impact.toml"),
             Standing::Test => None,
-            _ if decl.role == Role::GlobalStyle || graph.is_global_style(node.file) => Some("a style that is not scoped, and so applies to every screen"),
-            _ if routes.iter().any(|&route| is_called_by_library(model, route)) => Some("an endpoint that a client library may call from any screen"),
+            _ if decl.role == Role::GlobalStyle || graph.is_global_style(node.file) => {
+                Some("a style that is not scoped, and so applies to every screen")
+            }
+            _ if routes.iter().any(|&route| is_called_by_library(model, route)) => {
+                Some("an endpoint that a client library may call from any screen")
+            }
             // A rule is how a team says what a worker or another server reaches.
-            Standing::Shell(what) if decl.entry().is_none() && decl.role != Role::Provider && !(is_ruled && what == crate::graph::ENTRY_POINT) => Some(what),
+            Standing::Shell(what)
+                if decl.entry().is_none()
+                    && decl.role != Role::Provider
+                    && !(is_ruled && what == crate::graph::ENTRY_POINT) =>
+            {
+                Some(what)
+            }
             _ => None,
         };
         self.shell.extend(shell.map(|what| (node, what)));
@@ -91,18 +112,25 @@ impl Climb {
             self.frames.push(node);
             return Vec::new();
         }
-        let family = |&route: &RouteId| if graph.routes.all[route].is_backend() { graph.routes.family(route) } else { vec![route] };
+        let family = |&route: &RouteId| {
+            if graph.routes.all[route].is_backend() { graph.routes.family(route) } else { vec![route] }
+        };
         let callers = routes.iter().flat_map(family).flat_map(|route| graph.callers[route].iter().copied());
         let users = graph.edges.dependants(project, node).filter(|_| shell.is_none() || standing != Standing::Test);
         // Which specs run a piece of test code is known exactly, so the climb does not go on through other test code.
-        let is_onward = |user: &Node| standing != Standing::Test || file.grammar.is_none_or(|grammar| !grammar.is_script()) || graph.standing(user.file) != Standing::Test;
+        let is_onward = |user: &Node| {
+            standing != Standing::Test
+                || file.grammar.is_none_or(|grammar| !grammar.is_script())
+                || graph.standing(user.file) != Standing::Test
+        };
         let is_covered = |user: &Node| is_ruled && graph.standing(user.file) == Standing::Orphan;
         users.filter(is_onward).chain(callers).filter(|user| !is_covered(user)).collect()
     }
 
     /// The declarations from a start to `node`.
     pub fn chain(&self, node: Node) -> Vec<Node> {
-        let mut chain: Vec<_> = std::iter::successors(Some(node), |step| self.steps.get(step).copied().flatten()).collect();
+        let mut chain: Vec<_> =
+            std::iter::successors(Some(node), |step| self.steps.get(step).copied().flatten()).collect();
         chain.reverse();
         chain
     }
@@ -123,8 +151,14 @@ fn is_unused(model: &Model, node: Node) -> bool {
         _ if node.decl == MODULE => false,
         Role::Entry(_) | Role::GlobalStyle => false,
         Role::Member(_) | Role::Command if is_test_code => false,
-        _ if is_test_code => !model.reach().touched.contains_key(&node) && model.graph().edges.users(node).next().is_none(),
-        _ => model.graph().edges.users(node).all(|user| model.project.decl(user).role == Role::Member(node.decl) && user.file == node.file),
+        _ if is_test_code => {
+            !model.reach().touched.contains_key(&node) && model.graph().edges.users(node).next().is_none()
+        }
+        _ => model
+            .graph()
+            .edges
+            .users(node)
+            .all(|user| model.project.decl(user).role == Role::Member(node.decl) && user.file == node.file),
     }
 }
 
@@ -134,15 +168,21 @@ fn is_frame(model: &Model, node: Node) -> bool {
         let mut entries = model.project[node.file].facts.decls.iter().filter_map(|decl| decl.entry());
         entries.any(|entry| entry.kind == EntryKind::RenderedScreen && entry.owner == node.decl)
     };
-    let is_outer_table = |user: Node| user != node && model.project.decl(user).entry().is_none() && renders_routes(user);
-    model.project.decl(node).entry().is_none() && renders_routes(node) && model.graph().edges.users(node).any(is_outer_table)
+    let is_outer_table =
+        |user: Node| user != node && model.project.decl(user).entry().is_none() && renders_routes(user);
+    model.project.decl(node).entry().is_none()
+        && renders_routes(node)
+        && model.graph().edges.users(node).any(is_outer_table)
 }
 
 fn is_called_by_library(model: &Model, id: RouteId) -> bool {
     let Route { kind, segments, children, .. } = &model.graph().routes.all[id];
-    let is_library_path = |segment: &Segment| matches!(segment, Segment::Literal(name) if LIBRARY_PATHS.contains(&&**name));
+    let is_library_path =
+        |segment: &Segment| matches!(segment, Segment::Literal(name) if LIBRARY_PATHS.contains(&&**name));
     match (kind, &segments[..]) {
-        (RouteKind::Mount, []) => children.is_empty() || children.iter().all(|&child| model.graph().routes.all[child].parents.len() > 1),
+        (RouteKind::Mount, []) => {
+            children.is_empty() || children.iter().all(|&child| model.graph().routes.all[child].parents.len() > 1)
+        }
         (RouteKind::Mount, [.., last]) => children.is_empty() && is_library_path(last),
         (RouteKind::Endpoint(_), [.., before, Segment::Rest]) => is_library_path(before),
         (RouteKind::Endpoint(_), [.., Segment::Literal(name), Segment::Param(_)]) => &**name == "trpc",

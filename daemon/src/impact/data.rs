@@ -15,8 +15,11 @@ use crate::repo_path::{extension, file_name};
 
 /// Whether it is a CI workflow that starts a runner, and so sets what the specs run against.
 pub fn runs_the_suite(tracer: &Tracer, model: &Model, file: FileId) -> bool {
-    let text = kinds::is_ci_workflow(&model.project[file].path).then(|| model.project.text(file, tracer.library)).flatten();
-    text.is_some_and(|text| ["playwright test", "cypress run", "cypress-io/github-action"].iter().any(|command| text.contains(command)))
+    let text =
+        kinds::is_ci_workflow(&model.project[file].path).then(|| model.project.text(file, tracer.library)).flatten();
+    text.is_some_and(|text| {
+        ["playwright test", "cypress run", "cypress-io/github-action"].iter().any(|command| text.contains(command))
+    })
 }
 
 /// False where the file is just a file, to be traced through whatever names it.
@@ -35,19 +38,39 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
                 tracing.harmless("only keys that no run reads changed");
                 // The app may show its own version.
                 let is_shown = |user: Node| model.graph().standing(user.file) == crate::graph::Standing::App;
-                let readers: Vec<_> = model.graph().edges.users(Node::module(file)).filter(|&user| is_shown(user)).collect();
-                if readers.is_empty() { tracing.impact.side = Side::Inert } else { tracing.climb(model, file, &readers, &[]) }
+                let readers: Vec<_> =
+                    model.graph().edges.users(Node::module(file)).filter(|&user| is_shown(user)).collect();
+                if readers.is_empty() {
+                    tracing.impact.side = Side::Inert
+                } else {
+                    tracing.climb(model, file, &readers, &[])
+                }
             }
-            Some(keys) => tracing.global(model, Some(package), &format!("it changes `{}` of a package", keys.join("`, `"))),
+            Some(keys) => {
+                tracing.global(model, Some(package), &format!("it changes `{}` of a package", keys.join("`, `")))
+            }
             None => tracing.global(model, Some(package), "it sets a package's dependencies and scripts"),
         }
     } else if kinds::is_ci_workflow(path) && runs_the_suite(tracing.tracer, model, file) {
         tracing.global(model, None, "it is the CI workflow that runs the suite");
     } else if let Some(spec) = snapshot_owner(model, path) {
-        let reason = Reason { signal: Signal::Import, value: file_name(path).to_owned(), confidence: Confidence::High, changed: tracing.changed.path.to_string(), via: Vec::new(), at: format!("{spec}:1") };
-        tracing.impact.edges.extend(tracing.tracer.model.spec_id(spec).map(|spec| Edge { spec, tier: Tier::MustRun, reason }));
+        let reason = Reason {
+            signal: Signal::Import,
+            value: file_name(path).to_owned(),
+            confidence: Confidence::High,
+            changed: tracing.changed.path.to_string(),
+            via: Vec::new(),
+            at: format!("{spec}:1"),
+        };
+        tracing.impact.edges.extend(tracing.tracer.model.spec_id(spec).map(|spec| Edge {
+            spec,
+            tier: Tier::MustRun,
+            reason,
+        }));
         tracing.impact.side = Side::Test;
-    } else if let Some((locale, messages)) = catalogue::locale_of(path).zip(new().and_then(|text| catalogue::messages(path, &text))) {
+    } else if let Some((locale, messages)) =
+        catalogue::locale_of(path).zip(new().and_then(|text| catalogue::messages(path, &text)))
+    {
         let before = old().and_then(|text| catalogue::messages(path, &text));
         trace_catalogue(tracing, model, file, locale, before, &messages)?;
     } else if both().is_some_and(|(old, new)| old.to_string() == new.to_string()) {
@@ -67,19 +90,35 @@ fn snapshot_owner<'a>(model: &'a Model, path: &str) -> Option<&'a str> {
     specs().find(owns).or_else(|| specs().find(is_named_after).filter(|_| specs().filter(is_named_after).count() == 1))
 }
 
-fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, locale: &str, old: Option<Messages>, new: &Messages) -> Result<()> {
+fn trace_catalogue(
+    tracing: &mut Tracing,
+    model: &Model,
+    file: FileId,
+    locale: &str,
+    old: Option<Messages>,
+    new: &Messages,
+) -> Result<()> {
     let (path, current) = (&model.project[file].path, tracing.tracer.model);
     if old.as_ref() == Some(new) {
         tracing.harmless("no message changed");
         return Ok(());
     }
     if !model.graph().is_default_catalogue(&model.project, path) {
-        tracing.impact.edges.extend(translations::locale_edges(current, &tracing.changed.path, locale, [old.as_ref().unwrap_or(new), new]));
+        tracing.impact.edges.extend(translations::locale_edges(
+            current,
+            &tracing.changed.path,
+            locale,
+            [old.as_ref().unwrap_or(new), new],
+        ));
         tracing.harmless(&format!("no spec uses the locale {locale}"));
         return Ok(());
     }
     let Some(old) = old else {
-        tracing.global(model, Some(model.project[file].package), "it is the default translation catalogue, which supplies the text of every screen");
+        tracing.global(
+            model,
+            Some(model.project[file].package),
+            "it is the default translation catalogue, which supplies the text of every screen",
+        );
         return Ok(());
     };
     let keys = translations::changed_keys(&old, new);
@@ -95,7 +134,11 @@ fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, locale: &
     }
     if let Some(key) = unused.first() {
         let reason = format!("no code was found that uses its key `{key}`");
-        tracing.impact.causes.push(causes::unmapped(&tracing.changed.path, reason, "name the key in the code that shows it, or in a [[rule]] name the catalogue's specs"));
+        tracing.impact.causes.push(causes::unmapped(
+            &tracing.changed.path,
+            reason,
+            "name the key in the code that shows it, or in a [[rule]] name the catalogue's specs",
+        ));
     }
     Ok(())
 }

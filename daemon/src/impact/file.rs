@@ -28,7 +28,14 @@ pub struct Tracing<'a> {
 }
 
 pub fn trace(tracer: &Tracer, changed: &ChangedFile) -> Result<FileImpact> {
-    let impact = FileImpact { path: changed.path.clone(), side: Side::Inert, edges: Vec::new(), causes: Vec::new(), places: Vec::new(), harmless: None };
+    let impact = FileImpact {
+        path: changed.path.clone(),
+        side: Side::Inert,
+        edges: Vec::new(),
+        causes: Vec::new(),
+        places: Vec::new(),
+        harmless: None,
+    };
     let mut tracing = Tracing { tracer, changed, impact, guesses: Vec::new(), has_ends: false };
     tracing.run()?;
     Ok(tracing.finish())
@@ -40,11 +47,20 @@ impl Tracing<'_> {
         if let Some(spec) = model.spec_id(&changed.path) {
             self.impact.side = Side::Test;
             let (path, at) = (changed.path.to_string(), format!("{}:1", changed.path));
-            let reason = Reason { signal: Signal::SpecChanged, value: path.clone(), confidence: Confidence::High, changed: path, via: Vec::new(), at };
+            let reason = Reason {
+                signal: Signal::SpecChanged,
+                value: path.clone(),
+                confidence: Confidence::High,
+                changed: path,
+                via: Vec::new(),
+                at,
+            };
             self.impact.edges.push(Edge { spec, tier: Tier::MustRun, reason });
         }
         let file = model.project.id(&changed.path);
-        if let Some(old_path) = changed.old_path.as_ref().or((changed.status == Status::Deleted).then_some(&changed.path)) {
+        if let Some(old_path) =
+            changed.old_path.as_ref().or((changed.status == Status::Deleted).then_some(&changed.path))
+        {
             let old = (self.tracer.old_model)()?;
             match old.project.id(old_path) {
                 Some(old_file) => self.version(&old, old_file, false)?,
@@ -64,7 +80,14 @@ impl Tracing<'_> {
     /// A path that is in no snapshot.
     fn unknown(&mut self) {
         let (path, config) = (self.changed.path.as_str(), self.tracer.config);
-        let reason = Reason { signal: Signal::Rule, value: String::new(), confidence: Confidence::High, changed: path.to_owned(), via: Vec::new(), at: String::new() };
+        let reason = Reason {
+            signal: Signal::Rule,
+            value: String::new(),
+            confidence: Confidence::High,
+            changed: path.to_owned(),
+            via: Vec::new(),
+            at: String::new(),
+        };
         for rule in config.rules.iter().filter(|rule| rule.sources.is_match(path)) {
             self.impact.edges.extend(super::rule_edges(self.tracer.model, rule, &reason, Tier::MustRun));
         }
@@ -80,7 +103,8 @@ impl Tracing<'_> {
 
     /// Traces one version of the file. With `is_edit`, only what differs from the old content counts.
     fn version(&mut self, model: &Model, file: FileId, is_edit: bool) -> Result<()> {
-        let (config, path, standing) = (self.tracer.config, model.project[file].path.as_str(), model.graph().standing(file));
+        let (config, path, standing) =
+            (self.tracer.config, model.project[file].path.as_str(), model.graph().standing(file));
         let is_spec = model.spec_id(path).is_some();
         let is_configured = config.global.is_match(path) || config.rules.iter().any(|rule| rule.sources.is_match(path));
         let inert = match standing {
@@ -115,7 +139,9 @@ impl Tracing<'_> {
         if let Some(problem) = new.problem.as_ref().filter(|_| !is_spec) {
             let cure = "mend the file; if it is valid or generated, name its specs in a [[rule]], or list it under `inert`, in e2e-impact.toml";
             let is_ruled = self.tracer.config.rules.iter().any(|rule| rule.sources.is_match(path.as_str()));
-            self.impact.causes.extend((!is_ruled).then(|| causes::unmapped(&self.changed.path, format!("it did not parse: {problem}"), cure)));
+            self.impact.causes.extend(
+                (!is_ruled).then(|| causes::unmapped(&self.changed.path, format!("it did not parse: {problem}"), cure)),
+            );
         }
         let old = self.changed.old.filter(|_| is_edit).map(|blob| facts_of(path, blob, self.tracer.library));
         let mut difference = match &old {
@@ -129,7 +155,11 @@ impl Tracing<'_> {
             self.harmless("only comments, layout or types changed");
             return Ok(());
         }
-        if new.problem.is_none() && old.as_ref().is_none_or(|old| is_only_types(old)) && is_only_types(new) && model.graph().standing(file) == Standing::Orphan {
+        if new.problem.is_none()
+            && old.as_ref().is_none_or(|old| is_only_types(old))
+            && is_only_types(new)
+            && model.graph().standing(file) == Standing::Orphan
+        {
             self.harmless("it declares only types");
             return Ok(());
         }
@@ -143,7 +173,11 @@ impl Tracing<'_> {
         self.climb(model, file, &nodes(file, &difference.new), &owned);
         if difference.removes {
             let before = (self.tracer.old_model)()?;
-            before.project.id(path).into_iter().for_each(|file| self.climb(&before, file, &nodes(file, &difference.old), &[]));
+            before
+                .project
+                .id(path)
+                .into_iter()
+                .for_each(|file| self.climb(&before, file, &nodes(file, &difference.old), &[]));
         }
         Ok(())
     }
@@ -162,13 +196,22 @@ impl Tracing<'_> {
             Finder { edges: &mut self.guesses, ..finder }.blind_specs(model.project[file].package);
         }
         for (node, reason) in causes::shell(model, &climb, &model.project[file].path) {
-            let is_for_all = self.tracer.config.global.is_match(model.project[node.file].path.as_str()) || crate::project::runners::config_of(&model.project[node.file].path).is_some();
+            let is_for_all = self.tracer.config.global.is_match(model.project[node.file].path.as_str())
+                || crate::project::runners::config_of(&model.project[node.file].path).is_some();
             self.global(model, (!is_for_all).then_some(model.project[node.file].package), &reason);
         }
-        self.impact.causes.extend(causes::lost(model, &climb, &model.project[file].path).map(|cause| e2e_impactd_proto::terms::RunAllCause { path: path.to_owned(), ..cause }));
+        self.impact.causes.extend(
+            causes::lost(model, &climb, &model.project[file].path)
+                .map(|cause| e2e_impactd_proto::terms::RunAllCause { path: path.to_owned(), ..cause }),
+        );
         // A rule whose specs are gone would leave the file with nothing, in silence.
-        if let Some(&(rule, _)) = climb.rules.iter().find(|&&(rule, _)| !current.specs().iter().any(|spec| self.tracer.config.rules[rule].specs.is_match(spec.path.as_str()))) {
-            let reason = format!("the [[rule]] at line {} of e2e-impact.toml names no spec that exists", self.tracer.config.rules[rule].line);
+        if let Some(&(rule, _)) = climb.rules.iter().find(|&&(rule, _)| {
+            !current.specs().iter().any(|spec| self.tracer.config.rules[rule].specs.is_match(spec.path.as_str()))
+        }) {
+            let reason = format!(
+                "the [[rule]] at line {} of e2e-impact.toml names no spec that exists",
+                self.tracer.config.rules[rule].line
+            );
             self.impact.causes.push(causes::unmapped(path, reason, "correct the rule's `specs`"));
         }
     }
@@ -176,7 +219,8 @@ impl Tracing<'_> {
     /// The file reaches every spec of the suites that drive a package, or of all suites.
     pub fn global(&mut self, model: &Model, package: Option<PackageId>, reason: &str) {
         let (current, path) = (self.tracer.model, self.changed.path.as_str());
-        let drives = |suite: &usize| package.is_none_or(|package| !model.graph().bindings[*suite].siblings.contains(&package));
+        let drives =
+            |suite: &usize| package.is_none_or(|package| !model.graph().bindings[*suite].siblings.contains(&package));
         let specs: Vec<_> = model.specs().iter().filter(|spec| spec.suites.iter().any(drives)).collect();
         if specs.len() == model.specs().len() {
             if self.impact.causes.iter().all(|cause| cause.kind != CauseKind::Global) {
@@ -186,7 +230,14 @@ impl Tracing<'_> {
         }
         for (spec, id) in specs.into_iter().filter_map(|spec| Some((spec, current.spec_id(&spec.path)?))) {
             let (value, at) = (format!("every screen: {reason}"), format!("{}:1", spec.path));
-            let reason = Reason { signal: Signal::Route, value, confidence: Confidence::Medium, changed: path.to_owned(), via: Vec::new(), at };
+            let reason = Reason {
+                signal: Signal::Route,
+                value,
+                confidence: Confidence::Medium,
+                changed: path.to_owned(),
+                via: Vec::new(),
+                at,
+            };
             self.impact.edges.push(Edge { spec: id, tier: Tier::ShouldRun, reason });
         }
     }
@@ -197,15 +248,25 @@ impl Tracing<'_> {
             match impact.side {
                 _ if self.has_ends => impact.causes.push(causes::uncovered(&impact.path, &impact.places)),
                 _ if impact.harmless.is_some() => {}
-                Side::Test if self.changed.status == Status::Deleted => impact.harmless = Some("test code that no remaining spec used".to_owned()),
+                Side::Test if self.changed.status == Status::Deleted => {
+                    impact.harmless = Some("test code that no remaining spec used".to_owned())
+                }
                 Side::Test => impact.harmless = Some("test code that no spec runs".to_owned()),
-                _ => impact.causes.push(causes::unmapped(&impact.path, "no known screen, endpoint or spec uses what changed in it", causes::rule_cure(&impact.path))),
+                _ => impact.causes.push(causes::unmapped(
+                    &impact.path,
+                    "no known screen, endpoint or spec uses what changed in it",
+                    causes::rule_cure(&impact.path),
+                )),
             }
         }
         let found: std::collections::BTreeSet<_> = impact.edges.iter().map(|edge| edge.spec).collect();
         impact.edges.extend(self.guesses.into_iter().filter(|guess| !found.contains(&guess.spec)));
-        impact.edges.sort_by(|a, b| (a.spec, a.reason.signal, &a.reason.value, b.tier).cmp(&(b.spec, b.reason.signal, &b.reason.value, a.tier)));
-        impact.edges.dedup_by(|a, b| (a.spec, a.reason.signal, &a.reason.value) == (b.spec, b.reason.signal, &b.reason.value));
+        impact.edges.sort_by(|a, b| {
+            (a.spec, a.reason.signal, &a.reason.value, b.tier).cmp(&(b.spec, b.reason.signal, &b.reason.value, a.tier))
+        });
+        impact
+            .edges
+            .dedup_by(|a, b| (a.spec, a.reason.signal, &a.reason.value) == (b.spec, b.reason.signal, &b.reason.value));
         impact.causes.sort();
         impact.causes.dedup_by_key(|cause| cause.kind);
         impact.places.sort();
@@ -223,7 +284,8 @@ fn owned(model: &Model, file: FileId, facts: &Facts, decls: &[DeclId]) -> Vec<(S
         return Vec::new();
     }
     let is_current = std::ptr::eq(facts, &*model.project[file].facts);
-    let spell = |value: &str| if is_current { spell(&model.project, file, value) } else { vec![without_symbols(value)] };
+    let spell =
+        |value: &str| if is_current { spell(&model.project, file, value) } else { vec![without_symbols(value)] };
     let owned = model.reach().index.matcher.owned(facts, &spell).into_iter();
     owned.filter(|owned| decls.contains(&owned.decl)).map(|owned| (owned.sought, owned.firmness)).collect()
 }

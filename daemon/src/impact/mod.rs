@@ -58,7 +58,9 @@ impl Tracer<'_> {
     /// One entry for each changed file, in the same order.
     pub fn trace(&self, changed: &[ChangedFile]) -> Result<Vec<FileImpact>> {
         // The old model is built on the same pool, under a lock that a waiting thread could ask for again.
-        if changed.len() > 1 && changed.iter().all(|file| file.old.is_none() && file.old_path.is_none() && file.new.is_some()) {
+        if changed.len() > 1
+            && changed.iter().all(|file| file.old.is_none() && file.old_path.is_none() && file.new.is_some())
+        {
             return changed.par_iter().map(|changed| file::trace(self, changed)).collect();
         }
         changed.iter().map(|changed| file::trace(self, changed)).collect()
@@ -75,7 +77,9 @@ fn find_visitors(model: &Model, route: RouteId) -> BTreeSet<FootprintId> {
     let mut visitors: BTreeSet<_> = reach.visitors[route].iter().copied().collect();
     if !graph.callers[route].is_empty() {
         let climb = Climb::new(model, &Config::default(), &graph.callers[route]);
-        visitors.extend(climb.routes.iter().flat_map(|&(end, _)| graph.routes.family(end)).flat_map(|end| &reach.visitors[end]));
+        visitors.extend(
+            climb.routes.iter().flat_map(|&(end, _)| graph.routes.family(end)).flat_map(|end| &reach.visitors[end]),
+        );
         if !climb.shell.is_empty() || !climb.frames.is_empty() {
             visitors.extend((0..reach.walked.len()).filter(|&id| !reach.walked[id].arrivals.is_empty()));
         }

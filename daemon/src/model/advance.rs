@@ -24,7 +24,11 @@ impl Model {
 
     /// False where the edits change what other files can refer to. The project then still lends its facts.
     fn patch(&mut self, snapshot: &Snapshot, changed: &[RepoPath], library: &dyn Library) -> bool {
-        let Some(edits) = changed.iter().map(|path| Some((self.project.id(path)?, *snapshot.get(path)?))).collect::<Option<Vec<_>>>() else { return false };
+        let Some(edits) =
+            changed.iter().map(|path| Some((self.project.id(path)?, *snapshot.get(path)?))).collect::<Option<Vec<_>>>()
+        else {
+            return false;
+        };
         let Some(analysis) = self.analysis.take() else { return false };
         let (mut relinked, mut is_settled) = (Vec::new(), true);
         let mut must_rebuild = false;
@@ -37,8 +41,15 @@ impl Model {
             }
             let links = analysis.graph.link(&self.project, file);
             let is_read = analysis.reach.footprints.iter().any(|footprint| footprint.trace.read.contains(&file));
-            let same_imports = old.facts.specifiers.iter().map(|(name, _)| name).eq(self.project[file].facts.specifiers.iter().map(|(name, _)| name));
-            is_settled &= !is_read && same_imports && links == *analysis.graph.edges.links(file) && before == outline(&self.project, &analysis, file);
+            let same_imports = old.facts.specifiers.iter().map(|(name, _)| name).eq(self.project[file]
+                .facts
+                .specifiers
+                .iter()
+                .map(|(name, _)| name));
+            is_settled &= !is_read
+                && same_imports
+                && links == *analysis.graph.edges.links(file)
+                && before == outline(&self.project, &analysis, file);
             must_rebuild |= !same_imports && analysis.graph.standing(file) != Standing::App;
             relinked.push((file, links));
         }
@@ -52,8 +63,12 @@ impl Model {
     fn configures(&self, file: FileId) -> bool {
         let path = &self.project[file].path;
         let is_read_by_config = self.plans.iter().any(|plan| plan.trace.read.contains(&file));
-        is_read_by_config || runners::config_of(path).is_some() || kinds::is_resolver_config(path) || kinds::is_build_config(&self.project, path)
-            || self.project.feeds_aliases(file) || crate::graph::catalogue::locale_of(path).is_some()
+        is_read_by_config
+            || runners::config_of(path).is_some()
+            || kinds::is_resolver_config(path)
+            || kinds::is_build_config(&self.project, path)
+            || self.project.feeds_aliases(file)
+            || crate::graph::catalogue::locale_of(path).is_some()
     }
 
     fn redo(&self, analysis: Analysis, relinked: Vec<(FileId, FileLinks)>, library: &dyn Library) -> Analysis {
@@ -61,9 +76,17 @@ impl Model {
         let edited: Vec<_> = relinked.iter().map(|&(file, _)| file).collect();
         let test_code: Vec<_> = self.project.ids().map(|file| graph.standing(file) == Standing::Test).collect();
         let graph = graph.relinked(&self.project, &self.plans, relinked);
-        let same_sides = self.project.ids().all(|file| test_code[file as usize] == (graph.standing(file) == Standing::Test));
-        let holds = |footprint: &crate::reach::footprints::Footprint| same_sides && edited.iter().all(|file| !footprint.trace.read.contains(file));
-        let kept = reach.footprints.into_iter().filter(holds).map(|footprint| ((footprint.suite, footprint.file), footprint.trace)).collect();
+        let same_sides =
+            self.project.ids().all(|file| test_code[file as usize] == (graph.standing(file) == Standing::Test));
+        let holds = |footprint: &crate::reach::footprints::Footprint| {
+            same_sides && edited.iter().all(|file| !footprint.trace.read.contains(file))
+        };
+        let kept = reach
+            .footprints
+            .into_iter()
+            .filter(holds)
+            .map(|footprint| ((footprint.suite, footprint.file), footprint.trace))
+            .collect();
         Analysis::new(&self.project, library, &self.plans, graph, &kept)
     }
 }
@@ -73,15 +96,22 @@ fn keeps_shape(old: &File, project: &Project, analysis: &Analysis, file: FileId)
     let (before, after) = (&*old.facts, &*project[file].facts);
     let Some(added) = after.decls.get(before.decls.len()..) else { return false };
     let same_decls = before.decls.iter().zip(&after.decls).all(|(old, new)| {
-        (&old.name, &old.role) == (&new.name, &new.role) && (!matches!(old.role, Role::Alias | Role::Star(_)) || old.hash == new.hash)
+        (&old.name, &old.role) == (&new.name, &new.role)
+            && (!matches!(old.role, Role::Alias | Role::Star(_)) || old.hash == new.hash)
     });
     // A new export matters to whoever takes the whole module, or asked for that name in vain.
     let is_added_name = |name: &str| added.iter().any(|decl| &*decl.name == name);
     let same_exports = before.exports == after.exports
-        || before.exports.iter().eq(after.exports.iter().filter(|(name, _)| !is_added_name(name))) && analysis.graph.is_used_only_by_name(project, file);
-    let same_constants = before.constants.iter().eq(after.constants.iter().filter(|(name, _)| !is_added_name(name.split('.').next().unwrap_or(name))));
+        || before.exports.iter().eq(after.exports.iter().filter(|(name, _)| !is_added_name(name)))
+            && analysis.graph.is_used_only_by_name(project, file);
+    let same_constants = before
+        .constants
+        .iter()
+        .eq(after.constants.iter().filter(|(name, _)| !is_added_name(name.split('.').next().unwrap_or(name))));
     let has_aliases = after.decls.iter().any(|decl| matches!(decl.role, Role::Alias | Role::Star(_)));
-    same_decls && same_exports && same_constants
+    same_decls
+        && same_exports
+        && same_constants
         && added.iter().all(|decl| decl.role == Role::Plain)
         && (!has_aliases || before.specifiers == after.specifiers)
         && (&before.problem, before.is_entry_point) == (&after.problem, after.is_entry_point)
@@ -91,16 +121,43 @@ fn keeps_shape(old: &File, project: &Project, analysis: &Analysis, file: FileId)
 /// The marks that say something of the whole app.
 fn declarations(facts: &Facts) -> impl Iterator<Item = (MarkKind, &str)> {
     let marks = facts.decls.iter().flat_map(|decl| &decl.marks);
-    marks.filter(|mark| matches!(mark.kind, MarkKind::FileRoute | MarkKind::BasePath | MarkKind::DefaultLocale | MarkKind::Serves(_))).map(|mark| (mark.kind, &*mark.value))
+    marks
+        .filter(|mark| {
+            matches!(
+                mark.kind,
+                MarkKind::FileRoute | MarkKind::BasePath | MarkKind::DefaultLocale | MarkKind::Serves(_)
+            )
+        })
+        .map(|mark| (mark.kind, &*mark.value))
 }
 
 /// Everything that the rest of the analysis takes from a file's marks.
 fn outline(project: &Project, analysis: &Analysis, file: FileId) -> impl PartialEq + use<> {
     let graph = &analysis.graph;
     let decls = || project[file].facts.decls.iter();
-    let requests: Vec<_> = decls().flat_map(|decl| &decl.marks).filter(|mark| matches!(mark.kind, MarkKind::Request(_))).map(|mark| mark.value.clone()).collect();
-    let empty_entries: Vec<_> = decls().filter(|decl| decl.entry().is_some()).map(|decl| decl.uses.is_empty() && decl.marks.is_empty()).collect();
-    let spelled = |decl: &crate::extract::facts::Decl| decl.entry().into_iter().flat_map(|entry| &entry.paths).flat_map(|path| crate::graph::values::spell(project, file, path)).collect::<Vec<_>>();
+    let requests: Vec<_> = decls()
+        .flat_map(|decl| &decl.marks)
+        .filter(|mark| matches!(mark.kind, MarkKind::Request(_)))
+        .map(|mark| mark.value.clone())
+        .collect();
+    let empty_entries: Vec<_> = decls()
+        .filter(|decl| decl.entry().is_some())
+        .map(|decl| decl.uses.is_empty() && decl.marks.is_empty())
+        .collect();
+    let spelled = |decl: &crate::extract::facts::Decl| {
+        decl.entry()
+            .into_iter()
+            .flat_map(|entry| &entry.paths)
+            .flat_map(|path| crate::graph::values::spell(project, file, path))
+            .collect::<Vec<_>>()
+    };
     let paths: Vec<_> = decls().flat_map(spelled).collect();
-    (analysis.reach.index.owned_by(project, file), exits_in(project, file), callers::calls(project, &graph.routes, &graph.lookup, file), requests, empty_entries, paths)
+    (
+        analysis.reach.index.owned_by(project, file),
+        exits_in(project, file),
+        callers::calls(project, &graph.routes, &graph.lookup, file),
+        requests,
+        empty_entries,
+        paths,
+    )
 }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use e2e_impactd_proto::terms::Framework;
 
-
 use crate::eval::Trace;
 use crate::graph::Graph;
 use crate::graph::binding::Binder;
@@ -103,10 +102,22 @@ impl Model {
 }
 
 impl Analysis {
-    fn new(project: &Project, library: &dyn Library, plans: &[Plan], mut graph: Graph, kept: &BTreeMap<(usize, FileId), Arc<Trace>>) -> Self {
+    fn new(
+        project: &Project,
+        library: &dyn Library,
+        plans: &[Plan],
+        mut graph: Graph,
+        kept: &BTreeMap<(usize, FileId), Arc<Trace>>,
+    ) -> Self {
         let traced = footprints::trace_all(project, library, &graph, plans, kept);
         let binder = Binder::new(project, &graph);
-        let urls = |suite: usize| traced.iter().filter(|footprint| footprint.suite == suite).flat_map(|footprint| &footprint.trace.urls).collect::<Vec<_>>();
+        let urls = |suite: usize| {
+            traced
+                .iter()
+                .filter(|footprint| footprint.suite == suite)
+                .flat_map(|footprint| &footprint.trace.urls)
+                .collect::<Vec<_>>()
+        };
         let bindings = plans.iter().enumerate().map(|(suite, plan)| binder.bind(plan, &urls(suite))).collect();
         graph.bind(project, bindings);
         let reach = Reach::new(project, library, &graph, plans, traced);
@@ -130,7 +141,14 @@ fn list_specs(project: &Project, plans: &[Plan], reach: &Reach) -> BTreeMap<File
     for (suite, plan) in plans.iter().enumerate() {
         for planned in &plan.specs {
             let path = project[planned.file].path.clone();
-            let blank = Spec { path, framework: plan.framework, suites: Vec::new(), projects: Vec::new(), tags: Vec::new(), titles: Vec::new() };
+            let blank = Spec {
+                path,
+                framework: plan.framework,
+                suites: Vec::new(),
+                projects: Vec::new(),
+                tags: Vec::new(),
+                titles: Vec::new(),
+            };
             let (spec, _): &mut (Spec, Vec<_>) = specs.entry(planned.file).or_insert((blank, Vec::new()));
             spec.suites.push(suite);
             spec.projects.extend(planned.projects.iter().cloned());
@@ -143,7 +161,8 @@ fn list_specs(project: &Project, plans: &[Plan], reach: &Reach) -> BTreeMap<File
             let Some((spec, footprints)) = specs.get_mut(file) else { continue };
             footprints.push(id);
             if footprint.file == *file {
-                (spec.tags, spec.titles) = (footprint.trace.tags.iter().cloned().collect(), footprint.trace.titles.clone());
+                (spec.tags, spec.titles) =
+                    (footprint.trace.tags.iter().cloned().collect(), footprint.trace.titles.clone());
             }
         }
     }

@@ -7,7 +7,8 @@ use crate::eval::{Interpreter, Value};
 use crate::library::Library;
 use crate::repo_path::{file_name, parent};
 
-const ALIASING_CONFIGS: &[&str] = &["vite.", "webpack.", "rspack.", "rsbuild.", "rollup.", "next.", "nuxt.", "svelte.", "astro.", "vue.", "craco."];
+const ALIASING_CONFIGS: &[&str] =
+    &["vite.", "webpack.", "rspack.", "rsbuild.", "rollup.", "next.", "nuxt.", "svelte.", "astro.", "vue.", "craco."];
 
 pub struct Alias {
     /// The folder whose files may use it.
@@ -21,7 +22,9 @@ pub fn read(project: &Project, library: &dyn Library) -> (Vec<Alias>, BTreeSet<F
     let (mut aliases, mut sources) = (Vec::new(), BTreeSet::new());
     for file in project.ids().filter(|&file| project[file].grammar.is_some()) {
         let path = &project[file].path;
-        if !ALIASING_CONFIGS.iter().any(|tool| file_name(path).starts_with(tool)) || !kinds::is_build_config(project, path) {
+        if !ALIASING_CONFIGS.iter().any(|tool| file_name(path).starts_with(tool))
+            || !kinds::is_build_config(project, path)
+        {
             continue;
         }
         let mut interpreter = Interpreter::for_config(project, library, file);
@@ -32,12 +35,20 @@ pub fn read(project: &Project, library: &dyn Library) -> (Vec<Alias>, BTreeSet<F
                 let name = name.trim_end_matches(['*', '$']).trim_end_matches('/');
                 let paths = interpreter.paths(&target, parent(path)).into_iter().flatten();
                 let scope = &project.packages[project[file].package].folder;
-                aliases.extend(paths.map(|path| Alias { scope: scope.clone(), name: name.to_owned(), path: path.trim_end_matches("/*").to_owned() }));
+                aliases.extend(paths.map(|path| Alias {
+                    scope: scope.clone(),
+                    name: name.to_owned(),
+                    path: path.trim_end_matches("/*").to_owned(),
+                }));
             }
         }
         sources.extend(interpreter.finish().read);
     }
-    aliases.extend(project.packages.iter().map(|(_, package)| Alias { scope: package.folder.clone(), name: "$lib".into(), path: package.path("src/lib") }));
+    aliases.extend(project.packages.iter().map(|(_, package)| Alias {
+        scope: package.folder.clone(),
+        name: "$lib".into(),
+        path: package.path("src/lib"),
+    }));
     (aliases, sources)
 }
 

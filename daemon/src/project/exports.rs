@@ -26,9 +26,17 @@ impl Project {
     /// Each `export *` of a file, with the file that it names.
     pub fn stars(&self, file: FileId) -> impl Iterator<Item = (Node, FileId)> {
         // They are declared with the imports, before any other code.
-        let leading = self[file].facts.numbered().skip(1).take_while(|(_, decl)| matches!(decl.role, Role::Star(_) | Role::Alias));
+        let leading = self[file]
+            .facts
+            .numbered()
+            .skip(1)
+            .take_while(|(_, decl)| matches!(decl.role, Role::Star(_) | Role::Alias));
         leading.flat_map(move |(decl, declared)| {
-            let targets = if let Role::Star(specifier) = declared.role { self.targets(file)[specifier as usize].files() } else { &[] };
+            let targets = if let Role::Star(specifier) = declared.role {
+                self.targets(file)[specifier as usize].files()
+            } else {
+                &[]
+            };
             targets.iter().map(move |&target| (Node { file, decl }, target))
         })
     }

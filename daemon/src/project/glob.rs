@@ -23,7 +23,9 @@ impl Matcher {
 
 /// A glob that matches `text` literally.
 pub fn escape(text: &str) -> String {
-    text.chars().flat_map(|letter| "*?[]{}()!@+\\".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+    text.chars()
+        .flat_map(|letter| "*?[]{}()!@+\\".contains(letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
 }
 
 /// The folders at the start of a glob that hold no wildcard.
@@ -88,7 +90,11 @@ mod tests {
         let default = "**/*.@(spec|test).?(c|m)[jt]s?(x)";
         assert!(matches(default, "e2e/a.spec.ts") && matches(default, "a.test.mjs") && !matches(default, "a.spec.py"));
         assert!(matches("e2e/**.spec.ts", "e2e/a.spec.ts") && !matches("e2e/**.spec.ts", "e2e/deep/a.spec.ts"));
-        assert!(matches("**/*.cy.{js,ts}", "a/b.cy.ts") && matches("!(slow)*.ts", "fast.ts") && !matches("!(slow)*.ts", "slow.ts"));
+        assert!(
+            matches("**/*.cy.{js,ts}", "a/b.cy.ts")
+                && matches("!(slow)*.ts", "fast.ts")
+                && !matches("!(slow)*.ts", "slow.ts")
+        );
         assert!(matches(&format!("{}/*", escape("app/[id]/(a)")), "app/[id]/(a)/page.tsx"));
     }
 }

@@ -72,7 +72,8 @@ impl Project {
         };
         let files: Vec<_> = listed.into_par_iter().map(read).collect();
         let ids = files.iter().zip(0..).map(|(file, id)| (file.path.clone(), id)).collect();
-        let mut project = Self { resolver: Resolver::new(snapshot, library), files, ids, packages, alias_sources: BTreeSet::new() };
+        let mut project =
+            Self { resolver: Resolver::new(snapshot, library), files, ids, packages, alias_sources: BTreeSet::new() };
         let aliases;
         (aliases, project.alias_sources) = aliases::read(&project, library);
         project.resolver.set_aliases(aliases);
@@ -152,7 +153,11 @@ impl Project {
     }
 
     /// `roots` and all that they import, through the files that `passes` lets in.
-    pub fn import_closure(&self, roots: impl IntoIterator<Item = FileId>, passes: impl Fn(FileId) -> bool) -> Vec<FileId> {
+    pub fn import_closure(
+        &self,
+        roots: impl IntoIterator<Item = FileId>,
+        passes: impl Fn(FileId) -> bool,
+    ) -> Vec<FileId> {
         let mut found: Vec<_> = roots.into_iter().collect();
         let mut seen: rustc_hash::FxHashSet<_> = found.iter().copied().collect();
         let mut next = 0;

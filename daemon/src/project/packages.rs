@@ -92,7 +92,9 @@ impl Package {
             folder: folder.to_owned(),
             name: manifest["name"].as_str().unwrap_or("").to_owned(),
             dependencies: DEPENDENCY_KEYS.iter().flat_map(|key| entries(key)).map(|(name, _)| name.clone()).collect(),
-            scripts: entries("scripts").filter_map(|(name, command)| Some((name.clone(), command.as_str()?.to_owned()))).collect(),
+            scripts: entries("scripts")
+                .filter_map(|(name, command)| Some((name.clone(), command.as_str()?.to_owned())))
+                .collect(),
             manifest,
         }
     }

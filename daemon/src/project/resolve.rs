@@ -15,7 +15,8 @@ use crate::library::Library;
 use crate::repo_path::{RepoPath, ancestors, below, extension, file_name, join, parent};
 use crate::snapshot::Snapshot;
 
-const EXTENSIONS: &[&str] = &["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue", "svelte", "astro", "json", "mdx"];
+const EXTENSIONS: &[&str] =
+    &["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue", "svelte", "astro", "json", "mdx"];
 const STYLE_EXTENSIONS: &[&str] = &["scss", "sass", "css", "less", "styl"];
 const BUILD_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "cjs"];
 /// Where a path that starts with `/` or with an unknown alias may begin, in its package.
@@ -47,13 +48,21 @@ impl Target {
 
 impl Resolver {
     pub fn new(snapshot: &Snapshot, library: &dyn Library) -> Self {
-        let dotted = |extensions: &[&str]| extensions.iter().map(|extension| format!(".{extension}")).collect::<Vec<_>>();
-        let compiled_from = [(".js", &["ts", "tsx", "js", "jsx"][..]), (".jsx", &["tsx", "jsx"]), (".mjs", &["mts", "mjs"]), (".cjs", &["cts", "cjs"])];
+        let dotted =
+            |extensions: &[&str]| extensions.iter().map(|extension| format!(".{extension}")).collect::<Vec<_>>();
+        let compiled_from = [
+            (".js", &["ts", "tsx", "js", "jsx"][..]),
+            (".jsx", &["tsx", "jsx"]),
+            (".mjs", &["mts", "mjs"]),
+            (".cjs", &["cts", "cjs"]),
+        ];
         let options = ResolveOptions {
             tsconfig: Some(TsconfigDiscovery::Auto),
             extensions: dotted(EXTENSIONS),
             extension_alias: compiled_from.map(|(written, sources)| (written.to_owned(), dotted(sources))).into(),
-            condition_names: ["source", "development", "svelte", "import", "require", "node", "browser", "default"].map(String::from).into(),
+            condition_names: ["source", "development", "svelte", "import", "require", "node", "browser", "default"]
+                .map(String::from)
+                .into(),
             main_fields: ["source", "module", "main"].map(String::from).into(),
             builtin_modules: true,
             symlinks: false,
@@ -64,7 +73,11 @@ impl Resolver {
         for (path, id) in snapshot.keys().zip(0..) {
             by_stem.entry(file_name(module_name(path)).into()).or_default().push(id);
         }
-        Self { oxc: ResolverGeneric::new_with_file_system(SnapshotFiles::of(snapshot, library), options), aliases: Vec::new(), by_stem }
+        Self {
+            oxc: ResolverGeneric::new_with_file_system(SnapshotFiles::of(snapshot, library), options),
+            aliases: Vec::new(),
+            by_stem,
+        }
     }
 
     pub fn set_aliases(&mut self, aliases: Vec<Alias>) {
@@ -77,7 +90,8 @@ impl Resolver {
         let is_style = matches!(file.grammar, Some(Grammar::Css | Grammar::Vue | Grammar::Svelte | Grammar::Astro));
         let is_relative = specifier.starts_with('.') || matches!(file.grammar, Some(Grammar::Css | Grammar::Html));
         let beside = || self.at(project, &join(parent(&file.path), specifier)?, is_style);
-        let mut found: Vec<_> = self.aliased(project, from, specifier).iter().filter_map(|path| self.at(project, path, is_style)).collect();
+        let mut found: Vec<_> =
+            self.aliased(project, from, specifier).iter().filter_map(|path| self.at(project, path, is_style)).collect();
         if is_relative {
             found.extend(beside());
         } else {
@@ -89,10 +103,18 @@ impl Resolver {
         }
         let (name, subpath) = package_name(specifier);
         if found.is_empty() {
-            found.extend(project.packages.named(name).and_then(|package| self.in_workspace(project, package, specifier, subpath)));
+            found.extend(
+                project
+                    .packages
+                    .named(name)
+                    .and_then(|package| self.in_workspace(project, package, specifier, subpath)),
+            );
         }
         if found.is_empty() {
-            let is_declared = project.packages.around(&file.path).any(|package| project.packages[package].dependencies.contains(name));
+            let is_declared = project
+                .packages
+                .around(&file.path)
+                .any(|package| project.packages[package].dependencies.contains(name));
             if is_declared && project.packages.named(name).is_none() || specifier.contains(':') {
                 return Target::External;
             }
@@ -100,7 +122,8 @@ impl Resolver {
         }
         found.sort_unstable();
         found.dedup();
-        let is_package_like = specifier.starts_with(|first: char| first.is_alphanumeric() || first == '@') && !specifier.starts_with("@/");
+        let is_package_like = specifier.starts_with(|first: char| first.is_alphanumeric() || first == '@')
+            && !specifier.starts_with("@/");
         match found.is_empty() {
             false => Target::Files(found),
             true if is_package_like && project.packages.named(name).is_none() => Target::External,
@@ -114,7 +137,11 @@ impl Resolver {
             return join(parent(&file.path), path).into_iter().collect();
         }
         let mut paths = self.aliased(project, from, path);
-        let rest = if path.starts_with(char::is_alphanumeric) { path } else { path.split_once('/').map_or(path, |(_, rest)| rest) };
+        let rest = if path.starts_with(char::is_alphanumeric) {
+            path
+        } else {
+            path.split_once('/').map_or(path, |(_, rest)| rest)
+        };
         let package = &project.packages[file.package];
         paths.extend(SOURCE_ROOTS.iter().filter_map(|root| join(&package.path(root), rest)));
         paths.extend(join(parent(&file.path), rest).filter(|_| !path.starts_with(['/', '@', '~', '#', '$'])));
@@ -151,13 +178,25 @@ impl Resolver {
         if let Some(file) = exported.and_then(|resolution| project.id(&repo_path(resolution.path())?)) {
             return Some(file);
         }
-        let mut entry = &package.manifest["exports"][if subpath.is_empty() { ".".to_owned() } else { format!("./{subpath}") }];
+        let mut entry =
+            &package.manifest["exports"][if subpath.is_empty() { ".".to_owned() } else { format!("./{subpath}") }];
         while let Some((_, condition)) = entry.as_object().and_then(|conditions| conditions.iter().next_back()) {
             entry = condition;
         }
-        let built = entry.as_str().or(package.manifest["main"].as_str().filter(|_| subpath.is_empty())).unwrap_or(subpath);
-        let source = module_name(built).split('/').skip_while(|part| *part == "." || BUILD_FOLDERS.contains(part)).collect::<Vec<_>>().join("/");
-        let candidates = [subpath.to_owned(), format!("src/{source}"), format!("src/{subpath}"), source, format!("src/lib/{subpath}")];
+        let built =
+            entry.as_str().or(package.manifest["main"].as_str().filter(|_| subpath.is_empty())).unwrap_or(subpath);
+        let source = module_name(built)
+            .split('/')
+            .skip_while(|part| *part == "." || BUILD_FOLDERS.contains(part))
+            .collect::<Vec<_>>()
+            .join("/");
+        let candidates = [
+            subpath.to_owned(),
+            format!("src/{source}"),
+            format!("src/{subpath}"),
+            source,
+            format!("src/lib/{subpath}"),
+        ];
         candidates.iter().find_map(|path| self.at(project, &join(&package.folder, path)?, true))
     }
 
@@ -166,14 +205,32 @@ impl Resolver {
         if specifier.starts_with('.') {
             return Vec::new();
         }
-        let rooted = self.expand(project, from, specifier).into_iter().filter_map(|path| self.at(project, &path, is_style));
+        let rooted =
+            self.expand(project, from, specifier).into_iter().filter_map(|path| self.at(project, &path, is_style));
         let is_scoped_package = specifier.starts_with('@') && !specifier.starts_with("@/");
         let rooted: Vec<_> = rooted.filter(|&file| file != from && !is_scoped_package).collect();
         let Some((_, rest)) = specifier.split_once('/').filter(|_| rooted.is_empty()) else { return rooted };
-        let rest = if EXTENSIONS.contains(&extension(rest)) || STYLE_EXTENSIONS.contains(&extension(rest)) { module_name(rest) } else { rest };
-        let ends_so = |file: &FileId| module_name(&project[*file].path).strip_suffix(rest).is_some_and(|head| head.is_empty() || head.ends_with('/'));
-        let is_importable = |file: &FileId| project[*file].grammar.is_some() && !super::kinds::is_test_named(&project[*file].path);
-        let mut files: Vec<_> = self.by_stem.get(file_name(rest)).into_iter().flatten().copied().filter(ends_so).filter(is_importable).collect();
+        let rest = if EXTENSIONS.contains(&extension(rest)) || STYLE_EXTENSIONS.contains(&extension(rest)) {
+            module_name(rest)
+        } else {
+            rest
+        };
+        let ends_so = |file: &FileId| {
+            module_name(&project[*file].path)
+                .strip_suffix(rest)
+                .is_some_and(|head| head.is_empty() || head.ends_with('/'))
+        };
+        let is_importable =
+            |file: &FileId| project[*file].grammar.is_some() && !super::kinds::is_test_named(&project[*file].path);
+        let mut files: Vec<_> = self
+            .by_stem
+            .get(file_name(rest))
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(ends_so)
+            .filter(is_importable)
+            .collect();
         if files.iter().any(|&file| project[file].package == project[from].package) {
             files.retain(|&file| project[file].package == project[from].package);
         }
@@ -244,7 +301,9 @@ impl FileSystem for SnapshotFiles {
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
         match repo_path(path) {
-            Some(path) if self.files.contains(&*path) || self.configs.contains_key(&path) => Ok(FileMetadata::new(true, false, false)),
+            Some(path) if self.files.contains(&*path) || self.configs.contains_key(&path) => {
+                Ok(FileMetadata::new(true, false, false))
+            }
             Some(path) if self.folders.contains(&*path) => Ok(FileMetadata::new(false, true, false)),
             _ => Err(io::ErrorKind::NotFound.into()),
         }

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::extract::facts::{Mark, MarkKind};
-use crate::pattern::has_hole;
 use crate::graph::routes::{Route, RouteId};
 use crate::graph::values::spell;
 use crate::graph::{Graph, Standing};
+use crate::pattern::has_hole;
 use crate::project::{FileId, Node, Project};
 
 /// A way to another URL.
@@ -61,7 +61,8 @@ impl Contents {
         let shell = files.iter().copied().filter(|&file| matches!(graph.standing(file), Standing::Shell(_)));
         let (shell_exits, in_shell) = gather(shell.flat_map(whole).collect());
         let (guard_exits, _) = gather(graph.conventions.guards.iter().copied().flat_map(whole).collect());
-        let mut contents = Self { shell_exits, guard_exits, in_shell: in_shell.into_iter().collect(), ..Self::default() };
+        let mut contents =
+            Self { shell_exits, guard_exits, in_shell: in_shell.into_iter().collect(), ..Self::default() };
         for (route, (exits, owners)) in per_route.into_iter().enumerate() {
             contents.exits.push(exits);
             owners.into_iter().for_each(|owner| contents.routes_of.entry(owner).or_default().push(route));

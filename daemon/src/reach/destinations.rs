@@ -20,7 +20,8 @@ pub struct Destinations(RwLock<FxHashMap<Key, Arc<[RouteId]>>>);
 
 impl Destinations {
     pub fn of(&self, graph: &Graph, target: &str, from: Option<RouteId>) -> Arc<[RouteId]> {
-        let is_relative = target == HOLE_STR || !target.starts_with(['/', '#', HOLE, ROUTE_NAME]) && !target.contains(':');
+        let is_relative =
+            target == HOLE_STR || !target.starts_with(['/', '#', HOLE, ROUTE_NAME]) && !target.contains(':');
         let key = (target.to_owned(), from.filter(|_| is_relative));
         let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
         known.unwrap_or_else(|| {
@@ -49,8 +50,15 @@ fn relative(graph: &Graph, target: &str, from: RouteId) -> Vec<RouteId> {
     let mut found = Vec::new();
     for base in routes.lineage(from).into_iter().map(|base| &routes.all[base].segments) {
         let kept = base.len().saturating_sub(target.matches("..").count());
-        let below = routes.all.iter().enumerate().filter(|(_, route)| route.kind == RouteKind::Screen && route.segments.starts_with(&base[..kept]));
-        let fitting = below.filter(|(_, route)| score(&route.segments[kept..], &url.segments, false).is_some_and(|score| !score.is_catch_all() && !score.is_guess()));
+        let below = routes
+            .all
+            .iter()
+            .enumerate()
+            .filter(|(_, route)| route.kind == RouteKind::Screen && route.segments.starts_with(&base[..kept]));
+        let fitting = below.filter(|(_, route)| {
+            score(&route.segments[kept..], &url.segments, false)
+                .is_some_and(|score| !score.is_catch_all() && !score.is_guess())
+        });
         found.extend(fitting.map(|(id, _)| id));
     }
     found

@@ -21,7 +21,13 @@ pub struct Footprint {
 }
 
 /// `kept` gives the traces that still hold, by suite and file.
-pub fn trace_all(project: &Project, library: &dyn Library, graph: &Graph, plans: &[Plan], kept: &BTreeMap<(usize, FileId), Arc<Trace>>) -> Vec<Footprint> {
+pub fn trace_all(
+    project: &Project,
+    library: &dyn Library,
+    graph: &Graph,
+    plans: &[Plan],
+    kept: &BTreeMap<(usize, FileId), Arc<Trace>>,
+) -> Vec<Footprint> {
     let mut starts: BTreeMap<(usize, FileId), Vec<FileId>> = BTreeMap::new();
     for (suite, plan) in plans.iter().enumerate() {
         for spec in &plan.specs {
@@ -52,7 +58,12 @@ pub fn trace_all(project: &Project, library: &dyn Library, graph: &Graph, plans:
     };
     let footprint = |((suite, file), mut specs): ((usize, FileId), Vec<FileId>)| {
         specs.dedup();
-        Footprint { suite, file, trace: kept.get(&(suite, file)).cloned().unwrap_or_else(|| Arc::new(trace(suite, file))), specs }
+        Footprint {
+            suite,
+            file,
+            trace: kept.get(&(suite, file)).cloned().unwrap_or_else(|| Arc::new(trace(suite, file))),
+            specs,
+        }
     };
     starts.into_par_iter().map(footprint).collect()
 }

@@ -95,7 +95,13 @@ pub struct Blindness {
 }
 
 impl Reach {
-    pub fn new(project: &Project, library: &dyn Library, graph: &Graph, plans: &[Plan], footprints: Vec<Footprint>) -> Self {
+    pub fn new(
+        project: &Project,
+        library: &dyn Library,
+        graph: &Graph,
+        plans: &[Plan],
+        footprints: Vec<Footprint>,
+    ) -> Self {
         let index = Index::new(project, library, graph, &footprints);
         let contents = Contents::new(project, graph, &index.owners.iter().flatten().map(|owner| owner.node).collect());
         let hosts = |plan: &Plan| plan.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect::<Vec<_>>();
@@ -104,12 +110,15 @@ impl Reach {
             Walk { graph, index: &index, contents: &contents, binding, own_hosts, trace: &footprint.trace }.run()
         };
         let walked: Vec<_> = footprints.par_iter().map(walk).collect();
-        let (mut visitors, mut seekers) = (vec![Vec::new(); graph.routes.all.len()], vec![Vec::new(); index.owners.len()]);
+        let (mut visitors, mut seekers) =
+            (vec![Vec::new(); graph.routes.all.len()], vec![Vec::new(); index.owners.len()]);
         let mut touched: FxHashMap<Node, Vec<_>> = FxHashMap::default();
         for (id, Footprint { trace, .. }) in footprints.iter().enumerate() {
             walked[id].arrivals.keys().for_each(|&route| visitors[route].push(id));
             trace.touched.iter().for_each(|(&node, &at)| touched.entry(node).or_default().push((id, at)));
-            for (sought, at) in trace.drives.iter().filter_map(|drive| Some((index.matcher.id(&drive.sought)?, drive.at))) {
+            for (sought, at) in
+                trace.drives.iter().filter_map(|drive| Some((index.matcher.id(&drive.sought)?, drive.at)))
+            {
                 if seekers[sought].last().is_none_or(|&(last, _)| last != id) {
                     seekers[sought].push((id, at));
                 }
@@ -122,13 +131,28 @@ impl Reach {
 
 impl Index {
     fn new(project: &Project, library: &dyn Library, graph: &Graph, footprints: &[Footprint]) -> Self {
-        let soughts: BTreeSet<_> = footprints.iter().flat_map(|footprint| &footprint.trace.drives).map(|drive| &drive.sought).collect();
-        let is_seen = |file: &FileId| graph.is_default_catalogue(project, &project[*file].path) && !graph.is_sibling(project[*file].package);
-        let read = |file: FileId| Some((project[file].path.as_str(), catalogue::messages(&project[file].path, &project.text(file, library)?)?));
-        let catalogues: Vec<_> = project.ids().filter(|&file| project[file].grammar.is_none()).filter(is_seen).filter_map(read).collect();
+        let soughts: BTreeSet<_> =
+            footprints.iter().flat_map(|footprint| &footprint.trace.drives).map(|drive| &drive.sought).collect();
+        let is_seen = |file: &FileId| {
+            graph.is_default_catalogue(project, &project[*file].path) && !graph.is_sibling(project[*file].package)
+        };
+        let read = |file: FileId| {
+            Some((
+                project[file].path.as_str(),
+                catalogue::messages(&project[file].path, &project.text(file, library)?)?,
+            ))
+        };
+        let catalogues: Vec<_> =
+            project.ids().filter(|&file| project[file].grammar.is_none()).filter(is_seen).filter_map(read).collect();
         let matcher = Matcher::new(soughts.into_iter().cloned().collect(), &catalogues);
-        let mut index = Self { owners: matcher.soughts.iter().map(|_| Vec::new()).collect(), matcher, owned: FxHashMap::default(), destinations: Destinations::default() };
-        let owned: Vec<_> = graph.files_under_test(project).into_par_iter().map(|file| (file, index.owned_by(project, file))).collect();
+        let mut index = Self {
+            owners: matcher.soughts.iter().map(|_| Vec::new()).collect(),
+            matcher,
+            owned: FxHashMap::default(),
+            destinations: Destinations::default(),
+        };
+        let owned: Vec<_> =
+            graph.files_under_test(project).into_par_iter().map(|file| (file, index.owned_by(project, file))).collect();
         for (file, owned) in owned.into_iter().filter(|(_, owned)| !owned.is_empty()) {
             for Owned { sought, decl, firmness, links } in owned.iter().cloned() {
                 index.owners[sought].push(Owner { node: Node { file, decl }, firmness, links });

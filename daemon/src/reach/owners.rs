@@ -86,7 +86,12 @@ impl Matcher {
         for (id, decl) in facts.numbered() {
             for (at, mark) in decl.marks.iter().enumerate() {
                 let found = self.mark(facts, mark, spell).into_iter();
-                owned.extend(found.map(|(sought, firmness)| Owned { sought, decl: id, firmness, links: links(decl, at).flat_map(spell).collect() }));
+                owned.extend(found.map(|(sought, firmness)| Owned {
+                    sought,
+                    decl: id,
+                    firmness,
+                    links: links(decl, at).flat_map(spell).collect(),
+                }));
             }
         }
         owned.sort_unstable();
@@ -100,7 +105,13 @@ impl Matcher {
             MarkKind::TestId | MarkKind::Id | MarkKind::Text if mark.value.contains(SYMBOL_OPEN) => {
                 found.extend(spell(&mark.value).iter().flat_map(|value| self.value(mark.kind, value)));
             }
-            MarkKind::TestId | MarkKind::Id | MarkKind::Text | MarkKind::Classes | MarkKind::Attribute | MarkKind::Tag | MarkKind::String => {
+            MarkKind::TestId
+            | MarkKind::Id
+            | MarkKind::Text
+            | MarkKind::Classes
+            | MarkKind::Attribute
+            | MarkKind::Tag
+            | MarkKind::String => {
                 found.extend(self.value(mark.kind, &mark.value));
             }
             _ => {}
@@ -110,15 +121,22 @@ impl Matcher {
 
     pub fn value(&self, kind: MarkKind, value: &str) -> Vec<(SoughtId, Firmness)> {
         let value = value.to_lowercase();
-        let holding = self.literals.find_overlapping_iter(&value).flat_map(|found| &self.by_literal[found.pattern().as_usize()]);
+        let holding =
+            self.literals.find_overlapping_iter(&value).flat_map(|found| &self.by_literal[found.pattern().as_usize()]);
         let mut candidates: Vec<_> = holding.copied().collect();
         if has_hole(&value) {
-            let lists = longest_literal(&value).as_bytes().array_windows().map(|trigram: &[u8; 3]| self.by_trigram.get(trigram).map_or(&[][..], Vec::as_slice));
+            let lists = longest_literal(&value)
+                .as_bytes()
+                .array_windows()
+                .map(|trigram: &[u8; 3]| self.by_trigram.get(trigram).map_or(&[][..], Vec::as_slice));
             candidates.extend(lists.min_by_key(|list| list.len()).unwrap_or_default());
         }
         candidates.sort_unstable();
         candidates.dedup();
-        candidates.into_iter().filter_map(|id| Some((id, answers(self.soughts[id].kind, &self.lowered[id], kind, &value)?))).collect()
+        candidates
+            .into_iter()
+            .filter_map(|id| Some((id, answers(self.soughts[id].kind, &self.lowered[id], kind, &value)?)))
+            .collect()
     }
 }
 
@@ -133,18 +151,24 @@ fn after_name(attribute: &str) -> &str {
 }
 
 fn answers(sought: SoughtKind, pattern: &str, mark: MarkKind, value: &str) -> Option<Firmness> {
-    let forwarded = |pattern: &str, value: &str| compare(pattern, value).filter(|found| *found == Firmness::Whole && !has_hole(value)).map(|_| Firmness::String);
+    let forwarded = |pattern: &str, value: &str| {
+        compare(pattern, value).filter(|found| *found == Firmness::Whole && !has_hole(value)).map(|_| Firmness::String)
+    };
     match (sought, mark) {
         (SoughtKind::TestId, MarkKind::TestId)
         | (SoughtKind::Id, MarkKind::Id)
         | (SoughtKind::Attribute, MarkKind::Attribute)
         | (SoughtKind::Tag, MarkKind::Tag)
         | (SoughtKind::Text, MarkKind::Text) => compare(pattern, value),
-        (SoughtKind::Class, MarkKind::Classes) => value.split_whitespace().filter_map(|class| compare(pattern, class)).max(),
-        (SoughtKind::Text, MarkKind::String) => compare(pattern, value).map(|found| if found == Firmness::Whole { Firmness::String } else { Firmness::PartOfString }),
+        (SoughtKind::Class, MarkKind::Classes) => {
+            value.split_whitespace().filter_map(|class| compare(pattern, class)).max()
+        }
+        (SoughtKind::Text, MarkKind::String) => compare(pattern, value)
+            .map(|found| if found == Firmness::Whole { Firmness::String } else { Firmness::PartOfString }),
         // The suite's own test id attribute, by whatever name.
         (SoughtKind::TestId, MarkKind::Attribute) if value.starts_with("data-") => compare(pattern, after_name(value)),
-        (SoughtKind::TestId, MarkKind::Id) | (SoughtKind::TestId | SoughtKind::Id | SoughtKind::Class, MarkKind::String) => forwarded(pattern, value),
+        (SoughtKind::TestId, MarkKind::Id)
+        | (SoughtKind::TestId | SoughtKind::Id | SoughtKind::Class, MarkKind::String) => forwarded(pattern, value),
         (SoughtKind::Attribute, MarkKind::String) => forwarded(after_name(pattern), value),
         _ => None,
     }
@@ -156,8 +180,12 @@ fn compare(pattern: &str, value: &str) -> Option<Firmness> {
     let fixed = letter_count(value);
     let is_built_as = has_hole(value) && fixed >= MIN_FIXED_LETTERS && fits(value, core);
     match () {
-        () if fits(core, value) || core == value.trim_matches(HOLE).trim() && fits(pattern, value) => Some(Firmness::Whole),
-        () if is_built_as && (!value.starts_with(HOLE) && !value.contains(' ') || fixed * 2 >= letter_count(core)) => Some(Firmness::Whole),
+        () if fits(core, value) || core == value.trim_matches(HOLE).trim() && fits(pattern, value) => {
+            Some(Firmness::Whole)
+        }
+        () if is_built_as && (!value.starts_with(HOLE) && !value.contains(' ') || fixed * 2 >= letter_count(core)) => {
+            Some(Firmness::Whole)
+        }
         () => (is_built_as || fits(pattern, value)).then_some(Firmness::Part),
     }
 }

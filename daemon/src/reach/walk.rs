@@ -53,9 +53,14 @@ impl Walk<'_> {
         let mut state = State::default();
         self.trace.urls.iter().for_each(|url| self.follow_url(&mut state, url));
         let opens_app = self.trace.urls.iter().any(|url| url.purpose == Purpose::Visit);
-        let mut drives: Vec<_> = self.trace.drives.iter().filter_map(|drive| Some((drive, self.index.matcher.id(&drive.sought)?))).collect();
+        let mut drives: Vec<_> =
+            self.trace.drives.iter().filter_map(|drive| Some((drive, self.index.matcher.id(&drive.sought)?))).collect();
         if let Some((drive, _)) = drives.iter().find(|(drive, _)| !opens_app && !drive.is_shared && drive.is_required) {
-            state.blindness.push(Blindness { at: drive.at, what: "drives a page, but no visit was found".into(), is_request: false });
+            state.blindness.push(Blindness {
+                at: drive.at,
+                what: "drives a page, but no visit was found".into(),
+                is_request: false,
+            });
         }
         if let Some(at) = self.trace.urls.iter().find(|url| url.purpose == Purpose::Visit).map(|url| url.at) {
             self.take_exits(&mut state, &self.contents.guard_exits, None, at, 0);
@@ -79,14 +84,25 @@ impl Walk<'_> {
                 }
             }
             // A click on something that no file owns is a click on data, such as a row that links to its record.
-            let is_blind_click = |&&(drive, sought): &&(&Drive, SoughtId)| drive.is_clicked && !self.index.owners[sought].iter().any(|owner| owner.firmness >= Firmness::String);
+            let is_blind_click = |&&(drive, sought): &&(&Drive, SoughtId)| {
+                drive.is_clicked && !self.index.owners[sought].iter().any(|owner| owner.firmness >= Firmness::String)
+            };
             if let Some(&(drive, _)) = drives.iter().find(is_blind_click) {
                 for route in state.unlabelled.clone() {
-                    self.pass_by(&mut state, route, Arrival { means: Means::DataLink, value: String::new(), at: drive.at }, 0);
+                    self.pass_by(
+                        &mut state,
+                        route,
+                        Arrival { means: Means::DataLink, value: String::new(), at: drive.at },
+                        0,
+                    );
                 }
             }
         }
-        state.blindness.extend(self.trace.lost_at.map(|at| Blindness { at, what: "has code that could not be followed".into(), is_request: false }));
+        state.blindness.extend(self.trace.lost_at.map(|at| Blindness {
+            at,
+            what: "has code that could not be followed".into(),
+            is_request: false,
+        }));
         Walked { arrivals: state.arrivals, settled, blindness: state.blindness }
     }
 
@@ -110,27 +126,42 @@ impl Walk<'_> {
             _ => return,
         };
         // Only a server's own pages answer a request; a client's router never sees one.
-        let answers = |route: &Route| self.is_ours(route) && (means != Means::Request || route.is_backend() || route.entry.is_none());
+        let answers = |route: &Route| {
+            self.is_ours(route) && (means != Means::Request || route.is_backend() || route.entry.is_none())
+        };
         let found = self.graph.lookup.find(&self.graph.routes, &url, method, &answers);
         let is_foreign = url.is_foreign(self.own_hosts);
         let mut routes = found.routes;
         if is_foreign && !(found.is_exact && (used.purpose != Purpose::Mention || url.has_name())) {
             return;
         }
-        if !matches!(used.purpose, Purpose::Visit | Purpose::Expect) && !found.is_exact && !(is_request && url.is_rooted && url.host.is_none()) {
+        if !matches!(used.purpose, Purpose::Visit | Purpose::Expect)
+            && !found.is_exact
+            && !(is_request && url.is_rooted && url.host.is_none())
+        {
             routes.retain(|&route| self.graph.routes.all[route].has_name());
         }
-        if routes.is_empty() && used.purpose == Purpose::Visit && !self.is_served_file(&url) && !self.is_bare_shell(&url) {
+        if routes.is_empty()
+            && used.purpose == Purpose::Visit
+            && !self.is_served_file(&url)
+            && !self.is_bare_shell(&url)
+        {
             blind(format!("visits {url}, which no known route serves"));
         }
         for route in routes {
             let arrival = Arrival { means, value: url.to_string(), at: used.at };
-            if means == Means::Request { self.record(state, route, arrival) } else { self.arrive(state, route, arrival) }
+            if means == Means::Request {
+                self.record(state, route, arrival)
+            } else {
+                self.arrive(state, route, arrival)
+            }
         }
     }
 
     fn is_served_file(&self, url: &Url) -> bool {
-        url.segments.last().is_some_and(|name| !matches!(crate::repo_path::extension(name), "" | "html" | "php" | "aspx"))
+        url.segments
+            .last()
+            .is_some_and(|name| !matches!(crate::repo_path::extension(name), "" | "html" | "php" | "aspx"))
     }
 
     /// A single-page app may show only its shell at the root.
@@ -160,9 +191,14 @@ impl Walk<'_> {
     fn pass_by(&self, state: &mut State, route: RouteId, arrival: Arrival, forwards: u32) {
         let at = arrival.at;
         self.record(state, route, arrival);
-        self.graph.routes.lineage(route).into_iter().for_each(|part| add_once(state.redirected.entry(part).or_default(), route));
+        self.graph
+            .routes
+            .lineage(route)
+            .into_iter()
+            .for_each(|part| add_once(state.redirected.entry(part).or_default(), route));
         let target = &self.graph.routes.all[route];
-        let shows_nothing = target.kind != RouteKind::Screen || target.entry.is_some_and(|entry| self.graph.edges.uses(entry).next().is_none());
+        let shows_nothing = target.kind != RouteKind::Screen
+            || target.entry.is_some_and(|entry| self.graph.edges.uses(entry).next().is_none());
         if shows_nothing && forwards < MAX_FORWARDS {
             self.take_exits(state, &self.contents.exits[route], Some(route), at, forwards + 1);
         }
@@ -176,7 +212,10 @@ impl Walk<'_> {
                 None => exit.node.file == route.file,
             })
         };
-        for exit in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect || exit.kind == ExitKind::Navigation && is_own(exit)) {
+        for exit in exits
+            .iter()
+            .filter(|exit| exit.kind == ExitKind::Redirect || exit.kind == ExitKind::Navigation && is_own(exit))
+        {
             self.take(state, exit, from, at, forwards);
         }
     }
@@ -193,9 +232,14 @@ impl Walk<'_> {
     fn note_links(&self, state: &mut State, exits: &[Exit], from: Option<RouteId>) {
         for exit in exits {
             state.navigations.extend((exit.kind == ExitKind::Navigation).then(|| (from, exit.clone())));
-            let is_from_data = exit.kind == ExitKind::UnlabelledLink || exit.kind == ExitKind::Navigation && has_hole(&exit.target);
+            let is_from_data =
+                exit.kind == ExitKind::UnlabelledLink || exit.kind == ExitKind::Navigation && has_hole(&exit.target);
             for route in self.destinations(&exit.target, from) {
-                self.graph.routes.lineage(route).into_iter().for_each(|part| add_once(state.linked.entry(part).or_default(), route));
+                self.graph
+                    .routes
+                    .lineage(route)
+                    .into_iter()
+                    .for_each(|part| add_once(state.linked.entry(part).or_default(), route));
                 state.unlabelled.extend(is_from_data.then_some(route));
             }
         }
@@ -209,13 +253,16 @@ impl Walk<'_> {
     /// Takes the navigations in the code around what the spec clicks: a form's handler, or the hook that it calls.
     fn navigate(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
         let edges = &self.graph.edges;
-        let owners = self.index.owners[sought].iter().filter(|owner| owner.firmness >= Firmness::Part && self.is_in_sight(state, owner.node));
+        let owners = self.index.owners[sought]
+            .iter()
+            .filter(|owner| owner.firmness >= Firmness::Part && self.is_in_sight(state, owner.node));
         let mut near: BTreeSet<_> = owners.map(|owner| owner.node).collect();
         near.extend(near.clone().into_iter().flat_map(|owner| edges.users(owner).take(MAX_NEIGHBOURS)));
         for _ in 0..NAVIGATION_DEPTH {
             near.extend(near.clone().into_iter().flat_map(|node| edges.uses(node)));
         }
-        for (from, exit) in state.navigations.extract_if(.., |(_, exit)| near.contains(&exit.node)).collect::<Vec<_>>() {
+        for (from, exit) in state.navigations.extract_if(.., |(_, exit)| near.contains(&exit.node)).collect::<Vec<_>>()
+        {
             self.take(state, &exit, from, drive.at, 0);
         }
     }
@@ -228,28 +275,47 @@ impl Walk<'_> {
     /// The screens and layouts that hold the firmest owners of something, and how firm those are.
     fn homes(&self, sought: SoughtId) -> (BTreeSet<RouteId>, Firmness) {
         let owners = &self.index.owners[sought];
-        let is_shown = |route: &RouteId| self.is_ours(&self.graph.routes.all[*route]) && !self.graph.routes.all[*route].is_backend();
-        let routes_of = |owner: &super::Owner| self.contents.routes_of.get(&owner.node).into_iter().flatten().copied().filter(is_shown);
-        let placed = owners.iter().filter(|owner| routes_of(owner).next().is_some() || self.contents.in_shell.contains(&owner.node));
+        let is_shown = |route: &RouteId| {
+            self.is_ours(&self.graph.routes.all[*route]) && !self.graph.routes.all[*route].is_backend()
+        };
+        let routes_of = |owner: &super::Owner| {
+            self.contents.routes_of.get(&owner.node).into_iter().flatten().copied().filter(is_shown)
+        };
+        let placed = owners
+            .iter()
+            .filter(|owner| routes_of(owner).next().is_some() || self.contents.in_shell.contains(&owner.node));
         let firmest = placed.map(|owner| owner.firmness).max().unwrap_or(Firmness::PartOfString);
-        (owners.iter().filter(|owner| owner.firmness >= firmest.min(Firmness::String)).flat_map(routes_of).collect(), firmest)
+        (
+            owners.iter().filter(|owner| owner.firmness >= firmest.min(Firmness::String)).flat_map(routes_of).collect(),
+            firmest,
+        )
     }
 
     /// Whether it is now known where the spec finds this. If only a new screen explains it, the spec reaches that one.
     fn settle(&self, state: &mut State, drive: &Drive, sought: SoughtId, is_last_round: bool) -> bool {
         let (homes, firmest) = state.homes[&sought].clone();
         let is_at_hand = |owner: &super::Owner| {
-            let is_on_screen = self.contents.routes_of.get(&owner.node).is_some_and(|routes| routes.iter().any(|route| state.sure.contains(route)));
-            is_on_screen && owner.firmness >= firmest.min(Firmness::Part) || self.contents.in_shell.contains(&owner.node) && owner.firmness >= firmest
+            let is_on_screen = self
+                .contents
+                .routes_of
+                .get(&owner.node)
+                .is_some_and(|routes| routes.iter().any(|route| state.sure.contains(route)));
+            is_on_screen && owner.firmness >= firmest.min(Firmness::Part)
+                || self.contents.in_shell.contains(&owner.node) && owner.firmness >= firmest
         };
         if self.index.owners[sought].iter().any(is_at_hand) {
             return true;
         }
-        let through = |ways: &BTreeMap<RouteId, Vec<RouteId>>| homes.iter().filter_map(|home| ways.get(home)).flatten().copied().collect::<BTreeSet<_>>();
+        let through = |ways: &BTreeMap<RouteId, Vec<RouteId>>| {
+            homes.iter().filter_map(|home| ways.get(home)).flatten().copied().collect::<BTreeSet<_>>()
+        };
         let is_firm = firmest >= Firmness::String || drive.sought.kind != SoughtKind::Text;
         // Part of a longer text may be anything, data included. It counts only on a screen that is near.
         let is_last_round = is_last_round && (is_firm || drive.sought.pattern.contains(' '));
-        let mut reached = [through(&state.redirected), through(&state.linked)].into_iter().find(|routes| !routes.is_empty()).unwrap_or_default();
+        let mut reached = [through(&state.redirected), through(&state.linked)]
+            .into_iter()
+            .find(|routes| !routes.is_empty())
+            .unwrap_or_default();
         if reached.is_empty() && (is_last_round || is_firm && homes.len() == 1) {
             reached = homes;
         }
@@ -259,7 +325,11 @@ impl Walk<'_> {
         let value = shown(drive.sought.pattern.trim_matches(HOLE));
         for &route in &reached {
             let arrival = Arrival { means: Means::Evidence, value: value.clone(), at: drive.at };
-            if reached.len() <= MAX_WEAK_SCREENS && is_firm { self.arrive(state, route, arrival) } else { self.pass_by(state, route, arrival, 0) }
+            if reached.len() <= MAX_WEAK_SCREENS && is_firm {
+                self.arrive(state, route, arrival)
+            } else {
+                self.pass_by(state, route, arrival, 0)
+            }
         }
         !reached.is_empty()
     }
@@ -267,12 +337,33 @@ impl Walk<'_> {
     fn click(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
         let in_sight = self.index.owners[sought].iter().filter(|owner| self.is_in_sight(state, owner.node));
         let firmest = in_sight.map(|owner| owner.firmness).fold(Firmness::Part, Ord::max);
-        for owner in self.index.owners[sought].iter().filter(|owner| !owner.links.is_empty() && owner.firmness >= firmest.min(Firmness::String)) {
-            let on_screen = self.contents.routes_of.get(&owner.node).into_iter().flatten().copied().filter(|route| state.sure.contains(route) || state.arrivals.contains_key(route));
-            let places: Vec<_> = on_screen.map(Some).chain(self.contents.in_shell.contains(&owner.node).then_some(None)).collect();
-            for (from, target) in places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target))) {
+        for owner in self.index.owners[sought]
+            .iter()
+            .filter(|owner| !owner.links.is_empty() && owner.firmness >= firmest.min(Firmness::String))
+        {
+            let on_screen = self
+                .contents
+                .routes_of
+                .get(&owner.node)
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(|route| state.sure.contains(route) || state.arrivals.contains_key(route));
+            let places: Vec<_> =
+                on_screen.map(Some).chain(self.contents.in_shell.contains(&owner.node).then_some(None)).collect();
+            for (from, target) in
+                places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target)))
+            {
                 for route in self.destinations(target, from) {
-                    self.arrive(state, route, Arrival { means: Means::Link, value: shown(drive.sought.pattern.trim_matches(HOLE)), at: drive.at });
+                    self.arrive(
+                        state,
+                        route,
+                        Arrival {
+                            means: Means::Link,
+                            value: shown(drive.sought.pattern.trim_matches(HOLE)),
+                            at: drive.at,
+                        },
+                    );
                 }
             }
         }

@@ -32,12 +32,18 @@ impl Source<'_> {
                 prop.span.start = self.span(first).start;
             }
             let is_private = prop.name().starts_with('#')
-                || children(node).iter().any(|child| child.kind() == "accessibility_modifier" && self.text(*child) == "private");
+                || children(node)
+                    .iter()
+                    .any(|child| child.kind() == "accessibility_modifier" && self.text(*child) == "private");
             members.push(ClassMember {
                 prop,
                 is_static: has_keyword(node, "static"),
                 visibility: if is_private { Visibility::Private } else { Visibility::Public },
-                decorators: pending.drain(..).map(|decorator| self.expr(decorator)).chain(self.decorators(node)).collect(),
+                decorators: pending
+                    .drain(..)
+                    .map(|decorator| self.expr(decorator))
+                    .chain(self.decorators(node))
+                    .collect(),
             });
         }
         members

@@ -20,10 +20,19 @@ impl Source<'_> {
                 let part = |name| node.child_by_field_name(name).map_or("", |child| self.text(child)).into();
                 Expr::Regex { source: part("pattern"), flags: part("flags") }
             }
-            "parenthesized_expression" | "await_expression" | "non_null_expression" | "as_expression"
-            | "satisfies_expression" | "type_assertion" | "instantiation_expression" | "jsx_expression"
-            | "computed_property_name" | "decorator" => self.only_child(node),
-            "member_expression" => Expr::Member(Box::new(field("object")), self.field_name(node, "property").unwrap_or_default()),
+            "parenthesized_expression"
+            | "await_expression"
+            | "non_null_expression"
+            | "as_expression"
+            | "satisfies_expression"
+            | "type_assertion"
+            | "instantiation_expression"
+            | "jsx_expression"
+            | "computed_property_name"
+            | "decorator" => self.only_child(node),
+            "member_expression" => {
+                Expr::Member(Box::new(field("object")), self.field_name(node, "property").unwrap_or_default())
+            }
             "subscript_expression" => match field("index") {
                 Expr::Str(name, _) => Expr::Member(Box::new(field("object")), name),
                 index => Expr::Index(Box::new(field("object")), Box::new(index)),
@@ -35,10 +44,14 @@ impl Source<'_> {
             "object" => Expr::Object(children(node).into_iter().map(|child| self.property(child)).collect()),
             "arrow_function" | "function_expression" | "generator_function" => self.function(node),
             "class" => self.class(node),
-            "ternary_expression" => Expr::Choice(Box::new([field("condition"), field("consequence"), field("alternative")])),
+            "ternary_expression" => {
+                Expr::Choice(Box::new([field("condition"), field("consequence"), field("alternative")]))
+            }
             "binary_expression" => self.binary(node, field("left"), field("right")),
             "assignment_expression" => Expr::Assign(Box::new([field("left"), field("right")])),
-            "augmented_assignment_expression" => Expr::Assign(Box::new([field("left"), self.binary(node, field("left"), field("right"))])),
+            "augmented_assignment_expression" => {
+                Expr::Assign(Box::new([field("left"), self.binary(node, field("left"), field("right"))]))
+            }
             "jsx_element" | "jsx_self_closing_element" => self.element(node),
             "statement_block" => thunk(self.block(node)),
             _ => Expr::Other(self.exprs(node)),

@@ -37,7 +37,13 @@ impl Source<'_> {
             }
         }
         let name = self.field_name(tag, "name").unwrap_or_default();
-        Expr::Element(Box::new(Element { tag: name, attributes, children, line: self.line(node), span: self.span(node) }))
+        Expr::Element(Box::new(Element {
+            tag: name,
+            attributes,
+            children,
+            line: self.line(node),
+            span: self.span(node),
+        }))
     }
 
     fn attribute(&self, node: Node) -> Option<Prop> {

@@ -46,7 +46,9 @@ pub fn module(script: &mut Script, grammar: Grammar, source: Source, tokens: Opt
         tokens.push_tree(&tree, source);
     }
     let root = tree.root_node();
-    let is_type = |node: Node| TYPE_ONLY.contains(&node.child_by_field_name("declaration").unwrap_or(node).kind()) || has_keyword(node, "type");
+    let is_type = |node: Node| {
+        TYPE_ONLY.contains(&node.child_by_field_name("declaration").unwrap_or(node).kind()) || has_keyword(node, "type")
+    };
     script.has_types |= root.named_children(&mut root.walk()).any(is_type);
     for node in children(root) {
         match node.kind() {
@@ -143,8 +145,12 @@ impl<'a> Source<'a> {
             match part.kind() {
                 "identifier" if clause.kind() == "import_require_clause" => add(binding(self.name(part), NAMESPACE)),
                 "identifier" => add(binding(self.name(part), DEFAULT)),
-                "namespace_import" => children(part).into_iter().for_each(|name| add(binding(self.name(name), NAMESPACE))),
-                "named_imports" => self.specifiers(part).into_iter().for_each(|(name, alias)| add(binding(alias, &name))),
+                "namespace_import" => {
+                    children(part).into_iter().for_each(|name| add(binding(self.name(name), NAMESPACE)))
+                }
+                "named_imports" => {
+                    self.specifiers(part).into_iter().for_each(|(name, alias)| add(binding(alias, &name)))
+                }
                 _ => {}
             }
         }
@@ -171,7 +177,11 @@ impl<'a> Source<'a> {
             let re_export = |(imported, exported)| ImportForm::ReExport { exported, imported };
             let forms = names.map_or(vec![ImportForm::ReExportAll], |names| names.into_iter().map(re_export).collect());
             let line = self.line(node);
-            return script.imports.extend(forms.into_iter().map(|form| Import { specifier: specifier.clone(), line, form }));
+            return script.imports.extend(forms.into_iter().map(|form| Import {
+                specifier: specifier.clone(),
+                line,
+                form,
+            }));
         }
         if let Some(names) = clause {
             return script.exports.extend(names.into_iter().map(|(local, exported)| (exported, local)));
@@ -199,7 +209,11 @@ impl<'a> Source<'a> {
         }
         let local: Name = if exported == DEFAULT { DEFAULT.into() } else { format!("exports:{exported}").into() };
         script.exports.push((exported.into(), local.clone()));
-        script.items.push(Item { stmt: Stmt::Let(Pattern::Name(local), Some(value)), span: self.span(at), line: self.line(at) });
+        script.items.push(Item {
+            stmt: Stmt::Let(Pattern::Name(local), Some(value)),
+            span: self.span(at),
+            line: self.line(at),
+        });
     }
 
     /// Adds a top-level statement, reading CommonJS as the imports and exports that it stands for.
@@ -210,7 +224,11 @@ impl<'a> Source<'a> {
             && let Some(specifier) = call.args.first().and_then(Expr::as_str)
             && let Some(bindings) = required_bindings(pattern)
         {
-            return script.imports.extend(bindings.into_iter().map(|form| Import { specifier: specifier.into(), line, form }));
+            return script.imports.extend(bindings.into_iter().map(|form| Import {
+                specifier: specifier.into(),
+                line,
+                form,
+            }));
         }
         if let Stmt::Expr(Expr::Assign(sides)) = &stmt
             && let Some(exported) = commonjs_export(&sides[0])
@@ -231,9 +249,14 @@ impl<'a> Source<'a> {
     fn salvage_imports(&self, script: &mut Script) {
         let mut pieces = self.text.split(['"', '\'']).peekable();
         while let Some(before) = pieces.next() {
-            let introduces = ["from", "import", "import(", "require("].iter().any(|word| before.trim_end().ends_with(word));
+            let introduces =
+                ["from", "import", "import(", "require("].iter().any(|word| before.trim_end().ends_with(word));
             if let Some(specifier) = pieces.peek().filter(|_| introduces) {
-                script.imports.push(Import { specifier: (*specifier).into(), line: self.line, form: ImportForm::ReExportAll });
+                script.imports.push(Import {
+                    specifier: (*specifier).into(),
+                    line: self.line,
+                    form: ImportForm::ReExportAll,
+                });
             }
         }
     }
@@ -245,7 +268,9 @@ fn required_bindings(pattern: &Pattern) -> Option<Vec<ImportForm>> {
         Pattern::Object(fields) => fields
             .iter()
             .map(|field| match field {
-                (Some(key), Pattern::Name(local)) => Some(ImportForm::Binding { local: local.clone(), imported: key.clone() }),
+                (Some(key), Pattern::Name(local)) => {
+                    Some(ImportForm::Binding { local: local.clone(), imported: key.clone() })
+                }
                 _ => None,
             })
             .collect(),

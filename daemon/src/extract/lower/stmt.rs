@@ -21,19 +21,27 @@ impl Source<'_> {
     /// One statement, or one for each variable of a declaration, each with its own node.
     pub fn statements<'t>(&self, node: Node<'t>) -> Vec<(Stmt, Node<'t>)> {
         let field = |name| node.child_by_field_name(name);
-        let declared = |value| Stmt::Let(Pattern::Name(self.field_name(node, "name").unwrap_or(DEFAULT.into())), Some(value));
+        let declared =
+            |value| Stmt::Let(Pattern::Name(self.field_name(node, "name").unwrap_or(DEFAULT.into())), Some(value));
         let stmt = match node.kind() {
             "lexical_declaration" | "variable_declaration" => {
                 let declarators = children(node);
                 let place = |declarator| if declarators.len() == 1 { node } else { declarator };
-                return declarators.iter().map(|&declarator| (self.declarator(declarator), place(declarator))).collect();
+                return declarators
+                    .iter()
+                    .map(|&declarator| (self.declarator(declarator), place(declarator)))
+                    .collect();
             }
             "empty_statement" | "hash_bang_line" | "break_statement" | "continue_statement" => return Vec::new(),
             kind if TYPE_ONLY.contains(&kind) => return Vec::new(),
             "function_declaration" | "generator_function_declaration" => declared(self.function(node)),
             "class_declaration" | "abstract_class_declaration" => declared(self.class(node)),
-            "enum_declaration" => declared(Expr::Object(field("body").map_or_else(Vec::new, |body| self.variants(body)))),
-            "internal_module" | "module" => declared(thunk(field("body").map_or_else(Vec::new, |body| self.block(body)))),
+            "enum_declaration" => {
+                declared(Expr::Object(field("body").map_or_else(Vec::new, |body| self.variants(body))))
+            }
+            "internal_module" | "module" => {
+                declared(thunk(field("body").map_or_else(Vec::new, |body| self.block(body))))
+            }
             "expression_statement" => match children(node)[..] {
                 [inner] if inner.kind() == "internal_module" => return self.statements(inner),
                 _ => Stmt::Expr(self.only_child(node)),
@@ -45,10 +53,18 @@ impl Source<'_> {
                 Stmt::Each(
                     field("left").map_or(Pattern::Skip, |left| self.pattern(left)),
                     if is_keys { Expr::Other(vec![over]) } else { over },
-                    Box::new(Stmt::Block(field("body").into_iter().flat_map(|body| self.statements(body)).map(|(stmt, _)| stmt).collect())),
+                    Box::new(Stmt::Block(
+                        field("body")
+                            .into_iter()
+                            .flat_map(|body| self.statements(body))
+                            .map(|(stmt, _)| stmt)
+                            .collect(),
+                    )),
                 )
             }
-            kind if kind.ends_with("_statement") || kind.ends_with("_clause") || kind.starts_with("switch_") => Stmt::Block(self.block(node)),
+            kind if kind.ends_with("_statement") || kind.ends_with("_clause") || kind.starts_with("switch_") => {
+                Stmt::Block(self.block(node))
+            }
             "statement_block" | "ERROR" => Stmt::Block(self.block(node)),
             _ => Stmt::Expr(self.expr(node)),
         };
@@ -108,14 +124,18 @@ impl Source<'_> {
         let inner = |field| node.child_by_field_name(field).map_or(Pattern::Skip, |child| self.pattern(child));
         match node.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => Pattern::Name(self.name(node)),
-            "object_pattern" => Pattern::Object(children(node).into_iter().map(|field| self.pattern_field(field)).collect()),
+            "object_pattern" => {
+                Pattern::Object(children(node).into_iter().map(|field| self.pattern_field(field)).collect())
+            }
             "array_pattern" => Pattern::Array(self.pattern_items(node)),
             "assignment_pattern" | "object_assignment_pattern" => {
                 let fallback = node.child_by_field_name("right").map_or(Expr::Undefined, |right| self.expr(right));
                 Pattern::Default(Box::new(inner("left")), Box::new(fallback))
             }
             "pair_pattern" => inner("value"),
-            "rest_pattern" => Pattern::Rest(Box::new(node.named_child(0).map_or(Pattern::Skip, |name| self.pattern(name)))),
+            "rest_pattern" => {
+                Pattern::Rest(Box::new(node.named_child(0).map_or(Pattern::Skip, |name| self.pattern(name))))
+            }
             _ => Pattern::Skip,
         }
     }

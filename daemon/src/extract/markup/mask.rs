@@ -41,12 +41,19 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
             '>' if in_tag => in_tag = false,
             '<' if !in_tag => match opaque_length(rest) {
                 Some(opaque) => length = opaque,
-                None if rest[1..].starts_with(|next: char| next.is_ascii_alphabetic() || "/!".contains(next)) => in_tag = true,
+                None if rest[1..].starts_with(|next: char| next.is_ascii_alphabetic() || "/!".contains(next)) => {
+                    in_tag = true
+                }
                 None => bytes[at] = b'|',
             },
             '&' | '>' => bytes[at] = b'|',
             // Only `<style src="…" />` gets here, and the grammar knows no such empty form.
-            's' if in_tag && text[..at].ends_with('<') && (rest.starts_with("style ") || rest.starts_with("script ")) => bytes[at] = b'x',
+            's' if in_tag
+                && text[..at].ends_with('<')
+                && (rest.starts_with("style ") || rest.starts_with("script ")) =>
+            {
+                bytes[at] = b'x'
+            }
             // The grammar allows no dot in a tag name, as in `<Card.Root>`.
             '.' if in_tag => bytes[at] = b'-',
             // It would also take the component `<Link>` for the empty element `<link>`.
@@ -60,7 +67,10 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
 
 fn opens_expression(rest: &str) -> bool {
     rest.starts_with("{{")
-        || rest.starts_with('@') && ANGULAR_BLOCKS.iter().any(|block| rest.strip_prefix(block).is_some_and(|after| after.trim_start().starts_with('(')))
+        || rest.starts_with('@')
+            && ANGULAR_BLOCKS
+                .iter()
+                .any(|block| rest.strip_prefix(block).is_some_and(|after| after.trim_start().starts_with('(')))
 }
 
 /// The length of the expression that starts `rest`, and where its code lies.
@@ -107,7 +117,8 @@ fn balanced(text: &str, open: u8, close: u8) -> Option<usize> {
 
 /// The length of the comment, script or style element that starts `rest`.
 fn opaque_length(rest: &str) -> Option<usize> {
-    let is_tag = |name: &str| rest[1..].strip_prefix(name).is_some_and(|after| after.starts_with(['>', ' ', '\n', '\t']));
+    let is_tag =
+        |name: &str| rest[1..].strip_prefix(name).is_some_and(|after| after.starts_with(['>', ' ', '\n', '\t']));
     let closer = match () {
         () if rest.starts_with("<!--") => "-->",
         () if rest.split_once('>').is_some_and(|(tag, _)| tag.ends_with('/')) => return None,

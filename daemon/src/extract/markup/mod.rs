@@ -56,7 +56,11 @@ impl<'a> Reader<'a> {
     }
 
     fn slice(&self, range: Range<usize>) -> Source<'a> {
-        Source { offset: range.start as u32, line: self.line(range.start), text: self.source.text.get(range).unwrap_or("") }
+        Source {
+            offset: range.start as u32,
+            line: self.line(range.start),
+            text: self.source.text.get(range).unwrap_or(""),
+        }
     }
 
     fn note(&mut self, range: Range<usize>) {
@@ -102,10 +106,20 @@ impl<'a> Reader<'a> {
             // A tag lost to an error would be a lost edge, so every word counts as one.
             self.note(start..text.len());
             let words = self.source.text[start..].split(|letter: char| !letter.is_alphanumeric() && letter != '-');
-            children.extend(words.filter(|word| word.len() > 1).map(|word| Expr::call(DIRECTIVE, vec![Expr::Str(word.into(), 1)], 1)));
+            children.extend(
+                words
+                    .filter(|word| word.len() > 1)
+                    .map(|word| Expr::call(DIRECTIVE, vec![Expr::Str(word.into(), 1)], 1)),
+            );
         }
         let line = self.source.line;
-        Expr::Element(Box::new(Element { tag: "".into(), attributes: Vec::new(), children, line, span: Span::default() }))
+        Expr::Element(Box::new(Element {
+            tag: "".into(),
+            attributes: Vec::new(),
+            children,
+            line,
+            span: Span::default(),
+        }))
     }
 
     fn content(&mut self, node: Node) -> Vec<Expr> {
@@ -131,7 +145,8 @@ impl<'a> Reader<'a> {
         let (mut parts, mut at) = (Vec::new(), range.start);
         let literal = |range: Range<usize>| {
             let source = self.slice(range);
-            (!source.text.is_empty()).then(|| Expr::Str(html_escape::decode_html_entities(source.text).into(), source.line))
+            (!source.text.is_empty())
+                .then(|| Expr::Str(html_escape::decode_html_entities(source.text).into(), source.line))
         };
         for (whole, code) in self.expressions[first..].iter().take_while(|(whole, _)| whole.start < range.end) {
             parts.extend(literal(at..whole.start));
@@ -147,7 +162,8 @@ impl<'a> Reader<'a> {
         let name = open.named_child(0).unwrap_or(open);
         let body = node.named_child(1).filter(|body| body.kind() == "raw_text").map(|body| body.byte_range());
         self.note(name.byte_range());
-        let written: Vec<_> = open.named_children(&mut open.walk()).filter(|child| child.kind() == "attribute").collect();
+        let written: Vec<_> =
+            open.named_children(&mut open.walk()).filter(|child| child.kind() == "attribute").collect();
         let attributes: Vec<_> = written.into_iter().flat_map(|attribute| self.attribute(attribute)).collect();
         let children = match (self.source.text(name), body) {
             ("script", Some(body)) => self.script_element(body, &attributes),
@@ -209,18 +225,24 @@ impl<'a> Reader<'a> {
     /// The attribute under its plain name, and the directive that it may be.
     fn attribute(&mut self, node: Node) -> Vec<Prop> {
         let Some(name_node) = node.named_child(0) else { return Vec::new() };
-        let value_node = node.named_child(1).and_then(|value| if value.child_count() > 0 { value.named_child(0) } else { Some(value) });
+        let value_node = node
+            .named_child(1)
+            .and_then(|value| if value.child_count() > 0 { value.named_child(0) } else { Some(value) });
         let written = self.source.text(name_node);
         let (line, span) = (self.line(node.start_byte()), self.source.span(node));
         let prop = |key: Option<&str>, value| Prop { key: key.map(Box::from), value, is_getter: false, line, span };
         self.note(name_node.byte_range());
         if written.starts_with('{') {
             let shorthand = written.trim_matches(['{', '}']);
-            return vec![prop(Some(shorthand), self.interpolated(name_node.byte_range()).pop().unwrap_or(Expr::Undefined))];
+            return vec![prop(
+                Some(shorthand),
+                self.interpolated(name_node.byte_range()).pop().unwrap_or(Expr::Undefined),
+            )];
         }
         let bound = ["v-bind:", ":", "[attr.", "[(", "[", "*"].iter().find_map(|prefix| written.strip_prefix(prefix));
         let name = bound.map_or(written, |name| name.trim_end_matches([']', ')']));
-        let is_code = self.grammar != Grammar::Svelte && (bound.is_some() || written.starts_with(['@', '#', '(']) || written.starts_with("v-"));
+        let is_code = self.grammar != Grammar::Svelte
+            && (bound.is_some() || written.starts_with(['@', '#', '(']) || written.starts_with("v-"));
         let value = match value_node.map(|value| value.byte_range()) {
             None if is_code => Expr::Name(name.into()),
             None => Expr::Bool(true),
@@ -229,7 +251,9 @@ impl<'a> Reader<'a> {
                 if is_code { lower::expression(self.slice(range)) } else { self.attribute_text(range) }
             }
         };
-        let directive = name.split_once(':').map_or(name, |(prefix, action)| if prefix.starts_with("v-") { prefix } else { action });
+        let directive = name
+            .split_once(':')
+            .map_or(name, |(prefix, action)| if prefix.starts_with("v-") { prefix } else { action });
         let directive = directive.split(['.', '|']).next().unwrap_or(directive);
         let mut props = vec![prop(Some(name), value)];
         if self.grammar == Grammar::Html || directive != name || name.starts_with("v-") {

@@ -37,8 +37,12 @@ impl<'a> Summary<'a> {
             Expr::Function(constructor) if member.prop.name() == "constructor" && !class.decorators.is_empty() => {
                 for param in &constructor.params {
                     // A template or a subclass may call anything on a field that is not private.
-                    let suffix = if param.field == Some(Visibility::Public) || !is_top_level { "" } else { ".constructor" };
-                    param.type_name.iter().for_each(|service| self.add_use(Use::Name(format!("{service}{suffix}").into())));
+                    let suffix =
+                        if param.field == Some(Visibility::Public) || !is_top_level { "" } else { ".constructor" };
+                    param
+                        .type_name
+                        .iter()
+                        .for_each(|service| self.add_use(Use::Name(format!("{service}{suffix}").into())));
                 }
                 self.function(constructor, true);
             }
@@ -74,7 +78,9 @@ impl<'a> Summary<'a> {
         let Some(class) = class else { return Vec::new() };
         let fields = class.members.iter().filter(|member| is_wanted(member.prop.name()));
         let params = constructor(class).into_iter().flat_map(|constructor| &constructor.params);
-        let injected = params.filter(|param| !class.decorators.is_empty() && matches!(&param.pattern, Pattern::Name(name) if is_wanted(name)));
+        let injected = params.filter(|param| {
+            !class.decorators.is_empty() && matches!(&param.pattern, Pattern::Name(name) if is_wanted(name))
+        });
         let made = fields.filter_map(|member| self.instantiated(&member.prop.value));
         made.chain(injected.filter_map(|param| param.type_name.as_deref())).collect()
     }
@@ -82,11 +88,15 @@ impl<'a> Summary<'a> {
     /// What `this.field` is set to, where it is declared and in the constructor.
     pub fn field_values(&self, field: &str) -> Vec<&'a Expr> {
         let Some((_, Some(class))) = self.this else { return Vec::new() };
-        let declared = class.members.iter().filter(|member| member.prop.name() == field).map(|member| &member.prop.value);
-        let assigned = constructor(class).into_iter().flat_map(|constructor| &constructor.body).filter_map(|stmt| match stmt {
-            Stmt::Expr(Expr::Assign(sides)) if sides[0].dotted().is_some_and(|path| path == ["this", field]) => Some(&sides[1]),
-            _ => None,
-        });
+        let declared =
+            class.members.iter().filter(|member| member.prop.name() == field).map(|member| &member.prop.value);
+        let assigned =
+            constructor(class).into_iter().flat_map(|constructor| &constructor.body).filter_map(|stmt| match stmt {
+                Stmt::Expr(Expr::Assign(sides)) if sides[0].dotted().is_some_and(|path| path == ["this", field]) => {
+                    Some(&sides[1])
+                }
+                _ => None,
+            });
         declared.chain(assigned).filter(|value| !matches!(value, Expr::Undefined)).collect()
     }
 
@@ -100,12 +110,15 @@ impl<'a> Summary<'a> {
         };
         let owner = self.current;
         let is_unscoped = prop(options, "encapsulation").is_some_and(|mode| mode.last_name() == "None");
-        let styles = if is_unscoped { self.add_decl("<style>", Role::GlobalStyle, call.line, call.span) } else { owner };
+        let styles =
+            if is_unscoped { self.add_decl("<style>", Role::GlobalStyle, call.line, call.span) } else { owner };
         for option in options {
             match (option.name(), &option.value) {
                 ("selector" | "name", Expr::Str(selectors, line)) => {
                     let class = Use::Name(self.decl(owner).name.clone());
-                    for name in selectors.split(',').filter_map(|selector| selector.split(['[', ']', '=']).take(2).last()) {
+                    for name in
+                        selectors.split(',').filter_map(|selector| selector.split(['[', ']', '=']).take(2).last())
+                    {
                         let provider = self.add_decl(&provided_name(name), Role::Provider, *line, Span::default());
                         self.decl(provider).uses.push(class.clone());
                     }
@@ -113,7 +126,9 @@ impl<'a> Summary<'a> {
                 ("templateUrl", Expr::Str(url, line)) => self.resource(url, *line),
                 ("styleUrl", Expr::Str(url, line)) => self.inside(styles, |this| this.resource(url, *line)),
                 ("styleUrls", Expr::Array(urls)) => {
-                    self.inside(styles, |this| urls.iter().filter_map(Expr::as_str).for_each(|url| this.resource(url, option.line)));
+                    self.inside(styles, |this| {
+                        urls.iter().filter_map(Expr::as_str).for_each(|url| this.resource(url, option.line))
+                    });
                 }
                 ("template", Expr::Str(template, line)) => self.template(template, *line),
                 _ if self.registrations(option) => {}
@@ -129,7 +144,9 @@ impl<'a> Summary<'a> {
         let mut inner = Summary::new(&script);
         inner.expr(&markup);
         let found = inner.facts.decls.swap_remove(0);
-        self.decl(self.current).uses.extend(found.uses.into_iter().filter(|used| matches!(used, Use::Name(_) | Use::Provided(_))));
+        self.decl(self.current)
+            .uses
+            .extend(found.uses.into_iter().filter(|used| matches!(used, Use::Name(_) | Use::Provided(_))));
         self.decl(self.current).marks.extend(found.marks);
     }
 
@@ -156,7 +173,8 @@ impl<'a> Summary<'a> {
     /// Whether the property is a list of providers; if so it has been walked.
     pub fn registrations(&mut self, list: &'a Prop) -> bool {
         let Expr::Array(items) = &list.value else { return false };
-        let uses_injector = || self.facts.imports(|source| source.starts_with("@angular/") || source.starts_with("@nestjs/"));
+        let uses_injector =
+            || self.facts.imports(|source| source.starts_with("@angular/") || source.starts_with("@nestjs/"));
         if !REGISTRATION_KEYS.contains(&list.name()) || !uses_injector() {
             return false;
         }
@@ -192,6 +210,8 @@ fn constructor(class: &Class) -> Option<&Function> {
 }
 
 fn is_lifecycle(name: &str) -> bool {
-    ["ng", "on", "before"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_uppercase)))
+    ["ng", "on", "before"]
+        .iter()
+        .any(|prefix| name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_uppercase)))
         || matches!(name, "toString" | "toJSON" | "then")
 }

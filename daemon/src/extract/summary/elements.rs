@@ -12,12 +12,14 @@ const LINK_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink", "ac
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "ariaLabel", "placeholder", "title", "alt", "label"];
 /// Elements whose names are also usual for components.
 const HTML_TAGS: &[&str] = &[
-    "", "a", "article", "aside", "button", "code", "details", "dialog", "div", "footer", "form", "header", "image", "img", "input", "label", "li", "link",
-    "main", "menu", "nav", "option", "p", "progress", "script", "search", "section", "select", "slot", "span", "style", "summary", "table", "template",
-    "text", "textarea", "time", "title", "ul", "video",
+    "", "a", "article", "aside", "button", "code", "details", "dialog", "div", "footer", "form", "header", "image",
+    "img", "input", "label", "li", "link", "main", "menu", "nav", "option", "p", "progress", "script", "search",
+    "section", "select", "slot", "span", "style", "summary", "table", "template", "text", "textarea", "time", "title",
+    "ul", "video",
 ];
 /// Attributes whose strings are never shown, named or requested.
-const SILENT_ATTRIBUTES: &[&str] = &["d", "viewBox", "xmlns", "fill", "stroke", "style", "type", "role", "variant", "size", "rel", "target", "method"];
+const SILENT_ATTRIBUTES: &[&str] =
+    &["d", "viewBox", "xmlns", "fill", "stroke", "style", "type", "role", "variant", "size", "rel", "target", "method"];
 
 impl<'a> Summary<'a> {
     pub fn element(&mut self, element: &'a Element) {
@@ -28,8 +30,13 @@ impl<'a> Summary<'a> {
             let first_mark = this.mark_count();
             this.tag(element);
             // Handlers and links come last, so that everything that labels the element lies before them.
-            let leads_away = |attribute: &&Prop| LINK_ATTRIBUTES.contains(&attribute.name()) || is_handler(attribute.name());
-            element.attributes.iter().filter(|attribute| !leads_away(attribute)).for_each(|attribute| this.attribute(element, attribute));
+            let leads_away =
+                |attribute: &&Prop| LINK_ATTRIBUTES.contains(&attribute.name()) || is_handler(attribute.name());
+            element
+                .attributes
+                .iter()
+                .filter(|attribute| !leads_away(attribute))
+                .for_each(|attribute| this.attribute(element, attribute));
             this.text(element);
             this.exprs_beside_text(&element.children);
             let first_link = this.mark_count();
@@ -43,10 +50,15 @@ impl<'a> Summary<'a> {
         if tag.contains('-') {
             self.add_mark(MarkKind::Tag, tag, element.line);
         }
-        if tag.contains(['-', '.']) || tag.starts_with(char::is_uppercase) || self.script.is_component && !HTML_TAGS.contains(&tag) {
+        if tag.contains(['-', '.'])
+            || tag.starts_with(char::is_uppercase)
+            || self.script.is_component && !HTML_TAGS.contains(&tag)
+        {
             let imported = tag.to_upper_camel_case();
             match tag.split('.').next() {
-                Some(root) if root == "this" || self.top.contains_key(root) || self.local(root).is_some() => self.use_path(&tag.split('.').collect::<Vec<_>>()),
+                Some(root) if root == "this" || self.top.contains_key(root) || self.local(root).is_some() => {
+                    self.use_path(&tag.split('.').collect::<Vec<_>>())
+                }
                 _ if self.top.contains_key(&*imported) => self.use_path(&[&imported]),
                 _ => self.use_provided(tag),
             }
@@ -87,7 +99,11 @@ impl<'a> Summary<'a> {
                     if name.starts_with("data-") || name.ends_with("ontrolName") || name == "name" {
                         let mut values = self.fold_plain(value);
                         values.retain(|value| letter_count(value) > 0);
-                        self.mark_values(MarkKind::Attribute, product(&[format!("{}=", name.to_ascii_lowercase())], &values), line);
+                        self.mark_values(
+                            MarkKind::Attribute,
+                            product(&[format!("{}=", name.to_ascii_lowercase())], &values),
+                            line,
+                        );
                     }
                     self.expr(value);
                 }
@@ -101,12 +117,19 @@ impl<'a> Summary<'a> {
             Expr::Str(text, _) => !text.trim().is_empty(),
             _ => !matches!(child, Expr::Element(_) | Expr::Undefined),
         };
-        let Some(Expr::Str(_, line)) = element.children.iter().find(|child| child.as_str().is_some() && is_wording(child)) else { return };
+        let Some(Expr::Str(_, line)) =
+            element.children.iter().find(|child| child.as_str().is_some() && is_wording(child))
+        else {
+            return;
+        };
         let first = element.children.iter().position(is_wording).unwrap_or(0);
         let last = element.children.iter().rposition(is_wording).unwrap_or(0);
         let texts = element.children[first..=last].iter().fold(vec![String::new()], |heads, child| {
             let tails = self.fold_plain(child);
-            product(&heads, &if heads.len() * tails.len() > MAX_ALTERNATIVES { vec![HOLE_STR.to_owned()] } else { tails })
+            product(
+                &heads,
+                &if heads.len() * tails.len() > MAX_ALTERNATIVES { vec![HOLE_STR.to_owned()] } else { tails },
+            )
         });
         self.mark_values(MarkKind::Text, texts.iter().map(|text| squeeze(text)).collect(), *line);
     }

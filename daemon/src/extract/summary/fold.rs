@@ -10,7 +10,8 @@ pub const ROUTE_NAME: char = '@';
 const MAX_DEPTH: u32 = 8;
 const MAX_CONSTANT_BYTES: usize = 200;
 /// Calls whose result is, for our purpose, their first argument.
-const PASS_THROUGH: &[&str] = &["URL", "String", "encodeURI", "encodeURIComponent", "ref", "computed", "useMemo", "$derived", "freeze"];
+const PASS_THROUGH: &[&str] =
+    &["URL", "String", "encodeURI", "encodeURIComponent", "ref", "computed", "useMemo", "$derived", "freeze"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Goal {
@@ -39,20 +40,29 @@ impl<'a> Summary<'a> {
         let mut values = match expr {
             Expr::Str(text, _) | Expr::Number(text) => return vec![text.to_string()],
             _ if depth > MAX_DEPTH => Vec::new(),
-            Expr::Concat(parts, _) => parts.iter().fold(vec![String::new()], |heads, part| capped(product(&heads, &self.values(part, Goal::Text, depth + 1)))),
-            Expr::Choice(parts) => parts[1..].iter().filter(|part| !matches!(part, Expr::Undefined)).flat_map(of).collect(),
+            Expr::Concat(parts, _) => parts.iter().fold(vec![String::new()], |heads, part| {
+                capped(product(&heads, &self.values(part, Goal::Text, depth + 1)))
+            }),
+            Expr::Choice(parts) => {
+                parts[1..].iter().filter(|part| !matches!(part, Expr::Undefined)).flat_map(of).collect()
+            }
             Expr::Fallback(parts) => parts.iter().flat_map(of).collect(),
             Expr::Name(_) | Expr::Member(..) => self.named_values(expr, goal, depth),
             Expr::Call(call) => self.call_values(call, goal, depth),
             Expr::Function(function) => returned(&function.body).into_iter().flat_map(of).collect(),
             Expr::Array(parts) if goal == Goal::Url => {
-                let joined = parts.iter().map(of).reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails)));
+                let joined = parts
+                    .iter()
+                    .map(of)
+                    .reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails)));
                 joined.unwrap_or_default()
             }
-            Expr::Object(props) if goal == Goal::Url => match ["path", "pathname", "to", "href", "url"].iter().find_map(|key| prop(props, key)) {
-                Some(path) => of(path),
-                None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
-            },
+            Expr::Object(props) if goal == Goal::Url => {
+                match ["path", "pathname", "to", "href", "url"].iter().find_map(|key| prop(props, key)) {
+                    Some(path) => of(path),
+                    None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
+                }
+            }
             _ => Vec::new(),
         };
         values.sort();
@@ -65,10 +75,18 @@ impl<'a> Summary<'a> {
         let of = |expr: &Expr| self.values(expr, goal, depth + 2);
         match (&path[..], self.local(path[0])) {
             (["this", field], _) => self.field_values(field).into_iter().flat_map(of).collect(),
-            ([_] | [_, "value"], Some(local)) => local.values.iter().rev().take(4).flat_map(|value| of(value)).collect(),
-            ([_, key], Some(local)) => local.values.iter().filter_map(|value| prop(value.as_object()?, key)).flat_map(of).collect(),
-            ([name], None) if self.top_values.get(name).is_some_and(|value| value.as_str().is_some()) => of(self.top_values[name]),
-            (_, None) if self.top.contains_key(path[0]) => vec![format!("{SYMBOL_OPEN}{}{SYMBOL_CLOSE}", path.join("."))],
+            ([_] | [_, "value"], Some(local)) => {
+                local.values.iter().rev().take(4).flat_map(|value| of(value)).collect()
+            }
+            ([_, key], Some(local)) => {
+                local.values.iter().filter_map(|value| prop(value.as_object()?, key)).flat_map(of).collect()
+            }
+            ([name], None) if self.top_values.get(name).is_some_and(|value| value.as_str().is_some()) => {
+                of(self.top_values[name])
+            }
+            (_, None) if self.top.contains_key(path[0]) => {
+                vec![format!("{SYMBOL_OPEN}{}{SYMBOL_CLOSE}", path.join("."))]
+            }
             _ => Vec::new(),
         }
     }
@@ -99,8 +117,12 @@ impl<'a> Summary<'a> {
     pub fn add_constants(&mut self, path: &str, value: &'a Expr, depth: u32) {
         let props: Vec<_> = match value {
             Expr::Object(props) => props.iter().collect(),
-            Expr::Class(class) => class.members.iter().filter(|member| member.is_static).map(|member| &member.prop).collect(),
-            Expr::Call(call) if call.name() == "freeze" => return call.args.iter().for_each(|inner| self.add_constants(path, inner, depth)),
+            Expr::Class(class) => {
+                class.members.iter().filter(|member| member.is_static).map(|member| &member.prop).collect()
+            }
+            Expr::Call(call) if call.name() == "freeze" => {
+                return call.args.iter().for_each(|inner| self.add_constants(path, inner, depth));
+            }
             _ => {
                 let outer = self.locals.len();
                 if let Expr::Function(function) = value {
@@ -108,8 +130,10 @@ impl<'a> Summary<'a> {
                 }
                 let mut values = self.fold(value);
                 self.locals.truncate(outer);
-                let is_telling = |text: &String| text.chars().any(|letter| letter != HOLE) && text.len() <= MAX_CONSTANT_BYTES;
-                let is_url_helper = !matches!(value, Expr::Function(_) | Expr::Call(_)) || values.iter().any(|text| text.contains('/'));
+                let is_telling =
+                    |text: &String| text.chars().any(|letter| letter != HOLE) && text.len() <= MAX_CONSTANT_BYTES;
+                let is_url_helper =
+                    !matches!(value, Expr::Function(_) | Expr::Call(_)) || values.iter().any(|text| text.contains('/'));
                 if !is_url_helper || !values.iter().any(is_telling) {
                     values.clear();
                 }

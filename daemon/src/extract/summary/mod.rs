@@ -145,7 +145,8 @@ impl<'a> Summary<'a> {
     fn add_alias(&mut self, exported: &str, specifier: u32, imported: &str, line: Line) {
         let alias = self.add_decl(exported, Role::Alias, line, Span::default());
         let hash = mix_text(mix_text(0, &self.facts.specifiers[specifier as usize].0), imported);
-        *self.decl(alias) = Decl { hash, uses: vec![Use::Import(specifier, imported.into())], ..std::mem::take(self.decl(alias)) };
+        *self.decl(alias) =
+            Decl { hash, uses: vec![Use::Import(specifier, imported.into())], ..std::mem::take(self.decl(alias)) };
         self.facts.exports.push((exported.into(), alias));
     }
 
@@ -161,7 +162,9 @@ impl<'a> Summary<'a> {
                     None => MODULE,
                 }
             }
-            Stmt::Expr(Expr::Call(call)) if call.receiver().is_some_and(|receiver| receiver.last_name() == "Commands") => {
+            Stmt::Expr(Expr::Call(call))
+                if call.receiver().is_some_and(|receiver| receiver.last_name() == "Commands") =>
+            {
                 match call.args.first().and_then(Expr::as_str) {
                     Some(name) => return self.add_decl(name, Role::Command, item.line, item.span),
                     None => MODULE,
@@ -182,7 +185,9 @@ impl<'a> Summary<'a> {
         let role = if matches!(value, Some(Expr::Call(_))) { Role::Computed } else { Role::Plain };
         let owner = self.add_decl(name, role, item.line, item.span);
         self.top.extend(names.iter().map(|name| (*name, Binding::Local(owner))));
-        let Some(value) = value.filter(|_| matches!(item.stmt, Stmt::Let(super::syntax::Pattern::Name(_), _))) else { return owner };
+        let Some(value) = value.filter(|_| matches!(item.stmt, Stmt::Let(super::syntax::Pattern::Name(_), _))) else {
+            return owner;
+        };
         self.top_values.insert(name, value);
         // A component's script and template share one hash, which has no place for members.
         for prop in methods(value).into_iter().filter(|_| !self.script.is_component) {
@@ -220,7 +225,8 @@ impl<'a> Summary<'a> {
     }
 
     fn use_members(&mut self, is_used: impl Fn(&Decl) -> bool, owner: DeclId) {
-        let members: Vec<_> = self.facts.members(owner).filter(|(_, member)| is_used(member)).map(|(id, _)| Use::Decl(id)).collect();
+        let members: Vec<_> =
+            self.facts.members(owner).filter(|(_, member)| is_used(member)).map(|(id, _)| Use::Decl(id)).collect();
         self.decl(self.current).uses.extend(members);
     }
 
@@ -250,7 +256,8 @@ impl<'a> Summary<'a> {
         };
         let names = self.facts.decls.iter().flat_map(|decl| &decl.uses).filter_map(Use::root);
         let used: FxHashSet<_> = names.filter(|_| catch_all != MODULE).collect();
-        let unused: Vec<_> = self.top.keys().filter(|name| !used.contains(*name)).map(|name| Use::Name((*name).into())).collect();
+        let unused: Vec<_> =
+            self.top.keys().filter(|name| !used.contains(*name)).map(|name| Use::Name((*name).into())).collect();
         self.decl(catch_all).uses.extend(unused);
     }
 
@@ -289,7 +296,9 @@ fn methods(value: &Expr) -> Vec<&Prop> {
     match value {
         Expr::Class(class) => class.members.iter().map(|member| &member.prop).filter(is_method).collect(),
         Expr::Object(props) if !screens::is_route(props) => props.iter().filter(is_method).collect(),
-        Expr::Call(call) if call.name() == "extend" => call.args.first().filter(|arg| arg.as_object().is_some()).map_or_else(Vec::new, methods),
+        Expr::Call(call) if call.name() == "extend" => {
+            call.args.first().filter(|arg| arg.as_object().is_some()).map_or_else(Vec::new, methods)
+        }
         _ => Vec::new(),
     }
 }

@@ -8,21 +8,48 @@ use crate::pattern::{HOLE_STR, letter_count};
 
 /// Keys that make an object with a `path` a route.
 const CONTENT_KEYS: &[&str] = &[
-    "component", "components", "Component", "element", "lazy", "loadComponent", "loadChildren", "children", "redirect", "redirectTo",
+    "component",
+    "components",
+    "Component",
+    "element",
+    "lazy",
+    "loadComponent",
+    "loadChildren",
+    "children",
+    "redirect",
+    "redirectTo",
     "getParentRoute",
 ];
 /// Further keys that matter only on the route. Others, such as an icon, may be read by a menu.
 const ROUTE_ONLY_KEYS: &[&str] = &[
-    "loader", "action", "errorElement", "ErrorBoundary", "errorComponent", "pendingComponent", "beforeLoad", "beforeEnter", "props", "canActivate",
-    "canActivateChild", "canDeactivate", "canMatch", "canLoad", "resolve", "providers", "validateSearch",
+    "loader",
+    "action",
+    "errorElement",
+    "ErrorBoundary",
+    "errorComponent",
+    "pendingComponent",
+    "beforeLoad",
+    "beforeEnter",
+    "props",
+    "canActivate",
+    "canActivateChild",
+    "canDeactivate",
+    "canMatch",
+    "canLoad",
+    "resolve",
+    "providers",
+    "validateSearch",
 ];
 const ROUTE_CONFIG_PACKAGES: &[&str] = &["@react-router/dev/routes", "@remix-run/route-config"];
 
 pub fn is_route(props: &[Prop]) -> bool {
     let has = |key: &str| prop(props, key).is_some();
-    let has_content = props.iter().any(|prop| CONTENT_KEYS.contains(&prop.name()) && !matches!(prop.value, Expr::Bool(_)));
-    let is_layout = has("getParentRoute") || has("children") && ["element", "Component", "component", "lazy"].into_iter().any(has) && !has("label");
-    has_content && (has("path") || has("matcher") || matches!(prop(props, "index"), Some(Expr::Bool(true))) || is_layout)
+    let has_content =
+        props.iter().any(|prop| CONTENT_KEYS.contains(&prop.name()) && !matches!(prop.value, Expr::Bool(_)));
+    let is_layout = has("getParentRoute")
+        || has("children") && ["element", "Component", "component", "lazy"].into_iter().any(has) && !has("label");
+    has_content
+        && (has("path") || has("matcher") || matches!(prop(props, "index"), Some(Expr::Bool(true))) || is_layout)
 }
 
 impl<'a> Summary<'a> {
@@ -32,7 +59,8 @@ impl<'a> Summary<'a> {
             return vec![HOLE_STR.to_owned()];
         }
         let written = prop(props, "path").into_iter().chain(prop(props, "alias"));
-        let each = written.flat_map(|path| if let Expr::Array(paths) = path { paths.iter().collect() } else { vec![path] });
+        let each =
+            written.flat_map(|path| if let Expr::Array(paths) = path { paths.iter().collect() } else { vec![path] });
         let mut paths: Vec<_> = each.flat_map(|path| self.fold(path)).collect();
         if paths.is_empty() {
             return vec![String::new()];
@@ -49,7 +77,8 @@ impl<'a> Summary<'a> {
         if let (Some(source), Some(destination)) = (prop(props, "source"), prop(props, "destination"))
             && source.as_str().is_some_and(|source| source.starts_with('/'))
         {
-            let entry = self.add_entry(EntryKind::Forward, self.fold(source), self.current, props[0].line, Span::default());
+            let entry =
+                self.add_entry(EntryKind::Forward, self.fold(source), self.current, props[0].line, Span::default());
             self.inside(entry, |this| this.mark_values(MarkKind::Redirect, this.fold_url(destination), props[0].line));
             props.iter().for_each(|prop| self.reading(Reading::Skipped, |this| this.expr(&prop.value)));
             return true;
@@ -70,8 +99,12 @@ impl<'a> Summary<'a> {
                     }
                     self.property(field);
                 }
-                ("redirect" | "redirectTo", target) => self.inside(id, |this| this.mark_as(MarkKind::Redirect, target, field.line)),
-                (key, value) if CONTENT_KEYS.contains(&key) || ROUTE_ONLY_KEYS.contains(&key) => self.inside(id, |this| this.expr(value)),
+                ("redirect" | "redirectTo", target) => {
+                    self.inside(id, |this| this.mark_as(MarkKind::Redirect, target, field.line))
+                }
+                (key, value) if CONTENT_KEYS.contains(&key) || ROUTE_ONLY_KEYS.contains(&key) => {
+                    self.inside(id, |this| this.expr(value))
+                }
                 _ => self.property(field),
             }
         }
@@ -80,14 +113,17 @@ impl<'a> Summary<'a> {
     }
 
     fn name_parent(&mut self, id: DeclId, body: &[crate::extract::syntax::Stmt]) {
-        if let ([crate::extract::syntax::Stmt::Return(Expr::Name(parent))], Role::Entry(entry)) = (body, &mut self.decl(id).role) {
+        if let ([crate::extract::syntax::Stmt::Return(Expr::Name(parent))], Role::Entry(entry)) =
+            (body, &mut self.decl(id).role)
+        {
             entry.parent_name = Some(parent.clone());
         }
     }
 
     /// Whether the element is a `<Route>`; if so it has been walked.
     pub fn route_element(&mut self, element: &'a Element) -> bool {
-        let is_entry = element.tag.ends_with("Route") && (prop(&element.attributes, "path").is_some() || &*element.tag == "Route");
+        let is_entry =
+            element.tag.ends_with("Route") && (prop(&element.attributes, "path").is_some() || &*element.tag == "Route");
         let has_spread = element.attributes.iter().any(|attribute| attribute.key.is_none());
         let paths = if is_entry && !has_spread { self.route_paths(&element.attributes) } else { Vec::new() };
         if paths.is_empty() {
@@ -118,7 +154,9 @@ impl<'a> Summary<'a> {
             _ => return false,
         };
         // These paths are always relative to their parent, with or without a slash.
-        let paths = path.map_or(vec![String::new()], |path| self.fold(path).iter().map(|path| path.trim_start_matches('/').to_owned()).collect());
+        let paths = path.map_or(vec![String::new()], |path| {
+            self.fold(path).iter().map(|path| path.trim_start_matches('/').to_owned()).collect()
+        });
         let entry = self.add_entry(EntryKind::Screen, paths, self.current, call.line, Span::default());
         self.inside(entry, |this| {
             file.into_iter().for_each(|file| this.route_module(file, call.line));

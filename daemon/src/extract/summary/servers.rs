@@ -5,7 +5,8 @@ use super::strings::Reading;
 use crate::extract::facts::{Binding, DeclId, EntryKind, Method, SYMBOL_OPEN};
 use crate::extract::syntax::{Call, Expr, Prop, prop};
 
-const SERVER_FACTORIES: &[&str] = &["express", "Router", "Hono", "OpenAPIHono", "Elysia", "Koa", "fastify", "Fastify", "polka"];
+const SERVER_FACTORIES: &[&str] =
+    &["express", "Router", "Hono", "OpenAPIHono", "Elysia", "Koa", "fastify", "Fastify", "polka"];
 const SERVER_NAMES: &[&str] = &["app", "router", "server", "fastify"];
 
 impl<'a> Summary<'a> {
@@ -20,9 +21,18 @@ impl<'a> Summary<'a> {
                 None => return false,
             },
         };
-        let Some((kind, path, handlers)) = path_and_handlers(call, kind).filter(|_| self.is_server(receiver)) else { return false };
-        let paths: Vec<_> = if let Expr::Array(paths) = path { paths.iter().flat_map(|path| self.fold(path)).collect() } else { self.fold(path) };
-        let is_path = |value: &String| value.starts_with(['/', '*']) || value.starts_with(SYMBOL_OPEN) && (kind != EntryKind::Mount || value.contains('/'));
+        let Some((kind, path, handlers)) = path_and_handlers(call, kind).filter(|_| self.is_server(receiver)) else {
+            return false;
+        };
+        let paths: Vec<_> = if let Expr::Array(paths) = path {
+            paths.iter().flat_map(|path| self.fold(path)).collect()
+        } else {
+            self.fold(path)
+        };
+        let is_path = |value: &String| {
+            value.starts_with(['/', '*'])
+                || value.starts_with(SYMBOL_OPEN) && (kind != EntryKind::Mount || value.contains('/'))
+        };
         if !paths.iter().all(is_path) {
             return false;
         }
@@ -61,9 +71,13 @@ impl<'a> Summary<'a> {
 
     /// Whether the call builds a tRPC router; if so it has been walked.
     pub fn procedure_call(&mut self, call: &'a Call) -> bool {
-        let is_router = call.name() == "router" || call.name().eq_ignore_ascii_case("createTRPCRouter") || call.name() == "createRouter";
+        let is_router = call.name() == "router"
+            || call.name().eq_ignore_ascii_case("createTRPCRouter")
+            || call.name() == "createRouter";
         let Some(props) = call.args.first().and_then(Expr::as_object).filter(|_| is_router) else { return false };
-        if ["routes", "routeTree", "history"].iter().any(|key| prop(props, key).is_some()) && call.name() == "createRouter" {
+        if ["routes", "routeTree", "history"].iter().any(|key| prop(props, key).is_some())
+            && call.name() == "createRouter"
+        {
             return false;
         }
         self.expr(&call.callee);
@@ -77,7 +91,8 @@ impl<'a> Summary<'a> {
                 self.inside(owner, |this| this.expr(&procedure.value));
                 continue;
             };
-            let entry = self.add_entry(EntryKind::Procedure, vec![key.to_string()], owner, procedure.line, procedure.span);
+            let entry =
+                self.add_entry(EntryKind::Procedure, vec![key.to_string()], owner, procedure.line, procedure.span);
             self.carve(owner, procedure.span);
             match &procedure.value {
                 Expr::Object(nested) => self.procedures(nested, entry),
@@ -95,12 +110,18 @@ fn chain(expr: &Expr) -> impl Iterator<Item = &Call> {
 fn path_and_handlers(call: &Call, kind: EntryKind) -> Option<(EntryKind, &Expr, &[Expr])> {
     let shared_path = chain(call.receiver()?).find(|call| call.name() == "route" && call.args.len() == 1);
     match (&call.args[..], shared_path) {
-        ([_, ..], Some(route)) if kind != EntryKind::Mount && route.args[0].as_object().is_none() => Some((kind, &route.args[0], &call.args)),
+        ([_, ..], Some(route)) if kind != EntryKind::Mount && route.args[0].as_object().is_none() => {
+            Some((kind, &route.args[0], &call.args))
+        }
         ([Expr::Object(options)], _) if call.name() == "route" => {
             Some((EntryKind::Handler(Method::Any), prop(options, "url").or(prop(options, "path"))?, &call.args))
         }
-        ([_, Expr::Object(options)], _) if call.name() == "register" => Some((kind, prop(options, "prefix")?, &call.args[..1])),
-        ([path, handlers @ ..], _) if handlers.iter().any(|handler| handler.as_object().is_none()) => Some((kind, path, handlers)),
+        ([_, Expr::Object(options)], _) if call.name() == "register" => {
+            Some((kind, prop(options, "prefix")?, &call.args[..1]))
+        }
+        ([path, handlers @ ..], _) if handlers.iter().any(|handler| handler.as_object().is_none()) => {
+            Some((kind, path, handlers))
+        }
         _ => None,
     }
 }

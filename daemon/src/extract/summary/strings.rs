@@ -7,26 +7,61 @@ use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
 use crate::pattern::{letter_count, squeeze};
 
 const MAX_STRING_BYTES: usize = 300;
-const NAVIGATIONS: &[&str] =
-    &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState"];
+const NAVIGATIONS: &[&str] = &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState"];
 /// Navigations that guards and servers make.
 const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
 /// Hooks, methods and options whose code runs when a screen is loaded.
 const LOAD_HOOKS: &[&str] = &[
-    "useEffect", "useLayoutEffect", "onMount", "onMounted", "onBeforeMount", "watchEffect", "$effect", "mounted", "created", "ngOnInit", "canActivate",
-    "canMatch", "beforeEach", "beforeEnter", "beforeLoad", "defineNuxtRouteMiddleware",
+    "useEffect",
+    "useLayoutEffect",
+    "onMount",
+    "onMounted",
+    "onBeforeMount",
+    "watchEffect",
+    "$effect",
+    "mounted",
+    "created",
+    "ngOnInit",
+    "canActivate",
+    "canMatch",
+    "beforeEach",
+    "beforeEnter",
+    "beforeLoad",
+    "defineNuxtRouteMiddleware",
 ];
 const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
 const FETCHERS: &[&str] = &[
-    "fetch", "$fetch", "ofetch", "useFetch", "useLazyFetch", "useSWR", "axios", "ky", "request", "EventSource", "WebSocket", "sendBeacon", "load",
+    "fetch",
+    "$fetch",
+    "ofetch",
+    "useFetch",
+    "useLazyFetch",
+    "useSWR",
+    "axios",
+    "ky",
+    "request",
+    "EventSource",
+    "WebSocket",
+    "sendBeacon",
+    "load",
 ];
 const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
-const FOLDER_READERS: &[&str] = &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
+const FOLDER_READERS: &[&str] =
+    &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
 const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fetch"];
 const PROCEDURE_CLIENTS: &[&str] = &["trpc", "caller", "api", "helpers"];
 const BASE_KEYS: &[&str] = &["basePath", "basepath", "basename", "base"];
-const LOCALE_KEYS: &[&str] =
-    &["defaultLocale", "fallbackLocale", "baseLocale", "sourceLocale", "initialLocale", "fallbackLng", "lng", "defaultLanguage", "locale"];
+const LOCALE_KEYS: &[&str] = &[
+    "defaultLocale",
+    "fallbackLocale",
+    "baseLocale",
+    "sourceLocale",
+    "initialLocale",
+    "fallbackLng",
+    "lng",
+    "defaultLanguage",
+    "locale",
+];
 
 /// How the strings in an expression are taken.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +75,9 @@ pub enum Reading {
 /// Whether an attribute or a property names a test id, by the usual conventions.
 pub fn is_test_id(name: &str) -> bool {
     let name = name.to_ascii_lowercase().replace(['-', '_'], "");
-    name.contains("testid") || name == "vcy" || ["datatest", "datacy", "dataqa", "datae2e", "dataautomation"].iter().any(|start| name.starts_with(start))
+    name.contains("testid")
+        || name == "vcy"
+        || ["datatest", "datacy", "dataqa", "datae2e", "dataautomation"].iter().any(|start| name.starts_with(start))
 }
 
 impl<'a> Summary<'a> {
@@ -86,7 +123,11 @@ impl<'a> Summary<'a> {
     pub fn mark_values(&mut self, kind: MarkKind, values: Vec<String>, line: Line) {
         let is_url = kind.is_url();
         for value in values {
-            if letter_count(&value) > 0 || kind == MarkKind::TestId || value.contains(SYMBOL_OPEN) || is_url && value.contains(['/', '.']) {
+            if letter_count(&value) > 0
+                || kind == MarkKind::TestId
+                || value.contains(SYMBOL_OPEN)
+                || is_url && value.contains(['/', '.'])
+            {
                 self.add_mark(kind, &value, line);
             }
         }
@@ -110,18 +151,24 @@ impl<'a> Summary<'a> {
 
     pub fn arguments(&mut self, call: &'a Call) {
         let name = call.name();
-        let receiver = call.receiver().map_or("", |receiver| receiver.as_call().map_or(receiver.last_name(), Call::name)).to_ascii_lowercase();
+        let receiver = call
+            .receiver()
+            .map_or("", |receiver| receiver.as_call().map_or(receiver.last_name(), Call::name))
+            .to_ascii_lowercase();
         let receiver_is = |names: &[&str]| names.iter().any(|name| receiver.contains(name));
         let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
         let navigation = if redirects { MarkKind::Redirect } else { self.navigation() };
-        let navigates = redirects || NAVIGATIONS.contains(&name)
+        let navigates = redirects
+            || NAVIGATIONS.contains(&name)
             || matches!(name, "push" | "replace" | "assign") && (receiver.is_empty() || receiver_is(HISTORY_NAMES));
         let method = Method::named(name).or(FETCHERS.contains(&name).then_some(Method::Any));
         for (index, arg) in call.args.iter().enumerate() {
             let has_slash = || self.fold_url(arg).iter().any(|value| value.contains('/'));
             let is_leading = index == 0 && !matches!(arg, Expr::Function(_));
             match method {
-                _ if navigates && (is_leading || arg.as_object().is_none() && has_slash()) => self.mark_as(navigation, arg, call.line),
+                _ if navigates && (is_leading || arg.as_object().is_none() && has_slash()) => {
+                    self.mark_as(navigation, arg, call.line)
+                }
                 Some(method) if is_leading && (name.contains("etch") || receiver_is(CLIENT_NAMES) || has_slash()) => {
                     self.mark_as(MarkKind::Request(method), arg, call.line);
                 }
@@ -130,8 +177,14 @@ impl<'a> Summary<'a> {
             }
         }
         if FOLDER_READERS.contains(&name) {
-            self.mark_values(MarkKind::Folder, call.args.first().map_or_else(Vec::new, |folder| self.fold(folder)), call.line);
-        } else if matches!(name, "join" | "resolve") && (receiver == "path" || receiver.is_empty() && call.args.len() > 1) {
+            self.mark_values(
+                MarkKind::Folder,
+                call.args.first().map_or_else(Vec::new, |folder| self.fold(folder)),
+                call.line,
+            );
+        } else if matches!(name, "join" | "resolve")
+            && (receiver == "path" || receiver.is_empty() && call.args.len() > 1)
+        {
             self.mark_values(MarkKind::Folder, self.joined(&call.args, 0), call.line);
         }
     }
@@ -151,19 +204,29 @@ impl<'a> Summary<'a> {
     pub fn property(&mut self, prop: &'a Prop) {
         let (key, value, line) = (prop.name(), &prop.value, prop.line);
         match (key, value) {
-            (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => self.within(key, |this| this.expr(value)),
+            (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => {
+                self.within(key, |this| this.expr(value))
+            }
             _ if self.strings == Reading::Classes => {
                 self.mark_values(MarkKind::Classes, vec![key.to_owned()], line);
                 self.expr(value);
             }
             _ if is_test_id(key) => self.mark_as(MarkKind::TestId, value, line),
-            ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => self.mark_as(MarkKind::Navigation, value, line),
-            ("action", _) if self.fold(value).iter().any(|url| url.starts_with('/')) => self.mark_as(MarkKind::Request(Method::Any), value, line),
+            ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => {
+                self.mark_as(MarkKind::Navigation, value, line)
+            }
+            ("action", _) if self.fold(value).iter().any(|url| url.starts_with('/')) => {
+                self.mark_as(MarkKind::Request(Method::Any), value, line)
+            }
             // `object_links` marks these, after the label.
             ("href" | "to" | "routerLink", _) => self.reading(Reading::Skipped, |this| this.expr(value)),
             ("openapi", Expr::Object(meta)) => self.openapi(meta, line),
-            (_, Expr::Str(base, _)) if BASE_KEYS.contains(&key) && base.starts_with('/') => self.add_mark(MarkKind::BasePath, base, line),
-            (_, Expr::Str(locale, _)) if LOCALE_KEYS.contains(&key) => self.add_mark(MarkKind::DefaultLocale, locale, line),
+            (_, Expr::Str(base, _)) if BASE_KEYS.contains(&key) && base.starts_with('/') => {
+                self.add_mark(MarkKind::BasePath, base, line)
+            }
+            (_, Expr::Str(locale, _)) if LOCALE_KEYS.contains(&key) => {
+                self.add_mark(MarkKind::DefaultLocale, locale, line)
+            }
             _ => self.expr(value),
         }
     }
@@ -181,9 +244,13 @@ impl<'a> Summary<'a> {
     /// `{ label: 'Users', href: '/users' }` is a link with a label, wherever it is rendered.
     pub fn object_links(&mut self, props: &[Prop], first_mark: usize) {
         let first_link = self.mark_count();
-        for prop in props.iter().filter(|prop| matches!(prop.name(), "href" | "to" | "routerLink" | "url" | "link" | "path")) {
+        for prop in
+            props.iter().filter(|prop| matches!(prop.name(), "href" | "to" | "routerLink" | "url" | "link" | "path"))
+        {
             let mut targets = self.fold_url(&prop.value);
-            targets.retain(|target| target.starts_with(['/', ROUTE_NAME, SYMBOL_OPEN]) || matches!(prop.name(), "href" | "to"));
+            targets.retain(|target| {
+                target.starts_with(['/', ROUTE_NAME, SYMBOL_OPEN]) || matches!(prop.name(), "href" | "to")
+            });
             self.mark_values(MarkKind::Link, targets, prop.line);
         }
         self.label_links(first_mark.min(first_link), first_link);
@@ -196,7 +263,8 @@ impl<'a> Summary<'a> {
         };
         if let [client @ .., last] = path
             && !client.is_empty()
-            && (client.len() > 1 && has(last, PROCEDURE_VERBS) || client.iter().take(2).any(|part| has(part, PROCEDURE_CLIENTS)))
+            && (client.len() > 1 && has(last, PROCEDURE_VERBS)
+                || client.iter().take(2).any(|part| has(part, PROCEDURE_CLIENTS)))
         {
             self.add_mark(MarkKind::Chain, &path.join("."), self.facts.decls[self.current as usize].line);
         }

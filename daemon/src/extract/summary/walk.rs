@@ -140,7 +140,10 @@ impl<'a> Summary<'a> {
             return class.into_iter().for_each(|class| self.add_use(with_members(class, members)));
         }
         // Svelte reads the store `user` as `$user`.
-        let root = root.strip_prefix('$').filter(|store| self.script.is_component && self.top.contains_key(store)).unwrap_or(root);
+        let root = root
+            .strip_prefix('$')
+            .filter(|store| self.script.is_component && self.top.contains_key(store))
+            .unwrap_or(root);
         match self.local(root) {
             Some(local) => local.instance_of.into_iter().for_each(|class| self.add_use(with_members(class, members))),
             None => self.add_use(with_members(root, members)),
@@ -186,7 +189,9 @@ impl<'a> Summary<'a> {
         let first = call.args.first();
         match (&path[..], first) {
             (["import" | "require"], Some(specifier)) => return self.dynamic_import(specifier, call),
-            (["import.meta", "glob" | "globEager"], Some(Expr::Array(globs))) => return globs.iter().for_each(|glob| self.glob(glob, "")),
+            (["import.meta", "glob" | "globEager"], Some(Expr::Array(globs))) => {
+                return globs.iter().for_each(|glob| self.glob(glob, ""));
+            }
             (["import.meta", "glob" | "globEager"], Some(glob)) => return self.glob(glob, ""),
             (["require", "context"], Some(folder)) => return self.glob(folder, "/**"),
             ([LOAD], Some(Expr::Str(specifier, line))) => return self.resource(specifier, *line),
@@ -195,12 +200,18 @@ impl<'a> Summary<'a> {
                 return self.add_mark(MarkKind::FileRoute, route, *line);
             }
             // Paraglide and its kin make each message a function.
-            (["m" | "messages" | "LL", key @ ..], _) if !key.is_empty() => self.add_mark(MarkKind::String, &key.join("."), call.line),
+            (["m" | "messages" | "LL", key @ ..], _) if !key.is_empty() => {
+                self.add_mark(MarkKind::String, &key.join("."), call.line)
+            }
             ([.., server, "listen"], _) if SERVER_NAMES.contains(server) => self.facts.is_entry_point = true,
             (["ReactDOM", "render"] | ["NestFactory", "create"], _) => self.facts.is_entry_point = true,
             _ => self.facts.is_entry_point |= ENTRY_CALLS.contains(&call.name()),
         }
-        if self.route_call(call) || self.server_call(call) || self.procedure_call(call) || self.global_registration(call) {
+        if self.route_call(call)
+            || self.server_call(call)
+            || self.procedure_call(call)
+            || self.global_registration(call)
+        {
             return;
         }
         self.expr(&call.callee);

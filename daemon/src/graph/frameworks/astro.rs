@@ -10,7 +10,9 @@ pub fn read(app: &mut App) -> bool {
         return false;
     }
     app.guards(&["src/middleware", "src/middleware/index"]);
-    for (file, relative) in pages.into_iter().filter(|(_, relative)| !relative.split('/').any(|part| part.starts_with('_'))) {
+    for (file, relative) in
+        pages.into_iter().filter(|(_, relative)| !relative.split('/').any(|part| part.starts_with('_')))
+    {
         match (extension(relative), page_path(relative)) {
             ("astro", "404") => app.route(file, FileRole::Screen, "*", ""),
             ("astro" | "md" | "mdx" | "html", path) => app.route(file, FileRole::Screen, path, ""),

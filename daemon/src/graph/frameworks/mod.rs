@@ -102,13 +102,19 @@ impl<'a> App<'a> {
         let (project, folder) = (self.project, self.package.path(folder));
         let folder = folder.trim_end_matches('/');
         let own = project.under(folder).filter(|&file| project[file].package == self.id);
-        let is_app_file = |path: &str| project.id(path).is_some_and(|file| project[file].grammar.is_none()) || kinds::inert_kind(path).is_none();
-        own.filter(|&file| is_app_file(&project[file].path)).filter_map(|file| Some((file, below(folder, &project[file].path)?))).collect()
+        let is_app_file = |path: &str| {
+            project.id(path).is_some_and(|file| project[file].grammar.is_none()) || kinds::inert_kind(path).is_none()
+        };
+        own.filter(|&file| is_app_file(&project[file].path))
+            .filter_map(|file| Some((file, below(folder, &project[file].path)?)))
+            .collect()
     }
 
     fn code(&self, folder: &str) -> Vec<(FileId, &'a str)> {
         let mut files = self.files(folder);
-        files.retain(|&(file, _)| self.project[file].grammar.is_some_and(|grammar| grammar != crate::extract::Grammar::Css));
+        files.retain(|&(file, _)| {
+            self.project[file].grammar.is_some_and(|grammar| grammar != crate::extract::Grammar::Css)
+        });
         files
     }
 
@@ -123,7 +129,12 @@ impl<'a> App<'a> {
     }
 
     fn guards(&mut self, stems: &[&str]) {
-        stems.iter().flat_map(|stem| self.named(stem)).collect::<Vec<_>>().into_iter().for_each(|file| self.guard(file));
+        stems
+            .iter()
+            .flat_map(|stem| self.named(stem))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|file| self.guard(file));
     }
 
     fn route(&mut self, file: FileId, role: FileRole, path: &str, nest: &str) {

@@ -5,7 +5,18 @@ use crate::extract::facts::Method;
 use crate::graph::url::{Segment, segments};
 use crate::repo_path::{file_name, parent};
 
-const WRAPPERS: &[&str] = &["layout", "template", "loading", "error", "not-found", "global-error", "global-not-found", "forbidden", "unauthorized", "default"];
+const WRAPPERS: &[&str] = &[
+    "layout",
+    "template",
+    "loading",
+    "error",
+    "not-found",
+    "global-error",
+    "global-not-found",
+    "forbidden",
+    "unauthorized",
+    "default",
+];
 const METADATA: &[&str] = &["opengraph-image", "twitter-image", "icon", "apple-icon", "sitemap", "robots", "manifest"];
 
 pub fn read(app: &mut App) -> bool {
@@ -36,10 +47,16 @@ fn app_router(app: &mut App, root: &str) {
             continue;
         }
         let visible = folder.split('/').filter(|part| !part.starts_with('@'));
-        let path = without_groups(&visible.map(|part| part.trim_start_matches("(...)").trim_start_matches("(..)").trim_start_matches("(.)")).collect::<Vec<_>>().join("/"));
+        let path = without_groups(
+            &visible
+                .map(|part| part.trim_start_matches("(...)").trim_start_matches("(..)").trim_start_matches("(.)"))
+                .collect::<Vec<_>>()
+                .join("/"),
+        );
         // A slot is rendered by the layout that holds it, whichever page is shown beside it.
         let holder = format!("/{folder}").split_once("/@").map(|(holder, _)| holder.trim_start_matches('/').to_owned());
-        let is_at_root = !folder.contains('(') && holder.is_none() && matches!(segments(&path)[..], [] | [Segment::Locale(_)]);
+        let is_at_root =
+            !folder.contains('(') && holder.is_none() && matches!(segments(&path)[..], [] | [Segment::Locale(_)]);
         match name {
             "page" => {
                 app.route(file, FileRole::Screen, &path, folder);
@@ -64,12 +81,17 @@ fn app_router(app: &mut App, root: &str) {
 fn pages_router(app: &mut App, root: &str) {
     for (file, relative) in app.code(root) {
         let path = page_path(relative);
-        let path = path.strip_suffix(".page").or(path.strip_suffix(".api")).map_or(path, |bare| bare.trim_end_matches("index"));
+        let path = path
+            .strip_suffix(".page")
+            .or(path.strip_suffix(".api"))
+            .map_or(path, |bare| bare.trim_end_matches("index"));
         match path {
             "_app" | "_document" | "_error" | "500" => app.found.shell.push((file, ROOT_LAYOUT)),
             "404" => app.route(file, FileRole::Screen, "*", "pages"),
             _ if relative.starts_with("api/") => app.route(file, FileRole::Endpoint(Method::Any), path, "pages"),
-            _ if app.project[file].facts.export("default").is_some() => app.route(file, FileRole::Screen, path, "pages"),
+            _ if app.project[file].facts.export("default").is_some() => {
+                app.route(file, FileRole::Screen, path, "pages")
+            }
             _ => {}
         }
     }

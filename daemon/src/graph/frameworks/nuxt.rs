@@ -19,7 +19,11 @@ pub fn read(app: &mut App) -> bool {
             }
         }
         for (file, relative) in app.code(&format!("{root}middleware")) {
-            if relative.contains(".global.") { app.guard(file) } else { app.found.named.push((stem(relative).to_owned(), file)) }
+            if relative.contains(".global.") {
+                app.guard(file)
+            } else {
+                app.found.named.push((stem(relative).to_owned(), file))
+            }
         }
         for folder in ["plugins", "server/plugins", "server/middleware"] {
             let files = app.code(&format!("{root}{folder}"));
@@ -30,7 +34,12 @@ pub fn read(app: &mut App) -> bool {
                 let bare = without_extension(relative);
                 let method = Method::named(extension(bare));
                 let path = page_path(if method.is_some() { bare } else { relative });
-                app.route(file, FileRole::Endpoint(method.unwrap_or(Method::Any)), &format!("{prefix}/{path}"), "server");
+                app.route(
+                    file,
+                    FileRole::Endpoint(method.unwrap_or(Method::Any)),
+                    &format!("{prefix}/{path}"),
+                    "server",
+                );
             }
         }
     }
@@ -43,7 +52,11 @@ pub fn read_vue(app: &mut App) -> bool {
     components.retain(|(_, relative)| extension(relative) == "vue");
     for &(file, relative) in &components {
         let path = page_path(relative).split('.').next().unwrap_or("");
-        let folders: Vec<_> = path.rsplit_once("components/").map_or(crate::repo_path::file_name(path), |(_, inside)| inside).split('/').collect();
+        let folders: Vec<_> = path
+            .rsplit_once("components/")
+            .map_or(crate::repo_path::file_name(path), |(_, inside)| inside)
+            .split('/')
+            .collect();
         // Nuxt prefixes the name with its folders, leaving out those that it starts with already.
         for kept in 0..folders.len() {
             let name = [&folders[..kept], &folders[folders.len() - 1..]].concat().concat();
@@ -60,9 +73,16 @@ pub fn read_vue(app: &mut App) -> bool {
 }
 
 fn pages(app: &mut App, root: &str) {
-    for (file, relative) in app.code(root).into_iter().filter(|(_, relative)| matches!(extension(relative), "vue" | "tsx" | "jsx")) {
+    for (file, relative) in
+        app.code(root).into_iter().filter(|(_, relative)| matches!(extension(relative), "vue" | "tsx" | "jsx"))
+    {
         let role = if stem(relative) == "index" { FileRole::Screen } else { FileRole::Parent };
         // Nuxt 2 wrote `_id` for `[id]`.
-        app.route(file, role, &format!("/{}", without_groups(page_path(relative))).replace("/_", "/:"), page_path(relative));
+        app.route(
+            file,
+            role,
+            &format!("/{}", without_groups(page_path(relative))).replace("/_", "/:"),
+            page_path(relative),
+        );
     }
 }

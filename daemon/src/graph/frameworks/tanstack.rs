@@ -15,7 +15,8 @@ pub fn read(app: &mut App) -> bool {
                 last if is_pathless(last) || last.starts_with('(') => FileRole::Layout,
                 _ => FileRole::Parent,
             };
-            let path: Vec<_> = id.split('/').filter(|part| !is_pathless(part)).map(|part| part.trim_end_matches('_')).collect();
+            let path: Vec<_> =
+                id.split('/').filter(|part| !is_pathless(part)).map(|part| part.trim_end_matches('_')).collect();
             app.route(file, role, &without_groups(&path.join("/")), id.trim_matches('/'));
             is_used = true;
         }

@@ -9,7 +9,8 @@ use crate::repo_path::{file_name, join};
 
 const DEFAULT_SPECS: &str = "cypress/e2e/**/*.cy.{js,jsx,ts,tsx}";
 /// Where the pattern is computed, these may be specs too.
-const WIDE_SPECS: &[&str] = &["**/cypress/**/*.{cy,spec,test}.{js,jsx,ts,tsx}", "**/e2e/**/*.{cy,spec}.{js,jsx,ts,tsx}", "**/*.cy.{js,ts}"];
+const WIDE_SPECS: &[&str] =
+    &["**/cypress/**/*.{cy,spec,test}.{js,jsx,ts,tsx}", "**/e2e/**/*.{cy,spec}.{js,jsx,ts,tsx}", "**/*.cy.{js,ts}"];
 
 pub fn read(reader: &mut Reader, config: &Value) {
     let is_legacy = reader.plan.config.is_some_and(|config| file_name(&reader.project[config].path) == "cypress.json");
@@ -35,14 +36,31 @@ pub fn read(reader: &mut Reader, config: &Value) {
     let component = reader.interpreter.get(config, "component");
     let project = reader.project;
     let is_component_test = |file: FileId| {
-        !matches!(component, Value::Undefined) && project[file].facts.decls.iter().flat_map(|decl| &decl.uses).any(|used| matches!(used, crate::extract::facts::Use::Name(name) if &**name == "cy.mount"))
+        !matches!(component, Value::Undefined)
+            && project[file]
+                .facts
+                .decls
+                .iter()
+                .flat_map(|decl| &decl.uses)
+                .any(|used| matches!(used, crate::extract::facts::Use::Name(name) if &**name == "cy.mount"))
     };
     let is_spec = |file: &FileId| {
         let is_matched = |matchers: &[Matcher]| matchers.iter().any(|matcher| matcher.matches(&project[*file].path));
-        is_matched(&wanted) && !is_matched(&ignored) && !reader.is_unit_test(*file) && !is_component_test(*file) && !reader.plan.support_files.contains(file)
+        is_matched(&wanted)
+            && !is_matched(&ignored)
+            && !reader.is_unit_test(*file)
+            && !is_component_test(*file)
+            && !reader.plan.support_files.contains(file)
     };
-    let is_runnable = |file: &FileId| project[*file].grammar.is_some_and(|grammar| grammar.is_script()) || project[*file].path.ends_with(".feature");
-    let specs = project.ids().filter(is_runnable).filter(is_spec).map(|file| PlannedSpec { file, projects: Vec::new(), after: Vec::new() }).collect();
+    let is_runnable = |file: &FileId| {
+        project[*file].grammar.is_some_and(|grammar| grammar.is_script()) || project[*file].path.ends_with(".feature")
+    };
+    let specs = project
+        .ids()
+        .filter(is_runnable)
+        .filter(is_spec)
+        .map(|file| PlannedSpec { file, projects: Vec::new(), after: Vec::new() })
+        .collect();
     reader.plan.specs = specs;
 }
 
@@ -54,7 +72,8 @@ fn patterns(reader: &mut Reader, holders: &[&Value]) -> (Vec<Matcher>, Vec<Match
 }
 
 fn legacy_patterns(reader: &mut Reader, holders: &[&Value]) -> (Vec<Matcher>, Vec<Matcher>) {
-    let folder = reader.setting(holders, "integrationFolder").texts().pop().unwrap_or_else(|| "cypress/integration".to_owned());
+    let folder =
+        reader.setting(holders, "integrationFolder").texts().pop().unwrap_or_else(|| "cypress/integration".to_owned());
     let folder = join(&reader.plan.folder, &folder).unwrap_or_default();
     let wanted = globs(reader, holders, "testFiles", "**/*.*");
     (compile(&folder, &wanted), compile(&folder, &exclusions(reader, holders, "ignoreTestFiles")))
@@ -86,10 +105,16 @@ fn exclusions(reader: &mut Reader, holders: &[&Value], key: &str) -> Vec<String>
         return Vec::new();
     }
     let written = reader.interpreter.items(&value).iter().chain([&value]).flat_map(Value::texts).collect::<Vec<_>>();
-    written.into_iter().filter(|glob| !has_hole(glob)).map(|glob| if glob.contains('/') { glob } else { format!("**/{glob}") }).collect()
+    written
+        .into_iter()
+        .filter(|glob| !has_hole(glob))
+        .map(|glob| if glob.contains('/') { glob } else { format!("**/{glob}") })
+        .collect()
 }
 
 fn compile(folder: &str, globs: &[String]) -> Vec<Matcher> {
-    let rooted = |glob: &String| glob.strip_prefix(ROOT).map_or_else(|| join(&escape(folder), glob), |absolute| join("", absolute));
+    let rooted = |glob: &String| {
+        glob.strip_prefix(ROOT).map_or_else(|| join(&escape(folder), glob), |absolute| join("", absolute))
+    };
     globs.iter().filter_map(|glob| Matcher::glob(&rooted(glob)?, false)).collect()
 }

@@ -43,7 +43,11 @@ pub fn config_of(path: &str) -> Option<Framework> {
     let name = file_name(path);
     let is_config = |runner: &str| {
         let is_script = super::grammar_of(path).is_some_and(|grammar| grammar.is_script());
-        is_script && name.starts_with(runner) && name.contains(".config.") && !name.contains("-ct.") && !name.contains(".ct.")
+        is_script
+            && name.starts_with(runner)
+            && name.contains(".config.")
+            && !name.contains("-ct.")
+            && !name.contains(".ct.")
     };
     match () {
         () if is_config("playwright") => Some(Framework::Playwright),
@@ -58,18 +62,34 @@ pub fn discover(project: &Project, library: &dyn Library) -> Vec<Plan> {
     let is_base = |file: FileId| {
         let is_default = file_name(&project[file].path).split('.').count() == 3;
         let extends = |&(other, _): &(FileId, Framework)| {
-            project.imported_files(other).any(|base| base == file) && !(is_default && parent(&project[other].path) == parent(&project[file].path))
+            project.imported_files(other).any(|base| base == file)
+                && !(is_default && parent(&project[other].path) == parent(&project[file].path))
         };
         configs.iter().any(extends) && !is_default
     };
-    let mut plans: Vec<_> = configs.iter().filter(|(file, _)| !is_base(*file)).map(|&(file, framework)| plan(project, library, framework, Some(file), parent(&project[file].path))).collect();
+    let mut plans: Vec<_> = configs
+        .iter()
+        .filter(|(file, _)| !is_base(*file))
+        .map(|&(file, framework)| plan(project, library, framework, Some(file), parent(&project[file].path)))
+        .collect();
     for framework in [Framework::Playwright, Framework::Cypress] {
         if configs.iter().all(|(_, configured)| *configured != framework) {
-            plans.extend(project.packages.iter().map(|(_, package)| plan(project, library, framework, None, &package.folder)).filter(|plan| !plan.specs.is_empty()));
+            plans.extend(
+                project
+                    .packages
+                    .iter()
+                    .map(|(_, package)| plan(project, library, framework, None, &package.folder))
+                    .filter(|plan| !plan.specs.is_empty()),
+            );
         }
     }
     // Cypress's default spec names are ones that Playwright's default pattern can match too.
-    let taken: Vec<_> = plans.iter().filter(|plan| plan.framework == Framework::Cypress).flat_map(|plan| &plan.specs).map(|spec| spec.file).collect();
+    let taken: Vec<_> = plans
+        .iter()
+        .filter(|plan| plan.framework == Framework::Cypress)
+        .flat_map(|plan| &plan.specs)
+        .map(|spec| spec.file)
+        .collect();
     for plan in plans.iter_mut().filter(|plan| plan.framework == Framework::Playwright) {
         plan.specs.retain(|spec| !taken.contains(&spec.file));
     }
@@ -114,7 +134,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn warn(&mut self, what: &str) {
         let config = self.plan.config.map_or("", |config| &self.project[config].path);
-        let warning = Warning::new("config", format!("{config} {what}, so every file that it could select counts as a spec"));
+        let warning =
+            Warning::new("config", format!("{config} {what}, so every file that it could select counts as a spec"));
         if !self.plan.warnings.contains(&warning) {
             self.plan.warnings.push(warning);
         }
@@ -141,10 +162,15 @@ impl Reader<'_> {
     /// The files that a path-valued setting names.
     fn files(&mut self, value: &Value) -> Vec<FileId> {
         let paths = self.interpreter.paths(value, &self.plan.folder);
-        paths.into_iter().flatten().flat_map(|path| self.project.id(&path).into_iter().chain(self.project.with_stem(&path))).collect()
+        paths
+            .into_iter()
+            .flatten()
+            .flat_map(|path| self.project.id(&path).into_iter().chain(self.project.with_stem(&path)))
+            .collect()
     }
 
     fn is_unit_test(&self, file: FileId) -> bool {
-        kinds::imports_unit_runner(&self.project[file].facts) && !self.project[file].facts.imports(|specifier| specifier == "@playwright/test")
+        kinds::imports_unit_runner(&self.project[file].facts)
+            && !self.project[file].facts.imports(|specifier| specifier == "@playwright/test")
     }
 }

@@ -36,7 +36,13 @@ pub fn read(reader: &mut Reader, config: &Value) {
     let servers = reader.setting(&[config], "webServer");
     for server in reader.interpreter.items(&servers).iter().chain(servers.options()) {
         let cwd = reader.interpreter.get(server, "cwd");
-        let folder = reader.interpreter.paths(&cwd, &reader.plan.folder).into_iter().flatten().next().unwrap_or_else(|| reader.plan.folder.clone());
+        let folder = reader
+            .interpreter
+            .paths(&cwd, &reader.plan.folder)
+            .into_iter()
+            .flatten()
+            .next()
+            .unwrap_or_else(|| reader.plan.folder.clone());
         let commands = reader.interpreter.get(server, "command").texts();
         reader.plan.servers.extend(commands.into_iter().map(|command| (command, folder.clone())));
     }
@@ -52,7 +58,8 @@ fn test_project(reader: &mut Reader, entry: &Value, config: &Value) -> TestProje
         let value = reader.interpreter.get(entry, key);
         reader.interpreter.items(&value).iter().chain([&value]).flat_map(Value::texts).collect::<Vec<_>>()
     };
-    let (name, dependencies, teardown) = (names("name").pop().unwrap_or_default(), names("dependencies"), names("teardown"));
+    let (name, dependencies, teardown) =
+        (names("name").pop().unwrap_or_default(), names("dependencies"), names("teardown"));
     TestProject { name, files: test_files(reader, &[entry, config]), dependencies, teardown }
 }
 
@@ -78,7 +85,9 @@ fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
     let is_selected = |file: &FileId| {
         let absolute = format!("/{}", project[*file].path);
         let is_matched = |matchers: &Vec<Matcher>| matchers.iter().any(|matcher| matcher.matches(&absolute));
-        project[*file].grammar.is_some_and(|grammar| grammar.is_script()) && is_matched(&wanted) && !ignored.iter().all(is_matched)
+        project[*file].grammar.is_some_and(|grammar| grammar.is_script())
+            && is_matched(&wanted)
+            && !ignored.iter().all(is_matched)
     };
     // A folder that nobody chose for these tests holds other kinds too.
     let is_unchosen = |folder: &str| folder == reader.plan.folder && (is_computed || test_dir.may_be_undefined());
@@ -87,7 +96,9 @@ fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
         let candidates = project.under(folder).filter(is_selected).filter(|&file| !reader.is_unit_test(file));
         files.extend(candidates.filter(|&file| !is_unchosen(folder) || uses_playwright(reader, file)));
     }
-    files.retain(|&file| reader.plan.config.is_some() || project.packages[project[file].package].folder == reader.plan.folder);
+    files.retain(|&file| {
+        reader.plan.config.is_some() || project.packages[project[file].package].folder == reader.plan.folder
+    });
     files.sort_unstable();
     files.dedup();
     files
@@ -98,13 +109,15 @@ fn uses_playwright(reader: &Reader, file: FileId) -> bool {
     let project = reader.project;
     let is_unreadable = project[file].facts.problem.is_some() && reader.plan.config.is_some();
     let closure = project.import_closure([file], |_| true);
-    is_unreadable || closure.into_iter().any(|file| project[file].facts.imports(|specifier| specifier.contains("playwright")))
+    is_unreadable
+        || closure.into_iter().any(|file| project[file].facts.imports(|specifier| specifier.contains("playwright")))
 }
 
 /// The patterns that are known, and whether there are others.
 fn matchers(reader: &mut Reader, value: &Value, key: &str) -> (Vec<Matcher>, bool) {
     let mut patterns = reader.interpreter.items(value);
-    patterns.extend(value.options().iter().filter(|option| !matches!(option, Value::List(_) | Value::Undefined)).cloned());
+    patterns
+        .extend(value.options().iter().filter(|option| !matches!(option, Value::List(_) | Value::Undefined)).cloned());
     let compile = |pattern: &Value| match pattern {
         Value::Regex(source, flags) if !has_hole(source) => Matcher::regex(source, flags),
         Value::Text(glob, _) if !has_hole(glob) => {
@@ -131,12 +144,14 @@ fn plan_specs(reader: &mut Reader, projects: &[TestProject]) {
             // Projects also depend on each other just for order, and then their files are specs like any other.
             let path = &reader.project[file].path;
             let sets_up = |name: &str| ["setup", "teardown"].iter().any(|word| name.to_lowercase().contains(word));
-            let is_named_setup = [".setup.", ".teardown."].iter().any(|word| file_name(path).contains(word)) && !kinds::is_test_named(path);
+            let is_named_setup = [".setup.", ".teardown."].iter().any(|word| file_name(path).contains(word))
+                && !kinds::is_test_named(path);
             if is_teardown || is_named_setup || is_needed && (sets_up(&project.name) || !kinds::is_test_named(path)) {
                 reader.plan.setup_files.push(file);
                 continue;
             }
-            let spec = specs.entry(file).or_insert_with(|| PlannedSpec { file, projects: Vec::new(), after: Vec::new() });
+            let spec =
+                specs.entry(file).or_insert_with(|| PlannedSpec { file, projects: Vec::new(), after: Vec::new() });
             spec.projects.extend((!project.name.is_empty() && !has_hole(&project.name)).then(|| project.name.clone()));
             spec.after.extend(&after);
         }
@@ -153,7 +168,8 @@ fn preceding_files(project: &TestProject, all: &[TestProject]) -> Vec<FileId> {
     while let Some(&name) = names.get(next) {
         for needed in all.iter().filter(|other| &other.name == name) {
             files.extend(&needed.files);
-            let further: Vec<_> = needed.dependencies.iter().chain(&needed.teardown).filter(|name| !names.contains(name)).collect();
+            let further: Vec<_> =
+                needed.dependencies.iter().chain(&needed.teardown).filter(|name| !names.contains(name)).collect();
             names.extend(further);
         }
         next += 1;
