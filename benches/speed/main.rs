@@ -26,11 +26,13 @@ const WARM: &str = "Warm query";
 const JSON: &str = "Warm query, `--format json`";
 const SAVE: &str = "First query after a save";
 const ADD: &str = "First query after adding a file";
+const IMPORT: &str = "First query after a save that adds an import";
 const SWITCH: &str = "First query after switching branches";
 const COLD: &str = "Cold index";
 const RESTART: &str = "Restart";
 const ALONE: &str = "`--no-daemon`, with a saved index";
-const ROWS: [&str; 13] = [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, SAVE, ADD, SWITCH, COLD, RESTART, ALONE];
+const ROWS: [&str; 14] =
+    [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART, ALONE];
 
 #[derive(Default)]
 struct Times(BTreeMap<&'static str, Vec<f64>>);
@@ -110,6 +112,9 @@ fn save(subject: &mut Subject, times: &mut Times) {
 fn add_and_switch(subject: &mut Subject, times: &mut Times) {
     let added = subject.add_file();
     times.add(ADD, subject.time(QUERY));
+    subject.import(&added);
+    times.add(IMPORT, subject.time(QUERY));
+    subject.save();
     fs::remove_file(added).unwrap();
     subject.time(QUERY);
     for branch in ["other", "work"] {
@@ -180,6 +185,7 @@ fn print_targets(small: &Times, large: &Times) {
         ("Warm query / `git status`", within(WARM, STATUS), "at most 0.1"),
         ("Warm query / the same at 2,000 files", growth(WARM), "at most 1.5"),
         ("First query after a save / `git status`", within(SAVE, STATUS), "at most 0.25"),
+        ("The same, if the save adds an import", within(IMPORT, STATUS), "at most 0.25"),
         ("Playwright / warm query", within(PLAYWRIGHT, WARM), "at least 200"),
         ("Cold index / the same at 2,000 files", growth(COLD), "at most 12"),
         ("Cold index / bare parse", within(COLD, PARSE), "none"),

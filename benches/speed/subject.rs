@@ -99,6 +99,13 @@ impl Subject {
         file
     }
 
+    /// Makes the edited file use what [`Self::add_file`] has added.
+    pub fn import(&self, added: &Path) {
+        let module = added.file_stem().unwrap().display();
+        let text = format!("{}\nimport {{ added }} from './{module}';\nconsole.debug(added);\n", self.original);
+        fs::write(self.root.join(&self.edited), text).unwrap();
+    }
+
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(&self.root).stdin(Stdio::null()).env_clear().env("PATH", env::var_os("PATH").unwrap());
