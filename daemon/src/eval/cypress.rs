@@ -92,7 +92,10 @@ impl Interpreter<'_> {
                 None => self.seek(SoughtKind::Text, &first, true),
             },
             _ => match self.seek_by(name, args, true) {
-                Some(drives) => drives,
+                Some(drives) => {
+                    self.use_drives(drives.clone(), false, true);
+                    return self.queried(receiver, drives, name, args);
+                }
                 // A plugin's command, such as `cy.dataCy('x')`.
                 None if is_test_id(name) => self.seek(SoughtKind::TestId, &first, false),
                 None => return self.other_command(receiver, name, args),

@@ -12,6 +12,20 @@ use crate::pattern::{HOLE, HOLE_STR, product, shown, squeeze};
 use crate::project::At;
 
 const TEST_FUNCTIONS: &[&str] = &["test", "it", "describe", "context", "specify", "xit", "xdescribe"];
+const CONTROL_ROLES: &[&str] = &[
+    "button",
+    "checkbox",
+    "radio",
+    "switch",
+    "textbox",
+    "searchbox",
+    "combobox",
+    "option",
+    "tab",
+    "menuitem",
+    "slider",
+    "gridcell",
+];
 /// What `page.url()` gives: a screen that is reached already.
 pub const CURRENT_URL: &str = "the current URL";
 
@@ -178,6 +192,7 @@ impl Interpreter<'_> {
             at,
             is_used: false,
             is_clicked: false,
+            may_be_link: false,
             is_required: false,
             is_probed: false,
             is_shared,
@@ -210,11 +225,31 @@ impl Interpreter<'_> {
     pub(super) fn narrowed(&mut self, receiver: &Value, drives: Vec<usize>) -> Value {
         let mut locator =
             if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
+        if !drives.is_empty() && !locator.is_control {
+            locator.targets.clone_from(&drives);
+        }
         locator.drives.extend(drives);
         self.heap.locator(locator)
     }
 
+    /// The result of a query of the Testing Library kind. A button or a field is no link, whatever its name.
+    pub(super) fn queried(&mut self, receiver: &Value, drives: Vec<usize>, name: &str, args: &[Value]) -> Value {
+        let is_control = match () {
+            () if name.ends_with("Role") => args[0].texts().iter().any(|role| CONTROL_ROLES.contains(&role.as_str())),
+            () => name.contains("Label") || name.contains("Placeholder"),
+        };
+        let found = self.narrowed(receiver, drives.clone());
+        if let Value::Locator(id) = found {
+            let locator = &mut self.heap.locators[id];
+            (locator.is_control, locator.targets) = (is_control, if is_control { Vec::new() } else { drives });
+        }
+        found
+    }
+
     pub(super) fn use_locator(&mut self, locator: usize, is_clicked: bool, is_required: bool) {
+        for &target in self.heap.locators[locator].targets.iter().filter(|_| is_clicked) {
+            self.trace.drives[target].may_be_link = true;
+        }
         for &drive in &self.heap.locators[locator].drives {
             let drive = &mut self.trace.drives[drive];
             drive.is_used = true;

@@ -49,7 +49,7 @@ impl Interpreter<'_> {
         let first = args.first().cloned().unwrap_or(Value::Undefined);
         let rest = args.get(1..).unwrap_or_default();
         if let Some(drives) = self.seek_by(name, args, false) {
-            return Some(self.narrowed(receiver, drives));
+            return Some(self.queried(receiver, drives, name, args));
         }
         let purpose = match name {
             "goto" => Some(Purpose::Visit),

@@ -5,6 +5,7 @@ use crate::extract::is_test_id;
 use crate::pattern::{HOLE, HOLE_STR, letter_count, squeeze};
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
+const CONTROL_TAGS: &[&str] = &["input", "button", "select", "textarea", "label", "body", "form", "[type", "[role"];
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "placeholder", "title", "alt"];
 
 #[derive(Debug, PartialEq)]
@@ -28,7 +29,8 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
             None => css(step, test_id_attributes, &mut parts),
         }
         let last_tag = step.rsplit([' ', '>']).next().unwrap_or(step);
-        if parts.len() == before || last_tag == "a" {
+        let is_control = CONTROL_TAGS.iter().any(|tag| last_tag.starts_with(tag));
+        if parts.len() == before && !is_control || last_tag == "a" {
             parts.push(Part::Unnamed);
         }
     }

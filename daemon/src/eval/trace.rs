@@ -26,6 +26,8 @@ pub struct Drive {
     pub at: At,
     pub is_used: bool,
     pub is_clicked: bool,
+    /// Whether it is the very element clicked, and that may be a link.
+    pub may_be_link: bool,
     /// Whether the test fails without it: not so for an assertion of absence or a mere look.
     pub is_required: bool,
     /// Whether the test asks if it is there, and so may do without it.

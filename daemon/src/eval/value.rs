@@ -82,6 +82,9 @@ pub struct Scope<'a> {
 pub struct Locator {
     /// Indexes into the trace's drives.
     pub drives: Vec<usize>,
+    /// Those of the last step, if that may find a link.
+    pub targets: Vec<usize>,
+    pub is_control: bool,
     pub is_negated: bool,
     /// After `cy.url()` or `cy.location()`.
     pub is_location: bool,

@@ -227,6 +227,10 @@ impl Facts {
 }
 
 impl Decl {
+    pub fn has_markup(&self) -> bool {
+        self.marks.iter().any(|mark| matches!(mark.kind, MarkKind::Text | MarkKind::Classes | MarkKind::Tag))
+    }
+
     pub fn entry(&self) -> Option<&Entry> {
         if let Role::Entry(entry) = &self.role { Some(entry) } else { None }
     }

@@ -20,7 +20,7 @@ use self::tokens::Tokens;
 use crate::repo_path::extension;
 
 /// Part of every cache key: raise it when the same bytes would give other facts.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 /// A larger source file is not parsed, and runs everything when it changes.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// Code nested deeper than this is not parsed, and runs everything when it changes.

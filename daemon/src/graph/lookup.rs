@@ -85,7 +85,11 @@ impl Lookup {
             scored.extend(best(&|route| score(&route.segments, segments, false)));
         }
         let is_exact = scored.iter().any(|(_, score)| !score.is_catch_all());
-        if is_exact {
+        let beside: Vec<_> =
+            candidates.iter().copied().filter(|&route| applies_beside(&routes.all[route], url)).collect();
+        // A server's own folder of files is not handed to the client's router.
+        let is_mounted = beside.iter().any(|&route| routes.all[route].kind == RouteKind::Mount);
+        if is_exact || is_mounted && url.segments.last().is_some_and(|name| name.contains('.')) {
             scored.retain(|(_, score)| !score.is_catch_all());
         }
         let is_named = scored.iter().any(|(_, score)| score.is_by_name());
@@ -107,7 +111,7 @@ impl Lookup {
             );
         }
         let mut found: Vec<_> = scored.into_iter().map(|(route, _)| route).collect();
-        found.extend(candidates.iter().filter(|&&route| applies_beside(&routes.all[route], url)));
+        found.extend(beside);
         if let Some(at) = url.segments.iter().position(|segment| segment.trim_matches(HOLE) == "trpc") {
             let batch = url.segments[at + 1..].iter().flat_map(|names| names.trim_matches(HOLE).split(','));
             found.extend(
@@ -133,6 +137,19 @@ impl Lookup {
                 && score(&route.segments[..fixed], &url.segments, false).is_some_and(|score| score.is_by_name())
         };
         if url.has_name() { self.candidates(routes, url, is_behind) } else { Vec::new() }
+    }
+
+    /// The routes whose paths start with a URL.
+    pub fn below(&self, routes: &Routes, url: &Url, is_wanted: fn(&Route) -> bool) -> Vec<RouteId> {
+        let starts_so = |route: &Route| {
+            (1..route.segments.len())
+                .any(|end| score(&route.segments[..end], &url.segments, false).is_some_and(|score| score.is_by_name()))
+        };
+        if url.has_name() {
+            self.candidates(routes, url, |route| is_wanted(route) && starts_so(route))
+        } else {
+            Vec::new()
+        }
     }
 
     fn candidates(&self, routes: &Routes, url: &Url, is_wanted: impl Fn(&Route) -> bool) -> Vec<RouteId> {

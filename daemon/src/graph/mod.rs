@@ -101,7 +101,7 @@ impl Graph {
     pub fn bind(&mut self, project: &Project, bindings: Vec<Binding>) {
         self.bindings = bindings;
         let files = self.files_under_test(project);
-        self.callers = callers::join(project, &self.routes, &self.lookup, &files);
+        self.callers = callers::join(project, self, &files);
         self.global_styles = files.iter().flat_map(|&file| &self.edges.links(file).global_styles).copied().collect();
     }
 

@@ -138,6 +138,10 @@ impl Route {
         self.segments.iter().any(|segment| matches!(segment, Segment::Literal(_)))
     }
 
+    pub fn has_parameter(&self) -> bool {
+        self.segments.iter().any(|segment| !matches!(segment, Segment::Literal(_) | Segment::Locale(_)))
+    }
+
     /// `/users/:id`, `POST /api/orders`, `users.list`.
     pub fn shown(&self) -> String {
         let parts: Vec<_> = self.segments.iter().map(Segment::to_string).collect();

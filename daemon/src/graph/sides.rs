@@ -73,12 +73,18 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
     );
     let for_unit_tests =
         closure(project.ids().filter(|&file| inert[file as usize].is_some() && !for_tests[file as usize]).collect());
+    let uses_runner = |file: FileId| project[file].facts.imports(|specifier| specifier == "@playwright/test");
+    // A default export may be a global setup that a config names in a way that is not seen.
+    let is_written_for_runner = |file: FileId| {
+        uses_runner(file) && project[file].facts.export("default").is_none() && !project[file].facts.exports.is_empty()
+    };
     let standing = |file: FileId| {
         let at = file as usize;
         let is_test_like = kinds::is_in_test_folder(path(file)) || test_roots.contains(&file);
         match inert[at] {
             _ if for_app[at] && !(for_tests[at] && test_roots.contains(&file)) => Standing::App,
             _ if for_tests[at] && (!for_unknown[at] || is_test_like) => Standing::Test,
+            None if is_test_like && is_written_for_runner(file) => Standing::Test,
             Some(kind) if !for_unknown[at] => Standing::Inert(kind),
             None if for_unit_tests[at] && !for_unknown[at] => Standing::Inert("part of the unit tests"),
             _ => Standing::Orphan,
@@ -88,6 +94,11 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
     shell.extend(configs.into_iter().map(|config| (config, "a runner's config")));
     shell.into_iter().rev().for_each(|(file, what)| standings[file as usize] = Standing::Shell(what));
     standings
+}
+
+fn script_named(project: &Project, folder: &str, word: &str) -> Option<FileId> {
+    let path = join(folder, word)?;
+    project.id(&path).or_else(|| project.with_stem(&path).next().filter(|_| word.contains('/')))
 }
 
 fn inert_kind(project: &Project, file: FileId) -> Option<&'static str> {
@@ -133,6 +144,6 @@ fn started_files(project: &Project, plans: &[Plan]) -> Vec<FileId> {
         plans.iter().flat_map(|plan| &plan.servers).map(|(command, folder)| (command.as_str(), folder.as_str()));
     let named = scripts
         .chain(servers)
-        .flat_map(|(command, folder)| words(command).filter_map(move |word| project.id(&join(folder, word)?)));
+        .flat_map(|(command, folder)| words(command).filter_map(move |word| script_named(project, folder, word)));
     named.filter(|&file| project[file].grammar.is_some_and(|grammar| grammar.is_script())).collect()
 }

@@ -155,10 +155,10 @@ impl Tracing<'_> {
             self.harmless("only comments, layout or types changed");
             return Ok(());
         }
-        if new.problem.is_none()
+        if !self.tracer.config.global.is_match(path.as_str())
             && old.as_ref().is_none_or(|old| is_only_types(old))
             && is_only_types(new)
-            && model.graph().standing(file) == Standing::Orphan
+            && !is_spec
         {
             self.harmless("it declares only types");
             return Ok(());
@@ -291,5 +291,7 @@ fn owned(model: &Model, file: FileId, facts: &Facts, decls: &[DeclId]) -> Vec<(S
 }
 
 fn is_only_types(facts: &Facts) -> bool {
-    facts.decls.iter().all(|decl| decl.hash == 0 && decl.role == Role::Plain) && facts.has_types
+    facts.decls.iter().all(|decl| decl.hash == 0 && decl.role == Role::Plain)
+        && facts.has_types
+        && facts.problem.is_none()
 }

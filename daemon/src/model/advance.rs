@@ -155,7 +155,7 @@ fn outline(project: &Project, analysis: &Analysis, file: FileId) -> impl Partial
     (
         analysis.reach.index.owned_by(project, file),
         exits_in(project, file),
-        callers::calls(project, &graph.routes, &graph.lookup, file),
+        callers::calls(project, graph, file),
         requests,
         empty_entries,
         paths,

@@ -120,7 +120,7 @@ impl Project {
         &self[node.file].facts.decls[node.decl as usize]
     }
 
-    pub fn nodes(&self, file: FileId) -> impl Iterator<Item = Node> + use<> {
+    pub fn nodes(&self, file: FileId) -> impl Iterator<Item = Node> + Clone + use<> {
         (0..self[file].facts.decls.len() as DeclId).map(move |decl| Node { file, decl })
     }
 

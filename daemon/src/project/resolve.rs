@@ -18,6 +18,8 @@ use crate::snapshot::Snapshot;
 const EXTENSIONS: &[&str] =
     &["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue", "svelte", "astro", "json", "mdx"];
 const STYLE_EXTENSIONS: &[&str] = &["scss", "sass", "css", "less", "styl"];
+/// Modules that frameworks make up at build time.
+const PROVIDED_MODULES: &[&str] = &["$app/", "$env/", "$service-worker", "./$types", "./+types", "#imports", "#build/"];
 const BUILD_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "cjs"];
 /// Where a path that starts with `/` or with an unknown alias may begin, in its package.
 const SOURCE_ROOTS: &[&str] = &["", "src", "app", "public", "static"];
@@ -86,6 +88,9 @@ impl Resolver {
 
     pub fn resolve(&self, project: &Project, from: FileId, written: &str) -> Target {
         let specifier = written.rsplit('!').next().unwrap_or(written).split('?').next().unwrap_or(written);
+        if PROVIDED_MODULES.iter().any(|prefix| specifier.starts_with(prefix)) {
+            return Target::External;
+        }
         let file = &project[from];
         let is_style = matches!(file.grammar, Some(Grammar::Css | Grammar::Vue | Grammar::Svelte | Grammar::Astro));
         let is_relative = specifier.starts_with('.') || matches!(file.grammar, Some(Grammar::Css | Grammar::Html));
@@ -111,10 +116,7 @@ impl Resolver {
             );
         }
         if found.is_empty() {
-            let is_declared = project
-                .packages
-                .around(&file.path)
-                .any(|package| project.packages[package].dependencies.contains(name));
+            let is_declared = project.packages.iter().any(|(_, package)| package.dependencies.contains(name));
             if is_declared && project.packages.named(name).is_none() || specifier.contains(':') {
                 return Target::External;
             }
@@ -220,8 +222,10 @@ impl Resolver {
                 .strip_suffix(rest)
                 .is_some_and(|head| head.is_empty() || head.ends_with('/'))
         };
-        let is_importable =
-            |file: &FileId| project[*file].grammar.is_some() && !super::kinds::is_test_named(&project[*file].path);
+        let is_importable = |file: &FileId| {
+            project[*file].grammar.is_some_and(|grammar| !matches!(grammar, Grammar::Mdx | Grammar::Html))
+                && !super::kinds::is_test_named(&project[*file].path)
+        };
         let mut files: Vec<_> = self
             .by_stem
             .get(file_name(rest))

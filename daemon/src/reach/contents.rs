@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::extract::facts::{Mark, MarkKind};
+use crate::extract::facts::MarkKind;
 use crate::graph::routes::{Route, RouteId};
 use crate::graph::values::spell;
 use crate::graph::{Graph, Standing};
@@ -15,6 +15,8 @@ use crate::project::{FileId, Node, Project};
 pub struct Exit {
     pub kind: ExitKind,
     pub target: String,
+    /// Whether it is written on an element with wording, by which a click on it is known.
+    pub is_labelled: bool,
     /// The declaration that holds it.
     pub node: Node,
 }
@@ -80,15 +82,20 @@ fn exits_of(project: &Project, node: Node) -> Vec<Exit> {
     let (decl, mut exits) = (project.decl(node), Vec::new());
     for (at, mark) in decl.marks.iter().enumerate() {
         let labels = &decl.marks[at - usize::from(mark.label_marks)..at];
-        let is_wording = |label: &Mark| matches!(label.kind, MarkKind::Text | MarkKind::String);
+        let is_labelled = labels.iter().any(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
         let kind = match mark.kind {
             MarkKind::Redirect => ExitKind::Redirect,
             MarkKind::Navigation => ExitKind::Navigation,
-            MarkKind::Link if labels.iter().any(is_wording) && !has_hole(&mark.value) => ExitKind::Link,
+            MarkKind::Link if is_labelled && !has_hole(&mark.value) => ExitKind::Link,
             MarkKind::Link => ExitKind::UnlabelledLink,
             _ => continue,
         };
-        exits.extend(spell(project, node.file, &mark.value).into_iter().map(|target| Exit { kind, target, node }));
+        exits.extend(spell(project, node.file, &mark.value).into_iter().map(|target| Exit {
+            kind,
+            target,
+            is_labelled,
+            node,
+        }));
     }
     exits
 }

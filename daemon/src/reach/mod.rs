@@ -107,7 +107,8 @@ impl Reach {
         let hosts = |plan: &Plan| plan.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect::<Vec<_>>();
         let walk = |footprint: &Footprint| {
             let (binding, own_hosts) = (&graph.bindings[footprint.suite], &hosts(&plans[footprint.suite]));
-            Walk { graph, index: &index, contents: &contents, binding, own_hosts, trace: &footprint.trace }.run()
+            Walk { project, graph, index: &index, contents: &contents, binding, own_hosts, trace: &footprint.trace }
+                .run()
         };
         let walked: Vec<_> = footprints.par_iter().map(walk).collect();
         let (mut visitors, mut seekers) =

@@ -11,8 +11,8 @@ use crate::graph::Graph;
 use crate::graph::binding::Binding;
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::graph::url::Url;
-use crate::pattern::{HOLE, has_hole, shown};
-use crate::project::{At, Node};
+use crate::pattern::{HOLE, has_hole, letter_count, shown};
+use crate::project::{At, Node, Project};
 
 /// Weak evidence that fits more screens than this is taken for data, not for a sign of where the spec is.
 const MAX_WEAK_SCREENS: usize = 2;
@@ -23,6 +23,7 @@ const NAVIGATION_DEPTH: usize = 2;
 const MAX_NEIGHBOURS: usize = 64;
 
 pub struct Walk<'a> {
+    pub project: &'a Project,
     pub graph: &'a Graph,
     pub index: &'a Index,
     pub contents: &'a Contents,
@@ -43,7 +44,7 @@ struct State {
     /// Those not taken so far, each with the route that holds it.
     navigations: Vec<(Option<RouteId>, Exit)>,
     /// The routes that redirects have led to, to cut loops.
-    taken: BTreeSet<RouteId>,
+    taken: BTreeSet<(RouteId, u32)>,
     homes: BTreeMap<SoughtId, (BTreeSet<RouteId>, Firmness)>,
     blindness: Vec<Blindness>,
 }
@@ -70,7 +71,9 @@ impl Walk<'_> {
         for &(_, sought) in &drives {
             state.homes.entry(sought).or_insert_with(|| self.homes(sought));
         }
-        drives.sort_by_key(|&(drive, sought)| (state.homes[&sought].0.len(), drive.sought.clone(), !drive.is_clicked));
+        drives.sort_by_key(|&(drive, sought)| {
+            (state.homes[&sought].0.len(), drive.sought.clone(), !drive.may_be_link, !drive.is_clicked)
+        });
         drives.dedup_by_key(|(_, sought)| *sought);
         let mut settled = BTreeSet::new();
         for is_last_round in [false, false, false, true] {
@@ -85,10 +88,14 @@ impl Walk<'_> {
             }
             // A click on something that no file owns is a click on data, such as a row that links to its record.
             let is_blind_click = |&&(drive, sought): &&(&Drive, SoughtId)| {
-                drive.is_clicked && !self.index.owners[sought].iter().any(|owner| owner.firmness >= Firmness::String)
+                drive.may_be_link && !self.index.owners[sought].iter().any(|owner| owner.firmness >= Firmness::String)
             };
-            if let Some(&(drive, _)) = drives.iter().find(is_blind_click) {
-                for route in state.unlabelled.clone() {
+            for &(drive, _) in drives.iter().filter(is_blind_click) {
+                // Data that has a name leads to a record; a nameless click may hit any link without a label.
+                let fits = |&route: &RouteId| {
+                    self.graph.routes.all[route].has_parameter() || letter_count(&drive.sought.pattern) == 0
+                };
+                for route in state.unlabelled.extract_if(.., fits).collect::<Vec<_>>() {
                     self.pass_by(
                         &mut state,
                         route,
@@ -117,12 +124,14 @@ impl Walk<'_> {
             Purpose::Request(method) | Purpose::Intercept(method) => (method, Means::Request),
         };
         let is_request = matches!(used.purpose, Purpose::Request(_));
-        let mut blind = |what: String| state.blindness.push(Blindness { at: used.at, what, is_request });
+        let blind = |state: &mut State, what: String| state.blindness.push(Blindness { at: used.at, what, is_request });
         let url = match Url::parse(&used.pattern) {
             _ if ["about:", "data:", "file:", "blob:"].iter().any(|scheme| used.pattern.starts_with(scheme)) => return,
             Some(url) if url.has_name() || url.segments.is_empty() && (means != Means::Request || is_request) => url,
-            _ if used.purpose == Purpose::Visit => return blind("visits a URL that is computed at run time".into()),
-            _ if is_request => return blind("requests a URL that is computed at run time".into()),
+            _ if used.purpose == Purpose::Visit => {
+                return blind(state, "visits a URL that is computed at run time".into());
+            }
+            _ if is_request => return blind(state, "requests a URL that is computed at run time".into()),
             _ => return,
         };
         // Only a server's own pages answer a request; a client's router never sees one.
@@ -141,12 +150,28 @@ impl Walk<'_> {
         {
             routes.retain(|&route| self.graph.routes.all[route].has_name());
         }
+        if !found.is_exact
+            && routes.iter().any(|&route| self.graph.routes.all[route].has_name())
+            && used.purpose != Purpose::Visit
+        {
+            routes.retain(|&route| self.graph.routes.all[route].has_name());
+        }
+        // A section with no page of its own sends its visitors on to one of the pages in it.
+        let below = if used.purpose == Purpose::Visit && !found.is_exact {
+            self.graph.lookup.below(&self.graph.routes, &url, |route| route.kind == RouteKind::Screen)
+        } else {
+            Vec::new()
+        };
+        for &route in below.iter().filter(|&&route| self.is_ours(&self.graph.routes.all[route])) {
+            self.pass_by(state, route, Arrival { means: Means::Redirect, value: url.to_string(), at: used.at }, 0);
+        }
         if routes.is_empty()
+            && below.is_empty()
             && used.purpose == Purpose::Visit
             && !self.is_served_file(&url)
             && !self.is_bare_shell(&url)
         {
-            blind(format!("visits {url}, which no known route serves"));
+            blind(state, format!("visits {url}, which no known route serves"));
         }
         for route in routes {
             let arrival = Arrival { means, value: url.to_string(), at: used.at };
@@ -212,18 +237,18 @@ impl Walk<'_> {
                 None => exit.node.file == route.file,
             })
         };
-        for exit in exits
-            .iter()
-            .filter(|exit| exit.kind == ExitKind::Redirect || exit.kind == ExitKind::Navigation && is_own(exit))
-        {
-            self.take(state, exit, from, at, forwards);
+        for exit in exits.iter().filter(|exit| {
+            exit.kind == ExitKind::Redirect || exit.kind == ExitKind::Navigation && !exit.is_labelled && is_own(exit)
+        }) {
+            // A redirect deep in shared code is a doubt already, and what might follow it a greater one.
+            self.take(state, exit, from, at, if is_own(exit) { forwards } else { MAX_FORWARDS });
         }
     }
 
     fn take(&self, state: &mut State, exit: &Exit, from: Option<RouteId>, at: At, forwards: u32) {
         let value = from.map_or("the shell or a guard".to_owned(), |from| self.graph.routes.all[from].shown());
         for route in self.destinations(&exit.target, from) {
-            if state.taken.insert(route) || forwards == 0 {
+            if state.taken.insert((route, forwards)) {
                 self.pass_by(state, route, Arrival { means: Means::Redirect, value: value.clone(), at }, forwards);
             }
         }
@@ -253,13 +278,15 @@ impl Walk<'_> {
     /// Takes the navigations in the code around what the spec clicks: a form's handler, or the hook that it calls.
     fn navigate(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
         let edges = &self.graph.edges;
-        let owners = self.index.owners[sought]
-            .iter()
-            .filter(|owner| owner.firmness >= Firmness::Part && self.is_in_sight(state, owner.node));
-        let mut near: BTreeSet<_> = owners.map(|owner| owner.node).collect();
+        let mut near: BTreeSet<_> = self.clicked(state, sought).map(|owner| owner.node).collect();
         near.extend(near.clone().into_iter().flat_map(|owner| edges.users(owner).take(MAX_NEIGHBOURS)));
         for _ in 0..NAVIGATION_DEPTH {
-            near.extend(near.clone().into_iter().flat_map(|node| edges.uses(node)));
+            let methods = |node: Node| {
+                self.project[node.file].facts.members(node.decl).map(move |(decl, _)| Node { decl, ..node })
+            };
+            let used = near.iter().flat_map(|&node| edges.uses(node).chain(methods(node)));
+            // Another component's navigations wait for a click of their own.
+            near.extend(used.filter(|&node| !self.project.decl(node).has_markup()).collect::<Vec<_>>());
         }
         for (from, exit) in state.navigations.extract_if(.., |(_, exit)| near.contains(&exit.node)).collect::<Vec<_>>()
         {
@@ -267,9 +294,19 @@ impl Walk<'_> {
         }
     }
 
-    fn is_in_sight(&self, state: &State, owner: Node) -> bool {
-        let is_on_screen = |routes: &Vec<RouteId>| routes.iter().any(|route| state.sure.contains(route));
-        self.contents.in_shell.contains(&owner) || self.contents.routes_of.get(&owner).is_some_and(is_on_screen)
+    /// The firmest owners of something, among those on the screens reached so far.
+    fn clicked(&self, state: &State, sought: SoughtId) -> std::vec::IntoIter<&super::Owner> {
+        let is_on_screen = |routes: &Vec<RouteId>| {
+            routes.iter().any(|route| state.sure.contains(route) || state.redirected.contains_key(route))
+        };
+        let is_in_sight = |owner: &&super::Owner| {
+            self.contents.in_shell.contains(&owner.node)
+                || self.contents.routes_of.get(&owner.node).is_some_and(is_on_screen)
+        };
+        let mut owners: Vec<_> = self.index.owners[sought].iter().filter(is_in_sight).collect();
+        let firmest = owners.iter().map(|owner| owner.firmness).fold(Firmness::Part, Ord::max);
+        owners.retain(|owner| owner.firmness >= firmest.min(Firmness::String));
+        owners.into_iter()
     }
 
     /// The screens and layouts that hold the firmest owners of something, and how firm those are.
@@ -335,12 +372,7 @@ impl Walk<'_> {
     }
 
     fn click(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
-        let in_sight = self.index.owners[sought].iter().filter(|owner| self.is_in_sight(state, owner.node));
-        let firmest = in_sight.map(|owner| owner.firmness).fold(Firmness::Part, Ord::max);
-        for owner in self.index.owners[sought]
-            .iter()
-            .filter(|owner| !owner.links.is_empty() && owner.firmness >= firmest.min(Firmness::String))
-        {
+        for owner in self.clicked(state, sought).filter(|owner| !owner.links.is_empty()) {
             let on_screen = self
                 .contents
                 .routes_of

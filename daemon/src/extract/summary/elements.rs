@@ -76,7 +76,7 @@ impl<'a> Summary<'a> {
                 let specifier = self.specifier(source, line);
                 self.add_use(Use::Import(specifier, NAMESPACE.into()));
             }
-            ("link", "href", Expr::Str(source, _)) => self.resource(source, line),
+            ("link", "href", Expr::Str(source, _)) if !source.contains("//") => self.resource(source, line),
             ("base", "href", Expr::Str(base, _)) => self.add_mark(MarkKind::BasePath, base, line),
             ("Navigate" | "Redirect", "to" | "href", _) => self.mark_as(MarkKind::Redirect, value, line),
             (_, _, Expr::Function(_) | Expr::Element(_)) => self.expr(value),

@@ -1,6 +1,6 @@
 //! Apps that start from an index.html: single-page apps, and sites of plain pages.
 
-use super::{App, FileRole, page_path};
+use super::{App, FileRole, STARTUP, page_path};
 use crate::repo_path::extension;
 
 const SITE_ROOTS: &[&str] = &["", "src", "public", "app", "client", "frontend", "static", "site", "www"];
@@ -32,6 +32,10 @@ pub fn read(app: &mut App) -> bool {
         app.shell(
             &["src/main", "src/index"].into_iter().filter(|_| has_router || has_framework).collect::<Vec<_>>(),
             "the app's entry point",
+        );
+        app.shell(
+            &["src/styles", "src/polyfills"].into_iter().filter(|_| app.uses("@angular/core")).collect::<Vec<_>>(),
+            STARTUP,
         );
         return true;
     }
