@@ -26,5 +26,6 @@ mod report;
 mod review;
 mod run;
 mod runners;
+mod selection;
 mod setup;
 mod support;

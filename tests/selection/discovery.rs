@@ -1,0 +1,186 @@
+//! Specs are found as their runner would find them.
+
+use serde_json::{Value, json};
+
+use super::fixture::Change::File;
+use super::fixture::{NEXT, answer, app};
+use crate::support::{Repo, column};
+
+/// A repository of these configs, in which each of the files holds a test.
+fn repo(configs: &str, files: &[&str]) -> Repo {
+    let file = |path: &&str| {
+        let is_playwright = configs.contains("playwright.config") && !path.contains("cypress/");
+        let import = if is_playwright { "import { test } from '@playwright/test';" } else { "const test = it;" };
+        format!("\n//- {path}\n{import}\ntest('works', () => {{}});")
+    };
+    let tests: String = files.iter().map(file).collect();
+    Repo::new(&format!("//- package.json\n{{}}\n{configs}{tests}"))
+}
+
+#[track_caller]
+fn check(configs: &str, specs: &[&str], others: &[&str]) -> Value {
+    let found = repo(configs, &[specs, others].concat()).json(&["specs", "--no-daemon"]);
+    assert_eq!(column(&found["specs"], "path"), specs);
+    found["specs"].clone()
+}
+
+fn playwright(config: &str) -> String {
+    format!(
+        "//- playwright.config.ts\nimport {{ defineConfig }} from '@playwright/test';\nexport default defineConfig({config});"
+    )
+}
+
+fn cypress(config: &str) -> String {
+    format!(
+        "//- cypress.config.js\nconst {{ defineConfig }} = require('cypress');\nmodule.exports = defineConfig({config});"
+    )
+}
+
+#[test]
+fn playwright_has_defaults() {
+    check(
+        &playwright("{}"),
+        &["a.spec.ts", "b.spec.tsx", "deep/c.test.js", "deep/d.spec.mjs"],
+        &["helper.ts", "e.cy.ts"],
+    );
+}
+
+#[test]
+fn test_dir_keeps_unit_tests_out() {
+    check(&playwright("{ testDir: './tests/e2e' }"), &["tests/e2e/a.test.ts"], &["src/b.spec.ts", "tests/e2e/lib.ts"]);
+}
+
+#[test]
+fn test_match_takes_globs_patterns_and_lists() {
+    let (specs, others) = (["e2e/a.e2e.ts", "e2e/deep/b.e2e.ts"], ["e2e/c.spec.ts"]);
+    for matcher in
+        ["'*.e2e.ts'", "'**/*.e2e.{ts,js}'", r"/.*\.e2e\.ts/", r"['a.e2e.ts', /b\.e2e/]", "'**/*.@(e2e|flow).ts'"]
+    {
+        check(&playwright(&format!("{{ testDir: 'e2e', testMatch: {matcher} }}")), &specs, &others);
+    }
+}
+
+#[test]
+fn test_ignore_removes_specs() {
+    for matcher in ["'**/old/**'", r"/old\//", "['b.spec.ts']"] {
+        let config = playwright(&format!("{{ testDir: 'e2e', testIgnore: {matcher} }}"));
+        check(&config, &["e2e/a.spec.ts"], &["e2e/old/b.spec.ts"]);
+    }
+}
+
+#[test]
+fn projects_have_their_own_specs() {
+    let config = playwright(
+        r"{ testDir: 'e2e', projects: [
+          { name: 'api', testMatch: /e2e\/api\/.*\.spec\.ts/ },
+          { name: 'ui', testMatch: /e2e\/(?!api\/).*\.spec\.ts/ },
+          { name: 'phone', testDir: 'phone' },
+        ] }",
+    );
+    let specs = check(&config, &["e2e/api/a.spec.ts", "e2e/b.spec.ts", "phone/c.spec.ts"], &[]);
+    let projects: Vec<_> = specs.as_array().unwrap().iter().map(|spec| spec["projects"].clone()).collect();
+    assert_eq!(projects, [json!(["api"]), json!(["ui"]), json!(["phone"])]);
+}
+
+#[test]
+fn setup_and_teardown_files_are_not_specs() {
+    let config = playwright(
+        r"{ testDir: 'e2e', projects: [
+          { name: 'auth', testMatch: /.*\.setup\.ts/, teardown: 'sweep' },
+          { name: 'sweep', testMatch: /.*\.teardown\.ts/ },
+          { name: 'chromium', dependencies: ['auth'] },
+        ] }",
+    );
+    check(&config, &["e2e/a.spec.ts"], &["e2e/auth.setup.ts", "e2e/db.teardown.ts"]);
+}
+
+#[test]
+fn a_config_may_be_built_from_variables_and_imports() {
+    let configs = "//- playwright.config.ts
+import path from 'node:path';
+import { shared } from './config/shared';
+const folder = 'flows';
+const config: PlaywrightTestConfig = { ...shared, testDir: path.join(__dirname, folder) };
+export default config;
+//- config/shared.ts
+export const shared = { testMatch: '**/*.flow.ts' };";
+    check(configs, &["flows/a.flow.ts"], &["flows/b.spec.ts", "src/c.flow.ts"]);
+}
+
+#[test]
+fn a_computed_value_warns_and_widens() {
+    let repo = repo(&playwright("{ testDir: pickFolder(process.argv) }"), &["e2e/a.spec.ts", "other/b.spec.ts"]);
+    assert_eq!(column(&repo.json(&["specs", "--no-daemon"])["specs"], "path"), ["e2e/a.spec.ts", "other/b.spec.ts"]);
+    let warnings = answer(&repo, File("e2e/a.spec.ts"))["warnings"].to_string();
+    assert!(warnings.contains("testDir") && warnings.contains("playwright.config.ts"), "{warnings}");
+}
+
+#[test]
+fn both_sides_of_a_condition_count() {
+    let config = playwright("{ testDir: process.env.CI ? 'full' : 'quick' }");
+    check(&config, &["full/a.spec.ts", "quick/b.spec.ts"], &[]);
+    let config = playwright("{ testDir: 'e2e', testIgnore: process.env.CI ? '**/slow/**' : [] }");
+    check(&config, &["e2e/a.spec.ts", "e2e/slow/b.spec.ts"], &[]);
+}
+
+#[test]
+fn several_configs_and_both_runners_share_a_repository() {
+    let configs = format!(
+        "{}\n{}\n//- playwright.smoke.config.ts\nexport default {{ testDir: 'e2e/smoke' }};
+//- admin/playwright.config.js\nmodule.exports = {{ testDir: 'checks' }};",
+        playwright("{ testDir: 'e2e' }"),
+        cypress("{ e2e: {} }")
+    );
+    let specs = check(&configs, &["admin/checks/a.spec.js", "cypress/e2e/b.cy.js", "e2e/smoke/c.spec.ts"], &[]);
+    assert_eq!(column(&specs, "framework"), ["playwright", "cypress", "playwright"]);
+    assert_eq!(specs[2]["configs"], json!(["playwright.config.ts", "playwright.smoke.config.ts"]));
+}
+
+#[test]
+fn cypress_has_defaults() {
+    let others = ["cypress/e2e/prepare.ts", "cypress/support/e2e.ts", "src/Button.cy.tsx", "src/c.spec.ts"];
+    check(&cypress("{ e2e: {} }"), &["cypress/e2e/a.cy.ts", "cypress/e2e/deep/b.cy.jsx"], &others);
+}
+
+#[test]
+fn spec_pattern_and_its_exclusions_are_read() {
+    let config =
+        cypress("{ e2e: { specPattern: ['ui/**/*.spec.{js,ts}', 'api/**.ts'], excludeSpecPattern: '**/old/*' } }");
+    check(&config, &["api/a.ts", "ui/deep/b.spec.js"], &["cypress/e2e/c.cy.ts", "ui/old/d.spec.ts"]);
+}
+
+#[test]
+fn component_tests_are_not_specs() {
+    let config =
+        cypress("{ e2e: { specPattern: 'cypress/tests/**/*.ts' }, component: { specPattern: 'src/**/*.cy.tsx' } }");
+    let component = "//- playwright-ct.config.ts
+import { defineConfig } from '@playwright/experimental-ct-react';
+export default defineConfig({ testDir: 'src' });";
+    check(&format!("{config}\n{component}"), &["cypress/tests/a.ts"], &["src/Button.cy.tsx", "src/Card.spec.tsx"]);
+}
+
+#[test]
+fn the_old_cypress_json_is_read() {
+    check("//- cypress.json\n{}", &["cypress/integration/a.js"], &["cypress/support/index.js"]);
+    let config = r#"//- cypress.json
+{ "integrationFolder": "flows", "testFiles": "**/*.flow.js" }"#;
+    check(config, &["flows/a.flow.js"], &["flows/lib.js", "cypress/integration/b.js"]);
+}
+
+#[test]
+fn test_id_attribute_names_the_attribute() {
+    let fixture = "//- app/cart/page.tsx
+export default function Cart() { return <b data-hook='basket-total' />; }
+//+ probe /
+await page.getByTestId('basket-total').click();";
+    let config = playwright("{ testDir: 'e2e', use: { testIdAttribute: 'data-hook' } }");
+    let answer = answer(&app(&[&config, NEXT, fixture]), File("app/cart/page.tsx"));
+    assert_eq!(column(&answer["impacted"], "spec"), ["e2e/cart.spec.ts", "e2e/probe.spec.ts"]);
+    assert_eq!(answer["impacted"][1]["confidence"], "high");
+}
+
+#[test]
+fn a_repository_without_a_suite_is_refused() {
+    let outcome = repo("", &["src/a.spec.ts"]).run(&["query", "--no-daemon"]);
+    assert_eq!((outcome.code, outcome.stdout.as_str()), (2, ""), "{outcome:?}");
+}
