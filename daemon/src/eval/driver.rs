@@ -74,7 +74,8 @@ impl Interpreter<'_> {
                         Some(_) if name != "step" => vec![None],
                         _ => Vec::new(),
                     };
-                    let fixtures = test.map_or(Value::external(), |test| self.fixtures_for(test, &wanted));
+                    let test = test.unwrap_or_else(|| self.heap.plain_test());
+                    let fixtures = self.fixtures_for(test, &wanted);
                     let first_drive = self.trace.drives.len();
                     result = self.call(arg, &[fixtures, Value::external()]);
                     if matches!(name, "skip" | "fixme" | "fail" | "xit" | "xdescribe") {

@@ -195,7 +195,7 @@ impl Interpreter<'_> {
         for name in wanted.iter().flatten().copied().chain(everything) {
             let end = asking.filter(|&asking| &*defined[asking].0 == name).unwrap_or(defined.len());
             let index = defined[..end].iter().rposition(|(defined, _)| &**defined == name);
-            arguments.set(name, index.map_or(Value::External(name.into()), |index| self.fixture(test, index)));
+            arguments.set(name, index.map_or_else(|| built_in(name), |index| self.fixture(test, index)));
         }
         self.heap.object(arguments)
     }
@@ -228,4 +228,9 @@ impl Interpreter<'_> {
         self.fixtures.insert((test, index), value.clone());
         value
     }
+}
+
+/// A fixture that Playwright provides.
+fn built_in(name: &str) -> Value {
+    if name == "baseURL" { Value::text("http://localhost") } else { Value::External(name.into()) }
 }

@@ -20,6 +20,9 @@ pub enum Part {
 pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     let mut parts = Vec::new();
     for step in selector.split(">>").map(str::trim) {
+        if step.starts_with("nth=") || step.starts_with("visible=") {
+            continue;
+        }
         let before = parts.len();
         match step.split_once('=').filter(|(engine, _)| engine.chars().all(is_name)) {
             Some(("text", text)) => parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*"))),

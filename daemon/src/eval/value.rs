@@ -189,6 +189,11 @@ impl<'a> Heap<'a> {
         Value::Locator(self.locators.len() - 1)
     }
 
+    pub fn plain_test(&mut self) -> usize {
+        self.tests.push(Vec::new());
+        self.tests.len() - 1
+    }
+
     pub fn scope(&mut self, parent: usize) -> usize {
         self.scopes.push(Scope { file: self.scopes[parent].file, parent: Some(parent), names: Vec::new() });
         self.scopes.len() - 1

@@ -16,11 +16,12 @@ use bincode::{Decode, Encode};
 pub use self::facts::Facts;
 pub use self::summary::{ROUTE_NAME, is_test_id, without_symbols};
 pub use self::syntax::Script;
+use self::syntax::{DEFAULT, Import, ImportForm};
 use self::tokens::Tokens;
 use crate::repo_path::extension;
 
 /// Part of every cache key: raise it when the same bytes would give other facts.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 /// A larger source file is not parsed, and runs everything when it changes.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// Code nested deeper than this is not parsed, and runs everything when it changes.
@@ -76,6 +77,9 @@ fn read(grammar: Grammar, text: &str, tokens: Option<&mut Tokens>) -> Script {
     if let Err(problem) = parse::check_limits(text) {
         return Script::unreadable(&problem);
     }
+    if let Some(script) = as_link(text) {
+        return script;
+    }
     let mut script = Script::default();
     match grammar {
         Grammar::TypeScript | Grammar::Tsx => lower::module(&mut script, grammar, lower::Source::whole(text), tokens),
@@ -83,4 +87,13 @@ fn read(grammar: Grammar, text: &str, tokens: Option<&mut Tokens>) -> Script {
         _ => markup::document(&mut script, grammar, text, tokens),
     }
     script
+}
+
+/// Git keeps a symbolic link as the path of its target, and the link exports what the target does.
+fn as_link(text: &str) -> Option<Script> {
+    let is_path = Grammar::of(text).is_some()
+        && !text.contains(|letter: char| letter.is_whitespace() || "'\";=".contains(letter));
+    let forms = [ImportForm::ReExportAll, ImportForm::ReExport { exported: DEFAULT.into(), imported: DEFAULT.into() }];
+    let import = |form| Import { specifier: format!("./{text}").into(), line: 1, form };
+    is_path.then(|| Script { imports: forms.map(import).into(), ..Script::default() })
 }

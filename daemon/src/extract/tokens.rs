@@ -63,6 +63,10 @@ impl Tokens {
                     self.push(offset, &shown);
                 }
             }
+            // JavaScript ends the statement at a line break after `return`, though the grammar reads on.
+            "return" if node.next_sibling().is_some_and(|next| next.start_position().row > node.end_position().row) => {
+                self.push(offset, "return;")
+            }
             kind if node.child_count() > 0 => {
                 if !TRANSPARENT.contains(&kind) {
                     self.hashes.push((offset, u64::from(node.kind_id()) + 2));

@@ -43,7 +43,7 @@ impl<'a> Binder<'a> {
             .conventions
             .frameworks
             .iter()
-            .filter(|(_, name)| *name == "html" || *name == "react-router")
+            .filter(|(_, name)| matches!(*name, "html" | "react-router" | "nuxt"))
             .map(|&(package, _)| package);
         let others = project
             .packages

@@ -63,7 +63,7 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
         let is_screen = || lookup.find(routes, &url, method, &|route| route.kind == RouteKind::Screen).is_exact;
         let counts = match mark.kind {
             _ if found.routes.is_empty() => false,
-            _ if url.is_foreign(&[]) => found.is_exact && url.segments.len() > 1,
+            _ if url.is_foreign(&[]) => found.is_exact && url.has_name() && url.segments.len() > 1,
             MarkKind::Request(_) => true,
             // A page that the server renders is reached by the click that leads to it, like any screen.
             MarkKind::Navigation if url.segments.len() == 1 => false,

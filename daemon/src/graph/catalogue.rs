@@ -160,12 +160,11 @@ impl<T: Copy> Keys<T> {
             .into_iter()
             .flatten()
             .filter(|(needs, _)| needs.is_empty() || names(needs));
-        let is_built = has_hole(&mark.value) && letter_count(&mark.value) > 2 && !mark.value.contains(' ');
-        let built = self
-            .whole
-            .iter()
-            .take_while(|_| is_built)
-            .filter(|(key, _)| fits(mark.value.rsplit(':').next().unwrap_or(&mark.value), key));
+        let pattern = mark.value.rsplit(':').next().unwrap_or(&mark.value);
+        let is_built =
+            has_hole(pattern) && letter_count(pattern) > 2 && !mark.value.contains(' ') && mark.kind != MarkKind::Text;
+        let built =
+            self.whole.iter().take_while(|_| is_built).filter(|(key, _)| !key.contains(' ') && fits(pattern, key));
         exact.chain(built).map(|&(_, payload)| payload).collect()
     }
 }

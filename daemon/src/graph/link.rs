@@ -175,7 +175,8 @@ impl<'a> Linking<'a> {
     fn provided(&mut self, name: &str) {
         let (linker, project) = (self.linker, self.project);
         self.found.extend(linker.provided.get(name).into_iter().flatten());
-        let components = linker.components.get(name).map_or(&[][..], Vec::as_slice);
+        let components = linker.components.get(name).filter(|_| project[self.file].grammar != Some(Grammar::Html));
+        let components = components.map_or(&[][..], Vec::as_slice);
         let is_own = |component: FileId| project[component].package == project[self.file].package;
         let has_own = components.iter().any(|&component| is_own(component));
         for component in

@@ -177,10 +177,15 @@ fn most_specific(
         .map(|&id| (id, &routes.all[id]))
         .filter(|(_, route)| matches!(route.kind, RouteKind::Screen | RouteKind::Endpoint(_)));
     let scored: Vec<_> = competing.filter_map(|(id, route)| Some((id, fit(route)?))).collect();
+    // A hole that could be a fixed name is as likely to be what a rest parameter takes.
+    let has_rest_match = scored.iter().any(|(_, score)| score.takes_rest() && !score.is_guess());
     let standing = |(id, score): &(RouteId, Score)| {
         let route = &routes.all[*id];
         let is_ordered = route.entry.is_some() && route.is_backend();
-        ((route.package, route.entry.is_some(), is_ordered), if is_ordered { score.firmness() } else { score.clone() })
+        (
+            (route.package, route.entry.is_some(), is_ordered, has_rest_match && score.is_guess()),
+            if is_ordered { score.firmness() } else { score.clone() },
+        )
     };
     let mut best = FxHashMap::default();
     for (table, rank) in scored.iter().map(standing) {

@@ -154,6 +154,10 @@ impl Score {
         self.0.contains(&Fit::Guess)
     }
 
+    pub fn takes_rest(&self) -> bool {
+        self.0.contains(&Fit::Rest)
+    }
+
     pub fn is_catch_all(&self) -> bool {
         self.0.contains(&Fit::Rest) && !self.0.contains(&Fit::Literal)
     }

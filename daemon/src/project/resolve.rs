@@ -38,6 +38,8 @@ pub enum Target {
 pub struct Resolver {
     oxc: ResolverGeneric<SnapshotFiles>,
     aliases: Vec<Alias>,
+    /// Symbolic links to folders, each with its target.
+    links: Vec<(RepoPath, String)>,
     /// By file stem, and for an index file by its folder's name too.
     by_stem: FxHashMap<Box<str>, Vec<FileId>>,
 }
@@ -75,11 +77,14 @@ impl Resolver {
         for (path, id) in snapshot.keys().zip(0..) {
             by_stem.entry(file_name(module_name(path)).into()).or_default().push(id);
         }
-        Self {
-            oxc: ResolverGeneric::new_with_file_system(SnapshotFiles::of(snapshot, library), options),
-            aliases: Vec::new(),
-            by_stem,
-        }
+        let files = SnapshotFiles::of(snapshot, library);
+        // Git keeps a link as the path of its target.
+        let link = |(path, &blob): (&RepoPath, _)| {
+            let target = join(parent(path), &decode(&library.bytes(path, blob)?))?;
+            (files.folders.contains(&*target) && target != parent(path)).then(|| (path.clone(), target))
+        };
+        let links = snapshot.iter().filter(|(path, _)| !file_name(path).contains('.')).filter_map(link).collect();
+        Self { oxc: ResolverGeneric::new_with_file_system(files, options), aliases: Vec::new(), links, by_stem }
     }
 
     pub fn set_aliases(&mut self, aliases: Vec<Alias>) {
@@ -160,6 +165,11 @@ impl Resolver {
 
     /// The file that a repository path without its extension names.
     fn at(&self, project: &Project, path: &str, is_style: bool) -> Option<FileId> {
+        let linked = self
+            .links
+            .iter()
+            .find_map(|(link, target)| join(target, if **link == *path { "" } else { below(link, path)? }));
+        let path = linked.as_deref().unwrap_or(path);
         let script = || {
             let resolution = self.oxc.resolve(virtual_path(parent(path)), &format!("./{}", file_name(path))).ok()?;
             project.id(&repo_path(resolution.path())?)

@@ -88,7 +88,8 @@ impl Walk<'_> {
             }
             // A click on something that no file owns is a click on data, such as a row that links to its record.
             let is_blind_click = |&&(drive, sought): &&(&Drive, SoughtId)| {
-                drive.may_be_link && !self.index.owners[sought].iter().any(|owner| owner.firmness >= Firmness::String)
+                let enough = if drive.sought.kind == SoughtKind::Text { Firmness::String } else { Firmness::Part };
+                drive.may_be_link && self.index.owners[sought].iter().all(|owner| owner.firmness < enough)
             };
             for &(drive, _) in drives.iter().filter(is_blind_click) {
                 // Data that has a name leads to a record; a nameless click may hit any link without a label.
@@ -175,10 +176,10 @@ impl Walk<'_> {
         }
         for route in routes {
             let arrival = Arrival { means, value: url.to_string(), at: used.at };
-            if means == Means::Request {
-                self.record(state, route, arrival)
-            } else {
-                self.arrive(state, route, arrival)
+            match means {
+                Means::Request => self.record(state, route, arrival),
+                _ if found.is_exact || self.graph.routes.all[route].has_name() => self.arrive(state, route, arrival),
+                _ => self.pass_by(state, route, arrival, 0),
             }
         }
     }
@@ -221,15 +222,27 @@ impl Walk<'_> {
             .lineage(route)
             .into_iter()
             .for_each(|part| add_once(state.redirected.entry(part).or_default(), route));
-        let target = &self.graph.routes.all[route];
-        let shows_nothing = target.kind != RouteKind::Screen
-            || target.entry.is_some_and(|entry| self.graph.edges.uses(entry).next().is_none());
-        if shows_nothing && forwards < MAX_FORWARDS {
+        if self.shows_nothing(route) && forwards < MAX_FORWARDS {
             self.take_exits(state, &self.contents.exits[route], Some(route), at, forwards + 1);
         }
     }
 
+    fn shows_nothing(&self, route: RouteId) -> bool {
+        let route = &self.graph.routes.all[route];
+        let has_markup = |node: Node| self.project.decl(node).has_markup();
+        match route.entry {
+            _ if route.kind != RouteKind::Screen => true,
+            Some(entry) => self.graph.edges.uses(entry).next().is_none(),
+            None => self
+                .project
+                .nodes(route.file)
+                .all(|node| !has_markup(node) && self.graph.edges.uses(node).all(|used| used.file == route.file)),
+        }
+    }
+
     fn take_exits(&self, state: &mut State, exits: &[Exit], from: Option<RouteId>, at: At, forwards: u32) {
+        let acts =
+            self.trace.drives.iter().any(|drive| drive.is_clicked) || from.is_none_or(|from| self.shows_nothing(from));
         // What a page's own code does may need no click that is seen here.
         let is_own = |exit: &Exit| {
             from.map(|from| &self.graph.routes.all[from]).is_none_or(|route| match route.entry {
@@ -238,7 +251,8 @@ impl Walk<'_> {
             })
         };
         for exit in exits.iter().filter(|exit| {
-            exit.kind == ExitKind::Redirect || exit.kind == ExitKind::Navigation && !exit.is_labelled && is_own(exit)
+            exit.kind == ExitKind::Redirect
+                || exit.kind == ExitKind::Navigation && !exit.is_labelled && is_own(exit) && acts
         }) {
             // A redirect deep in shared code is a doubt already, and what might follow it a greater one.
             self.take(state, exit, from, at, if is_own(exit) { forwards } else { MAX_FORWARDS });
@@ -249,7 +263,16 @@ impl Walk<'_> {
         let value = from.map_or("the shell or a guard".to_owned(), |from| self.graph.routes.all[from].shown());
         for route in self.destinations(&exit.target, from) {
             if state.taken.insert((route, forwards)) {
-                self.pass_by(state, route, Arrival { means: Means::Redirect, value: value.clone(), at }, forwards);
+                let arrival = Arrival { means: Means::Redirect, value: value.clone(), at };
+                // A route that has nothing to show and one way on surely takes it.
+                let is_sure = |from: RouteId| {
+                    state.sure.contains(&from) && self.shows_nothing(from) && self.contents.exits[from].len() == 1
+                };
+                if from.is_some_and(is_sure) {
+                    self.arrive(state, route, arrival)
+                } else {
+                    self.pass_by(state, route, arrival, forwards)
+                }
             }
         }
     }

@@ -25,7 +25,7 @@ pub fn read(app: &mut App) -> bool {
                 app.found.named.push((stem(relative).to_owned(), file))
             }
         }
-        for folder in ["plugins", "server/plugins", "server/middleware"] {
+        for folder in ["modules", "plugins", "server/plugins", "server/middleware"] {
             let files = app.code(&format!("{root}{folder}"));
             app.found.shell.extend(files.into_iter().map(|(file, _)| (file, STARTUP)));
         }
@@ -49,7 +49,7 @@ pub fn read(app: &mut App) -> bool {
 /// A tag that nothing imports may be any component of that name, however it was registered.
 pub fn read_vue(app: &mut App) -> bool {
     let mut components = app.code("");
-    components.retain(|(_, relative)| extension(relative) == "vue");
+    components.retain(|(_, relative)| extension(relative) == "vue" && !relative.contains('['));
     for &(file, relative) in &components {
         let path = page_path(relative).split('.').next().unwrap_or("");
         let folders: Vec<_> = path
