@@ -166,3 +166,9 @@ fn explanation(answer: &Value) -> String {
     });
     format!("({})", causes.chain(reasons).collect::<Vec<_>>().join("; "))
 }
+
+/// A `package.json` with these dependencies.
+pub fn package(dependencies: &[&str]) -> String {
+    let versions: serde_json::Map<_, _> = dependencies.iter().map(|&name| (name.to_owned(), "*".into())).collect();
+    format!("//- package.json\n{}", serde_json::json!({ "dependencies": versions }))
+}

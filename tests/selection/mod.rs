@@ -1,8 +1,16 @@
 //! Which specs a change reaches. One string holds a tiny app, and one row each change to it.
 
+mod backends;
 mod contents;
 mod discovery;
+mod file_routers;
 pub mod fixture;
 mod footprints;
 mod helpers;
+mod languages;
+mod modules;
+mod monorepos;
+mod route_tables;
+mod selectors;
 mod signals;
+mod translations;

@@ -1,0 +1,217 @@
+//! A change climbs from declaration to declaration, through every form of import.
+
+use super::fixture::Change::{Edit, File, Write};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, check};
+
+/// The screen of [`NEXT`], rendering `value` after these lines.
+fn page(screen: &str, lines: &str, value: &str) -> String {
+    format!("//- app/{screen}/page.tsx\n{lines}\nexport default function Page() {{ return <p>{{{value}}}</p>; }}")
+}
+
+/// The cart screen reaches `lib/money/tax.ts` by these lines, which the fixture makes resolvable.
+#[track_caller]
+fn check_import(lines: &str, fixture: &str) {
+    let tax = "//- lib/money/tax.ts\nexport const tax = () => 20;";
+    check(
+        &[PLAYWRIGHT, NEXT, tax, &page("cart", lines, "tax()"), fixture],
+        &[(File("lib/money/tax.ts"), "cart"), (Edit("lib/money/tax.ts", "20", "21"), "cart")],
+    );
+}
+
+const FORMS: &str = "//- lib/forms.tsx
+import { mask } from './mask';
+const WIDTH = 6;
+export const Code = () => <input size={WIDTH} pattern={mask} />;
+export const Amount = () => <input step={1} />;
+//- lib/mask.ts
+export const mask = '[0-9]+';";
+
+#[test]
+fn declarations_count_rather_than_files() {
+    let login = page("login", "import { Code } from '@/lib/forms';", "<Code />");
+    let cart = page("cart", "import * as forms from '@/lib/forms';", "<forms.Amount />");
+    check(
+        &[PLAYWRIGHT, NEXT, FORMS, &login, &cart],
+        &[
+            (File("lib/forms.tsx"), "cart login"),
+            (File("lib/mask.ts"), "login"),
+            (Edit("lib/forms.tsx", "= 6", "= 8"), "login"),
+            (Edit("lib/forms.tsx", "{1}", "{2}"), "cart"),
+            (Edit("lib/forms.tsx", "export const Code = () => <input size={WIDTH} pattern={mask} />;", ""), "login"),
+            (Edit("lib/forms.tsx", "{ mask }", "{ other as mask }"), "login"),
+            (Edit("lib/forms.tsx", "const WIDTH", "configure();\nconst WIDTH"), "cart login"),
+        ],
+    );
+}
+
+#[test]
+fn barrels_are_crossed_by_symbol() {
+    let fixture = "//- ui/index.ts
+export * from './inputs';
+export { default as Total } from './Total';
+export * as icons from './icons';
+//- ui/inputs/index.ts
+import { Secret } from './Secret';
+export { Secret as Password };
+//- ui/inputs/Secret.tsx
+export const Secret = () => <input />;
+//- ui/Total.tsx
+export default () => <b />;
+//- ui/icons.tsx
+export const Face = () => <svg />;";
+    let login = page("login", "import { Password } from '@/ui';", "<Password />");
+    let cart = page("cart", "import { Total } from '../../ui/index';", "<Total />");
+    let account = page("account", "import { icons } from '@/ui';", "<icons.Face />");
+    check(
+        &[PLAYWRIGHT, NEXT, fixture, &login, &cart, &account],
+        &[
+            (File("ui/inputs/Secret.tsx"), "login"),
+            (File("ui/Total.tsx"), "cart"),
+            (File("ui/icons.tsx"), "account"),
+            (Edit("ui/index.ts", "export * from './inputs';", ""), "login"),
+            (Edit("ui/index.ts", "'./Total'", "'./icons'"), "cart"),
+        ],
+    );
+}
+
+#[test]
+fn types_are_no_edges() {
+    let fixture = "//- lib/order.ts\nexport interface Order { id: string }\nexport const blank = () => ({ id: '' });";
+    let cart = page("cart", "import { blank } from '@/lib/order';", "blank()");
+    let account = page("account", "import type { Order, blank } from '@/lib/order';", "null as Order");
+    check(
+        &[PLAYWRIGHT, NEXT, fixture, &cart, &account],
+        &[(File("lib/order.ts"), "cart"), (Edit("lib/order.ts", "string", "number"), NOTHING)],
+    );
+}
+
+#[test]
+fn side_effects_belong_to_every_importer() {
+    let fixture = "//- lib/patch.ts
+import { round } from './round';
+Number.prototype.round = round;
+//- lib/round.ts
+export function round() { return 1; }";
+    let cart = page("cart", "import '@/lib/patch';", "1");
+    check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(File("lib/patch.ts"), "cart"), (File("lib/round.ts"), "cart")]);
+}
+
+#[test]
+fn state_shared_in_a_module_joins_its_writer_to_its_reader() {
+    let fixture = "//- lib/rates.ts
+const rates = {};
+rates.tea = 5;
+export const rate = (name) => rates[name];";
+    let cart = page("cart", "import { rate } from '@/lib/rates';", "rate('tea')");
+    check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(Edit("lib/rates.ts", "5", "6"), "cart")]);
+}
+
+#[test]
+fn a_cycle_ends() {
+    let fixture = "//- lib/a.ts\nimport { b } from './b';\nexport const a = () => b();
+//- lib/b.ts\nimport { a } from './a';\nexport const b = () => a();";
+    let cart = page("cart", "import { a } from '@/lib/a';", "a()");
+    check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(File("lib/b.ts"), "cart")]);
+}
+
+#[test]
+fn tsconfig_paths_may_be_inherited() {
+    let configs = r#"//- tsconfig.json
+{ "extends": "./config/base.json", /* no more */ }
+//- config/base.json
+{ "compilerOptions": { "paths": { "~money/*": ["../missing/*", "../lib/money/*"] } } }"#;
+    check_import("import { tax } from '~money/tax';", configs);
+}
+
+#[test]
+fn tsconfig_paths_may_be_in_a_reference() {
+    let configs = r#"//- tsconfig.json
+{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }
+//- tsconfig.app.json
+{ "include": ["app", "lib"], "compilerOptions": { "paths": { "~/*": ["./lib/*"] } } }"#;
+    check_import("import { tax } from '~/money/tax';", configs);
+}
+
+#[test]
+fn a_bare_base_url() {
+    check_import(
+        "import { tax } from 'money/tax';",
+        "//- tsconfig.json\n{ \"compilerOptions\": { \"baseUrl\": \"lib\" } }",
+    );
+}
+
+#[test]
+fn package_imports() {
+    let manifest = r##"//- package.json
+{ "dependencies": { "next": "15" }, "imports": { "#lib/*": "./lib/*" } }"##;
+    check_import("import { tax } from '#lib/money/tax.ts';", manifest);
+}
+
+#[test]
+fn js_may_name_ts() {
+    check_import("import { tax } from '../../lib/money/tax.js';", "");
+}
+
+#[test]
+fn bundler_aliases() {
+    for config in [
+        "vite.config.ts\nexport default { resolve: { alias: { money: path.resolve(__dirname, 'lib/money') } } };",
+        "vite.config.ts\nexport default defineConfig(() => ({ resolve: { alias: [
+           { find: 'money', replacement: fileURLToPath(new URL('./lib/money', import.meta.url)) }] } }));",
+        "webpack.config.js\nmodule.exports = { resolve: { alias: { money: path.join(__dirname, 'lib', 'money') } } };",
+    ] {
+        check_import("import { tax } from 'money/tax';", &format!("//- {config}"));
+    }
+}
+
+#[test]
+fn common_js() {
+    check_import("const { tax } = require('../../lib/money/tax');", "");
+    let wrapper = "//- lib/index.cjs\nconst money = require('./money/tax');\nmodule.exports = { tax: money.tax };";
+    check_import("import { tax } from '../../lib/index.cjs';", wrapper);
+}
+
+#[test]
+fn dynamic_imports() {
+    check_import("const tax = dynamic(() => import('@/lib/money/tax').then((module) => module.tax));", "");
+    check_import("const tax = (name) => import(`../../lib/money/${name}.ts`);", "");
+}
+
+#[test]
+fn workers_and_raw_imports() {
+    check_import("const tax = () => new Worker(new URL('../../lib/money/tax.ts', import.meta.url));", "");
+    check_import("import tax from '../../lib/money/tax.ts?raw';", "");
+}
+
+#[test]
+fn globs_take_old_and_new_files() {
+    let lines = "const tax = import.meta.glob(['../../lib/**/*.ts'], { eager: true });";
+    check_import(lines, "");
+    check(&[PLAYWRIGHT, NEXT, &page("cart", lines, "tax")], &[(Write("lib/vat.ts", "export default 1;"), "cart")]);
+}
+
+#[test]
+fn data_and_images_follow_their_importers() {
+    let cart =
+        page("cart", "import rates from '@/data/rates.json';\nimport bag from '@/data/bag.svg';", "[rates, bag]");
+    let login = page("login", "", "<img src='/img/lock.png' />");
+    let files = "//- data/rates.json\n{ \"tea\": 5 }\n//- data/bag.svg\n<svg />\n//- public/img/lock.png\nimage";
+    check(
+        &[PLAYWRIGHT, NEXT, files, &cart, &login],
+        &[
+            (Edit("data/rates.json", "5", "6"), "cart"),
+            (File("data/bag.svg"), "cart"),
+            (File("public/img/lock.png"), "login"),
+        ],
+    );
+}
+
+#[test]
+fn a_spec_may_import_the_app() {
+    let probe = "//+ probe /\nimport { tax } from '@/lib/tax';\nexpect(tax()).toBe(20);";
+    let cart = page("cart", "import { tax } from '@/lib/tax';", "tax()");
+    check(
+        &[PLAYWRIGHT, NEXT, "//- lib/tax.ts\nexport const tax = () => 20;", &cart, probe],
+        &[(File("lib/tax.ts"), "cart probe"), (File("tsconfig.json"), GLOBAL)],
+    );
+}

@@ -1,0 +1,258 @@
+//! Routers that are configured in code. A table registers its screens, and does not use them.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{GLOBAL, PLAYWRIGHT, check, package};
+
+const SPECS: &str = "//+ home /\n//+ list /teas\n//+ new /teas/new\n//+ tea /teas/42\n//+ lost /no/such/page";
+const VIEWS: [(&str, &str); 6] =
+    [("Home", "home"), ("Teas", "list new tea"), ("List", "list"), ("New", "new"), ("Tea", "tea"), ("Lost", "lost")];
+const PAGE: &str = "//- index.html\n<div id='app'></div><script type='module' src='/src/main.ts'></script>";
+
+/// The fixture routes to each of [`VIEWS`], which `view` writes as a path and its text.
+#[track_caller]
+fn check_views(dependency: &str, view: fn(&str) -> (String, String), fixture: &str, shell: &[&str]) {
+    let views = VIEWS.map(|(name, _)| view(name));
+    let files: String = views.iter().map(|(path, text)| format!("//- {path}\n{text}\n")).collect();
+    let rows = views.iter().zip(VIEWS).map(|((path, _), (_, specs))| (File(path), specs));
+    let rows: Vec<_> = rows.chain(shell.iter().map(|path| (File(path), GLOBAL))).collect();
+    check(&[PLAYWRIGHT, &package(&[dependency]), PAGE, SPECS, &files, fixture], &rows);
+}
+
+fn react(name: &str) -> (String, String) {
+    (format!("src/{name}.tsx"), format!("export default function {name}() {{ return <Outlet />; }}"))
+}
+
+fn vue(name: &str) -> (String, String) {
+    (format!("src/{name}.vue"), "<template><router-view /></template>".to_owned())
+}
+
+fn angular(name: &str) -> (String, String) {
+    let text = format!("@Component({{ template: '<router-outlet />' }})\nexport class {name} {{}}");
+    (format!("src/{name}.ts"), format!("import {{ Component }} from '@angular/core';\n{text}"))
+}
+
+const REACT: &str = "//- src/main.ts
+import { createRoot } from 'react-dom/client';
+import { App } from './App';
+createRoot(document.body).render(createElement(App));
+//- src/Bar.tsx
+export const Bar = () => <nav />;
+//- src/App.tsx
+import { lazy } from 'react';
+import { Bar } from './Bar';
+import Home from './Home';
+import List from './List';
+import Lost from './Lost';
+import Teas from './Teas';
+const Tea = lazy(() => import('./Tea'));";
+
+#[test]
+fn react_router_jsx() {
+    let table = "import New from './New';
+import { Route, Routes } from 'react-router-dom';
+export const App = () => <><Bar /><Routes>
+  <Route path='/' element={<Home />} />
+  <Route path='teas' element={<Teas />}>
+    <Route index element={<List />} />
+    <Route path='new' Component={New} />
+    <Route path=':id' element={<Suspense><Tea /></Suspense>} />
+  </Route>
+  <Route path='*' element={<Lost />} />
+</Routes></>;";
+    check_views("react-router-dom", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx", "index.html"]);
+}
+
+#[test]
+fn react_router_objects() {
+    let table = "import { createBrowserRouter, RouterProvider } from 'react-router-dom';
+const PATHS = { teas: 'teas' };
+const teaRoutes = [
+  { index: true, element: <List /> },
+  { path: 'new', lazy: () => import('./New') },
+  { path: ':id', Component: Tea },
+];
+const router = createBrowserRouter([{ path: '/', element: <Bar />, children: [
+  { index: true, element: <Home /> },
+  { path: PATHS.teas, element: <Teas />, children: teaRoutes },
+  { path: '*', element: <Lost /> },
+] }]);
+export const App = () => <RouterProvider router={router} />;";
+    check_views("react-router-dom", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx"]);
+}
+
+#[test]
+fn a_switch_with_wrapped_routes() {
+    let table = "import New from './New';
+import { Route, Switch } from 'react-router-dom';
+const PrivateRoute = ({ children, ...rest }) => <Route {...rest} render={() => children} />;
+export const App = () => <Switch>
+  <Route exact path='/' component={Home} />
+  <PrivateRoute exact path='/teas'><Teas><List /></Teas></PrivateRoute>
+  <PrivateRoute exact path='/teas/new'><Teas><New /></Teas></PrivateRoute>
+  <Route path='/teas/:id' render={() => <Teas><Tea /></Teas>} />
+  <Route path='*'><Lost /></Route>
+</Switch>;";
+    check_views("react-router-dom", react, &format!("{REACT}\n{table}"), &["src/App.tsx"]);
+}
+
+#[test]
+fn routes_nested_in_a_screen() {
+    let table = "import { Route, Routes } from 'react-router-dom';
+export const App = () => <Routes>
+  <Route path='/' element={<Home />} /><Route path='/teas/*' element={<Teas />} /><Route path='*' element={<Lost />} />
+</Routes>;
+//- src/Teas.tsx
+import { Route, Routes } from 'react-router-dom';
+import List from './List';
+import New from './New';
+import Tea from './Tea';
+export default function Teas() {
+  return <Routes><Route index element={<List />} /><Route path='new' element={<New />} /><Route path=':id' element={<Tea />} /></Routes>;
+}";
+    let shell =
+        REACT.replace("import List from './List';\n", "").replace("const Tea = lazy(() => import('./Tea'));", "");
+    check_views("react-router-dom", react, &format!("{shell}\n{table}"), &[]);
+}
+
+#[test]
+fn tanstack_routes_in_code() {
+    let table = "import New from './New';
+import { createRootRoute, createRoute, createRouter, RouterProvider } from '@tanstack/react-router';
+const root = createRootRoute({ component: Bar });
+const home = createRoute({ getParentRoute: () => root, path: '/', component: Home });
+const lost = createRoute({ getParentRoute: () => root, path: '$', component: Lost });
+const teas = createRoute({ getParentRoute: () => root, path: 'teas', component: Teas });
+const list = createRoute({ getParentRoute: () => teas, path: '/', component: List });
+const fresh = createRoute({ getParentRoute: () => teas, path: 'new', component: New });
+const tea = createRoute({ getParentRoute: () => teas, path: '$id', component: Tea });
+const router = createRouter({ routeTree: root.addChildren([home, lost, teas.addChildren([list, fresh, tea])]) });
+export const App = () => <RouterProvider router={router} />;";
+    check_views("@tanstack/react-router", react, &format!("{REACT}\n{table}"), &["src/Bar.tsx"]);
+}
+
+#[test]
+fn any_registry_of_paths_and_components() {
+    let table = "import New from './New';
+const screens = [
+  { path: '/', component: Home },
+  { path: '/teas', component: List, layout: Teas },
+  { path: '/teas/new', component: New, layout: Teas },
+  { path: '/teas/:id', component: Tea, layout: Teas },
+  { path: '*', component: Lost },
+];
+export const App = () => <Bar>{show(screens, location.pathname)}</Bar>;";
+    check_views("react", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx"]);
+}
+
+const VUE: &str = "//- src/main.ts
+import { createApp } from 'vue';
+import App from './App.vue';
+import router from './router';
+createApp(App).use(router).mount('#app');
+//- src/App.vue
+<template><router-view /></template>
+//- src/router.ts
+import { createRouter, createWebHistory } from 'vue-router';
+import Home from './Home.vue';
+const Tea = () => import('./Tea.vue');
+export default createRouter({ history: createWebHistory(), routes: [
+  { path: '/', name: 'home', component: Home },
+  { path: '/teas', component: () => import('./Teas.vue'), children: [
+    { path: '', component: () => import('./List.vue') },
+    { path: 'new', name: 'teas.new', components: { default: () => import('./New.vue') } },
+    { path: ':id(\\\\d+)', component: Tea },
+  ] },
+  { path: '/:rest(.*)*', component: () => import('./Lost.vue') },
+] });";
+
+#[test]
+fn vue_router() {
+    check_views("vue-router", vue, VUE, &["src/main.ts", "src/App.vue", "src/router.ts"]);
+}
+
+#[test]
+fn routes_after_a_hash() {
+    let fixture = format!("{}\n{}", VUE.replace("WebHistory", "WebHashHistory"), SPECS.replace(" /", " /#/"));
+    check_views("vue-router", vue, &fixture, &[]);
+}
+
+#[test]
+fn routes_below_a_base() {
+    let fixture = format!("{}\n{}", VUE.replace("History()", "History('/shop/')"), SPECS.replace(" /", " /shop/"));
+    check_views("vue-router", vue, &fixture, &[]);
+}
+
+#[test]
+fn a_link_may_name_its_route() {
+    let views: String = VIEWS.map(|(name, _)| vue(name)).map(|(path, text)| format!("//- {path}\n{text}\n")).concat();
+    let home = r#"//- src/Home.vue
+<template><router-link :to="{ name: 'teas.new' }">Add another tea</router-link></template>
+//+ probe /
+await page.getByText('Add another tea').click();"#;
+    check(
+        &[PLAYWRIGHT, &package(&["vue-router"]), PAGE, SPECS, VUE, &views, home],
+        &[
+            (File("src/New.vue"), "new probe"),
+            (File("src/Tea.vue"), "tea"),
+            (Edit("src/router.ts", "WebH", "MemoryH"), GLOBAL),
+        ],
+    );
+}
+
+#[test]
+fn angular_standalone_routes() {
+    let fixture = "//- src/main.ts
+import { bootstrapApplication } from '@angular/platform-browser';
+import { provideRouter } from '@angular/router';
+import { routes } from './routes';
+bootstrapApplication(class {}, { providers: [provideRouter(routes)] });
+//- src/routes.ts
+import { Home } from './Home';
+import { Lost } from './Lost';
+export const routes: Routes = [
+  { path: '', component: Home, pathMatch: 'full' },
+  { path: 'teas', loadChildren: () => import('./teas.routes').then((m) => m.TEA_ROUTES) },
+  { path: '**', component: Lost },
+];
+//- src/teas.routes.ts
+import { List } from './List';
+import { Tea } from './Tea';
+import { Teas } from './Teas';
+export const TEA_ROUTES: Routes = [{ path: '', component: Teas, children: [
+  { path: '', component: List },
+  { path: 'new', loadComponent: () => import('./New').then((m) => m.New) },
+  { path: ':id', component: Tea },
+] }];";
+    check_views("@angular/core", angular, fixture, &["src/main.ts", "src/routes.ts"]);
+}
+
+#[test]
+fn angular_modules_with_lazy_children() {
+    let fixture = "//- src/main.ts
+import { AppModule } from './app.module';
+platformBrowserDynamic().bootstrapModule(AppModule);
+//- src/app.module.ts
+import { NgModule } from '@angular/core';
+import { RouterModule } from '@angular/router';
+import { Home } from './Home';
+import { Lost } from './Lost';
+@NgModule({ declarations: [Home, Lost], imports: [RouterModule.forRoot([
+  { path: '', component: Home },
+  { path: 'teas', loadChildren: () => import('./teas.module').then((m) => m.TeasModule) },
+  { path: '**', component: Lost },
+])] })
+export class AppModule {}
+//- src/teas.module.ts
+import { NgModule } from '@angular/core';
+import { RouterModule } from '@angular/router';
+import { List } from './List';
+import { New } from './New';
+import { Tea } from './Tea';
+import { Teas } from './Teas';
+const routes = [{ path: '', component: Teas, children: [
+  { path: '', component: List }, { path: 'new', component: New }, { path: ':id', component: Tea },
+] }];
+@NgModule({ declarations: [List, New, Tea, Teas], imports: [RouterModule.forChild(routes)] })
+export class TeasModule {}";
+    check_views("@angular/core", angular, fixture, &["src/app.module.ts"]);
+}

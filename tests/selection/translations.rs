@@ -1,0 +1,82 @@
+//! Text leads to a catalogue's key, and the key to its users.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, check};
+
+const ENGLISH: &str = "locales/en.json";
+const CATALOGUES: &str = r#"
+//- locales/en.json
+{ "cart": { "title": "Everything in your basket" }, "login": { "title": "Welcome back, friend" } }
+//- locales/de.json
+{ "cart": { "title": "Alles in deinem Korb" }, "login": { "title": "Willkommen zurück" } }
+//- app/layout.tsx
+export default async function Layout({ children, locale }) {
+  const messages = await import(`../locales/${locale}.json`);
+  return <Provider messages={messages}>{children}</Provider>;
+}
+//- app/login/page.tsx
+export default function Login() { const { t } = useTranslation(); return <h1>{t('login.title')}</h1>; }"#;
+
+fn cart(body: &str) -> String {
+    format!("//- app/cart/page.tsx\nexport default function Cart({{ part }}) {{ {body} }}")
+}
+
+const PLAIN: &str = "return <h1>{t('cart.title')}</h1>;";
+
+#[test]
+fn a_catalogue_is_compared_by_key() {
+    check(
+        &[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN)],
+        &[
+            (Edit(ENGLISH, "your basket", "your bag"), "cart"),
+            (Edit(ENGLISH, r#""title": "Welcome back, friend""#, ""), "login"),
+            (Edit(ENGLISH, "}, ", "},\n  "), NOTHING),
+            (File(ENGLISH), GLOBAL),
+        ],
+    );
+}
+
+#[test]
+fn a_key_may_be_scoped_built_or_a_prop() {
+    for body in [
+        "const t = useTranslations('cart'); return <h1>{t('title')}</h1>;",
+        "return <h1>{t(`cart.${part}`)}</h1>;",
+        "return <Trans i18nKey='cart.title' />;",
+    ] {
+        check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(body)], &[(Edit(ENGLISH, "your basket", "your bag"), "cart")]);
+    }
+}
+
+#[test]
+fn a_key_may_be_a_function() {
+    let fixture = r#"//- messages/en.json
+{ "basket_title": "Everything in your basket", "login_title": "Welcome back, friend" }
+//- app/cart/page.tsx
+import { m } from '@/paraglide/messages';
+export default () => <h1>{m.basket_title()}</h1>;"#;
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("messages/en.json", "your basket", "your bag"), "cart")]);
+}
+
+#[test]
+fn text_leads_to_the_users_of_its_key() {
+    let probe = "//+ probe /\nawait page.getByText('Everything in your basket').click();";
+    check(
+        &[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), probe],
+        &[(File("app/cart/page.tsx"), "cart probe"), (File("app/login/page.tsx"), "login")],
+    );
+}
+
+#[test]
+fn another_locale_counts_where_a_spec_uses_it() {
+    let by_text = "//+ probe /cart\nawait expect(page.getByText('Alles in deinem Korb')).toBeVisible();";
+    let by_option = "//- e2e/probe.spec.ts
+import { test } from '@playwright/test';
+test.use({ locale: 'de-DE' });
+test('works', ({ page }) => page.goto('/cart'));";
+    for probe in [by_text, by_option] {
+        check(
+            &[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), probe],
+            &[(Edit("locales/de.json", "deinem", "Ihrem"), "probe"), (File("locales/de.json"), "probe")],
+        );
+    }
+}
