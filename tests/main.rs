@@ -1,6 +1,7 @@
 //! The real binary on real repositories.
 
 mod audit;
+mod check;
 mod ci_base;
 mod configuration;
 mod daemon;
@@ -29,3 +30,4 @@ mod runners;
 mod selection;
 mod setup;
 mod support;
+mod why;

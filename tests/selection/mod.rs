@@ -6,6 +6,7 @@ mod discovery;
 mod file_routers;
 pub mod fixture;
 mod footprints;
+mod generated;
 mod helpers;
 mod languages;
 mod modules;

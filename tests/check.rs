@@ -1,0 +1,187 @@
+//! `check`: what specs depend on, and a change removed.
+
+use crate::selection::fixture::Change::{self, Delete, Edit, Move, Write};
+use crate::selection::fixture::{CYPRESS, NEXT, PLAYWRIGHT, app};
+use crate::support::Repo;
+
+const PAY: &str = "parts/Pay.tsx";
+const CART: &str = "app/cart/page.tsx";
+const SHOP: &str = "
+//- app/cart/page.tsx
+import { Pay } from '@/parts/Pay';
+export default function Cart() { return <Pay />; }
+//- parts/Pay.tsx
+export const Pay = ({ id }) => <form>
+  <button data-testid='pay-now'>Save</button>
+  <p data-testid='card-error'>Your card was declined</p>
+  <li data-testid={`card-row-${id}`} />
+  <hr data-testid='unused-rule' />
+</form>;";
+const RENAME: Change = Edit(PAY, "pay-now", "pay-today");
+const CLICK: &str = "await page.getByTestId('pay-now').click();";
+
+/// The shop, with a spec `probe` that has these steps from line 4 on.
+fn shop(runner: &str, steps: &str) -> Repo {
+    app(&[runner, NEXT, SHOP, &format!("//+ probe /\n{steps}")])
+}
+
+/// Each finding is written `place kind value`, and then `-> suggestion` if it has one.
+#[track_caller]
+fn check(repo: &Repo, changes: &[Change], expected: &[&str]) {
+    changes.iter().for_each(|change| change.apply(repo));
+    let outcome = repo.run(&["check", "--no-daemon", "--format", "json"]);
+    let answer = outcome.json();
+    let line = |finding: &serde_json::Value| {
+        let [at, kind, value] = ["at", "kind", "value"].map(|key| finding[key].as_str().unwrap());
+        let suggestion = finding["suggestion"].as_str().map_or(String::new(), |new| format!(" -> {new}"));
+        format!("{at} {kind} {value}{suggestion}")
+    };
+    assert_eq!(answer["findings"].as_array().unwrap().iter().map(line).collect::<Vec<_>>(), expected, "{changes:?}");
+    assert_eq!((outcome.code, answer["schema"].as_i64()), (i32::from(!expected.is_empty()), Some(1)));
+}
+
+#[test]
+fn a_renamed_id_is_found_with_its_line_and_new_name() {
+    check(&shop(PLAYWRIGHT, CLICK), &[RENAME], &["e2e/probe.spec.ts:4 test-id pay-now -> pay-today"]);
+    let cypress = shop(CYPRESS, "cy.get('[data-testid=pay-now]').click();");
+    check(&cypress, &[RENAME], &["cypress/e2e/probe.cy.ts:4 test-id pay-now -> pay-today"]);
+}
+
+#[test]
+fn a_removed_id_has_no_suggestion() {
+    let removal = Edit(PAY, " data-testid='pay-now'", "");
+    check(&shop(PLAYWRIGHT, CLICK), &[removal], &["e2e/probe.spec.ts:4 test-id pay-now"]);
+    check(&shop(PLAYWRIGHT, CLICK), &[Delete(PAY)], &["e2e/probe.spec.ts:4 test-id pay-now"]);
+}
+
+#[test]
+fn a_finding_in_a_page_object_is_at_its_line_once() {
+    let fixture = "//- e2e/pages/till.ts
+export class Till {
+  constructor(private page) {}
+  pay() { return this.page.getByTestId('pay-now').click(); }
+}
+//+ buyer /cart
+import { Till } from './pages/till';
+await new Till(page).pay();
+//+ giver /cart
+import { Till } from './pages/till';
+await new Till(page).pay();";
+    check(&app(&[PLAYWRIGHT, NEXT, SHOP, fixture]), &[RENAME], &["e2e/pages/till.ts:3 test-id pay-now -> pay-today"]);
+}
+
+#[test]
+fn a_finding_through_a_command_is_where_the_id_is_written() {
+    let command = "//- cypress/support/e2e.ts
+Cypress.Commands.add('hook', (name) => cy.get(`[data-testid=${name}]`));
+//+ probe /cart
+cy.hook('pay-now').click();";
+    check(
+        &app(&[CYPRESS, NEXT, SHOP, command]),
+        &[RENAME],
+        &["cypress/e2e/probe.cy.ts:4 test-id pay-now -> pay-today"],
+    );
+}
+
+#[test]
+fn a_moved_route_is_found() {
+    let moved = Move(CART, "app/basket/page.tsx");
+    check(&shop(PLAYWRIGHT, ""), &[moved], &["e2e/cart.spec.ts:3 route /cart -> /basket"]);
+    check(&shop(CYPRESS, ""), &[moved], &["cypress/e2e/cart.cy.ts:3 route /cart -> /basket"]);
+    check(&shop(PLAYWRIGHT, ""), &[Delete(CART)], &["e2e/cart.spec.ts:3 route /cart"]);
+}
+
+#[test]
+fn a_route_renamed_in_a_table_is_found() {
+    let fixture = r#"//- package.json
+{ "dependencies": { "react-router-dom": "6" } }
+//- index.html
+<script type="module" src="/main.tsx"></script>
+//- main.tsx
+import Cart from './app/cart/page';
+import Home from './app/page';
+createBrowserRouter([{ path: '/', element: <Home /> }, { path: '/cart', element: <Cart /> }]);"#;
+    let rename = Edit("main.tsx", "'/cart'", "'/basket'");
+    check(&app(&[PLAYWRIGHT, NEXT, fixture]), &[rename], &["e2e/cart.spec.ts:3 route /cart -> /basket"]);
+}
+
+#[test]
+fn reworded_text_is_found() {
+    let repo = shop(PLAYWRIGHT, "await expect(page.getByText('Your card was declined')).toBeVisible();");
+    let finding = "e2e/probe.spec.ts:4 text Your card was declined -> Your card was refused";
+    check(&repo, &[Edit(PAY, "declined", "refused")], &[finding]);
+}
+
+#[test]
+fn what_still_exists_is_no_finding() {
+    let removal = Edit(PAY, " data-testid='pay-now'", "");
+    let constant = [Edit(PAY, "'pay-now'", "{ID}"), Edit(PAY, "export", "const ID = 'pay-now';\nexport")];
+    let redirect = "module.exports = { redirects: () => [{ source: '/cart', destination: '/basket' }] };";
+    let steps = format!("{CLICK}\nawait page.getByText('card was declined').click();");
+    for changes in [
+        &[removal, Edit(CART, "<Pay />", "<Pay data-testid='pay-now' />")][..],
+        &constant,
+        &[Edit(PAY, "'pay-now'", "{`pay-${id}`}")],
+        &[Move(PAY, "parts/till/Pay.tsx"), Edit(CART, "parts/", "parts/till/")],
+        &[Move(CART, "app/(shop)/cart/page.tsx")],
+        &[Move(CART, "app/basket/page.tsx"), Write("next.config.js", redirect)],
+        &[Edit(PAY, "Your card was declined", "Sorry, the card was\n declined twice")],
+    ] {
+        check(&shop(PLAYWRIGHT, &steps), changes, &[]);
+    }
+}
+
+#[test]
+fn a_change_mended_on_both_sides_is_no_finding() {
+    check(&shop(PLAYWRIGHT, CLICK), &[RENAME, Edit("e2e/probe.spec.ts", "pay-now", "pay-today")], &[]);
+    check(&shop(PLAYWRIGHT, CLICK), &[RENAME, Delete("e2e/probe.spec.ts")], &[]);
+    check(&shop(PLAYWRIGHT, ""), &[Move(CART, "app/bag/page.tsx"), Edit("e2e/cart.spec.ts", "/cart", "/bag")], &[]);
+}
+
+#[test]
+fn an_assertion_of_absence_is_no_finding() {
+    for (runner, step) in [
+        (PLAYWRIGHT, "await expect(page.getByTestId('pay-now')).toHaveCount(0);"),
+        (PLAYWRIGHT, "await expect(page.getByTestId('pay-now')).not.toBeVisible();"),
+        (PLAYWRIGHT, "const pay = page.getByTestId('pay-now');\nawait expect(pay).toBeHidden();"),
+        (PLAYWRIGHT, "await page.getByTestId('pay-now').waitFor({ state: 'detached' });"),
+        (CYPRESS, "cy.get('[data-testid=pay-now]').should('not.exist');"),
+        (CYPRESS, "cy.get('[data-testid=pay-now]').should('have.length', 0);"),
+    ] {
+        println!("{step}");
+        check(&shop(runner, step), &[RENAME], &[]);
+    }
+}
+
+#[test]
+fn what_is_unsure_or_unused_is_no_finding() {
+    check(&shop(PLAYWRIGHT, CLICK), &[Edit(PAY, "unused-rule", "rule")], &[]);
+    check(&shop(PLAYWRIGHT, CLICK), &[Edit(PAY, "<form>", "<form {{ ) ]"), RENAME], &[]);
+    check(&shop(PLAYWRIGHT, "await page.getByText('Save').click();"), &[Edit(PAY, "Save", "Keep")], &[]);
+    check(&shop(PLAYWRIGHT, "await page.getByTestId('never-there').click();"), &[RENAME], &[]);
+    check(&shop(PLAYWRIGHT, "await page.getByTestId(/^pay-/).click();"), &[RENAME], &[]);
+}
+
+#[test]
+fn staged_reads_the_index() {
+    let repo = shop(PLAYWRIGHT, CLICK);
+    RENAME.apply(&repo);
+    assert_eq!(repo.run(&["check", "--staged"]).code, 0);
+    repo.git(&["add", "-A"]);
+    repo.edit("e2e/probe.spec.ts", "pay-now", "pay-today");
+    assert_eq!((repo.run(&["check", "--staged"]).code, repo.run(&["check"]).code), (1, 0));
+}
+
+#[test]
+fn the_text_names_the_place_and_the_new_value() {
+    let repo = shop(PLAYWRIGHT, CLICK);
+    assert_eq!(repo.run(&["check"]).code, 0);
+    RENAME.apply(&repo);
+    let outcome = repo.run(&["check"]);
+    assert_eq!(outcome.code, 1);
+    for part in ["e2e/probe.spec.ts:4", "pay-now", "pay-today", PAY] {
+        assert!(outcome.stdout.contains(part), "{outcome:?}");
+    }
+    let refused = repo.run(&["check", "--base", "no-such-branch"]);
+    assert_eq!((refused.code, refused.stdout.as_str()), (2, ""));
+}
