@@ -98,11 +98,10 @@ fn a_route_renamed_in_a_table_is_found() {
 //- index.html
 <script type="module" src="/main.tsx"></script>
 //- main.tsx
-import Cart from './app/cart/page';
-import Home from './app/page';
-createBrowserRouter([{ path: '/', element: <Home /> }, { path: '/cart', element: <Cart /> }]);"#;
+createBrowserRouter([{ path: '/', element: <h1 /> }, { path: '/cart', element: <ul /> }]);
+//+ cart /cart"#;
     let rename = Edit("main.tsx", "'/cart'", "'/basket'");
-    check(&app(&[PLAYWRIGHT, NEXT, fixture]), &[rename], &["e2e/cart.spec.ts:3 route /cart -> /basket"]);
+    check(&app(&[PLAYWRIGHT, fixture]), &[rename], &["e2e/cart.spec.ts:3 route /cart -> /basket"]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod languages;
 mod modules;
 mod monorepos;
 mod route_tables;
+mod safety;
 mod selectors;
 mod signals;
 mod translations;
