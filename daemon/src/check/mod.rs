@@ -1,6 +1,7 @@
 //! Answers `check`: what specs depend on that existed before a change and exists nowhere after it.
 //! A false alarm gets a hook uninstalled, so every doubt means silence.
 
+mod quoted_paths;
 mod routes;
 mod selectors;
 

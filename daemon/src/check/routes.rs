@@ -26,17 +26,17 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
         .flat_map(|(id, footprint)| footprint.trace.urls.iter().map(move |url| (id, url)));
     let unserved: Vec<_> =
         used.filter(|(_, url)| serving(model, url).is_some_and(|routes| routes.is_empty())).collect();
+    let mut losses = super::quoted_paths::losses(tracer, changed, &unserved);
     if unserved.is_empty() || !changed.iter().any(|file| may_remove_a_route(tracer, file)) {
-        return Ok(Vec::new());
+        return Ok(losses);
     }
     let old = (tracer.old_model)()?;
     let (before, after) = (patterns(&old), patterns(model));
     let added: BTreeSet<_> = after.difference(&before).cloned().collect();
     // A route whose path is no longer known here may well be the same one.
     if added.iter().any(|route| route.ends_with('*')) {
-        return Ok(Vec::new());
+        return Ok(losses);
     }
-    let mut losses = Vec::new();
     for (footprint, url) in unserved {
         // A spec that starts to use a removed route is checking that it is gone.
         let was_used = old
@@ -65,10 +65,13 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
             })
             .map(Route::shown);
         let suggestion = moved.or_else(|| successor(&route.shown(), before.difference(&after).count(), &added));
+        // A spec spells no optional segment.
+        let suggestion =
+            suggestion.map(|path| path.split('/').filter(|part| !part.ends_with('?')).collect::<Vec<_>>().join("/"));
         let kind = if route.is_backend() && url.purpose != Purpose::Visit { Signal::Api } else { Signal::Route };
         losses.push(Loss {
             kind,
-            value: parsed.to_string(),
+            value: parsed.to_string().trim_end_matches('*').to_owned(),
             suggestion,
             source: old.project[route.file].path.to_string(),
             footprint,

@@ -7,12 +7,13 @@ use crate::change::ChangedFile;
 use crate::eval::{Sought, SoughtKind};
 use crate::extract::facts::MarkKind;
 use crate::extract::parse::decode;
-use crate::extract::{Facts, without_symbols};
+use crate::extract::{Facts, is_test_id, without_symbols};
 use crate::graph::values::spell;
 use crate::graph::{Standing, catalogue};
 use crate::impact::Tracer;
 use crate::pattern::{HOLE, has_hole, letter_count, longest_literal, shown};
 use crate::project::{facts_of, grammar_of, kinds};
+use crate::reach::Owner;
 use crate::reach::owners::{Firmness, SoughtId};
 use crate::repo_path::{RepoPath, extension};
 use crate::snapshot::BlobId;
@@ -53,7 +54,15 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Vec<Loss> {
             };
             for (id, firmness) in reach.index.matcher.value(*kind, value) {
                 let sought = &reach.index.matcher.soughts[id];
-                if reach.index.owners[id].is_empty()
+                // A string that was there all along did not feed an id that was written out.
+                let is_namesake = |owner: &Owner| {
+                    *kind == MarkKind::TestId
+                        && owner.firmness == Firmness::String
+                        && new.values.difference(&old.values).all(|(_, added)| added != value)
+                        && (model.project[owner.node.file].path == file.path
+                            || changed.iter().all(|other| other.path != model.project[owner.node.file].path))
+                };
+                if reach.index.owners[id].iter().all(is_namesake)
                     && was_what_is_sought(sought, *kind, firmness)
                     && !is_split(sought, &new)
                 {
@@ -186,7 +195,12 @@ fn drop_those_found_elsewhere<T>(tracer: &Tracer, gone: &mut BTreeMap<SoughtId, 
 fn holds(text: &str, sought: &Sought) -> bool {
     let literal = longest_literal(&sought.pattern).to_lowercase();
     let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
-    text.match_indices(&literal).any(|(at, _)| {
-        has_hole(&sought.pattern) || !text[..at].ends_with(is_name) && !text[at + literal.len()..].starts_with(is_name)
+    let is_whole =
+        |line: &str, at: usize| !line[..at].ends_with(is_name) && !line[at + literal.len()..].starts_with(is_name);
+    // The same word names other things too, so a test id counts only beside its attribute.
+    let has_attribute = |line: &str| sought.kind != SoughtKind::TestId || line.split([' ', '=', '"']).any(is_test_id);
+    text.lines().any(|line| {
+        line.match_indices(&literal).any(|(at, _)| has_hole(&sought.pattern) || is_whole(line, at))
+            && has_attribute(line)
     })
 }

@@ -20,8 +20,6 @@ use self::syntax::{DEFAULT, Import, ImportForm};
 use self::tokens::Tokens;
 use crate::repo_path::extension;
 
-/// Part of every cache key: raise it when the same bytes would give other facts.
-pub const VERSION: u32 = 7;
 /// A larger source file is not parsed, and runs everything when it changes.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 /// Code nested deeper than this is not parsed, and runs everything when it changes.

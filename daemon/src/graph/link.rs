@@ -1,6 +1,6 @@
 //! One file's edges: the declarations, in any file, that each of its own uses.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frameworks::Conventions;
 use super::named::Names;
@@ -32,6 +32,8 @@ pub struct Linker {
     auto_imports: FxHashMap<(PackageId, Box<str>), Vec<Node>>,
     by_string: FxHashMap<(PackageId, Box<str>), FileId>,
     registries: Vec<FileId>,
+    /// Files whose exports a framework uses.
+    conventional: FxHashSet<FileId>,
     names: Names,
 }
 
@@ -71,19 +73,39 @@ impl Linker {
             .iter()
             .map(|(name, file)| ((project[*file].package, name.as_str().into()), *file))
             .collect();
-        Self { provided, components, auto_imports, by_string, registries: conventions.registries.clone(), names }
+        let conventional = conventions
+            .routes
+            .iter()
+            .map(|route| route.file)
+            .chain(conventions.shell.iter().map(|&(file, _)| file))
+            .collect();
+        Self {
+            conventional,
+            provided,
+            components,
+            auto_imports,
+            by_string,
+            registries: conventions.registries.clone(),
+            names,
+        }
     }
 
     pub fn link(&self, project: &Project, file: FileId) -> FileLinks {
         let mut links = FileLinks::default();
         let mut linking = Linking { linker: self, project, file, found: Vec::new(), whole_modules: Vec::new() };
         for (id, decl) in project[file].facts.numbered().filter(|_| !self.registries.contains(&file)) {
-            for used in &decl.uses {
+            let is_conventional = self.conventional.contains(&file);
+            if let (Role::Star(specifier), true) = (&decl.role, is_conventional) {
+                linking.import(file, *specifier, NAMESPACE, &[], 0);
+            }
+            // An alias is only a step on the way: its users are linked past it, to what they name.
+            for used in decl.uses.iter().filter(|_| decl.role != Role::Alias || is_conventional) {
                 linking.add(used);
                 let edges = if matches!(used, Use::Registered(_)) { &mut links.registrations } else { &mut links.uses };
                 edges.extend(linking.found.drain(..).map(|target| (id, target)));
                 if let Use::Effect(specifier) | Use::Import(specifier, _) = used {
-                    let is_for_effect = matches!(used, Use::Effect(_)) || decl.role != Role::Alias;
+                    // `?url` and `?inline` hand a sheet to the importer, which then decides where it applies.
+                    let is_for_effect = !project[file].facts.specifiers[*specifier as usize].0.contains('?');
                     let is_plain_sheet = |&sheet: &FileId| {
                         project[sheet].grammar == Some(Grammar::Css) && !project[sheet].path.contains(".module.")
                     };
@@ -137,8 +159,6 @@ impl<'a> Linking<'a> {
                 }
             }
             Use::Decl(decl) => self.found.push(Node { file, decl: *decl }),
-            // An alias is only a step on the way: its users are linked past it, to what they name.
-            Use::Import(..) if self.is_alias_use(used) => {}
             Use::Import(specifier, name) => self.import(file, *specifier, name, &[], 0),
             Use::Effect(specifier) => self.targets(file, *specifier).iter().for_each(|&target| self.effect(target, 0)),
             Use::Resource(specifier) => {
@@ -149,18 +169,10 @@ impl<'a> Linking<'a> {
         }
     }
 
-    fn is_alias_use(&self, used: &Use) -> bool {
-        let mut aliases = self.project[self.file].facts.decls.iter().filter(|decl| decl.role == Role::Alias);
-        aliases.any(|alias| alias.uses.first().is_some_and(|own| std::ptr::eq(own, used)))
-    }
-
     fn free_name(&mut self, name: &str, members: &[&str]) {
         let linker = self.linker;
         // In an Angular template it may be a pipe.
-        if !linker.provided.is_empty()
-            && (self.project[self.file].grammar == Some(Grammar::Html)
-                || self.project[self.file].facts.imports(|source| source == "@angular/core"))
-        {
+        if !linker.provided.is_empty() {
             self.found.extend(linker.provided.get(&provided_name(name)).into_iter().flatten());
         }
         if !linker.auto_imports.is_empty() {

@@ -30,6 +30,8 @@ pub struct Climb {
     pub frames: Vec<Node>,
     /// Files at which a branch was lost.
     pub lost: Vec<Node>,
+    /// Whether a branch ended in code that no suite runs.
+    pub ends_in_another_app: bool,
     /// The configured rules that cover a file on the way, by index.
     pub rules: Vec<(usize, Node)>,
 }
@@ -71,6 +73,8 @@ impl Climb {
                 || config.inert.is_match(file.path.as_str())
                 || matches!(standing, Standing::Inert(_)))
         {
+            self.ends_in_another_app |= graph.is_sibling(file.package) && !matches!(standing, Standing::Inert(_))
+                || config.inert.is_match(file.path.as_str());
             return Vec::new();
         }
         let rules = self.rules.len();

@@ -191,9 +191,13 @@ impl Tracing<'_> {
         finder.frames();
         finder.signals(Some(file), owned);
         self.impact.places.extend(finder.routes());
+        if climb.ends_in_another_app {
+            self.impact.harmless = Some("used only by code that no suite runs".to_owned());
+        }
         self.has_ends |= !climb.routes.is_empty();
         if !climb.routes.is_empty() {
-            Finder { edges: &mut self.guesses, ..finder }.blind_specs(model.project[file].package);
+            Finder { model, current, changed: path, climb: &climb, edges: &mut self.guesses }
+                .blind_specs(model.project[file].package);
         }
         for (node, reason) in causes::shell(model, &climb, &model.project[file].path) {
             let is_for_all = self.tracer.config.global.is_match(model.project[node.file].path.as_str())

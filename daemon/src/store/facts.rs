@@ -95,7 +95,7 @@ impl FactCache {
         let extractor = concat!(env!("CARGO_PKG_VERSION"), " ", env!("EXTRACTOR_FINGERPRINT"));
         Self {
             store,
-            table_name: format!("{TABLE_PREFIX}{} {extractor}", extract::VERSION),
+            table_name: format!("{TABLE_PREFIX}{extractor}"),
             memory: Mutex::default(),
             size_when_pruned: AtomicUsize::new(0),
             reader: Mutex::default(),

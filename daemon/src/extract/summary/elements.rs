@@ -77,7 +77,9 @@ impl<'a> Summary<'a> {
                 self.add_use(Use::Import(specifier, NAMESPACE.into()));
             }
             ("link", "href", Expr::Str(source, _)) if !source.contains("//") => self.resource(source, line),
-            ("base", "href", Expr::Str(base, _)) => self.add_mark(MarkKind::BasePath, base, line),
+            ("base", "href", Expr::Str(base, _)) | (_, "basename", Expr::Str(base, _)) => {
+                self.add_mark(MarkKind::BasePath, base, line)
+            }
             ("Navigate" | "Redirect", "to" | "href", _) => self.mark_as(MarkKind::Redirect, value, line),
             (_, _, Expr::Function(_) | Expr::Element(_)) => self.expr(value),
             _ if is_test_id(name) => self.mark_as(MarkKind::TestId, value, line),

@@ -132,9 +132,9 @@ impl<'a> Summary<'a> {
                 self.locals.truncate(outer);
                 let is_telling =
                     |text: &String| text.chars().any(|letter| letter != HOLE) && text.len() <= MAX_CONSTANT_BYTES;
-                let is_url_helper =
-                    !matches!(value, Expr::Function(_) | Expr::Call(_)) || values.iter().any(|text| text.contains('/'));
-                if !is_url_helper || !values.iter().any(is_telling) {
+                let builds_a_name = !matches!(value, Expr::Function(_) | Expr::Call(_))
+                    || values.iter().any(|text| text.contains('/') || text.contains(HOLE) && !text.contains(' '));
+                if !builds_a_name || !values.iter().any(is_telling) {
                     values.clear();
                 }
                 return self.facts.constants.extend(values.into_iter().map(|text| (path.into(), text.into())));

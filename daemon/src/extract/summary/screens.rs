@@ -39,6 +39,11 @@ const ROUTE_ONLY_KEYS: &[&str] = &[
     "resolve",
     "providers",
     "validateSearch",
+    "layout",
+    "Layout",
+    "guard",
+    "guards",
+    "middleware",
 ];
 const ROUTE_CONFIG_PACKAGES: &[&str] = &["@react-router/dev/routes", "@remix-run/route-config"];
 
@@ -87,6 +92,12 @@ impl<'a> Summary<'a> {
         if paths.is_empty() {
             return false;
         }
+        // Below a parent that is named, a path is relative with or without its slash.
+        let is_relative = prop(props, "getParentRoute").is_some();
+        let paths = paths
+            .iter()
+            .map(|path| path.trim_start_matches(|letter| is_relative && letter == '/').to_owned())
+            .collect();
         let first_mark = self.mark_count();
         let id = self.add_entry(EntryKind::Screen, paths, self.current, props[0].line, Span::default());
         for field in props {

@@ -13,6 +13,10 @@ impl<'a> Summary<'a> {
     /// Whether the call registers a handler or a mount; if so it has been walked.
     pub fn server_call(&mut self, call: &'a Call) -> bool {
         let Some(receiver) = call.receiver() else { return false };
+        // The handlers that follow `route(path)` have taken the path.
+        if call.name() == "route" && matches!(call.args[..], [Expr::Str(..)]) && self.is_server(receiver) {
+            return true;
+        }
         let kind = match call.name() {
             "use" | "route" | "register" | "mount" | "group" => EntryKind::Mount,
             "all" | "head" | "options" => EntryKind::Handler(Method::Any),

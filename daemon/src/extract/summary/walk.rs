@@ -199,6 +199,7 @@ impl<'a> Summary<'a> {
             (["createFileRoute" | "createLazyFileRoute" | "createAPIFileRoute"], Some(Expr::Str(route, line))) => {
                 return self.add_mark(MarkKind::FileRoute, route, *line);
             }
+            (["createWebHistory"], Some(Expr::Str(base, line))) => self.add_mark(MarkKind::BasePath, base, *line),
             // Paraglide and its kin make each message a function.
             (["m" | "messages" | "LL", key @ ..], _) if !key.is_empty() => {
                 self.add_mark(MarkKind::String, &key.join("."), call.line)

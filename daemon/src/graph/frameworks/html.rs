@@ -33,10 +33,9 @@ pub fn read(app: &mut App) -> bool {
             &["src/main", "src/index"].into_iter().filter(|_| has_router || has_framework).collect::<Vec<_>>(),
             "the app's entry point",
         );
-        app.shell(
-            &["src/styles", "src/polyfills"].into_iter().filter(|_| app.uses("@angular/core")).collect::<Vec<_>>(),
-            STARTUP,
-        );
+        if app.uses("@angular/core") || app.project.id(&app.package.path("angular.json")).is_some() {
+            app.shell(&["src/styles", "src/polyfills"], STARTUP);
+        }
         return true;
     }
     for (file, relative) in pages {
