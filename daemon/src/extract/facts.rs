@@ -228,7 +228,9 @@ impl Facts {
 
 impl Decl {
     pub fn has_markup(&self) -> bool {
-        self.marks.iter().any(|mark| matches!(mark.kind, MarkKind::Text | MarkKind::Classes | MarkKind::Tag))
+        self.marks
+            .iter()
+            .any(|mark| matches!(mark.kind, MarkKind::Text | MarkKind::TestId | MarkKind::Classes | MarkKind::Tag))
     }
 
     pub fn entry(&self) -> Option<&Entry> {

@@ -1,6 +1,6 @@
 //! Apps that start from an index.html: single-page apps, and sites of plain pages.
 
-use super::{App, FileRole, STARTUP, page_path};
+use super::{App, FileRole, page_path};
 use crate::repo_path::extension;
 
 const SITE_ROOTS: &[&str] = &["", "src", "public", "app", "client", "frontend", "static", "site", "www"];
@@ -19,9 +19,7 @@ pub fn read(app: &mut App) -> bool {
     let has_router = code.iter().any(|&(file, _)| {
         app.project[file].facts.decls.iter().any(|decl| decl.entry().is_some_and(|entry| entry.is_screen()))
     });
-    let has_framework = app.found.frameworks.iter().any(|&(package, _)| package == app.id)
-        || app.uses("@angular/core")
-        || app.uses("react");
+    let has_framework = app.found.frameworks.iter().any(|&(package, _)| package == app.id) || app.uses("react");
     let mut pages = app.code(root);
     // Fragments and server templates lie deeper than a site's own pages do.
     pages.retain(|&(_, relative)| {
@@ -33,9 +31,7 @@ pub fn read(app: &mut App) -> bool {
             &["src/main", "src/index"].into_iter().filter(|_| has_router || has_framework).collect::<Vec<_>>(),
             "the app's entry point",
         );
-        if app.uses("@angular/core") || app.project.id(&app.package.path("angular.json")).is_some() {
-            app.shell(&["src/styles", "src/polyfills"], STARTUP);
-        }
+
         return true;
     }
     for (file, relative) in pages {

@@ -1,5 +1,6 @@
 //! Web frameworks' conventions. Each framework is one module and one row, and is detected per package.
 
+mod angular;
 mod astro;
 mod html;
 mod next;
@@ -24,6 +25,7 @@ const FRAMEWORKS: &[(&str, Reader)] = &[
     ("nuxt", nuxt::read),
     ("vue", nuxt::read_vue),
     ("astro", astro::read),
+    ("angular", angular::read),
     ("html", html::read),
 ];
 
