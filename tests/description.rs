@@ -21,7 +21,9 @@ fn a_detailed_description_selects_by_the_suites_own_names() {
 #[test]
 fn words_match_across_stems_identifiers_and_spellings() {
     let repo = shop();
-    for (text, spec) in [("Searching", SEARCH), ("applyPromoCodes", CHECKOUT), ("signing in", LOGIN), ("the basket", CART)] {
+    for (text, spec) in
+        [("Searching", SEARCH), ("applyPromoCodes", CHECKOUT), ("signing in", LOGIN), ("the basket", CART)]
+    {
         assert_eq!(impacted(&described(&repo, text)), [spec], "{text}");
     }
 }

@@ -112,7 +112,8 @@ fn a_diff_selects_what_git_does_whether_or_not_it_is_applied() {
         diff.replace('\n', "\r\n").into(),
         diff.trim_end().into(),
         output(&repo, "git", &["diff", "--binary", "--no-prefix", "main"]).into(),
-        output(&repo, "git", &["-c", "diff.mnemonicPrefix", "-c", "core.quotePath=false", "diff", "-U0", "main"]).into(),
+        output(&repo, "git", &["-c", "diff.mnemonicPrefix", "-c", "core.quotePath=false", "diff", "-U0", "main"])
+            .into(),
         output(&repo, "git", &["format-patch", "--stdout", "main"]).into(),
     ];
     for branch in ["topic", "main"] {

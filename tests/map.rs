@@ -50,7 +50,11 @@ fn the_map_agrees_with_query_on_every_file() {
     assert!(sources.contains(&"parts/Pay.tsx") && !sources.contains(&"README.md"));
     for row in map["map"].as_array().unwrap() {
         let answer = for_files(&repo, &[row["source"].as_str().unwrap()]);
-        assert_eq!((&row["reaches_all"], column(&row["specs"], "spec")), (&answer["run_all"], impacted(&answer)), "{row}");
+        assert_eq!(
+            (&row["reaches_all"], column(&row["specs"], "spec")),
+            (&answer["run_all"], impacted(&answer)),
+            "{row}"
+        );
     }
 }
 

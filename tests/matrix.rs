@@ -60,11 +60,19 @@ fn a_matrix_reads_the_same_however_it_was_saved() {
     let matrices = [
         utf16(&MATRIX.replace(',', "\t")),
         format!("\u{feff}sep=;\r\n{}", MATRIX.replace(',', ";").replace('\n', "\r\n")).into(),
-        format!("Requirements, traced to tests\nVersion 2,,,\n,,,\n{}", MATRIX.replace("\nREQ-3", "\n,,,\n\nREQ-3")).into(),
-        format!("REQ_ID , requirement text , TestCaseId , Automated Test File\n{}", body.replace("e2e/", ".\\e2e\\")).into(),
+        format!("Requirements, traced to tests\nVersion 2,,,\n,,,\n{}", MATRIX.replace("\nREQ-3", "\n,,,\n\nREQ-3"))
+            .into(),
+        format!("REQ_ID , requirement text , TestCaseId , Automated Test File\n{}", body.replace("e2e/", ".\\e2e\\"))
+            .into(),
         MATRIX.replace("REQ-1,Refunds go back to the card,TC-2", ",,TC-2").replace("e2e/", "").into(),
-        format!("# Matrix\n\n{}|:--|---|---|--:|\n{}", rows(header), rows(body).replace("e2e/cart.spec.ts", "`cart.spec.ts`")).into(),
-        "Requirement,Title,cart.spec.ts,TC-2,login.spec.ts\nREQ-1,Refunds go back to the card,X,x,\nREQ-2,Locks,,,X\n".into(),
+        format!(
+            "# Matrix\n\n{}|:--|---|---|--:|\n{}",
+            rows(header),
+            rows(body).replace("e2e/cart.spec.ts", "`cart.spec.ts`")
+        )
+        .into(),
+        "Requirement,Title,cart.spec.ts,TC-2,login.spec.ts\nREQ-1,Refunds go back to the card,X,x,\nREQ-2,Locks,,,X\n"
+            .into(),
     ];
     let repo = shop();
     for matrix in matrices {
@@ -90,7 +98,8 @@ fn a_matrix_alone_is_enough() {
 #[test]
 fn a_file_that_is_no_matrix_is_refused() {
     let repo = shop();
-    let cases = [("REQ-1,TC-1\nREQ-2,TC-2\n", "no header row"), ("Requirement,Test\n", "no rows"), ("PK\x03\x04\0", "as CSV")];
+    let cases =
+        [("REQ-1,TC-1\nREQ-2,TC-2\n", "no header row"), ("Requirement,Test\n", "no rows"), ("PK\x03\x04\0", "as CSV")];
     for (text, cause) in cases {
         assert_refused(&repo.run(&["query", "--rtm", &saved(&repo, "matrix", text)]), &[cause]);
     }

@@ -19,7 +19,10 @@ fn a_driven_file_is_must_run_and_the_rest_is_skipped_for_reasons_of_its_own() {
     assert_eq!(strings(&answer["run"]), [CHECKOUT, SMOKE]);
     assert_eq!(column(&answer["impacted"], "tier"), ["must-run"]);
     assert_eq!(column(&answer["impacted"], "confidence"), ["high"]);
-    assert_eq!(answer["map"], json!([{"source": "parts/Pay.tsx", "specs": [{"spec": CHECKOUT, "confidence": "high"}], "reaches_all": false}]));
+    assert_eq!(
+        answer["map"],
+        json!([{"source": "parts/Pay.tsx", "specs": [{"spec": CHECKOUT, "confidence": "high"}], "reaches_all": false}])
+    );
     assert_eq!(column(&answer["skipped"], "spec"), [CART, LOGIN, SEARCH]);
     for (reason, route) in column(&answer["skipped"], "reason").into_iter().zip(["/cart", "/login", "/search"]) {
         assert_holds(reason, &[route]);
@@ -94,7 +97,10 @@ fn config_keeps_to_one_suite() {
 fn specs_lists_each_spec_with_its_signals() {
     let repo = shop();
     let checkout = &repo.json(&["specs"])["specs"][1];
-    assert_eq!((strings(&checkout["tags"]), strings(&checkout["configs"])), (vec!["@money"], vec!["playwright.config.ts"]));
+    assert_eq!(
+        (strings(&checkout["tags"]), strings(&checkout["configs"])),
+        (vec!["@money"], vec!["playwright.config.ts"])
+    );
     assert!(column(&checkout["signals"], "value").contains(&"pay-now"));
     assert_holds(&repo.run(&["specs"]).stdout, &["5 specs", CHECKOUT, "pay-now", "/checkout"]);
 }
@@ -102,7 +108,10 @@ fn specs_lists_each_spec_with_its_signals() {
 #[test]
 fn no_suite_is_an_error_and_not_an_empty_selection() {
     let repo = Repo::new("//- src/main.ts\nexport const answer = 1;");
-    assert_refused(&repo.run(&["query", "--files", "src/main.ts", "--format", "count"]), &["no Playwright or Cypress suite"]);
+    assert_refused(
+        &repo.run(&["query", "--files", "src/main.ts", "--format", "count"]),
+        &["no Playwright or Cypress suite"],
+    );
     assert_refused(&repo.run(&["specs"]), &["no Playwright or Cypress suite"]);
 }
 

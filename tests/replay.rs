@@ -53,7 +53,15 @@ fn a_suggestion_saves_what_it_says() {
 #[test]
 fn text_draws_a_bar_for_each_commit() {
     let text = shop_with_history().run(&["replay", "-n", "4"]).stdout;
-    assert_holds(&text, &["4 commits would have run 85%", "████████············  2/5  Say pay-today", "2×  worker/mail.py", "85% → 45%"]);
+    assert_holds(
+        &text,
+        &[
+            "4 commits would have run 85%",
+            "████████············  2/5  Say pay-today",
+            "2×  worker/mail.py",
+            "85% → 45%",
+        ],
+    );
     assert!(!text.contains('\x1b'));
 }
 

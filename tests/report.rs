@@ -53,7 +53,8 @@ fn every_spec_is_in_exactly_one_bucket() {
         let markdown = report(&repo, &[&["query", "--files"][..], files].concat(), "markdown");
         let buckets = ["Must-run", "Should-run", "Safety Net", "Run by run-all alone", "Skip"];
         for spec in ALL {
-            let holders = sections(&markdown).into_iter().filter(|(title, text)| buckets.contains(title) && text.contains(spec));
+            let holders =
+                sections(&markdown).into_iter().filter(|(title, text)| buckets.contains(title) && text.contains(spec));
             assert_eq!(holders.count(), 1, "{spec} in:\n{markdown}");
         }
     }

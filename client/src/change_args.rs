@@ -11,7 +11,9 @@ use e2e_impactd_proto::{Error, Result};
 const MAX_DOCUMENT_MIB: u64 = 48;
 
 #[derive(Debug, Clone, Default, clap::Args)]
-#[command(next_help_heading = "The change (by default, from the merge base with the default branch to the working tree)")]
+#[command(
+    next_help_heading = "The change (by default, from the merge base with the default branch to the working tree)"
+)]
 pub struct ChangeArgs {
     /// From the merge base with REF to the working tree
     #[arg(long, value_name = "REF", group = "intake")]
@@ -85,11 +87,14 @@ fn is_stdin(path: &Path) -> bool {
 
 fn read(path: &Path) -> Result<Document> {
     let name = if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() };
-    let unreadable = |error| Error::input(format!("cannot read {name}: {error}"), "give a file, or - for standard input");
+    let unreadable =
+        |error| Error::input(format!("cannot read {name}: {error}"), "give a file, or - for standard input");
     let source: Box<dyn Read> =
         if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };
     let mut bytes = Vec::new();
-    if source.take((MAX_DOCUMENT_MIB << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_DOCUMENT_MIB << 20 {
+    if source.take((MAX_DOCUMENT_MIB << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
+        > MAX_DOCUMENT_MIB << 20
+    {
         let cure = "for a large change, check its branch out and use --base";
         return Err(Error::input(format!("{name} is larger than {MAX_DOCUMENT_MIB} MiB"), cure));
     }

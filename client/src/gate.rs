@@ -44,7 +44,8 @@ fn put_back(selection: &mut Selection, specs: &BTreeSet<String>) {
     }
     selection.coverage_gap.retain(|gap| gap.kind != "skipped");
     if !selection.skipped.is_empty() {
-        let message = format!("A regression would go unseen in the {} still skipped.", count(selection.skipped.len(), "spec"));
+        let message =
+            format!("A regression would go unseen in the {} still skipped.", count(selection.skipped.len(), "spec"));
         selection.coverage_gap.insert(0, Gap { kind: "skipped".to_owned(), message });
     }
 }

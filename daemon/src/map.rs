@@ -42,7 +42,8 @@ pub fn answer(workspace: &Workspace, config: Option<&str>) -> Result<Map> {
     let mut places = model.places();
     places.sort();
     for (place, specs) in places {
-        let specs: Vec<_> = specs.into_iter().filter(|&spec| catalogue.holds(spec)).map(|spec| catalogue.path(spec)).collect();
+        let specs: Vec<_> =
+            specs.into_iter().filter(|&spec| catalogue.holds(spec)).map(|spec| catalogue.path(spec)).collect();
         if specs.is_empty() { uncovered.push(place) } else { covered.push(CoveredPlace { place, specs }) }
     }
     let specs = catalogue.ids().map(|spec| catalogue.path(spec)).collect();
@@ -71,7 +72,9 @@ fn mapped(impact: &FileImpact, reaches_all: bool, catalogue: &Catalogue) -> Mapp
         source: impact.path.to_string(),
         area: String::new(),
         coverage,
-        reason: cause.map(|cause| cause.reason.clone()).or_else(|| impact.harmless.clone().filter(|_| edges.is_empty())),
+        reason: cause
+            .map(|cause| cause.reason.clone())
+            .or_else(|| impact.harmless.clone().filter(|_| edges.is_empty())),
         reaches_all,
         specs: specs.collect(),
     }
@@ -88,7 +91,10 @@ fn assign_areas(files: Vec<&mut MappedFile>, folder: &str, largest: usize) {
         }
     }
     for (inner, files) in subfolders {
-        if files.len() == total || (folder.is_empty() && total <= largest) || (total > largest && files.len() > largest / 8) {
+        if files.len() == total
+            || (folder.is_empty() && total <= largest)
+            || (total > largest && files.len() > largest / 8)
+        {
             assign_areas(files, &inner, largest);
         }
     }

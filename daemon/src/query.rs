@@ -32,13 +32,18 @@ pub fn specs(workspace: &Workspace, config: Option<&str>) -> Result<SpecList> {
         path: spec.path.to_string(),
         framework: spec.framework,
         tags: spec.tags.clone(),
-        configs: spec.suites.iter().filter_map(|&suite| Some(model.suites()[suite].config.as_ref()?.to_string())).collect(),
+        configs: spec
+            .suites
+            .iter()
+            .filter_map(|&suite| Some(model.suites()[suite].config.as_ref()?.to_string()))
+            .collect(),
         projects: spec.projects.clone(),
         signals: (model.spec_signals(id).into_iter())
             .map(|found| SignalEntry { signal: found.signal, value: found.value, at: found.at, shared: found.shared })
             .collect(),
     };
-    let specs = model.specs().iter().enumerate().filter(|(_, spec)| only.is_none_or(|only| spec.suites.contains(&only)));
+    let specs =
+        model.specs().iter().enumerate().filter(|(_, spec)| only.is_none_or(|only| spec.suites.contains(&only)));
     Ok(SpecList { specs: specs.map(entry).collect(), warnings: model.warnings() })
 }
 
@@ -48,7 +53,9 @@ pub fn trace(workspace: &Workspace, change: &Change, tracer: &Tracer) -> Result<
     findings.impacts = tracer.trace(&change.files)?;
     crate::learn::amend(workspace, tracer.model, &change.new, &change.files, &mut findings.impacts)?;
     // The intake knows best why a path is unknown.
-    for impact in findings.impacts.iter_mut().filter(|impact| change.causes.iter().any(|cause| cause.path == *impact.path)) {
+    for impact in
+        findings.impacts.iter_mut().filter(|impact| change.causes.iter().any(|cause| cause.path == *impact.path))
+    {
         impact.causes.clear();
         impact.harmless = None;
         impact.side = if impact.side == Side::Inert { Side::Source } else { impact.side };

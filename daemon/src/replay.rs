@@ -15,7 +15,8 @@ use crate::{query, repo_path};
 
 const MAX_SUGGESTIONS: usize = 5;
 /// Extensions of code that an app is likely to run, so that calling it inert would be dangerous advice.
-const CODE: &str = "c cjs clj cpp cs erb ex exs go html java js jsx kt mjs php py rb rs scala sql svelte swift ts tsx vue";
+const CODE: &str =
+    "c cjs clj cpp cs erb ex exs go html java js jsx kt mjs php py rb rs scala sql svelte swift ts tsx vue";
 
 /// A commit on the first-parent line.
 struct Step {
@@ -45,9 +46,9 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
             let catalogue = match query::suite(workspace, tracer.model, config) {
                 Ok(only) => Catalogue::of(tracer.model, only),
                 Err(error) => {
- without_suite.get_or_insert(error);
- return Ok(());
- }
+                    without_suite.get_or_insert(error);
+                    return Ok(());
+                }
             };
             let findings = query::trace(workspace, &change, tracer)?;
             let traced = findings.impacts.iter().filter(|impact| !impact.edges.is_empty() || !impact.places.is_empty());
@@ -57,7 +58,11 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
                 known.extend(catalogue.ids().map(|spec| catalogue.path(spec)));
             }
             understood.extend(known.iter().flat_map(|path| repo_path::ancestors(path)).map(str::to_owned));
-            outcomes.push(Outcome::of(step, &Choice::new(&catalogue, &findings, tracer.config), catalogue.ids().count()));
+            outcomes.push(Outcome::of(
+                step,
+                &Choice::new(&catalogue, &findings, tracer.config),
+                catalogue.ids().count(),
+            ));
             Ok(())
         })?;
     }
@@ -152,7 +157,10 @@ fn suggestions(outcomes: &[Outcome], understood: &BTreeSet<String>) -> Vec<Sugge
             config,
             condition,
             commits: outcomes.iter().filter(|outcome| is_saved(outcome)).count(),
-            share_run: mean_share(outcomes, |outcome| if is_saved(outcome) { outcome.traced } else { outcome.commit.run }),
+            share_run: mean_share(
+                outcomes,
+                |outcome| if is_saved(outcome) { outcome.traced } else { outcome.commit.run },
+            ),
         }
     };
     let glob_of = |cause: &RunAllCause| {
@@ -163,7 +171,8 @@ fn suggestions(outcomes: &[Outcome], understood: &BTreeSet<String>) -> Vec<Sugge
     let mut globs: BTreeMap<String, bool> = BTreeMap::new();
     let causes = outcomes.iter().flat_map(|outcome| &outcome.commit.run_all_causes);
     for cause in causes.filter(|cause| cause.kind == CauseKind::Unmapped) {
-        *globs.entry(glob_of(cause)).or_default() |= CODE.split(' ').any(|code| code == repo_path::extension(&cause.path));
+        *globs.entry(glob_of(cause)).or_default() |=
+            CODE.split(' ').any(|code| code == repo_path::extension(&cause.path));
     }
     let mut suggestions = vec![suggestion(
         "uncovered = \"safety-net\"".to_owned(),

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use e2e_impactd_proto::{Error, Result};
 use e2e_impactd_proto::query::{Query, Selection};
 use e2e_impactd_proto::request::{Answer, Command};
 use e2e_impactd_proto::terms::Warning;
+use e2e_impactd_proto::{Error, Result};
 
 use crate::change_args::ChangeArgs;
 use crate::format_args::FormatArgs;

@@ -50,11 +50,14 @@ fn text(replay: &Replay, length: Length) -> String {
     let mut page = Page::default();
     let (commits, share) = (count(replay.commits.len(), "commit"), percent(replay.share_run));
     let run_all = replay.commits.iter().filter(|commit| commit.run_all).count();
-    page.line(format!("{BOLD}{commits} would have run {share} of the suite on average; {run_all} ran everything{BOLD:#}\n"));
+    page.line(format!(
+        "{BOLD}{commits} would have run {share} of the suite on average; {run_all} ran everything{BOLD:#}\n"
+    ));
     let digits = replay.commits.iter().map(|commit| commit.specs.to_string().len()).max().unwrap_or(1);
     page.list(&replay.commits, usize::MAX, |commit| chart_row(commit, digits));
     if !replay.files.is_empty() {
-        let kinds: Vec<_> = replay.kinds.iter().map(|kind| format!("{} in {}", kind.kind, count(kind.commits, "commit"))).collect();
+        let kinds: Vec<_> =
+            replay.kinds.iter().map(|kind| format!("{} in {}", kind.kind, count(kind.commits, "commit"))).collect();
         page.heading("What forced run-all", &kinds.join(", "));
         page.list(&replay.files, length.at_most(10), |file| {
             format!("{:>3}×  {}", file.commits, noted(&file.path, &format!("{}: {}", file.kind, file.reason)))

@@ -64,7 +64,8 @@ impl<'a> Table<'a> {
 
     pub fn count(&self, key: &str) -> Result<Option<u32>> {
         self.read(key, "a whole number above 0", |value| {
-            let number = value.as_integer().and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok());
+            let number =
+                value.as_integer().and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok());
             number.or_else(|| value.as_str()?.trim().parse().ok()).filter(|&number| number > 0)
         })
     }

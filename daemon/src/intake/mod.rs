@@ -38,7 +38,9 @@ pub struct Change {
 impl Change {
     pub fn read(workspace: &Workspace, intake: &Intake) -> Result<Self> {
         match intake {
-            Intake::Git { base } => Self::from_git(workspace, &base.clone().map_or(GitIntake::Default, GitIntake::Base)),
+            Intake::Git { base } => {
+                Self::from_git(workspace, &base.clone().map_or(GitIntake::Default, GitIntake::Base))
+            }
             Intake::Staged => Self::from_git(workspace, &GitIntake::Staged),
             Intake::Files(typed) => Self::from_paths(workspace, typed),
             Intake::FileList(list) => {
@@ -81,7 +83,14 @@ impl Change {
             precision: precision.to_owned(),
             changed: Vec::new(),
         };
-        Self { scope, old: snapshot.clone(), new: snapshot, files: Vec::new(), causes: Vec::new(), warnings: Vec::new() }
+        Self {
+            scope,
+            old: snapshot.clone(),
+            new: snapshot,
+            files: Vec::new(),
+            causes: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     fn from_git(workspace: &Workspace, intake: &GitIntake) -> Result<Self> {
@@ -131,7 +140,13 @@ impl Change {
         match committed {
             Some(blob) => {
                 Arc::make_mut(&mut self.old).insert(path.clone(), blob);
-                self.files.push(ChangedFile { path, status: Status::Deleted, old_path: None, old: committed, new: None });
+                self.files.push(ChangedFile {
+                    path,
+                    status: Status::Deleted,
+                    old_path: None,
+                    old: committed,
+                    new: None,
+                });
             }
             None => self.add_unknown(workspace, path, Status::Modified),
         }
@@ -158,6 +173,12 @@ impl Change {
 impl ChangedFile {
     /// The file at `path`, taken as changed throughout.
     pub fn throughout(path: &RepoPath, snapshot: &Snapshot) -> Self {
-        Self { path: path.clone(), status: Status::Modified, old_path: None, old: None, new: snapshot.get(path).copied() }
+        Self {
+            path: path.clone(),
+            status: Status::Modified,
+            old_path: None,
+            old: None,
+            new: snapshot.get(path).copied(),
+        }
     }
 }

@@ -14,7 +14,10 @@ pub fn find(selection: &Selection, findings: &Findings) -> Vec<Gap> {
     if !skipped.is_empty() {
         let folder = wording::common_folder(selection.run.iter().map(String::as_str).chain(skipped.iter().copied()));
         let areas = some(wording::areas(&skipped, folder), 20);
-        add("skipped", format!("A regression in a skipped area would go unseen: {areas} ({}).", count(skipped.len(), "spec")));
+        add(
+            "skipped",
+            format!("A regression in a skipped area would go unseen: {areas} ({}).", count(skipped.len(), "spec")),
+        );
     }
     for reached in selection.places.iter().filter(|reached| !reached.covered) {
         let (kind, route, changed) = (reached.place.kind, &reached.place.route, some(&reached.changed, 3));

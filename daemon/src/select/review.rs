@@ -65,7 +65,8 @@ fn observations(selection: &Selection) -> Vec<String> {
     }
     let weak: Vec<_> = selection.impacted.iter().filter(|spec| spec.confidence == Confidence::Low).collect();
     if !weak.is_empty() {
-        observations.push(format!("Only a Low signal ties the change to {}.", some(weak.iter().map(|spec| &spec.spec), 3)));
+        observations
+            .push(format!("Only a Low signal ties the change to {}.", some(weak.iter().map(|spec| &spec.spec), 3)));
     }
     observations
 }

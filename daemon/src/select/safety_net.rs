@@ -26,7 +26,8 @@ pub struct SafetyNet {
 
 impl SafetyNet {
     pub fn find(catalogue: &Catalogue, config: &Config, warnings: &mut Vec<Warning>) -> Self {
-        let found = |specs: BTreeSet<SpecId>, source| (!specs.is_empty()).then_some(Self { specs, source: Some(source) });
+        let found =
+            |specs: BTreeSet<SpecId>, source| (!specs.is_empty()).then_some(Self { specs, source: Some(source) });
         match config.safety_net.as_deref() {
             Some([]) => Self { specs: BTreeSet::new(), source: Some(SafetyNetSource::Configured) },
             entries => found(configured(catalogue, entries.unwrap_or_default(), warnings), SafetyNetSource::Configured)

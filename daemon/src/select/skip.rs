@@ -9,7 +9,9 @@ use crate::model::{Spec, SpecId};
 
 pub fn explain(choice: &Choice) -> Vec<Skipped> {
     let catalogue = choice.catalogue;
-    let routes_of = |spec: SpecId| catalogue.model.iter().flat_map(|model| model.spec_places(spec)).map(|place| place.route).collect::<Vec<_>>();
+    let routes_of = |spec: SpecId| {
+        catalogue.model.iter().flat_map(|model| model.spec_places(spec)).map(|place| place.route).collect::<Vec<_>>()
+    };
     let skipped: Vec<_> =
         catalogue.ids().filter(|spec| !choice.run.contains(spec)).map(|spec| (spec, routes_of(spec))).collect();
     let mut visitors: BTreeMap<&str, usize> = BTreeMap::new();

@@ -60,7 +60,13 @@ impl<'a> Description<'a> {
     }
 
     /// Adds the specs whose own names match, and those that the source files whose names match lead to.
-    pub fn apply(&self, tracer: &Tracer, snapshot: &Snapshot, catalogue: &Catalogue, findings: &mut Findings) -> Result<()> {
+    pub fn apply(
+        &self,
+        tracer: &Tracer,
+        snapshot: &Snapshot,
+        catalogue: &Catalogue,
+        findings: &mut Findings,
+    ) -> Result<()> {
         findings.scope.confidence = self.confidence();
         let Some(model) = catalogue.model else { return Ok(()) };
         findings.edges = self.name_specs(model, catalogue);
@@ -105,19 +111,30 @@ impl<'a> Description<'a> {
     }
 
     /// A description that matches nothing is never an empty change: it gets a question.
-    pub fn insist_on_a_match(&self, catalogue: &Catalogue, requirements: Option<Vec<&str>>, findings: &Findings) -> Result<()> {
+    pub fn insist_on_a_match(
+        &self,
+        catalogue: &Catalogue,
+        requirements: Option<Vec<&str>>,
+        findings: &Findings,
+    ) -> Result<()> {
         let has_requirement = findings.traceability.as_ref().is_some_and(|matrix| !matrix.requirements.is_empty());
         if has_requirement || !findings.edges.is_empty() || !findings.impacts.is_empty() {
             return Ok(());
         }
-        let specs: Vec<_> = catalogue.ids().filter(|_| catalogue.model.is_some()).map(|spec| &*catalogue.specs[spec].path).collect();
-        let areas = [wording::areas(&specs, wording::common_folder(specs.iter().copied())), requirements.unwrap_or_default()].concat();
+        let specs: Vec<_> =
+            catalogue.ids().filter(|_| catalogue.model.is_some()).map(|spec| &*catalogue.specs[spec].path).collect();
+        let areas =
+            [wording::areas(&specs, wording::common_folder(specs.iter().copied())), requirements.unwrap_or_default()]
+                .concat();
         let terms = self.words.terms().iter().filter(|term| !term.is_pair).map(|term| format!("\"{}\"", term.word));
         let cause = match wording::some(terms, 6).as_str() {
             "" => "the description is too vague: it names no screen, feature or file".to_owned(),
             words => format!("the description is too vague for this suite: nothing in it matches {words}"),
         };
         let areas = wording::some(areas, 30);
-        Err(Error::input(cause, format!("which of these areas did the change touch: {areas}? Name it, or pass --files or --diff")))
+        Err(Error::input(
+            cause,
+            format!("which of these areas did the change touch: {areas}? Name it, or pass --files or --diff"),
+        ))
     }
 }

@@ -73,7 +73,8 @@ fn named(text: &str, snapshot: &Snapshot) -> BTreeSet<RepoPath> {
 
 /// The best matches among the code, and among the settings at the root. A thin description takes more of them.
 fn guessed(description: &Description, model: &Model, snapshot: &Snapshot) -> Vec<RepoPath> {
-    let is_source = |path: &&RepoPath| (Grammar::of(path).is_some() || !path.contains('/')) && model.spec_id(path).is_none();
+    let is_source =
+        |path: &&RepoPath| (Grammar::of(path).is_some() || !path.contains('/')) && model.spec_id(path).is_none();
     let sources: Vec<_> = snapshot.keys().filter(is_source).collect();
     let read = |path: &&RepoPath| {
         let mut matches = Matches::new(&description.words);
@@ -87,5 +88,10 @@ fn guessed(description: &Description, model: &Model, snapshot: &Snapshot) -> Vec
     let mut ranked: Vec<_> = sources.into_iter().zip(relevance(&matches)).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let most = if description.confidence() == Confidence::Low { 12 } else { 6 };
-    ranked.into_iter().take_while(|(_, relevance)| *relevance >= LIKELY).take(most).map(|(path, _)| path.clone()).collect()
+    ranked
+        .into_iter()
+        .take_while(|(_, relevance)| *relevance >= LIKELY)
+        .take(most)
+        .map(|(path, _)| path.clone())
+        .collect()
 }

@@ -84,7 +84,8 @@ impl Words {
         let snake = text.to_snake_case();
         let words: Vec<_> = snake.split('_').collect();
         let singles = words.iter().map(|word| self.stemmer.stem(word).into_owned());
-        let stems: Vec<_> = singles.chain(words.windows(2).map(|pair| joined(&self.stemmer, pair[0], pair[1]))).collect();
+        let stems: Vec<_> =
+            singles.chain(words.windows(2).map(|pair| joined(&self.stemmer, pair[0], pair[1]))).collect();
         (0..self.terms.len()).filter(|&term| self.terms[term].stems.iter().any(|stem| stems.contains(stem))).collect()
     }
 }

@@ -65,7 +65,10 @@ pub fn read(workspace: &Workspace, document: &Document) -> Result<Change> {
         change.files.push(ChangedFile { path, status, old_path, old, new });
     }
     if !misfits.is_empty() {
-        let message = format!("The diff does not fit {} here, so each is taken as changed throughout.", wording::some(&misfits, 3));
+        let message = format!(
+            "The diff does not fit {} here, so each is taken as changed throughout.",
+            wording::some(&misfits, 3)
+        );
         change.scope.precision = message.clone();
         change.warnings.push(Warning::new("diff", message));
     }
@@ -98,7 +101,8 @@ impl Checkout<'_> {
             match earlier.map(|index| &mut histories[index]) {
                 Some(history) => {
                     history.to = to;
-                    history.patches = history.patches.take().zip(step.patch).map(|(all, one)| [all, vec![one]].concat());
+                    history.patches =
+                        history.patches.take().zip(step.patch).map(|(all, one)| [all, vec![one]].concat());
                 }
                 None => histories.push(History { from, to, patches: step.patch.map(|patch| vec![patch]) }),
             }
@@ -114,9 +118,14 @@ impl Checkout<'_> {
         };
         let exact = |written: &String| {
             // `git diff --relative` starts at the current directory.
-            locate(written).find(|path| self.snapshot.contains_key(path)).or_else(|| locate(written).next()).ok_or_else(|| {
-                Error::input(format!("the diff names {written}, which is outside the repository"), "make it from the root")
-            })
+            locate(written).find(|path| self.snapshot.contains_key(path)).or_else(|| locate(written).next()).ok_or_else(
+                || {
+                    Error::input(
+                        format!("the diff names {written}, which is outside the repository"),
+                        "make it from the root",
+                    )
+                },
+            )
         };
         if step.is_exact {
             return Ok((step.from.as_ref().map(exact).transpose()?, step.to.as_ref().map(exact).transpose()?));
@@ -124,7 +133,8 @@ impl Checkout<'_> {
         // A plain diff compares two copies of one file, under any folders: `old/src/a.ts`, `src/a.ts.orig`.
         let written: Vec<_> = step.to.iter().chain(&step.from).collect();
         let endings = |most: usize| {
-            let endings = written.iter().flat_map(move |path| (0..most).filter_map(|cut| path.splitn(cut + 1, '/').nth(cut)));
+            let endings =
+                written.iter().flat_map(move |path| (0..most).filter_map(|cut| path.splitn(cut + 1, '/').nth(cut)));
             endings.flat_map(locate)
         };
         let is_at_home = |path: &RepoPath| {
@@ -139,9 +149,11 @@ impl Checkout<'_> {
         let found = (endings(32).find(|path| is_known(path) && fits(path)))
             .or_else(|| endings(2).find(is_known))
             .or_else(|| endings(2).find(is_at_home));
-        let path = found.map_or_else(|| exact(&written[0].trim_start_matches("a/").trim_start_matches("b/").to_owned()), Ok)?;
+        let path = found
+            .map_or_else(|| exact(&written[0].trim_start_matches("a/").trim_start_matches("b/").to_owned()), Ok)?;
         // `diff -N` shows a missing file as an empty one.
-        let first_hunk = step.patch.as_ref().and_then(|patch| patch.hunks().first().filter(|_| patch.hunks().len() == 1));
+        let first_hunk =
+            step.patch.as_ref().and_then(|patch| patch.hunks().first().filter(|_| patch.hunks().len() == 1));
         let is_new = step.from.is_none() || first_hunk.is_some_and(|hunk| hunk.old_range().end() == 0);
         let is_gone = step.to.is_none() || first_hunk.is_some_and(|hunk| hunk.new_range().end() == 0);
         Ok(((!is_new).then(|| path.clone()), (!is_gone).then_some(path)))
@@ -154,7 +166,8 @@ impl Checkout<'_> {
         let forwards = self.patched(history.from.as_ref(), patches);
         let backwards = self.patched(history.to.as_ref(), &reversed);
         let blob = |path: &Option<RepoPath>| self.snapshot.get(path.as_ref()?).copied();
-        let add = |path: &Option<RepoPath>, text: String| path.as_ref().map(|_| self.workspace.add_blob(text.into_bytes()));
+        let add =
+            |path: &Option<RepoPath>, text: String| path.as_ref().map(|_| self.workspace.add_blob(text.into_bytes()));
         match (forwards, backwards) {
             // Where lines can be taken away as well as added again, it is the lines that are there that count.
             (Some(new), old) if old.as_ref().is_none_or(|old| new.len() < old.len()) => {

@@ -59,7 +59,10 @@ pub fn steps<'a>(name: &str, text: &'a str) -> Result<Vec<Step<'a>>> {
 }
 
 fn file_headers(text: &str) -> usize {
-    text.lines().zip(text.lines().skip(1)).filter(|(old, new)| old.starts_with("--- ") && new.starts_with("+++ ")).count()
+    text.lines()
+        .zip(text.lines().skip(1))
+        .filter(|(old, new)| old.starts_with("--- ") && new.starts_with("+++ "))
+        .count()
 }
 
 /// Whether git put `a/` and `b/`, or the like, before each path.

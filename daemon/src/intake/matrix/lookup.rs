@@ -47,7 +47,8 @@ impl Index {
             return (found, Vec::new());
         }
         let described = |case: String| [vec![case], row.titles.clone(), specs.clone()].concat().join(" ");
-        let tests = if row.cases.len() == 1 { cases.into_iter().map(described).collect() } else { Vec::from_iter(cases) };
+        let tests =
+            if row.cases.len() == 1 { cases.into_iter().map(described).collect() } else { Vec::from_iter(cases) };
         let rest = specs.iter().filter(|spec| !tests.iter().any(|test: &String| test.contains(*spec))).cloned();
         (found, rest.chain(tests.clone()).collect())
     }
@@ -69,7 +70,8 @@ impl Index {
                     || (super::is_id(&name) && name.len() > 2 && spec.titles.iter().any(|title| cites(title, &name)))
             },
         ];
-        let specs = |reading: &&dyn Fn(&Names) -> bool| (0..self.0.len()).filter(|&spec| reading(&self.0[spec])).collect();
+        let specs =
+            |reading: &&dyn Fn(&Names) -> bool| (0..self.0.len()).filter(|&spec| reading(&self.0[spec])).collect();
         readings.iter().map(specs).find(|specs: &Vec<_>| !specs.is_empty()).unwrap_or_default()
     }
 }

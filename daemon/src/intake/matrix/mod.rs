@@ -1,7 +1,7 @@
 //! A requirement traceability matrix: edges from requirements to specs and to manual test cases.
 
-mod table;
 mod lookup;
+mod table;
 
 use std::collections::BTreeSet;
 
@@ -106,7 +106,9 @@ impl Matrix {
         let unmatched: Vec<_> = entries.into_iter().flat_map(|entry| entry.manual).collect();
         if !unmatched.is_empty() {
             let tests = wording::some(unmatched.iter().map(|row| &row.test), 5);
-            findings.warnings.push(Warning::new("matrix", format!("{} names tests that match no spec: {tests}", self.name)));
+            findings
+                .warnings
+                .push(Warning::new("matrix", format!("{} names tests that match no spec: {tests}", self.name)));
         }
         findings.traceability = Some(Traceability { file: self.name.clone(), requirements, unmatched });
     }
@@ -158,7 +160,8 @@ fn is_id(name: &str) -> bool {
 /// For each entry, whether the description cites its id or matches its words.
 fn described(entries: &[Entry], description: &Description) -> Vec<Option<Tie>> {
     let matches: Vec<_> = entries.iter().map(|entry| entry.matches(&description.words)).collect();
-    let tie = |reason, tier, confidence| Some(Tie { changed: description::SOURCE.to_owned(), reason, tier, confidence });
+    let tie =
+        |reason, tier, confidence| Some(Tie { changed: description::SOURCE.to_owned(), reason, tier, confidence });
     let text = description.text().to_lowercase();
     (entries.iter().zip(&matches).zip(description::relevance(&matches)))
         .map(|((entry, matches), relevance)| {
@@ -189,7 +192,8 @@ fn implemented_by_change(entry: &Entry, findings: &Findings) -> Option<Tie> {
 fn shares_a_spec(entry: &Entry, specs: &[Spec], findings: &Findings) -> Option<Tie> {
     let sources = findings.impacts.iter().filter(|impact| impact.side == Side::Source);
     let edges = sources.flat_map(|impact| &impact.edges).filter(|_| !findings.changed.is_empty());
-    let edge = edges.filter(|edge| entry.specs.iter().any(|&(spec, _)| spec == edge.spec)).max_by_key(|edge| edge.tier)?;
+    let edge =
+        edges.filter(|edge| entry.specs.iter().any(|&(spec, _)| spec == edge.spec)).max_by_key(|edge| edge.tier)?;
     let reason = format!("the change reaches its spec {}", specs[edge.spec].path);
     let confidence = edge.reason.confidence.min(Confidence::Medium);
     Some(Tie { changed: edge.reason.changed.clone(), reason, tier: Tier::ShouldRun, confidence })

@@ -54,7 +54,8 @@ pub fn rows(document: &Document) -> Result<Vec<Row>> {
     let mut tables = markdown_tables(&text);
     if !tables.iter().any(|table| header(table).is_some()) {
         let readings = [b',', b';', b'\t', b'|'].map(|separator| separated(&text, separator));
-        tables = readings.into_iter().rev().max_by_key(|table| header(table).map(|(_, known)| known)).into_iter().collect();
+        tables =
+            readings.into_iter().rev().max_by_key(|table| header(table).map(|(_, known)| known)).into_iter().collect();
     }
     let headed: Vec<_> = tables.iter().filter_map(|table| Some(&table[header(table)?.0..])).collect();
     if headed.is_empty() {
@@ -175,7 +176,8 @@ fn body(header: &Record, records: &[Record]) -> Vec<Row> {
                 continue;
             }
             // A spreadsheet saves a merged cell in its first row only.
-            row.requirement = rows.last().map_or_else(|| format!("Line {}", row.line), |above| above.requirement.clone());
+            row.requirement =
+                rows.last().map_or_else(|| format!("Line {}", row.line), |above| above.requirement.clone());
         }
         rows.push(row);
     }
