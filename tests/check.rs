@@ -98,7 +98,11 @@ fn a_route_renamed_in_a_table_is_found() {
 //- index.html
 <script type="module" src="/main.tsx"></script>
 //- main.tsx
-createBrowserRouter([{ path: '/', element: <h1 /> }, { path: '/cart', element: <ul /> }]);
+import { Cart, Home } from './screens';
+createBrowserRouter([{ path: '/', element: <Home /> }, { path: '/cart', element: <Cart /> }]);
+//- screens.tsx
+export const Home = () => <h1 />;
+export const Cart = () => <ul />;
 //+ cart /cart"#;
     let rename = Edit("main.tsx", "'/cart'", "'/basket'");
     check(&app(&[PLAYWRIGHT, fixture]), &[rename], &["e2e/cart.spec.ts:3 route /cart -> /basket"]);

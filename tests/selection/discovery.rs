@@ -26,13 +26,15 @@ fn check(configs: &str, specs: &[&str], others: &[&str]) -> Value {
 
 fn playwright(config: &str) -> String {
     format!(
-        "//- playwright.config.ts\nimport {{ defineConfig }} from '@playwright/test';\nexport default defineConfig({config});"
+        "//- playwright.config.ts\nimport {{ defineConfig }} from '@playwright/test';
+export default defineConfig({config});"
     )
 }
 
 fn cypress(config: &str) -> String {
     format!(
-        "//- cypress.config.js\nconst {{ defineConfig }} = require('cypress');\nmodule.exports = defineConfig({config});"
+        "//- cypress.config.js\nconst {{ defineConfig }} = require('cypress');
+module.exports = defineConfig({config});"
     )
 }
 

@@ -156,7 +156,9 @@ import { test } from './fixtures';";
 fn automatic_and_overriding_fixtures_apply_unasked() {
     let fixture = "//- e2e/fixtures.ts
 import { mergeTests, test as base } from '@playwright/test';
-const signedIn = base.extend({ session: [async ({ page }, use) => { await page.goto('/login'); await use(); }, { auto: true }] });
+const signedIn = base.extend({
+  session: [async ({ page }, use) => { await page.goto('/login'); await use(); }, { auto: true }],
+});
 const shopping = base.extend({ page: async ({ page }, use) => { await page.goto('/cart'); await use(page); } });
 export const test = mergeTests(signedIn, shopping);
 //- e2e/probe.spec.ts

@@ -147,7 +147,8 @@ navigator.sendBeacon('https://example.com');
 fn angular_templates_selectors_and_providers() {
     let fixture = r#"
 //- angular.json
-{ "projects": { "shop": { "architect": { "build": { "options": { "main": "src/main.ts", "styles": ["src/styles.scss"] } } } } } }
+{ "projects": { "shop": { "architect": {
+  "build": { "options": { "main": "src/main.ts", "styles": ["src/styles.scss"] } } } } } }
 //- src/styles.scss
 body { margin: 0; }
 //- src/main.ts

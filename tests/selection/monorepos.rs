@@ -8,7 +8,8 @@ const PACKAGES: &str = r#"
 //- package.json
 { "private": true, "workspaces": ["apps/*", "packages/*"] }
 //- packages/ui/package.json
-{ "name": "@shop/ui", "version": "1.0.0", "exports": { ".": { "import": "./src/index.ts" }, "./icons/*": "./src/icons/*.tsx" } }
+{ "name": "@shop/ui", "version": "1.0.0",
+  "exports": { ".": { "import": "./src/index.ts" }, "./icons/*": "./src/icons/*.tsx" } }
 //- packages/ui/src/index.ts
 export * from './Price';
 export * from './Table';

@@ -107,7 +107,9 @@ import List from './List';
 import New from './New';
 import Tea from './Tea';
 export default function Teas() {
-  return <Routes><Route index element={<List />} /><Route path='new' element={<New />} /><Route path=':id' element={<Tea />} /></Routes>;
+  return <Routes>
+    <Route index element={<List />} /><Route path='new' element={<New />} /><Route path=':id' element={<Tea />} />
+  </Routes>;
 }";
     let shell =
         REACT.replace("import List from './List';\n", "").replace("const Tea = lazy(() => import('./Tea'));", "");

@@ -111,7 +111,8 @@ fn members_and_state_that_the_cart_uses() {
         ("const base = { a: () => 111 };\nexport const lib = { ...base, b: 2 };", "lib.a()"),
         ("class L { #a() { return 111; } b() { return this.#a(); } }\nexport const lib = new L();", "lib.b()"),
         (
-            "class A { b() { return this.a(); } }\nclass L extends A { a() { return 111; } }\nexport const lib = new L();",
+            "class A { b() { return this.a(); } }
+class L extends A { a() { return 111; } }\nexport const lib = new L();",
             "lib.b()",
         ),
         ("class L { a() { return 111; } }\nexport const lib = () => new L();", "lib().a()"),
