@@ -8,7 +8,7 @@ use super::url::Url;
 use crate::eval::{Purpose, UrlUse};
 use crate::extract::facts::{MarkKind, Method};
 use crate::project::Project;
-use crate::project::packages::{PackageId, runs_script, words};
+use crate::project::packages::{DOCS_MARKERS, PackageId, runs_script, words};
 use crate::project::runners::Plan;
 use crate::repo_path::{file_name, join};
 
@@ -48,7 +48,10 @@ impl<'a> Binder<'a> {
         let others = project
             .packages
             .iter()
-            .filter(|(_, package)| OTHER_APPS.iter().any(|name| package.dependencies.contains(*name)));
+            .filter(|(_, package)| {
+            let is_docs_site = package.folder.ends_with("docs") && DOCS_MARKERS.iter().any(|marker| project.id(&package.path(marker)).is_some());
+            is_docs_site || OTHER_APPS.iter().any(|name| package.dependencies.contains(*name))
+        });
         let apps = with_screens.chain(with_page).chain(others.map(|(id, _)| id)).collect();
         let declared = |(_, package): (_, &crate::project::packages::Package)| {
             package.dependencies.iter().filter_map(|name| project.packages.named(name)).collect()

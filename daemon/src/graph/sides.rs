@@ -65,12 +65,10 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
 
     let roots = shell.iter().map(|&(file, _)| file).chain(conventions.routes.iter().map(|route| route.file));
     let for_app = closure(roots.collect());
-    let for_unknown = closure(
-        project
-            .ids()
-            .filter(|&file| may_be_app(file) && !for_tests[file as usize] && project[file].grammar.is_some())
-            .collect(),
-    );
+    let unknown: Vec<_> = project.ids().filter(|&file| may_be_app(file) && !for_tests[file as usize] && project[file].grammar.is_some()).collect();
+    let mut is_imported_by_unknown = vec![false; project.ids().len()];
+    project.import_closure(unknown.iter().copied(), |_| true).into_iter().for_each(|file| is_imported_by_unknown[file as usize] = true);
+    let for_unknown = closure(unknown);
     let for_unit_tests =
         closure(project.ids().filter(|&file| inert[file as usize].is_some() && !for_tests[file as usize]).collect());
     let uses_runner = |file: FileId| project[file].facts.imports(|specifier| specifier == "@playwright/test");
@@ -85,7 +83,8 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
             _ if for_app[at] && !(for_tests[at] && test_roots.contains(&file)) => Standing::App,
             _ if for_tests[at] && (!for_unknown[at] || is_test_like) => Standing::Test,
             None if is_test_like && is_written_for_runner(file) => Standing::Test,
-            Some(kind) if !for_unknown[at] => Standing::Inert(kind),
+            // A script that nothing runs does not make documentation part of the app by naming it.
+            Some(kind) if !is_imported_by_unknown[at] => Standing::Inert(kind),
             None if for_unit_tests[at] && !for_unknown[at] => Standing::Inert("part of the unit tests"),
             _ => Standing::Orphan,
         }

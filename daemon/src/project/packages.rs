@@ -15,6 +15,8 @@ pub type PackageId = usize;
 
 /// Files that make their folder an app even without a package.json, as in an Nx workspace.
 const APP_MARKERS: &[&str] = &["project.json", "next.config.", "nuxt.config.", "svelte.config.", "astro.config."];
+/// Files that make their folder a documentation site.
+pub const DOCS_MARKERS: &[&str] = &["docs.json", "mint.json", "mkdocs.yml"];
 const DEPENDENCY_KEYS: &[&str] = &["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
 #[derive(Default)]
@@ -44,7 +46,7 @@ impl Packages {
                 if !(package.name.is_empty() && package.dependencies.is_empty() && package.scripts.is_empty()) {
                     found.insert(folder, package);
                 }
-            } else if APP_MARKERS.iter().any(|marker| name.starts_with(marker)) && !super::kinds::is_installed(path) {
+            } else if (APP_MARKERS.iter().any(|marker| name.starts_with(marker)) || DOCS_MARKERS.contains(&name) && folder.ends_with("docs")) && !super::kinds::is_installed(path) {
                 found.entry(folder).or_insert_with(|| Package::new(folder, Value::Null));
             }
         }
