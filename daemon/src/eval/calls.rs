@@ -213,6 +213,7 @@ impl<'a> Interpreter<'a> {
             Value::Object(id) if self.heap.objects[id].class.is_some() => {
                 if !self.escaped_instances.contains(value) {
                     self.escaped_instances.push(value.clone());
+                    self.methods(value).iter().for_each(|method| self.escape(method));
                 }
             }
             Value::Object(id) if self.escaped.insert((2, id)) => {

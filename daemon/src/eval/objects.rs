@@ -161,7 +161,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Every method of an instance.
-    fn methods(&mut self, instance: &Value) -> Vec<Value> {
+    pub(super) fn methods(&mut self, instance: &Value) -> Vec<Value> {
         let Value::Object(id) = instance else { return Vec::new() };
         let lineage =
             std::iter::successors(self.heap.objects[*id].class, |&class| match self.heap.classes[class].parent {

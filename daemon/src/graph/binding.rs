@@ -45,11 +45,9 @@ impl<'a> Binder<'a> {
             .iter()
             .filter(|(_, name)| matches!(*name, "html" | "react-router" | "nuxt"))
             .map(|&(package, _)| package);
-        let others = project
-            .packages
-            .iter()
-            .filter(|(_, package)| {
-            let is_docs_site = package.folder.ends_with("docs") && DOCS_MARKERS.iter().any(|marker| project.id(&package.path(marker)).is_some());
+        let others = project.packages.iter().filter(|(_, package)| {
+            let is_docs_site = package.folder.ends_with("docs")
+                && DOCS_MARKERS.iter().any(|marker| project.id(&package.path(marker)).is_some());
             is_docs_site || OTHER_APPS.iter().any(|name| package.dependencies.contains(*name))
         });
         let apps = with_screens.chain(with_page).chain(others.map(|(id, _)| id)).collect();

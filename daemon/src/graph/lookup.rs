@@ -178,7 +178,8 @@ fn most_specific(
         .filter(|(_, route)| matches!(route.kind, RouteKind::Screen | RouteKind::Endpoint(_)));
     let scored: Vec<_> = competing.filter_map(|(id, route)| Some((id, fit(route)?))).collect();
     // A hole that could be a fixed name is as likely to be what a rest parameter takes.
-    let has_rest_match = scored.iter().any(|(_, score)| score.takes_rest() && !score.is_guess());
+    let has_rest_match =
+        scored.iter().map(|(_, score)| score).filter(|score| !score.is_guess()).max().is_some_and(Score::takes_rest);
     let standing = |(id, score): &(RouteId, Score)| {
         let route = &routes.all[*id];
         let is_ordered = route.entry.is_some() && route.is_backend();

@@ -65,9 +65,15 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
 
     let roots = shell.iter().map(|&(file, _)| file).chain(conventions.routes.iter().map(|route| route.file));
     let for_app = closure(roots.collect());
-    let unknown: Vec<_> = project.ids().filter(|&file| may_be_app(file) && !for_tests[file as usize] && project[file].grammar.is_some()).collect();
+    let unknown: Vec<_> = project
+        .ids()
+        .filter(|&file| may_be_app(file) && !for_tests[file as usize] && project[file].grammar.is_some())
+        .collect();
     let mut is_imported_by_unknown = vec![false; project.ids().len()];
-    project.import_closure(unknown.iter().copied(), |_| true).into_iter().for_each(|file| is_imported_by_unknown[file as usize] = true);
+    project
+        .import_closure(unknown.iter().copied(), |_| true)
+        .into_iter()
+        .for_each(|file| is_imported_by_unknown[file as usize] = true);
     let for_unknown = closure(unknown);
     let for_unit_tests =
         closure(project.ids().filter(|&file| inert[file as usize].is_some() && !for_tests[file as usize]).collect());

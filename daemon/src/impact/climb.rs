@@ -129,9 +129,17 @@ impl Climb {
         };
         let is_covered = |user: &Node| is_ruled && graph.standing(user.file) == Standing::Orphan;
         let only_names_it = |user: &Node| {
-            standing == Standing::Test && graph.standing(user.file) == Standing::Orphan && file.grammar.is_some() && project.imported_files(user.file).all(|imported| imported != node.file)
+            standing == Standing::Test
+                && graph.standing(user.file) == Standing::Orphan
+                && file.grammar.is_some()
+                && project.imported_files(user.file).all(|imported| imported != node.file)
         };
-        users.filter(is_onward).filter(|user| !only_names_it(user)).chain(callers).filter(|user| !is_covered(user)).collect()
+        users
+            .filter(is_onward)
+            .filter(|user| !only_names_it(user))
+            .chain(callers)
+            .filter(|user| !is_covered(user))
+            .collect()
     }
 
     /// The declarations from a start to `node`.

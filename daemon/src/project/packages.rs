@@ -46,7 +46,10 @@ impl Packages {
                 if !(package.name.is_empty() && package.dependencies.is_empty() && package.scripts.is_empty()) {
                     found.insert(folder, package);
                 }
-            } else if (APP_MARKERS.iter().any(|marker| name.starts_with(marker)) || DOCS_MARKERS.contains(&name) && folder.ends_with("docs")) && !super::kinds::is_installed(path) {
+            } else if (APP_MARKERS.iter().any(|marker| name.starts_with(marker))
+                || DOCS_MARKERS.contains(&name) && folder.ends_with("docs"))
+                && !super::kinds::is_installed(path)
+            {
                 found.entry(folder).or_insert_with(|| Package::new(folder, Value::Null));
             }
         }

@@ -43,6 +43,7 @@ struct State {
     unlabelled: BTreeSet<RouteId>,
     /// Those not taken so far, each with the route that holds it.
     navigations: Vec<(Option<RouteId>, Exit)>,
+    links: Vec<(Option<RouteId>, Exit)>,
     /// The routes that redirects have led to, to cut loops.
     taken: BTreeSet<(RouteId, u32)>,
     homes: BTreeMap<SoughtId, (BTreeSet<RouteId>, Firmness)>,
@@ -279,7 +280,11 @@ impl Walk<'_> {
 
     fn note_links(&self, state: &mut State, exits: &[Exit], from: Option<RouteId>) {
         for exit in exits {
-            state.navigations.extend((exit.kind == ExitKind::Navigation).then(|| (from, exit.clone())));
+            match exit.kind {
+                ExitKind::Navigation => state.navigations.push((from, exit.clone())),
+                ExitKind::Link => state.links.push((from, exit.clone())),
+                ExitKind::Redirect | ExitKind::UnlabelledLink => {}
+            }
             let is_from_data =
                 exit.kind == ExitKind::UnlabelledLink || exit.kind == ExitKind::Navigation && has_hole(&exit.target);
             for route in self.destinations(&exit.target, from) {
@@ -302,6 +307,20 @@ impl Walk<'_> {
     fn navigate(&self, state: &mut State, drive: &Drive, sought: SoughtId) {
         let edges = &self.graph.edges;
         let mut near: BTreeSet<_> = self.clicked(state, sought).map(|owner| owner.node).collect();
+        // A nameless link inside something that has a name may be any of its links.
+        let is_nameless = |other: &Drive| other.may_be_link && letter_count(&other.sought.pattern) == 0;
+        if !drive.may_be_link && self.trace.drives.iter().any(is_nameless) {
+            for (from, exit) in state.links.extract_if(.., |(_, exit)| near.contains(&exit.node)).collect::<Vec<_>>() {
+                self.take(state, &exit, from, drive.at, 0);
+            }
+        }
+        // A class around what is clicked belongs to a card or a button that is used everywhere.
+        if drive.sought.kind == SoughtKind::Class && !drive.may_be_link {
+            return;
+        }
+        if near.iter().any(|owner| !self.contents.in_shell.contains(owner)) {
+            near.retain(|owner| self.contents.routes_of.contains_key(owner));
+        }
         near.extend(near.clone().into_iter().flat_map(|owner| edges.users(owner).take(MAX_NEIGHBOURS)));
         for _ in 0..NAVIGATION_DEPTH {
             let methods = |node: Node| {

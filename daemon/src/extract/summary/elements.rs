@@ -41,6 +41,17 @@ impl<'a> Summary<'a> {
             this.exprs_beside_text(&element.children);
             let first_link = this.mark_count();
             element.attributes.iter().filter(leads_away).for_each(|attribute| this.attribute(element, attribute));
+            // A component may forward any path that it is given to a link.
+            for attribute in element
+                .attributes
+                .iter()
+                .filter(|attribute| element.tag.starts_with(char::is_uppercase) && !leads_away(attribute))
+            {
+                if let Some(path) = attribute.value.as_str().filter(|path| path.starts_with('/') && !path.contains('.'))
+                {
+                    this.add_mark(MarkKind::Link, path, attribute.line);
+                }
+            }
             this.label_links(first_mark, first_link);
         });
     }
@@ -80,7 +91,9 @@ impl<'a> Summary<'a> {
             ("base", "href", Expr::Str(base, _)) | (_, "basename", Expr::Str(base, _)) => {
                 self.add_mark(MarkKind::BasePath, base, line)
             }
-            ("Navigate" | "Redirect", "to" | "href", _) => self.mark_as(MarkKind::Redirect, value, line),
+            ("Navigate" | "Redirect", "to" | "href", _) | ("iframe", "src", _) => {
+                self.mark_as(MarkKind::Redirect, value, line)
+            }
             (_, _, Expr::Function(_) | Expr::Element(_)) => self.expr(value),
             _ if is_test_id(name) => self.mark_as(MarkKind::TestId, value, line),
             (_, "id", _) => self.mark_as(MarkKind::Id, value, line),

@@ -98,6 +98,9 @@ impl<'a> Summary<'a> {
             (name, _) if PASS_THROUGH.contains(&name) => first(),
             ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),
             ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.joined(&call.args, depth),
+            ("join", Some(Expr::Array(parts))) if call.args.first().and_then(Expr::as_str) == Some("/") => {
+                self.joined(parts, depth)
+            }
             ("join" | "resolve", None) if call.args.len() > 1 => self.joined(&call.args, depth),
             _ => {
                 // A helper that is given a path, such as `href('/users')`, mostly returns it.

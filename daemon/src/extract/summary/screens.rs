@@ -84,7 +84,16 @@ impl<'a> Summary<'a> {
         {
             let entry =
                 self.add_entry(EntryKind::Forward, self.fold(source), self.current, props[0].line, Span::default());
-            self.inside(entry, |this| this.mark_values(MarkKind::Redirect, this.fold_url(destination), props[0].line));
+            let mut targets = self.fold_url(destination);
+            // A last `:rest*` may be empty.
+            targets.extend(
+                targets
+                    .clone()
+                    .iter()
+                    .filter(|target| target.ends_with('*'))
+                    .filter_map(|target| Some(target.rsplit_once("/:")?.0.to_owned())),
+            );
+            self.inside(entry, |this| this.mark_values(MarkKind::Redirect, targets, props[0].line));
             props.iter().for_each(|prop| self.reading(Reading::Skipped, |this| this.expr(&prop.value)));
             return true;
         }

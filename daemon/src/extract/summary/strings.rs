@@ -160,6 +160,7 @@ impl<'a> Summary<'a> {
         let navigation = if redirects { MarkKind::Redirect } else { self.navigation() };
         let navigates = redirects
             || NAVIGATIONS.contains(&name)
+            || name == "open" && receiver == "window"
             || matches!(name, "push" | "replace" | "assign") && (receiver.is_empty() || receiver_is(HISTORY_NAMES));
         let method = Method::named(name).or(FETCHERS.contains(&name).then_some(Method::Any));
         for (index, arg) in call.args.iter().enumerate() {
@@ -175,6 +176,12 @@ impl<'a> Summary<'a> {
                 _ if self.strings == Reading::Classes => self.expr(arg),
                 _ => self.reading(Reading::Plain, |this| this.expr(arg)),
             }
+        }
+        // Hono's client spells a URL as members: `client.api.orders[':id'].$get()`.
+        if let Some((method, path)) =
+            name.strip_prefix('$').and_then(Method::named).zip(call.receiver().and_then(Expr::dotted))
+        {
+            self.add_mark(MarkKind::Request(method), &format!("/{}", path[1..].join("/")), call.line);
         }
         if FOLDER_READERS.contains(&name) {
             self.mark_values(
