@@ -144,6 +144,9 @@ fn a_trace_covers_what_it_reached_on_the_apps_own_hosts() {
     assert_eq!(strings(&lesson["specs"][0]["endpoints"]), ["/api/pay"]);
     assert_eq!(column(&lesson["warnings"], "kind"), ["no-spec"]);
     assert!(!repo.read(LEARNED).contains("4711"));
+    assert_eq!((&query(&repo, order)["run_all"], measured(&repo, order).len()), (&json!(true), 1), "it only adds");
+
+    repo.write("e2e-impact.toml", "safety_net = []\ntrust_measured = true");
     assert_eq!(strings(&query(&repo, order)["run"]), ["e2e/pay.spec.ts"]);
 
     // The edge stays, but an edited spec no longer vouches for the screen.

@@ -78,7 +78,7 @@ impl Measured<'_> {
                 }
             }
         }
-        if is_newly_covered {
+        if is_newly_covered && self.config.trust_measured {
             impact.causes.retain(|cause| cause.kind != CauseKind::Uncovered);
         }
     }
