@@ -41,7 +41,7 @@ impl Report {
         let raw: RawReport = serde_json::from_str(&text).map_err(|error| {
             Error::input(
                 format!("{name} is not a Playwright JSON report: {error}"),
-                "Write one with `PLAYWRIGHT_JSON_OUTPUT_FILE=report.json npx playwright test --reporter=json`.",
+                "write one with `PLAYWRIGHT_JSON_OUTPUT_FILE=report.json npx playwright test --reporter=json`",
             )
         })?;
         let mut tests = Vec::new();

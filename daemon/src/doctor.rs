@@ -7,13 +7,13 @@ use e2e_impactd_proto::request::GitIntake;
 use crate::engine::Workspace;
 use crate::model::Model;
 
-const UNPARSED: &str = "Changing such a file runs every spec. Mend its syntax, or list it under `inert` in \
-                        e2e-impact.toml if no spec depends on it.";
-const UNRESOLVED_IMPORT: &str = "Changes cannot be traced through such an import. Mend the path, declare its alias \
-                                 under `paths` in tsconfig.json, or add a `[[rule]]` to e2e-impact.toml.";
+const UNPARSED: &str = "changing such a file runs every spec; mend its syntax, or list it under `inert` in \
+                        e2e-impact.toml if no spec depends on it";
+const UNRESOLVED_IMPORT: &str = "changes cannot be traced through such an import; mend the path, declare its alias \
+                                 under `paths` in tsconfig.json, or add a `[[rule]]` to e2e-impact.toml";
 const UNRESOLVED_VISIT: &str =
-    "Such a spec runs for every change to its app. Write the URL's path as a literal, a constant or a template.";
-const COMPUTED: &str = "The selection is widened to be safe. Write the value in the config as a literal to narrow it.";
+    "such a spec runs for every change to its app; write the URL's path as a literal, a constant or a template";
+const COMPUTED: &str = "the selection is widened to be safe; write the value in the config as a literal to narrow it";
 
 pub fn checkup(workspace: &Workspace) -> Result<Checkup> {
     let model = workspace.model()?;
@@ -68,16 +68,16 @@ fn shown(folder: &str) -> String {
 
 fn missing_parts(suites: &[SuiteFound], apps: &[AppFound]) -> Vec<Problem> {
     if suites.is_empty() {
-        let cure = "Add a playwright.config.* or cypress.config.* file, and see that git does not ignore it.";
+        let cure = "add a playwright.config.* or cypress.config.* file, and see that git does not ignore it";
         return vec![Problem::new(ProblemKind::Suite, "no Playwright or Cypress suite was found", cure)];
     }
     let empty = suites.iter().filter(|suite| suite.specs == 0).map(|suite| {
-        let cure = "Check its testDir, testMatch or specPattern, and see that git does not ignore the specs.";
+        let cure = "check its testDir, testMatch or specPattern, and see that git does not ignore the specs";
         Problem { at: suite.config.clone(), ..Problem::new(ProblemKind::Suite, "this suite has no specs", cure) }
     });
     let no_framework = apps.iter().all(|app| app.frameworks.is_empty()).then(|| {
-        let cure = "A change that leads to no known screen runs every spec. Map folders to specs with `[[rule]]` in \
-                    e2e-impact.toml.";
+        let cure = "a change that leads to no known screen runs every spec; map folders to specs with `[[rule]]` in \
+                    e2e-impact.toml";
         Problem::new(ProblemKind::App, "no web framework was recognised", cure)
     });
     empty.chain(no_framework).collect()

@@ -36,5 +36,5 @@ mod watch;
 mod why;
 
 pub use engine::Engine;
-pub use location::Location;
+pub use location::{CONFIG_FILE, Location};
 pub use server::Server;

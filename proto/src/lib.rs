@@ -1,6 +1,7 @@
 //! What the client and the daemon say to each other. Internal: the public interface is the command line.
 
 pub mod address;
+pub mod check;
 pub mod debug;
 pub mod doctor;
 pub mod error;
@@ -13,7 +14,5 @@ pub mod request;
 pub mod terms;
 pub mod why;
 pub mod wire;
-
-pub mod check;
 
 pub use error::{Error, ErrorKind, Result};

@@ -57,20 +57,20 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
 fn daemon_problems(status: &Status) -> Vec<Problem> {
     let mut problems = Vec::new();
     if !status.running {
-        let cure = "Run `e2e-impactd daemon start` to see why. Answers are right without it, only slower.";
+        let cure = "run `e2e-impactd daemon start` to see why; answers are right without it, only slower";
         problems.push(Problem::new(ProblemKind::Daemon, "the daemon could not be started", cure));
     } else if !status.responding {
-        let cure = "Run `e2e-impactd daemon stop`; the next query starts a new one.";
+        let cure = "run `e2e-impactd daemon stop`; the next query starts a new one";
         problems.push(Problem::new(ProblemKind::Daemon, "the daemon does not respond", cure));
     }
     if let Some(why) = &status.watch_problem {
-        let cure = "Answers are right, but each costs about as much as `git status`. Lift the cause if you can, \
-                    then run `e2e-impactd daemon stop`.";
+        let cure = "answers are right, but each costs about as much as `git status`; lift the cause if you can, \
+                    then run `e2e-impactd daemon stop`";
         problems.push(Problem::new(ProblemKind::Watcher, format!("files are not watched: {why}"), cure));
     }
     if let Some(why) = &status.index_problem {
-        let cure = "A restart will parse every file again. Free some space, or point E2E_IMPACT_CACHE_DIR at a \
-                    folder that can be written.";
+        let cure = "a restart will parse every file again; free some space, or point E2E_IMPACT_CACHE_DIR at a \
+                    folder that can be written";
         problems.push(Problem::new(ProblemKind::Index, format!("the index is not saved: {why}"), cure));
     }
     problems

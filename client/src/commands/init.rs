@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use e2e_impactd_daemon::CONFIG_FILE;
 use e2e_impactd_proto::query::{Intake, Query, SafetyNetSource, Selection, Share};
 use e2e_impactd_proto::request::{Answer, Command};
 use e2e_impactd_proto::{Error, Result};
@@ -14,15 +15,13 @@ use crate::report::count;
 use crate::runner::Runner;
 use crate::session::{Session, wrong_answer};
 
-const FILE_NAME: &str = "e2e-impact.toml";
-
 /// Write a commented e2e-impact.toml from what is detected. Overwrites nothing
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  e2e-impactd init")]
 pub struct Args {}
 
 pub fn run(session: &Session) -> Result<ExitCode> {
-    let path = session.root().join(FILE_NAME);
+    let path = session.root().join(CONFIG_FILE);
     let exists = || Error::input(format!("{} already exists", path.display()), "edit it, or remove it to start again");
     if path.symlink_metadata().is_ok() {
         return Err(exists());

@@ -226,7 +226,7 @@ fn run_all_causes(catalogue: &Catalogue, findings: &Findings, config: &Config) -
             causes.extend(covered.iter().map(|file| RunAllCause {
                 path: file.path.to_string(),
                 kind: CauseKind::Unmapped,
-                reason: format!("its [[rule]] at {}:{} names no spec that exists", CONFIG_FILE, rule.line),
+                reason: format!("its [[rule]] at {CONFIG_FILE}:{} names no spec that exists", rule.line),
                 cure: Some("mend the rule's `specs`".to_owned()),
             }));
         }

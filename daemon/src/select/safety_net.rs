@@ -47,7 +47,7 @@ fn configured(catalogue: &Catalogue, entries: &[SafetyNetEntry], warnings: &mut 
                 || entry.specs.is_match(&*spec.path)
         };
         if !catalogue.specs.iter().any(matches) {
-            let message = format!("safety_net in {} lists \"{}\", which matches no spec", CONFIG_FILE, entry.text);
+            let message = format!("safety_net in {CONFIG_FILE} lists \"{}\", which matches no spec", entry.text);
             warnings.push(Warning::new("safety-net", message));
         }
         specs.extend(catalogue.ids().filter(|&spec| matches(&catalogue.specs[spec])));
