@@ -9,7 +9,8 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use crate::support::shop::{CHECKOUT_SPEC, PAY, SEARCH, SHOP, SMOKE_SPEC, eventually, is_alive};
+use crate::support::processes::{eventually, is_alive};
+use crate::support::shop::{CHECKOUT_SPEC, PAY, SEARCH, SHOP, SMOKE_SPEC};
 use crate::support::{BINARY, Outcome, Repo};
 
 const PATHS: &[&str] = &["query", "--format", "paths"];

@@ -242,6 +242,8 @@ fn damaged_input_is_refused_by_name_and_loses_nothing() {
         assert!(outcome.code == 2 && outcome.stderr.contains(name) && outcome.stderr.contains(cause), "{outcome:?}");
         assert_eq!(repo.read(LEARNED), before);
     }
+    let absent = repo.run(&["learn", "absent.zip"]);
+    assert!(absent.code == 2 && absent.stderr.contains("absent.zip: No such file"), "{absent:?}");
     let unnamed = repo.run(&["learn", "../lcov.info"]);
     assert!(unnamed.code == 2 && unnamed.stderr.contains("--spec"), "{unnamed:?}");
 }

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crate::support::shop::{PAY, SHOP, eventually};
+use crate::support::processes::eventually;
+use crate::support::shop::{PAY, SHOP};
 use crate::support::{Repo, node};
 
 const WAITING: &str = "…\n";

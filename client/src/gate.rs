@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 
 use e2e_impactd_proto::query::{Gap, Selection};
+use e2e_impactd_proto::wording::count;
 
 use crate::change_args::ChangeArgs;
 use crate::page::{DIM, Page, noted};
-use crate::report::{self, count};
+use crate::report;
 
 /// Why the gate was not passed, in words that fit before ", so every spec runs".
 pub struct Unconfirmed(pub &'static str);

@@ -1,10 +1,10 @@
 //! Heals and their history, as people read them.
 
 use e2e_impactd_proto::heal::{BaselineLock, Coverage, Heal, Heals, History, Hotspots, Reading, Tally};
+use e2e_impactd_proto::wording::count;
 
 use crate::page::Length;
-use crate::prose::Prose;
-use crate::report::count;
+use crate::prose::{Prose, sentence};
 
 const EDITS_SHOWN: usize = 20;
 const OCCURRENCES_SHOWN: usize = 10;
@@ -106,7 +106,7 @@ fn ledger(prose: &mut Prose, history: &History, has_pending: bool, length: Lengt
     for occurrence in history.occurrences.iter().take(length.at_most(OCCURRENCES_SHOWN)) {
         let bucket = occurrence.bucket.map_or("no trailer", |bucket| bucket.as_str());
         let day = occurrence.date.split('T').next().unwrap_or_default();
-        prose.item(&occurrence.commit[..10], &format!("{day}, {bucket}: {}", occurrence.subject));
+        prose.item(&occurrence.commit[..7], &format!("{day}, {bucket}: {}", occurrence.subject));
         for edit in occurrence.touched.iter().take(length.at_most(TOUCHED_SHOWN)) {
             prose.diff(edit.old.as_deref(), edit.new.as_deref());
         }
@@ -147,10 +147,4 @@ fn more(prose: &mut Prose, all: usize, shown: usize) {
     if all > shown {
         prose.sentence(format!("… and {} more (--full lists them)", all - shown));
     }
-}
-
-/// With a capital and a full stop.
-pub fn sentence(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
 }

@@ -19,6 +19,16 @@ pub enum Format {
     Json,
 }
 
+impl Format {
+    /// Prints `value` as JSON, or the styled `text` about it.
+    pub fn print(self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        match self {
+            Self::Text => print_styled(&text()),
+            Self::Json => print_json(value),
+        }
+    }
+}
+
 /// Prints exactly these bytes.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     write(io::stdout().lock(), bytes.as_ref())

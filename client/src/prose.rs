@@ -1,11 +1,11 @@
-//! One way to write a report that is read both in a terminal and as Markdown. Everything given to it is escaped.
+//! A [`Page`] that can also be written as Markdown. Everything given to it is escaped.
 
 use e2e_impactd_proto::Result;
 use serde::Serialize;
 
 use crate::escape::{markdown, markdown_code, terminal};
 use crate::output;
-use crate::page::{BOLD, noted};
+use crate::page::{BOLD, Page, noted};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -20,7 +20,7 @@ pub enum Format {
 
 pub struct Prose {
     is_markdown: bool,
-    text: String,
+    page: Page,
 }
 
 impl Format {
@@ -29,30 +29,30 @@ impl Format {
         if self == Self::Json {
             return output::print_json(value);
         }
-        let mut prose = Prose { is_markdown: self == Self::Markdown, text: String::new() };
+        let mut prose = Prose { is_markdown: self == Self::Markdown, page: Page::default() };
         write(&mut prose);
-        output::print_styled(prose.text.trim_start_matches('\n'))
+        output::print_styled(prose.page.into_text().trim_start_matches('\n'))
     }
 }
 
 impl Prose {
     /// A path or other literal, and the verdict on it.
     pub fn title(&mut self, subject: &str, verdict: &str) {
-        self.add(match self.is_markdown {
+        self.page.line(match self.is_markdown {
             true => format!("\n## {}: {}", markdown_code(subject), markdown(verdict)),
             false => format!("\n{BOLD}{}: {}{BOLD:#}", terminal(subject), terminal(verdict)),
         });
     }
 
     pub fn heading(&mut self, title: &str) {
-        self.add(match self.is_markdown {
-            true => format!("\n### {}", markdown(title)),
-            false => format!("\n{BOLD}{}{BOLD:#}", terminal(title)),
-        });
+        match self.is_markdown {
+            true => self.page.line(format!("\n### {}", markdown(title))),
+            false => self.page.heading(title, ""),
+        }
     }
 
     pub fn sentence(&mut self, text: impl AsRef<str>) {
-        self.add(match self.is_markdown {
+        self.page.line(match self.is_markdown {
             true => format!("\n{}", markdown(text.as_ref())),
             false => format!("  {}", terminal(text.as_ref())),
         });
@@ -60,7 +60,7 @@ impl Prose {
 
     /// A path or other literal, and a remark on it.
     pub fn item(&mut self, subject: &str, note: &str) {
-        self.add(match self.is_markdown {
+        self.page.line(match self.is_markdown {
             true => format!("\n- {} {}", markdown_code(subject), markdown(note)),
             false => format!("  {}", noted(subject, note)),
         });
@@ -86,12 +86,12 @@ impl Prose {
     /// The first and the last column hold literals.
     pub fn table<const N: usize>(&mut self, header: [&str; N], rows: &[[String; N]]) {
         if self.is_markdown {
-            self.add(format!("\n| {} |\n|{}", header.join(" | "), "---|".repeat(N)));
+            self.page.line(format!("\n| {} |\n|{}", header.join(" | "), "---|".repeat(N)));
             for row in rows {
                 let cell = |(at, cell): (usize, &String)| {
                     if (at == 0 || at == N - 1) && !cell.is_empty() { markdown_code(cell) } else { markdown(cell) }
                 };
-                self.add(format!("| {} |", row.iter().enumerate().map(cell).collect::<Vec<_>>().join(" | ")));
+                self.page.line(format!("| {} |", row.iter().enumerate().map(cell).collect::<Vec<_>>().join(" | ")));
             }
             return;
         }
@@ -100,27 +100,28 @@ impl Prose {
             .collect();
         let widths: [usize; N] =
             std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
-        self.add(String::new());
+        self.page.line("");
         for row in rows {
             let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
-            self.add(cells.trim_end().to_owned());
+            self.page.line(cells.trim_end());
         }
     }
 
     fn fenced(&mut self, language: &str, lines: &[String]) {
         let lines: Vec<_> = lines.iter().map(|line| terminal(line)).collect();
         if !self.is_markdown {
-            lines.iter().for_each(|line| self.add(format!("    {line}").trim_end().to_owned()));
+            lines.iter().for_each(|line| self.page.line(format!("    {line}").trim_end()));
         } else if !lines.is_empty() {
             let body = lines.join("\n");
             let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest_run.max(2) + 1);
-            self.add(format!("\n{fence}{language}\n{body}\n{fence}"));
+            self.page.line(format!("\n{fence}{language}\n{body}\n{fence}"));
         }
     }
+}
 
-    fn add(&mut self, line: String) {
-        self.text.push_str(&line);
-        self.text.push('\n');
-    }
+/// With a capital and a full stop.
+pub fn sentence(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
 }

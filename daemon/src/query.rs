@@ -2,6 +2,7 @@
 
 use e2e_impactd_proto::query::{Query, RunList, Selection, SignalEntry, SpecEntry, SpecList};
 use e2e_impactd_proto::terms::Side;
+use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
 use crate::engine::Workspace;
@@ -10,7 +11,7 @@ use crate::intake::Change;
 use crate::intake::description::Description;
 use crate::intake::matrix::Matrix;
 use crate::model::{Model, Spec};
-use crate::select::{Catalogue, Choice, Findings, wording};
+use crate::select::{Catalogue, Choice, Findings};
 
 /// Only the specs to run.
 pub fn run_list(workspace: &Workspace, query: &Query) -> Result<RunList> {

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use e2e_impactd_proto::replay::{FileCount, KindCount, Replay, ReplayedCommit, Suggestion};
 use e2e_impactd_proto::terms::{CauseKind, RunAllCause, Warning};
+use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
 use crate::engine::Workspace;
 use crate::git::{CommitId, Git, unreadable};
 use crate::intake::Change;
-use crate::select::{Catalogue, Choice, wording};
+use crate::select::{Catalogue, Choice};
 use crate::{query, repo_path};
 
 const MAX_SUGGESTIONS: usize = 5;

@@ -14,5 +14,6 @@ pub mod request;
 pub mod terms;
 pub mod why;
 pub mod wire;
+pub mod wording;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,6 +1,7 @@
 //! A throwaway git repository with its own home, git configuration and socket.
 
 pub mod node;
+pub mod processes;
 pub mod shop;
 pub mod teashop;
 
@@ -95,6 +96,25 @@ impl Repo {
 
     pub fn run(&self, args: &[&str]) -> Outcome {
         Outcome::of(self.command(BINARY).args(args))
+    }
+
+    pub fn run_with(&self, variables: &[(&str, &str)], args: &[&str]) -> Outcome {
+        Outcome::of(self.command(BINARY).args(args).envs(variables.iter().copied()))
+    }
+
+    /// Runs a shell script that must succeed, in which `$E2E` is the binary.
+    #[track_caller]
+    pub fn shell(&self, script: &str) -> Outcome {
+        let outcome = Outcome::of(self.command("bash").args(["-ec", script]).env("E2E", BINARY));
+        assert_eq!(outcome.code, 0, "{script}: {outcome:?}");
+        outcome
+    }
+
+    /// A clone, made with these options, whose `origin` is this repository.
+    pub fn cloned(&self, options: &[&str]) -> Self {
+        let clone = Self::without_git("");
+        clone.git(&[&["clone", "-q"], options, &[&format!("file://{}", self.root.display()), "."]].concat());
+        clone
     }
 
     /// The JSON answer of a command that must exit 0.

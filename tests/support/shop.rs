@@ -1,12 +1,10 @@
-//! A small Next.js shop, and what the tests of the daemon and of git ask about it.
+//! A shop of three specs, for the tests that edit it, commit to it and compare answers.
 
 use std::collections::BTreeSet;
-use std::thread;
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{BINARY, Outcome, Repo, strings};
+use super::{Outcome, Repo, strings};
 
 pub const PAY: &str = "src/components/Pay.tsx";
 pub const SEARCH: &str = "src/components/Search.tsx";
@@ -97,56 +95,10 @@ impl Repo {
         assert_eq!(ours, gits);
         answer
     }
-
-    pub fn daemon(&self) -> Value {
-        self.json(&["daemon", "status"])
-    }
-
-    /// Sends a signal to this repository's daemon, whose process id it returns.
-    pub fn signal_daemon(&self, signal: i32) -> i32 {
-        let pid = self.daemon()["pid"].as_i64().unwrap() as i32;
-        // SAFETY: `kill` takes plain numbers.
-        assert_eq!(unsafe { libc::kill(pid, signal) }, 0);
-        pid
-    }
-
-    pub fn run_with(&self, variables: &[(&str, &str)], args: &[&str]) -> Outcome {
-        Outcome::of(self.command(BINARY).args(args).envs(variables.iter().copied()))
-    }
-
-    /// Runs a shell script that must succeed, in which `$E2E` is the binary.
-    #[track_caller]
-    pub fn shell(&self, script: &str) -> Outcome {
-        let outcome = Outcome::of(self.command("bash").args(["-ec", script]).env("E2E", BINARY));
-        assert_eq!(outcome.code, 0, "{script}: {outcome:?}");
-        outcome
-    }
-
-    /// A clone, made with these options, whose `origin` is this repository.
-    pub fn cloned(&self, options: &[&str]) -> Self {
-        let clone = Self::without_git("");
-        clone.git(&[&["clone", "-q"], options, &[&format!("file://{}", self.root.display()), "."]].concat());
-        clone
-    }
 }
 
 /// Each changed file of an answer, as `status path`.
 pub fn changes(answer: &Value) -> Vec<String> {
     let line = |file: &Value| format!("{} {}", file["status"].as_str().unwrap(), file["path"].as_str().unwrap());
     answer["scope"]["changed"].as_array().unwrap().iter().map(line).collect()
-}
-
-/// Waits for something that another process does in its own time.
-#[track_caller]
-pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(60), "it never happened that {what}");
-        thread::sleep(Duration::from_millis(20));
-    }
-}
-
-/// A process that has exited but that nobody has waited for counts as gone.
-pub fn is_alive(pid: impl std::fmt::Display) -> bool {
-    std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
 }

@@ -4,17 +4,19 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use e2e_impactd_proto::Result;
+use e2e_impactd_proto::wording::count;
 
 use crate::audit::{Audit, reports};
 use crate::change_args::ChangeArgs;
 use crate::escape::terminal;
-use crate::output::{self, Format};
+use crate::output::Format;
 use crate::page::{BOLD, Length, Page, noted};
-use crate::report::count;
 use crate::session::Session;
 
 /// After a full run, report the failures that the selection would have missed. Exit 1 if there is one
 #[derive(clap::Args)]
+// The reports come first, since `--files` takes every word after it.
+#[command(override_usage = "e2e-impactd audit <REPORT>... [OPTIONS]")]
 #[command(after_help = "Example:
   PLAYWRIGHT_JSON_OUTPUT_FILE=/tmp/report.json npx playwright test --reporter=json
   e2e-impactd audit /tmp/report.json")]
@@ -23,7 +25,7 @@ pub struct Args {
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
 
-    /// How to print the answer
+    /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
@@ -43,10 +45,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let headline = super::run::summary(&selection);
     let audit = Audit::new(selection, &read)?;
     super::query::warn(&audit.warnings);
-    match args.format {
-        Format::Json => output::print_json(&audit)?,
-        Format::Text => output::print_styled(&text(&audit, &headline, args.length))?,
-    }
+    args.format.print(&audit, || text(&audit, &headline, args.length))?;
     Ok(if audit.missed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::check::Finding;
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::wording::count;
 
 use crate::change_args::ChangeArgs;
 use crate::escape::terminal;
-use crate::output::{self, Format};
+use crate::output::Format;
 use crate::page::{BOLD, DIM, Page};
-use crate::report::count;
 use crate::session::{Session, wrong_answer};
 
 /// Find the test ids, routes and text that specs depend on and that the change removed
@@ -30,10 +30,7 @@ pub struct Args {
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let Answer::Check(check) = session.ask(Command::Check(args.change.query()?))? else { return Err(wrong_answer()) };
     super::query::warn(&check.warnings);
-    match args.format {
-        Format::Text => output::print_styled(&text(&check.findings))?,
-        Format::Json => output::print_json(&check)?,
-    }
+    args.format.print(&check, || text(&check.findings))?;
     Ok(ExitCode::from(u8::from(!check.findings.is_empty())))
 }
 

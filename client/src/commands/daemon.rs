@@ -23,7 +23,7 @@ pub struct Args {
     #[command(subcommand)]
     action: Action,
 
-    /// How to print the daemon's state
+    /// What to print
     #[arg(long, value_enum, default_value_t, global = true)]
     format: Format,
 }

@@ -5,11 +5,12 @@ use std::process::ExitCode;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::doctor::{Checkup, Problem, ProblemKind};
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::wording::count;
 use serde::Serialize;
 
 use super::daemon::Status;
 use crate::escape::terminal;
-use crate::output::{self, Format};
+use crate::output::Format;
 use crate::page::{Length, Page, noted};
 use crate::session::{Session, wrong_answer};
 
@@ -19,7 +20,7 @@ const PROBLEMS_SHOWN: usize = 10;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  e2e-impactd doctor")]
 pub struct Args {
-    /// How to print the findings
+    /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
@@ -47,10 +48,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
         report.checkup.problems.extend(daemon_problems(&report.daemon));
     }
     report.checkup.problems.sort_by_key(|problem| problem.kind);
-    match args.format {
-        Format::Json => output::print_json(&report)?,
-        Format::Text => output::print_styled(&text(&report, args.length))?,
-    }
+    args.format.print(&report, || text(&report, args.length))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -84,13 +82,13 @@ fn text(report: &Report, length: Length) -> String {
     for suite in &checkup.suites {
         let driving =
             if suite.apps.is_empty() { String::new() } else { format!(", driving {}", suite.apps.join(", ")) };
-        let specs = format!("{} spec{}", suite.specs, if suite.specs == 1 { "" } else { "s" });
+        let specs = count(suite.specs, "spec");
         row("Suite", suite.config.as_deref().unwrap_or("no config"), &format!("{}, {specs}{driving}", suite.framework));
     }
     for app in &checkup.apps {
         row("App", &app.folder, &app.frameworks.join(", "));
     }
-    let merge_base = checkup.merge_base.as_ref().map(|commit| format!("merge base {commit:.10}"));
+    let merge_base = checkup.merge_base.as_ref().map(|commit| format!("merge base {commit:.7}"));
     row("Base", checkup.base.as_deref().unwrap_or("none"), &merge_base.unwrap_or_default());
     match (daemon_off, daemon.pid) {
         (Some(why), _) => row("Daemon", "off", why),

@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use e2e_impactd_daemon::CONFIG_FILE;
 use e2e_impactd_proto::query::{Intake, Query, SafetyNetSource, Selection, Share};
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::wording::count;
 use e2e_impactd_proto::{Error, Result};
 
 use crate::escape::terminal;
 use crate::output;
-use crate::report::count;
 use crate::runner::Runner;
 use crate::session::{Session, wrong_answer};
 

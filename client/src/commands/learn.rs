@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::learn::{Learn, Lesson, Measured};
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::wording::count;
 
-use crate::output::{self, Format};
+use crate::output::Format;
 use crate::page::{BOLD, Length, Page, noted};
-use crate::report::count;
 use crate::session::{Session, wrong_answer};
 
 /// Record what specs really reached, from Playwright traces or from coverage
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     spec: Option<String>,
 
-    /// How to print the answer
+    /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
@@ -37,10 +37,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let request = Learn { paths: args.paths, spec: args.spec };
     let Answer::Learn(lesson) = session.ask(Command::Learn(request))? else { return Err(wrong_answer()) };
     super::query::warn(&lesson.warnings);
-    match args.format {
-        Format::Json => output::print_json(&lesson)?,
-        Format::Text => output::print_styled(&text(&lesson, args.length))?,
-    }
+    args.format.print(&lesson, || text(&lesson, args.length))?;
     Ok(ExitCode::SUCCESS)
 }
 

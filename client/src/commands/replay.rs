@@ -6,11 +6,11 @@ use anstyle::AnsiColor;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::replay::{Replay, ReplayedCommit};
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::wording::count;
 
 use crate::escape::terminal;
-use crate::output::{self, Format};
+use crate::output::Format;
 use crate::page::{BOLD, DIM, Length, Page, bar, noted};
-use crate::report::count;
 use crate::session::{Session, wrong_answer};
 
 const SUBJECT_WIDTH: usize = 56;
@@ -39,10 +39,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let command = Command::Replay { count: args.count as usize, config: args.config };
     let Answer::Replay(replay) = session.ask(command)? else { return Err(wrong_answer()) };
     super::query::warn(&replay.warnings);
-    match args.format {
-        Format::Text => output::print_styled(&text(&replay, args.length))?,
-        Format::Json => output::print_json(&replay)?,
-    }
+    args.format.print(&replay, || text(&replay, args.length))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -5,11 +5,11 @@ use std::process::{Command, ExitCode};
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Selection, Share};
+use e2e_impactd_proto::wording::{count, some};
 
 use crate::change_args::ChangeArgs;
 use crate::gate::{self, Unconfirmed};
 use crate::output;
-use crate::report::count;
 use crate::runner::{self, Runner};
 use crate::session::Session;
 
@@ -66,10 +66,6 @@ pub fn summary(selection: &Selection) -> String {
     if let Some(cause) = selection.run_all_causes.first() {
         return format!("all {suite} to run: {} is {} ({})", cause.path, cause.kind, cause.reason);
     }
-    let names = match selection.run.split_at_checked(NAMED) {
-        Some((named, rest)) if !rest.is_empty() => format!(": {} and {} more", named.join(", "), rest.len()),
-        _ if selection.run.is_empty() => String::new(),
-        _ => format!(": {}", selection.run.join(", ")),
-    };
+    let names = if selection.run.is_empty() { String::new() } else { format!(": {}", some(&selection.run, NAMED)) };
     format!("{} of {suite} to run{names}", selection.run.len())
 }

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{SpecEntry, SpecList};
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::wording::count;
 
 use crate::escape::terminal;
-use crate::output::{self, Format};
+use crate::output::Format;
 use crate::page::{BOLD, DIM, Length, Page, noted};
-use crate::report::count;
 use crate::session::{Session, wrong_answer};
 
 /// List the E2E specs found, with what each drives and visits
@@ -32,10 +32,7 @@ pub struct Args {
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let Answer::Specs(list) = session.ask(Command::Specs { config: args.config })? else { return Err(wrong_answer()) };
     super::query::warn(&list.warnings);
-    match args.format {
-        Format::Text => output::print_styled(&text(&list, args.length))?,
-        Format::Json => output::print_json(&list)?,
-    }
+    args.format.print(&list, || text(&list, args.length))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::request::{Answer, Command};
 use e2e_impactd_proto::why::{Chain, Why};
+use e2e_impactd_proto::wording::count;
 
 use crate::escape::terminal;
 use crate::output::{self, Format};
 use crate::page::{BOLD, DIM, Length, Page, noted};
-use crate::report::count;
 use crate::session::{Session, wrong_answer};
 
 /// Show the chains from a source file to its specs, or from a spec to its source files

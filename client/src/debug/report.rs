@@ -1,13 +1,13 @@
 //! `debug` and `drift`, as people read them.
 
 use e2e_impactd_proto::debug::{Drift, Finding, Route, Symptom, Verdict};
+use e2e_impactd_proto::wording::count;
 
 use super::Outcome;
 use super::healer::Healing;
-use crate::heal_report::{self, sentence};
+use crate::heal_report;
 use crate::page::Length;
-use crate::prose::Prose;
-use crate::report::count;
+use crate::prose::{Prose, sentence};
 
 const OUTPUT_LINES_SHOWN: usize = 40;
 const FILES_SHOWN: usize = 20;
@@ -58,7 +58,7 @@ pub fn outcome(prose: &mut Prose, outcome: &Outcome) {
 
 pub fn drift(prose: &mut Prose, drift: &Drift) {
     let start = match (&drift.base, &drift.merge_base) {
-        (Some(base), Some(commit)) => format!("the merge base with {base} ({})", &commit[..10]),
+        (Some(base), Some(commit)) => format!("the merge base with {base} ({commit:.7})"),
         _ => "HEAD".to_owned(),
     };
     prose.sentence(format!(

@@ -2,8 +2,9 @@
 
 use e2e_impactd_proto::query::{Impacted, MapSource, Selection};
 use e2e_impactd_proto::terms::{PlaceKind, Reason};
+use e2e_impactd_proto::wording::count;
 
-use super::{Buckets, chain, count, level};
+use super::{Buckets, chain, level};
 use crate::escape::{markdown as prose, markdown_code as code};
 use crate::page::Length;
 

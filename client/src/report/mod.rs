@@ -5,6 +5,7 @@ mod text;
 
 use e2e_impactd_proto::query::{Changed, Impacted, IntakeKind, MapLink, Review, SafetyNetSource, Scope, Selection};
 use e2e_impactd_proto::terms::{Confidence, Reason, Tier};
+use e2e_impactd_proto::wording::count;
 
 pub use self::markdown::markdown;
 pub use self::text::{gate_text, text};
@@ -54,11 +55,6 @@ impl<'a> Buckets<'a> {
         }
         line
     }
-}
-
-/// `1 spec`, `2 specs`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Lists every spec for a file that reaches all of them, as JSON promises. The daemon sends only the traced ones.

@@ -3,8 +3,9 @@
 use anstyle::{AnsiColor, Style};
 use e2e_impactd_proto::query::{Impacted, Selection};
 use e2e_impactd_proto::terms::{Confidence, Reason};
+use e2e_impactd_proto::wording::count;
 
-use super::{Buckets, chain, count, level};
+use super::{Buckets, chain, level};
 use crate::escape::terminal;
 use crate::page::{BOLD, DIM, Length, Page, noted};
 

@@ -3,6 +3,7 @@
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::debug::{Diagnose, Diagnosis, Drift, Finding, FindingKind, Route, Symptom, Verdict};
 use e2e_impactd_proto::terms::{Framework, Side};
+use e2e_impactd_proto::wording;
 
 use super::checks::{self, Fault};
 use super::{drift, failure};
@@ -13,7 +14,6 @@ use crate::intake::Change;
 use crate::project::kinds;
 use crate::repo_path::RepoPath;
 use crate::search;
-use crate::select::wording;
 use crate::snapshot::Snapshot;
 use crate::syntax::{Chain, Source, api};
 

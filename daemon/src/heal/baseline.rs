@@ -4,6 +4,7 @@ use e2e_impactd_proto::Result;
 use e2e_impactd_proto::heal::BaselineLock;
 use e2e_impactd_proto::query::{Query, Selection};
 use e2e_impactd_proto::terms::{CauseKind, Side};
+use e2e_impactd_proto::wording;
 
 use super::compare::{Change, Expectation};
 use crate::change::ChangedFile;
@@ -12,7 +13,6 @@ use crate::impact::{FileImpact, Tracer};
 use crate::location::CONFIG_FILE;
 use crate::repo_path::{RepoPath, file_name};
 use crate::search;
-use crate::select::wording;
 use crate::snapshot::Snapshot;
 
 pub struct Baseline<'a> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use e2e_impactd_proto::heal::{BaselineLock, Bucket, Classify, Disposition, Heal, Heals};
 use e2e_impactd_proto::terms::{Side, Status};
+use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
 use super::baseline::Baseline;
@@ -15,7 +16,6 @@ use crate::engine::Workspace;
 use crate::impact::{FileImpact, Tracer};
 use crate::intake::Change;
 use crate::repo_path::RepoPath;
-use crate::select::wording;
 
 pub fn classify(workspace: &Workspace, request: &Classify) -> Result<Heals> {
     let change = uncommitted(workspace, request.staged)?;

@@ -28,7 +28,7 @@ impl<'a> Attribution<'a> {
 
     pub fn named_spec(&self, typed: &str) -> Result<SpecId> {
         let spec = self.model.spec_id(&self.workspace.repo_path(typed)?);
-        spec.ok_or_else(|| Error::input(format!("{typed} is not a spec"), "`e2e-impactd specs` lists them"))
+        spec.ok_or_else(|| Error::input(format!("{typed} is not a spec"), "`e2e-impactd specs` lists the specs"))
     }
 
     /// The spec that ran. None for a trace of something else, such as a setup file.

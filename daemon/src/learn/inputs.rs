@@ -1,5 +1,6 @@
 //! The files that `learn` is pointed at.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
@@ -27,16 +28,17 @@ pub fn find(directory: &Path, paths: &[String], with_coverage: bool) -> Result<V
     let mut inputs = Vec::new();
     for typed in paths {
         let top = directory.join(typed);
+        let unreadable = |reason: &dyn Display| {
+            Error::input(format!("cannot read {typed}: {reason}"), "give a trace, a coverage file or a folder")
+        };
+        top.metadata().map_err(|error| unreadable(&error))?;
         let walk = ignore::WalkBuilder::new(&top)
             .standard_filters(false)
             .filter_entry(|entry| entry.file_name() != "node_modules")
             .sort_by_file_name(Ord::cmp)
             .build();
         for entry in walk {
-            let entry = entry.map_err(|error| {
-                let reason = error.io_error().map_or_else(|| error.to_string(), |error| error.kind().to_string());
-                Error::input(format!("cannot read {typed}: {reason}"), "give a trace, a coverage file or a folder")
-            })?;
+            let entry = entry.map_err(|error| unreadable(&error))?;
             let in_folder = entry.depth() > 0;
             if entry.path().is_file() && (!in_folder || is_wanted(&entry.file_name().to_string_lossy())) {
                 let name = entry.path().strip_prefix(directory).unwrap_or(entry.path()).display().to_string();

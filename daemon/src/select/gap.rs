@@ -2,9 +2,10 @@
 
 use e2e_impactd_proto::query::{Gap, Selection};
 use e2e_impactd_proto::terms::CauseKind;
+use e2e_impactd_proto::wording::{count, some};
 
 use super::Findings;
-use super::wording::{self, count, some};
+use super::names;
 
 pub fn find(selection: &Selection, findings: &Findings) -> Vec<Gap> {
     let mut gaps = Vec::new();
@@ -12,8 +13,8 @@ pub fn find(selection: &Selection, findings: &Findings) -> Vec<Gap> {
 
     let skipped: Vec<&str> = selection.skipped.iter().map(|skipped| skipped.spec.as_str()).collect();
     if !skipped.is_empty() {
-        let folder = wording::common_folder(selection.run.iter().map(String::as_str).chain(skipped.iter().copied()));
-        let areas = some(wording::areas(&skipped, folder), 20);
+        let folder = names::common_folder(selection.run.iter().map(String::as_str).chain(skipped.iter().copied()));
+        let areas = some(names::areas(&skipped, folder), 20);
         add(
             "skipped",
             format!("A regression in a skipped area would go unseen: {areas} ({}).", count(skipped.len(), "spec")),

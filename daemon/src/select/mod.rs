@@ -2,10 +2,10 @@
 
 mod gap;
 mod impact_map;
+pub mod names;
 mod review;
 mod safety_net;
 mod skip;
-pub mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 

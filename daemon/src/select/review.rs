@@ -2,9 +2,9 @@
 
 use e2e_impactd_proto::query::{MapSource, Review, SafetyNetSource, Selection};
 use e2e_impactd_proto::terms::{CauseKind, Confidence, Side, Tier};
+use e2e_impactd_proto::wording::{count, some};
 
 use super::Findings;
-use super::wording::{count, some};
 
 pub fn write(selection: &Selection, findings: &Findings) -> Review {
     Review {

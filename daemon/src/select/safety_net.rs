@@ -6,7 +6,7 @@ use e2e_impactd_proto::query::SafetyNetSource;
 use e2e_impactd_proto::terms::Warning;
 use heck::ToSnakeCase;
 
-use super::{Catalogue, wording};
+use super::{Catalogue, names};
 use crate::config::{Config, SafetyNetEntry};
 use crate::location::CONFIG_FILE;
 use crate::model::{Spec, SpecId};
@@ -57,7 +57,7 @@ fn configured(catalogue: &Catalogue, entries: &[SafetyNetEntry], warnings: &mut 
 
 fn marked(catalogue: &Catalogue) -> BTreeSet<SpecId> {
     // A folder that holds the whole suite marks nothing.
-    let suite_folder = wording::common_folder(catalogue.ids().map(|spec| &*catalogue.specs[spec].path));
+    let suite_folder = names::common_folder(catalogue.ids().map(|spec| &*catalogue.specs[spec].path));
     let is_marked = |spec: &Spec| {
         repo_path::below(suite_folder, &spec.path).is_some_and(has_mark) || spec.tags.iter().any(|tag| has_mark(tag))
     };
@@ -81,7 +81,7 @@ fn has_mark(name: &str) -> bool {
 fn inferred(catalogue: &Catalogue) -> Option<SpecId> {
     catalogue.ids().min_by_key(|&spec| {
         let path = &catalogue.specs[spec].path;
-        let name = wording::spec_name(path);
+        let name = names::spec_name(path);
         let rank = ENTRANCES.iter().position(|entrance| name.eq_ignore_ascii_case(entrance));
         (rank.unwrap_or(ENTRANCES.len()), path.bytes().filter(|&byte| byte == b'/').count())
     })

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use e2e_impactd_proto::query::Skipped;
+use e2e_impactd_proto::wording;
 
-use super::{Choice, wording};
+use super::{Choice, names};
 use crate::model::{Spec, SpecId};
 
 pub fn explain(choice: &Choice) -> Vec<Skipped> {
@@ -29,7 +30,7 @@ pub fn explain(choice: &Choice) -> Vec<Skipped> {
 }
 
 fn reason(choice: &Choice, spec: &Spec, routes: &[&str]) -> String {
-    let subject = spec.titles.first().map_or_else(|| wording::spec_name(&spec.path), String::as_str);
+    let subject = spec.titles.first().map_or_else(|| names::spec_name(&spec.path), String::as_str);
     let place = if routes.is_empty() { String::new() } else { format!(" at {}", wording::some(routes, 3)) };
     let verdict = if choice.findings.is_empty() {
         "nothing changed"

@@ -9,11 +9,11 @@ use anstyle::AnsiColor;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::map::{Coverage, Map, MappedFile};
 use e2e_impactd_proto::request::{Answer, Command};
+use e2e_impactd_proto::wording::count;
 
 use crate::escape::terminal;
 use crate::output;
 use crate::page::{BOLD, Length, Page, bar, noted};
-use crate::report::count;
 use crate::session::{Session, wrong_answer};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

@@ -5,6 +5,7 @@ mod sources;
 mod words;
 
 use e2e_impactd_proto::terms::{Confidence, Reason, Signal, Tier};
+use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
 pub use self::rank::{Matches, relevance};
@@ -12,7 +13,7 @@ pub use self::words::Words;
 use crate::impact::{Edge, Tracer};
 use crate::model::{Model, SpecId};
 use crate::repo_path;
-use crate::select::{Catalogue, Findings, wording};
+use crate::select::{Catalogue, Findings, names};
 use crate::snapshot::Snapshot;
 
 /// Longer text is a document, whose many words would match every spec.
@@ -75,7 +76,7 @@ impl<'a> Description<'a> {
 
     fn name_specs(&self, model: &Model, catalogue: &Catalogue) -> Vec<Edge> {
         let ids: Vec<SpecId> = catalogue.ids().collect();
-        let folder = wording::common_folder(ids.iter().map(|&spec| &*model.specs()[spec].path));
+        let folder = names::common_folder(ids.iter().map(|&spec| &*model.specs()[spec].path));
         let matches: Vec<_> = ids.iter().map(|&spec| self.read_spec(model, spec, folder)).collect();
         let ranked = ids.iter().zip(&matches).zip(relevance(&matches));
         ranked
@@ -124,7 +125,7 @@ impl<'a> Description<'a> {
         let specs: Vec<_> =
             catalogue.ids().filter(|_| catalogue.model.is_some()).map(|spec| &*catalogue.specs[spec].path).collect();
         let areas =
-            [wording::areas(&specs, wording::common_folder(specs.iter().copied())), requirements.unwrap_or_default()]
+            [names::areas(&specs, names::common_folder(specs.iter().copied())), requirements.unwrap_or_default()]
                 .concat();
         let terms = self.words.terms().iter().filter(|term| !term.is_pair).map(|term| format!("\"{}\"", term.word));
         let cause = match wording::some(terms, 6).as_str() {

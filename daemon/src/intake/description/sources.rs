@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::terms::{Confidence, Side, Signal, Tier};
+use e2e_impactd_proto::wording;
 
 use super::{Description, Matches, relevance, weight};
 use crate::change::ChangedFile;
@@ -11,7 +12,7 @@ use crate::extract::Grammar;
 use crate::impact::{FileImpact, Tracer};
 use crate::model::Model;
 use crate::repo_path::{self, RepoPath};
-use crate::select::{Findings, wording};
+use crate::select::Findings;
 use crate::snapshot::Snapshot;
 
 /// The share of the best file's score that another needs.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use diffy::Patch;
 use e2e_impactd_proto::query::{Document, IntakeKind};
 use e2e_impactd_proto::terms::{Status, Warning};
+use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 use rustc_hash::FxHashMap;
 
@@ -15,7 +16,6 @@ use super::{BY_CONTENT, Change};
 use crate::change::ChangedFile;
 use crate::engine::Workspace;
 use crate::repo_path::{self, RepoPath};
-use crate::select::wording;
 use crate::snapshot::{BlobId, Snapshot};
 
 /// All that a diff, or a series of them, does to one file.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::table::Row;
 use crate::config::{self, Anchor};
 use crate::model::{Spec, SpecId};
-use crate::select::wording;
+use crate::select::names;
 
 /// Each spec's names, in lower case.
 pub struct Index(Vec<Names>);
@@ -64,7 +64,7 @@ impl Index {
             &|spec| spec.path[1..] == name,
             &|spec| spec.path.ends_with(&ending) || (spec.path[1..].contains('/') && ending.ends_with(&spec.path)),
             &|spec| spec.titles.contains(&name) || spec.tags.iter().any(|tag| tag == name.trim_start_matches('@')),
-            &|spec| wording::spec_name(&spec.path) == path || spec.path.contains(&format!("{ending}.")),
+            &|spec| names::spec_name(&spec.path) == path || spec.path.contains(&format!("{ending}.")),
             &|spec| {
                 glob.as_ref().is_some_and(|glob| glob.is_match(&spec.path[1..]))
                     || (super::is_id(&name) && name.len() > 2 && spec.titles.iter().any(|title| cites(title, &name)))

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Document, MatrixTest, Requirement, Traceability};
 use e2e_impactd_proto::terms::{Confidence, Framework, Reason, Side, Signal, Tier, Warning};
+use e2e_impactd_proto::wording;
 
 use self::table::Row;
 use super::description::{self, Description, Matches, Words, weight};
@@ -15,7 +16,7 @@ use crate::config::{self, Anchor};
 use crate::impact::Edge;
 use crate::model::{Spec, SpecId};
 use crate::repo_path::{self, RepoPath};
-use crate::select::{Findings, wording};
+use crate::select::Findings;
 
 pub struct Matrix {
     name: String,

@@ -1,24 +1,8 @@
-//! Pieces of the sentences in an answer.
+//! What people call specs and the areas that they test.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
 use crate::repo_path;
-
-/// `1 spec`, `2 specs`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// `a, b, c and 4 more`.
-pub fn some(items: impl IntoIterator<Item = impl Display>, limit: usize) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<_> = items.by_ref().take(limit).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
-}
 
 /// The areas of the product that `specs` test, largest first: their folders, or their names where they share one.
 pub fn areas<'a>(specs: &[&'a str], suite_folder: &str) -> Vec<&'a str> {

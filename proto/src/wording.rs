@@ -1,0 +1,18 @@
+//! Pieces of sentences, which the daemon and the client word alike.
+
+use std::fmt::Display;
+
+/// `1 spec`, `2 specs`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b, c and 4 more`.
+pub fn some(items: impl IntoIterator<Item = impl Display>, limit: usize) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(limit).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
