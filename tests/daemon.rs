@@ -341,3 +341,11 @@ fn a_closed_pipe_ends_quietly() {
     let outcome = Outcome::of(repo.command(BINARY).arg("query").stdout(writer));
     assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
 }
+
+#[test]
+fn no_daemon_leaves_none_behind_even_when_asked_to_start_one() {
+    let repo = Repo::shop();
+    let outcome = repo.run(&["daemon", "start", "--no-daemon"]);
+    assert!(outcome.code == 2 && outcome.stderr.contains("--no-daemon"), "{outcome:?}");
+    assert_eq!(repo.daemon()["running"], false);
+}

@@ -14,6 +14,8 @@ use crate::connection::{self, Daemon, NoAnswer};
 use crate::output;
 use crate::progress::Progress;
 
+pub const NO_DAEMON: &str = "--no-daemon";
+
 pub struct Session {
     location: Location,
     context: Context,
@@ -38,7 +40,7 @@ impl Session {
             directory,
         };
         let off_switch = match env::var("E2E_IMPACT_DAEMON").as_deref() {
-            _ if no_daemon => Some("--no-daemon"),
+            _ if no_daemon => Some(NO_DAEMON),
             Ok("0" | "false") => Some("E2E_IMPACT_DAEMON=0"),
             Ok("1" | "true") => None,
             _ => context.in_ci().then_some("CI"),

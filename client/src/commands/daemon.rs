@@ -6,13 +6,14 @@ use std::{env, io};
 
 use e2e_impactd_daemon::Server;
 use e2e_impactd_proto::request::Command;
+use e2e_impactd_proto::wording::count;
 use e2e_impactd_proto::{Error, Result};
 use serde::Serialize;
 
 use crate::connection::{self, Daemon, NoAnswer, State};
 use crate::output::{self, Format};
 use crate::progress::Progress;
-use crate::session::Session;
+use crate::session::{NO_DAEMON, Session};
 
 /// Start, stop or inspect this working tree's daemon
 ///
@@ -64,6 +65,9 @@ pub struct Status {
 }
 
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
+    if session.off_switch() == Some(NO_DAEMON) && matches!(args.action, Action::Start | Action::Run { .. }) {
+        return Err(Error::input(format!("{NO_DAEMON} forbids starting a daemon"), "leave that flag out"));
+    }
     match args.action {
         Action::Start => start(session)?,
         Action::Stop => stop(session)?,
@@ -71,10 +75,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
         Action::Run { detached } => return serve(session, detached),
     }
     let status = Status::of(session);
-    match args.format {
-        Format::Json => output::print_json(&status)?,
-        Format::Text => output::print(status.text())?,
-    }
+    args.format.print(&status, || status.text())?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -174,11 +175,11 @@ impl Status {
         }
         let watching = match &self.watch_problem {
             Some(why) => format!("nothing, so each query sweeps the working tree: {why}"),
-            None => format!("{} folders", self.watched_folders),
+            None => count(self.watched_folders as usize, "folder"),
         };
         let rows = [
             ("watching", Some(watching)),
-            ("parsed", Some(format!("{} files since it started", self.files_parsed))),
+            ("parsed", Some(format!("{} since it started", count(self.files_parsed as usize, "file")))),
             ("index", self.index_problem.as_ref().map(|why| format!("not saved: {why}")).or(self.index.clone())),
             ("socket", self.socket.clone()),
             ("log", self.log.clone()),
