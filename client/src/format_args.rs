@@ -8,7 +8,7 @@ use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
 
 use crate::page::Length;
-use crate::runner::formats;
+use crate::runner::{self, formats};
 use crate::session::Session;
 use crate::{escape, output, report};
 
@@ -71,7 +71,7 @@ impl FormatArgs {
 
     pub fn print(&self, mut selection: Selection, session: &Session) -> Result<()> {
         if matches!(self.format, Format::Playwright | Format::Cypress | Format::Github) {
-            crate::commands::query::require_a_runner(&selection)?;
+            runner::require_one(&selection.suites)?;
         }
         match self.format {
             Format::Text => output::print_styled(&report::text(&selection, self.length)),

@@ -78,7 +78,7 @@ fn text(report: &Report, length: Length) -> String {
     let Report { checkup, daemon, daemon_off } = report;
     let mut page = Page::default();
     let mut row = |label: &str, value: &str, note: &str| page.line(format!("{label:<8}{}", noted(value, note)));
-    row("Root", &checkup.root, &format!("{} files", checkup.files));
+    row("Root", &checkup.root, &count(checkup.files, "file"));
     for suite in &checkup.suites {
         let driving =
             if suite.apps.is_empty() { String::new() } else { format!(", driving {}", suite.apps.join(", ")) };
@@ -92,9 +92,11 @@ fn text(report: &Report, length: Length) -> String {
     row("Base", checkup.base.as_deref().unwrap_or("none"), &merge_base.unwrap_or_default());
     match (daemon_off, daemon.pid) {
         (Some(why), _) => row("Daemon", "off", why),
-        (None, Some(pid)) => {
-            row("Daemon", "running", &format!("process {pid}, watching {} folders", daemon.watched_folders))
-        }
+        (None, Some(pid)) => row(
+            "Daemon",
+            "running",
+            &format!("process {pid}, watching {}", count(daemon.watched_folders as usize, "folder")),
+        ),
         (None, None) => row("Daemon", "not running", ""),
     }
     row("Index", daemon.index.as_deref().unwrap_or("none"), "");

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
+use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Query, Selection};
 use e2e_impactd_proto::request::{Answer, Command};
 use e2e_impactd_proto::terms::Warning;
-use e2e_impactd_proto::{Error, Result};
 
 use crate::change_args::ChangeArgs;
 use crate::format_args::FormatArgs;
@@ -45,15 +45,6 @@ pub fn select(query: Query, session: &Session) -> Result<Selection> {
     let Answer::Query(selection) = session.ask(Command::Query(query))? else { return Err(wrong_answer()) };
     warn(&selection.warnings);
     Ok(*selection)
-}
-
-/// A matrix alone gives a selection that no runner can run, which must not pass for nothing to run.
-pub fn require_a_runner(selection: &Selection) -> Result<()> {
-    if selection.suites.is_empty() {
-        let cure = "use `query` with --format text, markdown or json to list the matrix's tests";
-        return Err(Error::input("no Playwright or Cypress suite was found to run the selection", cure));
-    }
-    Ok(())
 }
 
 pub fn warn(warnings: &[Warning]) {

@@ -31,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let mut selection = super::query::select(args.change.query()?, session)?;
-    super::query::require_a_runner(&selection)?;
+    runner::require_one(&selection.suites)?;
     let skips_nothing = selection.skipped.is_empty();
     if let Err(Unconfirmed(why)) = gate::pass(&mut selection, args.yes || skips_nothing, &args.change) {
         output::warn(&format!("{why}, so every spec runs"));

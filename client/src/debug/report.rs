@@ -21,7 +21,7 @@ pub fn outcome(prose: &mut Prose, outcome: &Outcome) {
         _ if outcome.runs == 0 => {}
         (Some(test), 1..) => prose.sentence(format!("\"{test}\" failed in {rate}{}.", symptom(outcome.symptom))),
         _ => prose.sentence(format!(
-            "{} passed in all of {}.",
+            "{} passed, with no failure in {}.",
             count(outcome.tests.len(), "test"),
             count(outcome.runs as usize, "run")
         )),

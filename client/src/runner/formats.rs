@@ -66,9 +66,7 @@ struct Job<'a> {
 fn only_suite<'a>(root: &Path, suites: &'a [Share], framework: Framework) -> Result<&'a Share> {
     match suites.iter().filter(|suite| suite.framework == framework).collect::<Vec<_>>().as_slice() {
         [suite] => Ok(suite),
-        [] => {
-            Err(Error::input(format!("there is no {framework} suite"), "`e2e-impactd doctor` shows the suites found"))
-        }
+        [] => Err(Error::input(format!("there is no {framework} suite"), "`e2e-impactd doctor` shows what was found")),
         several => {
             let names: Vec<String> = several.iter().map(|suite| Runner { root, suite }.name()).collect();
             Err(Error::input(

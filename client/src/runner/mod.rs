@@ -94,6 +94,15 @@ impl Runner<'_> {
     }
 }
 
+/// A matrix alone gives a selection that no runner can run, which must not pass for nothing to run.
+pub fn require_one(suites: &[Share]) -> Result<()> {
+    if suites.is_empty() {
+        let cure = "use `query` with --format text, markdown or json to list the matrix's tests";
+        return Err(Error::input("no Playwright or Cypress suite was found to run the selection", cure));
+    }
+    Ok(())
+}
+
 /// The program that `npx` would start in `folder`, if it needs no download.
 pub fn find_program(folder: &Path, name: &str) -> Option<PathBuf> {
     let file = if cfg!(windows) { format!("{name}.cmd") } else { name.to_owned() };

@@ -61,12 +61,7 @@ pub fn with_pending(
 pub fn hotspots(workspace: &Workspace, window: Window) -> Result<Hotspots> {
     workspace.git()?;
     let model = workspace.model()?;
-    if model.specs().is_empty() {
-        return Err(Error::input(
-            "no Playwright or Cypress spec was found",
-            "`e2e-impactd doctor` says what was looked for",
-        ));
-    }
+    crate::query::suite(workspace, &model, None)?;
     read(workspace, window, Depth::Whole, |reader, coverage| {
         let mut hotspots = Vec::new();
         for spec in model.specs() {

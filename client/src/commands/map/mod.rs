@@ -27,7 +27,7 @@ enum Format {
 
 /// Show the specs that each file reaches, and the screens and endpoints that no spec does
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  e2e-impactd map --format html > map.html")]
+#[command(after_help = "Example:\n  e2e-impactd map --format html > /tmp/map.html")]
 pub struct Args {
     /// Keep to the suite of this Playwright or Cypress config
     #[arg(long, value_name = "FILE")]
