@@ -188,3 +188,12 @@ fn the_text_names_the_place_and_the_new_value() {
     let refused = repo.run(&["check", "--base", "no-such-branch"]);
     assert_eq!((refused.code, refused.stdout.as_str()), (2, ""));
 }
+
+#[test]
+fn a_route_in_another_language_is_known_by_its_quoted_path() {
+    let server = "//- server/routes.go\nfunc routes() { mux.HandleFunc(\"/about/{topic}\", about) }";
+    let repo = || app(&[PLAYWRIGHT, NEXT, server, "//+ probe /about/tea"]);
+    let rename = Edit("server/routes.go", "/about/", "/info/");
+    check(&repo(), &[rename], &["e2e/probe.spec.ts:3 route /about/tea -> /info/{topic}"]);
+    check(&repo(), &[rename, Write("server/old.go", "mux.HandleFunc(\"/about/{topic}\", moved)")], &[]);
+}

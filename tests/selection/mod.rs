@@ -8,6 +8,7 @@ pub mod fixture;
 mod footprints;
 mod generated;
 mod helpers;
+mod incremental;
 mod languages;
 mod modules;
 mod monorepos;

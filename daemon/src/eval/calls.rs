@@ -210,11 +210,9 @@ impl<'a> Interpreter<'a> {
             Value::List(id) if self.escaped.insert((1, id)) => {
                 self.items(value).iter().for_each(|item| self.escape(item))
             }
-            Value::Object(id) if self.heap.objects[id].class.is_some() => {
-                if !self.escaped_instances.contains(value) {
-                    self.escaped_instances.push(value.clone());
-                    self.methods(value).iter().for_each(|method| self.escape(method));
-                }
+            Value::Object(id) if self.heap.objects[id].class.is_some() && self.escaped.insert((2, id)) => {
+                self.escaped_instances.push(value.clone());
+                self.methods(value).iter().for_each(|method| self.escape(method));
             }
             Value::Object(id) if self.escaped.insert((2, id)) => {
                 self.entries(value).iter().for_each(|(_, part)| self.escape(part))

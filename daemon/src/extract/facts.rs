@@ -78,6 +78,8 @@ pub struct Entry {
     pub paths: Vec<Name>,
     /// The declaration or entry that it is written in.
     pub owner: DeclId,
+    /// Whether it has nothing of its own but a path and children, as a menu has.
+    pub only_groups: bool,
     /// The name by which links can refer to it.
     pub link_name: Option<Name>,
     /// The top-level name of its parent, where the entry names one.

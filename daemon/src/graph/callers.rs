@@ -29,7 +29,7 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
         matches!(graph.standing(file), Standing::Shell(_)) && kinds::is_build_config(project, &project[file].path);
     let only_matches = graph.conventions.guards.contains(&file);
     let mut calls = Vec::new();
-    for (node, mark) in marks.filter(|(_, mark)| !is_config && !(only_matches && mark.kind == MarkKind::Path)) {
+    for (node, mark) in marks.filter(|(_, mark)| !(is_config || only_matches && mark.kind == MarkKind::Path)) {
         calls.extend(called(project, graph, file, mark, makes_requests).into_iter().map(|route| (route, node)));
     }
     calls.sort_unstable();

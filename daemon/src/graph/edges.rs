@@ -1,6 +1,7 @@
 //! The uses between declarations, both ways.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::link::{FileLinks, Linker};
 use crate::extract::facts::{DeclId, MODULE, Role};
@@ -27,6 +28,29 @@ impl Edges {
     pub fn replace(&mut self, project: &Project, changed: Vec<(FileId, FileLinks)>) {
         changed.into_iter().for_each(|(file, links)| self.links[file as usize] = links);
         self.invert(project);
+    }
+
+    /// `added` are the uses that `links` has and the file's present links have not.
+    pub fn add(&mut self, file: FileId, links: FileLinks, added: &[(DeclId, Node)]) {
+        self.links[file as usize] = links;
+        for &(decl, target) in added {
+            let (users, edge) = (&mut self.users[target.file as usize], (target.decl, Node { file, decl }));
+            users.insert(users.partition_point(|known| *known < edge), edge);
+        }
+    }
+
+    pub fn has_registrations(&self) -> bool {
+        self.links.iter().any(|links| !links.registrations.is_empty())
+    }
+
+    /// `nodes` and all that they use.
+    pub fn closure(&self, mut nodes: Vec<Node>) -> Vec<Node> {
+        let (mut seen, mut next): (FxHashSet<_>, _) = (nodes.iter().copied().collect(), 0);
+        while let Some(&node) = nodes.get(next) {
+            nodes.extend(self.uses(node).filter(|&used| seen.insert(used)));
+            next += 1;
+        }
+        nodes
     }
 
     fn invert(&mut self, project: &Project) {

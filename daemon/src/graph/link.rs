@@ -268,10 +268,9 @@ impl<'a> Linking<'a> {
         let rest = written[folder.len()..].trim_start_matches('/').split('?').next().unwrap_or("");
         for root in project.expand(file, &format!("{folder}/")).iter().filter(|_| written.contains('/')) {
             let tail = if crate::repo_path::extension(rest).is_empty() { "*" } else { "" };
-            let Some(matcher) = Matcher::glob(
-                &format!("{}/{rest}{tail}", glob::escape(root)).trim_start_matches('/').to_owned(),
-                false,
-            ) else {
+            let Some(matcher) =
+                Matcher::glob(format!("{}/{rest}{tail}", glob::escape(root)).trim_start_matches('/'), false)
+            else {
                 continue;
             };
             let is_loaded = |target: &FileId| {

@@ -27,7 +27,7 @@ use self::named::Names;
 use self::routes::Routes;
 pub use self::sides::{ENTRY_POINT, STARTING_SCRIPTS, Standing};
 use self::url::Url;
-use crate::extract::facts::MarkKind;
+use crate::extract::facts::{DeclId, MarkKind};
 use crate::project::packages::PackageId;
 use crate::project::runners::Plan;
 use crate::project::{FileId, Node, Project};
@@ -103,6 +103,12 @@ impl Graph {
         let files = self.files_under_test(project);
         self.callers = callers::join(project, self, &files);
         self.global_styles = files.iter().flat_map(|&file| &self.edges.links(file).global_styles).copied().collect();
+    }
+
+    /// Takes in new uses, by which the `adopted` files become part of the app.
+    pub fn add_uses(&mut self, file: FileId, links: FileLinks, added: &[(DeclId, Node)], adopted: &[FileId]) {
+        self.edges.add(file, links, added);
+        adopted.iter().for_each(|&orphan| self.standings[orphan as usize] = Standing::App);
     }
 
     pub fn link(&self, project: &Project, file: FileId) -> FileLinks {

@@ -225,7 +225,8 @@ impl Composer<'_> {
         let Some(entry) = project.decl(node).entry() else { return self.routes.at(node).to_vec() };
         self.routes.by_entry.insert(node, Vec::new());
         let kind = match entry.kind {
-            EntryKind::Screen | EntryKind::RenderedScreen if self.only_groups(node) => RouteKind::Layout,
+            // It may be a menu's, and must not win a URL from the real route.
+            _ if entry.only_groups && project.decl(node).uses.is_empty() => RouteKind::Layout,
             EntryKind::Screen | EntryKind::RenderedScreen => RouteKind::Screen,
             EntryKind::Forward => RouteKind::Forward,
             EntryKind::Handler(method) => RouteKind::Endpoint(method),
@@ -252,12 +253,6 @@ impl Composer<'_> {
             }
         }
         self.routes.by_entry[&node].clone()
-    }
-
-    /// An entry with no content of its own may be a menu's, and must not win a URL from the real route.
-    fn only_groups(&self, node: Node) -> bool {
-        let decl = self.project.decl(node);
-        decl.uses.is_empty() && decl.marks.is_empty()
     }
 
     /// The entries, or the route files, that an entry lies below.

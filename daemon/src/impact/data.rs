@@ -73,7 +73,7 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
     {
         let before = old().and_then(|text| catalogue::messages(path, &text));
         trace_catalogue(tracing, model, file, locale, before, &messages)?;
-    } else if both().is_some_and(|(old, new)| old.to_string() == new.to_string()) {
+    } else if both().is_some_and(|(old, new)| serde_json::to_vec(&old).ok() == serde_json::to_vec(&new).ok()) {
         tracing.harmless("only its layout changed");
     } else {
         return Ok(false);

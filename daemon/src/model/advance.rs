@@ -1,5 +1,7 @@
 //! Brings a model up to date, redoing only as much as an edit can have changed.
 
+use std::collections::BTreeSet;
+
 use super::{Analysis, Model};
 use crate::extract::Facts;
 use crate::extract::facts::{MarkKind, Role};
@@ -29,34 +31,39 @@ impl Model {
         else {
             return false;
         };
-        let Some(analysis) = self.analysis.take() else { return false };
+        let Some(mut analysis) = self.analysis.take() else { return false };
         let (mut relinked, mut is_settled) = (Vec::new(), true);
-        let mut must_rebuild = false;
         for &(file, blob) in &edits {
-            let before = outline(&self.project, &analysis, file);
+            let (before, imported) = (outline(&self.project, &analysis, file), self.imports_of(file));
             let old = self.project.replace(file, blob, library);
-            must_rebuild |= self.configures(file) || !keeps_shape(&old, &self.project, &analysis, file);
-            if must_rebuild {
-                continue;
+            if self.configures(file) || !keeps_shape(&old, &self.project, &analysis, file) {
+                return false;
             }
-            let links = analysis.graph.link(&self.project, file);
+            let (links, now_imported) = (analysis.graph.link(&self.project, file), self.imports_of(file));
+            let same_imports =
+                imported == now_imported && foreign_imports(&old).eq(foreign_imports(&self.project[file]));
+            // What test code imports has a say in which files are specs.
+            if !same_imports && analysis.graph.standing(file) != Standing::App {
+                return false;
+            }
             let is_read = analysis.reach.footprints.iter().any(|footprint| footprint.trace.read.contains(&file));
-            let same_imports = old.facts.specifiers.iter().map(|(name, _)| name).eq(self.project[file]
-                .facts
-                .specifiers
-                .iter()
-                .map(|(name, _)| name));
-            is_settled &= !is_read
-                && same_imports
-                && links == *analysis.graph.edges.links(file)
-                && before == outline(&self.project, &analysis, file);
-            must_rebuild |= !same_imports && analysis.graph.standing(file) != Standing::App;
-            relinked.push((file, links));
+            is_settled &=
+                !is_read && imported.is_subset(&now_imported) && before == outline(&self.project, &analysis, file);
+            is_settled &=
+                kinds::imports_unit_runner(&old.facts) == kinds::imports_unit_runner(&self.project[file].facts);
+            if !is_settled {
+                relinked.push((file, links));
+            } else if !same_imports || links != *analysis.graph.edges.links(file) {
+                relinked.extend(analysis.absorb(&self.project, file, links).err().map(|links| (file, links)));
+                is_settled = relinked.is_empty();
+            }
         }
-        if !must_rebuild {
-            self.analysis = Some(if is_settled { analysis } else { self.redo(analysis, relinked, library) });
-        }
-        !must_rebuild
+        self.analysis = Some(if is_settled { analysis } else { self.redo(analysis, relinked, library) });
+        true
+    }
+
+    fn imports_of(&self, file: FileId) -> BTreeSet<FileId> {
+        self.project.imported_files(file).collect()
     }
 
     /// Whether a file has a say in what the suites are, in where imports lead, or in what text means.
@@ -91,6 +98,10 @@ impl Model {
     }
 }
 
+fn foreign_imports(file: &File) -> impl Iterator<Item = &str> {
+    file.facts.specifiers.iter().map(|(specifier, _)| &**specifier).filter(|specifier| !specifier.starts_with('.'))
+}
+
 /// Whether other files' edges, and the frameworks' conventions, hold for the new content as for the old.
 fn keeps_shape(old: &File, project: &Project, analysis: &Analysis, file: FileId) -> bool {
     let (before, after) = (&*old.facts, &*project[file].facts);
@@ -119,7 +130,7 @@ fn keeps_shape(old: &File, project: &Project, analysis: &Analysis, file: FileId)
 }
 
 /// The marks that say something of the whole app.
-fn declarations(facts: &Facts) -> impl Iterator<Item = (MarkKind, &str)> {
+pub(super) fn declarations(facts: &Facts) -> impl Iterator<Item = (MarkKind, &str)> {
     let marks = facts.decls.iter().flat_map(|decl| &decl.marks);
     marks
         .filter(|mark| {

@@ -1,5 +1,6 @@
 //! One snapshot, understood: its suites, its graph and each spec's footprint. Knows no change.
 
+mod added_uses;
 mod advance;
 mod views;
 

@@ -47,7 +47,7 @@ impl Contents {
         let files = graph.files_under_test(project);
         let exits: FxHashMap<_, _> = files.par_iter().flat_map_iter(|&file| exits_in(project, file)).collect();
         let gather = |roots: Vec<Node>| {
-            let nodes = closure(graph, roots);
+            let nodes = graph.edges.closure(roots);
             let mut found: Vec<_> = nodes.iter().filter_map(|node| exits.get(node)).flatten().cloned().collect();
             found.sort_unstable();
             found.dedup();
@@ -98,13 +98,4 @@ fn exits_of(project: &Project, node: Node) -> Vec<Exit> {
         }));
     }
     exits
-}
-
-fn closure(graph: &Graph, mut nodes: Vec<Node>) -> Vec<Node> {
-    let (mut seen, mut next): (FxHashSet<_>, _) = (nodes.iter().copied().collect(), 0);
-    while let Some(&node) = nodes.get(next) {
-        nodes.extend(graph.edges.uses(node).filter(|&used| seen.insert(used)));
-        next += 1;
-    }
-    nodes
 }

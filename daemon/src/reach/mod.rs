@@ -95,6 +95,10 @@ pub struct Blindness {
 }
 
 impl Reach {
+    pub fn forget_indirect_visitors(&mut self) {
+        self.all_visitors.fill_with(OnceLock::new);
+    }
+
     pub fn new(
         project: &Project,
         library: &dyn Library,

@@ -81,7 +81,7 @@ impl<'a> Summary<'a> {
     fn add_entry(&mut self, kind: EntryKind, paths: Vec<String>, owner: DeclId, line: Line, span: Span) -> DeclId {
         let name = format!("{kind:?} {}", paths.join(" "));
         let paths = paths.into_iter().map(Name::from).collect();
-        let entry = Entry { kind, paths, owner, link_name: None, parent_name: None };
+        let entry = Entry { kind, paths, owner, only_groups: false, link_name: None, parent_name: None };
         self.add_decl(&name, Role::Entry(Box::new(entry)), line, span)
     }
 

@@ -109,6 +109,10 @@ impl<'a> Summary<'a> {
             .collect();
         let first_mark = self.mark_count();
         let id = self.add_entry(EntryKind::Screen, paths, self.current, props[0].line, Span::default());
+        if let Role::Entry(entry) = &mut self.decl(id).role {
+            entry.only_groups =
+                props.iter().all(|field| field.name() == "children" || !CONTENT_KEYS.contains(&field.name()));
+        }
         for field in props {
             match (field.name(), &field.value) {
                 ("getParentRoute", Expr::Function(getter)) => self.name_parent(id, &getter.body),
@@ -178,6 +182,9 @@ impl<'a> Summary<'a> {
             self.fold(path).iter().map(|path| path.trim_start_matches('/').to_owned()).collect()
         });
         let entry = self.add_entry(EntryKind::Screen, paths, self.current, call.line, Span::default());
+        if let Role::Entry(entry) = &mut self.decl(entry).role {
+            entry.only_groups = file.is_none();
+        }
         self.inside(entry, |this| {
             file.into_iter().for_each(|file| this.route_module(file, call.line));
             this.exprs(rest);

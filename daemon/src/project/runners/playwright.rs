@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{PlannedSpec, Reader};
 use crate::eval::Value;
+use crate::extract::facts::Use;
 use crate::pattern::has_hole;
 use crate::project::glob::Matcher;
 use crate::project::{FileId, kinds};
@@ -104,13 +105,15 @@ fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
     files
 }
 
-/// Also true where that cannot be told, if there is a config that selects the file.
+/// Under a config, also true of a file that shows no sign of being a unit test.
 fn uses_playwright(reader: &Reader, file: FileId) -> bool {
-    let project = reader.project;
-    let is_unreadable = project[file].facts.problem.is_some() && reader.plan.config.is_some();
-    let closure = project.import_closure([file], |_| true);
-    is_unreadable
-        || closure.into_iter().any(|file| project[file].facts.imports(|specifier| specifier.contains("playwright")))
+    let (project, facts) = (reader.project, &reader.project[file].facts);
+    let mut names = facts.decls.iter().flat_map(|decl| &decl.uses).filter_map(Use::root);
+    let imports_the_app = project.imported_files(file).any(|target| !kinds::is_in_test_folder(&project[target].path));
+    let may_be_unit_test = imports_the_app || names.any(|name| matches!(name, "describe" | "it" | "jest" | "vi"));
+    let imports_it = |file: FileId| project[file].facts.imports(|specifier| specifier.contains("playwright"));
+    reader.plan.config.is_some() && !may_be_unit_test
+        || project.import_closure([file], |_| true).into_iter().any(imports_it)
 }
 
 /// The patterns that are known, and whether there are others.
