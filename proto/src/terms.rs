@@ -89,7 +89,7 @@ impl Warning {
     }
 }
 
-/// A screen or an endpoint, by its route pattern: `/users/:id`, `POST /api/orders`.
+/// A screen or an endpoint, by its route pattern: `/users/:id`, or `POST /api/orders` where a handler has a method.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode, Serialize)]
 pub struct Place {
     pub kind: PlaceKind,

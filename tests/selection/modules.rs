@@ -215,3 +215,12 @@ fn a_spec_may_import_the_app() {
         &[(File("lib/tax.ts"), "cart probe"), (File("tsconfig.json"), GLOBAL)],
     );
 }
+
+#[test]
+fn an_app_file_that_was_not_read_is_a_warning() {
+    let page = "//- app/cart/page.tsx\nimport { table } from './table';\nexport default () => <p>{table}</p>;";
+    let repo = super::fixture::app(&[PLAYWRIGHT, NEXT, page]);
+    repo.write("app/cart/table.ts", format!("export const table = {};", "[".repeat(20_000)));
+    let answer = repo.json(&["query", "--no-daemon", "--files", "app/login/page.tsx"]);
+    assert_eq!(crate::support::column(&answer["warnings"], "kind"), ["unparsed"]);
+}

@@ -80,3 +80,14 @@ test('works', ({ page }) => page.goto('/cart'));";
         );
     }
 }
+
+#[test]
+fn yaml_that_expands_without_bound_is_not_read() {
+    let level = |n: usize| format!("l{}: &l{} [{}]\n", n + 1, n + 1, vec![format!("*l{n}"); 9].join(","));
+    let bomb = format!("l0: &l0 [x]\n{}", (0..12).map(level).collect::<String>());
+    let repo =
+        super::fixture::app(&[PLAYWRIGHT, NEXT, &format!("//- locales/en.yml\n{bomb}\n//- data/bomb.yml\n{bomb}")]);
+    for path in ["locales/en.yml", "data/bomb.yml"] {
+        assert_eq!(repo.json(&["query", "--no-daemon", "--files", path])["run_all_causes"][0]["kind"], "unmapped");
+    }
+}

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::graph::STARTING_SCRIPTS;
+use crate::project::packages::runs_script;
 use serde_json::Value;
 
 /// Keys that describe a package, or set up tools that no run of the app uses.
@@ -72,8 +74,7 @@ fn changed_keys<'a>(old: &'a Value, new: &'a Value) -> BTreeSet<&'a str> {
 /// A linter's script, unless one that starts or builds the app runs it.
 fn is_tool_script(name: &str, manifest: &Value) -> bool {
     let scripts = manifest["scripts"].as_object().into_iter().flatten();
-    let mut starting =
-        scripts.filter(|(other, _)| crate::graph::STARTING_SCRIPTS.iter().any(|start| other.contains(start)));
+    let mut starting = scripts.filter(|(other, _)| STARTING_SCRIPTS.iter().any(|start| other.contains(start)));
     TOOL_SCRIPTS.iter().any(|tool| name.starts_with(tool))
-        && !starting.any(|(_, command)| crate::project::packages::runs_script(command.as_str().unwrap_or(""), name))
+        && !starting.any(|(_, command)| runs_script(command.as_str().unwrap_or(""), name))
 }

@@ -15,6 +15,7 @@ use e2e_impactd_proto::{Error, Result};
 use crate::engine::Workspace;
 use crate::intake::Change;
 use crate::project::At;
+use crate::query::suite;
 use crate::reach::FootprintId;
 
 /// Something that is gone, and one piece of test code that depends on it.
@@ -43,7 +44,7 @@ pub fn answer(workspace: &Workspace, query: &Query) -> Result<Check> {
             .map(|cause| Warning::new("check", format!("{} was not checked: {}", cause.path, cause.reason))),
     );
     change.with_tracer(workspace, |tracer| {
-        let (model, only) = (tracer.model, crate::query::suite(workspace, tracer.model, query.config.as_deref())?);
+        let (model, only) = (tracer.model, suite(workspace, tracer.model, query.config.as_deref())?);
         let mut found: BTreeMap<_, (Loss, BTreeSet<String>)> = BTreeMap::new();
         for loss in selectors::losses(tracer, &change.files).into_iter().chain(routes::losses(tracer, &change.files)?) {
             let footprint = &model.reach().footprints[loss.footprint];

@@ -11,6 +11,7 @@ use crate::extract::parse::decode;
 use crate::graph::Standing;
 use crate::graph::url::{Url, score, segments};
 use crate::impact::Tracer;
+use crate::project::kinds::inert_kind;
 use crate::reach::FootprintId;
 use crate::repo_path::{RepoPath, extension};
 use crate::snapshot::BlobId;
@@ -20,8 +21,7 @@ const SERVER_LANGUAGES: &[&str] = &["go", "py", "rb", "php", "java", "kt", "cs",
 /// `unserved` are the URLs that specs depend on and that no traced route serves.
 pub fn losses(tracer: &Tracer, changed: &[ChangedFile], unserved: &[(FootprintId, &UrlUse)]) -> Vec<Loss> {
     let project = &tracer.model.project;
-    let is_server_code =
-        |path: &str| SERVER_LANGUAGES.contains(&extension(path)) && crate::project::kinds::inert_kind(path).is_none();
+    let is_server_code = |path: &str| SERVER_LANGUAGES.contains(&extension(path)) && inert_kind(path).is_none();
     let (mut losses, mut remaining) = (Vec::new(), None);
     for file in changed.iter().filter(|file| is_server_code(&file.path)) {
         let (old, new) = (declared(tracer, &file.path, file.old), declared(tracer, &file.path, file.new));

@@ -9,12 +9,15 @@ use super::{Loss, successor};
 use crate::change::ChangedFile;
 use crate::eval::{Purpose, UrlUse};
 use crate::extract::facts::Method;
+use crate::extract::parse::decode;
+use crate::graph::Standing;
 use crate::graph::routes::{Route, RouteKind};
 use crate::graph::url::Url;
 use crate::impact::Tracer;
 use crate::model::Model;
 use crate::pattern::has_hole;
 use crate::project::{facts_of, grammar_of};
+use crate::snapshot::BlobId;
 
 pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
     let model = tracer.model;
@@ -123,10 +126,10 @@ fn may_remove_a_route(tracer: &Tracer, file: &ChangedFile) -> bool {
 fn has_left_the_traced_code(model: &Model, tracer: &Tracer, changed: &[ChangedFile], url: &UrlUse) -> bool {
     let Some(path) = Url::parse(&url.pattern).map(|url| url.to_string()) else { return false };
     let fixed = path.split('*').next().unwrap_or(&path).trim_end_matches('/');
-    let mentions = |file: &ChangedFile, blob: Option<crate::snapshot::BlobId>| {
+    let mentions = |file: &ChangedFile, blob: Option<BlobId>| {
         let text = blob
             .and_then(|blob| tracer.library.bytes(&file.path, blob))
-            .map(|bytes| crate::extract::parse::decode(&bytes))
+            .map(|bytes| decode(&bytes))
             .unwrap_or_default();
         text.match_indices(fixed)
             .filter(|(at, _)| {
@@ -135,9 +138,10 @@ fn has_left_the_traced_code(model: &Model, tracer: &Tracer, changed: &[ChangedFi
             .count()
     };
     let is_source = |file: &&ChangedFile| {
-        model.project.id(&file.path).is_some_and(|id| {
-            !matches!(model.graph().standing(id), crate::graph::Standing::Test | crate::graph::Standing::Inert(_))
-        })
+        model
+            .project
+            .id(&file.path)
+            .is_some_and(|id| !matches!(model.graph().standing(id), Standing::Test | Standing::Inert(_)))
     };
     changed.iter().filter(is_source).any(|file| {
         model.project.id(&file.path).is_some_and(|id| model.project[id].facts.problem.is_some())

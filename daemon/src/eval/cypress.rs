@@ -7,6 +7,7 @@ use super::value::Locator;
 use super::{Interpreter, Value};
 use crate::extract::facts::Method;
 use crate::extract::is_test_id;
+use crate::pattern::has_hole;
 
 const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "trigger", "realClick"];
 const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings"];
@@ -66,7 +67,7 @@ impl Interpreter<'_> {
             args[0].spellings().into_iter().map(|name| (name, last.clone())).collect()
         };
         for (name, function) in named {
-            if crate::pattern::has_hole(&name) {
+            if has_hole(&name) {
                 self.escape(&function);
             }
             let definition = self.heap.list(vec![function, leading.clone()]);

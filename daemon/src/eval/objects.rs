@@ -3,6 +3,7 @@
 use super::exprs::merge;
 use super::value::{Closure, Locator, Object};
 use super::{Interpreter, Value};
+use crate::extract::syntax::ClassMember;
 use crate::extract::syntax::{Expr, Prop};
 use crate::pattern::has_hole;
 
@@ -127,8 +128,7 @@ impl<'a> Interpreter<'a> {
     /// A method or getter, or a static field, of a class or its ancestors.
     pub(super) fn class_member(&mut self, class: usize, key: &str, is_static: bool) -> Option<Value> {
         let found = self.heap.classes[class].clone();
-        let is_wanted =
-            |member: &&crate::extract::syntax::ClassMember| member.prop.name() == key && member.is_static == is_static;
+        let is_wanted = |member: &&ClassMember| member.prop.name() == key && member.is_static == is_static;
         match (found.class.members.iter().find(is_wanted).map(|member| &member.prop), &found.parent) {
             (Some(Prop { value: Expr::Function(function), is_getter, .. }), _) => {
                 let scope = self.heap.scope(found.scope);

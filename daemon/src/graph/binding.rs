@@ -8,8 +8,10 @@ use super::url::Url;
 use crate::eval::{Purpose, UrlUse};
 use crate::extract::facts::{MarkKind, Method};
 use crate::project::Project;
+use crate::project::packages::Package;
 use crate::project::packages::{DOCS_MARKERS, PackageId, runs_script, words};
 use crate::project::runners::Plan;
+use crate::repo_path::below;
 use crate::repo_path::{file_name, join};
 
 /// Dependencies that make a package an app of its own, though none of its screens is understood.
@@ -51,7 +53,7 @@ impl<'a> Binder<'a> {
             is_docs_site || OTHER_APPS.iter().any(|name| package.dependencies.contains(*name))
         });
         let apps = with_screens.chain(with_page).chain(others.map(|(id, _)| id)).collect();
-        let declared = |(_, package): (_, &crate::project::packages::Package)| {
+        let declared = |(_, package): (_, &Package)| {
             package.dependencies.iter().filter_map(|name| project.packages.named(name)).collect()
         };
         let mut needs: Vec<BTreeSet<_>> = project.packages.iter().map(declared).collect();
@@ -125,8 +127,7 @@ impl<'a> Binder<'a> {
                 let word = word.trim_end_matches("...").split(':').next().unwrap_or(word);
                 word == app.name
                     || word == file_name(&app.folder)
-                    || join(folder, word)
-                        .is_some_and(|path| crate::repo_path::below(&app.folder, &format!("{path}/")).is_some())
+                    || join(folder, word).is_some_and(|path| below(&app.folder, &format!("{path}/")).is_some())
             };
             !app.folder.is_empty()
                 && commands.iter().any(|&(command, folder)| words(command).any(|word| names(word, folder)))

@@ -27,6 +27,9 @@ const CATALOGUE_FOLDERS: &[&str] = &[
 ];
 const PLURAL_SUFFIXES: &[&str] = &["_zero", "_one", "_two", "_few", "_many", "_other", "_plural"];
 
+/// Aliases of aliases expand without bound, so YAML with more than this is not read as a catalogue.
+const MAX_YAML_ALIASES: usize = 24;
+
 pub type Messages = BTreeMap<String, String>;
 
 /// The locale of a file that is a catalogue.
@@ -46,6 +49,7 @@ pub fn messages(path: &str, text: &str) -> Option<Messages> {
     match extension(path) {
         "json" => flatten_json("", &serde_json::from_str(text).ok()?, &mut messages),
         "po" => read_po(text, &mut messages),
+        _ if text.split([' ', '[', ',', '\n']).filter(|word| is_alias(word)).count() > MAX_YAML_ALIASES => return None,
         _ => flatten_yaml("", YamlLoader::load_from_str(text).ok()?.first()?, &mut messages),
     }
     Some(messages)
@@ -64,6 +68,10 @@ pub fn as_pattern(message: &str) -> String {
         }
     });
     squeeze(&shown.collect::<String>())
+}
+
+fn is_alias(word: &str) -> bool {
+    word.strip_prefix('*').is_some_and(|name| name.starts_with(char::is_alphanumeric) && !name.contains('*'))
 }
 
 fn child_key(parent: &str, key: &str) -> String {

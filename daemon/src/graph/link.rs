@@ -8,8 +8,11 @@ use crate::extract::Grammar;
 use crate::extract::facts::{Binding, DeclId, MODULE, MarkKind, Role, Use, provided_name};
 use crate::extract::syntax::{DEFAULT, NAMESPACE};
 use crate::project::glob::{self, Matcher};
+use crate::project::kinds::is_test_named;
 use crate::project::packages::PackageId;
 use crate::project::{FileId, Node, Project};
+use crate::repo_path::extension;
+use crate::repo_path::stem;
 
 const MAX_ALIAS_DEPTH: u32 = 32;
 
@@ -57,7 +60,7 @@ impl Linker {
             if conventions.auto_importing.contains(&package) && project[file].grammar.is_some_and(Grammar::is_script) {
                 for (name, decl) in &facts.exports {
                     let name = if &**name == DEFAULT {
-                        heck::ToLowerCamelCase::to_lower_camel_case(crate::repo_path::stem(&project[file].path)).into()
+                        heck::ToLowerCamelCase::to_lower_camel_case(stem(&project[file].path)).into()
                     } else {
                         name.clone()
                     };
@@ -267,16 +270,14 @@ impl<'a> Linking<'a> {
         let folder = glob::fixed_folder(written);
         let rest = written[folder.len()..].trim_start_matches('/').split('?').next().unwrap_or("");
         for root in project.expand(file, &format!("{folder}/")).iter().filter(|_| written.contains('/')) {
-            let tail = if crate::repo_path::extension(rest).is_empty() { "*" } else { "" };
+            let tail = if extension(rest).is_empty() { "*" } else { "" };
             let Some(matcher) =
                 Matcher::glob(format!("{}/{rest}{tail}", glob::escape(root)).trim_start_matches('/'), false)
             else {
                 continue;
             };
             let is_loaded = |target: &FileId| {
-                *target != file
-                    && matcher.matches(&project[*target].path)
-                    && !crate::project::kinds::is_test_named(&project[*target].path)
+                *target != file && matcher.matches(&project[*target].path) && !is_test_named(&project[*target].path)
             };
             project.under(root).filter(is_loaded).for_each(|target| self.whole_module(target, 0));
         }

@@ -31,6 +31,7 @@ use crate::extract::facts::{DeclId, MarkKind};
 use crate::project::packages::PackageId;
 use crate::project::runners::Plan;
 use crate::project::{FileId, Node, Project};
+use crate::repo_path::ancestors;
 
 pub struct Graph {
     pub conventions: Conventions,
@@ -152,8 +153,7 @@ impl Graph {
     pub fn is_default_catalogue(&self, project: &Project, path: &str) -> bool {
         let Some(language) = catalogue::locale_of(path).map(catalogue::language) else { return false };
         let has_english = || {
-            let folder =
-                crate::repo_path::ancestors(path).find(|folder| !folder.split('/').any(url::is_locale)).unwrap_or("");
+            let folder = ancestors(path).find(|folder| !folder.split('/').any(url::is_locale)).unwrap_or("");
             project
                 .under(folder)
                 .any(|file| catalogue::locale_of(&project[file].path).map(catalogue::language) == Some("en"))

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use e2e_impactd_proto::terms::{CauseKind, Place, RunAllCause};
+use e2e_impactd_proto::wording::some;
 
 use super::climb::Climb;
 use crate::graph::routes::RouteKind;
@@ -27,11 +28,8 @@ pub fn rule_cure(path: &str) -> String {
 }
 
 pub fn uncovered(path: &str, places: &[(Place, bool)]) -> RunAllCause {
-    let routes: Vec<_> =
-        places.iter().map(|(place, _)| place.route.as_str()).collect::<BTreeSet<_>>().into_iter().collect();
-    let more =
-        routes.len().checked_sub(3).filter(|&more| more > 0).map_or(String::new(), |more| format!(" and {more} more"));
-    let ends = if routes.is_empty() { "a layout".to_owned() } else { routes[..routes.len().min(3)].join(", ") + &more };
+    let routes: BTreeSet<_> = places.iter().map(|(place, _)| place.route.as_str()).collect();
+    let ends = if routes.is_empty() { "a layout".to_owned() } else { some(routes, 3) };
     RunAllCause {
         path: path.to_owned(),
         kind: CauseKind::Uncovered,

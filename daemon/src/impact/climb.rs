@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::config::Config;
 use crate::extract::facts::{EntryKind, MODULE, Role};
+use crate::graph::ENTRY_POINT;
 use crate::graph::Standing;
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::graph::url::Segment;
@@ -99,9 +100,7 @@ impl Climb {
             }
             // A rule is how a team says what a worker or another server reaches.
             Standing::Shell(what)
-                if decl.entry().is_none()
-                    && decl.role != Role::Provider
-                    && !(is_ruled && what == crate::graph::ENTRY_POINT) =>
+                if decl.entry().is_none() && decl.role != Role::Provider && !(is_ruled && what == ENTRY_POINT) =>
             {
                 Some(what)
             }

@@ -8,6 +8,7 @@ use super::file::Tracing;
 use super::{Edge, Tracer, causes, translations};
 use crate::change::manifest;
 use crate::extract::parse::decode;
+use crate::graph::Standing;
 use crate::graph::catalogue::{self, Messages};
 use crate::model::Model;
 use crate::project::{FileId, Node, kinds};
@@ -37,7 +38,7 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
             Some(keys) if keys.is_empty() => {
                 tracing.harmless("only keys that no run reads changed");
                 // The app may show its own version.
-                let is_shown = |user: Node| model.graph().standing(user.file) == crate::graph::Standing::App;
+                let is_shown = |user: Node| model.graph().standing(user.file) == Standing::App;
                 let readers: Vec<_> =
                     model.graph().edges.users(Node::module(file)).filter(|&user| is_shown(user)).collect();
                 if readers.is_empty() {
@@ -69,7 +70,7 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
         }));
         tracing.impact.side = Side::Test;
     } else if let Some((locale, messages)) =
-        catalogue::locale_of(path).zip(new().and_then(|text| catalogue::messages(path, &text)))
+        catalogue::locale_of(path).and_then(|locale| Some((locale, catalogue::messages(path, &new()?)?)))
     {
         let before = old().and_then(|text| catalogue::messages(path, &text));
         trace_catalogue(tracing, model, file, locale, before, &messages)?;

@@ -1,18 +1,23 @@
 //! Traces one changed file: decides what in it changed, climbs from there, and judges what was found.
 
 use e2e_impactd_proto::Result;
+use e2e_impactd_proto::terms::RunAllCause;
 use e2e_impactd_proto::terms::{CauseKind, Confidence, Reason, Side, Signal, Status, Tier};
+use std::collections::BTreeSet;
 
 use super::climb::Climb;
 use super::specs::Finder;
 use super::{Edge, FileImpact, Tracer, causes, data};
 use crate::change::{ChangedFile, decls};
+use crate::extract::facts::MODULE;
 use crate::extract::facts::{DeclId, Role};
 use crate::extract::{Facts, without_symbols};
 use crate::graph::Standing;
 use crate::graph::values::spell;
+use crate::location::CONFIG_FILE;
 use crate::model::Model;
 use crate::project::packages::PackageId;
+use crate::project::runners::config_of;
 use crate::project::{FileId, Node, facts_of, grammar_of};
 use crate::reach::owners::{Firmness, SoughtId};
 
@@ -108,7 +113,7 @@ impl Tracing<'_> {
         let is_spec = model.spec_id(path).is_some();
         let is_configured = config.global.is_match(path) || config.rules.iter().any(|rule| rule.sources.is_match(path));
         let inert = match standing {
-            _ if path == crate::location::CONFIG_FILE => {
+            _ if path == CONFIG_FILE => {
                 self.impact.side = Side::Source;
                 self.impact.causes.push(causes::global(&self.changed.path, "it decides how every change is traced"));
                 return Ok(());
@@ -123,7 +128,7 @@ impl Tracing<'_> {
             self.harmless(kind);
             return Ok(());
         }
-        let is_test = standing == Standing::Test || crate::project::runners::config_of(path).is_some();
+        let is_test = standing == Standing::Test || config_of(path).is_some();
         self.impact.side = if is_test && self.impact.side != Side::Source { Side::Test } else { Side::Source };
         if grammar_of(path).is_none() {
             if config.global.is_match(path) || !data::trace(self, model, file, is_edit)? {
@@ -149,7 +154,7 @@ impl Tracing<'_> {
             _ => decls::Difference { new: new.numbered().map(|(id, _)| id).collect(), ..Default::default() },
         };
         if self.tracer.config.global.is_match(path.as_str()) {
-            difference.new.push(crate::extract::facts::MODULE);
+            difference.new.push(MODULE);
         }
         if difference.new.is_empty() && difference.old.is_empty() {
             self.harmless("only comments, layout or types changed");
@@ -168,7 +173,7 @@ impl Tracing<'_> {
         let nodes = |file: FileId, decls: &[DeclId]| decls.iter().map(|&decl| Node { file, decl }).collect::<Vec<_>>();
         // Removing what only this file used leaves the file itself to account for it.
         if difference.new.is_empty() && !difference.removes {
-            difference.new.push(crate::extract::facts::MODULE);
+            difference.new.push(MODULE);
         }
         self.climb(model, file, &nodes(file, &difference.new), &owned);
         if difference.removes {
@@ -201,12 +206,12 @@ impl Tracing<'_> {
         }
         for (node, reason) in causes::shell(model, &climb, &model.project[file].path) {
             let is_for_all = self.tracer.config.global.is_match(model.project[node.file].path.as_str())
-                || crate::project::runners::config_of(&model.project[node.file].path).is_some();
+                || config_of(&model.project[node.file].path).is_some();
             self.global(model, (!is_for_all).then_some(model.project[node.file].package), &reason);
         }
         self.impact.causes.extend(
             causes::lost(model, &climb, &model.project[file].path)
-                .map(|cause| e2e_impactd_proto::terms::RunAllCause { path: path.to_owned(), ..cause }),
+                .map(|cause| RunAllCause { path: path.to_owned(), ..cause }),
         );
         // A rule whose specs are gone would leave the file with nothing, in silence.
         if let Some(&(rule, _)) = climb.rules.iter().find(|&&(rule, _)| {
@@ -263,7 +268,7 @@ impl Tracing<'_> {
                 )),
             }
         }
-        let found: std::collections::BTreeSet<_> = impact.edges.iter().map(|edge| edge.spec).collect();
+        let found: BTreeSet<_> = impact.edges.iter().map(|edge| edge.spec).collect();
         impact.edges.extend(self.guesses.into_iter().filter(|guess| !found.contains(&guess.spec)));
         impact.edges.sort_by(|a, b| {
             (a.spec, a.reason.signal, &a.reason.value, b.tier).cmp(&(b.spec, b.reason.signal, &b.reason.value, a.tier))

@@ -106,6 +106,8 @@ impl Finder<'_> {
             });
             found.extend(loaded.filter(|_| !found.contains_key(&id)).map(|loaded| (id, loaded)));
         }
+        // A runner's config runs everything, which says more than an edge from itself.
+        found.retain(|_, (node, _)| self.model.plans.iter().all(|plan| plan.config != Some(node.file)));
         for (footprint, (node, at)) in found {
             let name = &*project.decl(node).name;
             let is_changed_file = *project[node.file].path == *self.changed;

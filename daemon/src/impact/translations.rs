@@ -7,6 +7,7 @@ use e2e_impactd_proto::terms::{Confidence, Reason, Signal, Tier};
 use super::Edge;
 use crate::extract::facts::MarkKind;
 use crate::graph::catalogue::{Keys, Messages, language};
+use crate::graph::url::is_locale;
 use crate::model::Model;
 use crate::project::{At, Node};
 use crate::reach::FootprintId;
@@ -46,7 +47,7 @@ pub fn locale_edges(model: &Model, path: &str, locale: &str, catalogues: [&Messa
         let names_it = |value: &str| {
             value
                 .split([',', ';', '=', '/', '?', '&'])
-                .any(|part| crate::graph::url::is_locale(part) && language(part) == language(locale))
+                .any(|part| is_locale(part) && language(part) == language(locale))
         };
         let marks = footprint
             .trace

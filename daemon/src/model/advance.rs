@@ -4,11 +4,15 @@ use std::collections::BTreeSet;
 
 use super::{Analysis, Model};
 use crate::extract::Facts;
+use crate::extract::facts::Decl;
 use crate::extract::facts::{MarkKind, Role};
+use crate::graph::catalogue::locale_of;
+use crate::graph::values::spell;
 use crate::graph::{FileLinks, Standing, callers};
 use crate::library::Library;
 use crate::project::{File, FileId, Project, kinds, runners};
 use crate::reach::contents::exits_in;
+use crate::reach::footprints::Footprint;
 use crate::repo_path::RepoPath;
 use crate::snapshot::Snapshot;
 
@@ -75,7 +79,7 @@ impl Model {
             || kinds::is_resolver_config(path)
             || kinds::is_build_config(&self.project, path)
             || self.project.feeds_aliases(file)
-            || crate::graph::catalogue::locale_of(path).is_some()
+            || locale_of(path).is_some()
     }
 
     fn redo(&self, analysis: Analysis, relinked: Vec<(FileId, FileLinks)>, library: &dyn Library) -> Analysis {
@@ -85,9 +89,8 @@ impl Model {
         let graph = graph.relinked(&self.project, &self.plans, relinked);
         let same_sides =
             self.project.ids().all(|file| test_code[file as usize] == (graph.standing(file) == Standing::Test));
-        let holds = |footprint: &crate::reach::footprints::Footprint| {
-            same_sides && edited.iter().all(|file| !footprint.trace.read.contains(file))
-        };
+        let holds =
+            |footprint: &Footprint| same_sides && edited.iter().all(|file| !footprint.trace.read.contains(file));
         let kept = reach
             .footprints
             .into_iter()
@@ -155,11 +158,11 @@ fn outline(project: &Project, analysis: &Analysis, file: FileId) -> impl Partial
         .filter(|decl| decl.entry().is_some())
         .map(|decl| decl.uses.is_empty() && decl.marks.is_empty())
         .collect();
-    let spelled = |decl: &crate::extract::facts::Decl| {
+    let spelled = |decl: &Decl| {
         decl.entry()
             .into_iter()
             .flat_map(|entry| &entry.paths)
-            .flat_map(|path| crate::graph::values::spell(project, file, path))
+            .flat_map(|path| spell(project, file, path))
             .collect::<Vec<_>>()
     };
     let paths: Vec<_> = decls().flat_map(spelled).collect();

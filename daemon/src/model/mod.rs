@@ -12,6 +12,7 @@ use e2e_impactd_proto::terms::Framework;
 use crate::eval::Trace;
 use crate::graph::Graph;
 use crate::graph::binding::Binder;
+use crate::graph::binding::Binding;
 use crate::library::Library;
 use crate::project::runners::{self, Plan};
 use crate::project::{FileId, Project};
@@ -124,7 +125,7 @@ impl Analysis {
         let reach = Reach::new(project, library, &graph, plans, traced);
 
         let path = |file: &FileId| project[*file].path.clone();
-        let suite = |(plan, binding): (&Plan, &crate::graph::binding::Binding)| Suite {
+        let suite = |(plan, binding): (&Plan, &Binding)| Suite {
             framework: plan.framework,
             config: plan.config.as_ref().map(path),
             folder: plan.folder.clone(),

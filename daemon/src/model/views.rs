@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use e2e_impactd_proto::terms::{Place, Signal, Warning};
 
 use super::{Model, SpecId};
+use crate::eval::Sought;
 use crate::eval::{Purpose, SoughtKind};
 use crate::extract::facts::{MarkKind, Method, Role};
 use crate::graph::Standing;
 use crate::graph::url::Url;
+use crate::impact::visitors_of;
 use crate::pattern::{HOLE, letter_count, shown};
-use crate::project::{At, FileId, Target};
+use crate::project::{At, File, FileId, Target};
 use crate::reach::FootprintId;
 use crate::repo_path::RepoPath;
 
@@ -43,7 +45,7 @@ impl SoughtKind {
     }
 }
 
-impl crate::eval::Sought {
+impl Sought {
     /// As a person would write it: `#total`, `.row`, `Pay now`.
     pub fn shown(&self) -> String {
         let value = shown(self.pattern.trim_matches(HOLE));
@@ -57,9 +59,14 @@ impl crate::eval::Sought {
 }
 
 impl Model {
-    /// What the configs compute at run time.
+    /// What the configs compute at run time, and the app's files whose imports are not known.
     pub fn warnings(&self) -> Vec<Warning> {
-        self.plans.iter().flat_map(|plan| &plan.warnings).cloned().collect()
+        let unread = self.project.ids().filter(|&file| self.graph().is_app_code(file)).filter_map(|file| {
+            let File { path, facts, .. } = &self.project[file];
+            let problem = facts.problem.as_ref().filter(|_| facts.specifiers.is_empty() && facts.decls.len() == 1)?;
+            Some(Warning::new("unparsed", format!("changes are not traced through {path}, as {problem}")))
+        });
+        self.plans.iter().flat_map(|plan| &plan.warnings).cloned().chain(unread).collect()
     }
 
     pub fn footprints_of(&self, spec: SpecId) -> &[FootprintId] {
@@ -123,9 +130,7 @@ impl Model {
             self.graph().routes.all.iter().enumerate().filter(|(_, route)| !self.graph().is_sibling(route.package))
         {
             let Some(place) = route.place(&self.project) else { continue };
-            let files = crate::impact::visitors_of(self, id)
-                .iter()
-                .flat_map(|&footprint| &self.reach().footprints[footprint].specs);
+            let files = visitors_of(self, id).iter().flat_map(|&footprint| &self.reach().footprints[footprint].specs);
             places.entry(place).or_default().extend(files.filter_map(|&file| self.spec_id(&self.project[file].path)));
         }
         places.into_iter().map(|(place, specs)| (place, specs.into_iter().collect())).collect()

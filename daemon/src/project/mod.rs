@@ -8,6 +8,7 @@ pub mod packages;
 mod resolve;
 pub mod runners;
 
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::ops::{Index, Range};
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -19,6 +20,7 @@ use self::packages::{PackageId, Packages};
 use self::resolve::Resolver;
 pub use self::resolve::Target;
 use crate::extract::facts::{Decl, DeclId, MODULE};
+use crate::extract::parse::decode;
 use crate::extract::syntax::Line;
 use crate::extract::{Facts, Grammar, Script};
 use crate::library::Library;
@@ -159,7 +161,7 @@ impl Project {
         passes: impl Fn(FileId) -> bool,
     ) -> Vec<FileId> {
         let mut found: Vec<_> = roots.into_iter().collect();
-        let mut seen: rustc_hash::FxHashSet<_> = found.iter().copied().collect();
+        let mut seen: FxHashSet<_> = found.iter().copied().collect();
         let mut next = 0;
         while let Some(&file) = found.get(next) {
             found.extend(self.imported_files(file).filter(|&target| passes(target) && seen.insert(target)));
@@ -169,7 +171,7 @@ impl Project {
     }
 
     pub fn text(&self, id: FileId, library: &dyn Library) -> Option<String> {
-        library.bytes(&self[id].path, self[id].blob).map(|bytes| crate::extract::parse::decode(&bytes))
+        library.bytes(&self[id].path, self[id].blob).map(|bytes| decode(&bytes))
     }
 
     /// `path:line`.

@@ -2,6 +2,7 @@
 
 use super::Summary;
 use super::strings::Reading;
+use crate::extract::Script;
 use crate::extract::facts::{DeclId, EntryKind, Method, Role, Use, provided_name};
 use crate::extract::markup::inline_template;
 use crate::extract::syntax::{Call, Class, ClassMember, Expr, Function, Pattern, Prop, Span, Stmt, Visibility, prop};
@@ -139,7 +140,7 @@ impl<'a> Summary<'a> {
 
     /// The template's syntax tree lives shorter than the script, so it is summarised on its own.
     fn template(&mut self, template: &str, line: u32) {
-        let script = crate::extract::Script { is_component: true, ..Default::default() };
+        let script = Script { is_component: true, ..Default::default() };
         let markup = inline_template(template, line);
         let mut inner = Summary::new(&script);
         inner.expr(&markup);

@@ -2,6 +2,8 @@
 
 use super::Summary;
 use crate::extract::facts::{SYMBOL_CLOSE, SYMBOL_OPEN};
+use crate::extract::syntax::Function;
+use crate::extract::syntax::Pattern;
 use crate::extract::syntax::{Call, Expr, Stmt, prop};
 use crate::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, product};
 
@@ -148,12 +150,12 @@ impl<'a> Summary<'a> {
         }
     }
 
-    fn bind_for_folding(&mut self, function: &'a crate::extract::syntax::Function) {
+    fn bind_for_folding(&mut self, function: &'a Function) {
         let mut names = Vec::new();
         function.params.iter().for_each(|param| param.pattern.names(&mut names));
         self.locals.extend(names.into_iter().map(|name| super::Local { name, ..Default::default() }));
         for stmt in &function.body {
-            if let Stmt::Let(crate::extract::syntax::Pattern::Name(name), Some(value)) = stmt {
+            if let Stmt::Let(Pattern::Name(name), Some(value)) = stmt {
                 self.locals.push(super::Local { name, values: vec![value], instance_of: None });
             }
         }

@@ -3,6 +3,7 @@
 use super::Summary;
 use super::strings::Reading;
 use crate::extract::facts::{DeclId, EntryKind, MarkKind, Role, SYMBOL_OPEN, Use};
+use crate::extract::syntax::Stmt;
 use crate::extract::syntax::{Call, Element, Expr, Line, NAMESPACE, Prop, Span, prop};
 use crate::pattern::{HOLE_STR, letter_count};
 
@@ -136,10 +137,8 @@ impl<'a> Summary<'a> {
         true
     }
 
-    fn name_parent(&mut self, id: DeclId, body: &[crate::extract::syntax::Stmt]) {
-        if let ([crate::extract::syntax::Stmt::Return(Expr::Name(parent))], Role::Entry(entry)) =
-            (body, &mut self.decl(id).role)
-        {
+    fn name_parent(&mut self, id: DeclId, body: &[Stmt]) {
+        if let ([Stmt::Return(Expr::Name(parent))], Role::Entry(entry)) = (body, &mut self.decl(id).role) {
             entry.parent_name = Some(parent.clone());
         }
     }

@@ -9,6 +9,7 @@ mod remix;
 mod sveltekit;
 mod tanstack;
 
+use crate::extract::Grammar;
 use crate::extract::facts::Method;
 use crate::project::packages::{Package, PackageId};
 use crate::project::{FileId, Project, kinds};
@@ -114,9 +115,7 @@ impl<'a> App<'a> {
 
     fn code(&self, folder: &str) -> Vec<(FileId, &'a str)> {
         let mut files = self.files(folder);
-        files.retain(|&(file, _)| {
-            self.project[file].grammar.is_some_and(|grammar| grammar != crate::extract::Grammar::Css)
-        });
+        files.retain(|&(file, _)| self.project[file].grammar.is_some_and(|grammar| grammar != Grammar::Css));
         files
     }
 

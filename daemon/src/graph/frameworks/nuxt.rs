@@ -2,6 +2,7 @@
 
 use super::{App, FileRole, ROOT_LAYOUT, STARTUP, page_path, without_extension, without_groups};
 use crate::extract::facts::Method;
+use crate::repo_path::file_name;
 use crate::repo_path::{extension, stem};
 
 pub fn read(app: &mut App) -> bool {
@@ -52,11 +53,8 @@ pub fn read_vue(app: &mut App) -> bool {
     components.retain(|(_, relative)| extension(relative) == "vue" && !relative.contains('['));
     for &(file, relative) in &components {
         let path = page_path(relative).split('.').next().unwrap_or("");
-        let folders: Vec<_> = path
-            .rsplit_once("components/")
-            .map_or(crate::repo_path::file_name(path), |(_, inside)| inside)
-            .split('/')
-            .collect();
+        let folders: Vec<_> =
+            path.rsplit_once("components/").map_or(file_name(path), |(_, inside)| inside).split('/').collect();
         // Nuxt prefixes the name with its folders, leaving out those that it starts with already.
         for kept in 0..folders.len() {
             let name = [&folders[..kept], &folders[folders.len() - 1..]].concat().concat();

@@ -2,6 +2,7 @@
 
 use super::{PlannedSpec, Reader};
 use crate::eval::{ROOT, Value};
+use crate::extract::facts::Use;
 use crate::pattern::has_hole;
 use crate::project::FileId;
 use crate::project::glob::{Matcher, escape};
@@ -42,7 +43,7 @@ pub fn read(reader: &mut Reader, config: &Value) {
                 .decls
                 .iter()
                 .flat_map(|decl| &decl.uses)
-                .any(|used| matches!(used, crate::extract::facts::Use::Name(name) if &**name == "cy.mount"))
+                .any(|used| matches!(used, Use::Name(name) if &**name == "cy.mount"))
     };
     let is_spec = |file: &FileId| {
         let is_matched = |matchers: &[Matcher]| matchers.iter().any(|matcher| matcher.matches(&project[*file].path));

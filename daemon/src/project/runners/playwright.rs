@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{PlannedSpec, Reader};
+use crate::eval::ROOT;
 use crate::eval::Value;
 use crate::extract::facts::Use;
 use crate::pattern::has_hole;
@@ -124,7 +125,7 @@ fn matchers(reader: &mut Reader, value: &Value, key: &str) -> (Vec<Matcher>, boo
     let compile = |pattern: &Value| match pattern {
         Value::Regex(source, flags) if !has_hole(source) => Matcher::regex(source, flags),
         Value::Text(glob, _) if !has_hole(glob) => {
-            let glob = glob.trim_start_matches(crate::eval::ROOT).trim_start_matches("./").trim_start_matches('/');
+            let glob = glob.trim_start_matches(ROOT).trim_start_matches("./").trim_start_matches('/');
             Matcher::glob(&format!("**/{glob}"), true)
         }
         _ => None,

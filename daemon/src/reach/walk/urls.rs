@@ -6,6 +6,7 @@ use crate::extract::facts::Method;
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::graph::url::Url;
 use crate::reach::{Arrival, Blindness, Means};
+use crate::repo_path::extension;
 
 impl Walk<'_> {
     pub(super) fn follow_url(&self, state: &mut State, used: &UrlUse) {
@@ -69,9 +70,7 @@ impl Walk<'_> {
     }
 
     fn is_served_file(&self, url: &Url) -> bool {
-        url.segments
-            .last()
-            .is_some_and(|name| !matches!(crate::repo_path::extension(name), "" | "html" | "php" | "aspx"))
+        url.segments.last().is_some_and(|name| !matches!(extension(name), "" | "html" | "php" | "aspx"))
     }
 
     /// A single-page app may show only its shell at the root.
