@@ -249,3 +249,24 @@ package backend
     let rule = "//- e2e-impact.toml\n[[rule]]\nsources = ['backend/**']\nspecs = ['e2e/orders.spec.ts']";
     check(&[PLAYWRIGHT, NEXT, CLIENT, fixture, rule], &files.map(|file| (File(file), "orders")));
 }
+
+#[test]
+fn a_path_that_moves_with_its_constant_selects_by_the_old_path() {
+    let fixture = "//- lib/paths.ts
+export const ORDERS = '/api/orders';
+export const USERS = '/api/users';
+//- lib/client.ts
+import { ORDERS } from './paths';
+export const listOrders = () => fetch(ORDERS);
+export const loadUser = (id) => fetch(`/api/users/${id}`);
+//- server/index.js
+import { router } from './orders.js';
+const app = express();
+app.use('/', router);
+app.listen(3000);
+//- server/orders.js
+import { ORDERS } from '../lib/paths';
+export const router = express.Router();
+router.get(ORDERS, (request, response) => response.json([]));";
+    check(&[PLAYWRIGHT, NEXT, CLIENT, fixture], &[(Edit("lib/paths.ts", "/api/orders", "/api/sales"), "cart orders")]);
+}

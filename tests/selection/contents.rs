@@ -200,3 +200,9 @@ print(3)";
     let answer = answer(&app(&[PLAYWRIGHT, NEXT, fixture]), File("worker/mail.py"));
     assert_eq!(column(&answer["impacted"][0]["reasons"], "signal"), ["rule"]);
 }
+
+#[test]
+fn loading_an_unscoped_stylesheet_reaches_every_screen() {
+    let import = Edit(CART, "import { Price }", "import '../../parts/loud.css';\nimport { Price }");
+    check(&[PLAYWRIGHT, NEXT, PRICE, "//- parts/loud.css\np { color: red }"], &[(import, GLOBAL)]);
+}

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::extract::Facts;
-use crate::extract::facts::{Decl, DeclId, MODULE, Role};
+use crate::extract::facts::{Decl, DeclId, MODULE, Role, Use};
+use crate::extract::{Facts, Grammar};
 
 #[derive(Debug, Default)]
 pub struct Difference {
@@ -45,6 +45,9 @@ pub fn compare(old: &Facts, new: &Facts) -> Difference {
     };
     difference.removes =
         removed.iter().any(|&id| !is_private(id)) || old.exports.iter().any(|(name, _)| new.export(name).is_none());
+    // A route may take its path from a constant or a mark, and then has moved.
+    difference.removes |= old.constants.iter().any(|constant| new.constants.binary_search(constant).is_err())
+        || !old.app_wide_marks().eq(new.app_wide_marks());
     difference.old.extend(removed);
     difference
 }
@@ -52,4 +55,16 @@ pub fn compare(old: &Facts, new: &Facts) -> Difference {
 /// Whether it matters what comes before it.
 fn is_ordered(decl: &Decl) -> bool {
     matches!(decl.role, Role::Computed | Role::Entry(_))
+}
+
+/// Whether the two versions load different stylesheets for the whole page.
+pub fn restyles_the_page(old: &Facts, new: &Facts) -> bool {
+    !page_styles(old).eq(page_styles(new))
+}
+
+fn page_styles(facts: &Facts) -> impl Iterator<Item = &str> {
+    let effects = facts.decls[MODULE as usize].uses.iter().filter_map(|used| {
+        if let Use::Effect(specifier) = used { Some(&*facts.specifiers[*specifier as usize].0) } else { None }
+    });
+    effects.filter(|specifier| Grammar::of(specifier) == Some(Grammar::Css) && !specifier.contains(".module."))
 }

@@ -223,6 +223,15 @@ impl Facts {
         around.min_by_key(|(_, decl)| decl.span.end - decl.span.start).map_or(MODULE, |(id, _)| id)
     }
 
+    /// The marks that say where routes are, or something else of the whole app.
+    pub fn app_wide_marks(&self) -> impl Iterator<Item = (MarkKind, &str)> {
+        use MarkKind::{BasePath, DefaultLocale, FileRoute, Serves};
+        let marks = self.decls.iter().flat_map(|decl| &decl.marks);
+        marks
+            .filter(|mark| matches!(mark.kind, FileRoute | BasePath | DefaultLocale | Serves(_)))
+            .map(|mark| (mark.kind, &*mark.value))
+    }
+
     pub fn imports(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.specifiers.iter().any(|(specifier, _)| is_wanted(specifier))
     }

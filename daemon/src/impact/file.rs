@@ -168,6 +168,13 @@ impl Tracing<'_> {
             self.harmless("it declares only types");
             return Ok(());
         }
+        if old.as_ref().is_some_and(|old| decls::restyles_the_page(old, new)) && model.graph().is_app_code(file) {
+            self.global(
+                model,
+                Some(model.project[file].package),
+                "it changes which unscoped styles are loaded, and those apply to every screen",
+            );
+        }
         let mut owned = owned(model, file, new, &difference.new);
         owned.extend(old.iter().flat_map(|old| self::owned(model, file, old, &difference.old)));
         let nodes = |file: FileId, decls: &[DeclId]| decls.iter().map(|&decl| Node { file, decl }).collect::<Vec<_>>();

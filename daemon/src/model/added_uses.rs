@@ -72,6 +72,6 @@ fn is_plain(project: &Project, file: FileId) -> bool {
             && facts.decls.iter().flat_map(|decl| &decl.marks).any(|mark| matches!(mark.kind, MarkKind::Request(_)))
     };
     facts.decls.iter().all(|decl| decl.entry().is_none())
-        && super::advance::declarations(facts).next().is_none()
+        && facts.app_wide_marks().next().is_none()
         && !requests_another_app()
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::{Analysis, Model};
-use crate::extract::Facts;
 use crate::extract::facts::Decl;
 use crate::extract::facts::{MarkKind, Role};
 use crate::graph::catalogue::locale_of;
@@ -129,20 +128,7 @@ fn keeps_shape(old: &File, project: &Project, analysis: &Analysis, file: FileId)
         && added.iter().all(|decl| decl.role == Role::Plain)
         && (!has_aliases || before.specifiers == after.specifiers)
         && (&before.problem, before.is_entry_point) == (&after.problem, after.is_entry_point)
-        && declarations(before).eq(declarations(after))
-}
-
-/// The marks that say something of the whole app.
-pub(super) fn declarations(facts: &Facts) -> impl Iterator<Item = (MarkKind, &str)> {
-    let marks = facts.decls.iter().flat_map(|decl| &decl.marks);
-    marks
-        .filter(|mark| {
-            matches!(
-                mark.kind,
-                MarkKind::FileRoute | MarkKind::BasePath | MarkKind::DefaultLocale | MarkKind::Serves(_)
-            )
-        })
-        .map(|mark| (mark.kind, &*mark.value))
+        && before.app_wide_marks().eq(after.app_wide_marks())
 }
 
 /// Everything that the rest of the analysis takes from a file's marks.
