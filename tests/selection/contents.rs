@@ -206,3 +206,18 @@ fn loading_an_unscoped_stylesheet_reaches_every_screen() {
     let import = Edit(CART, "import { Price }", "import '../../parts/loud.css';\nimport { Price }");
     check(&[PLAYWRIGHT, NEXT, PRICE, "//- parts/loud.css\np { color: red }"], &[(import, GLOBAL)]);
 }
+
+#[test]
+fn documentation_and_stories_count_where_they_are_the_app() {
+    let site = r#"//- package.json
+{ "devDependencies": { "vitepress": "1" } }
+//- docs/guide.md
+# Guide
+//+ guide /guide"#;
+    check(&[PLAYWRIGHT, site], &[(File("docs/guide.md"), UNMAPPED)]);
+    let storybook = "//- playwright.config.ts
+export default { testDir: 'e2e', webServer: { command: 'npm run storybook' } };
+//- parts/Price.stories.tsx
+export default { title: 'Price' };";
+    check(&[PLAYWRIGHT, NEXT, storybook], &[(File("parts/Price.stories.tsx"), UNMAPPED)]);
+}

@@ -9,14 +9,13 @@ use crate::eval::{Purpose, UrlUse};
 use crate::extract::facts::{MarkKind, Method};
 use crate::project::Project;
 use crate::project::packages::Package;
-use crate::project::packages::{DOCS_MARKERS, PackageId, runs_script, words};
+use crate::project::packages::{DOCS_GENERATORS, DOCS_MARKERS, PackageId, runs_script, words};
 use crate::project::runners::Plan;
 use crate::repo_path::below;
 use crate::repo_path::{file_name, join};
 
 /// Dependencies that make a package an app of its own, though none of its screens is understood.
-const OTHER_APPS: &[&str] =
-    &["vitepress", "vuepress", "@docusaurus/core", "nextra", "mintlify", "gatsby", "expo", "react-native"];
+const OTHER_APPS: &[&str] = &["expo", "react-native"];
 
 pub struct Binding {
     /// The apps that the suite drives.
@@ -50,7 +49,7 @@ impl<'a> Binder<'a> {
         let others = project.packages.iter().filter(|(_, package)| {
             let is_docs_site = package.folder.ends_with("docs")
                 && DOCS_MARKERS.iter().any(|marker| project.id(&package.path(marker)).is_some());
-            is_docs_site || OTHER_APPS.iter().any(|name| package.dependencies.contains(*name))
+            is_docs_site || OTHER_APPS.iter().chain(DOCS_GENERATORS).any(|name| package.dependencies.contains(*name))
         });
         let apps = with_screens.chain(with_page).chain(others.map(|(id, _)| id)).collect();
         let declared = |(_, package): (_, &Package)| {

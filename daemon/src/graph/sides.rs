@@ -2,7 +2,7 @@
 
 use super::edges::Edges;
 use super::frameworks::Conventions;
-use crate::project::packages::words;
+use crate::project::packages::{DOCS_GENERATORS, words};
 use crate::project::runners::Plan;
 use crate::project::{FileId, Project, kinds};
 use crate::repo_path::join;
@@ -39,7 +39,10 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
     let test_roots: Vec<_> = test_roots.copied().collect();
     let configs: Vec<_> = plans.iter().filter_map(|plan| plan.config).collect();
     let for_tests = closure([&test_roots[..], &configs].concat());
-    let mut inert: Vec<_> = project.ids().map(|file| inert_kind(project, file)).collect();
+    let mut inert: Vec<_> = project
+        .ids()
+        .map(|file| inert_kind(project, file).filter(|kind| !is_served(project, conventions, plans, file, kind)))
+        .collect();
     test_roots.iter().for_each(|&file| inert[file as usize] = Some("a spec"));
     let may_be_app = |file: FileId| inert[file as usize].is_none() && !kinds::is_in_test_folder(path(file));
 
@@ -104,6 +107,23 @@ pub fn standings(project: &Project, edges: &Edges, conventions: &Conventions, pl
 fn script_named(project: &Project, folder: &str, word: &str) -> Option<FileId> {
     let path = join(folder, word)?;
     project.id(&path).or_else(|| project.with_stem(&path).next().filter(|_| word.contains('/')))
+}
+
+/// Documentation and stories are the app where a suite drives the site that is made from them.
+fn is_served(project: &Project, conventions: &Conventions, plans: &[Plan], file: FileId, kind: &str) -> bool {
+    let package = project[file].package;
+    match kind {
+        kinds::DOCUMENTATION => {
+            let has_another_app = conventions.frameworks.iter().any(|&(other, name)| other == package && name != "vue");
+            !has_another_app
+                && DOCS_GENERATORS.iter().any(|name| project.packages[package].dependencies.contains(*name))
+        }
+        kinds::STORY => plans.iter().any(|plan| {
+            plan.servers.iter().any(|(command, _)| command.contains("storybook"))
+                || plan.base_urls.iter().any(|url| url.contains(":6006"))
+        }),
+        _ => false,
+    }
 }
 
 fn inert_kind(project: &Project, file: FileId) -> Option<&'static str> {

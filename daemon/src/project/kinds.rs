@@ -5,6 +5,9 @@ use crate::extract::Facts;
 use crate::pattern::{HOLE_STR, fits};
 use crate::repo_path::{extension, file_name, parent, stem};
 
+pub const DOCUMENTATION: &str = "documentation";
+pub const STORY: &str = "a story";
+
 const LOCKFILES: &[&str] =
     &["package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"];
 
@@ -266,14 +269,14 @@ pub fn inert_kind(path: &str) -> Option<&'static str> {
         DOC_NAMES.iter().any(|doc| name.starts_with(doc)) && (is_prose || matches!(extension, "" | "txt"));
     let is_in_docs = is_in(path, &["docs", "doc", "documentation"]) && FIGURE_EXTENSIONS.contains(&extension);
     Some(match () {
-        () if is_doc_named || (is_prose || is_in_docs) && !is_in(path, CONTENT_FOLDERS) => "documentation",
+        () if is_doc_named || (is_prose || is_in_docs) && !is_in(path, CONTENT_FOLDERS) => DOCUMENTATION,
         () if is_test_named(path) && super::Grammar::of(path).is_some() || is_named(path, UNIT_TEST_NAMES) => {
             "a unit test"
         }
         () if is_named(path, UNIT_TEST_SETTINGS) || is_in(path, &["__tests__", "__mocks__", "__snapshots__"]) => {
             "part of the unit tests"
         }
-        () if name.contains(".stories.") || name.contains(".story.") || is_in(path, &[".storybook"]) => "a story",
+        () if name.contains(".stories.") || name.contains(".story.") || is_in(path, &[".storybook"]) => STORY,
         () if [".d.ts", ".d.mts", ".d.cts"].iter().any(|suffix| name.ends_with(suffix)) => "type declarations",
         () if is_named(path, TOOL_SETTINGS) || is_in(path, TOOL_FOLDERS) || is_ci_workflow(path) => {
             "settings of an editor, a linter or a code host"

@@ -17,6 +17,7 @@ pub type PackageId = usize;
 const APP_MARKERS: &[&str] = &["project.json", "next.config.", "nuxt.config.", "svelte.config.", "astro.config."];
 /// Files that make their folder a documentation site.
 pub const DOCS_MARKERS: &[&str] = &["docs.json", "mint.json", "mkdocs.yml"];
+pub const DOCS_GENERATORS: &[&str] = &["vitepress", "vuepress", "@docusaurus/core", "nextra", "mintlify", "gatsby"];
 const DEPENDENCY_KEYS: &[&str] = &["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
 #[derive(Default)]
