@@ -30,7 +30,11 @@ pub fn checkup(workspace: &Workspace) -> Result<Checkup> {
     let (suites, apps) = (suites(&model), apps(&model));
     problems.extend(missing_parts(&suites, &apps));
     problems.extend(
-        model.warnings().into_iter().map(|warning| Problem::new(ProblemKind::Suite, warning.message, COMPUTED)),
+        model
+            .plans
+            .iter()
+            .flat_map(|plan| &plan.warnings)
+            .map(|warning| Problem::new(ProblemKind::Suite, warning.message.clone(), COMPUTED)),
     );
     problems.extend(blind_spots(&model));
     Ok(Checkup {
