@@ -270,3 +270,32 @@ export const router = express.Router();
 router.get(ORDERS, (request, response) => response.json([]));";
     check(&[PLAYWRIGHT, NEXT, CLIENT, fixture], &[(Edit("lib/paths.ts", "/api/orders", "/api/sales"), "cart orders")]);
 }
+
+#[test]
+fn a_client_may_append_a_path_that_is_also_a_screen() {
+    let fixture = "//- lib/client.ts
+const send = (id, path) => fetch(`/api/orders/${id}${path}`);
+export const listOrders = () => send(1, '/login');
+export const loadUser = () => null;
+//- app/api/orders/[id]/route.ts
+export const GET = () => Response.json({});
+//- app/api/orders/[id]/login/route.ts
+export const GET = () => Response.json({});
+//+ orders
+await request.get('/api/orders/1/login');";
+    check(&[PLAYWRIGHT, NEXT, CLIENT, fixture], &[(File("app/api/orders/[id]/login/route.ts"), "cart orders")]);
+}
+
+#[test]
+fn a_variable_segment_that_could_be_a_name_does_not_hide_a_catch_all() {
+    let fixture = "//- lib/client.ts
+export const listOrders = (name) => fetch(`/api/readme/${name}`);
+export const loadUser = () => null;
+//- app/api/readme/[...name]/route.ts
+export const GET = () => Response.json({});
+//- app/api/readme/markdown/route.ts
+export const GET = () => Response.json({});
+//+ orders
+await request.get('/api/readme/tea');";
+    check(&[PLAYWRIGHT, NEXT, CLIENT, fixture], &[(File("app/api/readme/[...name]/route.ts"), "cart orders")]);
+}
