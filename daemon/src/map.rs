@@ -5,36 +5,29 @@ use std::collections::BTreeMap;
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::map::{Coverage, CoveredPlace, Map, MappedFile, MappedSpec};
-use e2e_impactd_proto::query::Intake;
 use e2e_impactd_proto::terms::{CauseKind, Side};
 
-use crate::change::ChangedFile;
 use crate::engine::Workspace;
 use crate::impact::{Edge, FileImpact};
-use crate::intake::Change;
 use crate::select::{self, Catalogue};
 use crate::{query, repo_path};
 
-/// Files traced at once. A file's every reason takes far more memory than what is kept of it.
-const BATCH: usize = 24;
 /// A folder is split into areas once it holds more than one in this many files.
 const AREA_SHARE: usize = 10;
 
 pub fn answer(workspace: &Workspace, config: Option<&str>) -> Result<Map> {
     let model = workspace.model()?;
     let catalogue = Catalogue::of(&model, query::suite(workspace, &model, config)?);
-    let mut change = Change::read(workspace, &Intake::Files(Vec::new()))?;
-    let sources: Vec<_> = change.new.keys().filter(|path| model.spec_id(path).is_none()).cloned().collect();
+    let snapshot = workspace.snapshot()?;
+    let sources: Vec<_> = snapshot.keys().filter(|path| model.spec_id(path).is_none()).cloned().collect();
     let settings = workspace.config()?;
     let mut files = Vec::new();
-    for batch in sources.chunks(BATCH) {
-        change.files = batch.iter().map(|path| ChangedFile::throughout(path, &change.new)).collect();
-        let findings = change.with_tracer(workspace, |tracer| query::trace(workspace, &change, tracer))?;
-        for impact in findings.impacts.iter().filter(|impact| impact.side != Side::Inert) {
-            let reaches_all = select::binding_causes(impact, settings).next().is_some();
-            files.push(mapped(impact, reaches_all, &catalogue));
+    query::trace_each(workspace, &sources, |impact| {
+        if impact.side != Side::Inert {
+            let reaches_all = select::binding_causes(&impact, settings).next().is_some();
+            files.push(mapped(&impact, reaches_all, &catalogue));
         }
-    }
+    })?;
     let largest = (files.len() / AREA_SHARE).max(32);
     assign_areas(files.iter_mut().collect(), "", largest);
 

@@ -1,16 +1,18 @@
 //! Answers `query` and `specs`: reads the intake, traces it, and hands what was found to `select`.
 
-use e2e_impactd_proto::query::{Query, RunList, Selection, SignalEntry, SpecEntry, SpecList};
+use e2e_impactd_proto::query::{Intake, Query, RunList, Selection, SignalEntry, SpecEntry, SpecList};
 use e2e_impactd_proto::terms::Side;
 use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
+use crate::change::ChangedFile;
 use crate::engine::Workspace;
-use crate::impact::Tracer;
+use crate::impact::{FileImpact, Tracer};
 use crate::intake::Change;
 use crate::intake::description::Description;
 use crate::intake::matrix::Matrix;
 use crate::model::{Model, Spec};
+use crate::repo_path::RepoPath;
 use crate::select::{Catalogue, Choice, Findings};
 
 /// Only the specs to run.
@@ -65,6 +67,19 @@ pub fn trace(workspace: &Workspace, change: &Change, tracer: &Tracer) -> Result<
     findings.causes = change.causes.clone();
     findings.warnings = [change.warnings.clone(), tracer.model.warnings()].concat();
     Ok(findings)
+}
+
+/// Traces each of `paths` as if it had changed throughout, and hands over what it reaches.
+pub fn trace_each(workspace: &Workspace, paths: &[RepoPath], mut take: impl FnMut(FileImpact)) -> Result<()> {
+    // A file's every reason takes far more memory than what callers keep of it.
+    const BATCH: usize = 24;
+    let mut change = Change::read(workspace, &Intake::Files(Vec::new()))?;
+    for batch in paths.chunks(BATCH) {
+        change.files = batch.iter().map(|path| ChangedFile::throughout(path, &change.new)).collect();
+        let findings = change.with_tracer(workspace, |tracer| trace(workspace, &change, tracer))?;
+        findings.impacts.into_iter().for_each(&mut take);
+    }
+    Ok(())
 }
 
 /// The index of the suite that `config` names, if it names one. It is an error for there to be no spec to choose.

@@ -3,35 +3,29 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use e2e_impactd_proto::query::Intake;
 use e2e_impactd_proto::terms::Signal;
 use e2e_impactd_proto::why::{Arrival, Chain, Why};
 use e2e_impactd_proto::{Error, Result};
 
-use crate::change::ChangedFile;
 use crate::engine::Workspace;
 use crate::impact::{Edge, FileImpact};
-use crate::intake::Change;
 use crate::model::{Model, SpecId};
 use crate::project::{At, FileId, Node};
 use crate::reach::Means;
 use crate::{query, select};
 
-/// Files traced at once. A file's reasons for every spec take far more memory than those for one.
-const BATCH: usize = 256;
-
 pub fn answer(workspace: &Workspace, typed: &str) -> Result<Why> {
     let (model, path) = (workspace.model()?, workspace.repo_path(typed)?);
     query::suite(workspace, &model, None)?;
-    let mut change = Change::read(workspace, &Intake::Files(Vec::new()))?;
-    if !change.new.contains_key(&path) {
+    let snapshot = workspace.snapshot()?;
+    if !snapshot.contains_key(&path) {
         return Err(Error::input(
             format!("{typed} is not a file of this repository"),
             "name one source file or spec that git does not ignore",
         ));
     }
     let spec = model.spec_id(&path);
-    let sources: Vec<_> = change.new.keys().filter(|other| (**other == path) != spec.is_some()).cloned().collect();
+    let sources: Vec<_> = snapshot.keys().filter(|other| (**other == path) != spec.is_some()).cloned().collect();
     let places = spec.map_or_else(Vec::new, |spec| arrivals(&model, spec));
     let mut why = Why {
         path: path.to_string(),
@@ -41,19 +35,16 @@ pub fn answer(workspace: &Workspace, typed: &str) -> Result<Why> {
         places,
         inert: None,
     };
-    for batch in sources.chunks(BATCH) {
-        change.files = batch.iter().map(|source| ChangedFile::throughout(source, &change.new)).collect();
-        for impact in change.with_tracer(workspace, |tracer| query::trace(workspace, &change, tracer))?.impacts {
-            let mut edges: Vec<_> =
-                impact.edges.iter().filter(|edge| spec.is_none_or(|spec| edge.spec == spec)).collect();
-            edges.sort_by_key(|edge| (edge.spec, Reverse((edge.tier, edge.reason.confidence))));
-            if spec.is_none() || edges.is_empty() {
-                why.run_all_causes.extend(select::binding_causes(&impact, workspace.config()?).cloned());
-            }
-            why.chains.extend(edges.into_iter().map(|edge| chain(&model, &impact, edge)));
-            why.inert = impact.harmless.filter(|_| spec.is_none());
+    let settings = workspace.config()?;
+    query::trace_each(workspace, &sources, |impact| {
+        let mut edges: Vec<_> = impact.edges.iter().filter(|edge| spec.is_none_or(|spec| edge.spec == spec)).collect();
+        edges.sort_by_key(|edge| (edge.spec, Reverse((edge.tier, edge.reason.confidence))));
+        if spec.is_none() || edges.is_empty() {
+            why.run_all_causes.extend(select::binding_causes(&impact, settings).cloned());
         }
-    }
+        why.chains.extend(edges.into_iter().map(|edge| chain(&model, &impact, edge)));
+        why.inert = impact.harmless.filter(|_| spec.is_none());
+    })?;
     Ok(why)
 }
 

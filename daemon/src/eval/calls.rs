@@ -200,12 +200,11 @@ impl<'a> Interpreter<'a> {
             Value::Any(ref options) => options.iter().for_each(|option| self.escape(option)),
             Value::Locator(locator) => self.use_locator(locator, false, false),
             Value::Function(id) if self.escaped.insert((0, id)) => {
-                let result = self.guarded((u32::MAX, self.heap.closures[id].function.start), |this| {
+                self.guarded((u32::MAX, self.heap.closures[id].function.start), |this| {
                     let result = this.call_back(value);
                     this.escape(&result);
                     result
                 });
-                drop(result);
             }
             Value::List(id) if self.escaped.insert((1, id)) => {
                 self.items(value).iter().for_each(|item| self.escape(item))
