@@ -140,10 +140,8 @@ fn outline(project: &Project, analysis: &Analysis, file: FileId) -> impl Partial
         .filter(|mark| matches!(mark.kind, MarkKind::Request(_)))
         .map(|mark| mark.value.clone())
         .collect();
-    let empty_entries: Vec<_> = decls()
-        .filter(|decl| decl.entry().is_some())
-        .map(|decl| decl.uses.is_empty() && decl.marks.is_empty())
-        .collect();
+    let empty_entries: Vec<_> =
+        decls().filter(|decl| decl.entry().is_some()).map(|decl| decl.uses.is_empty()).collect();
     let spelled = |decl: &Decl| {
         decl.entry()
             .into_iter()
