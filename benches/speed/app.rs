@@ -109,6 +109,8 @@ test('pages through feature $F', async ({ page }) => {
 
 /// The file that the benchmark saves.
 pub const EDITED: &str = "src/features/feature1/components/Part20.tsx";
+/// The file that it deletes.
+pub const DELETED: &str = "src/features/feature2/components/Part20.tsx";
 
 pub fn generate(root: &Path, files: usize) {
     let write = |path: &str, text: &str| {

@@ -3,14 +3,17 @@
 //! `cargo bench --bench speed -- [--saves COUNT] [REPOSITORY...]`
 
 mod app;
-mod subject;
+#[path = "../support/mod.rs"]
+mod support;
 
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::time::Instant;
-use std::{env, fs, thread};
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use subject::{QUERY, Subject, time};
+use clap::Parser;
+use support::QUERY;
+use support::sandbox::Sandbox;
+use support::subject::Subject;
+use support::times::{Times, milliseconds_cell, print_row, ratio_cell, time};
 
 const SIZES: [usize; 2] = [2_000, 20_000];
 const WARM_ROUNDS: usize = 100;
@@ -34,28 +37,21 @@ const ALONE: &str = "`--no-daemon`, with a saved index";
 const ROWS: [&str; 14] =
     [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART, ALONE];
 
-#[derive(Default)]
-struct Times(BTreeMap<&'static str, Vec<f64>>);
+/// E2E_IMPACTD names another binary to measure.
+#[derive(Parser)]
+struct Args {
+    /// How many saves to watch the daemon's memory for
+    #[arg(long, value_name = "COUNT", default_value_t = 10_000)]
+    saves: usize,
 
-impl Times {
-    fn add(&mut self, row: &'static str, milliseconds: f64) {
-        self.0.entry(row).or_default().push(milliseconds);
-    }
-
-    fn median(&self, row: &str) -> Option<f64> {
-        let mut times = self.0.get(row)?.clone();
-        times.sort_by(f64::total_cmp);
-        Some(times[times.len() / 2])
-    }
+    #[arg(value_name = "REPOSITORY")]
+    repositories: Vec<PathBuf>,
 }
 
 fn main() {
-    let mut arguments: Vec<_> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let saves = arguments.iter().position(|argument| argument == "--saves").map_or(10_000, |at| {
-        arguments.drain(at..at + 2).nth(1).and_then(|count| count.parse().ok()).expect("--saves takes a number")
-    });
-    let given = arguments.iter().map(|path| Subject::copy_of(Path::new(path)));
-    let mut subjects: Vec<_> = SIZES.into_iter().map(Subject::generated).chain(given).collect();
+    let args = Args::parse_from(support::arguments());
+    let given = args.repositories.iter().map(|path| Subject::new(Sandbox::borrowing(path, "HEAD"), None));
+    let mut subjects: Vec<_> = SIZES.into_iter().map(generated).chain(given).collect();
     let mut times: Vec<_> = subjects.iter().map(|_| Times::default()).collect();
 
     // Each round visits every subject, so that a change in the machine's load falls on all of them alike.
@@ -73,54 +69,56 @@ fn main() {
     }
     print_times(&subjects, &times);
     print_targets(&times[0], &times[1]);
-    print_memory(&mut subjects[1], saves);
+    print_memory(&mut subjects[1], args.saves);
+}
+
+fn generated(files: usize) -> Subject {
+    let repo = Sandbox::new(format!("{files} files"));
+    app::generate(&repo.root, files);
+    repo.git(&["init", "-q", "-b", "main"]);
+    repo.git(&["add", "-A"]);
+    repo.git(&["commit", "-qm", "Start"]);
+    repo.git(&["gc", "-q"]);
+    Subject::new(repo, Some(app::EDITED))
 }
 
 /// Leaves a daemon running that has built the index from nothing, so that its peak memory is the true one.
 fn starts(subject: &mut Subject, times: &mut Times) {
-    let cold = |subject: &Subject| {
-        subject.run(&["daemon", "stop"]);
-        let _ = fs::remove_file(subject.status()["index"].as_str().unwrap());
-        subject.time(QUERY)
-    };
     if times.median(COLD).is_none() {
-        cold(subject);
+        subject.repo.time_cold_index();
     }
-    subject.run(&["daemon", "stop"]);
-    times.add(ALONE, subject.time(&[QUERY, &["--no-daemon"]].concat()));
-    times.add(PARSE, bare_parse(subject));
-    times.add(RESTART, subject.time(QUERY));
-    assert_eq!(subject.status()["files_parsed"], 0, "a restart parsed files again");
-    times.add(COLD, cold(subject));
+    subject.repo.run(&["daemon", "stop"]);
+    times.add(ALONE, subject.repo.time(&[QUERY, &["--no-daemon"]].concat()));
+    times.add(PARSE, subject.repo.time_bare_parse());
+    times.add(RESTART, subject.repo.time(QUERY));
+    assert_eq!(subject.repo.status()["files_parsed"], 0, "a restart parsed files again");
+    times.add(COLD, subject.repo.time_cold_index());
 }
 
 fn warm(subject: &mut Subject, times: &mut Times) {
-    times.add(STATUS, time(subject.command("git").args(["status", "--porcelain"])));
+    times.add(STATUS, subject.repo.time_git_status());
     // The first process after `git status` would pay for the caches that it has emptied.
-    subject.time(QUERY);
-    times.add(TRUE, time(&mut subject.command("/bin/true")));
-    times.add(PROMPT, subject.time(&["prompt"]));
-    times.add(WARM, subject.time(QUERY));
-    times.add(JSON, subject.time(&["query", "--format", "json"]));
+    subject.repo.time(QUERY);
+    times.add(TRUE, time(&mut subject.repo.command("/bin/true")));
+    times.add(PROMPT, subject.repo.time(&["prompt"]));
+    times.add(WARM, subject.repo.time(QUERY));
+    times.add(JSON, subject.repo.time(&["query", "--format", "json"]));
 }
 
 fn save(subject: &mut Subject, times: &mut Times) {
     subject.save();
-    times.add(SAVE, subject.time(QUERY));
+    times.add(SAVE, subject.repo.time(QUERY));
 }
 
 fn add_and_switch(subject: &mut Subject, times: &mut Times) {
     let added = subject.add_file();
-    times.add(ADD, subject.time(QUERY));
+    times.add(ADD, subject.repo.time(QUERY));
     subject.import(&added);
-    times.add(IMPORT, subject.time(QUERY));
+    times.add(IMPORT, subject.repo.time(QUERY));
     subject.save();
     fs::remove_file(added).unwrap();
-    subject.time(QUERY);
-    for branch in ["other", "work"] {
-        subject.git(&["checkout", "-q", branch]);
-        times.add(SWITCH, subject.time(QUERY));
-    }
+    subject.repo.time(QUERY);
+    subject.time_switches().into_iter().for_each(|time| times.add(SWITCH, time));
 }
 
 fn playwright(subject: &Subject, times: &mut Times) {
@@ -128,53 +126,30 @@ fn playwright(subject: &Subject, times: &mut Times) {
     if !installed.exists() {
         return eprintln!("Playwright is left out: `npm ci --prefix tests` installs it");
     }
-    std::os::unix::fs::symlink(&installed, subject.root.join("node_modules")).unwrap();
+    std::os::unix::fs::symlink(&installed, subject.repo.root.join("node_modules")).unwrap();
     for _ in 0..SLOW_ROUNDS {
-        let mut command = subject.command(installed.join(".bin/playwright"));
+        let mut command = subject.repo.command(installed.join(".bin/playwright"));
         command
             .args(["test", "--only-changed", "--list", "--pass-with-no-tests"])
-            .env("TMPDIR", subject.root.join(".."));
+            .env("TMPDIR", subject.repo.root.join(".."));
         times.add(PLAYWRIGHT, time(&mut command));
     }
 }
 
-/// Milliseconds to read and parse every script on all cores, and do nothing with the trees.
-fn bare_parse(subject: &Subject) -> f64 {
-    let threads = thread::available_parallelism().map_or(1, usize::from);
-    let parse_share = |first: usize| {
-        let mut parser = tree_sitter::Parser::new();
-        for path in subject.scripts.iter().skip(first).step_by(threads) {
-            use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
-            parser
-                .set_language(&if path.ends_with(".ts") { LANGUAGE_TYPESCRIPT } else { LANGUAGE_TSX }.into())
-                .unwrap();
-            parser.parse(fs::read(subject.root.join(path)).unwrap(), None).unwrap();
-        }
-    };
-    let started = Instant::now();
-    thread::scope(|scope| (0..threads).for_each(|first| drop(scope.spawn(move || parse_share(first)))));
-    started.elapsed().as_secs_f64() * 1e3
-}
-
 fn print_times(subjects: &[Subject], times: &[Times]) {
-    let row = |label: &str, cells: Vec<String>| println!("| {label} | {} |", cells.join(" | "));
-    let each = |cell: &dyn Fn(&Subject) -> String| subjects.iter().map(cell).collect();
-    row("Median, in ms", each(&|subject| subject.name.clone()));
-    row("---", each(&|_| "---:".to_owned()));
+    print_row("Median, in ms", subjects.iter().map(|subject| subject.repo.name.clone()));
+    print_row("---", subjects.iter().map(|_| "---:".to_owned()));
     for label in ROWS {
-        let cell = |times: &Times| match times.median(label) {
-            Some(median) => format!("{median:.*}", if median < 100.0 { 1 } else { 0 }),
-            None => "-".to_owned(),
-        };
-        row(label, times.iter().map(cell).collect());
+        print_row(label, times.iter().map(|times| milliseconds_cell(times.median(label))));
     }
-    row("Daemon's peak memory, in MiB", each(&|subject| format!("{:.0}", subject.memory("VmHWM"))));
+    let peak = |subject: &Subject| format!("{:.0}", subject.repo.daemon().memory("VmHWM"));
+    print_row("Daemon's peak memory, in MiB", subjects.iter().map(peak));
     let answer = |subject: &Subject| {
-        let specs = subject.run(&["specs", "--format", "json"]);
+        let specs = subject.repo.run(&["specs", "--format", "json"]);
         let total = serde_json::from_str::<serde_json::Value>(&specs).unwrap()["specs"].as_array().unwrap().len();
-        format!("{} of {total}", subject.run(QUERY).lines().count())
+        format!("{} of {total}", subject.repo.run(QUERY).lines().count())
     };
-    row("Specs selected", each(&answer));
+    print_row("Specs selected", subjects.iter().map(answer));
 }
 
 fn print_targets(small: &Times, large: &Times) {
@@ -193,19 +168,24 @@ fn print_targets(small: &Times, large: &Times) {
     ];
     println!("\n| At 20,000 files | Ratio | Target |\n| --- | ---: | --- |");
     for (label, ratio, target) in targets {
-        println!("| {label} | {} | {target} |", ratio.map_or("-".to_owned(), |ratio| format!("{ratio:.2}")));
+        println!("| {label} | {} | {target} |", ratio_cell(ratio));
     }
 }
 
+/// A deletion on the branch needs the base's model, and a partly staged file the model of git's index.
 fn print_memory(subject: &mut Subject, saves: usize) {
+    fs::remove_file(subject.repo.root.join(app::DELETED)).unwrap();
+    subject.repo.time(QUERY);
+    let daemon = subject.repo.daemon();
     println!(
         "\n| Saves, each followed by a query | Resident MiB | Peak MiB (target: at most 250) |\n| ---: | ---: | ---: |"
     );
     for done in 0..=saves {
         if done % (saves / 5).max(1) == 0 {
-            println!("| {done} | {:.0} | {:.0} |", subject.memory("VmRSS"), subject.memory("VmHWM"));
+            subject.time_partly_staged();
+            println!("| {done} | {:.0} | {:.0} |", daemon.memory("VmRSS"), daemon.memory("VmHWM"));
         }
         subject.save();
-        subject.time(QUERY);
+        subject.repo.time(QUERY);
     }
 }
