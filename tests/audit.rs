@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::support::teashop::{assert_refused, utf16};
 use crate::support::{Outcome, Repo, column, strings};
 
 const PLAYWRIGHT: &str = "
@@ -118,4 +119,58 @@ fn a_failure_that_two_suites_could_own_needs_a_config() {
     let chosen =
         ["audit", "../report.xml", "--config", "admin/cypress.config.ts", "--files", "web/cypress/e2e/login.cy.ts"];
     assert_eq!(repo.run(&chosen).code, 1);
+}
+
+const LOGIN: &str = "web/cypress/e2e/login.cy.ts";
+const CART: &str = "web/cypress/e2e/cart.cy.ts";
+
+/// As mochawesome writes it under Cypress, which names the file on the outermost suite only.
+fn mochawesome(spec: &str, state: &str) -> String {
+    let test = json!({ "title": "works", "fullTitle": "The shop works", "duration": 30_000, "state": state });
+    let inner = json!({ "title": "The shop", "file": "", "fullFile": "", "tests": [test], "suites": [] });
+    let file = format!("cypress\\e2e\\{spec}.cy.ts");
+    json!({ "stats": {}, "results": [false, { "file": file, "fullFile": file, "tests": [], "suites": [inner] }] })
+        .to_string()
+}
+
+#[test]
+fn reports_are_read_as_their_writers_and_shells_leave_them() {
+    let repo = Repo::new(CYPRESS);
+    let named = |name: &str| {
+        format!(r#"<testsuite name="{name}"><testcase name="works" time="30,0"><failure/></testcase></testsuite>"#)
+    };
+    let reports = [
+        cypress_report("login", 30, "<failure message='\u{1b}[31mred\u{0}'>&#27;[39m &#x1B; &#10;</failure>"),
+        named("Chrome - login.cy.ts"),
+        named("[firefox] › cypress/e2e/login.cy.ts"),
+        named("login.cy.ts (Edge 120.0)"),
+        r#"<testsuite name="login.cy.ts" time="30"><error message="it does not compile"/></testsuite>"#.to_owned(),
+        mochawesome("login", "failed"),
+        format!("\n> shop@1.0.0 e2e\n> cypress run\n\n{}", mochawesome("login", "failed")),
+    ];
+    for report in reports {
+        for bytes in [report.clone().into_bytes(), utf16(&report)] {
+            repo.write("../report", bytes);
+            let outcome = audit(&repo, "../report", CART);
+            assert_eq!(outcome.code, 1, "{report}: {outcome:?}");
+            let answer = outcome.json();
+            assert_eq!((strings(&answer["missed"]), &answer["saved_seconds"]), (vec![LOGIN], &json!(30.0)), "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_stands_for_every_report_below_it_and_each_result_counts_once() {
+    let repo = Repo::new(CYPRESS);
+    repo.write("../all/junit.xml", cypress_report("cart", 10, ""));
+    repo.write("../all/shard-2/junit.xml", cypress_report("login", 30, "<failure/>"));
+    repo.write("../all/shard-2/mochawesome.json", mochawesome("login", "failed"));
+    repo.write("../all/merged.json", mochawesome("login", "failed"));
+    repo.write("../all/coverage.xml", "<coverage/>");
+    let outcome = audit(&repo, "../all", CART);
+    assert_eq!((strings(&outcome.json()["missed"]), &outcome.json()["total_seconds"]), (vec![LOGIN], &json!(40.0)));
+    assert!(outcome.stderr.contains("coverage.xml"), "{outcome:?}");
+
+    repo.write("../all/shard-3/cut-short.json", &mochawesome("login", "failed")[..120]);
+    assert_refused(&audit(&repo, "../all", CART), &["cut-short.json is not a mochawesome report"]);
 }

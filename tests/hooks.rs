@@ -226,7 +226,8 @@ fn with_run_red_blocks_and_so_does_a_failed_selection() {
     let repo = Repo::new(SHOP);
     hook(&repo, &["install", "--run"]);
     repo.write_program("node_modules/.bin/playwright", "#!/bin/sh\necho \"ran $* [$GIT_INDEX_FILE]\"; test ! -e red\n");
-    assert!(commit_an_edit(&repo).contains("ran test /e2e/login.spec.ts$ []"));
+    let printed = commit_an_edit(&repo);
+    assert!(printed.contains(" /e2e/login.spec.ts$ ") && printed.contains(" []"), "{printed}");
 
     repo.write("red", "");
     edit_a_spec(&repo);

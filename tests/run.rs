@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::support::{BINARY, Outcome, Repo};
+use crate::support::{BINARY, Outcome, Repo, column};
 
 /// Two suites, whose runners say how they were started and then do as the test says.
 fn with_runners(playwright: &str, cypress: &str) -> Repo {
@@ -65,7 +65,7 @@ fn each_runner_starts_in_its_folder_with_the_users_arguments() {
         started(&outcome),
         [
             "admin|run|--spec=cypress/e2e/users.cy.ts|--headed|two words; $HOME|",
-            "shop|test|/shop/e2e/cart.spec.ts$|--headed|two words; $HOME|"
+            "shop|test|--pass-with-no-tests|/shop/e2e/cart.spec.ts$|/^(?=.*/)(?!.*/(shop/e2e/(login)[.]spec[.]ts)$)/|--headed|two words; $HOME|"
         ]
     );
 }
@@ -112,4 +112,57 @@ fn a_signal_reaches_the_runner_and_no_further_suite_starts() {
     assert!(repo.command("sh").args(["-c", &format!("kill -TERM {}", run.id())]).status().unwrap().success());
     assert_eq!(lines.collect::<Vec<_>>(), ["stopped"]);
     assert_eq!(run.wait().unwrap().code(), Some(143));
+}
+
+#[test]
+fn a_suite_in_which_no_spec_is_found_runs_whole_with_a_warning() {
+    let repo = with_runners("exit 0", "exit 5");
+    repo.git(&["rm", "-rq", "admin/cypress/e2e"]);
+    let change = ["--files", "shop/e2e/cart.spec.ts"];
+    let outcome = repo.run(&[&["run", "--yes"], &change[..]].concat());
+    assert_eq!((outcome.code, started(&outcome)[0]), (5, "admin|run|"), "{outcome:?}");
+    assert!(outcome.stderr.contains("no spec of admin/cypress.config.ts was found"), "{outcome:?}");
+    let matrix = repo.run(&[&["query", "--format", "github"], &change[..]].concat()).json();
+    assert_eq!(column(&matrix["include"], "folder"), ["admin", "shop"]);
+
+    // With no spec at all, the runners still can run, but a list would read as nothing to run.
+    repo.git(&["rm", "-rq", "shop/e2e"]);
+    let outcome = repo.run(&["run", "--yes", "--files", "README.md"]);
+    assert_eq!(started(&outcome), ["admin|run|", "shop|test|--pass-with-no-tests|"], "{outcome:?}");
+    assert_eq!(repo.run(&["query", "--format", "paths", "--files", "README.md"]).code, 2);
+}
+
+#[test]
+fn a_selection_that_the_configs_own_filter_empties_is_green() {
+    let repo = Repo::with_playwright(
+        "
+//- e2e-impact.toml
+safety_net = []
+//- playwright.config.ts
+export default { testDir: 'e2e', grepInvert: /@nightly/ };
+//- e2e/day.spec.ts
+import { test } from '@playwright/test';
+test('fails', () => { throw new Error('not selected'); });
+//- e2e/night.spec.ts
+import { test } from '@playwright/test';
+test('is slow @nightly', () => {});",
+    );
+    let outcome = repo.run(&["run", "--yes", "--files", "e2e/night.spec.ts"]);
+    assert_eq!(outcome.code, 0, "{outcome:?}");
+}
+
+#[test]
+fn a_runner_starts_where_the_teams_own_command_starts_it() {
+    let cases = [
+        ("package.json", r#"{"scripts": {"e2e": "playwright test -c ./shop/playwright.config.ts"}}"#, "repo"),
+        (".github/workflows/e2e.yml", "      - run: npx playwright test \\\n          --config=shop", "repo"),
+        ("package.json", r#"{"scripts": {"e2e": "cd shop && playwright test"}}"#, "shop"),
+    ];
+    for (file, command, folder) in cases {
+        let repo = with_runners("exit 0", "exit 0");
+        repo.write(file, command);
+        let outcome = repo.run(&["run", "--yes", "--config", "shop/playwright.config.ts", "--files", "shop/e2e"]);
+        let config = if folder == "repo" { "--config=shop/playwright.config.ts|" } else { "" };
+        assert_eq!(started(&outcome), [format!("{folder}|test|{config}")], "{command}");
+    }
 }

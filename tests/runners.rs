@@ -183,7 +183,8 @@ fn several_suites_of_one_runner_need_a_config() {
     );
 
     let chosen = repo.run(&[&query[..], &["--config", "shop/playwright.config.ts"]].concat());
-    assert_eq!(chosen.stdout, "--config=shop/playwright.config.ts\n/shop/e2e/a.spec.ts$\n");
+    let filters = "/shop/e2e/a.spec.ts$\n/^(?=.*/)(?!.*/(shop/e2e/(b|c)[.]spec[.]ts)$)/";
+    assert_eq!(chosen.stdout, format!("--config=shop/playwright.config.ts\n--pass-with-no-tests\n{filters}\n"));
     assert_eq!(repo.run(&[&query[..], &["--config", "cypress.config.ts"]].concat()).code, 2);
 }
 
@@ -200,7 +201,8 @@ fn the_github_matrix_has_a_job_for_each_share() {
         matrix(&["--files", "shop/e2e/b.spec.ts"]),
         json!({ "any": true, "include": [{
             "config": "shop/playwright.config.ts", "framework": "playwright", "specs": ["shop/e2e/b.spec.ts"],
-            "folder": "shop", "args": "/shop/e2e/b.spec.ts$", "shard": "1/1",
+            "folder": "shop", "args": "--pass-with-no-tests /shop/e2e/b.spec.ts$ /^(?=.*/)(?!.*/(shop/e2e/(a|c)[.]spec[.]ts)$)/",
+            "shard": "1/1",
         }] })
     );
 
@@ -214,4 +216,107 @@ fn the_github_matrix_has_a_job_for_each_share() {
 
     assert_eq!(repo.run(&["query", "--format", "github", "--shards", "0"]).code, 2);
     assert_eq!(repo.run(&["query", "--shards", "2"]).code, 2);
+}
+
+/// Specs `a` to `c`, in a project whose config also selects whatever is generated.
+fn with_generated_tests() -> Repo {
+    let specs = ["e2e/a.spec.ts", "e2e/b.spec.ts", "e2e/c.spec.ts"].map(str::to_owned);
+    Repo::with_playwright(&format!(
+        "//- .gitignore\nnode_modules\n*generated*\n//- playwright.config.ts\nexport default {{ testDir: '.' }};{NO_SAFETY_NET}{}",
+        files(&specs, PLAYWRIGHT_SPEC)
+    ))
+}
+
+#[test]
+fn playwright_also_runs_the_tests_that_were_not_found() {
+    let repo = with_generated_tests();
+    let generated = ["e2e/generated.spec.ts", "generated/e2e/b.spec.ts", "generated/orders.feature.spec.js"];
+    let generated = generated.map(str::to_owned);
+    repo.write_all(&files(&generated, PLAYWRIGHT_SPEC));
+    let selected = one("e2e/a.spec.ts");
+    assert_eq!(listed(&repo, "", &selected), below("", &[&selected[..], &generated].concat()));
+    assert_eq!(listed(&repo, "", &one("README.md")), below("", &generated));
+
+    // With no spec selected, only these files on disk tell `run` to start the runner.
+    let through_run = r#""$0" run --yes --files "$@" -- --list --reporter=json"#;
+    assert_eq!(listed_by(&repo, "", through_run, &one("README.md")), below("", &generated));
+    assert_eq!(repo.run(&["run", "--yes"]).stdout, "", "nothing changed");
+}
+
+#[test]
+fn a_test_generated_after_the_matrix_runs_in_one_shard() {
+    let repo = with_generated_tests();
+    let query = ["query", "--format", "github", "--shards", "2", "--files", "e2e/a.spec.ts", "e2e/b.spec.ts"];
+    let matrix = repo.run(&query).json();
+    repo.write("e2e/generated.spec.ts", PLAYWRIGHT_SPEC);
+    let mut ran = Vec::new();
+    for job in matrix["include"].as_array().unwrap() {
+        let script =
+            format!("args='{}'; npx playwright test --list --reporter=json $args", job["args"].as_str().unwrap());
+        ran.extend(listed_by(&repo, "", &script, &[]));
+    }
+    ran.sort();
+    assert_eq!(ran, ["e2e/a.spec.ts", "e2e/b.spec.ts", "e2e/generated.spec.ts"]);
+}
+
+fn cypress_suite(specs: &[String]) -> Repo {
+    let repo = Repo::new(&format!(
+        "//- .gitignore\nnode_modules\n*generated*\n//- cypress.config.ts\nexport default {{ e2e: {{}} }};{NO_SAFETY_NET}{CYPRESS_FINDER}{}",
+        files(specs, "it('works', () => {});")
+    ));
+    repo.install_node_modules();
+    repo
+}
+
+fn found_by_cypress(repo: &Repo, changed: &[String]) -> BTreeSet<String> {
+    let script = r#"node find.cjs $("$0" query --format cypress --files "$@")"#;
+    shell(repo, "", script, changed).lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn cypress_is_also_given_the_tests_on_disk_that_were_not_found() {
+    let repo = cypress_suite(&["cypress/e2e/a.cy.ts", "cypress/e2e/b.cy.ts"].map(str::to_owned));
+    let unknown = ["cypress/e2e/generated/c.cy.ts", "cypress/generated/old_spec.js"].map(str::to_owned);
+    repo.write_all(&files(&unknown, "it('works', () => { cy.visit('/'); });"));
+    repo.write("cypress/e2e/generated/helper.ts", "export const open = () => cy.visit('/');");
+    let selected = one("cypress/e2e/a.cy.ts");
+    assert_eq!(found_by_cypress(&repo, &selected), below("", &[&selected[..], &unknown].concat()));
+}
+
+/// Too many for one argument, each spelled out.
+fn many(folder: &str, ending: &str) -> Vec<String> {
+    (0..900).map(|number| format!("{folder}/{}/case-{number}{ending}", "regression".repeat(16))).collect()
+}
+
+#[test]
+fn a_selection_too_long_to_spell_out_fits_one_command_line() {
+    let selected = many("cypress/e2e/chosen", ".cy.ts");
+    let repo = cypress_suite(&[&selected[1..], &one("cypress/e2e/other.cy.ts")].concat());
+    assert_eq!(found_by_cypress(&repo, &one("cypress/e2e/chosen")), below("", &selected[1..]));
+}
+
+#[test]
+fn a_skip_list_too_long_for_a_command_line_gives_way_to_names() {
+    let repo = with_generated_tests();
+    let skipped: Vec<String> = (0..900).map(|number| format!("e2e/{}-{number}.spec.ts", "long".repeat(40))).collect();
+    repo.write_all(&files(&skipped, PLAYWRIGHT_SPEC));
+    repo.write("generated/x.spec.ts", PLAYWRIGHT_SPEC);
+    let expected = ["e2e/a.spec.ts", "generated/x.spec.ts"].map(str::to_owned);
+    assert_eq!(listed(&repo, "", &expected[..1]), below("", &expected));
+}
+
+#[test]
+fn what_no_command_line_holds_is_run_in_several_starts() {
+    let selected: Vec<String> =
+        (0..900).map(|number| format!("cypress/e2e/chosen/{}-{number}.cy.ts", "long".repeat(40))).collect();
+    let repo = cypress_suite(&[&selected[..], &one("cypress/e2e/other.cy.ts")].concat());
+    std::fs::remove_file(repo.root.join("node_modules/.bin")).unwrap();
+    repo.write_program("node_modules/.bin/cypress", "#!/bin/sh\nexec node find.cjs \"$@\"\n");
+    let outcome = repo.run(&["run", "--yes", "--files", "cypress/e2e/chosen"]);
+    let mut ran: Vec<&str> = outcome.stdout.lines().collect();
+    ran.sort_unstable();
+    assert_eq!(ran, Vec::from_iter(&below("", &selected)), "{}", outcome.stderr);
+
+    let refused = repo.run(&["query", "--format", "cypress", "--files", "cypress/e2e/chosen"]);
+    assert!(refused.code == 2 && refused.stderr.contains("--shards"), "{refused:?}");
 }

@@ -69,7 +69,8 @@ impl ChangeArgs {
         } else {
             Intake::Git { base: self.base.clone() }
         };
-        Ok(Query { intake, config: self.config.clone(), rtm: self.rtm.as_deref().map(read).transpose()? })
+        let rtm = self.rtm.as_deref().map(read).transpose()?;
+        Ok(Query { intake, config: self.config.clone(), rtm, ..Query::default() })
     }
 
     pub fn reads_stdin(&self) -> bool {

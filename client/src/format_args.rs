@@ -69,8 +69,13 @@ impl FormatArgs {
         matches!(self.format, Format::Paths | Format::Count)
     }
 
+    /// Whether the format is for a runner, or for a job that starts one.
+    pub fn is_for_runners(&self) -> bool {
+        matches!(self.format, Format::Playwright | Format::Cypress | Format::Github)
+    }
+
     pub fn print(&self, mut selection: Selection, session: &Session) -> Result<()> {
-        if matches!(self.format, Format::Playwright | Format::Cypress | Format::Github) {
+        if self.is_for_runners() {
             runner::require_one(&selection.suites)?;
         }
         match self.format {
@@ -81,9 +86,9 @@ impl FormatArgs {
             }
             Format::Markdown => output::print(report::markdown(&selection, self.length)),
             Format::Paths | Format::Count => self.print_bare(&selection.run),
-            Format::Playwright => formats::print_arguments(session, &selection.suites, Framework::Playwright),
-            Format::Cypress => formats::print_arguments(session, &selection.suites, Framework::Cypress),
-            Format::Github => formats::print_matrix(session, &selection.suites, self.shards),
+            Format::Playwright => formats::print_arguments(session, &selection, Framework::Playwright),
+            Format::Cypress => formats::print_arguments(session, &selection, Framework::Cypress),
+            Format::Github => formats::print_matrix(session, &selection, self.shards),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Answers `query` and `specs`: reads the intake, traces it, and hands what was found to `select`.
 
 use e2e_impactd_proto::query::{Intake, Query, RunList, Selection, SignalEntry, SpecEntry, SpecList};
-use e2e_impactd_proto::terms::Side;
+use e2e_impactd_proto::terms::{Side, Warning};
 use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
@@ -85,11 +85,18 @@ pub fn trace_each(workspace: &Workspace, paths: &[RepoPath], mut take: impl FnMu
 /// The index of the suite that `config` names, if it names one. It is an error for there to be no spec to choose.
 pub fn suite(workspace: &Workspace, model: &Model, config: Option<&str>) -> Result<Option<usize>> {
     if model.specs().is_empty() {
-        return Err(Error::input(
-            format!("no Playwright or Cypress suite was found in {}", workspace.root().display()),
-            "run this where the specs are, or add the runner's config; `e2e-impactd doctor` shows what was found",
-        ));
+        return Err(no_suite(workspace));
     }
+    let only = named_suite(workspace, model, config)?;
+    if let (Some(index), Some(typed)) = (only, config)
+        && !has_specs(model, index)
+    {
+        return Err(Error::input(format!("{typed} selects no spec"), "check where it looks for specs"));
+    }
+    Ok(only)
+}
+
+fn named_suite(workspace: &Workspace, model: &Model, config: Option<&str>) -> Result<Option<usize>> {
     let Some(typed) = config else { return Ok(None) };
     let suites = model.suites();
     let position = |path: &str| suites.iter().position(|suite| suite.config.as_deref() == Some(path));
@@ -101,10 +108,27 @@ pub fn suite(workspace: &Workspace, model: &Model, config: Option<&str>) -> Resu
         };
         Error::input(format!("{typed} is not the config of a Playwright or Cypress suite"), cure)
     })?;
-    if !model.specs().iter().any(|spec| spec.suites.contains(&index)) {
-        return Err(Error::input(format!("{typed} selects no spec"), "check where it looks for specs"));
-    }
     Ok(Some(index))
+}
+
+fn no_suite(workspace: &Workspace) -> Error {
+    Error::input(
+        format!("no Playwright or Cypress suite was found in {}", workspace.root().display()),
+        "run this where the specs are, or add the runner's config; `e2e-impactd doctor` shows what was found",
+    )
+}
+
+fn has_specs(model: &Model, suite: usize) -> bool {
+    model.specs().iter().any(|spec| spec.suites.contains(&suite))
+}
+
+fn empty_suite_warnings(model: &Model, only: Option<usize>) -> impl Iterator<Item = Warning> {
+    let is_empty = move |index: usize| only.is_none_or(|only| only == index) && !has_specs(model, index);
+    let suites = model.suites().iter().enumerate().filter(move |(index, _)| is_empty(*index));
+    suites.filter_map(|(_, suite)| suite.config.as_ref()).map(|config| {
+        let message = format!("no spec of {config} was found, so `run` and the runners' formats run that suite whole");
+        Warning::new("empty-suite", message)
+    })
 }
 
 fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice) -> T) -> Result<T> {
@@ -115,12 +139,15 @@ fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice) -
         let model = tracer.model;
         let stand_ins = matrix.as_ref().filter(|_| description.is_some() && model.specs().is_empty());
         let stand_ins = stand_ins.map(Matrix::as_specs).unwrap_or_default();
-        let catalogue = if stand_ins.is_empty() {
+        let catalogue = if query.is_for_runners && stand_ins.is_empty() && !model.suites().is_empty() {
+            Catalogue::of(model, named_suite(workspace, model, query.config.as_deref())?)
+        } else if stand_ins.is_empty() {
             Catalogue::of(model, suite(workspace, model, query.config.as_deref())?)
         } else {
             Catalogue { suites: &[], specs: &stand_ins, only: None, model: None }
         };
         let mut findings = trace(workspace, &change, tracer)?;
+        findings.warnings.extend(empty_suite_warnings(model, catalogue.only));
         if let Some(description) = &description {
             description.apply(tracer, &change.new, &catalogue, &mut findings)?;
         }

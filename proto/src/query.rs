@@ -14,6 +14,8 @@ pub struct Query {
     pub config: Option<String>,
     /// A requirement traceability matrix.
     pub rtm: Option<Document>,
+    /// Whether the answer goes to the runners, which can run a suite even if none of its specs was found.
+    pub is_for_runners: bool,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -80,6 +82,11 @@ impl Selection {
     /// How many specs there are, run or skipped.
     pub fn suite_size(&self) -> usize {
         self.run.len() + self.skipped.len()
+    }
+
+    /// Whether nothing changed at all, so that not even the Safety Net runs.
+    pub fn is_for_no_change(&self) -> bool {
+        self.scope.changed.is_empty() && self.scope.description.is_none() && !self.run_all
     }
 }
 

@@ -7,7 +7,8 @@ use crate::playwright_report::find_file;
 /// Each name, with every file that it may mean.
 pub fn files<'a>(names: &BTreeSet<&'a str>, files: &[&'a str]) -> BTreeMap<&'a str, Vec<&'a str>> {
     let is_absolute = |name: &str| name.starts_with('/') || name.get(1..3) == Some(":/");
-    let bases = likeliest_bases(names, files);
+    let paths: BTreeMap<&str, &str> = names.iter().map(|&name| (name, without_prefix(name, files))).collect();
+    let bases = likeliest_bases(&paths.values().copied().collect(), files);
     let candidates = |name: &'a str| -> Vec<&'a str> {
         let endings: Vec<_> = files.iter().filter_map(|file| Some((base_of(file, name)?, *file))).collect();
         let is_likely = |base: &str| bases.contains(base) || !endings.iter().any(|(other, _)| bases.contains(other));
@@ -17,7 +18,14 @@ pub fn files<'a>(names: &BTreeSet<&'a str>, files: &[&'a str]) -> BTreeMap<&'a s
         }
         endings.iter().filter(|(base, _)| is_likely(base)).map(|(_, file)| *file).collect()
     };
-    names.iter().map(|&name| (name, candidates(name))).collect()
+    paths.into_iter().map(|(name, path)| (name, candidates(path))).collect()
+}
+
+/// Hosted runners put a browser or a project first: `Chrome - orders.cy.js`. A path may hold spaces too.
+fn without_prefix<'a>(name: &'a str, files: &[&str]) -> &'a str {
+    let is_known = |path: &&str| files.iter().any(|file| base_of(file, path).or_else(|| base_of(path, file)).is_some());
+    let tails = name.match_indices([' ', ':', '[', ']', '(']).map(|(at, _)| &name[at + 1..]);
+    [name].into_iter().chain(tails).find(is_known).unwrap_or(name)
 }
 
 /// JUnit names start at a folder that the report leaves out: the outermost of those that explain the most names.

@@ -2,6 +2,7 @@
 
 mod junit;
 mod locate;
+mod mochawesome;
 pub mod reports;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,6 +47,13 @@ pub struct TestResult {
     title: String,
     outcome: Outcome,
     seconds: f64,
+}
+
+impl TestResult {
+    fn new(file: &str, title: &str, outcome: Outcome, seconds: f64) -> Self {
+        let file = file.replace('\\', "/").trim_start_matches("./").to_owned();
+        Self { file, title: title.to_owned(), outcome, seconds }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

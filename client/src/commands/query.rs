@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     args.output.check()?;
-    let query = args.change.query()?;
+    let query = Query { is_for_runners: args.output.is_for_runners(), ..args.change.query()? };
     if args.output.is_bare() {
         let Answer::RunList(list) = session.ask(Command::RunList(query))? else { return Err(wrong_answer()) };
         warn(&list.warnings);

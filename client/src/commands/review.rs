@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use e2e_impactd_proto::Result;
+use e2e_impactd_proto::query::Query;
 
 use crate::change_args::ChangeArgs;
 use crate::format_args::FormatArgs;
@@ -27,7 +28,8 @@ pub struct Args {
 
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     args.output.check()?;
-    let mut selection = super::query::select(args.change.query()?, session)?;
+    let query = Query { is_for_runners: args.output.is_for_runners(), ..args.change.query()? };
+    let mut selection = super::query::select(query, session)?;
     let outcome = gate::pass(&mut selection, args.yes, &args.change);
     if let Err(Unconfirmed(why)) = outcome {
         output::warn(&format!("{why}, so every spec runs"));

@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
 use e2e_impactd_proto::Result;
-use e2e_impactd_proto::query::{Selection, Share};
+use e2e_impactd_proto::query::{Query, Selection};
 use e2e_impactd_proto::wording::{count, some};
 
 use crate::change_args::ChangeArgs;
 use crate::gate::{self, Unconfirmed};
 use crate::output;
-use crate::runner::{self, Runner};
+use crate::runner::{self, Task};
 use crate::session::Session;
 
 /// Run the selection with each suite's own runner, and exit as they do. Unconfirmed, run every spec
@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
-    let mut selection = super::query::select(args.change.query()?, session)?;
+    let mut selection = super::query::select(Query { is_for_runners: true, ..args.change.query()? }, session)?;
     runner::require_one(&selection.suites)?;
     let skips_nothing = selection.skipped.is_empty();
     if let Err(Unconfirmed(why)) = gate::pass(&mut selection, args.yes || skips_nothing, &args.change) {
@@ -46,10 +46,12 @@ pub fn start(
     session: &Session,
     prepare: impl Fn(&mut Command) -> &mut Command,
 ) -> Result<ExitCode> {
-    let command = |suite: &Share| Runner { root: session.root(), suite }.command(&suite.run);
-    let shares = selection.suites.iter().filter(|suite| !suite.run.is_empty());
+    let mut commands = Vec::new();
+    for task in Task::all(session.root(), selection).iter().filter(|task| !task.is_idle()) {
+        commands.extend(task.commands()?);
+    }
     let mut code = 0;
-    for mut command in shares.map(command).collect::<Result<Vec<_>>>()? {
+    for mut command in commands {
         let ending = runner::wait(prepare(&mut command))?;
         if ending.interrupted {
             return Ok(ending.code.into());

@@ -120,17 +120,17 @@ impl Repeats<'_> {
 
     /// What a person types at the repository root to run a test once.
     pub fn command_line(&self, test: &Test) -> String {
-        let suite = self.runner.suite;
+        let (suite, folder) = (self.runner.suite, self.runner.folder());
         let mut words = vec!["npx".to_owned(), suite.framework.to_string()];
         words.push(if suite.framework == Framework::Playwright { "test" } else { "run" }.to_owned());
-        words.extend(self.runner.arguments(std::slice::from_ref(&test.spec), &suite.folder));
+        words.extend(self.runner.arguments(std::slice::from_ref(&test.spec), &folder));
         if suite.framework == Framework::Playwright {
             words.push(playwright::grep(test.own_title()));
             words.extend((!test.project.is_empty()).then(|| format!("--project={}", test.project)));
         }
         let quoted = |word: &str| shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), Into::into);
         let command = words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
-        if suite.folder.is_empty() { command } else { format!("cd {} && {command}", quoted(&suite.folder)) }
+        if folder.is_empty() { command } else { format!("cd {} && {command}", quoted(&folder)) }
     }
 
     pub fn nothing_ran(&self) -> Error {

@@ -1,9 +1,13 @@
 //! Cypress's arguments. It reads `--spec` as comma-separated globs, relative to where it is started.
 
-use super::{BLANK, Runner, is_plain, relative};
+use super::Runner;
+use super::paths::{BLANK, families, is_plain, relative};
+
+/// Cypress first tries each glob as a path, and a longer name is an error to the file system.
+const MAX_NAME_BYTES: usize = 255;
 
 pub fn config(runner: Runner, from: &str) -> Vec<String> {
-    let folder = &runner.suite.folder;
+    let folder = &runner.folder();
     let project = (folder != from).then(|| format!("--project={}", relative(from, folder)));
     let config = runner.config_to_name(folder).map(|config| format!("--config-file={}", relative(folder, config)));
     project.into_iter().chain(config).collect()
@@ -16,6 +20,20 @@ pub fn filters(specs: &[String], others: &[&str], from: &str) -> Vec<String> {
     }
     let globs: Vec<String> = specs.iter().map(|spec| glob(&relative(from, spec), comma(spec, others))).collect();
     // Joined to its option, the list names no file, so a shell cannot expand it back into raw paths.
+    vec![format!("--spec={}", globs.join(","))]
+}
+
+/// The same as [`filters`], in less room: a folder is spelled once for all its plainly named specs.
+pub fn packed(specs: &[String], others: &[&str], from: &str) -> Vec<String> {
+    let is_simple = |spec: &&String| spec.chars().all(|character| is_plain(character) || character == '.');
+    let (simple, awkward): (Vec<_>, Vec<_>) = specs.iter().partition(is_simple);
+    let mut globs: Vec<String> = awkward.iter().map(|spec| glob(&relative(from, spec), comma(spec, others))).collect();
+    for ((folder, ending), stems) in families(simple.into_iter().map(String::as_str)) {
+        let longest = stems.iter().map(|stem| stem.len() + 1).max().unwrap_or(1);
+        for stems in stems.chunks((MAX_NAME_BYTES.saturating_sub(ending.len() + 2) / longest).max(1)) {
+            globs.push(format!("{}/@({}){ending}", relative(from, folder), stems.join("|")));
+        }
+    }
     vec![format!("--spec={}", globs.join(","))]
 }
 

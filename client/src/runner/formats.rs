@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use e2e_impactd_proto::query::Share;
+use e2e_impactd_proto::query::Selection;
 use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
 use serde::Serialize;
 
-use super::Runner;
+use super::Task;
+use super::paths::slashed;
 use crate::output;
 use crate::session::Session;
 
@@ -16,32 +17,34 @@ use crate::session::Session;
 const MAX_JOBS: usize = 256;
 
 /// Prints the arguments for a runner that is started in the current directory: one a line, as fish splits them.
-pub fn print_arguments(session: &Session, suites: &[Share], framework: Framework) -> Result<()> {
-    let runner = Runner { root: session.root(), suite: only_suite(session.root(), suites, framework)? };
-    let inside = session.directory().strip_prefix(session.root()).unwrap_or(Path::new(""));
-    let from = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-    let arguments = for_a_shell(runner, &runner.suite.run, &from)?;
-    if let Some(other) = suites.iter().find(|suite| suite.framework != framework && !suite.run.is_empty()) {
-        output::warn(&format!("{0} specs are selected too: --format {0} prints their arguments", other.framework));
+pub fn print_arguments(session: &Session, selection: &Selection, framework: Framework) -> Result<()> {
+    let tasks = Task::all(session.root(), selection);
+    let from = slashed(session.directory().strip_prefix(session.root()).unwrap_or(Path::new("")));
+    let arguments = for_a_shell(only_task(&tasks, framework)?, &from)?;
+    if let Some(other) = tasks.iter().find(|task| task.runner.suite.framework != framework && !task.is_idle()) {
+        let other = other.runner.suite.framework;
+        output::warn(&format!("{other} specs are selected too: --format {other} prints their arguments"));
     }
     output::print(arguments.iter().map(|argument| format!("{argument}\n")).collect::<String>())
 }
 
 /// Prints one job for each suite that has something to run, or up to `shards` of them.
-pub fn print_matrix(session: &Session, suites: &[Share], shards: Option<NonZeroUsize>) -> Result<()> {
+pub fn print_matrix(session: &Session, selection: &Selection, shards: Option<NonZeroUsize>) -> Result<()> {
     let mut include = Vec::new();
-    for suite in suites {
-        let count = shards.map_or(1, NonZeroUsize::get).min(suite.run.len());
-        for shard in 0..count {
-            // Dealt in turn, as the specs of one folder tend to be alike in length.
-            let specs: Vec<String> = suite.run.iter().skip(shard).step_by(count).cloned().collect();
+    for task in Task::all(session.root(), selection).iter().filter(|task| !task.is_idle()) {
+        let count = shards.map_or(1, NonZeroUsize::get).min(task.specs.len());
+        // Dealt in turn, as the specs of one folder tend to be alike in length.
+        let deal = |shard| task.specs.iter().skip(shard).step_by(count).cloned().collect();
+        let parts = task.split((0..count).map(deal).collect());
+        let (suite, folder) = (task.runner.suite, task.runner.folder());
+        for (index, part) in parts.iter().enumerate() {
             include.push(Job {
                 config: suite.config.as_deref(),
                 framework: suite.framework,
-                args: for_a_shell(Runner { root: session.root(), suite }, &specs, &suite.folder)?.join(" "),
-                specs,
-                folder: if suite.folder.is_empty() { "." } else { &suite.folder },
-                shard: format!("{}/{count}", shard + 1),
+                args: for_a_shell(part, &folder)?.join(" "),
+                specs: part.specs.clone(),
+                folder: if folder.is_empty() { ".".to_owned() } else { folder.clone() },
+                shard: format!("{}/{}", index + 1, parts.len()),
             });
         }
     }
@@ -57,18 +60,18 @@ struct Job<'a> {
     config: Option<&'a str>,
     framework: Framework,
     specs: Vec<String>,
-    folder: &'a str,
+    folder: String,
     /// For the runner, started in `folder`.
     args: String,
     shard: String,
 }
 
-fn only_suite<'a>(root: &Path, suites: &'a [Share], framework: Framework) -> Result<&'a Share> {
-    match suites.iter().filter(|suite| suite.framework == framework).collect::<Vec<_>>().as_slice() {
-        [suite] => Ok(suite),
+fn only_task<'a>(tasks: &'a [Task], framework: Framework) -> Result<&'a Task<'a>> {
+    match tasks.iter().filter(|task| task.runner.suite.framework == framework).collect::<Vec<_>>().as_slice() {
+        [task] => Ok(task),
         [] => Err(Error::input(format!("there is no {framework} suite"), "`e2e-impactd doctor` shows what was found")),
         several => {
-            let names: Vec<String> = several.iter().map(|suite| Runner { root, suite }.name()).collect();
+            let names: Vec<String> = several.iter().map(|task| task.runner.name()).collect();
             Err(Error::input(
                 format!("one {framework} run loads one config, and there are several: {}", names.join(", ")),
                 "choose one with --config, or start them all with `e2e-impactd run`",
@@ -78,8 +81,14 @@ fn only_suite<'a>(root: &Path, suites: &'a [Share], framework: Framework) -> Res
 }
 
 /// Filters are written to survive a shell, but the path of a config can only be given as it is.
-fn for_a_shell(runner: Runner, specs: &[String], from: &str) -> Result<Vec<String>> {
-    let arguments = runner.arguments(specs, from);
+fn for_a_shell(task: &Task, from: &str) -> Result<Vec<String>> {
+    let runner = task.runner;
+    let Ok([arguments]) = <[_; 1]>::try_from(task.arguments(from)) else {
+        return Err(Error::input(
+            format!("no command line holds the {} specs to run of {}", task.specs.len(), runner.name()),
+            "use `e2e-impactd run`, which starts the runner several times, or --format github with more --shards",
+        ));
+    };
     if arguments.iter().any(|argument| argument.contains([' ', '\t', '\n'])) {
         return Err(Error::input(
             format!("a shell would split the path of {} at its space", runner.name()),

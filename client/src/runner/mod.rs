@@ -2,9 +2,14 @@
 
 mod cypress;
 pub mod formats;
+pub mod paths;
 mod playwright;
 mod process;
+mod start;
+mod strays;
+mod task;
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,7 +18,9 @@ use e2e_impactd_proto::query::Share;
 use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
 
+use self::paths::relative;
 pub use self::process::wait;
+pub use self::task::Task;
 
 /// What git sets for a hook. A test that ran git with these would write into the commit being made.
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_WORK_TREE"];
@@ -25,16 +32,35 @@ pub struct Runner<'a> {
     pub suite: &'a Share,
 }
 
-impl Runner<'_> {
-    /// `playwright test` or `cypress run`, in the suite's folder and set to run exactly `specs`.
+impl<'a> Runner<'a> {
+    /// `playwright test` or `cypress run`, set to run exactly `specs`. For a selection, see [`Task`].
     pub fn command(self, specs: &[String]) -> Result<Command> {
-        let folder = self.root.join(&self.suite.folder);
+        self.command_with(&self.arguments(specs, &self.folder()))
+    }
+
+    /// The arguments that make a runner started in the folder `from` run exactly `specs`.
+    pub fn arguments(self, specs: &[String], from: &str) -> Vec<String> {
+        [self.config_arguments(from), self.filters(specs, from)].concat()
+    }
+
+    /// The folder that it is started in.
+    pub fn folder(self) -> String {
+        start::folder(self)
+    }
+
+    /// What to call the suite in a message.
+    pub fn name(self) -> String {
+        self.suite.config.clone().unwrap_or_else(|| format!("the {} suite", self.suite.framework))
+    }
+
+    fn command_with(self, arguments: &[String]) -> Result<Command> {
+        let folder = self.root.join(self.folder());
         let mut command = self.program(&folder)?;
         command.arg(match self.suite.framework {
             Framework::Playwright => "test",
             Framework::Cypress => "run",
         });
-        command.args(self.arguments(specs, &self.suite.folder)).current_dir(&folder);
+        command.args(arguments).current_dir(&folder);
         // A config's web server is often a bare `vite` or `next`.
         if let Ok(path) = env::join_paths(search_path(&folder)) {
             command.env("PATH", path);
@@ -45,24 +71,33 @@ impl Runner<'_> {
         Ok(command)
     }
 
-    /// The arguments that make a runner started in the folder `from` run exactly `specs`.
-    pub fn arguments(self, specs: &[String], from: &str) -> Vec<String> {
-        let known = self.suite.run.iter().chain(&self.suite.skipped);
-        let others: Vec<&str> = known.filter(|spec| !specs.contains(spec)).map(String::as_str).collect();
-        let (mut arguments, filters) = match self.suite.framework {
-            Framework::Playwright => (playwright::config(self, from), playwright::filters(self, specs, &others)),
-            Framework::Cypress => (cypress::config(self, from), cypress::filters(specs, &others, from)),
-        };
-        // Unfiltered, a whole suite also runs whatever its config finds only at run time.
-        if !others.is_empty() || specs.is_empty() {
-            arguments.extend(filters);
+    fn config_arguments(self, from: &str) -> Vec<String> {
+        match self.suite.framework {
+            Framework::Playwright => playwright::config(self, from),
+            Framework::Cypress => cypress::config(self, from),
         }
-        arguments
     }
 
-    /// What to call the suite in a message.
-    pub fn name(self) -> String {
-        self.suite.config.clone().unwrap_or_else(|| format!("the {} suite", self.suite.framework))
+    fn filters(self, files: &[String], from: &str) -> Vec<String> {
+        let others = self.others(files);
+        match self.suite.framework {
+            Framework::Playwright => playwright::filters(self, files, &others),
+            Framework::Cypress => cypress::filters(files, &others, from),
+        }
+    }
+
+    fn known_specs(self) -> impl Iterator<Item = &'a str> {
+        self.suite.run.iter().chain(&self.suite.skipped).map(String::as_str)
+    }
+
+    fn known_files(self) -> impl Iterator<Item = &'a str> {
+        self.known_specs().chain(self.suite.setup_files.iter().map(String::as_str))
+    }
+
+    /// The known specs that are not among `files`.
+    fn others(self, files: &[String]) -> Vec<&'a str> {
+        let files: BTreeSet<&str> = files.iter().map(String::as_str).collect();
+        self.known_specs().filter(|spec| !files.contains(spec)).collect()
     }
 
     fn program(self, folder: &Path) -> Result<Command> {
@@ -114,21 +149,3 @@ fn search_path(folder: &Path) -> Vec<PathBuf> {
         folder.ancestors().map(|above| above.join("node_modules/.bin")).filter(|programs| programs.is_dir());
     installed.chain(env::var_os("PATH").iter().flat_map(env::split_paths)).collect()
 }
-
-/// `path` as seen from the folder `from`.
-fn relative(from: &str, path: &str) -> String {
-    let [from, path] = [from, path].map(|text| text.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>());
-    let shared = from.iter().zip(&path).take_while(|(left, right)| left == right).count();
-    let parts = [&vec![".."; from.len() - shared], &path[shared..]].concat();
-    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
-}
-
-/// Whether a character means itself to a shell, a regular expression and a glob alike.
-fn is_plain(character: char) -> bool {
-    character.is_ascii_alphanumeric()
-        || "/_-".contains(character)
-        || !(character.is_ascii() || character.is_whitespace())
-}
-
-/// Whitespace, as a class that a shell does not split. Regular expressions and globs read it alike.
-const BLANK: &str = "[^!-~]";

@@ -2,7 +2,8 @@
 //!
 //! No filter holds a backslash, a quote or a space, so all survive `$(…)` and `xargs`.
 
-use super::{BLANK, Runner, is_plain, relative};
+use super::Runner;
+use super::paths::{BLANK, families, is_plain, relative};
 
 pub fn config(runner: Runner, from: &str) -> Vec<String> {
     let folder = (runner.suite.config.is_none() && runner.suite.folder != from).then_some(runner.suite.folder.as_str());
@@ -13,39 +14,104 @@ pub fn config(runner: Runner, from: &str) -> Vec<String> {
 /// Filters that match `specs` and none of the `others`.
 pub fn filters(runner: Runner, specs: &[String], others: &[&str]) -> Vec<String> {
     if specs.is_empty() {
-        return vec!["--pass-with-no-tests".to_owned(), "^$".to_owned()];
+        return vec!["^$".to_owned()];
     }
-    let root = runner.root.to_string_lossy().replace('\\', "/");
-    let unwanted: Vec<&str> =
-        others.iter().copied().chain(runner.suite.setup_files.iter().map(String::as_str)).collect();
-    let absolute: Vec<String> = unwanted.iter().map(|other| format!("{root}/{other}")).collect();
-    let filter = |spec: &String| {
-        let loose: String = format!("/{spec}").chars().map(|c| if is_plain(c) { c } else { '.' }).collect();
-        let is_enough = !spec.contains(['\n', '\r']) && !absolute.iter().any(|other| ends_like(other, &loose));
-        if is_enough { format!("{loose}$") } else { exact(&root, spec, &unwanted) }
-    };
-    specs.iter().map(filter).collect()
+    let unwanted = Unwanted::new(runner, others);
+    specs.iter().map(|spec| unwanted.filter(spec)).collect()
+}
+
+/// The same as [`filters`], in less room.
+pub fn packed(runner: Runner, specs: &[String], others: &[&str]) -> Vec<String> {
+    let unwanted = Unwanted::new(runner, others);
+    let (simple, awkward): (Vec<_>, Vec<_>) = specs.iter().partition(|spec| unwanted.loose_pattern(spec).is_some());
+    let mut filters: Vec<String> = awkward.iter().map(|spec| unwanted.exact_filter(spec)).collect();
+    if !simple.is_empty() {
+        filters.push(format!("/{}/", any_of(simple.into_iter().map(String::as_str))));
+    }
+    filters
+}
+
+/// Filters that match `specs`, and every file that is none of the suite's other specs or setup files.
+pub fn leaving_out(runner: Runner, specs: &[String], strays: &[String]) -> Vec<String> {
+    let unwanted = Unwanted::new(runner, &runner.others(specs));
+    let mut filters: Vec<String> = specs.iter().map(|spec| unwanted.filter(spec)).collect();
+    // On Windows the path is also tried with backslashes, in which form nothing would be left out.
+    filters.push(format!("/^(?=.*/)(?!.*{})/", any_of(unwanted.files.iter().copied())));
+    // The filter holds in any checkout, so it also leaves out a file whose path only ends like one of those.
+    let patterns: Vec<String> = unwanted.files.iter().map(|file| loose(file)).collect();
+    for file in strays {
+        let absolute = format!("{}/{file}", unwanted.root);
+        if patterns.iter().any(|pattern| ends_like(&absolute, pattern)) {
+            filters.push(unwanted.exact_filter(file));
+        }
+    }
+    filters
+}
+
+/// The files that a filter must not match. Setup files are among them, as projects that need them run them anyway.
+struct Unwanted<'a> {
+    root: String,
+    files: Vec<&'a str>,
+    absolute: Vec<String>,
+}
+
+impl<'a> Unwanted<'a> {
+    fn new(runner: Runner<'a>, specs: &[&'a str]) -> Self {
+        let root = runner.root.to_string_lossy().replace('\\', "/");
+        let files: Vec<&str> =
+            specs.iter().copied().chain(runner.suite.setup_files.iter().map(String::as_str)).collect();
+        Self { absolute: files.iter().map(|file| format!("{root}/{file}")).collect(), root, files }
+    }
+
+    fn filter(&self, spec: &str) -> String {
+        match self.loose_pattern(spec) {
+            Some(pattern) => format!("{pattern}$"),
+            None => self.exact_filter(spec),
+        }
+    }
+
+    /// A pattern for `spec` that is easy to read, unless it would match one of these too.
+    fn loose_pattern(&self, spec: &str) -> Option<String> {
+        let pattern = loose(spec);
+        let is_enough = !spec.contains(['\n', '\r']) && !self.absolute.iter().any(|other| ends_like(other, &pattern));
+        is_enough.then_some(pattern)
+    }
+
+    /// Between slashes, a filter is case-sensitive. It names the root only where it must, so as to hold in any checkout.
+    fn exact_filter(&self, spec: &str) -> String {
+        let tail = format!("/{spec}");
+        let twins: Vec<String> =
+            self.files.iter().filter_map(|other| Some(format!("/{}", other.strip_suffix(&tail)?))).collect();
+        let head = if twins.iter().any(|folder| self.root.ends_with(folder)) {
+            format!("^{}", literal(&self.root))
+        } else {
+            twins.iter().map(|folder| format!("(?<!{})", literal(folder))).collect()
+        };
+        format!("/{head}{}$/", literal(&tail))
+    }
+}
+
+fn loose(path: &str) -> String {
+    format!("/{path}").chars().map(|character| if is_plain(character) { character } else { '.' }).collect()
 }
 
 /// Whether `path` ends with `pattern`, in any case, where a dot stands for any character.
 fn ends_like(path: &str, pattern: &str) -> bool {
     let mut found = path.chars().rev();
     pattern.chars().rev().all(|wanted| {
-        found.next().is_some_and(|character| wanted == '.' || wanted.to_lowercase().eq(character.to_lowercase()))
+        found.next().is_some_and(|character| {
+            wanted == '.' || wanted == character || wanted.to_lowercase().eq(character.to_lowercase())
+        })
     })
 }
 
-/// Between slashes, a filter is case-sensitive. It names the root only where it must, so as to hold in any checkout.
-fn exact(root: &str, spec: &str, unwanted: &[&str]) -> String {
-    let tail = format!("/{spec}");
-    let twins: Vec<String> =
-        unwanted.iter().filter_map(|other| Some(format!("/{}", other.strip_suffix(&tail)?))).collect();
-    let head = if twins.iter().any(|folder| root.ends_with(folder)) {
-        format!("^{}", literal(root))
-    } else {
-        twins.iter().map(|folder| format!("(?<!{})", literal(folder))).collect()
+/// A pattern for the paths that end with one of `files`.
+fn any_of<'a>(files: impl Iterator<Item = &'a str>) -> String {
+    let family = |((folder, ending), stems): ((&str, &str), Vec<&str>)| {
+        let stems: Vec<String> = stems.into_iter().map(literal).collect();
+        format!("{}({}){}", literal(folder), stems.join("|"), literal(ending))
     };
-    format!("/{head}{}$/", literal(&tail))
+    format!("/({})$", families(files).into_iter().map(family).collect::<Vec<_>>().join("|"))
 }
 
 fn literal(text: &str) -> String {
