@@ -104,3 +104,47 @@ fn a_file_that_is_no_matrix_is_refused() {
         assert_refused(&repo.run(&["query", "--rtm", &saved(&repo, "matrix", text)]), &[cause]);
     }
 }
+
+/// The shop, in which the tests of the cart, the checkout, the login and the search are `TC-PAY-01` to `TC-PAY-04`.
+fn shop_with_ids() -> Repo {
+    let repo = shop();
+    for (index, spec) in [CART, CHECKOUT, LOGIN, SEARCH].into_iter().enumerate() {
+        repo.edit(spec, "test('", &format!("test('TC-PAY-0{} ", index + 1));
+    }
+    repo
+}
+
+#[test]
+fn shortened_lists_and_ranges_of_ids_are_spelled_out() {
+    let repo = shop_with_ids();
+    let cells = [
+        "\"TC-PAY-01,02,03\"",
+        "TC-PAY-01,02,03",
+        "\"TC-PAY-01, 2 and 3\"",
+        "TC-PAY-01/02/03",
+        "TC-PAY-01..03",
+        "TC-PAY-01 to TC-PAY-03",
+        "TC-PAY-01–03",
+        "TC-PAY-01-03",
+        "TC-PAY-01-TC-PAY-03",
+        "\"TC-PAY-01; 02 - 03\"",
+    ];
+    for cell in cells {
+        let answer = with_matrix(&repo, format!("Requirement,Test ID\nREQ-7,{cell}\n"), &["--describe", "REQ-7"]);
+        let traced = &answer["traceability"];
+        assert_eq!(strings(&traced["requirements"][0]["specs"]), [CART, CHECKOUT, LOGIN], "{cell}");
+        assert_eq!(traced["unmatched"], json!([]), "{cell}");
+    }
+    let manual = with_matrix(&repo, "Requirement,Test ID\nREQ-7,TC-PAY-04..05\n", &["--describe", "REQ-7"]);
+    assert_eq!(column(&manual["traceability"]["unmatched"], "test"), ["TC-PAY-05"]);
+}
+
+#[test]
+fn the_column_beside_the_tests_may_have_any_heading() {
+    let repo = shop_with_ids();
+    for heading in ["Use Case", "US #", "User stories", "Capability", "Module"] {
+        let matrix = format!("Test matrix,Shop\n{heading},Priority,Case ID\nvoucher,P0,TC-PAY-03\ntea,P1,TC-PAY-04\n");
+        let answer = with_matrix(&repo, matrix, &["--files", "parts/voucher.ts"]);
+        assert_eq!(impacted(&answer), [CHECKOUT, LOGIN], "{heading}");
+    }
+}

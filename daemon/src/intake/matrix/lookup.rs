@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::ids;
 use super::table::Row;
 use crate::config::{self, Anchor};
 use crate::model::{Spec, SpecId};
@@ -32,7 +33,7 @@ impl Index {
         let mut found = BTreeSet::new();
         let mut missing = |names: &[String]| -> Vec<String> {
             let is_missing = |name: &&String| {
-                let specs = self.find(name);
+                let specs = self.find_or_range(name);
                 found.extend(&specs);
                 specs.is_empty()
             };
@@ -51,6 +52,19 @@ impl Index {
             if row.cases.len() == 1 { cases.into_iter().map(described).collect() } else { Vec::from_iter(cases) };
         let rest = specs.iter().filter(|spec| !tests.iter().any(|test: &String| test.contains(*spec))).cloned();
         (found, rest.chain(tests.clone()).collect())
+    }
+
+    /// `TC-01-05` is a range only if it is no test's id, and both of its ends are.
+    fn find_or_range(&self, name: &str) -> Vec<SpecId> {
+        let specs = self.find(name);
+        if !specs.is_empty() {
+            return specs;
+        }
+        let range = ids::hyphenated_range(name).unwrap_or_default();
+        if [range.first(), range.last()].into_iter().flatten().any(|end| self.find(end).is_empty()) {
+            return Vec::new();
+        }
+        range.iter().flat_map(|id| self.find(id)).collect()
     }
 
     fn find(&self, name: &str) -> Vec<SpecId> {

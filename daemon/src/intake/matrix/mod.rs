@@ -1,5 +1,6 @@
 //! A requirement traceability matrix: edges from requirements to specs and to manual test cases.
 
+mod ids;
 mod lookup;
 mod table;
 

@@ -4,6 +4,8 @@ use e2e_impactd_proto::query::Document;
 use e2e_impactd_proto::{Error, Result};
 use heck::ToSnakeCase;
 
+use super::ids;
+
 /// How many title rows may stand above the header.
 const TITLE_ROWS: usize = 30;
 /// What stands in a grid's cell where the row's requirement has the column's test.
@@ -37,6 +39,8 @@ enum Column {
     Spec,
     Case,
     Title,
+    /// A heading that is not understood, which may name the requirement if no other column does.
+    Unknown,
     Other,
 }
 
@@ -113,10 +117,15 @@ fn header(table: &[Record]) -> Option<(usize, usize)> {
     let candidate = |(index, record): (usize, &Record)| {
         let columns = columns(record);
         let has = |wanted: &[Column]| columns.iter().any(|column| wanted.contains(column));
-        let is_header = has(&[Column::RequirementId, Column::Requirement]) && has(&[Column::Spec, Column::Case]);
-        is_header.then(|| (index, columns.iter().filter(|&&column| column != Column::Other).count()))
+        let is_header =
+            has(&[Column::RequirementId, Column::Requirement, Column::Source]) && has(&[Column::Spec, Column::Case]);
+        let known = record.cells.iter().filter(|cell| !matches!(column(cell), Column::Unknown | Column::Other));
+        is_header.then(|| (index, known.count()))
     };
-    table.iter().enumerate().take(TITLE_ROWS).rev().filter_map(candidate).max_by_key(|&(_, known)| known)
+    // A title such as "Test matrix" reads as a heading too, but fills fewer cells.
+    let width = |index: usize| table[index].cells.iter().filter(|cell| !cell.is_empty()).count();
+    let candidates = table.iter().enumerate().take(TITLE_ROWS).rev().filter_map(candidate);
+    candidates.max_by_key(|&(index, known)| (known, width(index)))
 }
 
 fn columns(header: &Record) -> Vec<Column> {
@@ -129,6 +138,7 @@ fn columns(header: &Record) -> Vec<Column> {
     };
     promote(&[Column::Case], Column::Title, Column::Case);
     promote(&[Column::RequirementId, Column::Requirement], Column::Text, Column::Requirement);
+    promote(&[Column::RequirementId, Column::Requirement, Column::Source], Column::Unknown, Column::Requirement);
     columns
 }
 
@@ -139,9 +149,10 @@ fn column(heading: &str) -> Column {
     let starts = |wanted: &str| wanted.split(' ').any(|wanted| words.iter().any(|word| word.starts_with(wanted)));
     let is_id = has("id no number key ref reqid requirementid") || heading.ends_with('#');
     let is_test = starts("test") || has("tc tcid case scenario e2e verification verified covered");
+    let is_use_case = has("use") && has("case");
     if words.len() > 6 || has("status result type owner tester date priority count total") {
         Column::Other
-    } else if starts("req") || has("story ticket issue jira") {
+    } else if starts("req") || is_use_case || has("story storie ticket issue jira us uc br fr nfr ac prd srs") {
         // `REQ-1` is a requirement, not a heading.
         match (heading.contains(|c: char| c.is_ascii_digit()), is_id) {
             (true, _) => Column::Other,
@@ -158,17 +169,23 @@ fn column(heading: &str) -> Column {
         Column::Text
     } else if is_id && words.len() == 1 && has("id key") {
         Column::RequirementId
-    } else {
+    } else if heading.is_empty() || heading.contains(|c: char| c.is_ascii_digit()) {
         Column::Other
+    } else {
+        Column::Unknown
     }
 }
 
 fn body(header: &Record, records: &[Record]) -> Vec<Row> {
     let columns = columns(header);
+    let names_requirements = columns.iter().any(|column| matches!(column, Column::RequirementId | Column::Requirement));
     let mut rows: Vec<Row> = Vec::new();
     for record in records.iter().filter(|record| record.cells != header.cells) {
         let mut row = read_row(header, &columns, record);
         let has_tests = !row.specs.is_empty() || !row.cases.is_empty();
+        if !names_requirements {
+            row.requirement = row.sources.join(", ");
+        }
         if row.requirement.is_empty() && has_tests && !row.text.is_empty() {
             row.requirement = row.text.remove(0);
         } else if row.requirement.is_empty() {
@@ -187,7 +204,13 @@ fn body(header: &Record, records: &[Record]) -> Vec<Row> {
 fn read_row(header: &Record, columns: &[Column], record: &Record) -> Row {
     let mut row = Row { line: record.line, ..Row::default() };
     let mut names = Vec::new();
-    for ((column, heading), cell) in columns.iter().zip(&header.cells).zip(&record.cells) {
+    // A list that was typed without quotes runs past the last heading.
+    let mut cells = record.cells.clone();
+    if let Some(last) = columns.len().checked_sub(1).filter(|last| *last < cells.len()) {
+        let list: Vec<String> = cells.drain(last..).filter(|cell| !cell.is_empty()).collect();
+        cells.push(list.join(","));
+    }
+    for ((column, heading), cell) in columns.iter().zip(&header.cells).zip(&cells) {
         let lower = cell.to_lowercase();
         let is_flag = ["yes", "no", "y", "n", "true", "false", "manual", "automated"].contains(&lower.as_str());
         match column {
@@ -199,10 +222,10 @@ fn read_row(header: &Record, columns: &[Column], record: &Record) -> Row {
             Column::RequirementId | Column::Requirement => names.push((*column != Column::RequirementId, cell)),
             Column::Text => row.text.push(cell.clone()),
             Column::Source => row.sources.extend(items(cell)),
-            Column::Spec => row.specs.extend(items(cell)),
-            Column::Case => row.cases.extend(items(cell)),
+            Column::Spec => row.specs.extend(tests(cell)),
+            Column::Case => row.cases.extend(tests(cell)),
             Column::Title => row.titles.push(cell.clone()),
-            Column::Other => {}
+            Column::Unknown | Column::Other => {}
         }
     }
     names.sort_by_key(|(is_text, _)| *is_text);
@@ -215,6 +238,11 @@ fn read_row(header: &Record, columns: &[Column], record: &Record) -> Row {
 /// Whether a heading is one test's own name, as in a grid, such as `TC-4` or `login.spec.ts`.
 fn is_test_name(heading: &str) -> bool {
     heading.contains('.') || heading.to_lowercase().replace("e2e", "").contains(|c: char| c.is_ascii_digit())
+}
+
+fn tests(cell: &str) -> Vec<String> {
+    let in_line = |line: &str| ids::spelled_out(line).unwrap_or_else(|| items(line));
+    ids::spelled_out(cell).unwrap_or_else(|| cell.split([';', '\n']).flat_map(in_line).collect())
 }
 
 /// The several things in one cell. Commas and spaces part ids and paths, but not the words of a title.
