@@ -92,3 +92,20 @@ fn another_ci_on_the_default_branch_runs_everything() {
     clone.shell("git checkout -q --detach; echo built > build.md");
     assert_runs_everything(&in_ci(&clone, &[]).json());
 }
+
+#[test]
+fn a_forks_own_branch_is_not_the_target_of_its_merge_request() {
+    let fork = Repo::shop();
+    let base = fork.git(&["rev-parse", "HEAD"]);
+    fork.restyle(PAY);
+    fork.shell(
+        "git commit -qam Restyle; git update-ref refs/remotes/origin/main HEAD; git commit -qm More --allow-empty",
+    );
+    let variables = [
+        ("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main"),
+        ("CI_MERGE_REQUEST_DIFF_BASE_SHA", &base),
+        ("CI_MERGE_REQUEST_PROJECT_ID", "1"),
+        ("CI_PROJECT_ID", "2"),
+    ];
+    assert_eq!(changes(&in_ci(&fork, &variables).json()), [format!("modified {PAY}")]);
+}

@@ -123,8 +123,13 @@ impl Job {
             None => variable("GITHUB_REF_NAME"),
         };
         let is_trial_merge = github_ref.is_some_and(|name| name.starts_with("refs/pull/") && name.ends_with("/merge"));
+        // GitLab runs a fork's request in the fork, whose branch of that name is not the target.
+        let gitlab_target = match (variable("CI_PROJECT_ID"), variable("CI_MERGE_REQUEST_PROJECT_ID")) {
+            (Some(here), Some(target)) if here != target => None,
+            _ => variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
+        };
         Self {
-            target_branch: variable("GITHUB_BASE_REF").or_else(|| variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")),
+            target_branch: variable("GITHUB_BASE_REF").or(gitlab_target),
             target_commit: variable("CI_MERGE_REQUEST_DIFF_BASE_SHA")
                 .or_else(|| field("/pull_request/base/sha"))
                 .or_else(|| field("/merge_group/base_sha")),
