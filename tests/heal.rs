@@ -87,6 +87,9 @@ fn an_expectation_that_follows_the_trunk_is_clean_and_one_that_follows_the_branc
     repo.commit("Reword");
     repo.edit(SPEC, "Order placed", "Order placed today");
     assert_eq!(heal(&repo)["baseline_lock"], "suspected");
+    let text = repo.run(&["heal", "classify"]).stdout;
+    assert!(text.contains("now declares the new value, so confirm") && !text.contains("restore the value"), "{text}");
+    assert!(text.contains("page.tsx:3 declares \"Order placed today\""), "{text}");
     repo.git(&["branch", "-f", "main"]);
     assert_eq!(heal(&repo)["baseline_lock"], "clean");
 }
@@ -174,4 +177,26 @@ fn code_in_an_edit_stays_text() {
     let markdown = repo.run(&["heal", "classify", "--format", "markdown"]).stdout;
     assert!(markdown.contains("````diff\n- page.getByRole('button', { name: 'Order' })\n+ "), "{markdown}");
     assert!(repo.run(&["heal", "classify"]).stdout.contains("'```\\u{1b}[2J'"));
+}
+
+#[test]
+fn a_new_test_is_no_heal_unless_it_switches_the_others_off() {
+    let repo = shop();
+    let old = repo.read(SPEC);
+    let trailers = |added: &str| {
+        repo.write(SPEC, format!("import {{ pay }} from './pages/pay';\n{old}{added}"));
+        repo.run(&["heal", "classify", "--trailers"]).stdout
+    };
+    let test = "test('pays', async ({ page }) => { await pay(page, PRICE); await expect(page).toHaveURL(done()); });";
+    let helpers = "const PRICE = 3;\nfunction done() { const path = '/done'; return path; }";
+    assert_eq!(trailers(&format!("{helpers}\n{test}")), "");
+    assert_eq!(verdict(&repo), json!([null, null, null]));
+    assert_eq!(trailers(&format!("test.describe('paying', () => {{ test.beforeEach(() => {{}}); {test} }});")), "");
+    for steering in [test.replace("test(", "test.only("), format!("test.beforeEach(() => seed());\n{test}")] {
+        assert!(trailers(&steering).contains("flow-data"), "{steering}");
+    }
+
+    repo.write(SPEC, format!("{test}\n{old}"));
+    mend_locator(&repo);
+    assert_eq!(verdict(&repo), json!(["locator", "cleared", null]));
 }

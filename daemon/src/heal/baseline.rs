@@ -25,7 +25,32 @@ pub struct Baseline<'a> {
     branch: Option<Option<Selection>>,
 }
 
-type Outcome = (BaselineLock, String);
+/// What the check found, from best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finding {
+    /// Unchanged source declares the new value, and none the old.
+    Declared,
+    NoEvidence,
+    /// Source declares the new value and not the old, but that may be the very regression.
+    FollowsTheChange,
+    SourceChanged,
+    Loosened,
+    /// Source declares the old value, and none the new.
+    Contradicted,
+}
+
+/// With its evidence.
+type Outcome = (Finding, String);
+
+impl Finding {
+    pub fn lock(self) -> BaselineLock {
+        match self {
+            Self::Declared => BaselineLock::Clean,
+            Self::NoEvidence => BaselineLock::CouldNotRun,
+            _ => BaselineLock::Suspected,
+        }
+    }
+}
 
 impl<'a> Baseline<'a> {
     pub fn new(
@@ -45,23 +70,24 @@ impl<'a> Baseline<'a> {
         if expectations.is_empty() {
             return Ok(None);
         }
-        let changed = self.changed_source(spec);
-        if !changed.is_empty() {
-            let files = wording::some(changed, 3);
-            return Ok(Some((BaselineLock::Suspected, format!("source that reaches the spec changed too: {files}"))));
-        }
-        if expectations.iter().any(|expectation| expectation.loosened) {
-            return Ok(Some((BaselineLock::Suspected, "an assertion now accepts more than it did".to_owned())));
-        }
         let values: Vec<&str> =
             expectations.iter().flat_map(|each| each.old.iter().chain(&each.new)).map(String::as_str).collect();
         let sources = self.reaching_source(spec, &values)?;
         let outcomes = expectations.iter().map(|expectation| declared(expectation, &sources));
-        Ok(outcomes.max_by_key(|(lock, _)| *lock).map(|(lock, evidence)| match (lock, &self.branch) {
-            (BaselineLock::Clean, Some(None)) => {
-                (lock, format!("{evidence}; with no merge base, committed work was not read"))
+        let Some((finding, evidence)) = outcomes.max_by_key(|(finding, _)| *finding) else { return Ok(None) };
+        let changed = wording::some(self.changed_source(spec), 3);
+        let too = format!("source that reaches the spec changed too: {changed}");
+        Ok(Some(match finding {
+            _ if expectations.iter().any(|expectation| expectation.loosened) => {
+                (Finding::Loosened, "an assertion now accepts more than it did".to_owned())
             }
-            _ => (lock, evidence),
+            Finding::Declared if !changed.is_empty() => (Finding::FollowsTheChange, format!("{too}; {evidence}")),
+            Finding::NoEvidence if !changed.is_empty() => (Finding::SourceChanged, too),
+            _ if !changed.is_empty() => (finding, format!("{too}; {evidence}")),
+            Finding::Declared if matches!(self.branch, Some(None)) => {
+                (finding, format!("{evidence}; with no merge base, committed work was not read"))
+            }
+            _ => (finding, evidence),
         }))
     }
 
@@ -131,16 +157,15 @@ fn declared(expectation: &Expectation, sources: &[(RepoPath, String)]) -> Outcom
         expectation.new.iter().all(|value| place(std::slice::from_ref(value), &expectation.old).is_some());
     match (place(&expectation.old, &expectation.new), place(&expectation.new, &expectation.old)) {
         (Some(old), None) => {
-            (BaselineLock::Suspected, format!("{old}, the old value, and no source declares the new one"))
+            (Finding::Contradicted, format!("{old}, the old value, and no source declares the new one"))
         }
         (None, Some(new)) if has_every_new => {
-            (BaselineLock::Clean, format!("{new}, the new value, and no source declares the old one"))
+            (Finding::Declared, format!("{new}, the new value, and no source declares the old one"))
         }
-        (Some(_), Some(_)) => (
-            BaselineLock::CouldNotRun,
-            "source that reaches the spec declares both the old value and the new".to_owned(),
-        ),
-        _ => (BaselineLock::CouldNotRun, "source that reaches the spec neither confirms nor contradicts it".to_owned()),
+        (Some(_), Some(_)) => {
+            (Finding::NoEvidence, "source that reaches the spec declares both the old value and the new".to_owned())
+        }
+        _ => (Finding::NoEvidence, "source that reaches the spec neither confirms nor contradicts it".to_owned()),
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use e2e_impactd_proto::heal::{BaselineLock, Bucket, Classify, Disposition, Heal, Heals};
+use e2e_impactd_proto::heal::{Bucket, Classify, Disposition, Heal, Heals};
 use e2e_impactd_proto::terms::{Side, Status};
 use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
-use super::baseline::Baseline;
+use super::baseline::{Baseline, Finding};
 use super::compare::{self, compare};
 use super::history;
 use crate::change::ChangedFile;
@@ -50,13 +50,13 @@ pub fn classify(workspace: &Workspace, request: &Classify) -> Result<Heals> {
             let file = change.files.iter().find(|file| file.path == *spec);
             let changes = file.map(|file| changes(workspace, file)).unwrap_or_default();
             let bucket = changes.iter().map(|change| change.edit.bucket).max();
-            let (baseline_lock, baseline_lock_evidence) = baseline.check(spec, &changes)?.unzip();
+            let (finding, baseline_lock_evidence) = baseline.check(spec, &changes)?.unzip();
             let name_at_head = file.and_then(|file| file.old_path.as_ref()).unwrap_or(spec);
             let mut heal = Heal {
                 spec: spec.to_string(),
                 bucket,
                 disposition: disposition(bucket, &outside_files),
-                baseline_lock,
+                baseline_lock: finding.map(Finding::lock),
                 baseline_lock_evidence,
                 edits: changes.into_iter().map(|change| change.edit).collect(),
                 outside_files: outside_files.clone(),
@@ -65,7 +65,7 @@ pub fn classify(workspace: &Workspace, request: &Classify) -> Result<Heals> {
                 history: history::with_pending(workspace, spec, name_at_head, request.window, bucket)?,
             };
             heal.edits.dedup();
-            heal.justification = justification(&heal, file.is_some());
+            heal.justification = justification(&heal, finding, file.is_some());
             heals.push(heal);
         }
         let trailers = heals.iter().filter_map(|heal| heal.bucket).max().map(Bucket::trailers).unwrap_or_default();
@@ -110,7 +110,7 @@ fn changes(workspace: &Workspace, file: &ChangedFile) -> Vec<compare::Change> {
     let content = |blob| workspace.library().bytes(&file.path, blob);
     match (file.old.map(content), file.new.map(content)) {
         (Some(Some(old)), Some(Some(new))) => compare(&file.path, &old, &new),
-        (None, _) => vec![compare::whole_file("the spec is new, so there is nothing to compare it with")],
+        (None, _) => Vec::new(),
         (_, None) => vec![compare::whole_file("the spec was deleted")],
         _ => vec![compare::whole_file("not compared: it is too large, or could not be read")],
     }
@@ -127,24 +127,28 @@ fn disposition(bucket: Option<Bucket>, outside_files: &[String]) -> Option<Dispo
 }
 
 /// What changed, which check ran, and the verdict.
-fn justification(heal: &Heal, is_touched: bool) -> String {
+fn justification(heal: &Heal, finding: Option<Finding>, is_touched: bool) -> String {
     let deciding = heal.edits.iter().filter(|edit| Some(edit.bucket) == heal.bucket);
     let kinds: BTreeSet<&str> = deciding.map(|edit| edit.what.as_str()).collect();
     let mut parts = vec![match () {
         () if !kinds.is_empty() => wording::some(kinds, 3),
-        () if is_touched => "only the spec's layout, comments or name changed".to_owned(),
+        () if is_touched => "at most, tests were added or the spec's layout, comments or name changed".to_owned(),
         () => "the spec is unchanged".to_owned(),
     }];
     if !heal.outside_files.is_empty() {
         parts.push(format!("{} changed too", wording::count(heal.outside_files.len(), "other file")));
     }
     parts.extend(heal.baseline_lock.map(|lock| format!("baseline lock {lock}")));
-    let verdict = match (heal.disposition, heal.baseline_lock) {
+    let verdict = match (heal.disposition, finding) {
         (Some(Disposition::HumanReview), _) => "a person must review it",
-        (_, Some(BaselineLock::Suspected)) => "restore the value, or change what the code declares",
-        (_, Some(BaselineLock::CouldNotRun)) => "a person must confirm the new value",
-        (_, Some(BaselineLock::Clean)) => "the code agrees with the new value",
+        (_, Some(Finding::FollowsTheChange)) => "the code now declares the new value, so confirm that this was meant",
+        (_, Some(Finding::Contradicted)) => "restore the value, or change what the code declares",
+        (_, Some(Finding::SourceChanged)) => "confirm that the change to the app was meant to give the new value",
+        (_, Some(Finding::Loosened)) => "restore the assertion, or confirm that it may accept more",
+        (_, Some(Finding::NoEvidence)) => "a person must confirm the new value",
+        (_, Some(Finding::Declared)) => "the code agrees with the new value",
         (Some(_), None) => "no expectation changed, so it is cleared",
+        (None, None) if is_touched => "this is no heal",
         (None, None) => "this is no heal, and a pass without an edit suggests a flake",
     };
     format!("{}: {verdict}", parts.join("; "))

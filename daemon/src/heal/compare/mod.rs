@@ -17,6 +17,7 @@ use crate::syntax::{Chain, Kind, Node, Source, api};
 
 /// How much of an edit's code is shown.
 const SHOWN_CHARACTERS: usize = 200;
+const FOCUSING: [&str; 3] = ["only", "fit", "fdescribe"];
 
 #[derive(Debug, Clone)]
 pub struct Change {
@@ -27,7 +28,7 @@ pub struct Change {
     pub element: Option<(String, String)>,
 }
 
-/// Empty where only layout, comments or types differ. What is not recognised is `flow-data`.
+/// Empty where only layout, comments or types differ, or tests are added. What is not recognised is `flow-data`.
 pub fn compare(path: &str, old: &[u8], new: &[u8]) -> Vec<Change> {
     if old == new {
         return Vec::new();
@@ -36,12 +37,12 @@ pub fn compare(path: &str, old: &[u8], new: &[u8]) -> Vec<Change> {
         (Ok(old), Ok(new)) => (old, new),
         (Err(problem), _) | (_, Err(problem)) => return vec![whole_file(&format!("not compared: {problem}"))],
     };
-    let mut comparison = Comparison { old: &old, new: &new, changes: Vec::new() };
+    let mut comparison = Comparison { old: &old, new: &new, changes: Vec::new(), adds_tests: false };
     if new.has_errors && !old.has_errors {
         comparison.changes.push(whole_file("the spec no longer parses"));
     }
     comparison.steps(&project::project(&old.resolved), &project::project(&new.resolved), None);
-    if comparison.changes.is_empty() {
+    if comparison.changes.is_empty() && !comparison.adds_tests {
         comparison.rearranged_constants();
     }
     comparison.changes
@@ -57,6 +58,8 @@ struct Comparison<'a> {
     old: &'a Source,
     new: &'a Source,
     changes: Vec<Change>,
+    /// New tests are no edit, and bring their own constants and helpers.
+    adds_tests: bool,
 }
 
 /// The old and new chain that hold the parts being compared, which say more than a lone argument does.
@@ -158,6 +161,12 @@ impl Comparison<'_> {
         for step in added_waits {
             let what = if matches!(step.role, Role::Timing) { "timeout added" } else { "wait added" };
             self.one_sided(Bucket::Locator, what, None, Some(step), context);
+        }
+        let mut added = added;
+        // Beside a removal, it may be the old test in a new form.
+        if removed.is_empty() && context.is_none() && added.iter().any(|step| is_harmless_test(step)) {
+            self.adds_tests = true;
+            added.retain(|step| !is_harmless_test(step) && step.source.kind != Kind::Declare);
         }
         if let ([before], [after]) = (&*removed, &*added) {
             let what = if before.asserts() { "assertion replaced" } else { "data or code changed" };
@@ -280,10 +289,22 @@ fn duration(sleep: &Step) -> Option<f64> {
 fn section_change(name: &str) -> &'static str {
     match name.rsplit('.').next().unwrap_or(name) {
         "skip" | "fixme" | "xit" | "xtest" | "xdescribe" | "xcontext" | "xspecify" => "test skipped",
-        "only" | "fit" | "fdescribe" => "other tests switched off",
+        last if FOCUSING.contains(&last) => "other tests switched off",
         "fail" => "test expected to fail",
         _ => "test declared differently",
     }
+}
+
+/// A test or a group that leaves the others running.
+fn is_harmless_test(step: &Step) -> bool {
+    let section = |node: &Node| api::section(&Chain::of(node.without_await()));
+    let is_focused = |node: &Node| {
+        let chain = Chain::of(node);
+        let mut names = chain.root.name().into_iter().chain(chain.links.iter().map(|link| link.name));
+        section(node).is_some() && names.any(|name| FOCUSING.contains(&name))
+    };
+    matches!(section(&step.source), Some(api::Section::Test | api::Section::Group))
+        && !step.source.descendants().any(is_focused)
 }
 
 fn is_skip(step: &Step) -> bool {
