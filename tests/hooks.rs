@@ -280,3 +280,20 @@ fn in_an_editor_trailers_are_comments_so_that_an_empty_message_still_aborts() {
     succeed(commit("sed -i -e '1s/^/Mend/' -e 's/^# Heal/Heal/'"));
     assert_eq!(repo.git(&["log", "-1", "--format=%B"]), "Mend\n\nHealed-by: debug-test\nHeal-bucket: locator");
 }
+
+#[test]
+fn the_files_that_installing_writes_select_no_spec() {
+    let setups = [
+        "echo 'pre-commit:' >lefthook.yml",
+        "mkdir tools; echo true >tools/pre-commit; git config core.hooksPath tools",
+    ];
+    for setup in setups {
+        let repo = Repo::new(SHOP);
+        repo.shell(setup);
+        repo.commit("Use hooks");
+        hook(&repo, &["install", "--trailers"]);
+        let answer = repo.json(&["query"]);
+        assert!(answer["scope"]["changed"].as_array().unwrap().len() > 1, "{answer}");
+        assert_eq!(answer["run_all_causes"], serde_json::json!([]), "{setup}");
+    }
+}
