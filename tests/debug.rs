@@ -90,6 +90,8 @@ fn a_red_test_beside_a_green_one_is_no_flake_and_unreached_it_is_drift() {
     assert_eq!((&answer["test"], &answer["healer"]), (&json!("pays"), &Value::Null));
     write_report(&repo);
     assert_eq!(rate_and_route(&debug(&repo, &[SPEC, "--report", "report.json"])), json!([1, 1, "drift"]));
+    let text = run(&repo, &[SPEC, "--report", "report.json"]).stdout;
+    assert!(text.contains("One run cannot rule out a flake") && !text.contains("escalate"), "{text}");
 }
 
 #[test]

@@ -125,6 +125,10 @@ pub fn debug(session: &Session, options: &Options) -> Result<Outcome> {
     if route == Route::Diagnose {
         outcome = diagnose(session, options, outcome, worst.line)?;
     }
+    if outcome.rests_on_one_run() {
+        let message = "one run cannot rule out a flake: run `debug` without --report to repeat the test";
+        outcome.warnings.push(Warning::new("one-run", message));
+    }
     if options.heal && outcome.route == Route::Healer {
         healer::heal(session, &target, &repeats, &worst, &mut outcome)?;
     } else if options.heal {
@@ -162,6 +166,10 @@ fn only_spec(target: &Target) -> Result<&str> {
 }
 
 impl Outcome {
+    fn rests_on_one_run(&self) -> bool {
+        (self.runs, self.failures) == (1, 1)
+    }
+
     fn new(spec: &str, route: Route) -> Self {
         Self {
             spec: spec.to_owned(),

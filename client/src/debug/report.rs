@@ -26,6 +26,9 @@ pub fn outcome(prose: &mut Prose, outcome: &Outcome) {
             count(outcome.runs as usize, "run")
         )),
     }
+    if outcome.rests_on_one_run() {
+        prose.sentence("One run cannot rule out a flake, so what follows holds only if it fails again.");
+    }
     match (outcome.route, &outcome.drift) {
         (Route::NotPlaywright, _) => {
             prose.sentence("This is not a Playwright spec, and only those are diagnosed.");
@@ -35,6 +38,12 @@ pub fn outcome(prose: &mut Prose, outcome: &Outcome) {
         }
         (Route::Passing, _) => prose.sentence("A rarer flake may still show with --flake, or only on CI's machines."),
         (Route::Flake, _) => flake(prose, outcome),
+        (Route::Drift, Some(reach)) if outcome.rests_on_one_run() => {
+            change(prose, reach);
+            prose.heading("What to do");
+            prose.sentence("Repeat the test before anything else: run e2e-impactd debug on it without --report.");
+            failure(prose, outcome);
+        }
         (Route::Drift, Some(reach)) => {
             drift(prose, reach);
             failure(prose, outcome);
@@ -57,6 +66,21 @@ pub fn outcome(prose: &mut Prose, outcome: &Outcome) {
 }
 
 pub fn drift(prose: &mut Prose, drift: &Drift) {
+    change(prose, drift);
+    if drift.verdict == Verdict::SuspectedDrift {
+        prose.heading("What to do");
+        prose.sentence(
+            "Quarantine the test, so that it still runs and reports without blocking. Do not give it to a healer.",
+        );
+        prose.numbered(&[
+            "If the provider's published contract agrees with the new behaviour, update the test.".to_owned(),
+            "If it disagrees, or there is none, escalate to the provider.".to_owned(),
+        ]);
+    }
+}
+
+/// What was read, and whether it reaches the spec.
+fn change(prose: &mut Prose, drift: &Drift) {
     let start = match (&drift.base, &drift.merge_base) {
         (Some(base), Some(commit)) => format!("the merge base with {base} ({commit:.7})"),
         _ => "HEAD".to_owned(),
@@ -74,14 +98,6 @@ pub fn drift(prose: &mut Prose, drift: &Drift) {
     if drift.verdict == Verdict::SuspectedDrift {
         prose.sentence("No earlier green run and no API contract was consulted.");
         prose.sentence("A change that is already merged is not in that range: add --base <last green commit>.");
-        prose.heading("What to do");
-        prose.sentence(
-            "Quarantine the test, so that it still runs and reports without blocking. Do not give it to a healer.",
-        );
-        prose.numbered(&[
-            "If the provider's published contract agrees with the new behaviour, update the test.".to_owned(),
-            "If it disagrees, or there is none, escalate to the provider.".to_owned(),
-        ]);
     }
 }
 
