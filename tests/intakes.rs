@@ -186,3 +186,34 @@ fn a_pull_requests_link_gets_the_command_that_works() {
         assert_refused(&outcome, &["gh pr diff https://git.example/acme/shop/pull/12 | e2e-impactd query --diff -"]);
     }
 }
+
+/// The hosts cannot be reached from a test, so scripts stand for their programs: each notes its arguments.
+#[test]
+fn a_request_is_fetched_by_its_hosts_own_program() {
+    let repo = shop();
+    repo.edit("parts/Pay.tsx", ">Pay<", ">Buy<");
+    let diff = saved(&repo, "request.diff", repo.git(&["diff"]) + "\n");
+    repo.git(&["checkout", "-q", "."]);
+    for program in ["gh", "glab"] {
+        let script = format!(
+            "#!/bin/sh\necho {program} \"$@\" >~/asked\ntest \"$3\" != 404 || {{ echo no such request >&2; exit 1; }}\ncat {diff}\n"
+        );
+        repo.write_program(&format!("../home/bin/{program}"), &script);
+    }
+    let path = format!("{}/bin:{}", repo.home.display(), std::env::var("PATH").unwrap());
+    let query = |request: &str| repo.run_with(&[("PATH", &path)], &["query", "--format", "json", "--pr", request]);
+    let asked = |request: &str| {
+        assert_eq!(impacted(&query(request).json()), [CHECKOUT], "{request}");
+        repo.read("../home/asked").trim().to_owned()
+    };
+    assert_eq!(asked("#12"), "gh pr diff 12");
+    assert_eq!(asked("git.example/acme/shop/pull/12/files#diff-1"), "gh pr diff https://git.example/acme/shop/pull/12");
+    assert_eq!(
+        asked("https://git.example/acme/web/shop/-/merge_requests/7/diffs"),
+        "glab mr diff 7 --raw --repo https://git.example/acme/web/shop"
+    );
+    repo.git(&["remote", "add", "origin", "git@gitlab.example:github-fans/shop.git"]);
+    assert_eq!(asked("12"), "glab mr diff 12 --raw");
+    assert_refused(&query("404"), &["no such request", "glab auth status"]);
+    assert_refused(&query("main"), &["give a number"]);
+}

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use e2e_impactd_proto::query::{Document, Intake, Query};
 use e2e_impactd_proto::{Error, Result};
 
+use crate::pull_request::PullRequest;
+
 /// A diff, a file list or a matrix may be this large.
 const MAX_DOCUMENT_MIB: u64 = 48;
 
@@ -35,6 +37,10 @@ pub struct ChangeArgs {
     #[arg(long, value_name = "FILE", group = "intake")]
     diff: Option<PathBuf>,
 
+    /// A pull or merge request's diff, which your own `gh` or `glab` fetches
+    #[arg(long, value_name = "NUMBER|URL", group = "intake")]
+    pr: Option<PullRequest>,
+
     /// The change in plain language
     #[arg(long, value_name = "TEXT", group = "intake", allow_hyphen_values = true)]
     describe: Option<String>,
@@ -55,11 +61,13 @@ impl ChangeArgs {
             return Err(Error::input("standard input can be read only once", "give --rtm a file"));
         }
         let intake = if let Some(text) = &self.describe {
-            refuse_pull_request(text.trim())?;
+            refuse_link(text.trim())?;
             Intake::Description(text.clone())
         } else if let Some(diff) = &self.diff {
-            refuse_pull_request(&diff.to_string_lossy())?;
+            refuse_link(&diff.to_string_lossy())?;
             Intake::Diff(read(diff)?)
+        } else if let Some(request) = &self.pr {
+            Intake::Diff(within_limit(request.diff()?)?)
         } else if let Some(list) = &self.files_from {
             Intake::FileList(read(list)?)
         } else if !self.files.is_empty() {
@@ -93,33 +101,28 @@ fn read(path: &Path) -> Result<Document> {
     let source: Box<dyn Read> =
         if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };
     let mut bytes = Vec::new();
-    if source.take((MAX_DOCUMENT_MIB << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
-        > MAX_DOCUMENT_MIB << 20
-    {
-        let cure = "for a large change, check its branch out and use --base";
-        return Err(Error::input(format!("{name} is larger than {MAX_DOCUMENT_MIB} MiB"), cure));
-    }
-    Ok(Document { name, bytes })
+    source.take((MAX_DOCUMENT_MIB << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    within_limit(Document { name, bytes })
 }
 
-/// Nothing is fetched from the network, so a link gets the command that does.
-fn refuse_pull_request(text: &str) -> Result<()> {
-    let address = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
-    let Some(address) = address.or_else(|| text.starts_with("github.com/").then_some(text)) else { return Ok(()) };
-    if address.contains(char::is_whitespace) {
+fn within_limit(document: Document) -> Result<Document> {
+    if document.bytes.len() as u64 > MAX_DOCUMENT_MIB << 20 {
+        let cure = "for a large change, check its branch out and use --base";
+        return Err(Error::input(format!("{} is larger than {MAX_DOCUMENT_MIB} MiB", document.name), cure));
+    }
+    Ok(document)
+}
+
+/// Only `--pr` has anything fetched, so a link given elsewhere gets the command that works.
+fn refuse_link(text: &str) -> Result<()> {
+    let is_link = ["https://", "http://", "github.com/"].iter().any(|start| text.starts_with(start));
+    if !is_link || text.contains(char::is_whitespace) {
         return Ok(());
     }
-    let number = |rest: &str| rest.chars().take_while(char::is_ascii_digit).collect::<String>();
-    let quoted = |word: String| shlex::try_quote(&word).map_or_else(|_| "URL".to_owned(), Into::into);
-    let fetch = if let Some((repository, rest)) = address.split_once("/pull/") {
-        format!("gh pr diff {}", quoted(format!("https://{repository}/pull/{}", number(rest))))
-    } else if let Some((repository, rest)) = address.split_once("/-/merge_requests/") {
-        format!("glab mr diff {} --raw --repo {}", number(rest), quoted(format!("https://{repository}")))
-    } else {
-        format!("curl -fsSL {}", quoted(text.to_owned()))
+    let (fetch, cure) = match PullRequest::from_link(text) {
+        Some(request) => (request.command(), "give it to --pr, or pipe the diff in"),
+        None => (["curl", "-fsSL", text].map(str::to_owned).to_vec(), "pipe the diff in"),
     };
-    Err(Error::input(
-        format!("{text} is a link, and e2e-impactd fetches nothing"),
-        format!("pipe the diff in: {fetch} | e2e-impactd query --diff -"),
-    ))
+    let fetch = shlex::try_join(fetch.iter().map(String::as_str)).unwrap_or_default();
+    Err(Error::input(format!("{text} is a link"), format!("{cure}: {fetch} | e2e-impactd query --diff -")))
 }

@@ -16,6 +16,8 @@ mod page;
 mod playwright_report;
 mod progress;
 mod prose;
+mod provider;
+mod pull_request;
 mod report;
 mod runner;
 mod session;
