@@ -47,7 +47,16 @@ pub fn product(heads: &[String], tails: &[String]) -> Vec<String> {
 
 /// Runs of white space as one space, and none at the ends, as browsers and runners compare text.
 pub fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut squeezed = String::new();
+    for word in text.split_whitespace() {
+        if squeezed.is_empty() {
+            squeezed.reserve(text.trim().len());
+        } else {
+            squeezed.push(' ');
+        }
+        squeezed.push_str(word);
+    }
+    squeezed
 }
 
 /// Patterns that together cover what a JavaScript regular expression finds. An unanchored end is a hole.

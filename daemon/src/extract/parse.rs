@@ -30,12 +30,13 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The tree of a script, which may hold error nodes. Read every token's text from `text`, not from its kind.
 pub fn parse(grammar: Grammar, text: &str) -> Result<Tree, String> {
+    check_depth(parse_unchecked(grammar, text)?)
+}
+
+/// [`parse`], for a caller that checks the tree's depth itself.
+pub(super) fn parse_unchecked(grammar: Grammar, text: &str) -> Result<Tree, String> {
     check_limits(text)?;
-    let language = match grammar {
-        Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-        _ => tree_sitter_typescript::LANGUAGE_TSX,
-    }
-    .into();
+    let language = language(grammar);
     let mut tree = run(&language, text)?;
     if tree.root_node().has_error() {
         let masked = STAND_INS.iter().fold(text.to_owned(), |text, (gap, stand_in)| text.replace(gap, stand_in));
@@ -43,7 +44,14 @@ pub fn parse(grammar: Grammar, text: &str) -> Result<Tree, String> {
             tree = run(&language, &masked)?;
         }
     }
-    check_depth(tree)
+    Ok(tree)
+}
+
+pub(super) fn language(grammar: Grammar) -> Language {
+    match grammar {
+        Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+        _ => tree_sitter_typescript::LANGUAGE_TSX.into(),
+    }
 }
 
 pub(super) fn parse_html(text: &str) -> Result<Tree, String> {
@@ -58,6 +66,9 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
         return Err("it holds binary data".to_owned());
     }
     // Brackets in strings count too, so this only turns away what is far past the limit, before the parser is slow.
+    if text.len() <= 10 * MAX_NESTING as usize {
+        return Ok(());
+    }
     let mut open = 0u32;
     for pair in text.as_bytes().windows(2) {
         match pair {
@@ -103,6 +114,6 @@ fn check_depth(tree: Tree) -> Result<Tree, String> {
     Ok(tree)
 }
 
-fn too_deep() -> String {
+pub(super) fn too_deep() -> String {
     format!("it is nested more than {MAX_NESTING} levels deep")
 }

@@ -1,81 +1,65 @@
 //! A file as a row of token hashes, so that any stretch of it can be compared without its layout and comments.
 
-use tree_sitter::{Node, Tree};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::lower::{Source, jsx_text};
+use super::lower::{Node, Source, jsx_text};
 use super::syntax::Span;
 use crate::pattern::squeeze;
 
-/// Nodes that a formatter adds and removes. What they group shows in the nesting of the others.
-const TRANSPARENT: &[&str] = &["program", "parenthesized_expression", "formal_parameters", "required_parameter"];
 /// Comments that compilers obey.
 const PRAGMAS: &[&str] = &["@jsx", "webpackIgnore", "@vite-ignore"];
 
 pub struct Tokens {
     hashes: Vec<(u32, u64)>,
-    /// Of the bytes that are not UTF-8, which all decode to one character.
+    /// Of the bytes that are not UTF-8, which all decode to one character. Zero if there are none.
     stray_bytes: u64,
 }
 
 impl Tokens {
     pub fn new(bytes: &[u8]) -> Self {
-        let stray_bytes = bytes.utf8_chunks().fold(0, |seed, chunk| xxh3_64_with_seed(chunk.invalid(), seed));
+        let stray_bytes = match str::from_utf8(bytes) {
+            Ok(_) => 0,
+            Err(_) => bytes.utf8_chunks().fold(0, |seed, chunk| xxh3_64_with_seed(chunk.invalid(), seed)),
+        };
         Self { hashes: Vec::new(), stray_bytes }
     }
 
     pub fn push(&mut self, offset: u32, text: &str) {
-        let seed = if text.contains(char::REPLACEMENT_CHARACTER) { self.stray_bytes } else { 0 };
+        let seed =
+            if self.stray_bytes != 0 && text.contains(char::REPLACEMENT_CHARACTER) { self.stray_bytes } else { 0 };
         self.hashes.push((offset, xxh3_64_with_seed(text.as_bytes(), seed)));
     }
 
-    pub fn push_tree(&mut self, tree: &Tree, source: Source) {
-        let mut cursor = tree.walk();
-        loop {
-            if self.enter(cursor.node(), source) && cursor.goto_first_child() {
-                continue;
-            }
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return;
-                }
-                let node = cursor.node();
-                if !TRANSPARENT.contains(&node.kind()) {
-                    self.hashes.push((source.span(node).end.saturating_sub(1), 1));
-                }
-            }
-        }
-    }
-
-    /// Whether the node's children count too.
-    fn enter(&mut self, node: Node, source: Source) -> bool {
-        let offset = source.span(node).start;
-        let text = source.text(node);
+    pub fn push_tree(&mut self, node: Node, source: Source) {
+        let span = source.span(node);
+        let text = || source.text(node);
         match node.kind() {
-            "comment" | "html_comment" if PRAGMAS.iter().any(|pragma| text.contains(pragma)) => self.push(0, text),
+            "comment" | "html_comment" if PRAGMAS.iter().any(|pragma| text().contains(pragma)) => self.push(0, text()),
             "comment" | "html_comment" | ";" | "(" | ")" | "\"" | "'" | "empty_statement" => {}
             // Only a comma that leaves a gap in an array means anything.
             "," if !source.before(node).trim_end().ends_with([',', '[']) => {}
-            "jsx_expression" if node.named_child_count() == 1 && node.named_child(0).is_some_and(|n| n.is_extra()) => {}
+            "jsx_expression" if node.named_children().map(Node::is_extra).eq([true]) => {}
             "jsx_text" => {
-                let shown = jsx_text(text);
+                let shown = jsx_text(text());
                 if !shown.is_empty() {
-                    self.push(offset, &shown);
+                    self.push(span.start, &shown);
                 }
             }
             // JavaScript ends the statement at a line break after `return`, though the grammar reads on.
-            "return" if node.next_sibling().is_some_and(|next| next.start_position().row > node.end_position().row) => {
-                self.push(offset, "return;")
+            "return" if node.next_sibling().is_some_and(|next| next.line() > node.line()) => {
+                self.push(span.start, "return;")
             }
-            kind if node.child_count() > 0 => {
-                if !TRANSPARENT.contains(&kind) {
-                    self.hashes.push((offset, u64::from(node.kind_id()) + 2));
-                }
-                return true;
+            _ if node.is_leaf() => self.push(span.start, text()),
+            // A formatter adds and removes these. What they group shows in the nesting of the others.
+            "program" | "parenthesized_expression" | "formal_parameters" | "required_parameter" => {
+                node.children().for_each(|child| self.push_tree(child, source));
             }
-            _ => self.push(offset, text),
+            _ => {
+                self.hashes.push((span.start, u64::from(node.kind_id()) + 2));
+                node.children().for_each(|child| self.push_tree(child, source));
+                self.hashes.push((span.end.saturating_sub(1), 1));
+            }
         }
-        false
     }
 
     /// Text whose white space is layout, as in a template.

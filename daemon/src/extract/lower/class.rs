@@ -1,14 +1,12 @@
 //! Classes and decorators.
 
-use tree_sitter::Node;
-
-use super::{Source, children, has_keyword};
+use super::{Node, Source, children, has_keyword};
 use crate::extract::syntax::{Class, ClassMember, Expr, Visibility};
 
 impl Source<'_> {
     pub fn class(&self, node: Node) -> Expr {
-        let heritage = children(node).into_iter().find(|child| child.kind() == "class_heritage");
-        let parent = heritage.and_then(|heritage| children(heritage).first()?.child_by_field_name("value"));
+        let heritage = children(node).find(|child| child.kind() == "class_heritage");
+        let parent = heritage.and_then(|heritage| children(heritage).next()?.child_by_field_name("value"));
         // In `@Component() export class`, the decorator hangs on the export.
         let export = node.parent().filter(|parent| parent.kind() == "export_statement");
         let decorators = export.into_iter().chain([node]).flat_map(|holder| self.decorators(holder)).collect();
@@ -17,7 +15,7 @@ impl Source<'_> {
     }
 
     pub fn decorators(&self, node: Node) -> Vec<Expr> {
-        children(node).into_iter().filter(|child| child.kind() == "decorator").map(|child| self.expr(child)).collect()
+        children(node).filter(|child| child.kind() == "decorator").map(|child| self.expr(child)).collect()
     }
 
     fn members(&self, body: Node) -> Vec<ClassMember> {
@@ -33,8 +31,7 @@ impl Source<'_> {
             }
             let is_private = prop.name().starts_with('#')
                 || children(node)
-                    .iter()
-                    .any(|child| child.kind() == "accessibility_modifier" && self.text(*child) == "private");
+                    .any(|child| child.kind() == "accessibility_modifier" && self.text(child) == "private");
             members.push(ClassMember {
                 prop,
                 is_static: has_keyword(node, "static"),

@@ -1,8 +1,6 @@
 //! Expressions.
 
-use tree_sitter::Node;
-
-use super::{Source, children, has_keyword, stmt::thunk};
+use super::{Node, Source, children, has_keyword, stmt::thunk};
 use crate::extract::syntax::{Call, Expr, Name, Prop};
 
 impl Source<'_> {
@@ -41,7 +39,7 @@ impl Source<'_> {
             "new_expression" => self.call(node, "constructor"),
             "array" => Expr::Array(self.exprs(node)),
             "spread_element" => Expr::Spread(Box::new(self.only_child(node))),
-            "object" => Expr::Object(children(node).into_iter().map(|child| self.property(child)).collect()),
+            "object" => Expr::Object(children(node).map(|child| self.property(child)).collect()),
             "arrow_function" | "function_expression" | "generator_function" => self.function(node),
             "class" => self.class(node),
             "ternary_expression" => {
@@ -59,14 +57,14 @@ impl Source<'_> {
     }
 
     fn exprs(&self, node: Node) -> Vec<Expr> {
-        children(node).into_iter().map(|child| self.expr(child)).collect()
+        children(node).map(|child| self.expr(child)).collect()
     }
 
     pub fn only_child(&self, node: Node) -> Expr {
         if node.has_error() {
             return Expr::Other(self.exprs(node));
         }
-        children(node).first().map_or(Expr::Undefined, |&child| self.expr(child))
+        children(node).next().map_or(Expr::Undefined, |child| self.expr(child))
     }
 
     fn binary(&self, node: Node, left: Expr, right: Expr) -> Expr {
@@ -104,7 +102,7 @@ impl Source<'_> {
     pub fn string(&self, node: Node) -> Expr {
         let line = self.line(node);
         let (mut parts, mut text) = (Vec::new(), String::new());
-        for child in node.named_children(&mut node.walk()) {
+        for child in node.named_children() {
             match child.kind() {
                 "template_substitution" => {
                     parts.push(Expr::Str(std::mem::take(&mut text).into(), line));

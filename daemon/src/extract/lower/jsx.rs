@@ -1,8 +1,6 @@
 //! JSX elements.
 
-use tree_sitter::Node;
-
-use super::{Source, children};
+use super::{Node, Source, children};
 use crate::extract::syntax::{Element, Expr, Prop};
 use crate::pattern::squeeze;
 
@@ -21,8 +19,8 @@ impl Source<'_> {
     pub fn element(&self, node: Node) -> Expr {
         let open = node.child_by_field_name("open_tag");
         let tag = open.unwrap_or(node);
-        let attributes = children(tag).into_iter().filter_map(|attribute| self.attribute(attribute)).collect();
-        let content = if open.is_some() { children(node) } else { Vec::new() };
+        let attributes = children(tag).filter_map(|attribute| self.attribute(attribute)).collect();
+        let content = open.into_iter().flat_map(|_| children(node));
         let mut children = Vec::new();
         for child in content {
             match child.kind() {
@@ -47,12 +45,14 @@ impl Source<'_> {
     }
 
     fn attribute(&self, node: Node) -> Option<Prop> {
-        match (node.kind(), &children(node)[..]) {
-            ("jsx_attribute", [name, value @ ..]) => {
-                let value = value.first().map_or(Expr::Bool(true), |&value| self.expr(value));
-                Some(self.prop(Some(self.name(*name)), value, node))
+        match node.kind() {
+            "jsx_attribute" => {
+                let mut parts = children(node);
+                let name = self.name(parts.next()?);
+                let value = parts.next().map_or(Expr::Bool(true), |value| self.expr(value));
+                Some(self.prop(Some(name), value, node))
             }
-            ("jsx_expression" | "ERROR", _) => Some(self.prop(None, self.expr(node), node)),
+            "jsx_expression" | "ERROR" => Some(self.prop(None, self.expr(node), node)),
             _ => None,
         }
     }

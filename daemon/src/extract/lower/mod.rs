@@ -4,29 +4,14 @@ mod class;
 mod expr;
 mod jsx;
 mod stmt;
-
-use tree_sitter::Node;
+mod tree;
 
 pub use self::jsx::jsx_text;
+pub use self::tree::Node;
+use self::tree::Tree;
 use super::Grammar;
-use super::parse::parse;
 use super::syntax::{DEFAULT, Expr, Import, ImportForm, Item, Line, NAMESPACE, Name, Pattern, Script, Span, Stmt};
 use super::tokens::Tokens;
-
-/// Nodes that exist only for the type checker. An error inside one loses nothing.
-const TYPE_ONLY: &[&str] = &[
-    "type_annotation",
-    "type_arguments",
-    "type_parameters",
-    "type_alias_declaration",
-    "interface_declaration",
-    "ambient_declaration",
-    "function_signature",
-    "method_signature",
-    "abstract_method_signature",
-    "index_signature",
-    "implements_clause",
-];
 
 /// Script text, and where it starts in its file.
 #[derive(Clone, Copy)]
@@ -38,18 +23,18 @@ pub struct Source<'a> {
 
 /// Adds the imports, exports and statements of `source` to `script`.
 pub fn module(script: &mut Script, grammar: Grammar, source: Source, tokens: Option<&mut Tokens>) {
-    let tree = match parse(grammar, source.text) {
+    let tree = match Tree::parse(grammar, source.text) {
         Ok(tree) => tree,
         Err(problem) => return script.problem = Some(problem),
     };
     if let Some(tokens) = tokens {
-        tokens.push_tree(&tree, source);
+        tokens.push_tree(tree.root_node(), source);
     }
     let root = tree.root_node();
     let is_type = |node: Node| {
-        TYPE_ONLY.contains(&node.child_by_field_name("declaration").unwrap_or(node).kind()) || has_keyword(node, "type")
+        node.child_by_field_name("declaration").unwrap_or(node).is_type_only() || has_keyword(node, "type")
     };
-    script.has_types |= root.named_children(&mut root.walk()).any(is_type);
+    script.has_types |= root.named_children().any(is_type);
     for node in children(root) {
         match node.kind() {
             "import_statement" => source.import(script, node),
@@ -71,7 +56,7 @@ pub fn expression(source: Source) -> Expr {
     }
     let wrapped = format!("({}\n)", source.text);
     let lowered = |text: &str, tolerant: bool| {
-        let tree = parse(Grammar::Tsx, text).ok().filter(|tree| tolerant || !tree.root_node().has_error())?;
+        let tree = Tree::parse(Grammar::Tsx, text).ok().filter(|tree| tolerant || !tree.root_node().has_error())?;
         let source = Source { text, ..source };
         let mut stmts = source.block(tree.root_node());
         Some(match (stmts.pop(), stmts.is_empty()) {
@@ -83,24 +68,22 @@ pub fn expression(source: Source) -> Expr {
 }
 
 /// The named children that mean something at run time.
-fn children<'t>(node: Node<'t>) -> Vec<Node<'t>> {
-    let runs = |child: &Node| child.kind() != "comment" && !TYPE_ONLY.contains(&child.kind());
-    node.named_children(&mut node.walk()).filter(runs).collect()
+fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.named_children().filter(|child| child.kind() != "comment" && !child.is_type_only())
 }
 
 fn has_keyword(node: Node, keyword: &str) -> bool {
-    node.children(&mut node.walk()).any(|child| !child.is_named() && child.kind() == keyword)
+    node.children().any(|child| !child.is_named() && child.kind() == keyword)
 }
 
 fn first_error(node: Node) -> Option<Node> {
-    if !node.has_error() || TYPE_ONLY.contains(&node.kind()) {
+    if !node.has_error() || node.is_type_only() {
         return None;
     }
-    if node.is_error() || node.is_missing() {
+    if node.is_error() {
         return Some(node);
     }
-    let all: Vec<_> = node.children(&mut node.walk()).collect();
-    all.into_iter().find_map(first_error)
+    node.children().find_map(first_error)
 }
 
 impl<'a> Source<'a> {
@@ -113,15 +96,16 @@ impl<'a> Source<'a> {
     }
 
     pub fn before(&self, node: Node) -> &'a str {
-        self.text.get(..node.start_byte()).unwrap_or("")
+        self.text.get(..node.byte_range().start).unwrap_or("")
     }
 
     pub fn span(&self, node: Node) -> Span {
-        Span { start: self.offset + node.start_byte() as u32, end: self.offset + node.end_byte() as u32 }
+        let range = node.byte_range();
+        Span { start: self.offset + range.start as u32, end: self.offset + range.end as u32 }
     }
 
     pub fn line(&self, node: Node) -> Line {
-        self.line + node.start_position().row as Line
+        self.line + node.line()
     }
 
     /// An identifier or a quoted name.
@@ -134,10 +118,13 @@ impl<'a> Source<'a> {
     }
 
     fn import(&self, script: &mut Script, node: Node) {
+        if has_keyword(node, "type") {
+            return;
+        }
         let line = self.line(node);
-        let clause = children(node).into_iter().find(|child| child.kind().ends_with("_clause"));
+        let clause = children(node).find(|child| child.kind().ends_with("_clause"));
         let specifier = self.field_name(node, "source").or_else(|| self.field_name(clause?, "source"));
-        let Some(specifier) = specifier.filter(|_| !has_keyword(node, "type")) else { return };
+        let Some(specifier) = specifier else { return };
         let mut add = |form| script.imports.push(Import { specifier: specifier.clone(), line, form });
         let Some(clause) = clause else { return add(ImportForm::Bare) };
         let binding = |local: Name, imported: &str| ImportForm::Binding { local, imported: imported.into() };
@@ -145,9 +132,7 @@ impl<'a> Source<'a> {
             match part.kind() {
                 "identifier" if clause.kind() == "import_require_clause" => add(binding(self.name(part), NAMESPACE)),
                 "identifier" => add(binding(self.name(part), DEFAULT)),
-                "namespace_import" => {
-                    children(part).into_iter().for_each(|name| add(binding(self.name(name), NAMESPACE)))
-                }
+                "namespace_import" => children(part).for_each(|name| add(binding(self.name(name), NAMESPACE))),
                 "named_imports" => {
                     self.specifiers(part).into_iter().for_each(|(name, alias)| add(binding(alias, &name)))
                 }
@@ -159,17 +144,17 @@ impl<'a> Source<'a> {
     /// `(name, alias)` for each value in `{ a, b as c, type D }`.
     fn specifiers(&self, list: Node) -> Vec<(Name, Name)> {
         let pair = |node: Node| {
-            let name = self.field_name(node, "name").filter(|_| !has_keyword(node, "type"))?;
+            let name = self.field_name(node, "name")?;
             Some((name.clone(), self.field_name(node, "alias").unwrap_or(name)))
         };
-        children(list).into_iter().filter_map(pair).collect()
+        children(list).filter(|&node| !has_keyword(node, "type")).filter_map(pair).collect()
     }
 
     fn export(&self, script: &mut Script, node: Node) {
         if has_keyword(node, "type") {
             return;
         }
-        let parts = children(node);
+        let parts: Vec<_> = children(node).collect();
         let clause = parts.iter().find(|part| part.kind() == "export_clause").map(|&list| self.specifiers(list));
         if let Some(specifier) = self.field_name(node, "source") {
             let namespace = parts.iter().find(|part| part.kind() == "namespace_export").and_then(|n| n.named_child(0));
@@ -235,9 +220,11 @@ impl<'a> Source<'a> {
         {
             let Stmt::Expr(Expr::Assign(sides)) = stmt else { return };
             let [_, value] = *sides;
-            for prop in value.as_object().filter(|_| &*exported == DEFAULT).unwrap_or_default() {
-                if let (Some(key), Expr::Name(local)) = (&prop.key, &prop.value) {
-                    script.exports.push((key.clone(), local.clone()));
+            if &*exported == DEFAULT {
+                for prop in value.as_object().unwrap_or_default() {
+                    if let (Some(key), Expr::Name(local)) = (&prop.key, &prop.value) {
+                        script.exports.push((key.clone(), local.clone()));
+                    }
                 }
             }
             return self.export_value(script, &exported, value, at);
@@ -251,7 +238,7 @@ impl<'a> Source<'a> {
         while let Some(before) = pieces.next() {
             let introduces =
                 ["from", "import", "import(", "require("].iter().any(|word| before.trim_end().ends_with(word));
-            if let Some(specifier) = pieces.peek().filter(|_| introduces) {
+            if introduces && let Some(specifier) = pieces.peek() {
                 script.imports.push(Import {
                     specifier: (*specifier).into(),
                     line: self.line,

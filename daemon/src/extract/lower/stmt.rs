@@ -1,8 +1,6 @@
 //! Statements, functions and binding patterns.
 
-use tree_sitter::Node;
-
-use super::{Source, TYPE_ONLY, children};
+use super::{Node, Source, children};
 use crate::extract::syntax::{DEFAULT, Expr, Function, Param, Pattern, Prop, Stmt, Visibility};
 
 /// Statements as an expression: a function that is handed to something unknown.
@@ -13,7 +11,7 @@ pub fn thunk(body: Vec<Stmt>) -> Expr {
 impl Source<'_> {
     /// The statements inside `node`, function declarations first, as they are hoisted.
     pub fn block(&self, node: Node) -> Vec<Stmt> {
-        let mut nodes = children(node);
+        let mut nodes: Vec<_> = children(node).collect();
         nodes.sort_by_key(|node| node.kind() != "function_declaration");
         nodes.into_iter().flat_map(|node| self.statements(node)).map(|(stmt, _)| stmt).collect()
     }
@@ -25,7 +23,7 @@ impl Source<'_> {
             |value| Stmt::Let(Pattern::Name(self.field_name(node, "name").unwrap_or(DEFAULT.into())), Some(value));
         let stmt = match node.kind() {
             "lexical_declaration" | "variable_declaration" => {
-                let declarators = children(node);
+                let declarators: Vec<_> = children(node).collect();
                 let place = |declarator| if declarators.len() == 1 { node } else { declarator };
                 return declarators
                     .iter()
@@ -33,7 +31,7 @@ impl Source<'_> {
                     .collect();
             }
             "empty_statement" | "hash_bang_line" | "break_statement" | "continue_statement" => return Vec::new(),
-            kind if TYPE_ONLY.contains(&kind) => return Vec::new(),
+            _ if node.is_type_only() => return Vec::new(),
             "function_declaration" | "generator_function_declaration" => declared(self.function(node)),
             "class_declaration" | "abstract_class_declaration" => declared(self.class(node)),
             "enum_declaration" => {
@@ -42,8 +40,10 @@ impl Source<'_> {
             "internal_module" | "module" => {
                 declared(thunk(field("body").map_or_else(Vec::new, |body| self.block(body))))
             }
-            "expression_statement" => match children(node)[..] {
-                [inner] if inner.kind() == "internal_module" => return self.statements(inner),
+            "expression_statement" => match children(node).next() {
+                Some(inner) if inner.kind() == "internal_module" && children(node).count() == 1 => {
+                    return self.statements(inner);
+                }
                 _ => Stmt::Expr(self.only_child(node)),
             },
             "return_statement" => Stmt::Return(self.only_child(node)),
@@ -82,12 +82,12 @@ impl Source<'_> {
             let value = node.child_by_field_name("value").map_or(Expr::Other(Vec::new()), |value| self.expr(value));
             self.prop(Some(key), value, node)
         };
-        children(body).into_iter().map(variant).collect()
+        children(body).map(variant).collect()
     }
 
     pub fn function(&self, node: Node) -> Expr {
-        let params = match node.child_by_field_name("parameters") {
-            Some(list) => children(list),
+        let params: Vec<_> = match node.child_by_field_name("parameters") {
+            Some(list) => children(list).collect(),
             None => node.child_by_field_name("parameter").into_iter().collect(),
         };
         let body = match node.child_by_field_name("body") {
@@ -110,7 +110,7 @@ impl Source<'_> {
         }
         let annotation = node.child_by_field_name("type").and_then(|annotation| annotation.named_child(0));
         let type_name = annotation.map(|kind| kind.child_by_field_name("name").unwrap_or(kind));
-        let modifier = children(node).into_iter().find(|child| child.kind() == "accessibility_modifier");
+        let modifier = children(node).find(|child| child.kind() == "accessibility_modifier");
         let field = match modifier {
             Some(modifier) if self.text(modifier) == "private" => Some(Visibility::Private),
             _ if modifier.is_some() || super::has_keyword(node, "readonly") => Some(Visibility::Public),
@@ -124,9 +124,7 @@ impl Source<'_> {
         let inner = |field| node.child_by_field_name(field).map_or(Pattern::Skip, |child| self.pattern(child));
         match node.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => Pattern::Name(self.name(node)),
-            "object_pattern" => {
-                Pattern::Object(children(node).into_iter().map(|field| self.pattern_field(field)).collect())
-            }
+            "object_pattern" => Pattern::Object(children(node).map(|field| self.pattern_field(field)).collect()),
             "array_pattern" => Pattern::Array(self.pattern_items(node)),
             "assignment_pattern" | "object_assignment_pattern" => {
                 let fallback = node.child_by_field_name("right").map_or(Expr::Undefined, |right| self.expr(right));
@@ -153,10 +151,13 @@ impl Source<'_> {
     /// Keeps the gaps of `[, second]`.
     fn pattern_items(&self, node: Node) -> Vec<Pattern> {
         let mut items = vec![Pattern::Skip];
-        for child in node.children(&mut node.walk()) {
+        for child in node.children() {
             if child.kind() == "," {
                 items.push(Pattern::Skip);
-            } else if let Some(last) = items.last_mut().filter(|_| child.is_named() && !child.is_extra()) {
+            } else if child.is_named()
+                && !child.is_extra()
+                && let Some(last) = items.last_mut()
+            {
                 *last = self.pattern(child);
             }
         }

@@ -63,6 +63,15 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn text(&self, node: Node) -> &'a str {
+        self.source.text.get(node.byte_range()).unwrap_or("")
+    }
+
+    fn span(&self, node: Node) -> Span {
+        let offset = self.source.offset;
+        Span { start: offset + node.start_byte() as u32, end: offset + node.end_byte() as u32 }
+    }
+
     fn note(&mut self, range: Range<usize>) {
         let source = self.slice(range);
         if let Some(tokens) = &mut self.tokens {
@@ -165,15 +174,15 @@ impl<'a> Reader<'a> {
         let written: Vec<_> =
             open.named_children(&mut open.walk()).filter(|child| child.kind() == "attribute").collect();
         let attributes: Vec<_> = written.into_iter().flat_map(|attribute| self.attribute(attribute)).collect();
-        let children = match (self.source.text(name), body) {
+        let children = match (self.text(name), body) {
             ("script", Some(body)) => self.script_element(body, &attributes),
             ("style", body) => self.style_element(body.unwrap_or(node.end_byte()..node.end_byte()), &attributes),
             _ => self.content(node),
         };
-        let span = self.source.span(node);
+        let span = self.span(node);
         self.tokens.iter_mut().for_each(|tokens| tokens.push(span.end - 1, ">"));
         let line = self.line(node.start_byte());
-        Expr::Element(Box::new(Element { tag: self.source.text(name).into(), attributes, children, line, span }))
+        Expr::Element(Box::new(Element { tag: self.text(name).into(), attributes, children, line, span }))
     }
 
     fn script_element(&mut self, body: Range<usize>, attributes: &[Prop]) -> Vec<Expr> {
@@ -228,8 +237,8 @@ impl<'a> Reader<'a> {
         let value_node = node
             .named_child(1)
             .and_then(|value| if value.child_count() > 0 { value.named_child(0) } else { Some(value) });
-        let written = self.source.text(name_node);
-        let (line, span) = (self.line(node.start_byte()), self.source.span(node));
+        let written = self.text(name_node);
+        let (line, span) = (self.line(node.start_byte()), self.span(node));
         let prop = |key: Option<&str>, value| Prop { key: key.map(Box::from), value, is_getter: false, line, span };
         self.note(name_node.byte_range());
         if written.starts_with('{') {
