@@ -25,7 +25,8 @@ thread_local! {
 
 /// Source text with `\n` line ends, so that how a file was saved changes no fact.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() }
 }
 
 /// The tree of a script, which may hold error nodes. Read every token's text from `text`, not from its kind.
@@ -62,13 +63,13 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
     if text.len() as u64 > MAX_FILE_BYTES {
         return Err(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));
     }
-    if text.bytes().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count() * 100 > text.len() {
+    if count(text, |byte| matches!(byte, 0..=8 | 14..=26)) * 100 > text.len() {
         return Err("it holds binary data".to_owned());
     }
-    // Brackets in strings count too, so this only turns away what is far past the limit, before the parser is slow.
-    if text.len() <= 10 * MAX_NESTING as usize {
+    if count(text, |byte| matches!(byte, b'(' | b'[' | b'{' | b'<')) <= 10 * MAX_NESTING as usize {
         return Ok(());
     }
+    // Brackets in strings count too, so this only turns away what is far past the limit, before the parser is slow.
     let mut open = 0u32;
     for pair in text.as_bytes().windows(2) {
         match pair {
@@ -81,6 +82,12 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Sums in single bytes, which the compiler turns into vector instructions.
+fn count(text: &str, is_counted: impl Fn(u8) -> bool) -> usize {
+    let in_chunk = |chunk: &[u8]| chunk.iter().fold(0u8, |sum, &byte| sum + u8::from(is_counted(byte)));
+    text.as_bytes().chunks(128).map(|chunk| usize::from(in_chunk(chunk))).sum()
 }
 
 fn run(language: &Language, text: &str) -> Result<Tree, String> {
