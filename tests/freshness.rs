@@ -1,23 +1,29 @@
 //! A query made with no pause after a change equals a fresh process's, and sees what git sees.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use crate::support::shop::{CHECKOUT_SPEC, PAY, SEARCH, SEARCH_SPEC, SMOKE_SPEC, changes};
 use crate::support::{Repo, column, strings};
 
-/// Runs each script under one watching daemon, and checks the answer after each.
+/// Runs each script under one daemon, and checks the answer after each: once with the watcher off, and once with it on.
 fn check(steps: &[&str]) -> Repo {
+    check_with_watcher("0", steps);
+    check_with_watcher("1", steps)
+}
+
+fn check_with_watcher(switch: &str, steps: &[&str]) -> Repo {
     let repo = Repo::shop();
-    let started = repo.json(&["daemon", "start"]);
+    let started = repo.run_with(&[("E2E_IMPACT_WATCH", switch)], &["daemon", "start", "--format", "json"]).json();
     repo.fresh_answer();
     for step in steps {
-        println!("after: {step}");
+        println!("with E2E_IMPACT_WATCH={switch}, after: {step}");
         repo.shell(&step.replace("PAY", PAY).replace("SEARCH", SEARCH));
         repo.fresh_answer();
     }
     let status = repo.daemon();
     assert_eq!(status["pid"], started["pid"]);
-    assert!(status["watch_problem"].is_null(), "{status}");
+    assert_eq!(status["watch_problem"].is_null(), switch == "1", "{status}");
     repo
 }
 
@@ -89,6 +95,113 @@ fn history() {
 }
 
 #[test]
+fn a_base_whose_files_and_folders_change_places() {
+    let step = |script: &str| format!("{script}; git add -A; git commit -qm Step; git branch -f main");
+    let steps = [
+        "mkdir -p a/b; echo 1 > a/b/c; echo 2 > a.txt; echo 3 > a/d",
+        "rm -r a/b; echo 1 > a/b; chmod +x a/d",
+        "rm a/b; mkdir a/b; echo 4 > a/b/e",
+        "rm -r a",
+    ];
+    check(&steps.map(step).each_ref().map(String::as_str));
+}
+
+#[test]
+fn modes() {
+    let repo = check(&[
+        "chmod +x PAY",
+        "chmod -x PAY",
+        "chmod +x PAY; git config core.fileMode false",
+        "git update-index --chmod=+x SEARCH",
+        "git reset -q; git config core.fileMode true",
+    ]);
+    repo.assert_selects_checkout();
+    assert!(changes(&repo.json(&["query", "--staged"])).is_empty());
+    repo.git(&["add", "-A"]);
+    assert_eq!(changes(&repo.json(&["query", "--staged"])), [format!("modified {PAY}")]);
+    repo.commit("Executable");
+    repo.assert_selects_checkout();
+}
+
+#[test]
+fn retargeted_links() {
+    let repo = check(&[
+        "ln -s Search.tsx src/components/Link.tsx; ln -s search src/app/find; git add -A; git commit -qm Links",
+        "git branch -f main; ln -sfn checkout src/app/find",
+        "ln -sfn search src/app/find; rm src/components/Link.tsx; printf Search.tsx > src/components/Link.tsx",
+        "git checkout -q .; echo notes.txt > ~/rules; ln -s ~/rules src/.gitignore; echo 1 > src/notes.txt",
+        "rm src/.gitignore src/notes.txt",
+    ]);
+    repo.shell("$E2E daemon stop; mv .git ~/one; cp -a ~/one ~/two; ln -s ~/one .git");
+    repo.restyle(PAY);
+    repo.assert_selects_checkout();
+    repo.shell("ln -sfn ~/two .git; git commit -qam Pay; git branch -f main");
+    assert!(changes(&repo.fresh_answer()).is_empty());
+}
+
+#[test]
+fn a_replaced_root_or_parent_folder() {
+    let repo = Repo::shop();
+    repo.shell("git worktree add -q ~/trees/linked -b linked");
+    let changed =
+        |script: &str| changes(&repo.shell(&format!("{script}; cd ~/trees/linked; $E2E query --format json")).json());
+    assert!(changed("true").is_empty());
+    for (folder, expected) in [("trees", 1), ("trees/linked", 2)] {
+        let replace = format!("cd; mv {folder} old{expected}; cp -a old{expected} {folder}");
+        assert_eq!(changed(&format!("{replace}; echo 1 > trees/linked/src/new{expected}.ts")).len(), expected);
+    }
+    repo.shell("cd ~/trees/linked; $E2E daemon stop");
+}
+
+#[test]
+fn names_that_are_not_utf8() {
+    let repo = check(&[]);
+    let changed = |script: &str| {
+        repo.shell(script);
+        let answer = repo.json(&["query"]);
+        assert_eq!(answer, repo.json(&["query", "--no-daemon"]));
+        changes(&answer)
+    };
+    let added = changed("mkdir $'d\\xff'; echo 1 > $'d\\xff/caf\\xe8.css'; echo 2 > $'d\\xff/caf\\xe9.css'");
+    assert_eq!(added.len(), 2);
+    assert_eq!(changed("git add -A"), added);
+    assert!(changed("git commit -qm Latin; git branch -f main").is_empty());
+    assert_eq!(changed("echo 3 > $'d\\xff/caf\\xe8.css'"), ["modified d\u{fffd}FF/caf\u{fffd}E8.css"]);
+}
+
+#[test]
+fn an_attributes_file_that_git_ignores() {
+    for folder in [".", "src"] {
+        let repo = check(&["echo .gitattributes >> .git/info/exclude; sed -i 's/$/\\r/' PAY; sleep 0.1"]);
+        repo.write(&format!("{folder}/.gitattributes"), "* text=auto");
+        assert!(changes(&repo.fresh_answer()).is_empty());
+        repo.shell(&format!("rm {folder}/.gitattributes"));
+        assert_eq!(changes(&repo.fresh_answer()), [format!("modified {PAY}")]);
+    }
+}
+
+#[test]
+fn the_index_is_no_change_in_a_folder_that_holds_other_files() {
+    let repo = Repo::shop();
+    repo.shell("mkdir .cache; echo Caches > .cache/README.md; git add -A; git commit -qm Cache; git branch -f main");
+    for daemon in ["0", "0", "1", "1"] {
+        let variables = [("E2E_IMPACT_CACHE_DIR", "src/../.cache"), ("E2E_IMPACT_DAEMON", daemon)];
+        assert!(changes(&repo.run_with(&variables, &["query", "--format", "json"]).json()).is_empty());
+        assert!(repo.root.join(".cache/index.redb").exists());
+    }
+}
+
+#[test]
+fn a_shared_repository_stays_open_to_its_group() {
+    for start in ["daemon start", "--no-daemon query"] {
+        let repo = Repo::shop();
+        repo.shell(&format!("git init -q --shared=group; rm -rf .git/e2e-impactd; umask 077; $E2E {start}"));
+        let group = |path: &str| fs::metadata(repo.root.join(path)).unwrap().permissions().mode() & 0o070;
+        assert_eq!([group(".git/e2e-impactd"), group(".git/e2e-impactd/index.redb")], [0o070, 0o060]);
+    }
+}
+
+#[test]
 fn a_fetch_moves_the_base() {
     let origin = Repo::shop();
     origin.restyle(PAY);
@@ -121,18 +234,32 @@ fn a_configuration_that_git_ignores() {
     assert_eq!(repo.fresh_answer()["run_all"], true);
 }
 
+fn watches(repo: &Repo) -> usize {
+    let descriptors = fs::read_dir(format!("/proc/{}/fdinfo", repo.daemon()["pid"])).unwrap();
+    let details = descriptors.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok());
+    details.map(|text| text.matches("inotify wd:").count()).sum::<usize>()
+}
+
 #[test]
 fn ignored_folders_get_no_watches() {
     let repo = check(&[]);
-    let watches = || {
-        let descriptors = fs::read_dir(format!("/proc/{}/fdinfo", repo.daemon()["pid"])).unwrap();
-        let details = descriptors.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok());
-        details.map(|text| text.matches("inotify wd:").count()).sum::<usize>()
-    };
-    let before = watches();
+    let before = watches(&repo);
     repo.shell("mkdir -p {node_modules,dist}/package{1..20}/lib src/one-more");
     repo.fresh_answer();
-    assert_eq!(watches(), before + 1);
+    assert_eq!(watches(&repo), before + 1);
+}
+
+/// More than one batch of them, some deleted and some still alive elsewhere.
+#[test]
+fn folders_that_are_gone_lose_their_watches() {
+    let repo = check(&[]);
+    let before = watches(&repo);
+    repo.shell("mkdir -p out/{deleted,moved}/{1..200}");
+    repo.fresh_answer();
+    assert_eq!(watches(&repo), before + 403);
+    repo.shell("mv out/moved ~; rm -r out");
+    repo.fresh_answer();
+    assert_eq!(watches(&repo), before);
 }
 
 #[test]

@@ -291,6 +291,6 @@ fn a_file_whose_name_is_not_utf8_is_still_a_change() {
     repo.json(&["query"]);
     repo.shell("echo 1 > src/caf$'\\xe9'.ts");
     let answer = repo.json(&["query"]);
-    assert_eq!(changes(&answer), ["added src/caf\u{fffd}.ts"]);
+    assert_eq!(changes(&answer), ["added src/caf\u{fffd}E9.ts"]);
     assert_eq!(answer["run_all"], true);
 }

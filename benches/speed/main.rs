@@ -18,15 +18,18 @@ use support::times::{Times, milliseconds_cell, print_row, ratio_cell, time};
 const SIZES: [usize; 2] = [2_000, 20_000];
 const WARM_ROUNDS: usize = 100;
 const CHANGE_ROUNDS: usize = 30;
+const UNWATCHED_ROUNDS: usize = 10;
 const SLOW_ROUNDS: usize = 3;
 
 const TRUE: &str = "`/bin/true`";
 const STATUS: &str = "`git status --porcelain`";
+const STATUS_BESIDE_UNWATCHED: &str = "`git status --porcelain`, in the same rounds";
 const PLAYWRIGHT: &str = "`playwright test --only-changed --list`";
 const PARSE: &str = "Bare parse of every script";
 const PROMPT: &str = "`prompt`";
 const WARM: &str = "Warm query";
 const JSON: &str = "Warm query, `--format json`";
+const UNWATCHED: &str = "Warm query, with the watcher off";
 const SAVE: &str = "First query after a save";
 const ADD: &str = "First query after adding a file";
 const IMPORT: &str = "First query after a save that adds an import";
@@ -34,8 +37,8 @@ const SWITCH: &str = "First query after switching branches";
 const COLD: &str = "Cold index";
 const RESTART: &str = "Restart";
 const ALONE: &str = "`--no-daemon`, with a saved index";
-const ROWS: [&str; 14] =
-    [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART, ALONE];
+const ROWS: [&str; 15] =
+    [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, UNWATCHED, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART, ALONE];
 
 /// E2E_IMPACTD names another binary to measure.
 #[derive(Parser)]
@@ -60,6 +63,7 @@ fn main() {
             subjects.iter_mut().zip(&mut times).for_each(|(subject, times)| round(subject, times));
         }
     };
+    rounds(SLOW_ROUNDS, unwatched);
     rounds(SLOW_ROUNDS, starts);
     rounds(WARM_ROUNDS, warm);
     rounds(CHANGE_ROUNDS, save);
@@ -82,11 +86,19 @@ fn generated(files: usize) -> Subject {
     Subject::new(repo, Some(app::EDITED))
 }
 
+fn unwatched(subject: &mut Subject, times: &mut Times) {
+    subject.repo.run(&["daemon", "stop"]);
+    time(subject.repo.product(QUERY).env("E2E_IMPACT_WATCH", "0"));
+    assert!(subject.repo.status()["watch_problem"].is_string(), "the watcher is on");
+    subject.repo.settle();
+    for _ in 0..UNWATCHED_ROUNDS {
+        times.add(STATUS_BESIDE_UNWATCHED, subject.repo.time_git_status());
+        times.add(UNWATCHED, subject.repo.time(QUERY));
+    }
+}
+
 /// Leaves a daemon running that has built the index from nothing, so that its peak memory is the true one.
 fn starts(subject: &mut Subject, times: &mut Times) {
-    if times.median(COLD).is_none() {
-        subject.repo.time_cold_index();
-    }
     subject.repo.run(&["daemon", "stop"]);
     times.add(ALONE, subject.repo.time(&[QUERY, &["--no-daemon"]].concat()));
     times.add(PARSE, subject.repo.time_bare_parse());
@@ -159,6 +171,7 @@ fn print_targets(small: &Times, large: &Times) {
         ("`prompt` / `/bin/true`", within(PROMPT, TRUE), "at most 4"),
         ("Warm query / `git status`", within(WARM, STATUS), "at most 0.1"),
         ("Warm query / the same at 2,000 files", growth(WARM), "at most 1.5"),
+        ("Warm query with the watcher off / `git status`", within(UNWATCHED, STATUS_BESIDE_UNWATCHED), "at most 1"),
         ("First query after a save / `git status`", within(SAVE, STATUS), "at most 0.25"),
         ("The same, if the save adds an import", within(IMPORT, STATUS), "at most 0.25"),
         ("Playwright / warm query", within(PLAYWRIGHT, WARM), "at least 200"),

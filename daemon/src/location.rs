@@ -1,7 +1,7 @@
 //! Where a working tree and its index are. Opens no repository, so the client can afford it on every call.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 pub const CONFIG_FILE: &str = "e2e-impact.toml";
 
@@ -69,3 +69,27 @@ impl Location {
         Some(self.cache.as_ref()?.join("index.redb"))
     }
 }
+
+/// Creates one folder. Its parents are not created, which would bring a deleted repository's folders back.
+pub(crate) fn create_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir(folder)?;
+    share_as_its_folder_is(folder);
+    Ok(())
+}
+
+/// Git marks the folders of a shared repository as set-group-id. What is made in one must be open to the group too,
+/// whatever the umask of its first user.
+#[cfg(unix)]
+pub(crate) fn share_as_its_folder_is(path: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+    const SET_GROUP_ID: u32 = 0o2000;
+    let Some(Ok(folder)) = path.parent().map(fs::metadata) else { return };
+    let mode = folder.permissions().mode();
+    if mode & SET_GROUP_ID != 0 {
+        let _ =
+            fs::set_permissions(path, fs::Permissions::from_mode(mode & if path.is_dir() { 0o2777 } else { 0o666 }));
+    }
+}
+
+#[cfg(not(unix))]
+pub(crate) fn share_as_its_folder_is(_path: &Path) {}

@@ -1,9 +1,14 @@
 //! Paths inside a repository.
 
-use std::borrow::Borrow;
-use std::fmt;
+use std::borrow::{Borrow, Cow};
+use std::ffi::OsStr;
+use std::fmt::{self, Write};
 use std::ops::Deref;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// Comes before the two hexadecimal digits of a byte that is not UTF-8.
+const ESCAPE: char = char::REPLACEMENT_CHARACTER;
 
 /// A path relative to the repository root, with `/` between its parts and no `.` or `..`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +23,50 @@ impl RepoPath {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// A name or a path as text. Bytes that are not UTF-8 are spelled out, so that no two names become one.
+pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes)
+        && (text.is_ascii() || !text.contains(ESCAPE))
+    {
+        return text.into();
+    }
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text += &chunk.valid().replace(ESCAPE, "\u{fffd}EF\u{fffd}BF\u{fffd}BD");
+        for byte in chunk.invalid() {
+            let _ = write!(text, "{ESCAPE}{byte:02X}");
+        }
+    }
+    text.into()
+}
+
+/// Undoes [`from_bytes`].
+pub fn to_bytes(path: &str) -> Cow<'_, [u8]> {
+    let Some((head, rest)) = path.split_once(ESCAPE) else { return path.as_bytes().into() };
+    let mut bytes = head.as_bytes().to_vec();
+    for piece in rest.split(ESCAPE) {
+        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
+            None => bytes.extend(format!("{ESCAPE}{piece}").bytes()),
+        }
+    }
+    bytes.into()
+}
+
+/// Where `path` is, in the working tree at `root`.
+pub fn on_disk(root: &Path, path: &str) -> PathBuf {
+    #[cfg(unix)]
+    return root.join(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&to_bytes(path)));
+    #[cfg(not(unix))]
+    return root.join(&*String::from_utf8_lossy(&to_bytes(path)));
+}
+
+/// The path of what `folder` lists as `name`.
+pub fn child(folder: &str, name: &OsStr) -> String {
+    let name = from_bytes(name.as_encoded_bytes());
+    if folder.is_empty() { name.into_owned() } else { [folder, "/", &name].concat() }
 }
 
 /// The folder that holds `path`; empty at the root.

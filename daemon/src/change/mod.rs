@@ -18,4 +18,6 @@ pub struct ChangedFile {
     pub old: Option<BlobId>,
     /// The new content, as the model holds it. None for a deleted file, and for a path that does not exist.
     pub new: Option<BlobId>,
+    /// It has become, or stopped being, executable or a link. Its content may be the same.
+    pub is_mode_changed: bool,
 }

@@ -10,7 +10,7 @@ use super::Engine;
 use crate::extract::{Facts, Grammar, MAX_FILE_BYTES, Script};
 use crate::git::Git;
 use crate::library::Library;
-use crate::repo_path::RepoPath;
+use crate::repo_path::{RepoPath, on_disk};
 use crate::snapshot::{BlobId, blob_id};
 use crate::store::Unavailable;
 use crate::threads::lock;
@@ -55,7 +55,7 @@ impl<'a> Blobs<'a> {
         }
         let git = self.git.as_deref();
         let is_the_blob = |content: &Vec<u8>| blob_id(git, content) == blob;
-        let file = self.engine.location.root.join(path.as_str());
+        let file = on_disk(&self.engine.location.root, path);
         let metadata = fs::symlink_metadata(&file).ok();
         let on_disk = match &metadata {
             Some(link) if link.is_symlink() => {

@@ -9,7 +9,7 @@ use e2e_impactd_proto::{Error, Result};
 use super::Workspace;
 use super::base::{self, Base};
 use crate::change::ChangedFile;
-use crate::git::{CommitId, Index};
+use crate::git::CommitId;
 use crate::snapshot::Snapshot;
 
 /// [`Workspace::model_of`] gives the model of either side, and keeps it.
@@ -68,6 +68,6 @@ impl Workspace<'_> {
                 "unset GIT_INDEX_FILE, or point it at a git index",
             ));
         }
-        Ok(Arc::new(Index::read(git, &file)?.snapshot()))
+        Ok(if file == own { git.index()?.snapshot() } else { git.index_at(&file)?.snapshot() })
     }
 }

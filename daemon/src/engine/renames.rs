@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use e2e_impactd_proto::terms::Status;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::change::ChangedFile;
@@ -19,13 +19,16 @@ const PAIRS_AT_MOST: usize = 250_000;
 
 pub fn changed_files(old: &Snapshot, new: &Snapshot, library: &dyn Library) -> Vec<ChangedFile> {
     let (mut changed, mut deleted, mut added) = (Vec::new(), Vec::new(), Vec::new());
-    for (path, old, new) in differences(old, new) {
+    let modes: FxHashSet<_> = old.changed_modes(new).collect();
+    let only_modes = modes.iter().filter(|path| old[**path] == new[**path]);
+    let only_modes = only_modes.map(|&path| (path.clone(), Some(old[path]), Some(new[path])));
+    for (path, old, new) in differences(old, new).into_iter().chain(only_modes) {
         let (status, list) = match (old, new) {
             (None, _) => (Status::Added, &mut added),
             (_, None) => (Status::Deleted, &mut deleted),
             _ => (Status::Modified, &mut changed),
         };
-        list.push(ChangedFile { path, status, old_path: None, old, new });
+        list.push(ChangedFile { is_mode_changed: modes.contains(&path), path, status, old_path: None, old, new });
     }
     let pairs = identical(&deleted, &added);
     changed.extend(take_renames(pairs, &mut deleted, &mut added));

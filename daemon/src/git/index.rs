@@ -5,24 +5,27 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Bound;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use e2e_impactd_proto::Result;
-use gix::bstr::ByteSlice;
-use gix::index::entry::{Flags, Stat};
+use gix::index::entry::{self, Flags, Stat};
 
 use super::{Git, unreadable};
-use crate::repo_path::RepoPath;
-use crate::snapshot::{BlobId, Snapshot, Stamp};
+use crate::repo_path::{RepoPath, from_bytes};
+use crate::snapshot::{BlobId, Mode, Snapshot, Stamp};
+use crate::threads::lock;
 
 #[derive(Default)]
 pub struct Index {
     pub entries: BTreeMap<RepoPath, IndexEntry>,
     version: Option<Version>,
+    snapshot: OnceLock<Arc<Snapshot>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct IndexEntry {
     pub blob: BlobId,
+    pub mode: Mode,
     /// The file as it was when git hashed it; none where that proves nothing about its content.
     pub stamp: Option<Stamp>,
     /// Its size on disk when git hashed it, truncated as git truncates it.
@@ -50,9 +53,26 @@ impl Version {
     }
 }
 
+impl Git {
+    /// The working tree's own index. While the file is unchanged, this is the very same `Arc`.
+    pub fn index(&self) -> Result<Arc<Index>> {
+        let (file, mut kept) = (self.git_dir().join("index"), lock(&self.index));
+        if kept.version != Version::of(&file) || kept.version.is_none() && file.exists() {
+            *kept = Arc::new(Index::read(self, &file, &kept)?);
+        }
+        Ok(kept.clone())
+    }
+
+    /// Another index, such as the temporary one that a hook is given.
+    pub fn index_at(&self, file: &Path) -> Result<Index> {
+        let own = lock(&self.index).clone();
+        Index::read(self, file, &own)
+    }
+}
+
 impl Index {
-    /// A missing file reads as empty, as it does for git.
-    pub fn read(git: &Git, path: &Path) -> Result<Self> {
+    /// A missing file reads as empty, as it does for git. Paths are shared with `earlier`, to save memory.
+    fn read(git: &Git, path: &Path, earlier: &Self) -> Result<Self> {
         let version = Version::of(path);
         let failed = |error: &dyn std::fmt::Display| unreadable(format_args!("git's index {}", path.display()), error);
         if version.is_none() && path.exists() {
@@ -61,8 +81,9 @@ impl Index {
         let file = gix::index::File::at_or_default(path, git.hash_kind(), true, Default::default())
             .map_err(|error| failed(&error))?;
         let mut entries = Vec::with_capacity(file.entries().len());
+        let mut known = earlier.entries.keys().peekable();
         for entry in file.entries() {
-            let path = entry.path(&file).to_str_lossy();
+            let path = from_bytes(entry.path(&file));
             let only_announced = entry.flags.contains(Flags::INTENT_TO_ADD);
             let stamp = stamp(&entry.stat);
             let proven = entry.stage_raw() == 0
@@ -70,6 +91,11 @@ impl Index {
                 && version.as_ref().is_some_and(|version| stamp.is_older_than(&version.stamp));
             let read = IndexEntry {
                 blob: entry.id,
+                mode: match entry.mode {
+                    entry::Mode::FILE_EXECUTABLE => Mode::Executable,
+                    entry::Mode::SYMLINK => Mode::Link,
+                    _ => Mode::Plain,
+                },
                 stamp: proven.then_some(stamp),
                 size: entry.stat.size,
                 is_submodule: entry.mode.is_submodule(),
@@ -78,23 +104,24 @@ impl Index {
             };
             if entry.mode.is_sparse() {
                 let files = git.files_of_tree(entry.id, &path)?;
-                entries.extend(files.into_iter().map(|(path, blob)| (path, IndexEntry { blob, stamp: None, ..read })));
+                entries.extend(
+                    files.into_iter().map(|(path, blob, mode)| (path, IndexEntry { blob, mode, stamp: None, ..read })),
+                );
             } else {
-                entries.push((RepoPath::new(&path), read));
+                while known.next_if(|known| known.as_str() < &*path).is_some() {}
+                let shared = known.next_if(|known| known.as_str() == path).cloned();
+                entries.push((shared.unwrap_or_else(|| RepoPath::new(&path)), read));
             }
         }
         // Of a conflict's stages the last one stays: the incoming side, which differs from HEAD.
-        Ok(Self { entries: entries.into_iter().collect(), version })
-    }
-
-    pub fn is_current(&self, path: &Path) -> bool {
-        self.version == Version::of(path)
+        Ok(Self { entries: entries.into_iter().collect(), version, snapshot: OnceLock::new() })
     }
 
     /// What a commit made now would hold.
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> Arc<Snapshot> {
         let staged = self.entries.iter().filter(|(_, entry)| !entry.only_announced);
-        staged.map(|(path, entry)| (path.clone(), entry.blob)).collect()
+        let files = staged.map(|(path, entry)| (path.clone(), entry.blob, entry.mode));
+        self.snapshot.get_or_init(|| Arc::new(files.collect())).clone()
     }
 
     pub fn tracks_files_below(&self, folder: &str) -> bool {

@@ -4,6 +4,7 @@ mod index;
 mod objects;
 mod open;
 mod revisions;
+mod trees;
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -17,7 +18,6 @@ use e2e_impactd_proto::{Error, Result};
 pub use self::index::{Index, IndexEntry};
 pub use self::open::Settings;
 pub use self::revisions::Revision;
-use crate::snapshot::Snapshot;
 use crate::threads::lock;
 
 pub type CommitId = gix::ObjectId;
@@ -32,7 +32,9 @@ pub struct Git {
     handles: Mutex<Vec<gix::Repository>>,
     root: PathBuf,
     opened: open::Opened,
-    commit_snapshots: Mutex<VecDeque<(CommitId, Arc<Snapshot>)>>,
+    index: Mutex<Arc<Index>>,
+    /// The most recently used first.
+    commit_snapshots: Mutex<VecDeque<trees::Kept>>,
     last_failed_fetch: Mutex<Option<Instant>>,
     last_merge_base: Mutex<Option<([CommitId; 2], CommitId)>>,
 }

@@ -1,29 +1,27 @@
-//! Blobs and trees.
+//! Blobs.
 
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use e2e_impactd_proto::Result;
 use gix::ObjectId;
-use gix::bstr::ByteSlice;
 use gix::objs::Find;
 use gix::worktree::stack::state::attributes::Source;
 
-use super::{CommitId, Git, unreadable};
-use crate::repo_path::RepoPath;
-use crate::snapshot::{BlobId, Snapshot};
+use super::Git;
+use crate::snapshot::BlobId;
 use crate::threads::lock;
 
-/// Enough for a merge base, HEAD, and one more.
-const COMMIT_SNAPSHOTS_KEPT: usize = 3;
 /// So that a remote that is down costs one wait, and not one for each file.
 const FETCH_PAUSE: Duration = Duration::from_secs(10);
 
 impl Git {
     pub fn hash_kind(&self) -> gix::hash::Kind {
         self.shared.objects.object_hash()
+    }
+
+    pub fn has_object(&self, id: ObjectId) -> bool {
+        self.with_repo(|repo| repo.has_object(id))
     }
 
     /// The size of a blob that is stored here.
@@ -44,46 +42,6 @@ impl Git {
         let content = self.run(&["cat-file", "blob", &blob.to_string()]).ok().flatten();
         *lock(&self.last_failed_fetch) = content.is_none().then(Instant::now);
         content
-    }
-
-    /// Every file of a commit. A submodule is one entry, which holds its commit.
-    pub fn snapshot_of(&self, commit: CommitId) -> Result<Arc<Snapshot>> {
-        let mut kept = lock(&self.commit_snapshots);
-        let position = kept.iter().position(|(id, _)| *id == commit);
-        let snapshot = match position.and_then(|position| kept.remove(position)) {
-            Some((_, snapshot)) => snapshot,
-            None => {
-                let tree = self
-                    .with_repo(|repo| repo.find_commit(commit)?.tree_id().map(gix::Id::detach))
-                    .map_err(|error| unreadable(format_args!("commit {commit}"), error))?;
-                Arc::new(self.files_of_tree(tree, "")?.into_iter().collect())
-            }
-        };
-        kept.push_front((commit, snapshot.clone()));
-        kept.truncate(COMMIT_SNAPSHOTS_KEPT);
-        Ok(snapshot)
-    }
-
-    /// `prefix` is empty, or ends with a slash.
-    pub(super) fn files_of_tree(&self, tree: ObjectId, prefix: &str) -> Result<Vec<(RepoPath, BlobId)>> {
-        let mut files = Vec::new();
-        match self.with_repo(|repo| collect(repo, tree, &mut prefix.to_owned(), &mut files)) {
-            Ok(()) => Ok(files),
-            Err(error) => {
-                self.files_listed_by_git(tree, prefix)?.ok_or_else(|| unreadable(format_args!("tree {tree}"), error))
-            }
-        }
-    }
-
-    /// For a treeless clone.
-    fn files_listed_by_git(&self, tree: ObjectId, prefix: &str) -> Result<Option<Vec<(RepoPath, BlobId)>>> {
-        let file = |line: &[u8]| {
-            let (about, path) = line.split_once_str("\t")?;
-            let blob = BlobId::from_hex(about.rsplit_once_str(" ")?.1).ok()?;
-            Some((RepoPath::new(&format!("{prefix}{}", path.to_str_lossy())), blob))
-        };
-        let listing = self.run(&["ls-tree", "-r", "-z", &tree.to_string()])?;
-        Ok(listing.map(|listing| listing.split(|byte| *byte == 0).filter_map(file).collect()))
     }
 
     /// What `git add` would store for this content: line endings converted, and clean filters applied.
@@ -111,25 +69,4 @@ impl Git {
             Ok(cleaned)
         })
     }
-}
-
-fn collect(
-    repo: &gix::Repository,
-    tree: ObjectId,
-    path: &mut String,
-    files: &mut Vec<(RepoPath, BlobId)>,
-) -> gix::Result<()> {
-    let folder_length = path.len();
-    let tree = repo.find_tree(tree)?;
-    for entry in tree.decode()?.entries {
-        path.push_str(&entry.filename.to_str_lossy());
-        if entry.mode.is_tree() {
-            path.push('/');
-            collect(repo, entry.oid.to_owned(), path, files)?;
-        } else {
-            files.push((RepoPath::new(path), entry.oid.to_owned()));
-        }
-        path.truncate(folder_length);
-    }
-    Ok(())
 }

@@ -62,6 +62,8 @@ pub(super) struct Opened {
     /// Whether objects may be missing, for the git program to fetch.
     pub partial: bool,
     ignore_case: bool,
+    trusts_executable_bit: bool,
+    trusts_links: bool,
     ignore_files: Vec<PathBuf>,
     rule_files: Vec<PathBuf>,
     rules: u64,
@@ -80,6 +82,7 @@ impl Git {
             handles: Mutex::default(),
             root: root.to_owned(),
             opened,
+            index: Mutex::default(),
             commit_snapshots: Mutex::default(),
             last_failed_fetch: Mutex::default(),
             last_merge_base: Mutex::default(),
@@ -106,6 +109,15 @@ impl Git {
 
     pub fn ignores_case(&self) -> bool {
         self.opened.ignore_case
+    }
+
+    pub fn trusts_executable_bit(&self) -> bool {
+        self.opened.trusts_executable_bit
+    }
+
+    /// False where a link is checked out as a plain file.
+    pub fn trusts_links(&self) -> bool {
+        self.opened.trusts_links
     }
 }
 
@@ -143,6 +155,8 @@ impl Opened {
             partial: config.string("extensions.partialClone").is_some()
                 || config.sections().any(|section| section.value("promisor").is_some()),
             ignore_case: config.boolean("core.ignoreCase") == Some(true),
+            trusts_executable_bit: cfg!(unix) && config.boolean("core.fileMode") != Some(false),
+            trusts_links: config.boolean("core.symlinks") != Some(false),
             ignore_files,
             rules: digest(&rule_files),
             rule_files,

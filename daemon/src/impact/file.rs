@@ -153,6 +153,9 @@ impl Tracing<'_> {
             Some(old) if old.problem.is_none() && new.problem.is_none() => decls::compare(old, new),
             _ => decls::Difference { new: new.numbered().map(|(id, _)| id).collect(), ..Default::default() },
         };
+        if self.changed.is_mode_changed {
+            difference.new = new.numbered().map(|(id, _)| id).collect();
+        }
         if self.tracer.config.global.is_match(path.as_str()) {
             difference.new.push(MODULE);
         }

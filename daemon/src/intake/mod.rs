@@ -141,6 +141,7 @@ impl Change {
             Some(blob) => {
                 Arc::make_mut(&mut self.old).insert(path.clone(), blob);
                 self.files.push(ChangedFile {
+                    is_mode_changed: false,
                     path,
                     status: Status::Deleted,
                     old_path: None,
@@ -166,7 +167,7 @@ impl Change {
             reason: reason.to_owned(),
             cure: Some("check the path, or check out the branch that has it".to_owned()),
         });
-        self.files.push(ChangedFile { path, status, old_path: None, old: None, new: None });
+        self.files.push(ChangedFile { path, status, old_path: None, old: None, new: None, is_mode_changed: false });
     }
 }
 
@@ -174,6 +175,7 @@ impl ChangedFile {
     /// The file at `path`, taken as changed throughout.
     pub fn throughout(path: &RepoPath, snapshot: &Snapshot) -> Self {
         Self {
+            is_mode_changed: false,
             path: path.clone(),
             status: Status::Modified,
             old_path: None,

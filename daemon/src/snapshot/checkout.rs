@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
-use std::ops::Bound;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -11,24 +9,24 @@ use e2e_impactd_proto::Result;
 use rayon::prelude::*;
 
 use super::ignores::{IGNORE_FILE, Ignores};
-use super::scan::{Folder, Found, Record, Scanner};
-use super::{BlobId, Snapshot, blob_id};
+use super::scan::{ATTRIBUTES_FILE, Folder, Found, Record, Rules, Scanner};
+use super::{BlobId, Mode, Snapshot, blob_id, differences, paired, remove_tree};
 use crate::git::{Git, Index, IndexEntry, Settings};
 use crate::location::Location;
-use crate::repo_path::{RepoPath, ancestors, file_name, parent};
+use crate::repo_path::{RepoPath, ancestors, file_name, from_bytes, on_disk, parent};
 use crate::watch::{Changes, Watch};
-
-const ATTRIBUTES_FILE: &str = ".gitattributes";
 
 pub struct Checkout {
     location: Location,
     settings: Settings,
     git: Option<Arc<Git>>,
     watch: Watch,
-    index: Index,
+    index: Arc<Index>,
+    /// Our own index, where it lies in the working tree.
+    own_file: Option<String>,
     files: BTreeMap<RepoPath, Record>,
     /// Each folder that was entered, with the rules inside it. Empty until the first scan.
-    folders: BTreeMap<RepoPath, Arc<Ignores>>,
+    folders: BTreeMap<RepoPath, Rules>,
     /// Each submodule in git's index, with its own working tree once it has one.
     submodules: BTreeMap<RepoPath, Option<Checkout>>,
     snapshot: Arc<Snapshot>,
@@ -41,7 +39,8 @@ impl Checkout {
             location,
             settings: Settings::default(),
             git: None,
-            index: Index::default(),
+            index: Arc::default(),
+            own_file: None,
             files: BTreeMap::new(),
             folders: BTreeMap::new(),
             submodules: BTreeMap::new(),
@@ -80,7 +79,8 @@ impl Checkout {
         }
         for path in self.submodules.keys().cloned().collect::<Vec<_>>() {
             let state = self.submodule_state(&path)?;
-            self.set(path, state);
+            let mode = self.files.get(&path).map(|record| record.mode).unwrap_or_default();
+            self.set(path, state.map(|blob| (blob, mode)));
         }
         Ok(self.snapshot.clone())
     }
@@ -88,11 +88,10 @@ impl Checkout {
     /// The paths whose entries in git's index have changed.
     fn reread_index(&mut self) -> Result<Vec<RepoPath>> {
         let Some(git) = &self.git else { return Ok(Vec::new()) };
-        let file = git.git_dir().join("index");
-        if self.index.is_current(&file) {
+        let old = mem::replace(&mut self.index, git.index()?);
+        if Arc::ptr_eq(&old, &self.index) {
             return Ok(Vec::new());
         }
-        let old = mem::replace(&mut self.index, Index::read(git, &file)?).entries;
         let new = &self.index.entries;
         let mut known = mem::take(&mut self.submodules);
         let submodules = new.iter().filter(|(_, entry)| entry.is_submodule);
@@ -100,29 +99,34 @@ impl Checkout {
         if self.folders.is_empty() {
             return Ok(Vec::new());
         }
-        let essence = |entry: &IndexEntry| (entry.blob, entry.may_be_absent, entry.is_submodule);
-        let differing = new.iter().filter(|(path, entry)| old.get(*path).map(essence) != Some(essence(entry)));
-        let removed = old.iter().filter(|(path, _)| !new.contains_key(*path));
-        Ok(differing.chain(removed).map(|(path, _)| path.clone()).collect())
+        let essence = |entry: &IndexEntry| (entry.blob, entry.mode, entry.may_be_absent, entry.is_submodule);
+        let differing = paired(&old.entries, new).filter(|(_, old, new)| old.map(essence) != new.map(essence));
+        Ok(differing.map(|(path, ..)| path.clone()).collect())
     }
 
     fn sweep(&mut self) {
-        let known = mem::take(&mut self.files);
+        let (known, attributes) = (mem::take(&mut self.files), self.attributes());
         self.scan_all(&known);
         // Attributes say how content is converted before it is hashed.
-        if !known.is_empty() && !attribute_files(&known).eq(attribute_files(&self.files)) {
+        if !known.is_empty() && attributes != self.attributes() {
             self.scan_all(&BTreeMap::new());
         }
         let absent = self.index.entries.iter().filter(|(_, entry)| entry.may_be_absent || entry.is_submodule);
-        let absent = absent.map(|(path, entry)| (path.clone(), entry.blob));
-        let snapshot = absent.chain(self.files.iter().map(|(path, record)| (path.clone(), record.blob))).collect();
+        let absent = absent.map(|(path, entry)| (path.clone(), entry.blob, entry.mode));
+        let present = self.files.iter().map(|(path, record)| (path.clone(), record.blob, record.mode));
+        let snapshot = absent.chain(present).collect();
         if *self.snapshot != snapshot {
             self.snapshot = Arc::new(snapshot);
         }
     }
 
+    fn attributes(&self) -> Vec<(RepoPath, u64)> {
+        self.folders.iter().filter_map(|(folder, rules)| Some((folder.clone(), rules.attributes?))).collect()
+    }
+
     fn scan_all(&mut self, known: &BTreeMap<RepoPath, Record>) {
         self.watch.restart();
+        self.own_file = own_file(&self.location);
         self.folders.clear();
         let ignores = Ignores::outermost(self.git.as_deref());
         let root = Folder { path: RepoPath::new(""), on_disk: self.location.root.clone(), ignores };
@@ -152,19 +156,24 @@ impl Checkout {
                 *inner = None;
             }
         }
-        self.watch.leave(left.iter().map(|folder| self.location.root.join(folder.as_str())));
+        self.watch.leave(&left);
         let nothing = BTreeMap::new();
-        let scanner = scanner(&self.location.root, self.git.as_deref(), &self.index, &nothing);
-        let found =
-            outermost.par_iter().filter_map(|scope| scanner.look_at(scope, &self.folders[parent(scope)])).collect();
+        let scanner = self.scanner(&nothing);
+        let found = outermost
+            .par_iter()
+            .filter_map(|scope| scanner.look_at(scope, &self.folders[parent(scope)].ignores))
+            .collect();
         for (path, record) in self.descend(found, &nothing) {
             affected.push(path.clone());
             self.files.insert(path, record);
         }
         for path in affected {
-            let absent = || self.index.entries.get(&path).filter(|entry| entry.may_be_absent).map(|entry| entry.blob);
-            let blob = self.files.get(&path).map(|record| record.blob).or_else(absent);
-            self.set(path, blob);
+            let file = match (self.files.get(&path), self.index.entries.get(&path)) {
+                (Some(record), _) => Some((record.blob, record.mode)),
+                (None, Some(entry)) if entry.may_be_absent => Some((entry.blob, entry.mode)),
+                (None, _) => None,
+            };
+            self.set(path, file);
         }
     }
 
@@ -180,7 +189,6 @@ impl Checkout {
 
     /// Every file at and below what was found. A folder is watched before it is listed, so no write falls between.
     fn descend(&mut self, mut found: Vec<Found>, known: &BTreeMap<RepoPath, Record>) -> Vec<(RepoPath, Record)> {
-        let scanner = scanner(&self.location.root, self.git.as_deref(), &self.index, known);
         let mut files = Vec::new();
         while !found.is_empty() {
             let mut level = Vec::new();
@@ -190,10 +198,11 @@ impl Checkout {
                     Found::Folder(folder) => level.push(folder),
                 }
             }
-            self.watch.enter(level.iter().map(|folder| folder.on_disk.clone()));
+            self.watch.enter(&level.iter().map(|folder| folder.path.clone()).collect::<Vec<_>>());
+            let scanner = self.scanner(known);
             let listings: Vec<_> = level.par_iter().map(|folder| scanner.list(folder)).collect();
-            for (folder, (ignores, children)) in level.into_iter().zip(listings) {
-                self.folders.insert(folder.path, ignores);
+            for (folder, (rules, children)) in level.into_iter().zip(listings) {
+                self.folders.insert(folder.path, rules);
                 found.extend(children);
             }
         }
@@ -202,7 +211,7 @@ impl Checkout {
 
     /// A submodule's commit; or, while it has edits of its own, an id that stands for them.
     fn submodule_state(&mut self, path: &RepoPath) -> Result<Option<BlobId>> {
-        let folder = self.location.root.join(path.as_str());
+        let folder = on_disk(&self.location.root, path);
         let (Some(location), Some(slot)) = (Location::repository_at(&folder), self.submodules.get_mut(path)) else {
             self.submodules.insert(path.clone(), None);
             let entry = self.index.entries.get(path).filter(|entry| entry.may_be_absent || folder.is_dir());
@@ -211,46 +220,37 @@ impl Checkout {
         let inner = slot.get_or_insert_with(|| Self::new(location, self.watch.is_wanted()));
         let Some(git) = inner.open_git(&self.settings)? else { return Ok(None) };
         let Some(head) = git.head()? else { return Ok(None) };
-        let edits = super::differences(&*git.snapshot_of(head)?, &*inner.catch_up()?);
-        Ok(Some(if edits.is_empty() {
+        let (committed, present) = (git.snapshot_of(head)?, inner.catch_up()?);
+        let (edits, modes) = (differences(&committed, &present), committed.changed_modes(&present).collect::<Vec<_>>());
+        Ok(Some(if edits.is_empty() && modes.is_empty() {
             head
         } else {
-            blob_id(self.git.as_deref(), format!("{head} {edits:?}").as_bytes())
+            blob_id(self.git.as_deref(), format!("{head} {edits:?} {modes:?}").as_bytes())
         }))
     }
 
-    fn set(&mut self, path: RepoPath, blob: Option<BlobId>) {
-        if self.snapshot.get(&path) != blob.as_ref() {
-            let snapshot = Arc::make_mut(&mut self.snapshot);
-            match blob {
-                Some(blob) => snapshot.insert(path, blob),
-                None => snapshot.remove(&path),
-            };
+    fn set(&mut self, path: RepoPath, file: Option<(BlobId, Mode)>) {
+        if self.snapshot.get(&path).map(|blob| (*blob, self.snapshot.mode(&path))) != file {
+            Arc::make_mut(&mut self.snapshot).set(path, file);
+        }
+    }
+
+    fn scanner<'a>(&'a self, known: &'a BTreeMap<RepoPath, Record>) -> Scanner<'a> {
+        Scanner {
+            root: &self.location.root,
+            git: self.git.as_deref(),
+            index: &self.index,
+            known,
+            own_file: self.own_file.as_deref(),
+            started: SystemTime::now(),
         }
     }
 }
 
-fn scanner<'a>(
-    root: &'a Path,
-    git: Option<&'a Git>,
-    index: &'a Index,
-    known: &'a BTreeMap<RepoPath, Record>,
-) -> Scanner<'a> {
-    Scanner { root, git, index, known, started: SystemTime::now() }
-}
-
-fn attribute_files(files: &BTreeMap<RepoPath, Record>) -> impl Iterator<Item = (&RepoPath, BlobId)> {
-    files.iter().filter(|(path, _)| file_name(path) == ATTRIBUTES_FILE).map(|(path, record)| (path, record.blob))
-}
-
-/// Removes `path` and all below it, and returns what was removed.
-fn remove_tree<T>(map: &mut BTreeMap<RepoPath, T>, path: &str) -> Vec<RepoPath> {
-    // `0` is the character after `/`.
-    let (first, end) = (format!("{path}/"), format!("{path}0"));
-    let below = map.range::<str, _>((Bound::Included(first.as_str()), Bound::Excluded(end.as_str())));
-    let removed: Vec<_> = below.chain(map.get_key_value(path)).map(|(path, _)| path.clone()).collect();
-    for path in &removed {
-        map.remove(path);
-    }
-    removed
+fn own_file(location: &Location) -> Option<String> {
+    let file = location.index_file()?;
+    let real = file.parent()?.canonicalize().ok()?.join(file.file_name()?);
+    let parts: Vec<_> =
+        real.strip_prefix(&location.root).ok()?.iter().map(|part| from_bytes(part.as_encoded_bytes())).collect();
+    Some(parts.join("/"))
 }

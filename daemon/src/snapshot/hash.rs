@@ -47,6 +47,11 @@ fn read_and_hash(
     }
     let content = fs::read(file)?;
     let as_it_is = blob_id(git, &content);
-    let cleaned = git.filter(|_| staged != Some(as_it_is)).and_then(|git| git.cleaned(path, &content[..], staged).ok());
-    Ok(cleaned.filter(|cleaned| *cleaned != content).map_or(as_it_is, |cleaned| blob_id(git, &cleaned)))
+    if staged != Some(as_it_is)
+        && let Some(Ok(cleaned)) = git.map(|git| git.cleaned(path, &content[..], staged))
+        && cleaned != content
+    {
+        return Ok(blob_id(git, &cleaned));
+    }
+    Ok(as_it_is)
 }

@@ -8,7 +8,7 @@ use gix::glob::pattern::Case;
 use gix::ignore::Search;
 
 use crate::git::Git;
-use crate::repo_path::file_name;
+use crate::repo_path::{file_name, to_bytes};
 
 pub const IGNORE_FILE: &str = ".gitignore";
 
@@ -36,8 +36,13 @@ impl Ignores {
     /// These rules, overridden by the ignore file in `folder`.
     pub fn with_file_in(self: &Arc<Self>, root: &Path, folder: &Path) -> Arc<Self> {
         let Self::Patterns { case, .. } = **self else { return self.clone() };
+        let file = folder.join(IGNORE_FILE);
+        // Git follows no link to an ignore file, and no event would tell of a change behind one.
+        if file.is_symlink() {
+            return self.clone();
+        }
         let mut search = Search::default();
-        add(&mut search, &folder.join(IGNORE_FILE), Some(root));
+        add(&mut search, &file, Some(root));
         Arc::new(Self::Patterns { search, case, outer: Some(self.clone()) })
     }
 
@@ -47,7 +52,7 @@ impl Ignores {
         if file_name(path) == "node_modules" {
             return true;
         }
-        match search.pattern_matching_relative_path(path.into(), Some(is_folder), *case) {
+        match search.pattern_matching_relative_path((*to_bytes(path)).into(), Some(is_folder), *case) {
             Some(found) => !found.pattern.is_negative(),
             None => outer.as_ref().is_some_and(|outer| outer.cover(path, is_folder)),
         }

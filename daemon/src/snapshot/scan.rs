@@ -1,7 +1,6 @@
 //! Looks at the disk: which files count, and what each one holds.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,16 +8,20 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::ignores::{IGNORE_FILE, Ignores};
-use super::{BlobId, Stamp, hash};
+use super::{BlobId, Mode, Stamp, hash};
 use crate::git::{Git, Index};
-use crate::repo_path::RepoPath;
+use crate::repo_path::{self, RepoPath, child};
+
+pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 
 /// A file as it was last seen.
 #[derive(Clone, Copy)]
 pub struct Record {
     pub blob: BlobId,
+    pub mode: Mode,
     /// None where the file was so fresh that another write could leave the same stamp.
     pub stamp: Option<Stamp>,
 }
@@ -29,6 +32,13 @@ pub struct Folder {
     pub on_disk: PathBuf,
     /// The rules that reach it from above.
     pub ignores: Arc<Ignores>,
+}
+
+/// What governs the files inside a folder.
+pub struct Rules {
+    pub ignores: Arc<Ignores>,
+    /// A digest of its attributes file, which git obeys even where it is ignored.
+    pub attributes: Option<u64>,
 }
 
 pub enum Found {
@@ -42,12 +52,14 @@ pub struct Scanner<'a> {
     pub index: &'a Index,
     /// Earlier records, believed while their stamps hold.
     pub known: &'a BTreeMap<RepoPath, Record>,
+    /// Our own index, where it lies in the working tree.
+    pub own_file: Option<&'a str>,
     pub started: SystemTime,
 }
 
 impl Scanner<'_> {
     /// The rules inside `folder`, and what it holds.
-    pub fn list(&self, folder: &Folder) -> (Arc<Ignores>, Vec<Found>) {
+    pub fn list(&self, folder: &Folder) -> (Rules, Vec<Found>) {
         let entries: Vec<_> = match fs::read_dir(&folder.on_disk) {
             Ok(entries) => entries.flatten().map(|entry| (entry.file_name(), entry)).collect(),
             Err(_) => Vec::new(),
@@ -62,17 +74,18 @@ impl Scanner<'_> {
         } else {
             folder.ignores.clone()
         };
+        let attributes = holds(ATTRIBUTES_FILE).then(|| digest(&folder.on_disk.join(ATTRIBUTES_FILE))).flatten();
         let found = entries.par_iter().with_min_len(64).filter_map(|(name, entry)| {
             let is_folder = entry.file_type().ok()?.is_dir();
             self.examine(&child(&folder.path, name), is_folder, &ignores, || entry.path(), || entry.metadata())
         });
         let found = found.collect();
-        (ignores, found)
+        (Rules { ignores, attributes }, found)
     }
 
     /// What is at one path, in a folder whose rules are `ignores`.
     pub fn look_at(&self, path: &str, ignores: &Arc<Ignores>) -> Option<Found> {
-        let on_disk = self.root.join(path);
+        let on_disk = repo_path::on_disk(self.root, path);
         let metadata = fs::symlink_metadata(&on_disk).ok()?;
         self.examine(path, metadata.is_dir(), ignores, || on_disk, || Ok(metadata))
     }
@@ -85,7 +98,7 @@ impl Scanner<'_> {
         on_disk: impl FnOnce() -> PathBuf,
         metadata: impl FnOnce() -> io::Result<Metadata>,
     ) -> Option<Found> {
-        if crate::repo_path::file_name(path) == ".git" {
+        if repo_path::file_name(path) == ".git" {
             return None;
         }
         let tracked = self.index.entries.get_key_value(path);
@@ -99,7 +112,7 @@ impl Scanner<'_> {
             };
             return Some(Found::Folder(Folder { path: RepoPath::new(path), on_disk: on_disk(), ignores }));
         }
-        if tracked.is_none() && ignores.cover(path, false) {
+        if tracked.is_none() && (self.own_file == Some(path) || ignores.cover(path, false)) {
             return None;
         }
         let metadata = metadata().ok().filter(|metadata| metadata.is_file() || metadata.is_symlink())?;
@@ -111,11 +124,32 @@ impl Scanner<'_> {
             .or_else(|| self.known.get(path).filter(|known| known.stamp == Some(stamp)).map(|known| known.blob))
             .or_else(|| hash::of_file(self.git, path, &on_disk(), &metadata, staged))?;
         let path = tracked.map_or_else(|| RepoPath::new(path), |(path, _)| path.clone());
-        Some(Found::File(path, Record { blob, stamp: stamp.is_settled(self.started).then_some(stamp) }))
+        let mode = self.mode(&metadata, staged.map(|entry| entry.mode).unwrap_or_default());
+        Some(Found::File(path, Record { blob, mode, stamp: stamp.is_settled(self.started).then_some(stamp) }))
+    }
+
+    /// What `git add` would record. Where git is told that the file system cannot keep a mode, the staged one stays.
+    fn mode(&self, metadata: &Metadata, staged: Mode) -> Mode {
+        match staged {
+            _ if metadata.is_symlink() => Mode::Link,
+            Mode::Link if !self.git.is_none_or(Git::trusts_links) => Mode::Link,
+            Mode::Executable if !self.git.is_none_or(Git::trusts_executable_bit) => Mode::Executable,
+            _ if self.git.is_none_or(Git::trusts_executable_bit) && is_executable(metadata) => Mode::Executable,
+            _ => Mode::Plain,
+        }
     }
 }
 
-fn child(folder: &str, name: &OsStr) -> String {
-    let name = name.to_string_lossy();
-    if folder.is_empty() { name.into_owned() } else { [folder, "/", &name].concat() }
+fn digest(file: &Path) -> Option<u64> {
+    if file.is_file() { fs::read(file).ok().map(|bytes| xxh3_64(&bytes)) } else { None }
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_metadata: &Metadata) -> bool {
+    false
 }

@@ -6,12 +6,10 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use bincode::{Decode, Encode};
-use redb::{
-    ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, TableError, TableHandle,
-};
+use redb::{ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, TableError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Store, row};
+use super::{Store, delete_other_tables, row};
 use crate::extract::{self, Facts, Grammar, Script};
 use crate::snapshot::BlobId;
 use crate::threads::lock;
@@ -162,12 +160,7 @@ impl FactCache {
         self.store.with(|database| {
             let mut transaction = database.begin_write()?;
             transaction.set_quick_repair(true);
-            let outdated = |table: &redb::UntypedTableHandle| {
-                table.name().starts_with(TABLE_PREFIX) && table.name() != self.table_name
-            };
-            for table in transaction.list_tables()?.filter(outdated).collect::<Vec<_>>() {
-                transaction.delete_table(table)?;
-            }
+            delete_other_tables(&transaction, TABLE_PREFIX, self.table())?;
             let mut table = transaction.open_table(self.table())?;
             for (key, row) in rows {
                 table.insert(&key[..], &row[..])?;

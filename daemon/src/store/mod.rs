@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use redb::{Database, DatabaseError};
+use redb::{Database, DatabaseError, TableHandle, WriteTransaction};
 
 pub use self::facts::{FactCache, Unavailable};
+use crate::location::{create_folder, share_as_its_folder_is};
 use crate::threads::lock;
 
 /// Decoded facts are kept elsewhere, so redb's own cache need hold little more than its inner pages.
@@ -100,15 +101,27 @@ impl Drop for Store {
     }
 }
 
+/// Deletes what other versions of this program have stored under `prefix`.
+fn delete_other_tables(transaction: &WriteTransaction, prefix: &str, own: impl TableHandle) -> Result<(), redb::Error> {
+    let tables: Vec<_> = transaction.list_tables()?.collect();
+    for table in tables.into_iter().filter(|table| table.name().starts_with(prefix) && table.name() != own.name()) {
+        transaction.delete_table(table)?;
+    }
+    Ok(())
+}
+
 fn open_or_replace(file: &Path) -> Result<Database, String> {
     if let Some(folder) = file.parent()
-        && fs::create_dir_all(folder).is_ok()
+        && create_folder(folder).or_else(|_| fs::create_dir_all(folder)).is_ok()
         && fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
     {
         // Some CI caches must lie inside the working tree, where the index would otherwise be a change.
         let _ = fs::write(folder.join(".gitignore"), "*\n");
     }
-    let open = || Database::builder().set_cache_size(CACHE_BYTES).set_check_integrity_on_open(true).create(file);
+    let open = || {
+        let opened = Database::builder().set_cache_size(CACHE_BYTES).set_check_integrity_on_open(true).create(file);
+        opened.inspect(|_| share_as_its_folder_is(file))
+    };
     match catch_unwind(open) {
         Ok(Ok(database)) => Ok(database),
         Ok(Err(DatabaseError::DatabaseAlreadyOpen)) => Err("another process holds it".to_owned()),

@@ -2,6 +2,21 @@
 
 use std::path::Path;
 
+/// A folder's device and inode.
+pub type Identity = (u64, u64);
+
+/// Which folder `path` leads to now.
+#[cfg(unix)]
+pub fn identity(path: &Path) -> Option<Identity> {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+pub fn identity(_path: &Path) -> Option<Identity> {
+    None
+}
+
 /// inotify keeps one ordered queue, but hears only of the writes that pass through this kernel.
 #[cfg(target_os = "linux")]
 pub fn check_events_are_reliable(root: &Path) -> Result<(), String> {

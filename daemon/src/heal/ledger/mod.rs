@@ -142,7 +142,7 @@ impl Ledger {
             }
         }
         drop(rows);
-        workspace.store().save_commits(unsaved);
+        workspace.store().save_commits(unsaved, |id| repo.has_object(id));
         Ok(entries)
     }
 }
@@ -204,7 +204,7 @@ impl Reader<'_> {
         );
         let unsaved: Vec<_> = loaded.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         commits.extend(unsaved.iter().cloned());
-        workspace.store().save_commits(unsaved);
+        workspace.store().save_commits(unsaved, |id| git.has_object(id));
         view.timeline.index_paths();
         view.has_touches = true;
         Ok(())

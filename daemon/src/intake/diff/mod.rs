@@ -62,7 +62,7 @@ pub fn read(workspace: &Workspace, document: &Document) -> Result<Change> {
         place(&mut change.new, history.from.as_ref(), new_at);
         let old = old.filter(|_| rebuilt.is_some() || status == Status::Deleted);
         let old_path = history.from.filter(|_| status == Status::Renamed);
-        change.files.push(ChangedFile { path, status, old_path, old, new });
+        change.files.push(ChangedFile { path, status, old_path, old, new, is_mode_changed: false });
     }
     if !misfits.is_empty() {
         let message = format!(
