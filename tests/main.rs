@@ -1,6 +1,7 @@
 //! The real binary on real repositories.
 
 mod audit;
+mod budget;
 mod check;
 mod ci_base;
 mod configuration;
@@ -19,6 +20,7 @@ mod learn;
 mod limits;
 mod map;
 mod matrix;
+mod order;
 mod prompt;
 mod query;
 mod reference;

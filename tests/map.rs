@@ -77,3 +77,14 @@ fn the_page_searches_both_ways_and_shows_any_name_as_text() {
     let outcome = browser.playwright(&[]);
     assert_eq!(outcome.code, 0, "{}{}", outcome.stdout, outcome.stderr);
 }
+
+#[test]
+fn the_text_is_short_unless_all_of_it_is_asked_for() {
+    let repo = shop();
+    for number in 0..100 {
+        repo.write(&format!("app/shelf-{number}/page.tsx"), "export default () => <p />;");
+    }
+    let text = repo.run(&["map"]).stdout;
+    assert!(text.lines().count() < 80 && text.contains("--full"), "{text}");
+    assert_holds(&repo.run(&["map", "--full"]).stdout, &["app/shelf-99/page.tsx"]);
+}

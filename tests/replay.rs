@@ -75,3 +75,32 @@ fn history_ends_at_the_first_commit_or_where_a_shallow_clone_does() {
     assert_eq!((runs(&shallow).len(), column(&shallow["warnings"], "kind")), (2, vec!["shallow"]));
     assert_refused(&Repo::without_git(SHOP).run(&["replay"]), &["not in a git repository"]);
 }
+
+#[test]
+fn the_curve_says_how_early_the_specs_that_had_to_change_would_have_come() {
+    let repo = shop_with_history();
+    assert_eq!(repo.json(&["replay", "-n", "4"])["catch"], Value::Null);
+    repo.edit("app/search/page.tsx", "search-box", "query-box");
+    repo.edit(SEARCH, "search-box", "query-box");
+    repo.commit("Rename the box");
+    // The app's side of this one does not reach the spec, and the spec's own edit must not give it away.
+    repo.edit("parts/Price.tsx", "100", "10");
+    repo.edit(LOGIN, "'x'", "'y'");
+    repo.commit("Two things at once");
+
+    let catch = &repo.json(&["replay", "-n", "6"])["catch"];
+    assert_eq!(column(&catch["cochanges"], "spec"), [LOGIN, SEARCH]);
+    assert_eq!([0, 1].map(|at| &catch["cochanges"][at]["place"]), [&Value::Null, &json!(1)]);
+    assert_eq!(catch["curve"][0], json!({"budget": 0.1, "caught": 0.5}));
+    assert_holds(&repo.run(&["replay", "-n", "6"]).stdout, &["an estimate, from 2 commits", "--budget 33%"]);
+}
+
+#[test]
+fn with_durations_it_speaks_in_minutes() {
+    let repo = shop_with_history();
+    let report =
+        saved(&repo, "times.xml", format!(r#"<testsuite><testcase classname="{CART}" time="90"/></testsuite>"#));
+    let args = ["replay", "-n", "4", "--timings", &report];
+    assert_eq!(repo.json(&args)["time"], json!({"suite_seconds": 450.0, "saved_seconds": 270.0}));
+    assert_holds(&repo.run(&args).stdout, &["saves about 4.5 min"]);
+}

@@ -62,11 +62,21 @@ fn every_spec_is_in_exactly_one_bucket() {
 
 #[test]
 fn text_gives_the_count_first_and_the_same_facts_without_colour() {
-    let text = report(&shop(), &CHANGE, "text");
+    let text = report(&shop(), &[&CHANGE[..], &["--full"]].concat(), "text");
     assert!(text.starts_with("3 of 5 specs to run: 1 must-run, 1 should-run, 1 Safety Net\n"), "{text}");
     assert_holds(&text, &["test-id \"pay-now\" from parts/Pay.tsx", "parts/Pay.tsx → e2e/checkout.spec.ts"]);
     assert_holds(&text, &["Skip", "Change Scope", "Coverage Gap", "Confidence Level: High", "Facts", "Unknowns"]);
     assert!(!text.contains('\x1b'));
+}
+
+#[test]
+fn without_full_the_text_has_each_specs_best_reason_and_only_this_changes_gaps() {
+    let repo = shop();
+    let text = report(&repo, &["query", "--files", "parts/Pay.tsx", "app/admin/page.tsx"], "text");
+    assert!(text.lines().count() <= 22, "{text}");
+    assert_holds(&text, &["test-id \"pay-now\" from parts/Pay.tsx", "No spec reaches the screen /admin", "--full"]);
+    assert!(!text.contains("Static tracing") && !text.contains("Assumptions"), "{text}");
+    assert_holds(&report(&repo, &["review", "--yes", "--files", "parts/Pay.tsx"], "text"), &["Skip", "Assumptions"]);
 }
 
 #[test]
@@ -75,7 +85,7 @@ fn five_hundred_impacted_specs_stay_readable() {
     for number in 0..500 {
         repo.write(&format!("e2e/orders/paying-for-an-order-{number:03}.spec.ts"), repo.read(CHECKOUT));
     }
-    assert!(report(&repo, &CHANGE, "text").lines().count() < 120);
+    assert!(report(&repo, &CHANGE, "text").lines().count() <= 20);
     assert!(report(&repo, &CHANGE, "markdown").len() < 65_536);
     for format in ["text", "markdown"] {
         assert_holds(&report(&repo, &[&CHANGE[..], &["--full"]].concat(), format), &["paying-for-an-order-499"]);

@@ -7,6 +7,7 @@ use e2e_impactd_proto::query::Selection;
 use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
 
+use crate::budget::Timings;
 use crate::page::Length;
 use crate::runner::{self, formats};
 use crate::session::Session;
@@ -33,6 +34,13 @@ pub enum Format {
     Github,
 }
 
+/// How much the text report holds without `--full`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Brief,
+    EverySection,
+}
+
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct FormatArgs {
@@ -44,7 +52,7 @@ pub struct FormatArgs {
     #[arg(short = 'z')]
     nul: bool,
 
-    /// With --format github, split each suite's specs among up to N jobs
+    /// With --format github, split each suite's specs among up to N jobs, by time where that is known
     #[arg(long, value_name = "N")]
     shards: Option<NonZeroUsize>,
 
@@ -74,11 +82,25 @@ impl FormatArgs {
         matches!(self.format, Format::Playwright | Format::Cypress | Format::Github)
     }
 
-    pub fn print(&self, mut selection: Selection, session: &Session) -> Result<()> {
+    /// Whether the format explains the selection, and so shows its order.
+    pub fn is_report(&self) -> bool {
+        matches!(self.format, Format::Text | Format::Json | Format::Markdown)
+    }
+
+    pub fn print(
+        &self,
+        mut selection: Selection,
+        detail: Detail,
+        timings: Option<&Timings>,
+        session: &Session,
+    ) -> Result<()> {
         if self.is_for_runners() {
             runner::require_one(&selection.suites)?;
         }
         match self.format {
+            Format::Text if detail == Detail::Brief && !self.length.is_full() => {
+                output::print_styled(&report::brief(&selection))
+            }
             Format::Text => output::print_styled(&report::text(&selection, self.length)),
             Format::Json => {
                 report::complete_map(&mut selection);
@@ -88,7 +110,7 @@ impl FormatArgs {
             Format::Paths | Format::Count => self.print_bare(&selection.run),
             Format::Playwright => formats::print_arguments(session, &selection, Framework::Playwright),
             Format::Cypress => formats::print_arguments(session, &selection, Framework::Cypress),
-            Format::Github => formats::print_matrix(session, &selection, self.shards),
+            Format::Github => formats::print_matrix(session, &selection, self.shards, timings),
         }
     }
 

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use e2e_impactd_proto::query::{Gap, Selection};
 use e2e_impactd_proto::wording::count;
 
+use crate::budget::{self, Timings};
 use crate::change_args::ChangeArgs;
 use crate::page::{DIM, Page, noted};
 use crate::report;
@@ -19,7 +20,12 @@ const DECLINED: Unconfirmed = Unconfirmed("the selection was not confirmed");
 
 /// Asks the person to confirm `selection`, unless `yes` does, and adds the specs that they put back.
 /// Unconfirmed, it leaves `selection` running every spec.
-pub fn pass(selection: &mut Selection, yes: bool, change: &ChangeArgs) -> Result<(), Unconfirmed> {
+pub fn pass(
+    selection: &mut Selection,
+    yes: bool,
+    change: &ChangeArgs,
+    timings: Option<&Timings>,
+) -> Result<(), Unconfirmed> {
     if yes {
         return Ok(());
     }
@@ -28,19 +34,30 @@ pub fn pass(selection: &mut Selection, yes: bool, change: &ChangeArgs) -> Result
         None => Err(NO_TERMINAL),
     };
     if outcome.is_err() {
-        let skipped = selection.skipped.iter().map(|skip| skip.spec.clone()).collect();
-        put_back(selection, &skipped);
+        put_back(selection, &left_out(selection).into_iter().map(|(spec, _)| spec).collect());
         selection.review.facts.push("The selection was not confirmed, so nothing is skipped.".to_owned());
     }
+    budget::restate(selection, timings);
     outcome
+}
+
+/// Each with its reason: the specs past the budget, those already run, and the skipped ones.
+fn left_out(selection: &Selection) -> Vec<(String, String)> {
+    let waiting = selection.over_budget().into_iter().map(|ranked| (ranked.spec.clone(), ranked.why.clone()));
+    let already_run = selection.already_run.iter().map(|spec| (spec.clone(), "already run".to_owned()));
+    let skipped = selection.skipped.iter().map(|skip| (skip.spec.clone(), skip.reason.clone()));
+    waiting.chain(already_run).chain(skipped).collect()
 }
 
 fn put_back(selection: &mut Selection, specs: &BTreeSet<String>) {
     selection.skipped.retain(|skip| !specs.contains(&skip.spec));
+    selection.deferred.retain(|spec| !specs.contains(spec));
+    selection.already_run.retain(|spec| !specs.contains(spec));
     selection.run.extend(specs.iter().cloned());
     selection.run.sort();
     for suite in &mut selection.suites {
         suite.run.extend(suite.skipped.extract_if(.., |spec| specs.contains(spec)));
+        suite.run.extend(suite.deferred.extract_if(.., |spec| specs.contains(spec)));
         suite.run.sort();
     }
     selection.coverage_gap.retain(|gap| gap.kind != "skipped");
@@ -77,11 +94,15 @@ impl Terminal {
     fn dialogue(&mut self, selection: &mut Selection) -> io::Result<bool> {
         write!(self.screen, "{}", report::gate_text(selection))?;
         // The numbers stay the same while specs are put back.
-        let numbered: Vec<String> = selection.skipped.iter().map(|skip| skip.spec.clone()).collect();
-        write!(self.screen, "{}", skip_list(selection))?;
-        while !selection.skipped.is_empty() {
+        let numbered: Vec<String> = left_out(selection).into_iter().map(|(spec, _)| spec).collect();
+        write!(self.screen, "{}", numbered_list(selection))?;
+        while !selection.leaves_nothing_out() {
             let (skipped, run) = (count(selection.skipped.len(), "spec"), selection.run.len());
-            write!(self.screen, "\nSkip {skipped} and run {run}? [y/N, or specs to put back] ")?;
+            let deferred = match selection.deferred.len() {
+                0 => String::new(),
+                deferred => format!(", defer {deferred}"),
+            };
+            write!(self.screen, "\nSkip {skipped}{deferred} and run {run}? [y/N, or specs to put back] ")?;
             self.screen.flush()?;
             let mut reply = String::new();
             self.keyboard.read_line(&mut reply)?;
@@ -116,13 +137,16 @@ impl Terminal {
     }
 }
 
-fn skip_list(selection: &Selection) -> String {
+fn numbered_list(selection: &Selection) -> String {
+    const HOW: &str = "to put specs back, type their numbers (2 5-7) or a part of their paths";
     let mut page = Page::default();
-    if !selection.skipped.is_empty() {
-        page.heading("Skip", "to put specs back, type their numbers (2 5-7) or a part of their paths");
-    }
-    for (index, skip) in selection.skipped.iter().enumerate() {
-        page.line(format!("  {DIM}{:>3}{DIM:#}  {}", index + 1, noted(&skip.spec, &skip.reason)));
+    for (index, (spec, reason)) in left_out(selection).iter().enumerate() {
+        if index == selection.deferred.len() {
+            page.heading("Skip", HOW);
+        } else if index == 0 {
+            page.heading("Deferred", &format!("possibly affected; {HOW}"));
+        }
+        page.line(format!("  {DIM}{:>3}{DIM:#}  {}", index + 1, noted(spec, reason)));
     }
     page.into_text()
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments, rendering, and starting the daemon and the runners.
 
 mod audit;
+mod budget;
 mod change_args;
 mod cli;
 mod commands;

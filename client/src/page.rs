@@ -18,6 +18,10 @@ pub struct Length {
 impl Length {
     pub const SHORT: Self = Self { full: false };
 
+    pub fn is_full(self) -> bool {
+        self.full
+    }
+
     /// `limit`, unless everything is to be shown.
     pub fn at_most(self, limit: usize) -> usize {
         if self.full { usize::MAX } else { limit }

@@ -72,9 +72,9 @@ impl Session {
     }
 
     pub fn ask(&self, command: Command) -> Result<Answer> {
+        let progress = Progress::of(&command);
         let request = self.request(command);
-        let progress = Progress::default();
-        match self.ask_daemon(&request, &|files| progress.show(files)) {
+        match self.ask_daemon(&request, &|files| progress.show(files, None)) {
             // The fault may lie in the daemon's state or surroundings, which this process does not share.
             Ok(Err(error)) if error.kind == ErrorKind::Failed => {}
             Ok(answer) => return answer,
@@ -88,7 +88,7 @@ impl Session {
             let (_working, done) = mpsc::channel::<()>();
             scope.spawn(move || {
                 while done.recv_timeout(HEARTBEAT) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    progress.show(engine.progress());
+                    progress.show(engine.progress(), engine.commits_replayed());
                 }
             });
             engine.answer(&request)

@@ -18,6 +18,7 @@ mod library;
 mod location;
 mod map;
 mod model;
+mod order;
 mod pattern;
 mod project;
 mod prompt;

@@ -1,7 +1,8 @@
 //! Answers `query` and `specs`: reads the intake, traces it, and hands what was found to `select`.
 
+use e2e_impactd_proto::order::Ranked;
 use e2e_impactd_proto::query::{Intake, Query, RunList, Selection, SignalEntry, SpecEntry, SpecList};
-use e2e_impactd_proto::terms::{Side, Warning};
+use e2e_impactd_proto::terms::{Side, Status, Warning};
 use e2e_impactd_proto::wording;
 use e2e_impactd_proto::{Error, Result};
 
@@ -12,17 +13,18 @@ use crate::intake::Change;
 use crate::intake::description::Description;
 use crate::intake::matrix::Matrix;
 use crate::model::{Model, Spec};
+use crate::order::{self, Setting};
 use crate::repo_path::RepoPath;
 use crate::select::{Catalogue, Choice, Findings};
 
 /// Only the specs to run.
 pub fn run_list(workspace: &Workspace, query: &Query) -> Result<RunList> {
-    choose(workspace, query, |choice| choice.into_run_list())
+    choose(workspace, query, |choice, ranking| choice.into_run_list(ranking))
 }
 
 /// The specs to run, with every explanation.
 pub fn selection(workspace: &Workspace, query: &Query) -> Result<Selection> {
-    let mut selection = choose(workspace, query, |choice| choice.into_selection())?;
+    let mut selection = choose(workspace, query, |choice, ranking| choice.into_selection(ranking))?;
     crate::heal::mark_repeat_heals(workspace, &mut selection.impacted);
     Ok(selection)
 }
@@ -131,9 +133,13 @@ fn empty_suite_warnings(model: &Model, only: Option<usize>) -> impl Iterator<Ite
     })
 }
 
-fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice) -> T) -> Result<T> {
+fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice, Vec<Ranked>) -> T) -> Result<T> {
     let matrix = query.rtm.as_ref().map(Matrix::read).transpose()?;
-    let change = Change::read(workspace, &query.intake)?;
+    let mut change = Change::read(workspace, &query.intake)?;
+    if let Intake::Git { .. } = query.intake {
+        let own: Vec<_> = query.own_files.iter().filter_map(|file| workspace.repo_path(file).ok()).collect();
+        change.files.retain(|file| file.status != Status::Added || !own.contains(&file.path));
+    }
     let description = change.scope.description.as_deref().map(Description::new).transpose()?;
     change.with_tracer(workspace, |tracer| {
         let model = tracer.model;
@@ -157,6 +163,11 @@ fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice) -
         if let Some(description) = &description {
             description.insist_on_a_match(&catalogue, matrix.as_ref().map(Matrix::areas), &findings)?;
         }
-        Ok(answer(Choice::new(&catalogue, &findings, tracer.config)))
+        let choice = Choice::new(&catalogue, &findings, tracer.config);
+        let ranking = match &query.order {
+            Some(request) => order::of(workspace, tracer, &choice, &Setting::of(workspace, &change), request),
+            None => Vec::new(),
+        };
+        Ok(answer(choice, ranking))
     })
 }

@@ -11,6 +11,7 @@ use e2e_impactd_proto::{Error, Result};
 use crate::engine::Workspace;
 use crate::git::{CommitId, Git, unreadable};
 use crate::intake::Change;
+use crate::order::trial::{self, Trial};
 use crate::select::{Catalogue, Choice};
 use crate::{query, repo_path};
 
@@ -40,15 +41,17 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
     // The folders in which tracing works, which no suggestion may sweep up.
     let mut understood = BTreeSet::new();
     let mut without_suite = None;
-    for step in &steps {
+    let (mut specs, mut cochanges) = (Vec::new(), Vec::new());
+    for (done, step) in steps.iter().enumerate() {
+        workspace.report_commits_replayed(done, steps.len());
         let old = step.parent.map(|parent| git.snapshot_of(parent)).transpose()?.unwrap_or_default();
         let change = Change::between(workspace, old, git.snapshot_of(step.commit)?);
-        change.with_tracer(workspace, |tracer| {
+        let trial = change.with_tracer(workspace, |tracer| {
             let catalogue = match query::suite(workspace, tracer.model, config) {
                 Ok(only) => Catalogue::of(tracer.model, only),
                 Err(error) => {
                     without_suite.get_or_insert(error);
-                    return Ok(());
+                    return Ok(None);
                 }
             };
             let findings = query::trace(workspace, &change, tracer)?;
@@ -56,7 +59,8 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
             let mut known: Vec<_> = traced.map(|impact| impact.path.to_string()).collect();
             if outcomes.is_empty() {
                 known.extend(tracer.model.places().into_iter().map(|(place, _)| place.file));
-                known.extend(catalogue.ids().map(|spec| catalogue.path(spec)));
+                specs.extend(catalogue.ids().map(|spec| catalogue.path(spec)));
+                known.extend(specs.iter().cloned());
             }
             understood.extend(known.iter().flat_map(|path| repo_path::ancestors(path)).map(str::to_owned));
             outcomes.push(Outcome::of(
@@ -64,8 +68,11 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
                 &Choice::new(&catalogue, &findings, tracer.config),
                 catalogue.ids().count(),
             ));
-            Ok(())
+            Ok(Trial::of(&catalogue, &findings))
         })?;
+        if let (Some(trial), Some(parent)) = (trial, step.parent) {
+            cochanges.extend(trial.run(workspace, &change, [parent, step.commit], config)?);
+        }
     }
     match without_suite {
         Some(error) if outcomes.is_empty() => return Err(error),
@@ -82,6 +89,9 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
         files: files(&outcomes),
         suggestions: suggestions(&outcomes, &understood),
         commits: outcomes.into_iter().map(|outcome| outcome.commit).collect(),
+        catch: trial::catch(cochanges),
+        time: None,
+        specs,
         warnings,
     })
 }
@@ -118,6 +128,7 @@ impl Outcome {
             specs,
             run_all,
             run_all_causes: choice.causes().to_vec(),
+            skipped: choice.skipped(),
         };
         Self { commit, traced }
     }

@@ -8,6 +8,7 @@ pub mod error;
 pub mod heal;
 pub mod learn;
 pub mod map;
+pub mod order;
 pub mod query;
 pub mod replay;
 pub mod request;

@@ -3,6 +3,7 @@
 use bincode::{Decode, Encode};
 use serde::Serialize;
 
+use crate::order::{OrderRequest, Ranked, Time};
 use crate::term;
 use crate::terms::{Confidence, Framework, Place, Reason, RunAllCause, Side, Signal, Status, Tier, Warning};
 
@@ -16,6 +17,10 @@ pub struct Query {
     pub rtm: Option<Document>,
     /// Whether the answer goes to the runners, which can run a suite even if none of its specs was found.
     pub is_for_runners: bool,
+    /// Without it, nothing is ranked.
+    pub order: Option<OrderRequest>,
+    /// Lists and reports that the command itself reads or writes. A new one is no part of the change.
+    pub own_files: Vec<String>,
 }
 
 #[derive(Debug, Clone, Encode, Decode)]
@@ -50,6 +55,9 @@ pub struct Document {
 pub struct RunList {
     pub run_all: bool,
     pub run: Vec<String>,
+    pub skipped: Vec<String>,
+    /// Empty unless the query asks for it.
+    pub ranking: Vec<Ranked>,
     pub warnings: Vec<Warning>,
 }
 
@@ -59,8 +67,18 @@ pub struct Selection {
     pub frameworks: Vec<Framework>,
     pub scope: Scope,
     pub run_all: bool,
-    /// The impacted specs and the Safety Net; every spec under `run_all`.
+    /// The impacted specs and the Safety Net; every spec under `run_all`. Without those that are `deferred`.
     pub run: Vec<String>,
+    /// The safe selection, likeliest to fail first; empty unless the query asks for it.
+    pub order: Vec<String>,
+    /// Each place of `order`, explained.
+    pub ranking: Vec<Ranked>,
+    /// What the client left out of the safe selection, as past the budget or as already run.
+    pub deferred: Vec<String>,
+    /// Those of `deferred` that an earlier stage ran.
+    pub already_run: Vec<String>,
+    /// None where no duration is known.
+    pub time: Option<Time>,
     pub impacted: Vec<Impacted>,
     pub safety_net: Vec<String>,
     pub safety_net_source: Option<SafetyNetSource>,
@@ -79,9 +97,22 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// How many specs there are, run or skipped.
+    /// How many specs there are, run or not.
     pub fn suite_size(&self) -> usize {
-        self.run.len() + self.skipped.len()
+        self.run.len() + self.deferred.len() + self.skipped.len()
+    }
+
+    pub fn leaves_nothing_out(&self) -> bool {
+        self.deferred.is_empty() && self.skipped.is_empty()
+    }
+
+    /// The deferred specs that no stage has run yet, likeliest first.
+    pub fn over_budget(&self) -> Vec<&Ranked> {
+        let holds = |specs: &[String], ranked: &Ranked| specs.binary_search(&ranked.spec).is_ok();
+        self.ranking
+            .iter()
+            .filter(|ranked| holds(&self.deferred, ranked) && !holds(&self.already_run, ranked))
+            .collect()
     }
 
     /// Whether nothing changed at all, so that not even the Safety Net runs.
@@ -222,6 +253,7 @@ pub struct Share {
     /// The folder that its runner is started in.
     pub folder: String,
     pub run: Vec<String>,
+    pub deferred: Vec<String>,
     pub skipped: Vec<String>,
     #[serde(skip)]
     pub setup_files: Vec<String>,

@@ -16,3 +16,8 @@ pub fn some(items: impl IntoIterator<Item = impl Display>, limit: usize) -> Stri
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+/// `42.0 s`, `3.5 min`.
+pub fn duration(seconds: f64) -> String {
+    if seconds < 120.0 { format!("{seconds:.1} s") } else { format!("{:.1} min", seconds / 60.0) }
+}

@@ -1,7 +1,7 @@
 //! A full run's results, held against the selection for the same change.
 
 mod junit;
-mod locate;
+pub mod locate;
 mod mochawesome;
 pub mod reports;
 
@@ -21,6 +21,10 @@ pub struct Audit {
     /// Those of them that the selection skips.
     pub missed: Vec<String>,
     pub misses: Vec<Miss>,
+    /// Where each of `failed` stood in the order, the earliest first.
+    pub places: Vec<Standing>,
+    /// How many specs there are.
+    pub suite_size: usize,
     /// The specs with a test that failed and then passed, and none that stayed red.
     pub flaky: Vec<String>,
     pub run_all: bool,
@@ -41,12 +45,19 @@ pub struct Miss {
     pub reason: String,
 }
 
+#[derive(Serialize)]
+pub struct Standing {
+    pub spec: String,
+    /// From 1; none for a spec that the selection skips.
+    pub place: Option<usize>,
+}
+
 pub struct TestResult {
     /// As the report names it.
-    file: String,
-    title: String,
+    pub file: String,
+    pub title: String,
     outcome: Outcome,
-    seconds: f64,
+    pub seconds: f64,
 }
 
 impl TestResult {
@@ -93,7 +104,15 @@ impl Audit {
             (!tests.is_empty()).then(|| Miss { spec: skipped.spec.clone(), tests, reason: skipped.reason.clone() })
         });
         let misses: Vec<Miss> = misses.collect();
+        let standing = |spec: String| Standing {
+            place: selection.order.iter().position(|own| *own == spec).map(|at| at + 1),
+            spec,
+        };
+        let mut places: Vec<Standing> = with_outcome(Some(Outcome::Failed)).map(standing).collect();
+        places.sort_by_key(|standing| standing.place.unwrap_or(usize::MAX));
         Ok(Self {
+            places,
+            suite_size: selection.suite_size(),
             failed: with_outcome(Some(Outcome::Failed)).collect(),
             missed: misses.iter().map(|miss| miss.spec.clone()).collect(),
             misses,

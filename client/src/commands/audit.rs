@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use e2e_impactd_proto::Result;
-use e2e_impactd_proto::wording::count;
+use e2e_impactd_proto::order::OrderRequest;
+use e2e_impactd_proto::query::Query;
+use e2e_impactd_proto::wording::{count, duration};
 
 use crate::audit::{Audit, reports};
 use crate::change_args::ChangeArgs;
@@ -41,7 +43,9 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     for path in &args.reports {
         read.extend(reports::read(path)?);
     }
-    let selection = super::query::select(args.change.query()?, session)?;
+    // What failed last time is left out, since that may be the very run that is judged.
+    let selection =
+        super::query::select(Query { order: Some(OrderRequest::default()), ..args.change.query()? }, session)?;
     let headline = super::run::summary(&selection);
     let audit = Audit::new(selection, &read)?;
     super::query::warn(&audit.warnings);
@@ -76,17 +80,17 @@ fn text(audit: &Audit, selection: &str, length: Length) -> String {
             noted(&miss.spec, &format!("skipped: {}", miss.reason)) + &tests
         });
     }
-    let caught: Vec<String> = audit.failed.iter().filter(|spec| !audit.missed.contains(spec)).cloned().collect();
-    for (title, note, specs) in [("Caught", "", &caught), ("Flaky", "passed on a retry, so not counted", &audit.flaky)]
-    {
-        if !specs.is_empty() {
-            page.heading(title, note);
-            page.list(specs, limit, |spec| noted(spec, ""));
-        }
+    let caught: Vec<_> = audit.places.iter().filter_map(|standing| Some((&standing.spec, standing.place?))).collect();
+    if !caught.is_empty() {
+        page.heading("Caught", "with each one's place in the order");
+        page.list(&caught, limit, |(spec, place)| {
+            let budget = (100 * place).div_ceil(audit.suite_size);
+            noted(spec, &format!("{place} of {}, so within a budget of {budget}%", audit.suite_size))
+        });
+    }
+    if !audit.flaky.is_empty() {
+        page.heading("Flaky", "passed on a retry, so not counted");
+        page.list(&audit.flaky, limit, |spec| noted(spec, ""));
     }
     page.into_text()
-}
-
-fn duration(seconds: f64) -> String {
-    if seconds < 120.0 { format!("{seconds:.1} s") } else { format!("{:.1} min", seconds / 60.0) }
 }

@@ -80,8 +80,8 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
 }
 
 fn start(session: &Session) -> Result<()> {
-    let progress = Progress::default();
-    match daemon_of(session)?.ask(&session.request(Command::Index), &|files| progress.show(files)) {
+    let progress = Progress::of(&Command::Index);
+    match daemon_of(session)?.ask(&session.request(Command::Index), &|files| progress.show(files, None)) {
         Ok(answer) => answer.map(drop),
         Err(NoAnswer::TurnedOff) => Err(turned_off()),
         Err(NoAnswer::Frozen) => {

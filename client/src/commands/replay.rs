@@ -4,10 +4,11 @@ use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use e2e_impactd_proto::Result;
-use e2e_impactd_proto::replay::{Replay, ReplayedCommit};
+use e2e_impactd_proto::replay::{Catch, Replay, ReplayedCommit, Saving};
 use e2e_impactd_proto::request::{Answer, Command};
-use e2e_impactd_proto::wording::count;
+use e2e_impactd_proto::wording::{count, duration};
 
+use crate::budget::{PastRuns, Timings, TimingsArgs};
 use crate::escape::terminal;
 use crate::output::Format;
 use crate::page::{BOLD, DIM, Length, Page, bar, noted};
@@ -15,7 +16,7 @@ use crate::session::{Session, wrong_answer};
 
 const SUBJECT_WIDTH: usize = 56;
 
-/// Show what the last commits would have run, and what forced run-all
+/// Show what the last commits would have run, what forced run-all, and what a budget would catch
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  e2e-impactd replay -n 100")]
 pub struct Args {
@@ -27,6 +28,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
 
+    #[command(flatten)]
+    timings: TimingsArgs,
+
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -37,7 +41,14 @@ pub struct Args {
 
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let command = Command::Replay { count: args.count as usize, config: args.config };
-    let Answer::Replay(replay) = session.ask(command)? else { return Err(wrong_answer()) };
+    let reports = args.timings.read()?;
+    let Answer::Replay(mut replay) = session.ask(command)? else { return Err(wrong_answer()) };
+    let suite = replay.specs.iter().map(String::as_str).collect();
+    let timings = Timings::find(&suite, &reports, &PastRuns::load(session), &mut replay.warnings);
+    replay.time = timings.map(|timings| Saving {
+        suite_seconds: timings.total(&replay.specs),
+        saved_seconds: timings.total(replay.commits.iter().flat_map(|commit| &commit.skipped)),
+    });
     super::query::warn(&replay.warnings);
     args.format.print(&replay, || text(&replay, args.length))?;
     Ok(ExitCode::SUCCESS)
@@ -48,8 +59,16 @@ fn text(replay: &Replay, length: Length) -> String {
     let (commits, share) = (count(replay.commits.len(), "commit"), percent(replay.share_run));
     let run_all = replay.commits.iter().filter(|commit| commit.run_all).count();
     page.line(format!(
-        "{BOLD}{commits} would have run {share} of the suite on average; {run_all} ran everything{BOLD:#}\n"
+        "{BOLD}{commits} would have run {share} of the suite on average; {run_all} ran everything{BOLD:#}"
     ));
+    if let Some(Saving { suite_seconds, saved_seconds }) = replay.time {
+        let [all, each, suite] =
+            [saved_seconds, saved_seconds / replay.commits.len() as f64, suite_seconds].map(duration);
+        page.line(format!(
+            "That saves about {all} of test time: {each} a commit, where the whole suite takes {suite}."
+        ));
+    }
+    page.line("");
     let digits = replay.commits.iter().map(|commit| commit.specs.to_string().len()).max().unwrap_or(1);
     page.list(&replay.commits, usize::MAX, |commit| chart_row(commit, digits));
     if !replay.files.is_empty() {
@@ -71,7 +90,20 @@ fn text(replay: &Replay, length: Length) -> String {
     } else if run_all > 0 {
         page.line("\nNo single setting would have saved a commit from run-all.");
     }
+    match &replay.catch {
+        Some(catch) => curve(&mut page, catch),
+        None => page.line("\nNo commit changed both the app and a spec, so what a budget would catch is unknown."),
+    }
     page.into_text()
+}
+
+fn curve(page: &mut Page, catch: &Catch) {
+    let source = format!("an estimate, from {} that changed both the app and a spec", count(catch.commits, "commit"));
+    page.heading("What a budget would catch", &source);
+    page.list(&catch.curve, usize::MAX, |point| {
+        let bar = bar((point.caught * 100.0).round() as usize, 100, AnsiColor::Green);
+        format!("--budget {:<4}  {bar}  {:>4} of those specs", percent(point.budget), percent(point.caught))
+    });
 }
 
 fn chart_row(commit: &ReplayedCommit, digits: usize) -> String {

@@ -1,25 +1,35 @@
 //! `run`: the review gate, then each suite's own runner on its share.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Query, Selection};
 use e2e_impactd_proto::wording::{count, some};
 
+use crate::budget::{Observer, PastRuns, StageArgs, Verdicts, ran_list};
 use crate::change_args::ChangeArgs;
 use crate::gate::{self, Unconfirmed};
-use crate::output;
 use crate::runner::{self, Task};
 use crate::session::Session;
+use crate::{output, report};
 
 /// Run the selection with each suite's own runner, and exit as they do. Unconfirmed, run every spec
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  e2e-impactd run\n  e2e-impactd run --yes -- --project=chromium")]
+#[command(after_help = "Examples:
+  e2e-impactd run
+  e2e-impactd run --yes -- --project=chromium
+  e2e-impactd run --yes --budget 33% --ran /tmp/ran.txt
+  e2e-impactd run --yes --except /tmp/ran.txt")]
 pub struct Args {
     /// Confirm the selection without being asked
     #[arg(long, short)]
     yes: bool,
+
+    /// Write the specs that passed to FILE, for a later --except on the same code
+    #[arg(long, value_name = "FILE")]
+    ran: Option<PathBuf>,
 
     /// Given to every runner that is started
     #[arg(last = true, value_name = "RUNNER ARGS")]
@@ -27,17 +37,30 @@ pub struct Args {
 
     #[command(flatten)]
     change: ChangeArgs,
+
+    #[command(flatten)]
+    stage: StageArgs,
 }
 
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
-    let mut selection = super::query::select(Query { is_for_runners: true, ..args.change.query()? }, session)?;
+    let stage = args.stage.read(session)?;
+    let own_files = args.ran.iter().map(|list| list.display().to_string()).collect();
+    let query = stage.prepare(Query { is_for_runners: true, own_files, ..args.change.query()? }, false);
+    let (mut selection, timings) = super::query::select_for(&stage, query, session)?;
     runner::require_one(&selection.suites)?;
-    let skips_nothing = selection.skipped.is_empty();
-    if let Err(Unconfirmed(why)) = gate::pass(&mut selection, args.yes || skips_nothing, &args.change) {
+    let write_list =
+        |verdicts: &Verdicts| args.ran.iter().try_for_each(|list| ran_list::write(list, verdicts.passed()));
+    // An older list must not outlive a run that is cut short, and a bad path is better known now.
+    write_list(&Verdicts::default())?;
+    let is_confirmed = args.yes || selection.leaves_nothing_out();
+    if let Err(Unconfirmed(why)) = gate::pass(&mut selection, is_confirmed, &args.change, timings.as_ref()) {
         output::warn(&format!("{why}, so every spec runs"));
     }
     output::note(&summary(&selection));
-    start(&selection, session, |runner| runner.args(&args.runner_args))
+    report::time_note(&selection).inspect(|note| output::note(note));
+    let (code, verdicts) = start_and_observe(&selection, session, |runner| runner.args(&args.runner_args))?;
+    write_list(&verdicts)?;
+    Ok(code)
 }
 
 /// One suite after another, red or not. The exit code is that of the first that fails.
@@ -46,28 +69,43 @@ pub fn start(
     session: &Session,
     prepare: impl Fn(&mut Command) -> &mut Command,
 ) -> Result<ExitCode> {
-    let mut commands = Vec::new();
-    for task in Task::all(session.root(), selection).iter().filter(|task| !task.is_idle()) {
-        commands.extend(task.commands()?);
-    }
-    let mut code = 0;
-    for mut command in commands {
-        let ending = runner::wait(prepare(&mut command))?;
-        if ending.interrupted {
-            return Ok(ending.code.into());
+    Ok(start_and_observe(selection, session, prepare)?.0)
+}
+
+fn start_and_observe(
+    selection: &Selection,
+    session: &Session,
+    prepare: impl Fn(&mut Command) -> &mut Command,
+) -> Result<(ExitCode, Verdicts)> {
+    let tasks = Task::all(session.root(), selection);
+    let starts = tasks.iter().filter(|task| !task.is_idle()).map(|task| Ok((task, task.commands()?)));
+    let (mut code, mut interrupted, mut verdicts) = (0, false, Verdicts::default());
+    for (task, commands) in starts.collect::<Result<Vec<_>>>()? {
+        let (mut observer, mut is_green) = (Observer::new(task), !interrupted);
+        for mut command in commands {
+            if interrupted {
+                break;
+            }
+            observer.before(&mut command);
+            let ending = runner::wait(prepare(&mut command))?;
+            observer.after();
+            interrupted = ending.interrupted;
+            is_green &= ending.code == 0 && !interrupted;
+            code = if code == 0 || interrupted { ending.code } else { code };
         }
-        code = if code == 0 { ending.code } else { code };
+        observer.finish(is_green, &mut verdicts);
     }
-    Ok(code.into())
+    PastRuns::remember(session, &verdicts);
+    Ok((code.into(), verdicts))
 }
 
 /// The selection in one line.
 pub fn summary(selection: &Selection) -> String {
     const NAMED: usize = 4;
     let suite = count(selection.suite_size(), "spec");
-    if let Some(cause) = selection.run_all_causes.first() {
+    if let (Some(cause), []) = (selection.run_all_causes.first(), &selection.deferred[..]) {
         return format!("all {suite} to run: {} is {} ({})", cause.path, cause.kind, cause.reason);
     }
     let names = if selection.run.is_empty() { String::new() } else { format!(": {}", some(&selection.run, NAMED)) };
-    format!("{} of {suite} to run{names}", selection.run.len())
+    format!("{} of {suite} to run{names}{}", selection.run.len(), report::deferral_note(selection))
 }

@@ -54,7 +54,7 @@ impl Writer {
             self.block(format!("### {title}"));
             self.list(sentences, |sentence| prose(sentence));
         }
-        if !selection.skipped.is_empty() {
+        if !selection.leaves_nothing_out() {
             self.block("This is a recommendation. Confirm it, or put specs back, with `e2e-impactd review`.");
         }
     }
@@ -63,6 +63,9 @@ impl Writer {
         self.block("## Executive Summary");
         let (headline, skipped) = (buckets.headline(selection), selection.skipped.len());
         self.block(format!("**{headline}.** {skipped} skipped. Confidence: {}.", level(selection.scope.confidence)));
+        if let Some(note) = super::time_note(selection) {
+            self.block(note);
+        }
         self.table(["Runs everything", "Kind", "Why"], &selection.run_all_causes, |cause| {
             let cure = cause.cure.as_ref().map(|cure| format!("<br>{}", prose(cure))).unwrap_or_default();
             [code(&cause.path), cause.kind.to_string(), prose(&cause.reason) + &cure]
@@ -141,6 +144,17 @@ impl Writer {
                 self.block(format!("## {title}"));
                 self.list(specs, |spec| code(spec));
             }
+        }
+        let waiting = selection.over_budget();
+        if !waiting.is_empty() {
+            self.block("## Deferred");
+            self.block(format!("These are {}. The likeliest to fail come first.", super::DEFERRED_NOTE));
+            self.table(["Spec", "Why it may fail"], &waiting, |ranked| [code(&ranked.spec), prose(&ranked.why)]);
+        }
+        if !selection.already_run.is_empty() {
+            self.block("## Already run");
+            self.block(format!("These are {}.", super::ALREADY_RUN_NOTE));
+            self.list(&selection.already_run, |spec| code(spec));
         }
         if !selection.skipped.is_empty() {
             self.block("## Skip");

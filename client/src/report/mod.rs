@@ -1,16 +1,20 @@
 //! The selection as people read it. Text and Markdown give the same facts in the same words.
 
+mod brief;
 mod markdown;
 mod text;
 
+use std::collections::BTreeMap;
+
 use e2e_impactd_proto::query::{Changed, Impacted, IntakeKind, MapLink, Review, SafetyNetSource, Scope, Selection};
 use e2e_impactd_proto::terms::{Confidence, Reason, Tier};
-use e2e_impactd_proto::wording::count;
+use e2e_impactd_proto::wording::{count, duration};
 
+pub use self::brief::brief;
 pub use self::markdown::markdown;
 pub use self::text::{gate_text, text};
 
-/// Every spec that runs, in the one bucket that comes first for it.
+/// Every spec that runs, in the one bucket that comes first for it, and there likeliest first.
 struct Buckets<'a> {
     must_run: Vec<&'a Impacted>,
     should_run: Vec<&'a Impacted>,
@@ -23,19 +27,25 @@ struct Buckets<'a> {
 
 impl<'a> Buckets<'a> {
     fn of(selection: &'a Selection) -> Self {
+        let places: BTreeMap<&String, usize> = selection.order.iter().zip(0..).collect();
         let tier = |tier| {
-            let mut specs: Vec<_> = selection.impacted.iter().filter(|spec| spec.tier == tier).collect();
-            specs.sort_by_key(|spec| std::cmp::Reverse(spec.confidence));
+            let runs = |spec: &&Impacted| spec.tier == tier && selection.run.binary_search(&spec.spec).is_ok();
+            let mut specs: Vec<_> = selection.impacted.iter().filter(runs).collect();
+            specs.sort_by_key(|spec| places.get(&spec.spec));
             specs
         };
         let is_impacted = |spec: &String| selection.impacted.binary_search_by(|own| own.spec.cmp(spec)).is_ok();
-        let unreached = selection.run.iter().filter(|spec| !is_impacted(spec)).map(String::as_str);
-        let (safety_net, rest) = unreached.partition(|spec| selection.safety_net.iter().any(|own| own == spec));
+        let mut unreached: Vec<_> = selection.run.iter().filter(|spec| !is_impacted(spec)).collect();
+        unreached.sort_by_key(|spec| places.get(spec));
+        let (safety_net, rest) = unreached
+            .into_iter()
+            .map(String::as_str)
+            .partition(|spec| selection.safety_net.iter().any(|own| own == spec));
         let (run_all, restored) = if selection.run_all { (rest, Vec::new()) } else { (Vec::new(), rest) };
         Self { must_run: tier(Tier::MustRun), should_run: tier(Tier::ShouldRun), safety_net, run_all, restored }
     }
 
-    /// `3 of 12 specs to run: 1 must-run, 2 should-run; 9 skipped`.
+    /// `3 of 12 specs to run: 1 must-run, 2 should-run; 4 deferred`.
     fn headline(&self, selection: &Selection) -> String {
         let parts = [
             (self.must_run.len(), "must-run"),
@@ -53,23 +63,43 @@ impl<'a> Buckets<'a> {
         if !parts.is_empty() {
             line = format!("{line}: {}", parts.join(", "));
         }
-        line
+        line + &deferral_note(selection)
     }
+}
+
+/// `; 4 deferred; 2 already run`, to end a headline with.
+pub fn deferral_note(selection: &Selection) -> String {
+    let already_run = selection.already_run.len();
+    let parts = [(selection.deferred.len() - already_run, "deferred"), (already_run, "already run")];
+    parts.iter().filter(|(size, _)| *size > 0).map(|(size, name)| format!("; {size} {name}")).collect()
+}
+
+const DEFERRED_NOTE: &str = "possibly affected, but past the budget";
+const ALREADY_RUN_NOTE: &str = "possibly affected, and left out by --except";
+
+/// `About 4.0 min of 10.0 min of test time: 5.0 min saved, 60.0 s deferred.`
+pub fn time_note(selection: &Selection) -> Option<String> {
+    let time = selection.time?;
+    let whole = duration(time.run_seconds + time.deferred_seconds + time.skipped_seconds);
+    let mut note = format!("About {} of {whole} of test time", duration(time.run_seconds));
+    note = format!("{note}: {} saved", duration(time.skipped_seconds));
+    if !selection.deferred.is_empty() {
+        note = format!("{note}, {} left to another stage", duration(time.deferred_seconds));
+    }
+    Some(note + ".")
 }
 
 /// Lists every spec for a file that reaches all of them, as JSON promises. The daemon sends only the traced ones.
 pub fn complete_map(selection: &mut Selection) {
+    let mut safe: Vec<&String> = selection.run.iter().chain(&selection.deferred).collect();
+    safe.sort();
     for row in selection.map.iter_mut().filter(|row| row.reaches_all) {
         let link = |spec: &String| match row.specs.binary_search_by(|link| link.spec.cmp(spec)) {
             Ok(index) => row.specs[index].clone(),
             Err(_) => MapLink { spec: spec.clone(), confidence: Confidence::Low },
         };
-        row.specs = selection.run.iter().map(link).collect();
+        row.specs = safe.iter().copied().map(link).collect();
     }
-}
-
-fn is_unchanged(selection: &Selection) -> bool {
-    selection.scope.changed.is_empty() && selection.scope.description.is_none() && !selection.run_all
 }
 
 /// The change in a few words: `2 files changed since origin/main (9fceb02)`.
@@ -109,7 +139,7 @@ fn safety_net_note(selection: &Selection, buckets: &Buckets) -> Option<String> {
     };
     Some(match selection.safety_net.len() - buckets.safety_net.len() {
         0 => origin.to_owned(),
-        impacted => format!("{origin}; {} already listed above", count(impacted, "spec")),
+        others => format!("{origin}; {} listed under another heading", count(others, "spec")),
     })
 }
 

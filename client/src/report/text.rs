@@ -1,4 +1,4 @@
-//! The report for a terminal.
+//! The whole report, for a terminal.
 
 use anstyle::{AnsiColor, Style};
 use e2e_impactd_proto::query::{Impacted, Selection};
@@ -11,16 +11,24 @@ use crate::page::{BOLD, DIM, Length, Page, noted};
 
 pub fn text(selection: &Selection, length: Length) -> String {
     let buckets = Buckets::of(selection);
-    let mut page = Page::default();
-    page.line(format!("{BOLD}{}{BOLD:#}", buckets.headline(selection)));
-    if super::is_unchanged(selection) {
+    let mut page = opening(selection, &buckets);
+    if selection.is_for_no_change() {
         page.line(format!("Change Scope: {}", terminal(&super::scope_summary(&selection.scope))));
         return page.into_text();
     }
     selected(&mut page, selection, &buckets, length);
+    deferred(&mut page, selection, length.at_most(10));
+    if !selection.already_run.is_empty() {
+        page.heading("Already run", super::ALREADY_RUN_NOTE);
+        page.list(&selection.already_run, length.at_most(10), |spec| terminal(spec).into_owned());
+    }
     if !selection.skipped.is_empty() {
         page.heading("Skip", &count(selection.skipped.len(), "spec"));
         page.list(&selection.skipped, length.at_most(10), |skip| noted(&skip.spec, &skip.reason));
+    }
+    if selection.order.len() > 1 {
+        page.heading("Order", "likeliest to fail first");
+        page.list(&selection.ranking, length.at_most(5), |ranked| noted(&ranked.spec, &ranked.why));
     }
     change_scope(&mut page, selection, length);
     impact_map(&mut page, selection, length);
@@ -29,15 +37,42 @@ pub fn text(selection: &Selection, length: Length) -> String {
     page.into_text()
 }
 
-/// What a person needs in order to sign the selection, but for the skipped specs, which the dialogue numbers.
+/// What a person needs in order to sign the selection, but for the specs left out, which the dialogue numbers.
 pub fn gate_text(selection: &Selection) -> String {
     let buckets = Buckets::of(selection);
-    let mut page = Page::default();
-    page.line(format!("{BOLD}{}{BOLD:#}", buckets.headline(selection)));
+    let mut page = opening(selection, &buckets);
     selected(&mut page, selection, &buckets, Length::SHORT);
     traceability(&mut page, selection, Length::SHORT);
     gate(&mut page, selection, Length::SHORT);
     page.into_text()
+}
+
+pub(super) fn opening(selection: &Selection, buckets: &Buckets) -> Page {
+    let mut page = Page::default();
+    page.line(format!("{BOLD}{}{BOLD:#}", buckets.headline(selection)));
+    if let Some(note) = super::time_note(selection) {
+        page.line(note);
+    }
+    page
+}
+
+pub(super) fn deferred(page: &mut Page, selection: &Selection, limit: usize) {
+    let waiting = selection.over_budget();
+    if !waiting.is_empty() {
+        page.heading("Deferred", super::DEFERRED_NOTE);
+        page.list(&waiting, limit, |ranked| noted(&ranked.spec, &ranked.why));
+    }
+}
+
+pub(super) fn run_all_causes(page: &mut Page, selection: &Selection, limit: usize) {
+    if selection.run_all {
+        page.heading("Run-all causes", "");
+        page.list(&selection.run_all_causes, limit, |cause| {
+            let cure = cause.cure.as_ref().map(|cure| format!("\n    {DIM}{}{DIM:#}", terminal(cure)));
+            let line = format!("{}  {}: {}", terminal(&cause.path), cause.kind, terminal(&cause.reason));
+            format!("{}{}", line, cure.unwrap_or_default())
+        });
+    }
 }
 
 fn selected(page: &mut Page, selection: &Selection, buckets: &Buckets, length: Length) {
@@ -48,14 +83,7 @@ fn selected(page: &mut Page, selection: &Selection, buckets: &Buckets, length: L
             page.list(specs, length.at_most(25), |spec| impacted(spec, reasons));
         }
     }
-    if selection.run_all {
-        page.heading("Run-all causes", "");
-        page.list(&selection.run_all_causes, length.at_most(10), |cause| {
-            let cure = cause.cure.as_ref().map(|cure| format!("\n    {DIM}{}{DIM:#}", terminal(cure)));
-            let line = format!("{}  {}: {}", terminal(&cause.path), cause.kind, terminal(&cause.reason));
-            format!("{}{}", line, cure.unwrap_or_default())
-        });
-    }
+    run_all_causes(page, selection, length.at_most(10));
     if let Some(note) = super::safety_net_note(selection, buckets) {
         page.heading("Safety Net", &note);
         page.list(&buckets.safety_net, length.at_most(10), |spec| terminal(spec).into_owned());
@@ -71,11 +99,7 @@ fn selected(page: &mut Page, selection: &Selection, buckets: &Buckets, length: L
 }
 
 fn impacted(spec: &Impacted, limit: usize) -> String {
-    let style = confidence_style(spec.confidence);
-    let mut entry = format!("{}  {style}{}{style:#}", terminal(&spec.spec), level(spec.confidence));
-    if spec.repeat_heal {
-        entry.push_str("  repeat-heal");
-    }
+    let mut entry = spec_line(spec);
     // One reason of each kind says more than several of the strongest kind.
     let mut reasons: Vec<&Reason> = spec.reasons.iter().collect();
     reasons.sort_by_key(|reason| {
@@ -91,8 +115,14 @@ fn impacted(spec: &Impacted, limit: usize) -> String {
     entry
 }
 
+/// `e2e/checkout.spec.ts  High`.
+pub(super) fn spec_line(spec: &Impacted) -> String {
+    let (style, note) = (confidence_style(spec.confidence), if spec.repeat_heal { "  repeat-heal" } else { "" });
+    format!("{}  {style}{}{style:#}{note}", terminal(&spec.spec), level(spec.confidence))
+}
+
 /// `test-id "pay-now" from src/Pay.tsx, at e2e/pages/checkout.ts:4`.
-fn reason_line(reason: &Reason) -> String {
+pub(super) fn reason_line(reason: &Reason) -> String {
     let chain = chain(reason).join(" → ");
     let value = if reason.value == reason.changed { String::new() } else { format!(" \"{}\"", reason.value) };
     format!(
@@ -144,7 +174,7 @@ fn impact_map(page: &mut Page, selection: &Selection, length: Length) {
     });
 }
 
-fn traceability(page: &mut Page, selection: &Selection, length: Length) {
+pub(super) fn traceability(page: &mut Page, selection: &Selection, length: Length) {
     let Some(matrix) = &selection.traceability else { return };
     page.heading("Requirements", &format!("from the traceability matrix {}", matrix.file));
     page.list(&matrix.requirements, length.at_most(25), |requirement| {

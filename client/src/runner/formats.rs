@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::Task;
 use super::paths::slashed;
+use crate::budget::{Timings, shards};
 use crate::output;
 use crate::session::Session;
 
@@ -29,13 +30,16 @@ pub fn print_arguments(session: &Session, selection: &Selection, framework: Fram
 }
 
 /// Prints one job for each suite that has something to run, or up to `shards` of them.
-pub fn print_matrix(session: &Session, selection: &Selection, shards: Option<NonZeroUsize>) -> Result<()> {
+pub fn print_matrix(
+    session: &Session,
+    selection: &Selection,
+    shards: Option<NonZeroUsize>,
+    timings: Option<&Timings>,
+) -> Result<()> {
     let mut include = Vec::new();
     for task in Task::all(session.root(), selection).iter().filter(|task| !task.is_idle()) {
         let count = shards.map_or(1, NonZeroUsize::get).min(task.specs.len());
-        // Dealt in turn, as the specs of one folder tend to be alike in length.
-        let deal = |shard| task.specs.iter().skip(shard).step_by(count).cloned().collect();
-        let parts = task.split((0..count).map(deal).collect());
+        let parts = task.split(shards::split(&task.specs, count, timings));
         let (suite, folder) = (task.runner.suite, task.runner.folder());
         for (index, part) in parts.iter().enumerate() {
             include.push(Job {
@@ -45,6 +49,7 @@ pub fn print_matrix(session: &Session, selection: &Selection, shards: Option<Non
                 specs: part.specs.clone(),
                 folder: if folder.is_empty() { ".".to_owned() } else { folder.clone() },
                 shard: format!("{}/{}", index + 1, parts.len()),
+                seconds: timings.map(|timings| timings.total(&part.specs)),
             });
         }
     }
@@ -64,6 +69,8 @@ struct Job<'a> {
     /// For the runner, started in `folder`.
     args: String,
     shard: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
 }
 
 fn only_task<'a>(tasks: &'a [Task], framework: Framework) -> Result<&'a Task<'a>> {

@@ -87,10 +87,10 @@ impl<'a> Runner<'a> {
     }
 
     fn known_specs(self) -> impl Iterator<Item = &'a str> {
-        self.suite.run.iter().chain(&self.suite.skipped).map(String::as_str)
+        self.suite.run.iter().chain(&self.suite.deferred).chain(&self.suite.skipped).map(String::as_str)
     }
 
-    fn known_files(self) -> impl Iterator<Item = &'a str> {
+    pub fn known_files(self) -> impl Iterator<Item = &'a str> {
         self.known_specs().chain(self.suite.setup_files.iter().map(String::as_str))
     }
 

@@ -12,7 +12,9 @@ use e2e_impactd_proto::query::{Intake, Query};
 use e2e_impactd_proto::terms::{Signal, Warning};
 use e2e_impactd_proto::{Error, Result};
 
+use crate::change::ChangedFile;
 use crate::engine::Workspace;
+use crate::impact::Tracer;
 use crate::intake::Change;
 use crate::project::At;
 use crate::query::suite;
@@ -60,6 +62,14 @@ pub fn answer(workspace: &Workspace, query: &Query) -> Result<Check> {
         };
         Ok(Check { findings: found.into_values().map(finding).collect(), warnings })
     })
+}
+
+/// The specs that need a test id, an element id or a text that `changed` removes.
+pub fn specs_with_broken_selectors<'a>(tracer: &Tracer<'a>, changed: &[ChangedFile]) -> BTreeSet<&'a str> {
+    let model = tracer.model;
+    let footprints =
+        selectors::losses(tracer, changed).into_iter().map(|loss| &model.reach().footprints[loss.footprint]);
+    footprints.flat_map(|footprint| &footprint.specs).map(|&spec| model.project[spec].path.as_str()).collect()
 }
 
 /// What `gone` became: the one new value, or among several the one that is clearly the most like it.

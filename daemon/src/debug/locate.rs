@@ -80,6 +80,7 @@ fn share(model: &Model, index: usize) -> Share {
     let suite = &model.suites()[index];
     let specs = model.specs().iter().filter(|spec| spec.suites.contains(&index));
     Share {
+        deferred: Vec::new(),
         framework: suite.framework,
         config: suite.config.as_ref().map(ToString::to_string),
         folder: suite.folder.clone(),

@@ -77,12 +77,14 @@ pub struct Engine {
     models: Mutex<Models>,
     memo: Mutex<Memo>,
     ledger: Mutex<heal::Ledger>,
+    order: Mutex<crate::order::Cache>,
     /// The configuration, with the bytes that it was parsed from.
     config: Mutex<Option<(Vec<u8>, Arc<Config>)>>,
     /// How many folders are watched, or why none is; kept apart so that it can be read during a request.
     watching: Mutex<std::result::Result<usize, String>>,
     files_to_index: AtomicU64,
     files_indexed: AtomicU64,
+    commits_replayed: Mutex<Option<(u64, u64)>>,
 }
 
 impl Engine {
@@ -106,6 +108,11 @@ impl Engine {
     pub fn progress(&self) -> Option<(u64, u64)> {
         let total = self.files_to_index.load(Relaxed);
         (total > 0).then(|| (self.files_indexed.load(Relaxed).min(total), total))
+    }
+
+    /// How many commits of how many the latest `replay` has been through.
+    pub fn commits_replayed(&self) -> Option<(u64, u64)> {
+        *lock(&self.commits_replayed)
     }
 
     /// False where the configuration says `daemon = false`.
@@ -165,10 +172,12 @@ impl Engine {
             models: Mutex::default(),
             memo: Mutex::default(),
             ledger: Mutex::default(),
+            order: Mutex::default(),
             config: Mutex::default(),
             watching: Mutex::new(Ok(0)),
             files_to_index: AtomicU64::new(0),
             files_indexed: AtomicU64::new(0),
+            commits_replayed: Mutex::default(),
         }
     }
 

@@ -105,6 +105,14 @@ impl<'a> Workspace<'a> {
         lock(&self.engine.ledger)
     }
 
+    pub fn order_cache(&self) -> std::sync::MutexGuard<'_, crate::order::Cache> {
+        lock(&self.engine.order)
+    }
+
+    pub fn report_commits_replayed(&self, done: usize, total: usize) {
+        *lock(&self.engine.commits_replayed) = Some((done as u64, total as u64));
+    }
+
     pub fn store(&self) -> &Store {
         &self.engine.facts.store
     }

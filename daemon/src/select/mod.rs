@@ -9,6 +9,7 @@ mod skip;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use e2e_impactd_proto::order::Ranked;
 use e2e_impactd_proto::query::{
     Changed, Impacted, IntakeKind, MapSource, RunList, Scope, Selection, Share, Traceability,
 };
@@ -51,8 +52,8 @@ pub struct Findings {
 
 /// Which specs run. It is cheap to make; the explanations are built only on demand.
 pub struct Choice<'a> {
-    catalogue: &'a Catalogue<'a>,
-    findings: &'a Findings,
+    pub catalogue: &'a Catalogue<'a>,
+    pub findings: &'a Findings,
     edges: BTreeMap<SpecId, Vec<&'a Edge>>,
     causes: Vec<RunAllCause>,
     safety_net: SafetyNet,
@@ -123,17 +124,23 @@ impl<'a> Choice<'a> {
         Self { catalogue, findings, edges, causes, safety_net, run, warnings }
     }
 
-    pub fn into_run_list(self) -> RunList {
-        RunList { run_all: self.runs_all(), run: self.paths(self.run.iter().copied()), warnings: self.warnings }
+    pub fn into_run_list(self, ranking: Vec<Ranked>) -> RunList {
+        let skipped = self.skipped();
+        RunList { run_all: self.runs_all(), run: self.paths(self.run()), skipped, ranking, warnings: self.warnings }
     }
 
-    pub fn into_selection(self) -> Selection {
+    pub fn into_selection(self, ranking: Vec<Ranked>) -> Selection {
         let suites = self.shares();
         let mut selection = Selection {
             frameworks: suites.iter().map(|suite| suite.framework).collect::<BTreeSet<_>>().into_iter().collect(),
             scope: Scope { changed: self.changed(), ..self.findings.scope.clone() },
             run_all: self.runs_all(),
-            run: self.paths(self.run.iter().copied()),
+            run: self.paths(self.run()),
+            order: ranking.iter().map(|ranked| ranked.spec.clone()).collect(),
+            ranking,
+            deferred: Vec::new(),
+            already_run: Vec::new(),
+            time: None,
             impacted: self.edges.iter().map(|(&spec, edges)| impacted(self.catalogue.path(spec), edges)).collect(),
             safety_net: self.paths(self.safety_net.specs.iter().copied()),
             safety_net_source: self.safety_net.source,
@@ -152,6 +159,15 @@ impl<'a> Choice<'a> {
         selection.coverage_gap = gap::find(&selection, self.findings);
         selection.review = review::write(&selection, self.findings);
         selection
+    }
+
+    /// The safe selection.
+    pub fn run(&self) -> impl Iterator<Item = SpecId> {
+        self.run.iter().copied()
+    }
+
+    pub fn skipped(&self) -> Vec<String> {
+        self.paths(self.catalogue.ids().filter(|spec| !self.run.contains(spec)))
     }
 
     /// The specs that run even where nothing forces run-all.
@@ -202,6 +218,7 @@ impl<'a> Choice<'a> {
                 config: suite.config.as_ref().map(ToString::to_string),
                 folder: suite.folder.clone(),
                 run: self.paths(run.into_iter()),
+                deferred: Vec::new(),
                 skipped: self.paths(skipped.into_iter()),
                 setup_files: suite.setup_files.iter().map(ToString::to_string).collect(),
             }

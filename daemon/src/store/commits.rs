@@ -1,4 +1,4 @@
-//! What the heal ledger knows of each commit, by the commit's id.
+//! What is known of each commit, by the commit's id.
 
 use bincode::{Decode, Encode};
 use redb::{ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, TableError};
@@ -6,11 +6,28 @@ use redb::{ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata
 use super::{Store, delete_other_tables, row};
 use crate::git::CommitId;
 
-/// Raise the number when a row would hold something else.
-const TABLE: TableDefinition<&[u8], &[u8]> = TableDefinition::new("commits 1");
-const TABLE_PREFIX: &str = "commits ";
 /// The rows are checked against the repository whenever their number passes a multiple of this.
 const PRUNE_EVERY: u64 = 1_024;
+
+#[derive(Clone, Copy)]
+pub enum CommitTable {
+    Ledger,
+    ChangedPaths,
+}
+
+impl CommitTable {
+    /// Raise a name's number when its rows would hold something else.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ledger => "commits 1",
+            Self::ChangedPaths => "changed paths 1",
+        }
+    }
+
+    fn definition(self) -> TableDefinition<'static, &'static [u8], &'static [u8]> {
+        TableDefinition::new(self.name())
+    }
+}
 
 /// One read transaction.
 pub struct CommitRows<'a> {
@@ -19,8 +36,8 @@ pub struct CommitRows<'a> {
 }
 
 impl Store {
-    pub fn commit_rows(&self) -> CommitRows<'_> {
-        let table = self.with(|database| match database.begin_read()?.open_table(TABLE) {
+    pub fn commit_rows(&self, which: CommitTable) -> CommitRows<'_> {
+        let table = self.with(|database| match database.begin_read()?.open_table(which.definition()) {
             Err(TableError::TableDoesNotExist(_)) => Ok(None),
             opened => Ok(Some(opened?)),
         });
@@ -28,7 +45,12 @@ impl Store {
     }
 
     /// Now and then this also drops the rows of commits that no longer `exist`, as after a rebase and `git gc`.
-    pub fn save_commits<T: Encode>(&self, mut commits: Vec<(CommitId, T)>, exists: impl Fn(CommitId) -> bool) {
+    pub fn save_commits<T: Encode>(
+        &self,
+        which: CommitTable,
+        mut commits: Vec<(CommitId, T)>,
+        exists: impl Fn(CommitId) -> bool,
+    ) {
         if commits.is_empty() {
             return;
         }
@@ -36,8 +58,8 @@ impl Store {
         self.with(|database| {
             let mut transaction = database.begin_write()?;
             transaction.set_quick_repair(true);
-            delete_other_tables(&transaction, TABLE_PREFIX, TABLE)?;
-            let mut table = transaction.open_table(TABLE)?;
+            delete_other_tables(&transaction, which.name().trim_end_matches(char::is_numeric), which.definition())?;
+            let mut table = transaction.open_table(which.definition())?;
             let before = table.len()?;
             for (id, commit) in commits {
                 let Some(row) = row::encode(&commit) else { continue };
@@ -69,8 +91,10 @@ mod tests {
         let store = Store::new(Some(folder.path().join("index.redb")));
         let id = |number: u64| CommitId::from_hex(format!("{number:040x}").as_bytes()).unwrap();
         let save = |numbers: std::ops::Range<u64>| {
-            store.save_commits(numbers.map(|number| (id(number), number)).collect(), |commit| commit != id(1));
-            [0, 1].map(|number| store.commit_rows().get::<u64>(id(number)))
+            store.save_commits(CommitTable::Ledger, numbers.map(|number| (id(number), number)).collect(), |commit| {
+                commit != id(1)
+            });
+            [0, 1].map(|number| store.commit_rows(CommitTable::Ledger).get::<u64>(id(number)))
         };
         assert_eq!(save(0..2), [Some(0), Some(1)]);
         assert_eq!(save(2..PRUNE_EVERY), [Some(0), None]);

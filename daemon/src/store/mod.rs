@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use redb::{Database, DatabaseError, TableHandle, WriteTransaction};
 
+pub use self::commits::CommitTable;
 pub use self::facts::{FactCache, Unavailable};
 use crate::location::{create_folder, share_as_its_folder_is};
 use crate::threads::lock;

@@ -16,6 +16,9 @@ use crate::output;
 use crate::page::{BOLD, Length, Page, bar, noted};
 use crate::session::{Session, wrong_answer};
 
+/// How many rows of each list the text has without `--full`.
+const ROWS: usize = 15;
+
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
     #[default]
@@ -68,30 +71,32 @@ fn text(map: &Map, length: Length) -> String {
     let sizes: Vec<_> = groups.clone().map(|(files, word, _)| format!("{} {word}", files.len())).collect();
     let (specs, files) = (count(map.specs.len(), "spec"), count(map.map.len(), "file"));
     page.line(format!("{BOLD}{specs} and {files}: {}{BOLD:#}", sizes.join(", ")));
-    areas(&mut page, map);
+    areas(&mut page, map, length);
     if !map.uncovered.is_empty() {
         let share = format!("{} of {}", map.uncovered.len(), map.uncovered.len() + map.covered.len());
         page.heading("Screens and endpoints that no spec reaches", &share);
-        page.list(&map.uncovered, usize::MAX, |place| {
+        page.list(&map.uncovered, length.at_most(ROWS), |place| {
             noted(&format!("{:<8} {}", place.kind, place.route), &place.file)
         });
     }
     for (files, _, title) in groups {
         page.heading(title, "");
-        page.list(files, usize::MAX, |file| row(file, length));
+        page.list(files, length.at_most(ROWS), |file| row(file, length));
     }
     page.into_text()
 }
 
-fn areas(page: &mut Page, map: &Map) {
+fn areas(page: &mut Page, map: &Map, length: Length) {
     let mut areas: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for file in &map.map {
         let (covered, all) = areas.entry(&file.area).or_default();
         *covered += usize::from(file.coverage == Coverage::Covered);
         *all += 1;
     }
-    page.heading("Areas", "the share of their files that is covered");
-    page.list(&Vec::from_iter(areas), usize::MAX, |&(area, (covered, all))| {
+    let mut areas = Vec::from_iter(areas);
+    areas.sort_by_key(|&(_, (_, all))| std::cmp::Reverse(all));
+    page.heading("Areas", "the largest first, with the share of their files that is covered");
+    page.list(&areas, length.at_most(ROWS), |&(area, (covered, all))| {
         let name = if area.is_empty() { "." } else { area };
         format!("{}  {}", bar(covered, all, AnsiColor::Green), noted(name, &format!("{covered}/{all}")))
     });

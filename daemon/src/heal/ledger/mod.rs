@@ -17,6 +17,7 @@ use super::compare::{Change, compare};
 use crate::engine::Workspace;
 use crate::git::{CommitId, Git, Revision};
 use crate::snapshot::BlobId;
+use crate::store::CommitTable;
 
 const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 /// How many commits in a row, all older than the window, end a [`Depth::Recent`] walk.
@@ -106,7 +107,7 @@ impl Ledger {
     /// All that the tips reach, parents first.
     fn walk(&mut self, workspace: &Workspace, key: &Key, since: i64, depth: Depth) -> Result<Vec<Entry>> {
         let repo = workspace.git()?.repo();
-        let rows = workspace.store().commit_rows();
+        let rows = workspace.store().commit_rows(CommitTable::Ledger);
         let mut unsaved = Vec::new();
         let mut entries = Vec::new();
         let mut positions: FxHashMap<CommitId, usize> = FxHashMap::default();
@@ -142,7 +143,7 @@ impl Ledger {
             }
         }
         drop(rows);
-        workspace.store().save_commits(unsaved, |id| repo.has_object(id));
+        workspace.store().save_commits(CommitTable::Ledger, unsaved, |id| repo.has_object(id));
         Ok(entries)
     }
 }
@@ -204,7 +205,7 @@ impl Reader<'_> {
         );
         let unsaved: Vec<_> = loaded.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         commits.extend(unsaved.iter().cloned());
-        workspace.store().save_commits(unsaved, |id| git.has_object(id));
+        workspace.store().save_commits(CommitTable::Ledger, unsaved, |id| git.has_object(id));
         view.timeline.index_paths();
         view.has_touches = true;
         Ok(())
