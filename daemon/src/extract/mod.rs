@@ -60,11 +60,17 @@ impl Grammar {
     }
 }
 
-pub fn facts(grammar: Grammar, bytes: &[u8]) -> Facts {
+/// Text that is seldom found outside end-to-end tests and their helpers.
+const SIGNS_OF_TEST_CODE: &[&str] = &["@playwright/test", "({ page", "cy.get(", "cy.visit(", "Cypress."];
+
+/// With the file's [`script`] if it looks like test code, which would otherwise soon be parsed a second time.
+pub fn facts_and_likely_script(grammar: Grammar, bytes: &[u8]) -> (Facts, Option<Script>) {
     let text = parse::decode(bytes);
     let mut tokens = Tokens::new(bytes);
     let script = read(grammar, &text, Some(&mut tokens));
-    summary::summarise(&script, &tokens.sorted())
+    let facts = summary::summarise(&script, &tokens.sorted());
+    let is_test_code = grammar.is_script() && SIGNS_OF_TEST_CODE.iter().any(|sign| text.contains(sign));
+    (facts, is_test_code.then_some(script))
 }
 
 pub fn script(grammar: Grammar, bytes: &[u8]) -> Script {

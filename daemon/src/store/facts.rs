@@ -31,15 +31,16 @@ pub enum Unavailable {
 /// Something that is extracted from a blob.
 pub trait Extracted: Encode + Decode<()> + Send + Sync + 'static {
     const KIND: u8;
-    fn extract(grammar: Grammar, bytes: &[u8]) -> Self;
+    /// With a script that was made on the way, and is likely to be asked for.
+    fn extract(grammar: Grammar, bytes: &[u8]) -> (Self, Option<Script>);
     fn unreadable(problem: &str) -> Self;
 }
 
 impl Extracted for Facts {
     const KIND: u8 = 0;
 
-    fn extract(grammar: Grammar, bytes: &[u8]) -> Self {
-        extract::facts(grammar, bytes)
+    fn extract(grammar: Grammar, bytes: &[u8]) -> (Self, Option<Script>) {
+        extract::facts_and_likely_script(grammar, bytes)
     }
 
     fn unreadable(problem: &str) -> Self {
@@ -50,8 +51,8 @@ impl Extracted for Facts {
 impl Extracted for Script {
     const KIND: u8 = 1;
 
-    fn extract(grammar: Grammar, bytes: &[u8]) -> Self {
-        extract::script(grammar, bytes)
+    fn extract(grammar: Grammar, bytes: &[u8]) -> (Self, Option<Script>) {
+        (extract::script(grammar, bytes), None)
     }
 
     fn unreadable(problem: &str) -> Self {
@@ -180,10 +181,20 @@ impl FactCache {
     }
 
     fn extract<T: Extracted>(&self, key: Key, bytes: &[u8]) -> T {
-        let value = T::extract(key.1, bytes);
+        let (value, script) = T::extract(key.1, bytes);
         self.parsed.fetch_add(u64::from(T::KIND == Facts::KIND), Relaxed);
-        lock(&self.unsaved).extend(row::encode(&value).map(|row| (key, row)));
+        self.save_later(key, &value);
+        if let Some(script) = script {
+            let key = Key(key.0, key.1, Script::KIND);
+            self.save_later(key, &script);
+            lock(&self.memory).insert(key, Entry { value: Arc::new(script), used: false });
+        }
         value
+    }
+
+    fn save_later(&self, key: Key, value: &impl Encode) {
+        let row = row::encode(value);
+        lock(&self.unsaved).extend(row.map(|row| (key, row)));
     }
 
     fn load<T: Extracted>(&self, key: Key) -> Option<T> {
@@ -196,5 +207,20 @@ impl FactCache {
             Err(TableError::TableDoesNotExist(_)) => Ok(None),
             opened => Ok(Some(Arc::new(opened?))),
         })?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn test_code_is_read_once_for_its_facts_and_its_script() {
+        let cache = FactCache::new(Store::new(None));
+        let blob = BlobId::null(gix::hash::Kind::Sha1);
+        let spec = b"test('home', async ({ page }) => { await page.goto('/'); });";
+        cache.get::<Facts>(blob, Grammar::TypeScript, || Ok(spec.to_vec()));
+        let script = cache.get::<Script>(blob, Grammar::TypeScript, || Err(Unavailable::Missing));
+        assert_eq!((script.items.len(), &script.problem), (1, &None));
     }
 }
