@@ -1,8 +1,10 @@
 //! Text to a tree-sitter tree, within the limits and around the grammars' gaps.
 
 use std::cell::RefCell;
+use std::sync::Once;
 
-use tree_sitter::{Language, Parser, Tree};
+use mimalloc::sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+use tree_sitter::{Allocator, Language, Parser, Tree};
 
 use super::{Grammar, MAX_FILE_BYTES, MAX_NESTING};
 
@@ -20,7 +22,17 @@ const STAND_INS: &[(&str, &str)] = &[
 ];
 
 thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+    static PARSER: RefCell<Parser> = RefCell::new(new_parser());
+}
+
+/// Parsing allocates for every node, which the C library's allocator is slow at.
+fn new_parser() -> Parser {
+    static ALLOCATOR: Once = Once::new();
+    let allocator = Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+    // SAFETY: the four are of one family, and align as `malloc` does. Whatever tree-sitter allocates comes from a
+    // parser, and every parser is made below, after `call_once` has returned.
+    ALLOCATOR.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
+    Parser::new()
 }
 
 /// Source text with `\n` line ends, so that how a file was saved changes no fact.
