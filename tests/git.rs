@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::support::node::program;
 use crate::support::shop::{CHECKOUT_SPEC, PAY, SEARCH, SEARCH_SPEC, SHOP, SMOKE_SPEC, changes};
 use crate::support::{Repo, strings};
 
@@ -293,4 +294,19 @@ fn a_file_whose_name_is_not_utf8_is_still_a_change() {
     let answer = repo.json(&["query"]);
     assert_eq!(changes(&answer), ["added src/caf\u{fffd}E9.ts"]);
     assert_eq!(answer["run_all"], true);
+}
+
+#[test]
+fn the_system_configuration_is_where_git_says() {
+    let repo = Repo::shop();
+    repo.shell("echo 1 > notes.ts; echo notes.ts > ~/ignores; git config -f ~/system core.excludesFile ~/ignores");
+    // A git that was built with another prefix.
+    let script = format!("#!/bin/sh\nGIT_CONFIG_SYSTEM=~/system exec {} \"$@\"\n", program("git").display());
+    repo.write_program("../home/bin/git", &script);
+    let path = format!("{}/bin:{}", repo.home.display(), std::env::var("PATH").unwrap());
+    let changed = |no_system| {
+        let variables = [("PATH", path.as_str()), ("GIT_CONFIG_NOSYSTEM", no_system)];
+        changes(&repo.run_with(&variables, &["query", "--no-daemon", "--format", "json"]).json())
+    };
+    assert_eq!((changed("0").len(), changed("1").len()), (0, 1));
 }

@@ -1,7 +1,8 @@
 //! Opening a repository, and noticing that what was read on opening has changed.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, Mutex};
 use std::{env, fs};
 
 use e2e_impactd_proto::Result;
@@ -11,6 +12,22 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Git, unreadable};
 use crate::snapshot::Stamp;
+
+/// Git for Windows, Homebrew and conda each keep the system's configuration under their own prefix.
+static SYSTEM_FILE: LazyLock<String> = LazyLock::new(|| {
+    let ask = |arguments: &[&str]| {
+        let mut git = Command::new("git");
+        git.env_remove("GIT_CONFIG_SYSTEM").env_remove("GIT_CONFIG_NOSYSTEM").args(arguments).stdin(Stdio::null());
+        String::from_utf8(git.output().ok().filter(|output| output.status.success())?.stdout).ok()
+    };
+    // `git var` knows it from 2.42 on.
+    let named = ask(&["var", "GIT_CONFIG_SYSTEM"]).map(|path| path.trim_end().to_owned());
+    let listed = || {
+        let settings = ask(&["config", "--system", "--list", "--show-origin", "-z"])?;
+        Some(settings.strip_prefix("file:")?.split('\0').next()?.to_owned())
+    };
+    named.or_else(listed).unwrap_or_else(|| "/etc/gitconfig".to_owned())
+});
 
 /// The asker's `GIT_CONFIG_*` variables, which say where git's configuration is.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -30,16 +47,20 @@ impl Settings {
         self.variables().find_map(|(name, value)| (name == wanted).then_some(value))
     }
 
+    fn system_file(&self) -> Option<&str> {
+        match self.get("GIT_CONFIG_NOSYSTEM") {
+            None | Some("0" | "false") => Some(self.get("GIT_CONFIG_SYSTEM").unwrap_or_else(|| &SYSTEM_FILE)),
+            Some(_) => None,
+        }
+    }
+
     /// Options under which gix reads these settings, and no `GIT_*` variable of this process.
     fn options(&self) -> gix::open::Options {
         let mut permissions = gix::open::Permissions::all();
         permissions.env.git_prefix = Permission::Deny;
         permissions.config.env = false;
         let mut options = gix::open::Options::default().open_path_as_is(true).config_overrides(["core.safecrlf=false"]);
-        let system = match self.get("GIT_CONFIG_NOSYSTEM") {
-            None | Some("0" | "false") => Some(self.get("GIT_CONFIG_SYSTEM").unwrap_or("/etc/gitconfig")),
-            Some(_) => None,
-        };
+        let system = self.system_file();
         // gix takes a path for its two lowest layers only, so the system and global files each move down one.
         permissions.config.git_binary = system.is_some();
         if let Some(system) = system {
@@ -145,6 +166,7 @@ impl Opened {
         ];
         rule_files.extend(ignore_files.iter().cloned());
         rule_files.extend(settings.get("GIT_CONFIG_GLOBAL").map(PathBuf::from));
+        rule_files.extend(settings.system_file().map(PathBuf::from));
         rule_files.extend(config.sections().filter_map(|section| section.meta().path.clone()));
         rule_files.sort();
         rule_files.dedup();
