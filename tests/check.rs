@@ -197,3 +197,20 @@ fn a_route_in_another_language_is_known_by_its_quoted_path() {
     check(&repo(), &[rename], &["e2e/probe.spec.ts:3 route /about/tea -> /info/{topic}"]);
     check(&repo(), &[rename, Write("server/old.go", "mux.HandleFunc(\"/about/{topic}\", moved)")], &[]);
 }
+
+#[test]
+fn findings_are_also_a_table_and_annotations_in_which_text_stays_text() {
+    let repo = shop(PLAYWRIGHT, CLICK);
+    repo.git(&["mv", "e2e/probe.spec.ts", "e2e/a,b.spec.ts"]);
+    repo.commit("Move");
+    Edit(PAY, "pay-now", "pay|100%").apply(&repo);
+    let printed = |format| repo.run(&["check", "--no-daemon", "--base", "HEAD", "--format", format]);
+    let (table, annotations) = (printed("markdown"), printed("github"));
+    assert_eq!((table.code, annotations.code), (1, 1));
+    let row = "| `e2e/a,b.spec.ts:4` | test-id | `pay-now` | <code>pay\\|100%</code> | `parts/Pay.tsx` | 1 |";
+    assert!(table.stdout.contains(row), "{table:?}");
+    assert_eq!(
+        annotations.stdout.lines().next().unwrap(),
+        "::error file=e2e/a%2Cb.spec.ts,line=4,title=Broken test-id::test-id \"pay-now\" is gone from parts/Pay.tsx; it is now \"pay|100%25\""
+    );
+}

@@ -100,7 +100,7 @@ fn announce(session: &Session) -> Result<Selection> {
 fn has_findings(session: &Session) -> Result<bool> {
     let Answer::Check(check) = session.ask(Command::Check(staged()))? else { return Err(wrong_answer()) };
     if !check.findings.is_empty() {
-        output::print_styled(&super::check::text(&check.findings))?;
+        output::print_styled(&super::check::text(&check))?;
     }
     Ok(!check.findings.is_empty())
 }
