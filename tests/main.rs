@@ -1,6 +1,7 @@
 //! The real binary on real repositories.
 
 mod audit;
+mod audit_log;
 mod budget;
 mod check;
 mod ci_base;
@@ -22,6 +23,7 @@ mod map;
 mod matrix;
 mod order;
 mod prompt;
+mod quarantine;
 mod query;
 mod reference;
 mod replay;
@@ -33,3 +35,4 @@ mod selection;
 mod setup;
 mod support;
 mod why;
+mod workflows;

@@ -281,6 +281,9 @@ fn cypress_is_also_given_the_tests_on_disk_that_were_not_found() {
     repo.write("cypress/e2e/generated/helper.ts", "export const open = () => cy.visit('/');");
     let selected = one("cypress/e2e/a.cy.ts");
     assert_eq!(found_by_cypress(&repo, &selected), below("", &[&selected[..], &unknown].concat()));
+    let shards = repo.run(&["query", "--all", "--format", "github", "--shards", "2"]).json();
+    let has_them = |job: usize| shards["include"][job]["args"].as_str().unwrap().contains(&unknown[0]);
+    assert_eq!((has_them(0), has_them(1)), (true, false), "{shards}");
 }
 
 /// Too many for one argument, each spelled out.

@@ -176,7 +176,7 @@ pub fn git_in(repository: &Path, arguments: &[&str]) -> String {
 }
 
 fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command.stderr(Stdio::inherit()).output().unwrap();
+    assert!(output.status.success(), "{command:?} failed");
     String::from_utf8(output.stdout).unwrap()
 }

@@ -45,6 +45,10 @@ pub struct ChangeArgs {
     #[arg(long, value_name = "TEXT", group = "intake", allow_hyphen_values = true)]
     describe: Option<String>,
 
+    /// No change: every spec, as for a nightly run
+    #[arg(long, group = "intake")]
+    all: bool,
+
     /// Add the edges of a requirement traceability matrix: CSV, TSV or a Markdown table
     #[arg(long, value_name = "FILE")]
     rtm: Option<PathBuf>,
@@ -72,6 +76,8 @@ impl ChangeArgs {
             Intake::FileList(read(list)?)
         } else if !self.files.is_empty() {
             Intake::Files(self.files.clone())
+        } else if self.all {
+            Intake::Everything
         } else if self.staged {
             Intake::Staged
         } else {

@@ -78,7 +78,7 @@ impl Cli {
             Command::Heal(args) => commands::heal::run(args, session),
             Command::Drift(args) => commands::drift::run(args, session),
             Command::Debug(args) => commands::debug::run(args, session),
-            Command::Init(_) => commands::init::run(session),
+            Command::Init(args) => commands::init::run(args, session),
             Command::Hook(args) => commands::hook::run(args, session),
             Command::Completions(args) => commands::completions::run(&args),
             Command::Prompt(_) => Ok(commands::prompt::run(session)),

@@ -19,9 +19,11 @@ mod progress;
 mod prose;
 mod provider;
 mod pull_request;
+mod quarantine;
 mod report;
 mod runner;
 mod session;
+mod workflow;
 
 use std::process::ExitCode;
 

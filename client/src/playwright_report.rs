@@ -17,6 +17,7 @@ pub struct TestRun {
     pub line: Option<u32>,
     /// Its groups' titles, then its own.
     pub titles: Vec<String>,
+    pub tags: Vec<String>,
     pub project: String,
     /// One for each try; none if the test was skipped, or never started.
     pub attempts: Vec<Attempt>,
@@ -107,6 +108,8 @@ struct RawSpec {
     title: String,
     file: Option<String>,
     line: Option<u32>,
+    #[serde(default)]
+    tags: Vec<String>,
     tests: Vec<RawTest>,
 }
 
@@ -153,6 +156,7 @@ impl RawSuite {
                     file: file.to_owned(),
                     line: spec.line.filter(|_| spec.file.as_ref().is_none_or(|declared| declared == as_written)),
                     titles: [groups, std::slice::from_ref(&spec.title)].concat(),
+                    tags: spec.tags.clone(),
                     project: test.project_name.clone(),
                     attempts: test.results.iter().filter_map(|result| result.attempt(expected)).collect(),
                     skipped: expected == "skipped",

@@ -1,5 +1,7 @@
 //! `query` and `specs`: a change, and the selection for it.
 
+use std::collections::BTreeSet;
+
 use bincode::{Decode, Encode};
 use serde::Serialize;
 
@@ -34,6 +36,8 @@ pub enum Intake {
     FileList(Document),
     Diff(Document),
     Description(String),
+    /// No change is read, and every spec runs.
+    Everything,
 }
 
 impl Default for Intake {
@@ -93,6 +97,8 @@ pub struct Selection {
     pub coverage_gap: Vec<Gap>,
     pub review: Review,
     pub suites: Vec<Share>,
+    #[serde(skip)]
+    pub quarantine: Quarantine,
     pub warnings: Vec<Warning>,
 }
 
@@ -257,6 +263,25 @@ pub struct Share {
     pub skipped: Vec<String>,
     #[serde(skip)]
     pub setup_files: Vec<String>,
+}
+
+/// The tests whose failures block nothing.
+#[derive(Debug, Clone, Default, Encode, Decode)]
+pub struct Quarantine {
+    pub tags: Vec<String>,
+    /// The specs that are quarantined whole.
+    pub specs: BTreeSet<String>,
+    /// The others in which some test has one of `tags`.
+    pub tagged: BTreeSet<String>,
+}
+
+impl Quarantine {
+    /// Whether it holds a test of this spec, with these tags.
+    pub fn holds<'a>(&self, spec: &str, mut tags: impl Iterator<Item = &'a str>) -> bool {
+        let is_same =
+            |ours: &str, tag: &str| ours.trim_start_matches('@').eq_ignore_ascii_case(tag.trim_start_matches('@'));
+        self.specs.contains(spec) || tags.any(|tag| self.tags.iter().any(|ours| is_same(ours, tag)))
+    }
 }
 
 /// The answer to `specs`.

@@ -2,25 +2,36 @@
 
 mod junit;
 pub mod locate;
+pub mod log;
 mod mochawesome;
+pub mod report;
 pub mod reports;
+pub mod summary;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use e2e_impactd_proto::query::Selection;
+use e2e_impactd_proto::order::Ranked;
+use e2e_impactd_proto::query::{Selection, Skipped};
 use e2e_impactd_proto::terms::Warning;
 use e2e_impactd_proto::{Error, Result};
+use jiff::Timestamp;
 use serde::Serialize;
 
+use self::log::{Entry, Excuse, Place, Time};
 use self::reports::Report;
 
 #[derive(Serialize)]
 pub struct Audit {
     /// The specs with a test that failed its last try.
     pub failed: Vec<String>,
-    /// Those of them that the selection skips.
+    /// Those of them that the selection skips, unless something but the change explains the failure.
     pub missed: Vec<String>,
     pub misses: Vec<Miss>,
+    /// Those of `failed` whose tests fail on the base too, by the log.
+    pub already_red: Vec<String>,
+    /// Those of `failed` in which only quarantined tests fail.
+    pub quarantined: Vec<String>,
     /// Where each of `failed` stood in the order, the earliest first.
     pub places: Vec<Standing>,
     /// How many specs there are.
@@ -35,6 +46,8 @@ pub struct Audit {
     pub total_seconds: f64,
     pub saved_seconds: f64,
     pub warnings: Vec<Warning>,
+    #[serde(skip)]
+    pub entry: Entry,
 }
 
 #[derive(Serialize)]
@@ -56,6 +69,7 @@ pub struct TestResult {
     /// As the report names it.
     pub file: String,
     pub title: String,
+    tags: Vec<String>,
     outcome: Outcome,
     pub seconds: f64,
 }
@@ -63,67 +77,133 @@ pub struct TestResult {
 impl TestResult {
     fn new(file: &str, title: &str, outcome: Outcome, seconds: f64) -> Self {
         let file = file.replace('\\', "/").trim_start_matches("./").to_owned();
-        Self { file, title: title.to_owned(), outcome, seconds }
+        let tags = title.split_whitespace().filter(|word| word.starts_with('@')).map(str::to_owned).collect();
+        Self { file, title: title.to_owned(), tags, outcome, seconds }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Outcome {
     Passed,
     Flaky,
     Failed,
 }
 
+/// Each test file's results.
+struct Results<'a>(BTreeMap<&'a str, Vec<&'a TestResult>>);
+
 impl Audit {
-    pub fn new(selection: Selection, reports: &[Report]) -> Result<Self> {
+    /// `commit` is the one that was tested, and `log` holds other runs.
+    pub fn new(selection: &Selection, reports: &[Report], commit: Option<String>, log: &[Entry]) -> Result<Self> {
         let skipped = selection.skipped.iter().map(|skipped| &skipped.spec);
         let specs: BTreeSet<&str> = selection.run.iter().chain(skipped).map(String::as_str).collect();
         let setup_files = selection.suites.iter().flat_map(|suite| &suite.setup_files).map(String::as_str);
         let files: BTreeSet<&str> = specs.iter().copied().chain(setup_files).collect();
         let mut warnings = Vec::new();
-        let by_file = by_file(reports, &Vec::from_iter(files), &mut warnings)?;
-
-        let worst = |file: &str| by_file.get(file).into_iter().flatten().map(|result| result.outcome).max();
-        let with_outcome =
-            |outcome| specs.iter().filter(move |spec| worst(spec) == outcome).map(|spec| spec.to_string());
-        for setup in by_file.keys().filter(|file| !specs.contains(*file) && worst(file) == Some(Outcome::Failed)) {
+        let results = Results(by_file(reports, &Vec::from_iter(files), &mut warnings)?);
+        for setup in
+            results.0.keys().filter(|file| !specs.contains(*file) && results.worst(file) == Some(Outcome::Failed))
+        {
             warnings.push(Warning::new("failed-setup", format!("{setup} failed, so what depends on it did not run")));
         }
-        let unreported: Vec<String> = with_outcome(None).collect();
-        let unchecked = selection.skipped.iter().filter(|skipped| unreported.contains(&skipped.spec)).count();
+        let entry =
+            results.entry(selection, &specs, commit, seconds(reports.iter().flat_map(|report| &report.results)));
+        let unchecked = entry.unreported.intersection(&entry.skipped).count();
         if unchecked > 0 {
             let message =
                 format!("the reports hold no result for {unchecked} of the skipped specs: was this a full run?");
             warnings.push(Warning::new("partial-run", message));
         }
 
-        let results_of = |spec: &str| by_file.get(spec).into_iter().flatten().copied();
-        let misses = selection.skipped.iter().filter_map(|skipped| {
-            let failures = results_of(&skipped.spec).filter(|result| result.outcome == Outcome::Failed);
-            let tests = Vec::from_iter(failures.map(|result| result.title.clone()).collect::<BTreeSet<_>>());
-            (!tests.is_empty()).then(|| Miss { spec: skipped.spec.clone(), tests, reason: skipped.reason.clone() })
-        });
-        let misses: Vec<Miss> = misses.collect();
-        let standing = |spec: String| Standing {
-            place: selection.order.iter().position(|own| *own == spec).map(|at| at + 1),
-            spec,
+        let failed: Vec<String> = results.specs_with(&specs, Some(Outcome::Failed)).collect();
+        let excused =
+            |excuse| entry.failures.keys().filter(|spec| entry.excuse(spec, log) == Some(excuse)).cloned().collect();
+        let mut misses = Vec::new();
+        for Skipped { spec, reason } in &selection.skipped {
+            if let (Some(tests), None) = (entry.failures.get(spec), entry.excuse(spec, log)) {
+                misses.push(Miss {
+                    spec: spec.clone(),
+                    tests: tests.iter().cloned().collect(),
+                    reason: reason.clone(),
+                });
+            }
+        }
+        let standing = |spec: &String| Standing {
+            place: selection.order.iter().position(|own| own == spec).map(|at| at + 1),
+            spec: spec.clone(),
         };
-        let mut places: Vec<Standing> = with_outcome(Some(Outcome::Failed)).map(standing).collect();
+        let mut places: Vec<Standing> = failed.iter().map(standing).collect();
         places.sort_by_key(|standing| standing.place.unwrap_or(usize::MAX));
         Ok(Self {
             places,
             suite_size: selection.suite_size(),
-            failed: with_outcome(Some(Outcome::Failed)).collect(),
             missed: misses.iter().map(|miss| miss.spec.clone()).collect(),
             misses,
-            flaky: with_outcome(Some(Outcome::Flaky)).collect(),
+            already_red: Vec::from_iter::<BTreeSet<String>>(excused(Excuse::RedOnBase)),
+            quarantined: failed.iter().filter(|spec| !entry.failures.contains_key(*spec)).cloned().collect(),
+            failed,
+            flaky: entry.flaky.union(&excused(Excuse::PassedAgain)).cloned().collect(),
             run_all: selection.run_all,
             run: selection.run.clone(),
-            unreported,
-            total_seconds: seconds(reports.iter().flat_map(|report| &report.results)),
-            saved_seconds: seconds(selection.skipped.iter().flat_map(|skipped| results_of(&skipped.spec))),
+            unreported: entry.unreported.iter().cloned().collect(),
+            total_seconds: entry.total_seconds,
+            saved_seconds: entry.skipped_seconds,
             warnings,
+            entry,
         })
+    }
+}
+
+impl Results<'_> {
+    fn of(&self, file: &str) -> impl Iterator<Item = &TestResult> {
+        self.0.get(file).into_iter().flatten().copied()
+    }
+
+    fn worst(&self, file: &str) -> Option<Outcome> {
+        self.of(file).map(|result| result.outcome).max()
+    }
+
+    fn specs_with(&self, specs: &BTreeSet<&str>, outcome: Option<Outcome>) -> impl Iterator<Item = String> {
+        specs.iter().filter(move |spec| self.worst(spec) == outcome).map(|spec| spec.to_string())
+    }
+
+    fn entry(
+        &self,
+        selection: &Selection,
+        specs: &BTreeSet<&str>,
+        commit: Option<String>,
+        total_seconds: f64,
+    ) -> Entry {
+        let mut failures: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        let mut id = DefaultHasher::new();
+        commit.hash(&mut id);
+        for (spec, result) in specs.iter().flat_map(|spec| self.of(spec).map(move |result| (spec, result))) {
+            (spec, &result.title, result.outcome, result.seconds.to_bits()).hash(&mut id);
+            let is_quarantined = selection.quarantine.holds(spec, result.tags.iter().map(String::as_str));
+            if result.outcome == Outcome::Failed && !is_quarantined {
+                failures.entry(spec.to_string()).or_default().insert(result.title.clone());
+            }
+        }
+        let place = |ranked: &Ranked| Place {
+            spec: ranked.spec.clone(),
+            seconds: seconds(self.of(&ranked.spec)),
+            weight: ranked.weight,
+            is_urgent: ranked.urgency.is_some(),
+        };
+        Entry {
+            schema: log::SCHEMA,
+            id: format!("{:016x}", id.finish()),
+            at: Time(Timestamp::now()),
+            commit,
+            base: selection.scope.merge_base.clone(),
+            order: selection.ranking.iter().map(place).collect(),
+            skipped: selection.skipped.iter().map(|skipped| skipped.spec.clone()).collect(),
+            failures,
+            flaky: self.specs_with(specs, Some(Outcome::Flaky)).collect(),
+            unreported: self.specs_with(specs, None).collect(),
+            total_seconds,
+            skipped_seconds: seconds(selection.skipped.iter().flat_map(|skipped| self.of(&skipped.spec))),
+        }
     }
 }
 

@@ -149,5 +149,5 @@ fn result(test: TestRun) -> Option<TestResult> {
         Outcome::Passed
     };
     let seconds = test.attempts.iter().map(|attempt| attempt.milliseconds / 1000.0).sum();
-    Some(TestResult { file: test.file, title: test.titles.join(" › "), outcome, seconds })
+    Some(TestResult { file: test.file, title: test.titles.join(" › "), tags: test.tags, outcome, seconds })
 }

@@ -1,8 +1,10 @@
 //! How much of the order may run: a share, a count or a time.
 
+use std::fmt;
 use std::str::FromStr;
 
 use e2e_impactd_proto::order::Ranked;
+use e2e_impactd_proto::wording::{count, duration};
 use e2e_impactd_proto::{Error, Result};
 use jiff::SignedDuration;
 
@@ -39,6 +41,16 @@ impl FromStr for Budget {
             Some(budget @ Self::Seconds(seconds)) if seconds > 0.0 => Ok(budget),
             _ => Err(EXAMPLES),
         }
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&match *self {
+            Self::Percent(percent) => format!("{percent}%"),
+            Self::Specs(specs) => count(specs, "spec"),
+            Self::Seconds(seconds) => duration(seconds),
+        })
     }
 }
 

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 use crate::playwright_report::find_file;
+use crate::quarantine::Trouble;
 use crate::runner::Task;
 
 /// Playwright adds the reporter that this names to those of the config and the command line.
@@ -43,6 +44,7 @@ struct Row {
     failed: bool,
     finished: bool,
     milliseconds: f64,
+    troubles: Vec<Trouble>,
 }
 
 impl Verdicts {
@@ -86,14 +88,20 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// Reads what the start that has just ended reported.
-    pub fn after(&mut self) {
-        let Some(file) = self.folder.as_ref().map(|folder| folder.path().join("verdicts.json")) else { return };
-        let Ok(bytes) = fs::read(&file) else { return };
+    /// Reads what the start that has just ended reported. Gives the tests that made it red, if nothing else did.
+    pub fn after(&mut self) -> Vec<Trouble> {
+        let mut troubles = Vec::new();
+        let Some(file) = self.folder.as_ref().map(|folder| folder.path().join("verdicts.json")) else {
+            return troubles;
+        };
+        let Ok(bytes) = fs::read(&file) else { return troubles };
         let _ = fs::remove_file(file);
         let reported = self.reported.get_or_insert_default();
-        for row in serde_json::from_slice::<Vec<Row>>(&bytes).unwrap_or_default() {
-            let Some(spec) = find_file(&row.file.replace('\\', "/"), self.task.runner.known_files()) else { continue };
+        for mut row in serde_json::from_slice::<Vec<Row>>(&bytes).unwrap_or_default() {
+            let spec = find_file(&row.file.replace('\\', "/"), self.task.runner.known_files());
+            let name = spec.unwrap_or(&row.file).to_owned();
+            troubles.extend(row.troubles.drain(..).map(|trouble| Trouble { spec: name.clone(), ..trouble }));
+            let Some(spec) = spec else { continue };
             let seconds = Some(row.milliseconds / 1000.0);
             let verdict = match row {
                 Row { failed: true, .. } => Verdict::Failed(seconds),
@@ -102,6 +110,7 @@ impl<'a> Observer<'a> {
             };
             reported.add(spec, verdict);
         }
+        troubles
     }
 
     /// With no report, only an exit code of 0 from every start vouches for the specs.

@@ -1,31 +1,47 @@
-//! `audit`: what the selection would have missed, and saved, in a full run.
+//! `audit`: what the selection would have missed, and saved, in a full run or in a log of many.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
 
-use e2e_impactd_proto::Result;
 use e2e_impactd_proto::order::OrderRequest;
 use e2e_impactd_proto::query::Query;
-use e2e_impactd_proto::wording::{count, duration};
+use e2e_impactd_proto::{Error, Result};
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
 
-use crate::audit::{Audit, reports};
+use crate::audit::log::{self, Entry};
+use crate::audit::summary::Summary;
+use crate::audit::{Audit, report, reports};
+use crate::budget::Budget;
 use crate::change_args::ChangeArgs;
-use crate::escape::terminal;
-use crate::output::Format;
-use crate::page::{BOLD, Length, Page, noted};
+use crate::page::Length;
+use crate::prose::Format;
 use crate::session::Session;
 
 /// After a full run, report the failures that the selection would have missed. Exit 1 if there is one
 #[derive(clap::Args)]
 // The reports come first, since `--files` takes every word after it.
-#[command(override_usage = "e2e-impactd audit <REPORT>... [OPTIONS]")]
-#[command(after_help = "Example:
+#[command(override_usage = "e2e-impactd audit [REPORT]... [OPTIONS]")]
+#[command(after_help = "Examples:
   PLAYWRIGHT_JSON_OUTPUT_FILE=/tmp/report.json npx playwright test --reporter=json
-  e2e-impactd audit /tmp/report.json")]
+  e2e-impactd audit /tmp/report.json --log /tmp/audit-log
+  e2e-impactd audit --log /tmp/audit-log --budget 20%")]
 pub struct Args {
-    /// Playwright JSON reports, JUnit XML reports, or folders of the latter
-    #[arg(required = true, value_name = "REPORT")]
+    /// Playwright JSON, JUnit XML or mochawesome reports, or folders of them
+    #[arg(required_unless_present = "log", value_name = "REPORT")]
     reports: Vec<PathBuf>,
+
+    /// Add this run to the log in FOLDER, and sum the log up. With no report, only sum it up
+    #[arg(long, value_name = "FOLDER")]
+    log: Option<PathBuf>,
+
+    /// The budget that the log's summary tries out: a share, a number of specs or a time
+    #[arg(long, value_name = "LIMIT", default_value = "33%", requires = "log", allow_hyphen_values = true)]
+    budget: Budget,
+
+    /// Sum up only the runs of the last N days
+    #[arg(long, value_name = "N", requires = "log", value_parser = clap::value_parser!(u16).range(1..))]
+    days: Option<u16>,
 
     /// What to print
     #[arg(long, value_enum, default_value_t)]
@@ -38,59 +54,71 @@ pub struct Args {
     change: ChangeArgs,
 }
 
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    audit: Option<&'a Audit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<Summary>,
+}
+
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
+    let audited = if args.reports.is_empty() { None } else { Some(audit(&args, session)?) };
+    let log = args.log.as_deref().map(|folder| sum_up(folder, &args)).transpose()?;
+    let answer = Answer { audit: audited.as_ref().map(|(audit, _)| audit), log };
+    args.format.print(&answer, |prose| {
+        if let Some((audit, headline)) = &audited {
+            report::run(prose, audit, headline, args.length);
+        }
+        if let Some(summary) = &answer.log {
+            report::summary(prose, summary, args.length);
+        }
+    })?;
+    Ok(ExitCode::from(u8::from(answer.audit.is_some_and(|audit| !audit.missed.is_empty()))))
+}
+
+/// With the selection in a line.
+fn audit(args: &Args, session: &Session) -> Result<(Audit, String)> {
     let mut read = Vec::new();
     for path in &args.reports {
         read.extend(reports::read(path)?);
     }
-    // What failed last time is left out, since that may be the very run that is judged.
-    let selection =
-        super::query::select(Query { order: Some(OrderRequest::default()), ..args.change.query()? }, session)?;
-    let headline = super::run::summary(&selection);
-    let audit = Audit::new(selection, &read)?;
+    let (commit, earlier): (_, Vec<Entry>) = match &args.log {
+        Some(folder) if folder.exists() => (tested_commit(), log::read(folder)?),
+        Some(_) => (tested_commit(), Vec::new()),
+        None => (None, Vec::new()),
+    };
+    let logged = args.log.iter().flat_map(|folder| earlier.iter().map(|entry| entry.file_in(folder)));
+    let own_files = read.iter().map(|report| report.name.clone()).chain(logged.map(|file| file.display().to_string()));
+    // What failed last time is left out of the order, since that may be the very run that is judged.
+    let query = Query { order: Some(OrderRequest::default()), own_files: own_files.collect(), ..args.change.query()? };
+    let selection = super::query::select(query, session)?;
+    let audit = Audit::new(&selection, &read, commit, &earlier)?;
     super::query::warn(&audit.warnings);
-    args.format.print(&audit, || text(&audit, &headline, args.length))?;
-    Ok(if audit.missed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if let Some(folder) = &args.log {
+        audit.entry.save(folder)?;
+    }
+    Ok((audit, super::run::summary(&selection)))
 }
 
-fn text(audit: &Audit, selection: &str, length: Length) -> String {
-    let limit = length.at_most(20);
-    let failed = count(audit.failed.len(), "failed spec");
-    let verdict = match (audit.failed.len(), audit.missed.len()) {
-        (0, _) => "No spec failed, so none could be missed.".to_owned(),
-        (_, 0) => format!("The selection would have missed none of {failed}."),
-        (_, missed) => format!("The selection would have missed {missed} of {failed}."),
+fn sum_up(folder: &Path, args: &Args) -> Result<Summary> {
+    let start =
+        args.days.map_or(Timestamp::MIN, |days| Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days)));
+    let summary = Summary::new(&log::read(folder)?, start, args.budget)?;
+    if summary.runs == 0 {
+        let cause =
+            format!("{} holds no run{}", folder.display(), if args.days.is_some() { " that recent" } else { "" });
+        return Err(Error::input(cause, "add one with `e2e-impactd audit REPORT --log FOLDER`"));
+    }
+    Ok(summary)
+}
+
+/// HEAD, unless a tracked file differs from it.
+fn tested_commit() -> Option<String> {
+    let git = |arguments: &[&str]| {
+        let output = Command::new("git").arg("--no-optional-locks").args(arguments).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
-    let mut page = Page::default();
-    page.line(format!("{BOLD}{verdict}{BOLD:#}"));
-    page.line(format!("It had {}", terminal(selection)));
-    if audit.total_seconds > 0.0 {
-        let (saved, total) = (audit.saved_seconds, audit.total_seconds);
-        let share = 100.0 * saved / total;
-        page.line(format!(
-            "It would have saved {} of {} of test time ({share:.0}%).",
-            duration(saved),
-            duration(total)
-        ));
-    }
-    if !audit.misses.is_empty() {
-        page.heading("Missed", "if the change broke these, add a [[rule]] or run `e2e-impactd learn`");
-        page.list(&audit.misses, limit, |miss| {
-            let tests: String = miss.tests.iter().map(|test| format!("\n    {}", terminal(test))).collect();
-            noted(&miss.spec, &format!("skipped: {}", miss.reason)) + &tests
-        });
-    }
-    let caught: Vec<_> = audit.places.iter().filter_map(|standing| Some((&standing.spec, standing.place?))).collect();
-    if !caught.is_empty() {
-        page.heading("Caught", "with each one's place in the order");
-        page.list(&caught, limit, |(spec, place)| {
-            let budget = (100 * place).div_ceil(audit.suite_size);
-            noted(spec, &format!("{place} of {}, so within a budget of {budget}%", audit.suite_size))
-        });
-    }
-    if !audit.flaky.is_empty() {
-        page.heading("Flaky", "passed on a retry, so not counted");
-        page.list(&audit.flaky, limit, |spec| noted(spec, ""));
-    }
-    page.into_text()
+    let is_clean = git(&["status", "--porcelain", "--untracked-files=no"])?.is_empty();
+    if is_clean { git(&["rev-parse", "HEAD"]) } else { None }
 }

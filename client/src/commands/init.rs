@@ -1,7 +1,8 @@
-//! `init`: a first `e2e-impact.toml`, which changes no answer until it is edited.
+//! `init`: a first `e2e-impact.toml` or CI workflow. Neither skips anything until it is edited.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use e2e_impactd_daemon::CONFIG_FILE;
@@ -12,36 +13,68 @@ use e2e_impactd_proto::{Error, Result};
 
 use crate::escape::terminal;
 use crate::output;
+use crate::provider::Provider;
 use crate::runner::Runner;
 use crate::session::{Session, wrong_answer};
+use crate::workflow::Workflow;
 
-/// Write a commented e2e-impact.toml from what is detected. Overwrites nothing
+/// Write a commented e2e-impact.toml, or a CI workflow, from what is detected. Overwrites nothing
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  e2e-impactd init")]
-pub struct Args {}
+#[command(after_help = "Examples:\n  e2e-impactd init\n  e2e-impactd init --ci")]
+pub struct Args {
+    /// Write the CI workflow instead, in shadow mode. The provider is detected unless you name it
+    #[arg(long, value_enum, value_name = "PROVIDER")]
+    ci: Option<Option<Provider>>,
+}
 
-pub fn run(session: &Session) -> Result<ExitCode> {
-    let path = session.root().join(CONFIG_FILE);
-    let exists = || Error::input(format!("{} already exists", path.display()), "edit it, or remove it to start again");
-    if path.symlink_metadata().is_ok() {
-        return Err(exists());
-    }
-    let select = |intake| match session.ask(Command::Query(Query { intake, ..Query::default() }))? {
+pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
+    let select = |intake, is_for_runners| match session.ask(Command::Query(Query {
+        intake,
+        is_for_runners,
+        ..Query::default()
+    }))? {
         Answer::Query(selection) => Ok(selection),
         _ => Err(wrong_answer()),
     };
-    let base = select(Intake::default()).ok().and_then(|selection| selection.scope.base);
-    // Any change that is not empty shows the suites and the Safety Net.
-    let selection = select(Intake::Files(vec![path.to_string_lossy().into_owned()]))?;
-    let text = config(&selection, base.as_deref(), session);
-    File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| {
-        match error.kind() {
-            io::ErrorKind::AlreadyExists => exists(),
-            _ => Error::failed(format!("cannot write {}: {error}", path.display()), "check the folder's permissions"),
-        }
+    let base = || select(Intake::default(), true).ok().and_then(|selection| selection.scope.base);
+    let Some(named) = args.ci else {
+        let path = unused(session.root().join(CONFIG_FILE))?;
+        // Any change that is not empty shows the suites and the Safety Net.
+        let selection = select(Intake::Everything, false)?;
+        create(&path, &config(&selection, base().as_deref(), session))?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let provider = named.or_else(|| Provider::detect(session.root())).ok_or_else(|| {
+        Error::input("no remote or file says which CI this repository uses", "give `--ci github` or `--ci gitlab`")
     })?;
-    output::print(format!("Wrote {}\n", terminal(&path.to_string_lossy())))?;
+    let base = base().unwrap_or_else(|| "main".to_owned());
+    let branch = base.strip_prefix("origin/").unwrap_or(&base);
+    let workflow = Workflow::new(provider, session.root(), &*select(Intake::Everything, true)?, branch)?;
+    create(&unused(session.root().join(workflow.path))?, &workflow.text)?;
+    output::print("It runs every spec, and reports what skipping would have done, until E2E_MODE is enforce.\n")?;
+    output::print(workflow.steps_left.iter().map(|step| format!("- {}\n", terminal(step))).collect::<String>())?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn unused(path: PathBuf) -> Result<PathBuf> {
+    if path.symlink_metadata().is_ok() {
+        return Err(Error::input(
+            format!("{} already exists", path.display()),
+            "edit it, or move it away to start again",
+        ));
+    }
+    Ok(path)
+}
+
+fn create(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        File::create_new(path)?.write_all(text.as_bytes())
+    };
+    write().map_err(|error| {
+        Error::failed(format!("cannot write {}: {error}", path.display()), "check the folder's permissions")
+    })?;
+    output::print(format!("Wrote {}\n", terminal(&path.to_string_lossy())))
 }
 
 fn config(selection: &Selection, base: Option<&str>, session: &Session) -> String {
@@ -77,6 +110,9 @@ fn config(selection: &Selection, base: Option<&str>, session: &Session) -> Strin
 
 # What runs when no spec reaches a changed screen: "run-all", or "safety-net" to accept the gap.
 uncovered = "run-all"
+
+# Tags or globs of flaky tests, which `run` runs and reports, but does not fail for.
+# quarantine = ["@flaky"]
 
 # An edge that no analysis can see, such as a backend in another language.
 # [[rule]]

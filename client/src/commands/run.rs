@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use e2e_impactd_proto::Result;
-use e2e_impactd_proto::query::{Query, Selection};
+use e2e_impactd_proto::query::{Intake, Quarantine, Query, Selection};
 use e2e_impactd_proto::wording::{count, some};
 
 use crate::budget::{Observer, PastRuns, StageArgs, Verdicts, ran_list};
 use crate::change_args::ChangeArgs;
 use crate::gate::{self, Unconfirmed};
-use crate::runner::{self, Task};
+use crate::quarantine::{self, Standing};
+use crate::runner::{self, Job, Task};
 use crate::session::Session;
 use crate::{output, report};
 
@@ -31,6 +32,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     ran: Option<PathBuf>,
 
+    /// Run one job of the matrix that --format github printed, which has been confirmed there
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["intake", "config", "budget", "except"])]
+    job: Option<Job>,
+
     /// Given to every runner that is started
     #[arg(last = true, value_name = "RUNNER ARGS")]
     runner_args: Vec<OsString>,
@@ -45,20 +50,30 @@ pub struct Args {
 pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let stage = args.stage.read(session)?;
     let own_files = args.ran.iter().map(|list| list.display().to_string()).collect();
-    let query = stage.prepare(Query { is_for_runners: true, own_files, ..args.change.query()? }, false);
-    let (mut selection, timings) = super::query::select_for(&stage, query, session)?;
+    let mut query = Query { is_for_runners: true, own_files, ..args.change.query()? };
+    if args.job.is_some() {
+        query.intake = Intake::Everything;
+    }
+    let (mut selection, timings) = super::query::select_for(&stage, stage.prepare(query, false), session)?;
     runner::require_one(&selection.suites)?;
     let write_list =
         |verdicts: &Verdicts| args.ran.iter().try_for_each(|list| ran_list::write(list, verdicts.passed()));
     // An older list must not outlive a run that is cut short, and a bad path is better known now.
     write_list(&Verdicts::default())?;
-    let is_confirmed = args.yes || selection.leaves_nothing_out();
-    if let Err(Unconfirmed(why)) = gate::pass(&mut selection, is_confirmed, &args.change, timings.as_ref()) {
-        output::warn(&format!("{why}, so every spec runs"));
-    }
-    output::note(&summary(&selection));
-    report::time_note(&selection).inspect(|note| output::note(note));
-    let (code, verdicts) = start_and_observe(&selection, session, |runner| runner.args(&args.runner_args))?;
+    let tasks = if let Some(job) = &args.job {
+        job.narrow(&mut selection)?;
+        Task::all(session.root(), &selection).into_iter().map(|task| job.own_part(task)).collect()
+    } else {
+        let is_confirmed = args.yes || selection.leaves_nothing_out();
+        if let Err(Unconfirmed(why)) = gate::pass(&mut selection, is_confirmed, &args.change, timings.as_ref()) {
+            output::warn(&format!("{why}, so every spec runs"));
+        }
+        output::note(&summary(&selection));
+        report::time_note(&selection).inspect(|note| output::note(note));
+        Task::all(session.root(), &selection)
+    };
+    let (code, verdicts) =
+        start_and_observe(tasks, &selection.quarantine, session, |runner| runner.args(&args.runner_args))?;
     write_list(&verdicts)?;
     Ok(code)
 }
@@ -69,18 +84,20 @@ pub fn start(
     session: &Session,
     prepare: impl Fn(&mut Command) -> &mut Command,
 ) -> Result<ExitCode> {
-    Ok(start_and_observe(selection, session, prepare)?.0)
+    Ok(start_and_observe(Task::all(session.root(), selection), &selection.quarantine, session, prepare)?.0)
 }
 
 fn start_and_observe(
-    selection: &Selection,
+    tasks: Vec<Task>,
+    quarantine: &Quarantine,
     session: &Session,
     prepare: impl Fn(&mut Command) -> &mut Command,
 ) -> Result<(ExitCode, Verdicts)> {
-    let tasks = Task::all(session.root(), selection);
-    let starts = tasks.iter().filter(|task| !task.is_idle()).map(|task| Ok((task, task.commands()?)));
+    let mut tasks: Vec<_> = tasks.into_iter().flat_map(|task| quarantine::set_apart(quarantine, task)).collect();
+    tasks.retain(|(task, _)| !task.is_idle());
+    let starts = tasks.iter().map(|(task, standing)| Ok((task, *standing, task.commands()?)));
     let (mut code, mut interrupted, mut verdicts) = (0, false, Verdicts::default());
-    for (task, commands) in starts.collect::<Result<Vec<_>>>()? {
+    for (task, standing, commands) in starts.collect::<Result<Vec<_>>>()? {
         let (mut observer, mut is_green) = (Observer::new(task), !interrupted);
         for mut command in commands {
             if interrupted {
@@ -88,10 +105,16 @@ fn start_and_observe(
             }
             observer.before(&mut command);
             let ending = runner::wait(prepare(&mut command))?;
-            observer.after();
+            let troubles = observer.after();
             interrupted = ending.interrupted;
             is_green &= ending.code == 0 && !interrupted;
-            code = if code == 0 || interrupted { ending.code } else { code };
+            if interrupted {
+                code = ending.code;
+            } else if ending.code != 0 && standing == Standing::Quarantined {
+                quarantine::report_failure(task);
+            } else if ending.code != 0 && !quarantine::forgives(quarantine, &troubles) && code == 0 {
+                code = ending.code;
+            }
         }
         observer.finish(is_green, &mut verdicts);
     }

@@ -122,9 +122,9 @@ fn flake(prose: &mut Prose, outcome: &Outcome) {
     ));
     failure(prose, outcome);
     prose.heading("What to do");
-    prose.sentence(
-        "Quarantine it with a @flaky tag or a project of its own, where it still runs and reports without blocking.",
-    );
+    prose.sentence("Quarantine it, so that e2e-impactd run still runs and reports it, but does not fail for it.");
+    prose.sentence("Add @flaky to its title, and this to e2e-impact.toml. For Cypress, list the spec's path instead.");
+    prose.verbatim(r#"quarantine = ["@flaky"]"#);
     prose.sentence("Note the rate beside it, and compare a failed run with a passed one.");
     prose.sentence("Suspicions only: the clock, randomness, the live network, state shared between tests.");
 }

@@ -2,6 +2,7 @@
 
 mod cypress;
 pub mod formats;
+mod job;
 pub mod paths;
 mod playwright;
 mod process;
@@ -18,6 +19,7 @@ use e2e_impactd_proto::query::Share;
 use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
 
+pub use self::job::Job;
 use self::paths::relative;
 pub use self::process::wait;
 pub use self::task::Task;

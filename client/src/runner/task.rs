@@ -37,8 +37,6 @@ impl<'a> Task<'a> {
             let specs = runner.suite.run.clone();
             let unknown = if selection.is_for_no_change() {
                 Unknown::LeftOut
-            } else if runner.others(&specs).is_empty() {
-                Unknown::Run(Vec::new())
             } else {
                 Unknown::Run(strays::find(runner, &known))
             };
@@ -61,6 +59,10 @@ impl<'a> Task<'a> {
         let first = Self { specs: parts.next().unwrap_or_default(), ..self.clone() };
         let rest = parts.map(|specs| Self { runner: self.runner, specs, unknown: Unknown::LeftOut });
         [first].into_iter().chain(rest).collect()
+    }
+
+    pub fn without_unknown_tests(self) -> Self {
+        Self { unknown: Unknown::LeftOut, ..self }
     }
 
     /// One command, unless no command line holds the selection.

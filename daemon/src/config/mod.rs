@@ -13,7 +13,8 @@ use self::table::{Source, Table};
 pub struct Config {
     pub base: Option<String>,
     /// None leaves the Safety Net to be found; an empty list turns it off.
-    pub safety_net: Option<Vec<SafetyNetEntry>>,
+    pub safety_net: Option<Vec<TagOrGlob>>,
+    pub quarantine: Vec<TagOrGlob>,
     pub global: GlobSet,
     pub inert: GlobSet,
     pub uncovered: Uncovered,
@@ -24,7 +25,7 @@ pub struct Config {
 }
 
 #[derive(Debug, Clone)]
-pub struct SafetyNetEntry {
+pub struct TagOrGlob {
     /// As written: a tag with its `@`, or a glob.
     pub text: String,
     pub specs: GlobSet,
@@ -60,6 +61,7 @@ impl Default for Config {
         Self {
             base: None,
             safety_net: None,
+            quarantine: Vec::new(),
             global: GlobSet::empty(),
             inert: GlobSet::empty(),
             uncovered: Uncovered::RunAll,
@@ -72,7 +74,7 @@ impl Default for Config {
 }
 
 const TOP_KEYS: &[&str] =
-    &["base", "safety_net", "global", "inert", "uncovered", "trust_measured", "daemon", "rule", "heal"];
+    &["base", "safety_net", "quarantine", "global", "inert", "uncovered", "trust_measured", "daemon", "rule", "heal"];
 const RULE_KEYS: &[&str] = &["sources", "specs"];
 const HEAL_KEYS: &[&str] = &["window_days", "threshold", "command"];
 
@@ -86,7 +88,8 @@ impl Config {
         let uncovered = [("run-all", Uncovered::RunAll), ("safety-net", Uncovered::SafetyNet)];
         Ok(Self {
             base: top.text("base")?,
-            safety_net: safety_net(&top)?,
+            safety_net: tags_or_globs(&top, "safety_net")?,
+            quarantine: tags_or_globs(&top, "quarantine")?.unwrap_or_default(),
             global: glob_set(&top, "global", Anchor::Root)?,
             inert: glob_set(&top, "inert", Anchor::Root)?,
             uncovered: top.choice("uncovered", &uncovered)?.unwrap_or(default.uncovered),
@@ -106,12 +109,12 @@ fn glob_set(table: &Table, key: &str, anchor: Anchor) -> Result<GlobSet> {
     globs::compile(&patterns, anchor).map_err(|error| table.locate(key, error))
 }
 
-fn safety_net(top: &Table) -> Result<Option<Vec<SafetyNetEntry>>> {
+fn tags_or_globs(top: &Table, key: &str) -> Result<Option<Vec<TagOrGlob>>> {
     let entry = |text: String| {
-        let specs = globs::compile(&[&text], Anchor::AnyFolder).map_err(|error| top.locate("safety_net", error))?;
-        Ok(SafetyNetEntry { text: text.trim().to_owned(), specs })
+        let specs = globs::compile(&[&text], Anchor::AnyFolder).map_err(|error| top.locate(key, error))?;
+        Ok(TagOrGlob { text: text.trim().to_owned(), specs })
     };
-    top.list("safety_net")?.map(|entries| entries.into_iter().map(entry).collect()).transpose()
+    top.list(key)?.map(|entries| entries.into_iter().map(entry).collect()).transpose()
 }
 
 fn rule(table: &Table) -> Result<Rule> {

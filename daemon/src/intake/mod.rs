@@ -21,6 +21,7 @@ use crate::snapshot::Snapshot;
 
 const BY_CONTENT: &str = "Old and new contents were compared, declaration by declaration.";
 const BY_FILE: &str = "Only the files are known, so each is taken as changed throughout.";
+const BY_REQUEST: &str = "No change was read.";
 const BY_WORDS: &str = "No file is known, so the change is inferred from words alone.";
 
 pub struct Change {
@@ -51,6 +52,17 @@ impl Change {
                 Ok(change)
             }
             Intake::Diff(document) => diff::read(workspace, document),
+            Intake::Everything => {
+                let mut change = Self::none(IntakeKind::Files, BY_REQUEST, workspace.snapshot()?);
+                let reason = "every spec was asked for".to_owned();
+                change.causes.push(RunAllCause {
+                    path: "--all".to_owned(),
+                    kind: CauseKind::Global,
+                    reason,
+                    cure: None,
+                });
+                Ok(change)
+            }
             Intake::Description(text) => {
                 let mut change = Self::none(IntakeKind::Description, BY_WORDS, workspace.snapshot()?);
                 change.scope.description = Some(text.trim().to_owned());

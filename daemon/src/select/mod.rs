@@ -3,6 +3,7 @@
 mod gap;
 mod impact_map;
 pub mod names;
+mod quarantine;
 mod review;
 mod safety_net;
 mod skip;
@@ -17,7 +18,7 @@ use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Tier, Warning
 
 use self::safety_net::SafetyNet;
 use crate::change::ChangedFile;
-use crate::config::{Config, Uncovered};
+use crate::config::{Config, TagOrGlob, Uncovered};
 use crate::impact::{Edge, FileImpact};
 use crate::location::CONFIG_FILE;
 use crate::model::{Model, Spec, SpecId, Suite};
@@ -58,6 +59,7 @@ pub struct Choice<'a> {
     causes: Vec<RunAllCause>,
     safety_net: SafetyNet,
     run: BTreeSet<SpecId>,
+    quarantine: &'a [TagOrGlob],
     warnings: Vec<Warning>,
 }
 
@@ -107,7 +109,7 @@ impl<'a> Catalogue<'a> {
 }
 
 impl<'a> Choice<'a> {
-    pub fn new(catalogue: &'a Catalogue<'a>, findings: &'a Findings, config: &Config) -> Self {
+    pub fn new(catalogue: &'a Catalogue<'a>, findings: &'a Findings, config: &'a Config) -> Self {
         let mut edges: BTreeMap<SpecId, Vec<&Edge>> = BTreeMap::new();
         for edge in findings.all_edges().filter(|edge| catalogue.holds(edge.spec)) {
             edges.entry(edge.spec).or_default().push(edge);
@@ -121,7 +123,7 @@ impl<'a> Choice<'a> {
         } else {
             catalogue.ids().collect()
         };
-        Self { catalogue, findings, edges, causes, safety_net, run, warnings }
+        Self { catalogue, findings, edges, causes, safety_net, run, quarantine: &config.quarantine, warnings }
     }
 
     pub fn into_run_list(self, ranking: Vec<Ranked>) -> RunList {
@@ -153,6 +155,7 @@ impl<'a> Choice<'a> {
             coverage_gap: Vec::new(),
             review: Default::default(),
             suites,
+            quarantine: quarantine::find(self.catalogue, self.quarantine),
             run_all_causes: self.causes,
             warnings: self.warnings,
         };

@@ -7,7 +7,7 @@ use e2e_impactd_proto::terms::Warning;
 use heck::ToSnakeCase;
 
 use super::{Catalogue, names};
-use crate::config::{Config, SafetyNetEntry};
+use crate::config::{Config, TagOrGlob};
 use crate::location::CONFIG_FILE;
 use crate::model::{Spec, SpecId};
 use crate::repo_path;
@@ -38,7 +38,7 @@ impl SafetyNet {
     }
 }
 
-fn configured(catalogue: &Catalogue, entries: &[SafetyNetEntry], warnings: &mut Vec<Warning>) -> BTreeSet<SpecId> {
+fn configured(catalogue: &Catalogue, entries: &[TagOrGlob], warnings: &mut Vec<Warning>) -> BTreeSet<SpecId> {
     let mut specs = BTreeSet::new();
     for entry in entries {
         let tag = entry.text.trim_start_matches('@');
