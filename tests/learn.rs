@@ -102,7 +102,7 @@ test('a surprise', async ({ page, context, baseURL }) => {
 });",
     );
     let instrument = "import { createInstrumenter } from 'istanbul-lib-instrument';
-const transform = (code, id) => (id.endsWith('/src/teas.ts') ? createInstrumenter({ esModules: true }).instrumentSync(code, id) : null);
+const transform = (code, id) => (/src.(teas|screens.Catalog|screens.Login)[.]tsx?$/.test(id) ? createInstrumenter({ esModules: true }).instrumentSync(code, id) : null);
 export default { plugins: [{ name: 'istanbul', enforce: 'post', transform }] };";
     repo.write("vite.config.js", instrument);
     repo.edit("playwright.config.ts", "use: {", "use: { trace: { mode: 'on', _coverage: true },");
@@ -115,7 +115,7 @@ export default { plugins: [{ name: 'istanbul', enforce: 'post', transform }] };"
     let lesson = &repo.json(&["learn", "test-results"])["specs"][0];
     assert_eq!(lesson["spec"], "e2e/surprise.spec.ts");
     assert_eq!(strings(&lesson["beyond_static"]), ["/teas"]);
-    assert_eq!(strings(&lesson["files"]), ["src/teas.ts"]);
+    assert_eq!(strings(&lesson["files"]), [changed], "the others were only loaded");
     assert_eq!(measured(&repo, changed), ["e2e/surprise.spec.ts"]);
     assert!(!["hunter2", "token", "localhost"].iter().any(|secret| repo.read(LEARNED).contains(secret)));
 
@@ -200,6 +200,34 @@ fn coverage_is_read_as_tools_write_it() {
         let lesson = repo.json(&["learn", "../coverage", "--spec", "e2e/pay.spec.ts"]);
         assert_eq!(strings(&lesson["specs"][0]["files"]), ["server/pay.py"], "{form}");
     }
+}
+
+#[test]
+fn loading_a_module_is_not_executing_it() {
+    let lcov = |functions: &str| {
+        format!("SF:server/pay.py\n{functions}DA:1,1\nend_of_record\nSF:server/login.py\nFNH:0\nDA:1,1\nend_of_record")
+    };
+    let loaded = json!({ "s": { "0": 1 }, "f": { "0": 0 } });
+    let istanbul = json!({ "server/pay.py": { "s": { "0": 1 }, "f": { "0": 2 } }, "server/login.py": loaded });
+    let cases = [
+        (lcov("FNDA:2,pay\n"), &["server/pay.py"][..]),
+        (istanbul.to_string(), &["server/pay.py"]),
+        (lcov("FNH:0\n"), &["server/login.py", "server/pay.py"]),
+    ];
+    let repo = Repo::new(SHOP);
+    for (coverage, executed) in cases {
+        repo.write("../coverage.info", &coverage);
+        let lesson = repo.json(&["learn", "../coverage.info", "--spec", "e2e/pay.spec.ts"]);
+        assert_eq!(strings(&lesson["specs"][0]["files"]), executed, "{coverage}");
+    }
+}
+
+#[test]
+fn the_first_released_file_of_edges_still_opens() {
+    let repo = Repo::new(SHOP);
+    repo.write(LEARNED, include_str!("learned-schema-1.json"));
+    assert_eq!(measured(&repo, "server/pay.py"), ["e2e/pay.spec.ts"]);
+    assert_eq!(measured(&repo, "app/login/page.tsx"), ["e2e/pay.spec.ts"]);
 }
 
 #[test]
