@@ -25,6 +25,7 @@ mod order;
 mod prompt;
 mod quarantine;
 mod query;
+mod record;
 mod reference;
 mod replay;
 mod report;

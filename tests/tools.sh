@@ -14,7 +14,7 @@ absent() {
 
 # Each program has a package of the same name.
 from_debian=(chromium fish shellcheck zsh)
-from_conda=(actionlint pre-commit starship)
+from_conda=(actionlint mypy pre-commit ruff starship)
 
 read -ra wanted <<<"$(absent "${from_debian[@]}" | xargs)"
 if ((${#wanted[@]} > 0 && EUID == 0)) && command -v apt-get >/dev/null; then
@@ -25,7 +25,7 @@ if [[ -n $(absent "${from_conda[@]}") ]] && command -v micromamba >/dev/null; th
   micromamba create --quiet --yes --prefix "$tools" --channel conda-forge "${from_conda[@]}" >&2
 fi
 
-missing=$(absent git cargo node npm "${from_debian[@]}" "${from_conda[@]}" | xargs)
+missing=$(absent git cargo node npm python3 "${from_debian[@]}" "${from_conda[@]}" | xargs)
 if [[ -n $missing ]]; then
   echo "The tests need these programs on PATH: $missing" >&2
   echo "Debian and Ubuntu have ${from_debian[*]}; conda-forge and Homebrew have ${from_conda[*]}." >&2
@@ -37,4 +37,12 @@ installed_lock=tests/node_modules/.installed-lock.json
 if ! cmp --silent tests/package-lock.json "$installed_lock"; then
   npm ci --prefix tests >&2
   cp tests/package-lock.json "$installed_lock"
+fi
+
+# It has a program of the same name as the newest, so it is installed apart.
+oldest=tests/node_modules/.oldest
+if ! cmp --silent tests/oldest-playwright/package-lock.json "$oldest/node_modules/.installed-lock.json"; then
+  mkdir -p "$oldest"
+  cp tests/oldest-playwright/package{,-lock}.json "$oldest"
+  (cd "$oldest" && npm ci >&2 && cp package-lock.json node_modules/.installed-lock.json)
 fi

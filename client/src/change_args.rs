@@ -53,6 +53,10 @@ pub struct ChangeArgs {
     #[arg(long, value_name = "FILE")]
     rtm: Option<PathBuf>,
 
+    /// Use a recording made elsewhere, and not this clone's own; repeatable, as for shards
+    #[arg(long, value_name = "FILE")]
+    recording: Vec<String>,
+
     /// Keep to the suite of this Playwright or Cypress config
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
@@ -84,7 +88,7 @@ impl ChangeArgs {
             Intake::Git { base: self.base.clone() }
         };
         let rtm = self.rtm.as_deref().map(read).transpose()?;
-        Ok(Query { intake, config: self.config.clone(), rtm, ..Query::default() })
+        Ok(Query { intake, recordings: self.recording.clone(), config: self.config.clone(), rtm, ..Query::default() })
     }
 
     pub fn reads_stdin(&self) -> bool {

@@ -20,6 +20,7 @@ mod prose;
 mod provider;
 mod pull_request;
 mod quarantine;
+mod record;
 mod report;
 mod runner;
 mod session;

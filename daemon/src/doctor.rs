@@ -37,6 +37,9 @@ pub fn checkup(workspace: &Workspace) -> Result<Checkup> {
             .map(|warning| Problem::new(ProblemKind::Suite, warning.message.clone(), COMPUTED)),
     );
     problems.extend(blind_spots(&model));
+    if workspace.config().is_ok() {
+        problems.extend(crate::recording::problems(workspace)?);
+    }
     Ok(Checkup {
         root: workspace.root().display().to_string(),
         files: workspace.snapshot()?.len(),

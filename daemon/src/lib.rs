@@ -24,6 +24,7 @@ mod project;
 mod prompt;
 mod query;
 mod reach;
+mod recording;
 mod replay;
 mod repo_path;
 mod search;

@@ -153,6 +153,8 @@ fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice, V
             Catalogue { suites: &[], specs: &stand_ins, only: None, model: None }
         };
         let mut findings = trace(workspace, &change, tracer)?;
+        findings.recording =
+            crate::recording::amend(workspace, &query.recordings, &change, tracer, &mut findings.impacts)?;
         findings.warnings.extend(empty_suite_warnings(model, catalogue.only));
         if let Some(description) = &description {
             description.apply(tracer, &change.new, &catalogue, &mut findings)?;

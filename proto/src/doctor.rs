@@ -43,6 +43,8 @@ crate::term!(ProblemKind {
     Unparsed = "unparsed",
     UnresolvedImport = "unresolved-import",
     UnresolvedVisit = "unresolved-visit",
+    Recording = "recording",
+    Untraced = "untraced",
 });
 
 #[derive(Debug, Clone, Encode, Decode, Serialize)]

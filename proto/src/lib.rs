@@ -10,6 +10,7 @@ pub mod learn;
 pub mod map;
 pub mod order;
 pub mod query;
+pub mod record;
 pub mod replay;
 pub mod request;
 pub mod terms;

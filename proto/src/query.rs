@@ -17,6 +17,8 @@ pub struct Query {
     pub config: Option<String>,
     /// A requirement traceability matrix.
     pub rtm: Option<Document>,
+    /// Recordings to use in place of the clone's own.
+    pub recordings: Vec<String>,
     /// Whether the answer goes to the runners, which can run a suite even if none of its specs was found.
     pub is_for_runners: bool,
     /// Without it, nothing is ranked.
@@ -94,6 +96,8 @@ pub struct Selection {
     pub places: Vec<ReachedPlace>,
     pub shared_components: Vec<SharedComponent>,
     pub traceability: Option<Traceability>,
+    /// None where there is no recording.
+    pub recording: Option<crate::record::Freshness>,
     pub coverage_gap: Vec<Gap>,
     pub review: Review,
     pub suites: Vec<Share>,

@@ -78,6 +78,17 @@ pub enum Command {
     },
     Check(crate::query::Query),
     Learn(crate::learn::Learn),
+    /// Before the runners start.
+    RecordBegin {
+        record: crate::record::Record,
+        config: Option<String>,
+    },
+    /// After they have ended.
+    RecordFinish(crate::record::Record),
+    RecordMerge {
+        inputs: Vec<String>,
+        output: Option<String>,
+    },
     HealClassify(crate::heal::Classify),
     HealTrailers {
         staged: bool,
@@ -109,6 +120,10 @@ pub enum Answer {
     Why(crate::why::Why),
     Check(crate::check::Check),
     Learn(crate::learn::Lesson),
+    RecordBegin(crate::record::Plan),
+    RecordFinish(crate::record::Recorded),
+    /// How many specs the result has.
+    RecordMerge(usize),
     HealClassify(crate::heal::Heals),
     HealTrailers(Vec<String>),
     HealHistory(crate::heal::History),

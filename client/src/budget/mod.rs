@@ -20,7 +20,7 @@ pub use self::limit::Budget;
 pub use self::past_runs::PastRuns;
 use self::ran_list::RanList;
 pub use self::timings::{Timings, TimingsArgs};
-pub use self::verdicts::{Observer, Verdicts};
+pub use self::verdicts::{Observer, Verdict, Verdicts};
 use crate::audit::reports::Report;
 use crate::session::Session;
 

@@ -121,6 +121,8 @@ fn heading(kind: ProblemKind) -> &'static str {
         ProblemKind::Suite => "Suites",
         ProblemKind::App => "Apps",
         ProblemKind::Base => "Base",
+        ProblemKind::Recording => "Recording",
+        ProblemKind::Untraced => "Executed, but not traced",
         ProblemKind::Daemon => "Daemon",
         ProblemKind::Watcher => "Watcher",
         ProblemKind::Index => "Index",

@@ -14,6 +14,7 @@ pub mod learn;
 pub mod map;
 pub mod prompt;
 pub mod query;
+pub mod record;
 pub mod replay;
 pub mod review;
 pub mod run;

@@ -50,6 +50,9 @@ pub fn gate_text(selection: &Selection) -> String {
 pub(super) fn opening(selection: &Selection, buckets: &Buckets) -> Page {
     let mut page = Page::default();
     page.line(format!("{BOLD}{}{BOLD:#}", buckets.headline(selection)));
+    if let Some(freshness) = &selection.recording {
+        page.line(format!("{DIM}{}{DIM:#}", terminal(&freshness.to_string())));
+    }
     if let Some(note) = super::time_note(selection) {
         page.line(note);
     }

@@ -40,6 +40,11 @@ impl<'a> Runner<'a> {
         self.command_with(&self.arguments(specs, &self.folder()))
     }
 
+    /// The same with no filter, so that the user's own arguments can choose.
+    pub fn whole_suite(self) -> Result<Command> {
+        self.command_with(&self.config_arguments(&self.folder()))
+    }
+
     /// The arguments that make a runner started in the folder `from` run exactly `specs`.
     pub fn arguments(self, specs: &[String], from: &str) -> Vec<String> {
         [self.config_arguments(from), self.filters(specs, from)].concat()

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use e2e_impactd_proto::request::GitIntake;
+use e2e_impactd_proto::request::{Command, GitIntake};
 
 use super::Workspace;
 use super::base::{self, Base};
 use crate::config::Config;
 use crate::git::{CommitId, Revision};
+use crate::recording::{self, Recording};
 use crate::snapshot::Snapshot;
 
 const ANSWERS_KEPT: usize = 8;
@@ -35,11 +36,16 @@ pub struct Inputs {
     default_branch: Option<Revision>,
     shallow: bool,
     learned: Option<Vec<u8>>,
+    recording: Option<Arc<Recording>>,
 }
 
 impl Inputs {
     /// None where reading them fails.
-    pub fn read(workspace: &Workspace, intake: &GitIntake) -> Option<Self> {
+    pub fn read(workspace: &Workspace, intake: &GitIntake, command: &Command) -> Option<Self> {
+        let recordings = match command {
+            Command::Query(query) | Command::RunList(query) => &query.recordings[..],
+            _ => &[],
+        };
         let git = workspace.git().ok()?;
         Some(Self {
             base: base::of(workspace, intake).ok()?,
@@ -47,6 +53,7 @@ impl Inputs {
             default_branch: workspace.default_branch().ok()?,
             shallow: git.is_shallow(),
             learned: crate::learn::outside_snapshot(workspace).ok()?,
+            recording: recording::find(workspace, recordings).ok()?,
             config: workspace.config.clone().ok()?,
             snapshot: workspace.snapshot().ok()?,
         })
@@ -59,6 +66,7 @@ impl PartialEq for Inputs {
             && Arc::ptr_eq(&self.config, &other.config)
             && (&self.base, self.head, self.shallow) == (&other.base, other.head, other.shallow)
             && self.learned == other.learned
+            && self.recording.as_ref().map(Arc::as_ptr) == other.recording.as_ref().map(Arc::as_ptr)
             && self.default_branch == other.default_branch
     }
 }

@@ -27,7 +27,7 @@ use crate::location::{CONFIG_FILE, Location};
 use crate::snapshot::Checkout;
 use crate::store::{FactCache, Store};
 use crate::threads::{lock, with_deep_stack};
-use crate::{debug, heal};
+use crate::{debug, heal, recording};
 
 fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
     match command {
@@ -44,6 +44,13 @@ fn dispatch(workspace: &Workspace, command: &Command) -> Result<Answer> {
         Command::Why { path } => crate::why::answer(workspace, path).map(Answer::Why),
         Command::Check(query) => crate::check::answer(workspace, query).map(Answer::Check),
         Command::Learn(request) => crate::learn::answer(workspace, request).map(Answer::Learn),
+        Command::RecordBegin { record, config } => {
+            recording::begin(workspace, record, config.as_deref()).map(Answer::RecordBegin)
+        }
+        Command::RecordFinish(record) => recording::finish(workspace, record).map(Answer::RecordFinish),
+        Command::RecordMerge { inputs, output } => {
+            recording::merge(workspace, inputs, output.as_deref()).map(Answer::RecordMerge)
+        }
         Command::HealClassify(request) => heal::classify(workspace, request).map(Answer::HealClassify),
         Command::HealTrailers { staged } => heal::trailers(workspace, *staged).map(Answer::HealTrailers),
         Command::HealHistory { spec, window } => heal::history(workspace, spec, *window).map(Answer::HealHistory),
@@ -127,7 +134,8 @@ impl Engine {
     /// [`Self::answer`] for the socket. The calling thread must have a deep stack.
     pub(crate) fn answer_encoded(&self, request: &Request, encoded_request: &[u8]) -> io::Result<Vec<u8>> {
         let answer = |workspace: &Workspace| {
-            let inputs = memoisable_intake(&request.command).and_then(|intake| Inputs::read(workspace, &intake));
+            let inputs = memoisable_intake(&request.command)
+                .and_then(|intake| Inputs::read(workspace, &intake, &request.command));
             if let Some(known) = inputs.as_ref().and_then(|inputs| lock(&self.memo).recall(encoded_request, inputs)) {
                 return Ok(Ok(known));
             }

@@ -16,7 +16,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use self::amend::amend;
 use self::attribute::Attribution;
-use self::record::{FILE_NAME, Learned, Route};
+pub use self::record::FILE_NAME;
+use self::record::{Learned, Route};
 use crate::engine::Workspace;
 use crate::model::{Model, SpecId};
 use crate::snapshot::Snapshot;

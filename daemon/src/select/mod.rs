@@ -14,6 +14,7 @@ use e2e_impactd_proto::order::Ranked;
 use e2e_impactd_proto::query::{
     Changed, Impacted, IntakeKind, MapSource, RunList, Scope, Selection, Share, Traceability,
 };
+use e2e_impactd_proto::record::Freshness;
 use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Tier, Warning};
 
 use self::safety_net::SafetyNet;
@@ -46,6 +47,7 @@ pub struct Findings {
     /// The intake's own reasons to run everything.
     pub causes: Vec<RunAllCause>,
     pub traceability: Option<Traceability>,
+    pub recording: Option<Freshness>,
     /// What the intake leaves open, for the review gate.
     pub unknowns: Vec<String>,
     pub warnings: Vec<Warning>,
@@ -72,6 +74,7 @@ impl Findings {
             edges: Vec::new(),
             causes: Vec::new(),
             traceability: None,
+            recording: None,
             unknowns: Vec::new(),
             warnings: Vec::new(),
         }
@@ -152,6 +155,7 @@ impl<'a> Choice<'a> {
             places: impact_map::places(self.findings),
             shared_components: impact_map::shared_components(self.findings),
             traceability: self.findings.traceability.clone(),
+            recording: self.findings.recording.clone(),
             coverage_gap: Vec::new(),
             review: Default::default(),
             suites,

@@ -34,6 +34,7 @@ fn facts(selection: &Selection) -> Vec<String> {
     if let Some(matrix) = &selection.traceability {
         facts.push(format!("The traceability matrix {} was read.", matrix.file));
     }
+    facts.extend(selection.recording.iter().map(|freshness| format!("{freshness}.")));
     facts
 }
 
