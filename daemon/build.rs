@@ -4,12 +4,15 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const EXTRACTOR: &str = "src/extract";
+/// All that facts are made by, down to the versions of the grammars.
+const EXTRACTORS: &[&str] = &["base", "facts", "lang-data", "lang-js", "../Cargo.lock"];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    hash(Path::new(EXTRACTOR), &mut hasher)?;
-    println!("cargo::rerun-if-changed={EXTRACTOR}");
+    for path in EXTRACTORS {
+        hash(Path::new(path), &mut hasher)?;
+        println!("cargo::rerun-if-changed={path}");
+    }
     println!("cargo::rustc-env=EXTRACTOR_FINGERPRINT={:016x}", hasher.finish());
     Ok(())
 }

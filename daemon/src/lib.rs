@@ -1,42 +1,18 @@
-//! Everything that knows about repositories. Internal: the public interface is the command line.
+//! The daemon, and the commands that it answers. Internal: the public interface is the command line.
 
-mod change;
-mod check;
-mod config;
-mod debug;
-mod doctor;
+mod commands;
 mod engine;
-mod eval;
-mod extract;
-mod git;
-mod graph;
-mod heal;
-mod impact;
 mod intake;
-mod learn;
-mod library;
-mod location;
-mod map;
-mod model;
+mod languages;
+mod losses;
 mod order;
-mod pattern;
-mod project;
-mod prompt;
-mod query;
-mod reach;
 mod recording;
-mod replay;
-mod repo_path;
 mod search;
-mod select;
 mod server;
-mod snapshot;
-mod store;
-mod syntax;
 mod threads;
-mod watch;
-mod why;
+mod workspace;
 
+pub use e2e_impactd_proto::CONFIG_FILE;
 pub use engine::Engine;
-pub use location::{CONFIG_FILE, Location};
+pub use repo::Location;
 pub use server::Server;

@@ -1,12 +1,12 @@
 //! Looks for literal text in every file of a snapshot.
 
 use aho_corasick::AhoCorasick;
+use base::repo_path::RepoPath;
+use base::snapshot::Snapshot;
+use lang_js::{Grammar, parse};
 use rayon::prelude::*;
 
-use crate::engine::Workspace;
-use crate::extract::{Grammar, parse};
-use crate::repo_path::RepoPath;
-use crate::snapshot::Snapshot;
+use crate::workspace::Workspace;
 
 /// The text files that hold any of `needles`, sorted, each with its text.
 pub fn files_holding(workspace: &Workspace, snapshot: &Snapshot, needles: &[&str]) -> Vec<(RepoPath, String)> {
@@ -14,7 +14,7 @@ pub fn files_holding(workspace: &Workspace, snapshot: &Snapshot, needles: &[&str
     let library = workspace.library();
     let holding = snapshot.par_iter().filter_map(|(path, blob)| {
         let bytes = library.bytes(path, *blob).filter(|bytes| searcher.is_match(&**bytes) && !bytes.contains(&0))?;
-        Some((path.clone(), parse::decode(&bytes)))
+        Some((path.clone(), base::decode(&bytes)))
     });
     holding.collect()
 }

@@ -5,6 +5,9 @@ use serde::Serialize;
 
 use crate::terms::Warning;
 
+/// At the top of the repository.
+pub const FILE_NAME: &str = "e2e-impact.learned.json";
+
 /// Paths are as typed, so relative to the request's directory.
 #[derive(Debug, Clone, Encode, Decode)]
 pub struct Learn {

@@ -19,3 +19,5 @@ pub mod wire;
 pub mod wording;
 
 pub use error::{Error, ErrorKind, Result};
+
+pub const CONFIG_FILE: &str = "e2e-impact.toml";

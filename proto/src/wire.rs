@@ -30,8 +30,6 @@ pub enum Reply {
     Leaving,
     /// Not final. Holds the files indexed so far and their total, while that is going on.
     Working(Option<(u64, u64)>),
-    /// Somebody else's long request is in the way.
-    Busy,
     /// An encoded `Result<Answer>`.
     Answer(Vec<u8>),
 }

@@ -75,7 +75,7 @@ impl<'a> Daemon<'a> {
             match exchange(&stream, &call, on_progress) {
                 Ok(Reply::Answer(answer)) => return Ok(wire::decode::<_, MAX_REPLY_BYTES>(&answer)?),
                 Ok(Reply::Leaving) => drop(holder.map(|lock| wait_for_lock(&lock, STOP_PATIENCE))),
-                Ok(_) => return Err(io::Error::other("it is busy").into()),
+                Ok(_) => return Err(io::Error::other("it gave the wrong kind of reply").into()),
                 Err(error) if is_timeout(&error) => return Err(NoAnswer::Frozen),
                 Err(_) => {}
             }

@@ -4,14 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use base::snapshot::Snapshot;
 use e2e_impactd_proto::request::{Command, GitIntake};
+use impact::config::Config;
+use repo::git::{CommitId, Revision};
 
-use super::Workspace;
-use super::base::{self, Base};
-use crate::config::Config;
-use crate::git::{CommitId, Revision};
 use crate::recording::{self, Recording};
-use crate::snapshot::Snapshot;
+use crate::workspace::{Base, Workspace};
 
 const ANSWERS_KEPT: usize = 8;
 /// The heal ledger's window moves with the clock.
@@ -48,11 +47,11 @@ impl Inputs {
         };
         let git = workspace.git().ok()?;
         Some(Self {
-            base: base::of(workspace, intake).ok()?,
+            base: workspace.base(intake).ok()?,
             head: git.head().ok()?,
             default_branch: workspace.default_branch().ok()?,
             shallow: git.is_shallow(),
-            learned: crate::learn::outside_snapshot(workspace).ok()?,
+            learned: crate::commands::learn::outside_snapshot(workspace).ok()?,
             recording: recording::find(workspace, recordings).ok()?,
             config: workspace.config.clone().ok()?,
             snapshot: workspace.snapshot().ok()?,

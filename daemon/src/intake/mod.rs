@@ -7,17 +7,17 @@ mod paths;
 
 use std::sync::Arc;
 
+use base::change::ChangedFile;
+use base::repo_path::RepoPath;
+use base::snapshot::Snapshot;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::query::{Intake, IntakeKind, Scope};
 use e2e_impactd_proto::request::GitIntake;
 use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Status, Warning};
+use impact::Tracer;
 
 use self::paths::{Finder, Found};
-use crate::change::ChangedFile;
-use crate::engine::Workspace;
-use crate::impact::Tracer;
-use crate::repo_path::RepoPath;
-use crate::snapshot::Snapshot;
+use crate::workspace::Workspace;
 
 const BY_CONTENT: &str = "Old and new contents were compared, declaration by declaration.";
 const BY_FILE: &str = "Only the files are known, so each is taken as changed throughout.";
@@ -180,19 +180,5 @@ impl Change {
             cure: Some("check the path, or check out the branch that has it".to_owned()),
         });
         self.files.push(ChangedFile { path, status, old_path: None, old: None, new: None, is_mode_changed: false });
-    }
-}
-
-impl ChangedFile {
-    /// The file at `path`, taken as changed throughout.
-    pub fn throughout(path: &RepoPath, snapshot: &Snapshot) -> Self {
-        Self {
-            is_mode_changed: false,
-            path: path.clone(),
-            status: Status::Modified,
-            old_path: None,
-            old: None,
-            new: snapshot.get(path).copied(),
-        }
     }
 }

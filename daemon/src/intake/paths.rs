@@ -1,11 +1,13 @@
 //! Paths as people type, paste and save them, found among the repository's files.
 
+use base::repo_path;
+use base::repo_path::RepoPath;
+use base::snapshot::Snapshot;
 use e2e_impactd_proto::Result;
+use impact::config;
+use impact::config::Anchor;
 
-use crate::config::{self, Anchor};
-use crate::engine::Workspace;
-use crate::repo_path::{self, RepoPath};
-use crate::snapshot::Snapshot;
+use crate::workspace::Workspace;
 
 /// The entries of a list: one a line, or NUL-separated as `git diff -z` prints them.
 pub fn entries(bytes: &[u8]) -> Vec<String> {

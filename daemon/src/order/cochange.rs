@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use base::repo_path;
+use base::repo_path::RepoPath;
 use rustc_hash::FxHashMap;
 
 use super::policy;
-use crate::repo_path::{self, RepoPath};
 
 #[derive(Default)]
 pub struct Cochanges<'a> {

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use e2e_impactd_proto::terms::{Reason, Signal};
+use base::repo_path;
+use e2e_impactd_proto::terms::Signal;
 use e2e_impactd_proto::wording::count;
+use impact::Lead;
+use impact::select::names;
 use rustc_hash::FxHashMap;
 
 use super::cochange::Cochanges;
@@ -11,8 +14,6 @@ use super::part::{Part, Subject};
 use super::policy;
 use super::suite::Suite;
 use super::words::{Likeness, Reader, rarity};
-use crate::repo_path;
-use crate::select::names;
 
 /// Each kind's weight, in the order in which [`gather`] gives them.
 pub const WEIGHTS: [f32; 5] = [policy::SOUGHT, policy::REACH, policy::HISTORY, policy::NAME, policy::WORDS];
@@ -30,7 +31,7 @@ pub struct Tie<'a> {
 pub enum Clue<'a> {
     Removed(&'a str),
     Touched(&'a str),
-    Reach { reason: &'a Reason, sharers: usize },
+    Reach { reason: &'a Lead, sharers: usize },
     SameFile { commits: usize },
     SameFolder { commits: usize },
     Name(&'a str),
@@ -98,12 +99,12 @@ fn sought<'a>(part: &Part, suite: &'a Suite) -> Vec<Tie<'a>> {
 
 /// A reason counts for more the fewer specs share it, and the shorter its chain. Any signal is weighed so.
 fn reach<'a>(part: &Part<'a>) -> Vec<Tie<'a>> {
-    let kind = |reason: &'a Reason| (reason.changed.as_str(), reason.signal, reason.value.as_str());
+    let kind = |reason: &'a Lead| (reason.changed.as_str(), reason.signal, reason.value.as_str());
     let mut sharers: FxHashMap<(&str, Signal, &str), usize> = FxHashMap::default();
     for (_, reason) in &part.reasons {
         *sharers.entry(kind(reason)).or_default() += 1;
     }
-    let piece = |&(spec, reason): &(usize, &'a Reason)| {
+    let piece = |&(spec, reason): &(usize, &'a Lead)| {
         let (sharers, distance) = (sharers[&kind(reason)], 1.0 + policy::PER_STEP * reason.via.len() as f32);
         let strength = policy::reason_strength(reason.confidence) / sharers as f32 / distance;
         Tie { spec, strength, clue: Clue::Reach { reason, sharers } }

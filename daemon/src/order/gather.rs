@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use base::change::ChangedFile;
+use base::library::Library;
+use base::repo_path::RepoPath;
+use base::snapshot::{BlobId, Snapshot};
 use e2e_impactd_proto::order::{OrderRequest, Urgency};
-use e2e_impactd_proto::terms::{Reason, Side, Signal};
+use e2e_impactd_proto::terms::{Side, Signal};
+use facts::{Kind, SoughtKind};
+use impact::select::{Catalogue, Findings};
+use impact::{Edge, FileImpact, Lead, Tracer};
+use model::{Model, SpecId};
 
 use super::part::{Edit, Part, Subject};
 use super::policy::MAX_PARTS;
 use super::rank::Candidate;
 use super::suite::SpecText;
-use crate::change::ChangedFile;
-use crate::eval::SoughtKind;
-use crate::impact::{Edge, FileImpact, Tracer};
-use crate::library::Library;
-use crate::model::{Model, SpecId};
-use crate::project::kinds;
-use crate::repo_path::RepoPath;
-use crate::select::{Catalogue, Findings};
-use crate::snapshot::{BlobId, Snapshot};
+use crate::languages::LANGUAGES;
 
 /// Every spec of the catalogue, so that a spec's id is its position.
 pub fn spec_texts<'a>(catalogue: &Catalogue<'a>, snapshot: &Snapshot) -> Vec<SpecText<'a>> {
@@ -31,16 +31,17 @@ pub fn spec_texts<'a>(catalogue: &Catalogue<'a>, snapshot: &Snapshot) -> Vec<Spe
 
 /// What the whole suite shares, such as its login, says nothing of one spec.
 fn sought_by(model: &Model, spec: SpecId) -> Vec<&str> {
-    let footprints = model.footprints_of(spec).iter().map(|&id| &model.reach().footprints[id]);
+    let footprints = model.footprints_of(spec).iter();
     let mut sought = Vec::new();
-    for footprint in footprints.filter(|footprint| model.project[footprint.file].path == model.specs()[spec].path) {
-        for drive in footprint.trace.drives.iter().filter(|drive| !drive.is_shared) {
+    for footprint in footprints.filter(|footprint| *footprint.file == model.specs()[spec].path) {
+        let trace = &model.suites.traces[*footprint];
+        for drive in trace.drives.iter().filter(|drive| !drive.is_shared) {
             sought.push(match (drive.sought.kind, drive.sought.pattern.split_once('=')) {
                 (SoughtKind::Attribute, Some((_, value))) => value,
                 _ => &drive.sought.pattern,
             });
         }
-        sought.extend(footprint.trace.urls.iter().filter(|url| !url.is_shared).map(|url| &*url.pattern));
+        sought.extend(trace.urls.iter().filter(|url| !url.is_shared).map(|url| &*url.pattern));
     }
     sought.dedup();
     sought
@@ -55,7 +56,7 @@ pub fn candidates(
 ) -> Vec<Candidate> {
     let changed = findings.all_edges().filter(|edge| edge.reason.signal == Signal::SpecChanged);
     let changed: BTreeSet<SpecId> = changed.map(|edge| edge.spec).collect();
-    let broken = crate::check::specs_with_broken_selectors(tracer, &findings.changed);
+    let broken = crate::losses::specs_with_broken_selectors(tracer, &findings.changed);
     let failed: BTreeSet<&str> = request.failed_last_time.iter().map(String::as_str).collect();
     let candidate = |&spec: &SpecId| {
         let path = catalogue.specs[spec].path.as_str();
@@ -77,7 +78,7 @@ pub fn parts<'a>(findings: &'a Findings, description: Option<&'a str>, library: 
             !impact.edges.is_empty() && impact.edges.iter().all(|edge| edge.reason.signal == Signal::SpecChanged);
         impact.side != Side::Inert && impact.harmless.is_none() && !is_only_a_spec
     };
-    let mut files: Vec<_> = findings.impacts.iter().enumerate().filter(is_part).collect();
+    let mut files: Vec<_> = findings.impacts.iter().map(|impact| &**impact).enumerate().filter(is_part).collect();
     files.sort_by_key(|(_, impact)| (impact.edges.is_empty(), impact.edges.len()));
     let rest = files.split_off(files.len().min(MAX_PARTS));
 
@@ -101,12 +102,12 @@ pub fn parts<'a>(findings: &'a Findings, description: Option<&'a str>, library: 
     parts
 }
 
-fn reasons<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Vec<(usize, &'a Reason)> {
-    edges.into_iter().map(|edge| (edge.spec, &edge.reason)).collect()
+fn reasons<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Vec<(usize, &'a Lead)> {
+    edges.into_iter().map(|edge| (edge.spec, &*edge.reason)).collect()
 }
 
 fn edit(file: &ChangedFile, library: &dyn Library) -> Edit {
-    if kinds::is_lockfile(&file.path) {
+    if LANGUAGES.nature(&file.path).is(Kind::LOCKFILE) {
         return Edit::default();
     }
     Edit::between(

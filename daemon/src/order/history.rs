@@ -6,11 +6,11 @@ use gix::diff::tree::recorder::Change;
 use gix::diff::tree::{Recorder, State};
 use gix::objs::TreeRefIter;
 use rayon::prelude::*;
+use repo::git::{CommitId, Git};
+use repo::store::{CommitTable, Store};
 use rustc_hash::FxHashMap;
 
 use super::policy::{HISTORY_COMMITS, MAX_COMMIT_FILES};
-use crate::git::{CommitId, Git};
-use crate::store::{CommitTable, Store};
 
 /// Each tree is read twice: as a commit's own, and as its child's parent's.
 const TREE_CACHE_BYTES: usize = 4 << 20;

@@ -8,23 +8,22 @@ mod part;
 mod policy;
 mod rank;
 mod suite;
-pub mod trial;
 mod words;
 
 use std::sync::Arc;
 
+use base::snapshot::Snapshot;
 use e2e_impactd_proto::order::{OrderRequest, Ranked};
+use impact::Tracer;
+use impact::select::Choice;
+use repo::git::CommitId;
 
 use self::cochange::Cochanges;
 use self::history::History;
 use self::suite::Suite;
-use crate::engine::Workspace;
-use crate::git::CommitId;
-use crate::impact::Tracer;
 use crate::intake::Change;
 use crate::intake::description::Words;
-use crate::select::Choice;
-use crate::snapshot::Snapshot;
+use crate::workspace::Workspace;
 
 /// What is kept between requests, all of it keyed by content.
 #[derive(Default)]
@@ -64,14 +63,14 @@ pub fn of(
         return Vec::new();
     }
     // The cache is taken out, so that no lock is held while the pool works.
-    let Cache { suite, mut history } = std::mem::take(&mut *workspace.order_cache());
+    let Cache { suite, mut history } = workspace.take_kept();
     let specs = gather::spec_texts(catalogue, setting.snapshot);
     let suite = Suite::of(&specs, suite, &|spec| gather::text(spec.path, spec.content, tracer.library));
     let commits = match (workspace.git(), setting.base) {
         (Ok(git), Some(base)) => history.read(git, workspace.store(), base),
         _ => Vec::new(),
     };
-    *workspace.order_cache() = Cache { suite: Some(suite.clone()), history };
+    workspace.keep(Cache { suite: Some(suite.clone()), history });
 
     let description = findings.scope.description.as_deref().map(telling_words);
     rank::rank(

@@ -1,6 +1,6 @@
 //! A change as the order sees it: parts, each with its text and the specs that it reaches.
 
-use e2e_impactd_proto::terms::Reason;
+use impact::Lead;
 use rustc_hash::FxHashMap;
 
 use super::policy::MAX_EDIT_BYTES;
@@ -10,7 +10,7 @@ pub struct Part<'a> {
     pub subject: Subject<'a>,
     pub edit: Edit,
     /// Each with its spec's position in the suite.
-    pub reasons: Vec<(usize, &'a Reason)>,
+    pub reasons: Vec<(usize, &'a Lead)>,
 }
 
 #[derive(Clone, Copy)]

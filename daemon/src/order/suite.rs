@@ -5,16 +5,17 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
+use base::pattern::{letter_count, longest_literal};
+use base::repo_path;
+use base::repo_path::RepoPath;
+use base::snapshot::BlobId;
+use impact::select::names;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::policy;
 use super::words::{Bag, Counts, Index, Reader};
-use crate::pattern::{letter_count, longest_literal};
-use crate::repo_path::{self, RepoPath};
-use crate::select::names;
-use crate::snapshot::BlobId;
 
 /// All that is read of one spec.
 #[derive(Hash)]

@@ -2,22 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use base::repo_path::RepoPath;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::doctor::{Problem, ProblemKind};
 use e2e_impactd_proto::wording::some;
+use impact::FileImpact;
+use model::SpecId;
 use roaring::RoaringBitmap;
 
 use super::data::Recording;
 use super::outline::TOP;
-use crate::engine::Workspace;
-use crate::model::SpecId;
-use crate::repo_path::RepoPath;
+use crate::workspace::Workspace;
 
 const SPECS_NAMED: usize = 5;
 const UNTRACED: &str = "a query adds these specs only where it has the recording; to select them without it, name \
                         them in a `[[rule]]` in e2e-impact.toml";
 
-pub fn problems(workspace: &Workspace) -> Result<Vec<Problem>> {
+/// Gives what tracing a file throughout leaves out of the specs that executed it.
+pub type Untraced<'a> = &'a (dyn Fn(&FileImpact) -> Vec<String> + Sync);
+
+/// `trace_each` applies its second argument to the impact of each path.
+pub fn problems(
+    workspace: &Workspace,
+    trace_each: impl FnOnce(&[RepoPath], Untraced) -> Result<Vec<Vec<String>>>,
+) -> Result<Vec<Problem>> {
     let recording = match super::find(workspace, &[]) {
         Ok(Some(recording)) => recording,
         Ok(None) => return Ok(Vec::new()),
@@ -27,11 +35,15 @@ pub fn problems(workspace: &Workspace) -> Result<Vec<Problem>> {
         at: Some(path.to_string()),
         ..Problem::new(ProblemKind::Untraced, format!("executed by {}", some(specs, SPECS_NAMED)), UNTRACED)
     };
-    Ok(untraced_pairs(workspace, &recording)?.into_iter().map(problem).collect())
+    Ok(untraced_pairs(workspace, &recording, trace_each)?.into_iter().map(problem).collect())
 }
 
 /// By file, the specs that executed a function of it and that tracing it does not select.
-fn untraced_pairs(workspace: &Workspace, recording: &Recording) -> Result<BTreeMap<RepoPath, Vec<String>>> {
+fn untraced_pairs(
+    workspace: &Workspace,
+    recording: &Recording,
+    trace_each: impl FnOnce(&[RepoPath], Untraced) -> Result<Vec<Vec<String>>>,
+) -> Result<BTreeMap<RepoPath, Vec<String>>> {
     let (model, snapshot) = (workspace.model()?, workspace.snapshot()?);
     let mut executed: BTreeMap<RepoPath, BTreeSet<SpecId>> = BTreeMap::new();
     for run in recording.runs() {
@@ -41,15 +53,15 @@ fn untraced_pairs(workspace: &Workspace, recording: &Recording) -> Result<BTreeM
         }
     }
     let (paths, config) = (Vec::from_iter(executed.keys().cloned()), workspace.config()?);
-    let mut untraced = BTreeMap::new();
-    crate::query::trace_each(workspace, &paths, |impact| {
-        let mut specs = executed.remove(&impact.path).unwrap_or_default();
+    let untraced = trace_each(&paths, &|impact| {
+        if impact::select::binding_causes(impact, config).next().is_some() {
+            return Vec::new();
+        }
+        let mut specs = executed[&impact.path].clone();
         for edge in &impact.edges {
             specs.remove(&edge.spec);
         }
-        if !specs.is_empty() && crate::select::binding_causes(&impact, config).next().is_none() {
-            untraced.insert(impact.path, specs.into_iter().map(|spec| model.specs()[spec].path.to_string()).collect());
-        }
+        specs.into_iter().map(|spec| model.specs()[spec].path.to_string()).collect()
     })?;
-    Ok(untraced)
+    Ok(paths.into_iter().zip(untraced).filter(|(_, specs)| !specs.is_empty()).collect())
 }

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use base::lock;
 use bincode::config::{Configuration, Limit, LittleEndian, Varint, standard};
 use e2e_impactd_proto::{Error, Result};
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use repo::snapshot::Stamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::data::Recording;
-use crate::engine::Workspace;
-use crate::snapshot::Stamp;
-use crate::threads::lock;
+use crate::workspace::Workspace;
 
 const FORMAT: &str = "e2e-impactd recording ";
 const VERSION: u32 = 1;

@@ -12,8 +12,8 @@ pub use self::data::Recording;
 pub use self::doctor::problems;
 pub use self::file::find;
 pub use self::make::{begin, finish, merge};
-use crate::repo_path::RepoPath;
-use crate::snapshot::{BlobId, Snapshot};
+use base::repo_path::RepoPath;
+use base::snapshot::{BlobId, Snapshot};
 
 fn snapshot_of(checkout: &data::Checkout) -> Snapshot {
     let entry = |file: &data::File| Some((RepoPath::new(&file.path), BlobId::try_from(&file.blob[..]).ok()?));

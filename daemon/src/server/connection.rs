@@ -4,19 +4,18 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use e2e_impactd_proto::wire::{self, Call, GREETING, HEARTBEAT, MAX_CALL_BYTES, Reply};
+use base::lock;
+use e2e_impactd_proto::wire;
+use e2e_impactd_proto::wire::{Call, GREETING, HEARTBEAT, MAX_CALL_BYTES, Reply};
 use interprocess::local_socket::tokio::Stream;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::time::timeout;
 
 use super::worker::Outcome;
 use super::{Ending, Shared};
-use crate::threads::lock;
 
 /// For a client to send its call, and to take each reply.
 const CLIENT_PATIENCE: Duration = Duration::from_secs(5);
-/// For an earlier request to finish, unless that one is indexing, which the client would have to do as well.
-const QUEUE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn serve(stream: Stream, shared: Arc<Shared>) -> io::Result<()> {
     let ending = match timeout(CLIENT_PATIENCE, read_call(&stream)).await?? {
@@ -35,7 +34,6 @@ pub async fn serve(stream: Stream, shared: Arc<Shared>) -> io::Result<()> {
 
 async fn answer(stream: &Stream, shared: &Shared, request: Vec<u8>) -> io::Result<Option<Ending>> {
     let mut ticket = shared.worker.submit(request);
-    let mut waiting_since = Instant::now();
     let reply = loop {
         *lock(&shared.last_asked) = Instant::now();
         match timeout(HEARTBEAT, &mut ticket.outcome).await {
@@ -43,15 +41,8 @@ async fn answer(stream: &Stream, shared: &Shared, request: Vec<u8>) -> io::Resul
                 Outcome::Answer(answer) => break Reply::Answer(answer),
                 Outcome::TurnedOff => return Ok(Some(Ending::TurnedOff)),
             },
-            Err(_) => {
-                let progress = shared.engine.progress();
-                if progress.is_some() || shared.worker.has_reached(&ticket) {
-                    waiting_since = Instant::now();
-                } else if waiting_since.elapsed() > QUEUE_PATIENCE {
-                    break Reply::Busy;
-                }
-                send(stream, &Reply::Working(progress)).await?;
-            }
+            // Sending fails once the client has gone, which drops the ticket.
+            Err(_) => send(stream, &Reply::Working(shared.engine.progress())).await?,
         }
     };
     send(stream, &reply).await.map(|()| None)

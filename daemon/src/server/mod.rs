@@ -9,21 +9,23 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
+use base::lock;
 use e2e_impactd_proto::address::Address;
 use e2e_impactd_proto::{Error, Result, wire};
 use interprocess::local_socket::ListenerOptions;
 use interprocess::local_socket::tokio::prelude::*;
+use repo::Location;
 use tokio::sync::mpsc;
 
 use self::claim::Claim;
 use self::worker::Worker;
 use crate::engine::Engine;
-use crate::location::Location;
-use crate::threads::lock;
+use crate::threads::STACK_BYTES;
 
 const DEFAULT_IDLE: Duration = Duration::from_secs(2 * 60 * 60);
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 const LOG_BYTES_AT_MOST: u64 = 1 << 20;
+const REQUESTS_AT_ONCE: usize = 16;
 /// After `accept` fails, as it does when descriptors run out.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
@@ -69,9 +71,15 @@ impl Server {
 
     /// Serves until there is a reason to stop. The caller must then exit, which is what lets the next daemon in.
     pub fn serve(self) -> Result<Ending> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_serve)?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .thread_stack_size(STACK_BYTES)
+            .max_blocking_threads(REQUESTS_AT_ONCE)
+            .enable_all()
+            .build()
+            .map_err(cannot_serve)?;
         let engine = Arc::new(Engine::watching(self.location.clone()));
         let ending = runtime.block_on(self.listen(&engine));
+        runtime.shutdown_background();
         engine.close();
         if matches!(ending, Ok(Ending::RepositoryGone)) {
             let _ = fs::remove_file(&self.address.log);

@@ -4,17 +4,16 @@ mod rank;
 mod sources;
 mod words;
 
-use e2e_impactd_proto::terms::{Confidence, Reason, Signal, Tier};
-use e2e_impactd_proto::wording;
-use e2e_impactd_proto::{Error, Result};
-
 pub use self::rank::{Matches, relevance};
 pub use self::words::Words;
-use crate::impact::{Edge, Tracer};
-use crate::model::{Model, SpecId};
-use crate::repo_path;
-use crate::select::{Catalogue, Findings, names};
-use crate::snapshot::Snapshot;
+use base::repo_path;
+use base::snapshot::Snapshot;
+use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
+use e2e_impactd_proto::{Error, Result, wording};
+use facts::{At, FileId};
+use impact::select::{Catalogue, Findings, names};
+use impact::{Edge, Lead, Tracer};
+use model::{Model, SpecId};
 
 /// Longer text is a document, whose many words would match every spec.
 const MAX_BYTES: usize = 20_000;
@@ -84,15 +83,11 @@ impl<'a> Description<'a> {
             .filter_map(|((&spec, matches), relevance)| {
                 let hit = matches.strongest()?;
                 let is_strong = relevance >= STRONG && hit.weight >= weight::ROUTE;
-                let reason = Reason {
-                    signal: Signal::Description,
-                    value: format!("{} in {}", matches.words().join(", "), hit.text),
-                    confidence: if is_strong { self.confidence() } else { Confidence::Low },
-                    changed: SOURCE.to_owned(),
-                    via: Vec::new(),
-                    at: format!("{}:1", model.specs()[spec].path),
-                };
-                Some(Edge { spec, tier: if is_strong { Tier::MustRun } else { Tier::ShouldRun }, reason })
+                let value = format!("{} in {}", matches.words().join(", "), hit.text);
+                let (tier, confidence) =
+                    if is_strong { (Tier::MustRun, self.confidence()) } else { (Tier::ShouldRun, Confidence::Low) };
+                let at = At::top(FileId::named(&model.specs()[spec].path));
+                Some(Edge::new(spec, tier, Lead::direct(Signal::Description, value, confidence, SOURCE), at))
             })
             .collect()
     }

@@ -1,19 +1,20 @@
 //! The source files that a description seems to mean, and the specs that they lead to.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use e2e_impactd_proto::Result;
+use base::change::ChangedFile;
+use base::repo_path;
+use base::repo_path::RepoPath;
+use base::snapshot::Snapshot;
 use e2e_impactd_proto::terms::{Confidence, Side, Signal, Tier};
-use e2e_impactd_proto::wording;
+use e2e_impactd_proto::{Result, wording};
+use impact::select::Findings;
+use impact::{FileImpact, Tracer};
+use lang_js::Grammar;
+use model::Model;
 
 use super::{Description, Matches, relevance, weight};
-use crate::change::ChangedFile;
-use crate::extract::Grammar;
-use crate::impact::{FileImpact, Tracer};
-use crate::model::Model;
-use crate::repo_path::{self, RepoPath};
-use crate::select::Findings;
-use crate::snapshot::Snapshot;
 
 /// The share of the best file's score that another needs.
 const LIKELY: f32 = 0.5;
@@ -35,7 +36,7 @@ pub fn climb(description: &Description, tracer: &Tracer, snapshot: &Snapshot, fi
     };
     let has_narrow = !findings.edges.is_empty() || impacts.iter().any(|one| !one.edges.is_empty() && !is_wide(one));
     let mut doubtful = Vec::new();
-    for impact in impacts.iter_mut().filter(|impact| !named.contains(&impact.path)) {
+    for impact in impacts.iter_mut().filter(|impact| !named.contains(&impact.path)).map(Arc::make_mut) {
         if has_narrow && is_wide(impact) {
             doubtful.push(impact.path.clone());
             impact.causes.clear();
@@ -50,8 +51,8 @@ pub fn climb(description: &Description, tracer: &Tracer, snapshot: &Snapshot, fi
         let files = wording::some(doubtful, 6);
         findings.unknowns.push(format!("Whether the change touches {files}, which would run more of the suite."));
     }
-    for edge in impacts.iter_mut().flat_map(|impact| &mut impact.edges) {
-        edge.reason.confidence = edge.reason.confidence.min(description.confidence());
+    for edge in impacts.iter_mut().flat_map(|impact| &mut Arc::make_mut(impact).edges) {
+        Arc::make_mut(&mut edge.reason).confidence = edge.reason.confidence.min(description.confidence());
     }
     impacts.retain(|impact| !impact.edges.is_empty() || !impact.causes.is_empty() || !impact.places.is_empty());
     findings.impacts = impacts;

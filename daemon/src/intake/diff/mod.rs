@@ -4,19 +4,19 @@ mod parse;
 
 use std::sync::Arc;
 
+use base::change::ChangedFile;
+use base::repo_path;
+use base::repo_path::RepoPath;
+use base::snapshot::{BlobId, Snapshot};
 use diffy::Patch;
 use e2e_impactd_proto::query::{Document, IntakeKind};
 use e2e_impactd_proto::terms::{Status, Warning};
-use e2e_impactd_proto::wording;
-use e2e_impactd_proto::{Error, Result};
+use e2e_impactd_proto::{Error, Result, wording};
 use rustc_hash::FxHashMap;
 
 use self::parse::{Step, normal_text};
 use super::{BY_CONTENT, Change};
-use crate::change::ChangedFile;
-use crate::engine::Workspace;
-use crate::repo_path::{self, RepoPath};
-use crate::snapshot::{BlobId, Snapshot};
+use crate::workspace::Workspace;
 
 /// All that a diff, or a series of them, does to one file.
 struct History<'a> {
@@ -191,7 +191,7 @@ impl Checkout<'_> {
     /// The checkout's own content on both sides, for a file that is binary or that the diff does not fit.
     fn as_it_is(&self, history: &History) -> Option<Sides> {
         let own = history.to.iter().chain(&history.from).find_map(|path| self.snapshot.get(path).copied());
-        let is_opaque = history.to.iter().chain(&history.from).all(|path| crate::extract::Grammar::of(path).is_none());
+        let is_opaque = history.to.iter().chain(&history.from).all(|path| lang_js::Grammar::of(path).is_none());
         // Who uses an image does not depend on what it shows, so any content stands in for one that comes or goes.
         let is_stood_in_for = is_opaque && history.patches.is_none() && history.from.is_some() != history.to.is_some();
         let blob = own.or_else(|| is_stood_in_for.then(|| self.workspace.add_blob(vec![0])))?;

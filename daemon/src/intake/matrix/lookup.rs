@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use impact::config;
+use impact::config::Anchor;
+use impact::select::names;
+use model::{Spec, SpecId};
+
 use super::ids;
 use super::table::Row;
-use crate::config::{self, Anchor};
-use crate::model::{Spec, SpecId};
-use crate::select::names;
 
 /// Each spec's names, in lower case.
 pub struct Index(Vec<Names>);

@@ -6,18 +6,20 @@ mod table;
 
 use std::collections::BTreeSet;
 
-use e2e_impactd_proto::Result;
+use base::repo_path;
+use base::repo_path::RepoPath;
 use e2e_impactd_proto::query::{Document, MatrixTest, Requirement, Traceability};
-use e2e_impactd_proto::terms::{Confidence, Framework, Reason, Side, Signal, Tier, Warning};
-use e2e_impactd_proto::wording;
+use e2e_impactd_proto::terms::{Confidence, Framework, Side, Signal, Tier, Warning};
+use e2e_impactd_proto::{Result, wording};
+use facts::{At, FileId};
+use impact::config::Anchor;
+use impact::select::Findings;
+use impact::{Edge, Lead, config};
+use model::{Spec, SpecId};
 
 use self::table::Row;
-use super::description::{self, Description, Matches, Words, weight};
-use crate::config::{self, Anchor};
-use crate::impact::Edge;
-use crate::model::{Spec, SpecId};
-use crate::repo_path::{self, RepoPath};
-use crate::select::Findings;
+use super::description;
+use super::description::{Description, Matches, Words, weight};
 
 pub struct Matrix {
     name: String,
@@ -85,17 +87,9 @@ impl Matrix {
             .collect();
         let mut requirements = Vec::new();
         for (entry, tie) in entries.iter().zip(ties).filter_map(|(entry, tie)| Some((entry, tie?))) {
-            findings.edges.extend(entry.specs.iter().map(|&(spec, line)| Edge {
-                spec,
-                tier: tie.tier,
-                reason: Reason {
-                    signal: Signal::Requirement,
-                    value: entry.rows[0].requirement.clone(),
-                    confidence: tie.confidence,
-                    changed: tie.changed.clone(),
-                    via: Vec::new(),
-                    at: format!("{}:{line}", self.name),
-                },
+            findings.edges.extend(entry.specs.iter().map(|&(spec, line)| {
+                let lead = Lead::direct(Signal::Requirement, &entry.rows[0].requirement, tie.confidence, &tie.changed);
+                Edge::new(spec, tie.tier, lead, At { file: FileId::named(&self.name), line: line as u32 })
             }));
             let paths: BTreeSet<_> = entry.specs.iter().map(|&(spec, _)| specs[spec].path.to_string()).collect();
             requirements.push(Requirement {

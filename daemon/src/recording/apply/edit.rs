@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use base::repo_path::RepoPath;
+use facts::{Binding, MODULE, Role};
+use facts::{FileId, Node, Target};
+use impact::Tracer;
+use model::Model;
+use model::graph::Standing;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::extract::facts::{Binding, MODULE, Role};
-use crate::graph::Standing;
-use crate::impact::Tracer;
-use crate::project::{FileId, Node, Target};
 use crate::recording::outline::{Outline, Parsed, TOP, name_hash};
-use crate::repo_path::RepoPath;
 
 /// A climb through more declarations than this is left to tracing.
 const MAX_DECLARATIONS: usize = 400;
@@ -43,8 +44,8 @@ impl Edit {
     /// `file` is in the tracer's model. Without `old`, all of it counts as changed.
     pub fn of(tracer: &Tracer, file: FileId, old: Option<&Outline>) -> Self {
         let project = &tracer.model.project;
-        let path = &project[file].path;
-        let Some(new) = Parsed::read(path, project[file].blob, tracer.library) else {
+        let path = file.value();
+        let Some(new) = Parsed::read(path, project.blob(file), tracer.library) else {
             return Self::of_lost_file(path, old);
         };
         let mut search = Search { tracer, edit: Self::default(), seen: FxHashSet::default(), pending: Vec::new() };
@@ -122,11 +123,10 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn start_at(&mut self, file: FileId, parsed: &Parsed, span: Range<usize>) {
-        let source = &self.tracer.model.project[file];
         for function in parsed.functions_in(span.clone()) {
-            self.edit.touch(&source.path, parsed, function, How::Affected);
+            self.edit.touch(&file, parsed, function, How::Affected);
         }
-        let inside = source.facts.numbered().filter(|(_, decl)| {
+        let inside = self.tracer.model.project.facts(file).numbered().filter(|(_, decl)| {
             let (start, end) = (decl.span.start as usize, decl.span.end as usize);
             start < end && span.start <= start && end <= span.end
         });
@@ -142,16 +142,16 @@ impl Search<'_> {
     }
 
     fn climb(&mut self) {
-        let (project, graph) = (&self.tracer.model.project, self.tracer.model.graph());
+        let Model { project, graph, scope, .. } = self.tracer.model;
         while let Some(node) = self.pending.pop() {
             self.edit.is_open_ended |= self.acts_by_itself(node) || self.seen.len() > MAX_DECLARATIONS;
             if node.decl == MODULE || self.seen.len() > MAX_DECLARATIONS {
                 continue;
             }
-            for user in graph.edges.users(node) {
+            for user in graph.edges.users(project, node) {
                 // Tracing knows exactly which specs run test code.
                 let is_app = !matches!(graph.standing(user.file), Standing::Test | Standing::Inert(_));
-                if is_app && !graph.is_sibling(project[user.file].package) {
+                if is_app && !scope.is_sibling(project.package_of(user.file)) {
                     self.enter(node, user);
                 }
             }
@@ -160,12 +160,13 @@ impl Search<'_> {
 
     /// Whether a declaration runs on loading, or is read by a framework and not by code that can be followed.
     fn acts_by_itself(&self, node: Node) -> bool {
-        let (project, graph) = (&self.tracer.model.project, self.tracer.model.graph());
+        let Model { project, graph, .. } = self.tracer.model;
         let role = &project.decl(node).role;
-        let is_exported = project[node.file].facts.exports.iter().any(|&(_, decl)| decl == node.decl);
+        let is_exported = project.facts(node.file).exports.iter().any(|&(_, decl)| decl == node.decl);
         let is_conventional =
             graph.routes.is_route_file(node.file) || matches!(graph.standing(node.file), Standing::Shell(_));
-        let is_unused = || graph.edges.users(node).all(|user| project.decl(user).role == Role::Member(node.decl));
+        let is_unused =
+            || graph.edges.users(project, node).all(|user| project.decl(user).role == Role::Member(node.decl));
         node.decl == MODULE
             || !matches!(role, Role::Plain | Role::Member(_) | Role::Alias | Role::Star(_))
             || is_exported && is_conventional
@@ -175,7 +176,7 @@ impl Search<'_> {
     /// Finds where in `user` the declaration `used` is named.
     fn enter(&mut self, used: Node, user: Node) {
         let project = &self.tracer.model.project;
-        let (file, decl) = (&project[user.file], project.decl(user));
+        let (facts, decl) = (project.facts(user.file), project.decl(user));
         if matches!(decl.role, Role::Alias | Role::Star(_)) {
             return self.push(user);
         }
@@ -185,7 +186,7 @@ impl Search<'_> {
         };
         let names = self.names_for(used, user.file);
         let named = parsed.mentions_in(0..usize::MAX).filter(|(name, _)| names.contains(name));
-        let inside = named.filter(|(_, mention)| file.facts.decl_at(mention.span.start as u32) == user.decl);
+        let inside = named.filter(|(_, mention)| facts.decl_at(mention.span.start as u32) == user.decl);
         let mut functions: BTreeSet<_> = inside.map(|(_, mention)| mention.function).collect();
         // A template names things in ways of its own.
         functions.extend(parsed.component);
@@ -194,7 +195,7 @@ impl Search<'_> {
             self.push(user);
         }
         for function in functions.into_iter().filter(|&function| function != TOP) {
-            self.edit.touch(&file.path, &parsed, function, How::Affected);
+            self.edit.touch(&user.file, &parsed, function, How::Affected);
         }
     }
 
@@ -202,7 +203,7 @@ impl Search<'_> {
     fn names_for(&self, used: Node, file: FileId) -> Vec<&str> {
         let project = &self.tracer.model.project;
         let owner = if let Role::Member(owner) = project.decl(used).role { owner } else { used.decl };
-        let exports = &project[used.file].facts;
+        let exports = project.facts(used.file);
         let means_it = |binding: &Binding| match binding {
             Binding::Local(decl) => file == used.file && *decl == owner,
             Binding::Import { specifier, imported } => {
@@ -210,11 +211,10 @@ impl Search<'_> {
                     && exports.export(imported).is_none_or(|decl| decl == owner || decl == used.decl)
             }
         };
-        project[file].facts.bindings.iter().filter(|(_, binding)| means_it(binding)).map(|(name, _)| &**name).collect()
+        project.facts(file).bindings.iter().filter(|(_, binding)| means_it(binding)).map(|(name, _)| &**name).collect()
     }
 
     fn parsed(&self, file: FileId) -> Option<Arc<Parsed>> {
-        let file = &self.tracer.model.project[file];
-        Parsed::read(&file.path, file.blob, self.tracer.library)
+        Parsed::read(&file, self.tracer.model.project.blob(file), self.tracer.library)
     }
 }

@@ -5,24 +5,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
+use base::change::ChangedFile;
+use base::lock;
+use base::snapshot::{Snapshot, differences};
+use e2e_impactd_proto::CONFIG_FILE;
 use e2e_impactd_proto::record::{Freshness, NotFresh};
 use e2e_impactd_proto::terms::{CauseKind, Signal, Status};
 use e2e_impactd_proto::{Error, Result};
+use facts::Kind;
+use impact::{FileImpact, Tracer};
+use model::Model;
 use rustc_hash::FxHashMap;
 
 use super::edit::Edit;
 use super::witness::Witness;
-use crate::change::ChangedFile;
-use crate::engine::Workspace;
-use crate::impact::{FileImpact, Tracer};
-use crate::location::CONFIG_FILE;
-use crate::model::Model;
-use crate::project::kinds;
 use crate::recording::data::{Checkout, Recording};
 use crate::recording::outline::{Language, Outline, Parsed, TOP};
 use crate::recording::snapshot_of;
-use crate::snapshot::{Snapshot, differences};
-use crate::threads::lock;
+use crate::workspace::Workspace;
 
 /// Ordered from best to worst.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,7 +121,7 @@ impl Drift {
         let recorded = Arc::new(snapshot_of(checkout));
         let mut differing = differences(&recorded, base);
         // Neither takes part in a run.
-        differing.retain(|(path, ..)| ![CONFIG_FILE, crate::learn::FILE_NAME].contains(&path.as_str()));
+        differing.retain(|(path, ..)| ![CONFIG_FILE, e2e_impactd_proto::learn::FILE_NAME].contains(&path.as_str()));
         let mut drift = Self::default();
         if differing.is_empty() {
             return Ok(drift);
@@ -165,11 +165,13 @@ impl Drift {
         let Some(id) = tracer.model.project.id(path) else {
             // Whatever imported a script has changed with it.
             loads().for_each(|(run, loaded)| run.paths(run.crowd(loaded.crowds[TOP])).for_each(&mut reach));
+            let nature = tracer.model.project.languages.nature(path);
+            let is_config = nature.inert.is_none() && nature.is(Kind::BUILD_CONFIG | Kind::BUILD_CONFIG_AT_TOP);
             let is_harmless = Language::of(path).is_some()
-                || kinds::inert_kind(path).is_some()
+                || nature.inert.is_some()
                 || checkout.file(path).is_none_or(|file| !file.is_committed);
             match traced {
-                _ if is_harmless && !kinds::is_build_config(&tracer.model.project, path) => {}
+                _ if is_harmless && !is_config => {}
                 Some(traced) => self.add_traced(&traced, tracer.model, &cause, None),
                 None => self.all = Some(cause),
             }

@@ -5,23 +5,25 @@ mod fresh;
 mod witness;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
+use base::change::ChangedFile;
+use base::repo_path::RepoPath;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::record::Freshness;
-use e2e_impactd_proto::terms::{CauseKind, Confidence, Reason, RunAllCause, Side, Signal, Status, Tier};
+use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Side, Signal, Status, Tier};
+use facts::{At, FileId};
+use impact::config::Uncovered;
+use impact::{Edge, FileImpact, Lead, Tracer};
+use model::SpecId;
 
 use self::edit::{Edit, How};
 use self::fresh::{State, States};
 use self::witness::{Runners, Witness};
 use super::data::Recording;
 use super::outline::{Language, Outline, Parsed};
-use crate::change::ChangedFile;
-use crate::config::Uncovered;
-use crate::engine::Workspace;
-use crate::impact::{Edge, FileImpact, Tracer};
 use crate::intake::Change;
-use crate::model::SpecId;
-use crate::repo_path::RepoPath;
+use crate::workspace::Workspace;
 
 /// `impacts` has one entry for each changed file. Gives nothing where there is no recording.
 pub fn amend(
@@ -29,7 +31,7 @@ pub fn amend(
     named: &[String],
     change: &Change,
     tracer: &Tracer,
-    impacts: &mut [FileImpact],
+    impacts: &mut [Arc<FileImpact>],
 ) -> Result<Option<Freshness>> {
     let Some(recording) = super::find(workspace, named)? else { return Ok(None) };
     let states = States::at(workspace, &recording, &change.old, tracer)?;
@@ -37,11 +39,12 @@ pub fn amend(
     let own_files: Vec<_> = named.iter().filter_map(|name| workspace.repo_path(name).ok()).collect();
     for (file, impact) in change.files.iter().zip(impacts) {
         if own_files.contains(&file.path) {
+            let impact = Arc::make_mut(impact);
             (impact.side, impact.harmless) = (Side::Inert, Some("a recording".to_owned()));
             impact.edges.clear();
             impact.causes.clear();
         } else if Language::of(&file.path).is_some() && !tracer.config.inert.is_match(file.path.as_str()) {
-            amender.amend(file, impact);
+            amender.amend(file, Arc::make_mut(impact));
         }
     }
     Ok(Some(states.summary(tracer.model)))
@@ -114,13 +117,18 @@ impl Amender<'_> {
             let is_direct = runners.path == *file.old_path.as_ref().unwrap_or(&file.path);
             let (tier, via) = match is_direct {
                 true => (Tier::MustRun, Vec::new()),
-                false => (Tier::ShouldRun, vec![runners.path.to_string()]),
+                false => (Tier::ShouldRun, vec![FileId::named(&runners.path)]),
             };
             for &(run, crowd) in runners.by_run.iter().filter(|(_, crowd)| done.insert(std::ptr::from_ref(*crowd))) {
                 for spec in run.paths(crowd).filter_map(|spec| self.tracer.model.spec_id(spec)) {
                     edges.entry(spec).or_insert_with(|| {
-                        let reason = self.reason(spec, &file.path, format!("ran {}", runners.label), Confidence::High);
-                        Edge { spec, tier, reason: Reason { via: via.clone(), ..reason } }
+                        let lead = Lead::direct(
+                            Signal::Measured,
+                            format!("ran {}", runners.label),
+                            Confidence::High,
+                            &file.path,
+                        );
+                        self.edge(spec, tier, Lead { via: via.clone(), ..lead })
                     });
                 }
             }
@@ -155,14 +163,14 @@ impl Amender<'_> {
         if others.len() == vouchers.len() || is_undecided || is_global && is_run_by_all() {
             return;
         }
-        let ran_everything = crate::select::binding_causes(impact, self.tracer.config).next().is_some();
+        let ran_everything = impact::select::binding_causes(impact, self.tracer.config).next().is_some();
         impact.edges.retain(|edge| !vouchers[edge.spec] || !is_indirect(edge.reason.signal));
         impact.causes.clear();
         if ran_everything && !all.is_empty() {
             let unsure = others.into_iter().filter(|spec| !executed.contains_key(spec));
             for spec in unsure {
-                let reason = self.reason(spec, &impact.path, "no fresh record".to_owned(), Confidence::Low);
-                impact.edges.push(Edge { spec, tier: Tier::ShouldRun, reason });
+                let lead = Lead::direct(Signal::Measured, "no fresh record", Confidence::Low, &impact.path);
+                impact.edges.push(self.edge(spec, Tier::ShouldRun, lead));
             }
         }
         match idle {
@@ -172,9 +180,8 @@ impl Amender<'_> {
         }
     }
 
-    fn reason(&self, spec: SpecId, changed: &str, value: String, confidence: Confidence) -> Reason {
-        let at = format!("{}:1", self.tracer.model.specs()[spec].path);
-        Reason { signal: Signal::Measured, value, confidence, changed: changed.to_owned(), via: Vec::new(), at }
+    fn edge(&self, spec: SpecId, tier: Tier, lead: Lead) -> Edge {
+        Edge::new(spec, tier, lead, At::top(self.tracer.model.suites.spec_files()[spec]))
     }
 }
 

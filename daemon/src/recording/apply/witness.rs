@@ -3,17 +3,17 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use base::repo_path::RepoPath;
 use e2e_impactd_proto::record::Side;
+use facts::{FileId, ShellPart};
+use impact::Tracer;
+use model::graph::Standing;
 use roaring::RoaringBitmap;
 use rustc_hash::FxHashSet;
 
 use super::edit::{Edit, How};
-use crate::graph::{ENTRY_POINT, Standing};
-use crate::impact::Tracer;
-use crate::project::{FileId, kinds};
 use crate::recording::data::{Recording, Run};
 use crate::recording::outline::Language;
-use crate::repo_path::RepoPath;
 
 /// Frameworks that run an app's scripts on a server too.
 const SERVING: &[&str] = &["astro", "next", "nuxt", "remix", "server routes", "sveltekit"];
@@ -112,18 +112,22 @@ impl<'a> Witness<'a> {
     fn out_of_sight(&self) -> &FxHashSet<FileId> {
         self.out_of_sight.get_or_init(|| {
             let model = self.tracer.model;
-            let (project, graph) = (&model.project, model.graph());
+            let (project, graph) = (&model.project, &model.graph);
             let is_unseen_start = |&file: &FileId| {
-                let (source, standing) = (&project[file], graph.standing(file));
+                let standing = graph.standing(file);
                 let is_start = matches!(standing, Standing::Shell(_))
-                    && (standing == Standing::Shell(ENTRY_POINT) || kinds::is_build_config(project, &source.path));
+                    && (standing == Standing::Shell(ShellPart::EntryPoint) || project.is_build_config(file));
                 is_start
-                    && Language::of(&source.path).is_some()
-                    && !graph.is_sibling(source.package)
-                    && self.recording.runs().all(|run| !run.loaded.contains_key(source.path.as_str()))
+                    && Language::of(&file).is_some()
+                    && !model.scope.is_sibling(project.package_of(file))
+                    && self.recording.runs().all(|run| !run.loaded.contains_key(file.path()))
             };
-            let runners = model.plans.iter().flat_map(|plan| plan.config.iter().chain(&plan.global_files).copied());
-            project.import_closure(project.ids().filter(is_unseen_start).chain(runners), |_| true).into_iter().collect()
+            let runners = model
+                .suites
+                .plans()
+                .iter()
+                .flat_map(|plan| plan.setup.suite.value().config.iter().chain(&plan.setup.global_files).copied());
+            project.import_closure(project.files().iter().copied().filter(is_unseen_start).chain(runners)).collect()
         })
     }
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use base::repo_path::{join, parent};
 use oxc_sourcemap::SourceMap;
 use rustc_hash::FxHashMap;
 
 use super::logs::{Hits, Script};
 use super::sources::{Identity, SourceId, Sources};
 use crate::recording::outline::{Language, Parsed, TOP};
-use crate::repo_path::{join, parent};
 
 /// A function of a file.
 pub type Ran = (SourceId, usize);

@@ -20,6 +20,7 @@ use e2e_impactd_proto::query::Share;
 use e2e_impactd_proto::record::{MeasuredSide, Plan, Record, Recorded, RecordedSpec};
 use e2e_impactd_proto::terms::Framework;
 use e2e_impactd_proto::{Error, Result};
+use model::Model;
 use roaring::RoaringBitmap;
 
 use self::flaws::Fault;
@@ -31,8 +32,7 @@ use self::tally::Tally;
 use super::data::{Checkout, File, Run};
 use super::file::{self, ENCODING};
 use super::outline::TOP;
-use crate::engine::Workspace;
-use crate::model::Model;
+use crate::workspace::Workspace;
 
 const START_FILE: &str = "start";
 
@@ -44,9 +44,9 @@ struct Start {
 }
 
 /// Says what to run, once it is sure that the result can be kept.
-pub fn begin(workspace: &Workspace, request: &Record, config: Option<&str>) -> Result<Plan> {
-    let (git, snapshot, model) = (workspace.git()?, workspace.snapshot()?, workspace.model()?);
-    let plan = plan(&model, crate::query::suite(workspace, &model, config)?)?;
+pub fn begin(workspace: &Workspace, request: &Record, model: &Model, suite: Option<usize>) -> Result<Plan> {
+    let (git, snapshot) = (workspace.git()?, workspace.snapshot()?);
+    let plan = plan(model, suite)?;
     let output = output(workspace, request.output.as_deref())?;
     file::read_or_start(&output)?;
     file::prepare_folder(&output)?;

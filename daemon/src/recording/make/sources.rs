@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use base::library::Library;
+use base::repo_path::{RepoPath, file_name};
+use base::snapshot::{BlobId, Snapshot};
 use rustc_hash::FxHashMap;
 
-use crate::library::Library;
 use crate::recording::outline::{Language, Parsed};
-use crate::repo_path::{RepoPath, file_name};
-use crate::snapshot::{BlobId, Snapshot};
 
 /// An index into [`Sources`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use model::Model;
 use roaring::RoaringBitmap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::flaws::{Fault, Flaws};
 use super::logs::{Log, Report, Test};
 use super::owners::{Owners, relative};
-use crate::model::Model;
 use crate::recording::data::SpecRecord;
 
 /// What Playwright reported in this run.

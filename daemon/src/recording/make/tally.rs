@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use e2e_impactd_proto::record::Side;
+use model::Model;
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
 use rustc_hash::FxHashMap;
@@ -15,7 +16,6 @@ use super::owners::Owners;
 use super::reuse;
 use super::sources::{SourceId, Sources};
 use super::unmapped::Telltales;
-use crate::model::Model;
 use crate::recording::data::{Crowd, CrowdId, Loaded, Run};
 use crate::recording::outline::TOP;
 

@@ -6,13 +6,12 @@
 use std::collections::BTreeSet;
 
 use aho_corasick::AhoCorasick;
+use base::repo_path::{RepoPath, file_name, stem};
+use facts::FileId;
+use model::Model;
 use rustc_hash::FxHashMap;
 
-use crate::model::Model;
-use crate::project::FileId;
-use crate::project::kinds::is_build_config;
 use crate::recording::outline::Language;
-use crate::repo_path::{RepoPath, file_name, stem};
 
 /// A shorter string is in any script.
 const MIN_STRING_BYTES: usize = 5;
@@ -32,13 +31,16 @@ pub struct Telltales<'a> {
 impl<'a> Telltales<'a> {
     pub fn new(model: &'a Model) -> Self {
         let project = &model.project;
-        let mut files = model.graph().files_under_test(project);
-        files.retain(|&file| {
-            Language::of(&project[file].path).is_some() && !is_build_config(project, &project[file].path)
-        });
+        let is_shipped = |&file: &FileId| {
+            model.graph.is_app_code(file)
+                && !model.scope.is_sibling(project.package_of(file))
+                && !project.is_build_config(file)
+        };
+        let files: Vec<_> =
+            project.files().iter().copied().filter(|file| is_shipped(file) && Language::of(file).is_some()).collect();
         let mut holders: FxHashMap<&str, BTreeSet<FileId>> = FxHashMap::default();
         for &file in &files {
-            let pieces = model.declared_text(&project[file].path).into_iter().flat_map(|text| text.split(is_unsteady));
+            let pieces = model.declared_text(file.path()).into_iter().flat_map(|text| text.split(is_unsteady));
             for piece in pieces.map(str::trim).filter(|piece| piece.len() >= MIN_STRING_BYTES) {
                 holders.entry(piece).or_default().insert(file);
             }
@@ -66,11 +68,11 @@ impl<'a> Telltales<'a> {
         let showing = counts.into_iter().filter(|&(file, count)| count >= least && count * 2 >= self.totals[&file]);
         let chunk = location.map(file_name).unwrap_or_default();
         let namesakes = self.files.iter().copied().filter(|&file| {
-            let stem = stem(&project[file].path);
+            let stem = stem(file.path());
             chunk.strip_prefix(stem).is_some_and(|rest| is_chunk_suffix(rest) && !stem.is_empty())
         });
         let roots: BTreeSet<_> = showing.map(|(file, _)| file).chain(namesakes).collect();
-        project.import_closure(roots, |_| true).into_iter().map(|file| &project[file].path).collect()
+        project.import_closure(roots).map(FileId::value).collect()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use lang_js::Grammar;
+
 use super::walk::Walk;
 use super::{Extent, Statement, TOP, mix};
-use crate::extract::Grammar;
 
 /// Blocks that are no part of the template.
 const BLOCKS: &[&str] = &["script", "style", "route"];

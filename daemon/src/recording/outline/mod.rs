@@ -16,12 +16,12 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub use self::caches::Keeper;
 use self::walk::Walk;
-use crate::extract::Grammar;
-use crate::extract::parse::decode;
-use crate::library::Library;
-use crate::repo_path::{RepoPath, extension};
-use crate::snapshot::BlobId;
-use crate::threads::lock;
+use base::decode;
+use base::library::Library;
+use base::lock;
+use base::repo_path::{RepoPath, extension};
+use base::snapshot::BlobId;
+use lang_js::Grammar;
 
 /// The first function of every file stands for the code outside all others.
 pub const TOP: usize = 0;

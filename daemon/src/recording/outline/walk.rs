@@ -5,14 +5,14 @@
 
 use std::ops::Range;
 
+use lang_js::parse::parse;
+use lang_js::{Grammar, MAX_NESTING};
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Parser};
 
 use super::caches::Caches;
 use super::syntax::{self, field, is, last_name};
 use super::{Extent, Function, Language, Mention, Parsed, Statement, TOP, mix, name_hash};
-use crate::extract::parse::parse;
-use crate::extract::{Grammar, MAX_NESTING};
 
 /// Calls in a component's instance script that a framework moves out of the component.
 const HOISTED: &[&str] = &["definePageMeta", "defineRouteRules"];

@@ -1,0 +1,110 @@
+//! Globs and regular expressions as JavaScript tools read them, extglobs and lookahead included.
+
+use regress::Regex;
+
+use crate::pattern::HOLE;
+
+pub struct Matcher {
+    regex: Regex,
+    folder: String,
+}
+
+impl Matcher {
+    /// Matches a whole path. A hole matches anything.
+    pub fn glob(glob: &str, ignores_case: bool) -> Option<Self> {
+        let matcher = Self::regex(&format!("^{}$", translate(glob)), if ignores_case { "i" } else { "" })?;
+        let folder = if ignores_case { "" } else { fixed_folder(glob) };
+        Some(Self { folder: folder.to_owned(), ..matcher })
+    }
+
+    pub fn regex(source: &str, flags: &str) -> Option<Self> {
+        Regex::with_flags(source, flags).ok().map(|regex| Self { regex, folder: String::new() })
+    }
+
+    /// The folder that holds all that it matches.
+    pub fn folder(&self) -> &str {
+        &self.folder
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        self.regex.find(path).is_some()
+    }
+}
+
+/// A glob that matches `text` literally.
+pub fn escape(text: &str) -> String {
+    text.chars()
+        .flat_map(|letter| "*?[]{}()!@+\\".contains(letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
+}
+
+/// The folders at the start of a glob that hold no wildcard.
+pub fn fixed_folder(glob: &str) -> &str {
+    let fixed = glob.find(['*', '?', '[', '{', '(', '\\', HOLE]).map_or(glob, |at| &glob[..at]);
+    crate::repo_path::parent(fixed)
+}
+
+/// The `glob` crates have no extglobs, and Playwright's default pattern is one.
+fn translate(glob: &str) -> String {
+    let mut regex = String::new();
+    let mut closers = Vec::new();
+    let mut rest = glob;
+    while let Some(letter) = rest.chars().next() {
+        let starts_segment = rest.len() == glob.len() || glob[..glob.len() - rest.len()].ends_with(['/', '{', ',']);
+        let mut length = letter.len_utf8();
+        match letter {
+            '@' | '?' | '*' | '+' | '!' if rest[1..].starts_with('(') => {
+                regex += if letter == '!' { "(?:(?!" } else { "(?:" };
+                closers.push(match letter {
+                    '?' => ")?",
+                    '*' => ")*",
+                    '+' => ")+",
+                    '!' => ")[^/]*?)",
+                    _ => ")",
+                });
+                length = 2;
+            }
+            '*' if starts_segment && rest.starts_with("**/") => (regex, length) = (regex + "(?:.*/)?", 3),
+            '*' if starts_segment && rest == "**" => (regex, length) = (regex + ".*", 2),
+            '*' => (regex, length) = (regex + "[^/]*", rest.len() - rest.trim_start_matches('*').len()),
+            '?' => regex += "[^/]",
+            HOLE => regex += ".*",
+            '{' => {
+                regex += "(?:";
+                closers.push(")");
+            }
+            '|' | ',' if !closers.is_empty() => regex.push('|'),
+            ')' | '}' if !closers.is_empty() => regex += closers.pop().unwrap_or(")"),
+            '[' if rest.contains(']') => {
+                length = rest.find(']').unwrap_or(0) + 1;
+                regex += &rest[..length].replacen("[!", "[^", 1);
+            }
+            _ => {
+                let literal = if letter == '\\' { rest[1..].chars().next().unwrap_or(letter) } else { letter };
+                length += if letter == '\\' && rest.len() > 1 { literal.len_utf8() } else { 0 };
+                regex.extend(r"\^$.*+?()[]{}|".contains(literal).then_some('\\').into_iter().chain([literal]));
+            }
+        }
+        rest = &rest[length..];
+    }
+    regex
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn globs_match_as_in_minimatch() {
+        let matches = |glob: &str, path: &str| Matcher::glob(glob, false).unwrap().matches(path);
+        let default = "**/*.@(spec|test).?(c|m)[jt]s?(x)";
+        assert!(matches(default, "e2e/a.spec.ts") && matches(default, "a.test.mjs") && !matches(default, "a.spec.py"));
+        assert!(matches("e2e/**.spec.ts", "e2e/a.spec.ts") && !matches("e2e/**.spec.ts", "e2e/deep/a.spec.ts"));
+        assert!(
+            matches("**/*.cy.{js,ts}", "a/b.cy.ts")
+                && matches("!(slow)*.ts", "fast.ts")
+                && !matches("!(slow)*.ts", "slow.ts")
+        );
+        assert!(matches(&format!("{}/*", escape("app/[id]/(a)")), "app/[id]/(a)/page.tsx"));
+    }
+}

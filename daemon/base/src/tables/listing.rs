@@ -1,0 +1,92 @@
+//! Which files there are. A search is recorded by its prefix, so it is redone when a file with that prefix comes or goes.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::Update;
+use super::reads::{self, TableId};
+use crate::ids::FileId;
+use crate::repo_path::ancestors;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Listing {
+    id: TableId,
+    /// Sorted.
+    files: Arc<Vec<FileId>>,
+}
+
+#[derive(Hash)]
+enum Question<'a> {
+    StartsWith(&'a str),
+    IsFile(&'a str),
+    IsFolder(&'a str),
+}
+
+impl Listing {
+    pub fn id(&self, path: &str) -> Option<FileId> {
+        self.record(&Question::IsFile(path));
+        self.files.binary_search_by(|file| file.path().cmp(path)).ok().map(|at| self.files[at])
+    }
+
+    pub fn starting_with(&self, prefix: &str) -> &[FileId] {
+        self.record(&Question::StartsWith(prefix));
+        self.range(prefix)
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.record(&Question::IsFolder(path));
+        self.has_folder(path)
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        path.is_empty() || !self.range(&format!("{path}/")).is_empty()
+    }
+
+    fn range(&self, prefix: &str) -> &[FileId] {
+        let rest = &self.files[self.files.partition_point(|file| file.path() < prefix)..];
+        // Most prefixes have a file or two.
+        let bound = std::iter::successors(Some(2), |bound| Some(bound * 8))
+            .find(|&bound| rest.get(bound).is_none_or(|file| !file.starts_with(prefix)))
+            .map_or(rest.len(), |bound| bound.min(rest.len()));
+        &rest[..rest[..bound].partition_point(|file| file.starts_with(prefix))]
+    }
+
+    fn record(&self, question: &Question) {
+        reads::read_row(self.id, question.slot(), usize::MAX);
+    }
+}
+
+impl Question<'_> {
+    fn slot(&self) -> usize {
+        FxBuildHasher.hash_one(self) as usize
+    }
+}
+
+impl Default for Listing {
+    fn default() -> Self {
+        Self { id: TableId::UNSET, files: Arc::default() }
+    }
+}
+
+impl Update {
+    /// Both lists are sorted.
+    pub fn relist(&mut self, old: &Listing, added: &[FileId], removed: &[FileId]) -> Listing {
+        let mut new = Listing { id: self.next_table(), files: old.files.clone() };
+        if added.is_empty() && removed.is_empty() {
+            return new;
+        }
+        new.files = Arc::new(super::index::patched(&old.files, removed.to_vec(), added.to_vec()));
+        if self.is_first() {
+            return new;
+        }
+        for path in added.iter().chain(removed).map(|file| file.path()) {
+            let ends = path.char_indices().map(|(at, _)| at).chain([path.len()]);
+            let folders = ancestors(path).take_while(|folder| old.has_folder(folder) != new.has_folder(folder));
+            let questions = ends.map(|end| Question::StartsWith(&path[..end])).chain(folders.map(Question::IsFolder));
+            questions.chain([Question::IsFile(path)]).for_each(|question| self.changes.insert(new.id, question.slot()));
+        }
+        new
+    }
+}

@@ -1,0 +1,239 @@
+//! What a memo read, and what an update changed.
+
+use std::cell::RefCell;
+use std::mem;
+
+use rustc_hash::FxHashSet;
+
+const SLOT_BITS: u32 = 25;
+const MAX_TABLES: usize = 1 << (u32::BITS - SLOT_BITS);
+/// The slot that stands for whether a table has any row.
+pub const EMPTINESS: usize = (1 << SLOT_BITS) - 1;
+/// A memo that reads this many rows, and most of a table, depends on all of it. That keeps its reads short.
+const MANY_ROWS: usize = 64;
+const RECENT_KEYS: usize = 1 << 14;
+const FILTER_WORDS: usize = 64;
+
+/// A table's place in the order of an update.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TableId(pub u8);
+
+/// One row of one table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(u32);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct TableSet(u128);
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Reads {
+    /// Sorted.
+    keys: Box<[Key]>,
+    /// The tables of `keys`.
+    in_part: TableSet,
+    whole: TableSet,
+}
+
+/// The reads of many memos, with false positives.
+#[derive(Clone)]
+pub struct Filter {
+    bits: [u64; FILTER_WORDS],
+    in_part: TableSet,
+    whole: TableSet,
+}
+
+pub struct Changes {
+    by_table: Vec<Vec<Key>>,
+    keys: FxHashSet<Key>,
+    tables: TableSet,
+}
+
+struct Frame {
+    number: u32,
+    keys: Vec<Key>,
+    whole: TableSet,
+    counts: [u32; MAX_TABLES],
+}
+
+/// The memos being computed on this thread, innermost last.
+struct Recorder {
+    frames: Vec<Frame>,
+    started: u32,
+    /// Keys lately recorded, each with its frame's number. Forgetting one only costs a duplicate.
+    recent: Vec<(u32, Key)>,
+}
+
+thread_local! {
+    static RECORDER: RefCell<Recorder> =
+        const { RefCell::new(Recorder { frames: Vec::new(), started: 0, recent: Vec::new() }) };
+}
+
+impl TableId {
+    /// Of a table that no update has reached yet. Reading it is a fault in the order of the phases.
+    pub const UNSET: Self = Self(MAX_TABLES as u8 - 1);
+}
+
+impl Key {
+    pub fn new(table: TableId, slot: usize) -> Self {
+        Self(u32::from(table.0) << SLOT_BITS | (slot & EMPTINESS) as u32)
+    }
+
+    fn table(self) -> TableId {
+        TableId((self.0 >> SLOT_BITS) as u8)
+    }
+
+    /// A number below `bound`, which is a power of two.
+    fn spread(self, bound: usize) -> usize {
+        (self.0.wrapping_mul(0x9e37_79b9) >> (u32::BITS - bound.ilog2())) as usize
+    }
+}
+
+impl TableSet {
+    pub const ALL: Self = Self(u128::MAX);
+
+    pub fn without(self, table: TableId) -> Self {
+        Self(self.0 & !(1 << table.0))
+    }
+
+    fn insert(&mut self, table: TableId) {
+        self.0 |= 1 << table.0;
+    }
+
+    fn contains(self, table: TableId) -> bool {
+        self.0 >> table.0 & 1 == 1
+    }
+
+    fn iter(self) -> impl Iterator<Item = usize> {
+        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
+    }
+}
+
+/// Runs `work`, and gives what it read. A memo around it learns nothing of that.
+pub fn record<T>(work: impl FnOnce() -> T) -> (T, Reads) {
+    /// Also on a panic, after which the thread may serve another request.
+    struct Leave;
+    impl Drop for Leave {
+        fn drop(&mut self) {
+            RECORDER.with_borrow_mut(|recorder| recorder.frames.pop());
+        }
+    }
+    RECORDER.with_borrow_mut(Recorder::enter);
+    let _leave = Leave;
+    let value = work();
+    let reads = RECORDER.with_borrow_mut(|recorder| {
+        let frame = recorder.frames.last_mut().expect("the frame is left only below");
+        Reads::new(mem::take(&mut frame.keys), frame.whole)
+    });
+    (value, reads)
+}
+
+/// Notes the reading of one row of a table that has `rows`.
+pub fn read_row(table: TableId, slot: usize, rows: usize) {
+    RECORDER.with_borrow_mut(|recorder| {
+        let Some(frame) = recorder.frames.last_mut() else { return };
+        let key = Key::new(table, slot);
+        if frame.whole.contains(table) {
+            return;
+        }
+        let recent = &mut recorder.recent[key.spread(RECENT_KEYS)];
+        if mem::replace(recent, (frame.number, key)) == (frame.number, key) {
+            return;
+        }
+        frame.keys.push(key);
+        let count = &mut frame.counts[usize::from(table.0)];
+        *count += 1;
+        if *count as usize > MANY_ROWS.max(rows) {
+            frame.whole.insert(table);
+        }
+    });
+}
+
+pub fn read_whole(table: TableId) {
+    RECORDER.with_borrow_mut(|recorder| recorder.frames.last_mut().map(|frame| frame.whole.insert(table)));
+}
+
+impl Recorder {
+    fn enter(&mut self) {
+        self.started = self.started.wrapping_add(1);
+        if self.started <= 1 {
+            self.started = 1;
+            self.recent = vec![(0, Key(0)); RECENT_KEYS];
+        }
+        let (keys, whole) = Default::default();
+        self.frames.push(Frame { number: self.started, keys, whole, counts: [0; MAX_TABLES] });
+    }
+}
+
+impl Reads {
+    fn new(mut keys: Vec<Key>, whole: TableSet) -> Self {
+        keys.retain(|key| !whole.contains(key.table()));
+        keys.sort_unstable();
+        keys.dedup();
+        let mut in_part = TableSet::default();
+        keys.iter().for_each(|key| in_part.insert(key.table()));
+        Self { keys: keys.into(), in_part, whole }
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self::new([&*self.keys, &other.keys].concat(), TableSet(self.whole.0 | other.whole.0))
+    }
+
+    /// Counts them as read by the memo being computed.
+    pub fn pass_on(&self) {
+        RECORDER.with_borrow_mut(|recorder| {
+            let Some(frame) = recorder.frames.last_mut() else { return };
+            frame.whole.0 |= self.whole.0;
+            frame.keys.extend_from_slice(&self.keys);
+        });
+    }
+
+    pub fn are_all_before(&self, table: TableId) -> bool {
+        (self.in_part.0 | self.whole.0) >> table.0 == 0
+    }
+
+    /// Whether any of them changed, in the tables `among`.
+    pub fn are_hit(&self, changes: &Changes, among: TableSet) -> bool {
+        let changed = changes.tables.0 & among.0;
+        let is_hit = |table: usize| {
+            let changed = &changes.by_table[table];
+            if changed.len() * 8 < self.keys.len() {
+                return changed.iter().any(|key| self.keys.binary_search(key).is_ok());
+            }
+            self.keys.iter().any(|key| usize::from(key.table().0) == table && changes.keys.contains(key))
+        };
+        self.whole.0 & changed != 0 || TableSet(self.in_part.0 & changed).iter().any(is_hit)
+    }
+}
+
+impl Filter {
+    pub const EMPTY: Self = Self { bits: [0; FILTER_WORDS], in_part: TableSet(0), whole: TableSet(0) };
+
+    pub fn add(&mut self, reads: &Reads) {
+        self.in_part.0 |= reads.in_part.0;
+        self.whole.0 |= reads.whole.0;
+        for bit in reads.keys.iter().map(|key| key.spread(FILTER_WORDS * 64)) {
+            self.bits[bit / 64] |= 1 << (bit % 64);
+        }
+    }
+
+    pub fn may_be_hit(&self, changes: &Changes) -> bool {
+        let changed = TableSet(self.in_part.0 & changes.tables.0).iter().flat_map(|table| &changes.by_table[table]);
+        let mut bits = changed.map(|key| key.spread(FILTER_WORDS * 64));
+        self.whole.0 & changes.tables.0 != 0 || bits.any(|bit| self.bits[bit / 64] >> (bit % 64) & 1 == 1)
+    }
+}
+
+impl Changes {
+    pub fn new() -> Self {
+        Self { by_table: vec![Vec::new(); MAX_TABLES], keys: FxHashSet::default(), tables: TableSet::default() }
+    }
+
+    pub fn insert(&mut self, table: TableId, slot: usize) {
+        let key = Key::new(table, slot);
+        if self.keys.insert(key) {
+            self.by_table[usize::from(table.0)].push(key);
+            self.tables.insert(table);
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! What is kept of every source file: its declarations, what each uses, and the signals that each carries.
+
+use bincode::{Decode, Encode};
+
+pub type Name = Box<str>;
+pub type Line = u32;
+
+/// The name under which a default export, a component or a stylesheet is declared.
+pub const DEFAULT: &str = "default";
+/// The imported name of a whole module.
+pub const NAMESPACE: &str = "*";
+/// Every file's first declaration stands for what it does when loaded.
+pub const MODULE: DeclId = DeclId(0);
+
+/// A place in [`Facts::decls`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+pub struct DeclId(u32);
+
+/// Byte offsets in the decoded text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub struct Facts {
+    pub decls: Vec<Decl>,
+    /// Each module specifier, once.
+    pub specifiers: Vec<(Name, Line)>,
+    /// Top-level names, sorted.
+    pub bindings: Vec<(Name, Binding)>,
+    /// Sorted by exported name.
+    pub exports: Vec<(Name, DeclId)>,
+    /// Strings that top-level names stand for, by dotted path: `ROUTES.home`. Sorted.
+    pub constants: Vec<(Name, Name)>,
+    pub traits: Traits,
+    /// Why it could not be read in full.
+    pub problem: Option<String>,
+}
+
+/// What a file is as a whole.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Traits {
+    /// Whether it starts a server or mounts an app.
+    pub is_entry_point: bool,
+    /// Whether it declares types, which leave no other trace here.
+    pub has_types: bool,
+    /// Whether its exports answer requests, where a framework makes it a route.
+    pub answers_requests: bool,
+    pub imports_unit_runner: bool,
+    /// Whether it imports a library that drives a browser.
+    pub drives_browser: bool,
+    /// Whether it imports an end-to-end runner, and has exports that only a spec could use.
+    pub is_spec_helper: bool,
+    pub imports_spec_runner: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub enum Binding {
+    Local(DeclId),
+    Import { specifier: u32, imported: Name },
+}
+
+#[derive(Debug, Default, Encode, Decode)]
+pub struct Decl {
+    pub name: Name,
+    pub role: Role,
+    pub line: Line,
+    pub span: Span,
+    /// Of its tokens and of where its imports come from: equal for edits to layout and comments.
+    pub hash: u64,
+    pub uses: Vec<Use>,
+    pub marks: Vec<Mark>,
+    /// Whether it hands a route table to a router.
+    pub makes_router: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Encode, Decode)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// A variable whose value comes from a call, which runs on load even if nothing reads the value.
+    Computed,
+    /// A method, which only those use who name it or take the whole object.
+    Member(DeclId),
+    /// Another name for its one use.
+    Alias,
+    /// `export * from` the specifier.
+    Star(u32),
+    /// Styles that apply to the whole page.
+    GlobalStyle,
+    /// A custom command, which belongs to its callers.
+    Command,
+    /// Makes what it uses available under its name, without an import.
+    Provider,
+    /// An entry of a route table, a mount or a procedure. What it uses, its owner does not.
+    Entry(Box<Entry>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub struct Entry {
+    pub kind: EntryKind,
+    /// Alternatives, each a value.
+    pub paths: Vec<Name>,
+    /// The declaration or entry that it is written in.
+    pub owner: DeclId,
+    /// Whether it has nothing of its own but a path and children, as a menu has.
+    pub only_groups: bool,
+    /// The name by which links can refer to it.
+    pub link_name: Option<Name>,
+    /// The top-level name of its parent, where the entry names one.
+    pub parent_name: Option<Name>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]
+pub enum EntryKind {
+    /// `{ path, component }`.
+    Screen,
+    /// `<Route>`, which the component around it renders.
+    RenderedScreen,
+    /// A redirect or rewrite in a framework's config, which applies beside any screen.
+    Forward,
+    Handler(Method),
+    /// `app.use(path, …)`: everything below the path.
+    Mount,
+    /// A key of a tRPC router.
+    Procedure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+pub enum Method {
+    Any,
+    Get,
+    Post,
+    Put,
+    Patch,
+    Delete,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub enum Use {
+    /// A name with the members read from it: `api.users`.
+    Name(Name),
+    Decl(DeclId),
+    /// One export of a specifier, or all of them.
+    Import(u32, Name),
+    /// Only what the specifier does when loaded.
+    Effect(u32),
+    /// A stylesheet or template that belongs to this declaration.
+    Resource(u32),
+    /// A tag, directive or pipe that something may provide.
+    Provided(Name),
+    /// A name in a list of providers: a use only if nothing else uses it.
+    Registered(Name),
+    /// `import.meta.glob`, or an import with holes, as a glob.
+    Glob(Name),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub struct Mark {
+    pub kind: MarkKind,
+    /// With holes and symbols.
+    pub value: Name,
+    pub line: Line,
+    /// For a link or redirect, how many of the marks before it label the same element.
+    pub label_marks: u16,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+pub enum MarkKind {
+    TestId,
+    Id,
+    /// Class names, with spaces between them.
+    Classes,
+    /// `name=value`.
+    Attribute,
+    /// A custom element.
+    Tag,
+    /// Text that is shown.
+    Text,
+    /// Any other string: it may be shown, or be a key or a file name.
+    String,
+    /// A string that looks like a URL, whatever it is used for.
+    Path,
+    /// A folder whose files are read.
+    Folder,
+    Link,
+    /// A navigation that may happen as soon as a screen is loaded.
+    Redirect,
+    /// A navigation that code makes when something is clicked or submitted.
+    Navigation,
+    Request(Method),
+    /// A chain of members that may name a procedure: `trpc.users.list`.
+    Chain,
+    /// The REST path that OpenAPI metadata gives to a procedure.
+    Serves(Method),
+    /// The path in `createFileRoute(path)`.
+    FileRoute,
+    /// A prefix of the app's URLs.
+    BasePath,
+    DefaultLocale,
+}
+
+impl Facts {
+    /// The facts of a file that could not be read, for the reason given.
+    pub fn unreadable(problem: &str) -> Self {
+        Self { problem: Some(problem.to_owned()), ..Self::opaque() }
+    }
+
+    /// The facts of a file that is not source: it is one declaration.
+    pub fn opaque() -> Self {
+        Self {
+            decls: vec![Decl { line: 1, ..Decl::default() }],
+            specifiers: Vec::new(),
+            bindings: Vec::new(),
+            exports: Vec::new(),
+            constants: Vec::new(),
+            traits: Traits::default(),
+            problem: None,
+        }
+    }
+
+    pub fn binding(&self, name: &str) -> Option<&Binding> {
+        sorted_lookup(&self.bindings, name)
+    }
+
+    pub fn export(&self, name: &str) -> Option<DeclId> {
+        sorted_lookup(&self.exports, name).copied()
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = (DeclId, &Decl)> {
+        DeclId::all().zip(&self.decls)
+    }
+
+    pub fn members(&self, owner: DeclId) -> impl Iterator<Item = (DeclId, &Decl)> {
+        let following = DeclId::after(owner).zip(&self.decls[owner.index() + 1..]);
+        following.take_while(move |(_, member)| member.role == Role::Member(owner))
+    }
+
+    /// The narrowest declaration around a byte offset.
+    pub fn decl_at(&self, offset: u32) -> DeclId {
+        let around = self.numbered().filter(|(_, decl)| decl.span.contains(offset));
+        around.min_by_key(|(_, decl)| decl.span.end - decl.span.start).map_or(MODULE, |(id, _)| id)
+    }
+
+    /// The marks that say where routes are, or something else of the whole app.
+    pub fn app_wide_marks(&self) -> impl Iterator<Item = (DeclId, &Mark)> {
+        use MarkKind::{BasePath, DefaultLocale, FileRoute, Serves};
+        let marks = self.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
+        marks.filter(|(_, mark)| matches!(mark.kind, FileRoute | BasePath | DefaultLocale | Serves(_)))
+    }
+
+    /// Whether a specifier asks for a file's text or address, as `?url` does, so that loading it applies nothing.
+    pub fn is_handed_over(&self, specifier: u32) -> bool {
+        self.specifiers[specifier as usize].0.contains('?')
+    }
+
+    pub fn imports(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.specifiers.iter().any(|(specifier, _)| is_wanted(specifier))
+    }
+}
+
+impl Decl {
+    pub fn has_markup(&self) -> bool {
+        self.marks
+            .iter()
+            .any(|mark| matches!(mark.kind, MarkKind::Text | MarkKind::TestId | MarkKind::Classes | MarkKind::Tag))
+    }
+
+    pub fn entry(&self) -> Option<&Entry> {
+        self.role.entry()
+    }
+}
+
+impl Role {
+    pub fn entry(&self) -> Option<&Entry> {
+        if let Self::Entry(entry) = self { Some(entry) } else { None }
+    }
+}
+
+impl DeclId {
+    pub fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..).map(Self)
+    }
+
+    pub(crate) fn after(other: Self) -> impl Iterator<Item = Self> {
+        (other.0 + 1..).map(Self)
+    }
+}
+
+impl std::ops::Index<DeclId> for Vec<Decl> {
+    type Output = Decl;
+
+    fn index(&self, id: DeclId) -> &Decl {
+        &self[id.index()]
+    }
+}
+
+impl Span {
+    pub fn contains(self, offset: u32) -> bool {
+        (self.start..self.end).contains(&offset)
+    }
+}
+
+impl MarkKind {
+    pub fn leads_away(self) -> bool {
+        matches!(self, Self::Link | Self::Redirect | Self::Navigation)
+    }
+
+    pub fn is_url(self) -> bool {
+        self.leads_away() || matches!(self, Self::Request(_))
+    }
+}
+
+impl Method {
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Get, Self::Post, Self::Put, Self::Patch, Self::Delete];
+        all.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name))
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Any => "",
+            Self::Get => "GET",
+            Self::Post => "POST",
+            Self::Put => "PUT",
+            Self::Patch => "PATCH",
+            Self::Delete => "DELETE",
+        }
+    }
+
+    pub fn allows(self, other: Self) -> bool {
+        self == Self::Any || other == Self::Any || self == other
+    }
+}
+
+pub(crate) fn sorted_lookup<'a, T>(rows: &'a [(Name, T)], name: &str) -> Option<&'a T> {
+    rows.binary_search_by(|(key, _)| (**key).cmp(name)).ok().map(|at| &rows[at].1)
+}
+
+impl Use {
+    /// The first name of `api.users`.
+    pub fn root(&self) -> Option<&str> {
+        if let Self::Name(dotted) = self { dotted.split('.').next() } else { None }
+    }
+}
+
+/// One spelling for `<user-card>`, `<UserCard>` and `userCard`.
+pub fn provided_name(name: &str) -> Name {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Entry {
+    pub fn is_screen(&self) -> bool {
+        matches!(self.kind, EntryKind::Screen | EntryKind::RenderedScreen)
+    }
+}

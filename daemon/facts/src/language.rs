@@ -1,0 +1,168 @@
+//! All that the model asks of a language. Languages meet only through shared names: a URL, a package or a path.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use base::library::{Library, Recipe};
+use base::repo_path::RepoPath;
+use base::snapshot::BlobId;
+
+use crate::{Facts, FileId, Form, Framework, Nature, Package, Plan, Project, Setup, Trace};
+
+/// A translation catalogue's text, by key.
+pub type Messages = BTreeMap<String, String>;
+
+/// A language, or a family of data files. Each method must be a pure function of its arguments and of what it reads
+/// from the project, on the calling thread: its result is kept until one of those changes.
+pub trait Language: Sync {
+    /// How to read a file that is source in this language.
+    fn claim(&self, _path: &str) -> Option<Syntax> {
+        None
+    }
+
+    /// What a name says of a file, whether or not this language claims it.
+    fn presume(&self, path: &str) -> Nature;
+
+    /// The package that a [`crate::Kind::PACKAGE_MARKER`] starts in its folder.
+    fn package(&self, _path: &str, _text: &dyn Fn() -> Option<String>) -> Option<Package> {
+        None
+    }
+
+    /// The keys of a [`crate::Kind::MANIFEST`] that differ and can affect a run. None where they cannot be compared.
+    fn changed_keys(&self, _path: &str, _old: &str, _new: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Whether two versions of a data file differ in nothing but layout.
+    fn is_same_data(&self, _path: &str, _old: &str, _new: &str) -> bool {
+        false
+    }
+
+    /// Given every [`crate::Kind::RESOLVER_CONFIG`] with its text.
+    fn resolver(&self, _configs: &[(FileId, String)]) -> Option<Box<dyn Resolver>> {
+        None
+    }
+
+    /// The import aliases that a build config sets. In `project`, no alias applies yet.
+    fn aliases(&self, _project: &Project, _library: &dyn Library, _config: FileId) -> Vec<Alias> {
+        Vec::new()
+    }
+
+    /// In the order in which they are applied.
+    fn frameworks(&self) -> &'static [&'static dyn Framework] {
+        &[]
+    }
+
+    /// The suites whose runners are configured in this language.
+    fn suites(&self, _project: &Project, _library: &dyn Library) -> Vec<Plan> {
+        Vec::new()
+    }
+
+    /// What a file of one of those suites does when the runner starts it. `is_test_code` says what to follow in full.
+    fn trace(
+        &self,
+        _project: &Project,
+        _library: &dyn Library,
+        _setup: &Setup,
+        _file: FileId,
+        _is_test_code: &dyn Fn(FileId) -> bool,
+    ) -> Option<Trace> {
+        None
+    }
+
+    /// The locale of a [`crate::Kind::CATALOGUE`].
+    fn locale<'a>(&self, _path: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// None where the text is not a catalogue after all.
+    fn messages(&self, _path: &str, _text: &str) -> Option<Messages> {
+        None
+    }
+}
+
+pub trait Resolver: Send + Sync {
+    fn resolve(&self, project: &Project, from: FileId, specifier: &str) -> Target;
+
+    /// Repository paths that an aliased or relative path may stand for, whether or not they exist.
+    fn expand(&self, project: &Project, from: FileId, path: &str) -> Vec<String>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Syntax {
+    pub form: Form,
+    pub facts: &'static Recipe<Facts>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Target {
+    /// Several, where the specifier could only be guessed at.
+    Files(Vec<FileId>),
+    /// A dependency or a module of the platform.
+    External,
+    Missing,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Alias {
+    /// The folder whose files may use it.
+    pub scope: String,
+    pub name: String,
+    pub path: String,
+}
+
+/// Every language there is. The first that answers a question decides it.
+#[derive(Clone, Copy, Default)]
+pub struct Languages(pub &'static [&'static dyn Language]);
+
+impl Target {
+    pub fn files(&self) -> &[FileId] {
+        if let Self::Files(files) = self { files } else { &[] }
+    }
+}
+
+impl Languages {
+    pub fn iter(self) -> impl Iterator<Item = &'static dyn Language> {
+        self.0.iter().copied()
+    }
+
+    pub fn form(self, path: &str) -> Option<Form> {
+        self.claim(path).map(|(_, syntax)| syntax.form)
+    }
+
+    pub fn nature(self, path: &str) -> Nature {
+        let common = Nature { form: self.form(path), ..Nature::common(path) };
+        self.iter().map(|language| language.presume(path)).fold(common, Nature::merged)
+    }
+
+    pub fn facts(self, path: &RepoPath, blob: BlobId, library: &dyn Library) -> Arc<Facts> {
+        static OPAQUE: LazyLock<Arc<Facts>> = LazyLock::new(|| Arc::new(Facts::opaque()));
+        self.claim(path).map_or_else(|| OPAQUE.clone(), |(_, syntax)| syntax.facts.of(library, path, blob))
+    }
+
+    pub fn locale(self, path: &str) -> Option<&str> {
+        self.iter().find_map(|language| language.locale(path))
+    }
+
+    pub fn messages(self, path: &str, text: &str) -> Option<Messages> {
+        self.iter().find_map(|language| language.messages(path, text))
+    }
+
+    /// With the language's place in the list.
+    pub(crate) fn claim(self, path: &str) -> Option<(usize, Syntax)> {
+        self.iter().enumerate().find_map(|(place, language)| Some((place, language.claim(path)?)))
+    }
+}
+
+impl PartialEq for Languages {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl fmt::Debug for Languages {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} languages", self.0.len())
+    }
+}

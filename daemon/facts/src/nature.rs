@@ -1,0 +1,142 @@
+//! What a file is, by its name alone.
+
+use std::fmt;
+
+use base::pattern::fits_around;
+use base::repo_path::{file_name, parent, stem};
+use base::tables::Slot;
+
+const TEST_FOLDERS: &[&str] = &["test", "tests", "e2e", "cypress", "playwright", "__tests__", "__mocks__", "e2e-tests"];
+const TEST_INFIXES: &[&str] = &["test", "spec", "cy", "e2e-spec", "test-d", "bench"];
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Nature {
+    /// None for a file that is not parsed.
+    pub form: Option<Form>,
+    pub kinds: Kind,
+    /// Why it cannot affect a run, provided that nothing uses it.
+    pub inert: Option<Inert>,
+}
+
+/// How a parsed file takes part in an app.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Script,
+    /// Markup with its own script and styles.
+    Component,
+    /// Markup that may be served as it is.
+    Page,
+    Prose,
+    /// Its rules apply to the whole page that loads it.
+    Stylesheet,
+    /// Its rules apply only where its names are used.
+    ScopedStylesheet,
+}
+
+/// Where several fit a file, the first counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Inert {
+    Documentation,
+    UnitTest,
+    UnitTestSupport,
+    Story,
+    Types,
+    ToolSettings,
+}
+
+bitflags::bitflags! {
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+    pub struct Kind: u16 {
+        /// Lists a package's dependencies and scripts.
+        const MANIFEST = 1;
+        /// May make its folder a package.
+        const PACKAGE_MARKER = 1 << 1;
+        /// Decides where imports lead.
+        const RESOLVER_CONFIG = 1 << 2;
+        /// Shapes the whole build or its environment.
+        const BUILD_CONFIG = 1 << 3;
+        /// The same at the top of its package; deeper down, such a name is ordinary source.
+        const BUILD_CONFIG_AT_TOP = 1 << 4;
+        const RUNNER_CONFIG = 1 << 5;
+        const LOCKFILE = 1 << 6;
+        const WORKFLOW = 1 << 7;
+        const CATALOGUE = 1 << 8;
+        /// Has no extension, as a symbolic link to a folder has none.
+        const BARE_NAME = 1 << 9;
+        const TEST_NAMED = 1 << 10;
+        const IN_TEST_FOLDER = 1 << 11;
+    }
+}
+
+impl Nature {
+    pub fn is(self, kind: Kind) -> bool {
+        self.kinds.intersects(kind)
+    }
+
+    pub fn is_script(self) -> bool {
+        self.form == Some(Form::Script)
+    }
+
+    /// Whether code names it by a path, as it names a picture, and need not import it.
+    pub fn is_asset(self) -> bool {
+        !matches!(self.form, Some(Form::Script | Form::Component))
+    }
+
+    /// What holds for a path in any language.
+    pub(crate) fn common(path: &str) -> Self {
+        let mut kinds = Kind::empty();
+        kinds.set(Kind::BARE_NAME, !file_name(path).contains('.'));
+        kinds.set(Kind::TEST_NAMED, is_test_named(path));
+        kinds.set(Kind::IN_TEST_FOLDER, is_in_test_folder(path));
+        Self { kinds, ..Self::default() }
+    }
+
+    pub(crate) fn merged(self, other: Self) -> Self {
+        let inert = self.inert.into_iter().chain(other.inert).min();
+        Self { form: self.form.or(other.form), kinds: self.kinds | other.kinds, inert }
+    }
+}
+
+impl Form {
+    pub fn is_stylesheet(self) -> bool {
+        matches!(self, Self::Stylesheet | Self::ScopedStylesheet)
+    }
+}
+
+impl Slot for Kind {
+    fn slot(self) -> usize {
+        self.bits().trailing_zeros() as usize
+    }
+}
+
+impl fmt::Display for Inert {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Documentation => "documentation",
+            Self::UnitTest => "a unit test",
+            Self::UnitTestSupport => "part of the unit tests",
+            Self::Story => "a story",
+            Self::Types => "type declarations",
+            Self::ToolSettings => "settings of an editor, a linter or a code host",
+        })
+    }
+}
+
+/// Whether the file has one of these names, in which a `*` stands for any text.
+pub fn is_named(path: &str, names: &[&str]) -> bool {
+    let name = file_name(path);
+    let may_fit = |row: &&&str| row.starts_with('*') || row.as_bytes().first() == name.as_bytes().first();
+    names.iter().filter(may_fit).any(|row| fits_around('*', row, name))
+}
+
+pub fn is_in(path: &str, folders: &[&str]) -> bool {
+    parent(path).split('/').any(|folder| folders.contains(&folder))
+}
+
+pub fn is_test_named(path: &str) -> bool {
+    stem(path).split('.').skip(1).any(|part| TEST_INFIXES.contains(&part))
+}
+
+pub fn is_in_test_folder(path: &str) -> bool {
+    is_in(path, TEST_FOLDERS)
+}

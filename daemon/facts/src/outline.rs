@@ -1,0 +1,130 @@
+//! The parts of a file's facts that others read. An edit to a body leaves them equal, and so goes no further.
+
+use crate::symbols::{Piece, pieces};
+use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, Role, Traits, Use, sorted_lookup};
+
+/// What other files can refer to.
+#[derive(Debug, PartialEq)]
+pub struct Outline {
+    headings: Vec<Heading>,
+    /// Sorted by exported name.
+    pub exports: Vec<(Name, DeclId)>,
+    constants: Vec<(Name, Name)>,
+    /// The names that the constants are made from.
+    constant_bindings: Vec<(Name, Binding)>,
+    /// Whether some of the file could not be read.
+    pub is_partial: bool,
+}
+
+/// A declaration without its body.
+#[derive(Debug, PartialEq)]
+pub struct Heading {
+    pub name: Name,
+    pub role: Role,
+    /// For an alias, the specifier and the export that it stands for.
+    pub stands_for: Option<Box<(u32, Name)>>,
+    pub has_markup: bool,
+    pub makes_router: bool,
+    pub is_empty_entry: bool,
+}
+
+/// What the phases that look at every file ask of each.
+#[derive(Debug, PartialEq)]
+pub struct Profile {
+    pub traits: Traits,
+    pub has_entries: bool,
+    pub has_screens: bool,
+    /// Why nothing of it could be read, its imports included.
+    pub unread: Option<String>,
+    /// [`Facts::app_wide_marks`].
+    pub marks: Vec<(DeclId, MarkKind, Name)>,
+}
+
+impl Outline {
+    pub(crate) fn of(facts: &Facts) -> Self {
+        let heading = |decl: &crate::Decl| Heading {
+            name: decl.name.clone(),
+            role: decl.role.clone(),
+            stands_for: match (&decl.role, &decl.uses[..]) {
+                (Role::Alias, [Use::Import(specifier, imported)]) => Some(Box::new((*specifier, imported.clone()))),
+                _ => None,
+            },
+            has_markup: decl.has_markup(),
+            makes_router: decl.makes_router,
+            is_empty_entry: decl.entry().is_some() && decl.uses.is_empty(),
+        };
+        let binding = |piece: Piece| {
+            let Piece::Symbol(dotted) = piece else { return None };
+            let root = dotted.split('.').next()?;
+            facts
+                .binding(root)
+                .filter(|binding| matches!(binding, Binding::Import { .. }))
+                .map(|import| (root.into(), import.clone()))
+        };
+        let mut constant_bindings: Vec<(Name, _)> =
+            facts.constants.iter().flat_map(|(_, value)| pieces(value)).filter_map(binding).collect();
+        constant_bindings.sort_by(|a, b| a.0.cmp(&b.0));
+        constant_bindings.dedup();
+        Self {
+            headings: facts.decls.iter().map(heading).collect(),
+            exports: facts.exports.clone(),
+            constants: facts.constants.clone(),
+            constant_bindings,
+            is_partial: facts.problem.is_some(),
+        }
+    }
+
+    pub fn heading(&self, decl: DeclId) -> &Heading {
+        &self.headings[decl.index()]
+    }
+
+    pub fn numbered(&self) -> impl Iterator<Item = (DeclId, &Heading)> + Clone {
+        DeclId::all().zip(&self.headings)
+    }
+
+    pub fn members(&self, owner: DeclId) -> impl Iterator<Item = (DeclId, &Heading)> {
+        let following = DeclId::after(owner).zip(&self.headings[owner.index() + 1..]);
+        following.take_while(move |(_, member)| member.role == Role::Member(owner))
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (DeclId, &Entry)> {
+        self.numbered().filter_map(|(decl, heading)| Some((decl, heading.entry()?)))
+    }
+
+    pub fn export(&self, name: &str) -> Option<DeclId> {
+        sorted_lookup(&self.exports, name).copied()
+    }
+
+    pub(crate) fn constant<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        let first = self.constants.partition_point(|(name, _)| &**name < path);
+        self.constants[first..].iter().take_while(move |(name, _)| &**name == path).map(|(_, value)| &**value)
+    }
+
+    pub(crate) fn constant_binding(&self, name: &str) -> Option<&Binding> {
+        sorted_lookup(&self.constant_bindings, name)
+    }
+}
+
+impl Heading {
+    pub fn entry(&self) -> Option<&Entry> {
+        self.role.entry()
+    }
+}
+
+impl Profile {
+    pub(crate) fn of(facts: &Facts) -> Self {
+        let mut entries = facts.decls.iter().filter_map(|decl| decl.entry()).peekable();
+        let is_blank = facts.specifiers.is_empty() && facts.decls.len() == 1;
+        Self {
+            traits: facts.traits,
+            has_entries: entries.peek().is_some(),
+            has_screens: entries.any(Entry::is_screen),
+            unread: if is_blank { facts.problem.clone() } else { None },
+            marks: facts.app_wide_marks().map(|(decl, mark)| (decl, mark.kind, mark.value.clone())).collect(),
+        }
+    }
+
+    pub(crate) fn is_notable(&self) -> bool {
+        self.has_entries || self.unread.is_some() || !self.marks.is_empty()
+    }
+}

@@ -1,0 +1,121 @@
+//! What test code does, as recorded by the interpreter.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::ids::Id;
+use base::pattern::{HOLE, shown};
+use e2e_impactd_proto::terms::Signal;
+
+use crate::{At, FileId, Method, Node};
+
+pub type SoughtId = Id<Sought>;
+
+base::interned!(Sought);
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Trace {
+    /// The test-side declarations that run, each with the place that leads to it.
+    pub touched: BTreeMap<Node, At>,
+    /// Every file that was loaded.
+    pub read: BTreeSet<FileId>,
+    pub drives: Vec<Drive>,
+    pub urls: Vec<UrlUse>,
+    pub titles: Vec<String>,
+    pub tags: BTreeSet<String>,
+    /// Where the code could not be followed, so that it may do anything.
+    pub lost_at: Option<At>,
+}
+
+/// Something on the page that test code looks for.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Drive {
+    pub sought: SoughtId,
+    pub at: At,
+    pub is_used: bool,
+    pub is_clicked: bool,
+    /// Whether it is the very element clicked, and that may be a link.
+    pub may_be_link: bool,
+    /// Whether the test fails without it: not so for an assertion of absence or a mere look.
+    pub is_required: bool,
+    /// Whether the test asks if it is there, and so may do without it.
+    pub is_probed: bool,
+    /// Whether it comes from a hook that the whole suite shares.
+    pub is_shared: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sought {
+    pub kind: SoughtKind,
+    /// With holes. A search for a substring has one at each end.
+    pub pattern: Box<str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SoughtKind {
+    TestId,
+    Id,
+    Class,
+    /// `name=value`.
+    Attribute,
+    Tag,
+    Text,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UrlUse {
+    pub purpose: Purpose,
+    pub pattern: Box<str>,
+    pub at: At,
+    pub is_shared: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Visit,
+    /// A URL assertion or wait.
+    Expect,
+    /// Any other string that looks like a URL.
+    Mention,
+    Request(Method),
+    Intercept(Method),
+}
+
+impl Trace {
+    pub fn tidy(&mut self) {
+        self.drives.retain(|drive| drive.is_used);
+        self.drives.sort();
+        self.drives.dedup();
+        self.urls.sort();
+        self.urls.dedup();
+        self.titles.sort();
+        self.titles.dedup();
+    }
+}
+
+impl SoughtKind {
+    pub fn signal(self) -> Signal {
+        match self {
+            Self::TestId => Signal::TestId,
+            Self::Text => Signal::Text,
+            Self::Id | Self::Class | Self::Attribute | Self::Tag => Signal::Selector,
+        }
+    }
+}
+
+impl Sought {
+    /// The pattern for people, without the holes at its ends.
+    pub fn core(&self) -> String {
+        shown(self.pattern.trim_matches(HOLE))
+    }
+
+    /// As a person would write it: `#total`, `.row`, `Pay now`.
+    pub fn shown(&self) -> String {
+        let value = self.core();
+        match self.kind {
+            SoughtKind::Id => format!("#{value}"),
+            SoughtKind::Class => format!(".{value}"),
+            SoughtKind::Attribute => format!("[{value}]"),
+            SoughtKind::TestId | SoughtKind::Tag | SoughtKind::Text => value,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! What differs between the old and the new contents. Knows no spec.
+
+pub(crate) mod decls;
+
+pub use base::change::ChangedFile;

@@ -1,0 +1,59 @@
+//! Where tracing draws its lines.
+
+use base::repo_path::parent;
+
+const DESIGN_SYSTEM_FOLDERS: &[&str] = &["ui", "design-system", "primitives", "atoms"];
+/// In a smaller app, "most screens" is still a selection.
+const MIN_SCREENS: usize = 3;
+/// A design system's part is global once more than this share of the screens use it, and any other part from this one.
+const PRIMITIVE_PERCENT: usize = 50;
+const SHARED_PERCENT: usize = 80;
+
+/// Text that this many other files carry is generic.
+pub const MAX_SPECIFIC_OWNERS: usize = 3;
+/// Paths that client libraries call by themselves, from any page, with no URL in the app's code.
+pub const LIBRARY_PATHS: &[&str] = &["auth", "trpc", "graphql", "rpc"];
+/// Labels that say little about which screen they are on.
+pub const GENERIC_TEXT: &[&str] = &[
+    "ok",
+    "yes",
+    "no",
+    "save",
+    "submit",
+    "cancel",
+    "close",
+    "delete",
+    "remove",
+    "edit",
+    "add",
+    "create",
+    "update",
+    "next",
+    "back",
+    "continue",
+    "confirm",
+    "done",
+    "open",
+    "search",
+    "name",
+    "title",
+    "email",
+    "password",
+    "description",
+    "home",
+    "menu",
+    "more",
+    "send",
+    "apply",
+    "loading",
+    "error",
+];
+
+/// Whether a file that `using` of an app's `screens` use counts as part of them all.
+pub fn is_widespread(path: &str, using: usize, screens: usize) -> bool {
+    if parent(path).split('/').any(|folder| DESIGN_SYSTEM_FOLDERS.contains(&folder)) {
+        using >= MIN_SCREENS && using * 100 > screens * PRIMITIVE_PERCENT
+    } else {
+        using > MIN_SCREENS && using * 100 >= screens * SHARED_PERCENT
+    }
+}

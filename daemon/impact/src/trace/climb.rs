@@ -1,0 +1,228 @@
+//! Climbs from changed declarations through their users, until every branch has ended somewhere.
+
+use std::collections::hash_map::Entry;
+use std::fmt;
+
+use base::ids::IdSet;
+use facts::url::Segment;
+use facts::{EntryKind, FileId, MODULE, Node, Role, ShellPart};
+use model::Model;
+use model::graph::Standing;
+use model::graph::routes::{Route, RouteId, RouteKind};
+use rustc_hash::FxHashMap;
+
+use crate::config::Config;
+use crate::policy::LIBRARY_PATHS;
+
+#[derive(Default)]
+pub struct Climb {
+    /// Each declaration reached, with the one that it was reached from.
+    steps: FxHashMap<Node, Option<Node>>,
+    /// In the order reached, nearest first.
+    pub reached: Vec<Node>,
+    /// How many of those have been gone on from.
+    visited: usize,
+    /// The routes whose callers have been reached.
+    called: IdSet<Route>,
+    /// The routes at which branches ended, each with the declaration that is the route.
+    pub routes: Vec<(RouteId, Node)>,
+    /// Where a branch met something that reaches every spec, and what that is.
+    pub shell: Vec<(Node, Everywhere)>,
+    /// Components that are rendered around a part of the route table.
+    pub frames: Vec<Node>,
+    /// Files at which a branch was lost.
+    pub lost: Vec<Node>,
+    /// Whether a branch ended in code that no suite runs.
+    pub ends_in_another_app: bool,
+    /// The configured rules that cover a file on the way, by index.
+    pub rules: Vec<(usize, Node)>,
+}
+
+/// Something that reaches every spec.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Everywhere {
+    Configured,
+    UnscopedStyle,
+    LibraryEndpoint,
+    OutermostLayout,
+    Shell(ShellPart),
+}
+
+impl Climb {
+    pub fn new(model: &Model, config: &Config, starts: &[Node]) -> Self {
+        let mut climb = Self::start(model, starts);
+        while climb.step(model, config) {}
+        climb
+    }
+
+    /// A climb that goes only as far as [`Self::step`] takes it.
+    pub fn start(model: &Model, starts: &[Node]) -> Self {
+        let mut climb = Self::default();
+        starts.iter().for_each(|&start| climb.reach(start, None));
+        // What nothing names may still run, or be read in a way that is not seen: it counts as the module's own.
+        for start in starts.iter().filter(|&&start| is_unused(model, start)) {
+            climb.reach(Node::module(start.file), None);
+        }
+        climb
+    }
+
+    /// Goes on from one more declaration. False once there is none.
+    pub fn step(&mut self, model: &Model, config: &Config) -> bool {
+        let Some(&node) = self.reached.get(self.visited) else { return false };
+        self.visited += 1;
+        self.visit(model, config, node);
+        true
+    }
+
+    pub fn is_everywhere(&self) -> bool {
+        !self.shell.is_empty() || !self.frames.is_empty()
+    }
+
+    /// The declarations from `node` back to a start.
+    pub fn chain(&self, node: Node) -> impl Iterator<Item = Node> {
+        std::iter::successors(Some(node), |step| self.steps.get(step).copied().flatten())
+    }
+
+    /// The files on the way to `node`, each once, without the first and the last.
+    pub fn files_between(&self, node: Node) -> Vec<FileId> {
+        let mut files: Vec<_> = self.chain(node).map(|step| step.file).collect();
+        files.dedup();
+        files.pop();
+        files.into_iter().skip(1).rev().collect()
+    }
+
+    fn reach(&mut self, node: Node, from: Option<Node>) {
+        if let Entry::Vacant(slot) = self.steps.entry(node) {
+            slot.insert(from);
+            self.reached.push(node);
+        }
+    }
+
+    /// Notes what ends here, and reaches the declarations to go on to.
+    fn visit(&mut self, model: &Model, config: &Config, node: Node) {
+        let Model { project, graph, scope, .. } = model;
+        let (path, standing, is_start) = (node.file.path(), graph.standing(node.file), self.steps[&node].is_none());
+        if !is_start {
+            let is_inert = matches!(standing, Standing::Inert(_));
+            let is_elsewhere =
+                !is_inert && scope.is_sibling(project.package_of(node.file)) || config.inert.is_match(path);
+            self.ends_in_another_app |= is_elsewhere;
+            if is_inert || is_elsewhere {
+                return;
+            }
+        }
+        let rules_before = self.rules.len();
+        let covering = config.rules.iter().enumerate().filter(|(_, rule)| rule.sources.is_match(path));
+        self.rules.extend(covering.map(|(index, _)| (index, node)));
+        let is_ruled = self.rules.len() > rules_before;
+        let routes: Vec<_> = graph.routes.at(project, node).collect();
+        let everywhere = everywhere(model, config, node, &routes, is_ruled);
+        self.shell.extend(everywhere.map(|what| (node, what)));
+        self.routes.extend(routes.iter().map(|&route| (route, node)));
+        if standing == Standing::Orphan && !is_ruled && routes.is_empty() {
+            self.lost.push(node);
+        }
+        if !is_start && is_frame(model, node) {
+            return self.frames.push(node);
+        }
+        let is_covered = |user: &Node| is_ruled && graph.standing(user.file) == Standing::Orphan;
+        if everywhere.is_none() || standing != Standing::Test {
+            let users = graph.edges.dependants(project, node).filter(|user| !is_covered(user));
+            let onward =
+                users.filter(|&user| standing != Standing::Test || leads_on_from_test_code(model, node.file, user));
+            onward.for_each(|user| self.reach(user, Some(node)));
+        }
+        for route in routes {
+            for called in if route.is_backend() { graph.routes.family(route) } else { vec![route] } {
+                if is_ruled || self.called.insert(called) {
+                    scope
+                        .callers(called)
+                        .iter()
+                        .filter(|user| !is_covered(user))
+                        .for_each(|&caller| self.reach(caller, Some(node)));
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Everywhere {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Configured => "listed under `global` in e2e-impact.toml",
+            Self::UnscopedStyle => "a style that is not scoped, and so applies to every screen",
+            Self::LibraryEndpoint => "an endpoint that a client library may call from any screen",
+            Self::OutermostLayout => "where the layout around every screen is set",
+            Self::Shell(part) => return part.fmt(f),
+        })
+    }
+}
+
+fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is_ruled: bool) -> Option<Everywhere> {
+    let role = &model.project.heading(node).role;
+    match model.graph.standing(node.file) {
+        _ if config.global.is_match(node.file.path()) => Some(Everywhere::Configured),
+        Standing::Test => None,
+        _ if *role == Role::GlobalStyle || model.scope.is_global_style(&model.graph, node.file) => {
+            Some(Everywhere::UnscopedStyle)
+        }
+        _ if routes.iter().any(|&route| is_called_by_library(model, route)) => Some(Everywhere::LibraryEndpoint),
+        // A rule is how a team says what a worker or another server reaches.
+        Standing::Shell(ShellPart::EntryPoint) if is_ruled => None,
+        Standing::Shell(part) if !matches!(role, Role::Entry(_) | Role::Provider) => Some(Everywhere::Shell(part)),
+        _ => None,
+    }
+}
+
+fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
+    let project = &model.project;
+    match model.graph.standing(user.file) {
+        // Which specs run a test script is known exactly.
+        Standing::Test => !project.nature(file).is_script(),
+        // Merely naming a test file does not run it.
+        Standing::Orphan => {
+            !project.is_source(file) || project.imported_files(user.file).any(|imported| imported == file)
+        }
+        _ => true,
+    }
+}
+
+fn is_unused(model: &Model, node: Node) -> bool {
+    let (project, is_test_code) = (&model.project, model.graph.standing(node.file) == Standing::Test);
+    let mut users = model.graph.edges.users(project, node);
+    match project.heading(node).role {
+        _ if node.decl == MODULE => false,
+        Role::Entry(_) | Role::GlobalStyle => false,
+        Role::Member(_) | Role::Command if is_test_code => false,
+        _ if is_test_code => model.reach.touching(node).next().is_none() && users.next().is_none(),
+        _ => users.all(|user| user.file == node.file && project.heading(user).role == Role::Member(node.decl)),
+    }
+}
+
+/// Whether a component renders `<Route>`s of its own inside one that has others: it frames screens, not the whole app.
+fn is_frame(model: &Model, node: Node) -> bool {
+    let project = &model.project;
+    let renders_routes = |node: Node| {
+        project.profile(node.file).has_screens
+            && project.heading(node).entry().is_none()
+            && project
+                .outline(node.file)
+                .entries()
+                .any(|(_, entry)| entry.kind == EntryKind::RenderedScreen && entry.owner == node.decl)
+    };
+    renders_routes(node) && model.graph.edges.users(project, node).any(|user| user != node && renders_routes(user))
+}
+
+fn is_called_by_library(model: &Model, route: RouteId) -> bool {
+    let routes = &model.graph.routes;
+    let children = || routes.nesting(route).children.iter();
+    let is_library_path =
+        |segment: &Segment| matches!(segment, Segment::Literal(name) if LIBRARY_PATHS.contains(&&**name));
+    match (route.kind, &route.segments[..]) {
+        (RouteKind::Mount, []) => children().all(|&child| routes.nesting(child).parents.len() > 1),
+        (RouteKind::Mount, [.., last]) => children().len() == 0 && is_library_path(last),
+        (RouteKind::Endpoint(_), [.., before, Segment::Rest]) => is_library_path(before),
+        (RouteKind::Endpoint(_), [.., Segment::Literal(name), Segment::Param(_)]) => &**name == "trpc",
+        _ => false,
+    }
+}

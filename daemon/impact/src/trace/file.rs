@@ -1,0 +1,330 @@
+//! Traces one changed file: decides what in it changed, climbs from there, and judges what was found.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use base::library::Library;
+use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Side, Signal, Status, Tier};
+use facts::symbols::without_symbols;
+use facts::{At, DeclId, Facts, FileId, Kind, MODULE, Node, PackageId, Role, SoughtId, spell};
+use model::Model;
+use model::graph::Standing;
+use model::reach::owners::{Firmness, Owned};
+
+use super::climb::Climb;
+use super::specs::Finder;
+use super::{Edge, FileImpact, Lead, causes, data_files};
+use crate::change::{ChangedFile, decls};
+use crate::config::{CONFIG_FILE, Config};
+
+/// The repository on either side of a change.
+#[derive(Clone, Copy)]
+pub struct Sides<'a> {
+    pub new: &'a Model,
+    pub old: Option<&'a Model>,
+    pub library: &'a dyn Library,
+    pub config: &'a Config,
+}
+
+/// A trace cannot go on without the old model.
+pub struct NeedsOldModel;
+
+pub type Traced<T = ()> = Result<T, NeedsOldModel>;
+
+/// The answer for one file, while it is being worked out.
+pub struct Tracing<'a> {
+    pub sides: Sides<'a>,
+    pub changed: &'a ChangedFile,
+    pub impact: FileImpact,
+    /// Edges to specs that may reach anything. They excuse no gap.
+    guesses: Vec<Edge>,
+    /// Whether some branch ended at a known route.
+    has_ends: bool,
+}
+
+impl<'a> Sides<'a> {
+    /// None if it takes the old model, and that is not given.
+    pub fn trace(self, changed: &'a ChangedFile) -> Option<Arc<FileImpact>> {
+        let (edges, causes, places) = Default::default();
+        let impact =
+            FileImpact { path: changed.path.clone(), side: Side::Inert, edges, causes, places, harmless: None };
+        let mut tracing = Tracing { sides: self, changed, impact, guesses: Vec::new(), has_ends: false };
+        tracing.run().ok()?;
+        Some(Arc::new(tracing.finish()))
+    }
+
+    pub fn old(self) -> Traced<&'a Model> {
+        self.old.ok_or(NeedsOldModel)
+    }
+}
+
+impl Tracing<'_> {
+    fn run(&mut self) -> Traced {
+        let (model, changed) = (self.sides.new, self.changed);
+        let file = model.project.id(&changed.path);
+        if let Some((file, spec)) = file.and_then(|file| Some((file, model.suites.spec_id(file)?))) {
+            self.impact.side = Side::Test;
+            let lead = Lead::direct(Signal::SpecChanged, file.path(), Confidence::High, &file);
+            self.impact.edges.push(Edge::new(spec, Tier::MustRun, lead, At::top(file)));
+        }
+        if let Some(old_path) =
+            changed.old_path.as_ref().or((changed.status == Status::Deleted).then_some(&changed.path))
+        {
+            let old = self.sides.old()?;
+            match old.project.id(old_path) {
+                Some(old_file) => self.version(old, old_file, false)?,
+                None => self.unknown(),
+            }
+            return file.map_or(Ok(()), |file| self.version(model, file, false));
+        }
+        match file {
+            Some(file) => self.version(model, file, changed.old.is_some())?,
+            None => self.unknown(),
+        }
+        Ok(())
+    }
+
+    /// A path that is in no snapshot.
+    fn unknown(&mut self) {
+        let path = self.changed.path.as_str();
+        for rule in self.sides.config.rules.iter().filter(|rule| rule.sources.is_match(path)) {
+            self.impact.edges.extend(super::rule_edges(self.sides.new, rule, path, Vec::new(), Tier::MustRun));
+        }
+        self.impact.side = Side::Source;
+        if self.impact.edges.is_empty() {
+            self.impact.causes.push(causes::unmapped(path, "it is not a file of this repository", "check the path"));
+        }
+    }
+
+    pub fn harmless(&mut self, why: impl ToString) {
+        self.impact.harmless.get_or_insert_with(|| why.to_string());
+    }
+
+    /// Traces one version of the file. With `is_edit`, only what differs from the old content counts.
+    fn version(&mut self, model: &Model, file: FileId, is_edit: bool) -> Traced {
+        let (config, path, nature) = (self.sides.config, file.path(), model.project.nature(file));
+        if path == CONFIG_FILE {
+            self.impact.side = Side::Source;
+            self.impact.causes.push(causes::global(&self.changed.path, "it decides how every change is traced"));
+            return Ok(());
+        }
+        if let Some(why) = self.why_inert(model, file) {
+            self.harmless(why);
+            return Ok(());
+        }
+        let is_test = model.graph.standing(file) == Standing::Test || nature.is(Kind::RUNNER_CONFIG);
+        self.impact.side = if is_test && self.impact.side != Side::Source { Side::Test } else { Side::Source };
+        if nature.form.is_some() {
+            return self.source(model, file, is_edit);
+        }
+        if config.global.is_match(path) || !data_files::trace(self, model, file, is_edit)? {
+            self.climb(model, file, &[Node::module(file)], &[]);
+        }
+        Ok(())
+    }
+
+    fn why_inert(&self, model: &Model, file: FileId) -> Option<String> {
+        let (config, path) = (self.sides.config, file.path());
+        match model.graph.standing(file) {
+            _ if model.suites.spec_id(file).is_some() || config.global.is_match(path) || config.has_rule_for(path) => {
+                None
+            }
+            _ if config.inert.is_match(path) => Some("listed under `inert` in e2e-impact.toml".to_owned()),
+            _ if model.scope.is_sibling(model.project.package_of(file)) => {
+                Some("part of an app that no suite drives".to_owned())
+            }
+            Standing::Inert(kind) if !data_files::runs_the_suite(model, self.sides.library, file) => {
+                Some(kind.to_string())
+            }
+            _ => None,
+        }
+    }
+
+    fn source(&mut self, model: &Model, file: FileId, is_edit: bool) -> Traced {
+        let (project, config, new) = (&model.project, self.sides.config, model.project.facts(file));
+        let (is_spec, is_global) = (model.suites.spec_id(file).is_some(), config.global.is_match(file.path()));
+        if let Some(problem) = &new.problem
+            && !is_spec
+            && !config.has_rule_for(&file)
+        {
+            let cure = "mend the file; if it is valid or generated, name its specs in a [[rule]], or list it under `inert`, in e2e-impact.toml";
+            self.impact.causes.push(causes::unmapped(&self.changed.path, format!("it did not parse: {problem}"), cure));
+        }
+        let old_blob = if is_edit { self.changed.old } else { None };
+        let old = old_blob.map(|blob| project.languages.facts(&file, blob, self.sides.library));
+        let mut difference = match &old {
+            Some(old) if old.problem.is_none() && new.problem.is_none() => decls::compare(old, new),
+            _ => decls::Difference { new: decls::all(new), ..Default::default() },
+        };
+        if self.changed.is_mode_changed {
+            difference.new = decls::all(new);
+        }
+        if is_global {
+            difference.new.push(MODULE);
+        }
+        if difference.new.is_empty() && difference.old.is_empty() {
+            self.harmless("only comments, layout or types changed");
+            return Ok(());
+        }
+        if !is_global && !is_spec && old.as_deref().is_none_or(is_only_types) && is_only_types(new) {
+            self.harmless("it declares only types");
+            return Ok(());
+        }
+        if old.as_ref().is_some_and(|old| decls::restyles_the_page(project.languages, old, new))
+            && model.graph.is_app_code(file)
+        {
+            let reason = "it changes which unscoped styles are loaded, and those apply to every screen";
+            self.global(model, Some(project.package_of(file)), reason);
+        }
+        let owned = owned_in(model, file, old.as_deref(), &difference);
+        let nodes = |decls: &[DeclId]| decls.iter().map(|&decl| Node { file, decl }).collect::<Vec<_>>();
+        // Removing what only this file used leaves the file itself to account for it.
+        if difference.new.is_empty() && !difference.removes {
+            difference.new.push(MODULE);
+        }
+        let before = if difference.removes { Some(self.sides.old()?) } else { None };
+        self.climb(model, file, &nodes(&difference.new), &owned);
+        if let Some(before) = before.filter(|before| before.project.id(&file).is_some()) {
+            self.climb(before, file, &nodes(&difference.old), &[]);
+        }
+        Ok(())
+    }
+
+    pub fn climb(&mut self, model: &Model, file: FileId, starts: &[Node], owned: &[(SoughtId, Firmness)]) {
+        let (current, config, path) = (self.sides.new, self.sides.config, self.changed.path.as_str());
+        let climb = Climb::new(model, config, starts);
+        let mut finder = Finder { model, current, changed: path, climb: &climb, edges: &mut self.impact.edges };
+        finder.imports();
+        finder.rules(config);
+        finder.frames();
+        finder.signals(file, owned);
+        self.impact.places.extend(finder.routes());
+        if climb.ends_in_another_app {
+            self.impact.harmless = Some("used only by code that no suite runs".to_owned());
+        }
+        if !climb.routes.is_empty() {
+            self.has_ends = true;
+            Finder { edges: &mut self.guesses, ..finder }.blind_specs(model.project.package_of(file));
+        }
+        for (node, reason) in causes::shell(model, &climb, file) {
+            let is_for_all =
+                config.global.is_match(node.file.path()) || model.project.nature(node.file).is(Kind::RUNNER_CONFIG);
+            // Once everything runs, a further reason adds nothing.
+            if self.global(model, (!is_for_all).then(|| model.project.package_of(node.file)), &reason) {
+                break;
+            }
+        }
+        let lost = causes::lost(model, &climb, file);
+        self.impact.causes.extend(lost.map(|cause| RunAllCause { path: path.to_owned(), ..cause }));
+        // A rule whose specs are gone would leave the file with nothing, in silence.
+        let mut rules = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]);
+        if let Some(rule) =
+            rules.find(|rule| !current.suites.spec_files().iter().any(|spec| rule.specs.is_match(spec.path())))
+        {
+            let reason = format!("the [[rule]] at line {} of e2e-impact.toml names no spec that exists", rule.line);
+            self.impact.causes.push(causes::unmapped(path, reason, "correct the rule's `specs`"));
+        }
+    }
+
+    /// The file reaches every spec of the suites that drive a package, or of all suites. True if that is every spec.
+    pub fn global(&mut self, model: &Model, package: Option<PackageId>, reason: &str) -> bool {
+        let (current, path) = (self.sides.new, self.changed.path.as_str());
+        let driving = model
+            .suites
+            .plans()
+            .iter()
+            .filter(|plan| package.is_none_or(|package| model.scope.drives(plan.setup.suite, package)));
+        let specs: BTreeSet<_> = driving.flat_map(|plan| &plan.specs).map(|spec| spec.file).collect();
+        if specs.len() == model.suites.spec_files().len() {
+            if self.impact.causes.iter().all(|cause| cause.kind != CauseKind::Global) {
+                self.impact.causes.push(causes::global(path, reason));
+            }
+            return true;
+        }
+        let reason = Arc::new(Lead::direct(Signal::Route, format!("every screen: {reason}"), Confidence::Medium, path));
+        let edge = |file: FileId| {
+            Some(Edge {
+                spec: current.suites.spec_id(file)?,
+                tier: Tier::ShouldRun,
+                reason: reason.clone(),
+                at: At::top(file),
+            })
+        };
+        self.impact.edges.extend(specs.into_iter().filter_map(edge));
+        false
+    }
+
+    fn finish(self) -> FileImpact {
+        let mut impact = self.impact;
+        if impact.edges.is_empty() && impact.causes.is_empty() {
+            match impact.side {
+                _ if self.has_ends => impact.causes.push(causes::uncovered(&impact.path, &impact.places)),
+                _ if impact.harmless.is_some() => {}
+                Side::Test if self.changed.status == Status::Deleted => {
+                    impact.harmless = Some("test code that no remaining spec used".to_owned())
+                }
+                Side::Test => impact.harmless = Some("test code that no spec runs".to_owned()),
+                _ => impact.causes.push(causes::unmapped(
+                    &impact.path,
+                    "no known screen, endpoint or spec uses what changed in it",
+                    causes::rule_cure(&impact.path),
+                )),
+            }
+        }
+        // Stable sorts, so that of equal edges the first found stays.
+        impact.edges.sort_by_key(|edge| edge.spec);
+        let mut guesses = self.guesses;
+        guesses.retain(|guess| impact.edges.binary_search_by_key(&guess.spec, |edge| edge.spec).is_err());
+        impact.edges.extend(guesses);
+        impact.edges.sort_by(|a, b| identity(a).cmp(&identity(b)).then(b.tier.cmp(&a.tier)));
+        impact.edges.dedup_by(|a, b| identity(a) == identity(b));
+        impact.causes.sort();
+        impact.causes.dedup_by_key(|cause| cause.kind);
+        impact.places.sort();
+        impact.places.dedup_by(|a, b| a.0 == b.0);
+        if !(impact.edges.is_empty() && impact.causes.is_empty()) {
+            impact.harmless = None;
+        }
+        impact
+    }
+}
+
+fn identity(edge: &Edge) -> impl Ord {
+    (edge.spec, edge.reason.signal, &edge.reason.value)
+}
+
+/// What specs look for in the declarations that differ, on either side.
+fn owned_in(
+    model: &Model,
+    file: FileId,
+    old: Option<&Facts>,
+    difference: &decls::Difference,
+) -> Vec<(SoughtId, Firmness)> {
+    if model.graph.standing(file) == Standing::Test {
+        return Vec::new();
+    }
+    let among = |owned: &[Owned], decls: &[DeclId]| {
+        let decls = BTreeSet::from_iter(decls);
+        Vec::from_iter(
+            owned.iter().filter(|owned| decls.contains(&owned.decl)).map(|owned| (owned.sought, owned.firmness)),
+        )
+    };
+    let project = &model.project;
+    let mut found = match model.reach.owned(file) {
+        Some(owned) => among(owned, &difference.new),
+        None => among(
+            &model.reach.matcher().owned(project.facts(file), &|value| spell(project, file, value)),
+            &difference.new,
+        ),
+    };
+    if let Some(old) = old {
+        found.extend(among(&model.reach.matcher().owned(old, &|value| vec![without_symbols(value)]), &difference.old));
+    }
+    found
+}
+
+fn is_only_types(facts: &Facts) -> bool {
+    facts.decls.iter().all(|decl| decl.hash == 0 && decl.role == Role::Plain)
+        && facts.traits.has_types
+        && facts.problem.is_none()
+}

@@ -1,0 +1,158 @@
+//! What a change reaches: the facts that `select` turns into an answer.
+
+mod causes;
+mod climb;
+pub mod coverage;
+mod data_files;
+mod file;
+mod specs;
+mod translations;
+
+use std::sync::Arc;
+
+use base::library::Library;
+use base::repo_path::RepoPath;
+use e2e_impactd_proto::Result;
+use e2e_impactd_proto::terms::{Confidence, Place, Reason, RunAllCause, Side, Signal, Tier};
+use facts::{At, FileId};
+use model::{Model, SpecId};
+use rayon::prelude::*;
+
+use self::file::Sides;
+use crate::change::ChangedFile;
+use crate::config::{CONFIG_FILE, Config, Rule};
+
+/// What one changed file reaches.
+#[derive(Debug, Clone)]
+pub struct FileImpact {
+    pub path: RepoPath,
+    pub side: Side,
+    pub edges: Vec<Edge>,
+    /// Includes `uncovered`, whatever the configuration says: `select` decides what that costs.
+    pub causes: Vec<RunAllCause>,
+    /// The screens and endpoints where its traces end, each with whether some spec reaches it.
+    pub places: Vec<(Place, bool)>,
+    /// Why a file that has no edge and no cause reaches nothing: "documentation", "only comments changed".
+    pub harmless: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Edge {
+    pub spec: SpecId,
+    pub tier: Tier,
+    pub reason: Arc<Lead>,
+    pub at: At,
+}
+
+/// The part of a [`Reason`] that many specs share.
+#[derive(Debug, Clone)]
+pub struct Lead {
+    pub signal: Signal,
+    pub value: String,
+    pub confidence: Confidence,
+    pub changed: String,
+    pub via: Vec<FileId>,
+}
+
+/// Everything that a trace reads.
+pub struct Tracer<'a> {
+    /// The repository after the change.
+    pub model: &'a Model,
+    /// The repository before it. Called only when the change removes or moves something.
+    pub old_model: &'a dyn Fn() -> Result<Arc<Model>>,
+    pub library: &'a dyn Library,
+    pub config: &'a Config,
+}
+
+impl Tracer<'_> {
+    /// One entry for each changed file, in the same order. Each is kept with the model until what it read changes.
+    pub fn trace(&self, changed: &[ChangedFile]) -> Result<Vec<Arc<FileImpact>>> {
+        let mut impacts = self.sides(None).recall_each(changed);
+        let waiting = changed.iter().zip(&impacts).filter(|(_, impact)| impact.is_none());
+        let waiting: Vec<_> = waiting.map(|(file, _)| file.clone()).collect();
+        if !waiting.is_empty() {
+            let old = (self.old_model)()?;
+            let gaps = impacts.iter_mut().filter(|impact| impact.is_none());
+            gaps.zip(self.sides(Some(&old)).recall_each(&waiting)).for_each(|(gap, impact)| *gap = impact);
+        }
+        Ok(impacts.into_iter().map(|impact| impact.expect("with both models every file can be traced")).collect())
+    }
+
+    /// What [`Self::trace`] would give for one file, if that takes no work.
+    pub fn known(&self, changed: &ChangedFile) -> Option<Arc<FileImpact>> {
+        self.sides(None).known(changed).flatten()
+    }
+
+    /// Traces each path as if it had changed throughout, and keeps only what `keep` makes of it.
+    pub fn trace_throughout<T: Send>(
+        &self,
+        paths: &[RepoPath],
+        keep: impl Fn(ChangedFile, Arc<FileImpact>) -> T + Sync,
+    ) -> Vec<T> {
+        let sides = self.sides(Some(self.model));
+        let trace = |path| {
+            let changed = ChangedFile::throughout(path, sides.new.snapshot());
+            let impact = sides.trace(&changed).expect("both models are given");
+            keep(changed, impact)
+        };
+        paths.par_iter().map(trace).collect()
+    }
+
+    fn sides<'a>(&'a self, old: Option<&'a Model>) -> Sides<'a> {
+        Sides { new: self.model, old, library: self.library, config: self.config }
+    }
+}
+
+/// None for a file that needs the old model, where that was not given.
+type Outcome = Option<Arc<FileImpact>>;
+
+impl Sides<'_> {
+    fn recall_each(self, changed: &[ChangedFile]) -> Vec<Outcome> {
+        let known: Vec<_> = changed.iter().map(|file| self.known(file)).collect();
+        let recall = |(file, known): (&ChangedFile, Option<Outcome>)| {
+            known.unwrap_or_else(|| {
+                Outcome::clone(&self.new.project.notes.recall(self.question(file), || self.trace(file)))
+            })
+        };
+        if known.iter().filter(|outcome| outcome.is_none()).count() > 1 {
+            changed.par_iter().zip(known).map(recall).collect()
+        } else {
+            changed.iter().zip(known).map(recall).collect()
+        }
+    }
+
+    fn known(self, changed: &ChangedFile) -> Option<Outcome> {
+        self.new.project.notes.known::<Outcome>(self.question(changed)).as_deref().cloned()
+    }
+
+    /// All that an outcome depends on beside the new model's tables.
+    fn question(self, changed: &ChangedFile) -> impl std::hash::Hash {
+        (changed, self.config.fingerprint, self.old.map(|old| old.project.notes.revision()))
+    }
+}
+
+impl Edge {
+    pub fn new(spec: SpecId, tier: Tier, lead: Lead, at: At) -> Self {
+        Self { spec, tier, reason: Arc::new(lead), at }
+    }
+
+    pub fn explained(&self) -> Reason {
+        let Lead { signal, value, confidence, changed, via } = Lead::clone(&self.reason);
+        let via = via.iter().map(|file| file.path().to_owned()).collect();
+        Reason { signal, value, confidence, changed, via, at: self.at.to_string() }
+    }
+}
+
+impl Lead {
+    /// With no file between the changed one and the signal.
+    pub fn direct(signal: Signal, value: impl Into<String>, confidence: Confidence, changed: &str) -> Self {
+        Self { signal, value: value.into(), confidence, changed: changed.to_owned(), via: Vec::new() }
+    }
+}
+
+fn rule_edges(model: &Model, rule: &Rule, changed: &str, via: Vec<FileId>, tier: Tier) -> Vec<Edge> {
+    let reason = Arc::new(Lead { via, ..Lead::direct(Signal::Rule, &rule.name, Confidence::High, changed) });
+    let at = At { file: FileId::named(CONFIG_FILE), line: rule.line };
+    let specs = model.suites.spec_ids().filter(|(_, file)| rule.specs.is_match(file.path()));
+    specs.map(|(spec, _)| Edge { spec, tier, reason: reason.clone(), at }).collect()
+}

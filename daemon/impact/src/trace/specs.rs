@@ -1,0 +1,194 @@
+//! Turns the ends of a climb into specs, each with its reason.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use base::ids::IdSet;
+use base::pattern::HOLE;
+use e2e_impactd_proto::terms::{Confidence, Place, Signal, Tier};
+use facts::{At, DEFAULT, FileId, Node, PackageId, Purpose, SoughtId, SoughtKind};
+use model::graph::routes::RouteKind;
+use model::reach::owners::Firmness;
+use model::reach::{Means, Visit};
+use model::{FootprintId, Model};
+
+use super::climb::Climb;
+use super::{Edge, Lead, coverage};
+use crate::config::Config;
+use crate::policy::{GENERIC_TEXT, MAX_SPECIFIC_OWNERS};
+
+/// Collects the edges of one changed file.
+pub struct Finder<'a> {
+    /// The model that was climbed, which may be the old one.
+    pub model: &'a Model,
+    /// The model whose specs are to run.
+    pub current: &'a Model,
+    pub changed: &'a str,
+    pub climb: &'a Climb,
+    pub edges: &'a mut Vec<Edge>,
+}
+
+impl Finder<'_> {
+    fn add<'s>(&mut self, specs: impl IntoIterator<Item = &'s FileId>, tier: Tier, reason: &Arc<Lead>, at: At) {
+        let specs = specs.into_iter().filter_map(|&file| self.current.suites.spec_id(file));
+        self.edges.extend(specs.map(|spec| Edge { spec, tier, reason: reason.clone(), at }));
+    }
+
+    fn add_footprint(&mut self, footprint: FootprintId, tier: Tier, reason: &Arc<Lead>, at: At) {
+        self.add(&self.model.suites.footprints[footprint], tier, reason, at);
+    }
+
+    fn lead(&self, signal: Signal, value: impl Into<String>, confidence: Confidence, end: Option<Node>) -> Lead {
+        let via = end.map_or_else(Vec::new, |end| self.climb.files_between(end));
+        Lead { via, ..Lead::direct(signal, value, confidence, self.changed) }
+    }
+
+    /// The specs that run changed test code, or import changed app code.
+    pub fn imports(&mut self) {
+        let Model { project, suites, reach, .. } = self.model;
+        let mut found: BTreeMap<FootprintId, (Node, At)> = BTreeMap::new();
+        for &node in &self.climb.reached {
+            for (footprint, at) in reach.touching(node) {
+                let known = found.entry(footprint).or_insert((node, at));
+                if known.0.file == node.file && project.heading(known.0).name.is_empty() {
+                    *known = (node, at);
+                }
+            }
+        }
+        // Code that could not be followed may run anything that it loads.
+        for &footprint in reach.lost() {
+            let trace = &suites.traces[footprint];
+            let loaded = self.climb.reached.iter().find(|node| trace.read.contains(&node.file));
+            if let (Some(&node), Some(at)) = (loaded, trace.lost_at) {
+                found.entry(footprint).or_insert((node, at));
+            }
+        }
+        // A runner's config runs everything, which says more than an edge from itself.
+        let configs: Vec<_> = suites.setups.keys().filter_map(|suite| suite.config).collect();
+        found.retain(|_, (node, _)| !configs.contains(&node.file));
+        for (footprint, (node, at)) in found {
+            let (name, changed) = (&*project.heading(node).name, self.changed);
+            let is_changed_file = node.file.path() == changed;
+            let value = if is_changed_file && !matches!(name, "" | DEFAULT) { name } else { changed };
+            let mut lead = self.lead(Signal::Import, value, Confidence::High, Some(node));
+            lead.via.extend((!is_changed_file && node.file != at.file).then_some(node.file));
+            let others = suites.footprints[footprint].iter().filter(|spec| spec.path() != changed);
+            self.add(others, Tier::MustRun, &Arc::new(lead), at);
+        }
+    }
+
+    /// The specs that reach the routes at which the climb ended. Gives those routes' places.
+    pub fn routes(&mut self) -> Vec<(Place, bool)> {
+        let (model, routes) = (self.model, &self.model.graph.routes);
+        let (mut seen, mut places) = (IdSet::default(), Vec::new());
+        for &(end, node) in &self.climb.routes {
+            if seen.contains(end) {
+                continue;
+            }
+            // A page declares its route, even where a table in another file spells the path.
+            let is_declared =
+                self.climb.chain(node).skip(usize::from(end.is_in_table)).all(|step| step.file.path() == self.changed);
+            for route in routes.family(end).into_iter().filter(|&route| seen.insert(route)) {
+                places.extend(routes.place(route).map(|place| (place, coverage::is_covered(model, route))));
+                let visits = model.reach.visitors(route);
+                if visits.is_empty() {
+                    continue;
+                }
+                let signal = if route.is_backend() { Signal::Api } else { Signal::Route };
+                let lead = Arc::new(self.lead(signal, route.path(), Confidence::Medium, Some(node)));
+                for &Visit { footprint, means, at } in visits {
+                    let tier = if is_declared && means < Means::DataLink { Tier::MustRun } else { Tier::ShouldRun };
+                    self.add_footprint(footprint, tier, &lead, at);
+                }
+            }
+        }
+        places
+    }
+
+    /// Every spec that opens the app passes through a frame around its routes.
+    pub fn frames(&mut self) {
+        let Some(&frame) = self.climb.frames.first() else { return };
+        let (model, lead) = (self.model, Arc::new(self.lead(Signal::Route, "/*", Confidence::Medium, Some(frame))));
+        let package = model.project.package_of(frame.file);
+        for (footprint, trace) in model.suites.traces.all() {
+            if let Some(visit) = trace.urls.iter().find(|url| url.purpose == Purpose::Visit)
+                && model.scope.drives(footprint.suite, package)
+            {
+                self.add_footprint(footprint, Tier::ShouldRun, &lead, visit.at);
+            }
+        }
+    }
+
+    pub fn rules(&mut self, config: &Config) {
+        let mut seen = BTreeSet::new();
+        for &(index, node) in self.climb.rules.iter().filter(|(index, _)| seen.insert(*index)) {
+            let (mut via, is_direct) = (self.climb.files_between(node), node.file.path() == self.changed);
+            via.extend((!is_direct).then_some(node.file));
+            let tier = if is_direct { Tier::MustRun } else { Tier::ShouldRun };
+            self.edges.extend(super::rule_edges(self.current, &config.rules[index], self.changed, via, tier));
+        }
+    }
+
+    /// The specs that look for what the changed declarations of `file` carry.
+    pub fn signals(&mut self, file: FileId, owned: &[(SoughtId, Firmness)]) {
+        if owned.is_empty() {
+            return;
+        }
+        let Model { project, graph, scope, reach, .. } = self.model;
+        let hit: BTreeSet<_> = self.climb.routes.iter().flat_map(|&(route, _)| graph.routes.family(route)).collect();
+        let on_screen: IdSet<_> =
+            hit.into_iter().flat_map(|route| reach.visitors(route)).map(|visit| visit.footprint).collect();
+        let is_everywhere = self.climb.is_everywhere() || !self.climb.lost.is_empty();
+        let firmest: BTreeMap<_, _> = owned.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
+        for (sought, firmness) in firmest {
+            let confidence = self.confidence(file, sought, firmness);
+            let tier = if confidence == Confidence::Low { Tier::ShouldRun } else { Tier::MustRun };
+            let lead = Arc::new(self.lead(sought.kind.signal(), sought.shown(), confidence, None));
+            let is_telling = firmness >= Firmness::String || sought.kind != SoughtKind::Text;
+            for &(footprint, at) in reach.seekers(sought) {
+                let is_meant = on_screen.contains(footprint)
+                    || is_everywhere && firmness > Firmness::PartOfString
+                    // Where a screen that the spec reaches owns the same thing, that is the one meant.
+                    || is_telling && !reach.walks[footprint].settled.contains(&sought);
+                if is_meant && scope.drives(footprint.suite, project.package_of(file)) {
+                    self.add_footprint(footprint, tier, &lead, at);
+                }
+            }
+        }
+    }
+
+    fn confidence(&self, file: FileId, sought: SoughtId, firmness: Firmness) -> Confidence {
+        let owners = self.model.reach.owners(sought).chunk_by(|a, b| a.node.file == b.node.file);
+        let rivals = owners
+            .filter(|owners| owners[0].node.file != file && owners.iter().any(|owner| owner.firmness >= firmness));
+        let rivals = rivals.take(MAX_SPECIFIC_OWNERS).count();
+        let is_loose = sought.pattern.starts_with(HOLE)
+            || sought.pattern.ends_with(HOLE) && firmness < Firmness::Whole
+            || firmness == Firmness::Part;
+        let is_generic = || GENERIC_TEXT.contains(&sought.shown().to_lowercase().as_str());
+        match sought.kind {
+            SoughtKind::TestId if rivals == 0 && !is_loose => Confidence::High,
+            SoughtKind::Id if rivals == 0 && firmness == Firmness::Whole => Confidence::High,
+            SoughtKind::TestId | SoughtKind::Id => Confidence::Medium,
+            SoughtKind::Text if firmness == Firmness::PartOfString || is_generic() => Confidence::Low,
+            _ if rivals == MAX_SPECIFIC_OWNERS => Confidence::Low,
+            _ => Confidence::Medium,
+        }
+    }
+
+    /// The specs that may reach anything in their app.
+    pub fn blind_specs(&mut self, package: PackageId) {
+        let Model { scope, reach, .. } = self.model;
+        let mut ends = self.climb.routes.iter().map(|(route, _)| route);
+        let is_served = ends.any(|route| route.is_backend() || !route.is_in_table && route.kind != RouteKind::Forward);
+        for &footprint in reach.blind().iter().filter(|footprint| scope.drives(footprint.suite, package)) {
+            if let Some(blindness) =
+                reach.walks[footprint].blindness.iter().find(|blindness| is_served || !blindness.is_request)
+            {
+                let signal = if blindness.is_request { Signal::Api } else { Signal::Route };
+                let lead = self.lead(signal, format!("unknown: the spec {}", blindness.what), Confidence::Low, None);
+                self.add_footprint(footprint, Tier::ShouldRun, &Arc::new(lead), blindness.at);
+            }
+        }
+    }
+}

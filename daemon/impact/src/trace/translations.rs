@@ -1,0 +1,72 @@
+//! A changed translation catalogue, compared by key.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
+use facts::url::is_locale;
+use facts::{At, MarkKind, Messages, Node};
+use model::messages::{Keys, language};
+use model::reach::owners::Firmness;
+use model::{FootprintId, Model};
+
+use super::{Edge, Lead};
+
+/// The keys whose messages differ, and those whose messages quote one of them.
+pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a str> {
+    let mut keys: BTreeSet<_> =
+        old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).map(String::as_str).collect();
+    let quotes = |message: &str| {
+        (message.contains("@:") || message.contains("$t(")) && keys.iter().any(|key| message.contains(key))
+    };
+    let quoting: Vec<_> = new.iter().filter(|(_, message)| quotes(message)).map(|(key, _)| key.as_str()).collect();
+    keys.extend(quoting);
+    keys
+}
+
+/// The declarations that use the keys, and the keys that none does.
+pub fn users<'a>(model: &Model, path: &str, keys: &BTreeSet<&'a str>) -> (Vec<Node>, BTreeSet<&'a str>) {
+    let mut finder = Keys::default();
+    keys.iter().for_each(|&key| finder.add(path, key, key, true));
+    let (mut users, mut unused) = (Vec::new(), keys.clone());
+    for file in model.scope.under_test.keys() {
+        let facts = model.project.facts(file);
+        for (id, decl) in facts.numbered() {
+            let named: Vec<_> = decl.marks.iter().flat_map(|mark| finder.named_by(facts, mark)).collect();
+            users.extend((!named.is_empty()).then_some(Node { file, decl: id }));
+            named.iter().for_each(|key| _ = unused.remove(key));
+        }
+    }
+    (users, unused)
+}
+
+/// The specs that ask for a locale by its code, or look for text that only its catalogue has.
+pub fn locale_edges(model: &Model, path: &str, locale: &str, catalogues: [&Messages; 2]) -> Vec<Edge> {
+    let Model { project, suites, reach, .. } = model;
+    let mut edges = Vec::new();
+    let mut add = |footprint: FootprintId, value: String, at: At| {
+        let reason = Arc::new(Lead::direct(Signal::Text, value, Confidence::Medium, path));
+        let specs = suites.footprints[footprint].iter().filter_map(|&file| suites.spec_id(file));
+        edges.extend(specs.map(|spec| Edge { spec, tier: Tier::MustRun, reason: reason.clone(), at }));
+    };
+    let names_it = |value: &str| {
+        value.split([',', ';', '=', '/', '?', '&']).any(|part| is_locale(part) && language(part) == language(locale))
+    };
+    for (footprint, trace) in suites.traces.all() {
+        let mut marks =
+            trace.touched.keys().flat_map(|&node| project.decl(node).marks.iter().map(move |mark| (node.file, mark)));
+        if let Some((file, mark)) =
+            marks.find(|(_, mark)| !matches!(mark.kind, MarkKind::Chain | MarkKind::Classes) && names_it(&mark.value))
+        {
+            add(footprint, format!("locale {locale}"), At { file, line: mark.line });
+        }
+    }
+    let messages = catalogues.iter().flat_map(|messages| messages.values());
+    for (sought, firmness) in BTreeSet::from_iter(messages.flat_map(|message| reach.matcher().message(message))) {
+        let is_foreign = reach.owners(sought).iter().all(|owner| owner.firmness < firmness);
+        if is_foreign && (firmness == Firmness::Whole || sought.pattern.contains(' ')) {
+            reach.seekers(sought).iter().for_each(|&(footprint, at)| add(footprint, sought.shown(), at));
+        }
+    }
+    edges
+}

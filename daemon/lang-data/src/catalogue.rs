@@ -1,0 +1,93 @@
+//! Translation catalogues: their locales, and their messages by key.
+
+use base::repo_path::{extension, parent, stem};
+use facts::Messages;
+use facts::nature::is_in;
+use facts::url::is_locale;
+use serde_json::Value;
+use yaml_rust2::{Yaml, YamlLoader};
+
+const CATALOGUE_FOLDERS: &[&str] = &[
+    "locales",
+    "locale",
+    "i18n",
+    "lang",
+    "langs",
+    "languages",
+    "messages",
+    "translations",
+    "dictionaries",
+    "l10n",
+    "intl",
+];
+
+/// Aliases of aliases expand without bound, so YAML with more than this is not read as a catalogue.
+const MAX_YAML_ALIASES: usize = 24;
+
+/// The locale of a file that is a catalogue.
+pub fn locale_of(path: &str) -> Option<&str> {
+    let is_catalogue = matches!(extension(path), "json" | "yml" | "yaml" | "po") && is_in(path, CATALOGUE_FOLDERS);
+    if !is_catalogue {
+        return None;
+    }
+    stem(path).split('.').chain(parent(path).rsplit('/').take(2)).find(|part| is_locale(part))
+}
+
+/// None where the text is not a catalogue after all.
+pub fn messages(path: &str, text: &str) -> Option<Messages> {
+    let mut messages = Messages::new();
+    match extension(path) {
+        "json" => flatten_json("", &serde_json::from_str(text).ok()?, &mut messages),
+        "po" => read_po(text, &mut messages),
+        _ if text.split([' ', '[', ',', '\n']).filter(|word| is_alias(word)).count() > MAX_YAML_ALIASES => return None,
+        _ => flatten_yaml("", YamlLoader::load_from_str(text).ok()?.first()?, &mut messages),
+    }
+    Some(messages)
+}
+
+fn is_alias(word: &str) -> bool {
+    word.strip_prefix('*').is_some_and(|name| name.starts_with(char::is_alphanumeric) && !name.contains('*'))
+}
+
+fn child_key(parent: &str, key: &str) -> String {
+    if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
+}
+
+fn flatten_json(key: &str, value: &Value, messages: &mut Messages) {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, value)| flatten_json(&child_key(key, name), value, messages))
+        }
+        _ => drop(messages.insert(key.to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned))),
+    }
+}
+
+fn flatten_yaml(key: &str, value: &Yaml, messages: &mut Messages) {
+    let text = |value: &Yaml| value.as_str().map_or_else(|| format!("{value:?}"), str::to_owned);
+    match value {
+        Yaml::Hash(fields) => {
+            fields.iter().for_each(|(name, value)| flatten_yaml(&child_key(key, &text(name)), value, messages))
+        }
+        _ => drop(messages.insert(key.to_owned(), text(value))),
+    }
+}
+
+fn read_po(text: &str, messages: &mut Messages) {
+    let (mut id, mut is_translation) = (String::new(), false);
+    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+        let Some(quote) = line.find('"') else { continue };
+        let piece: String = serde_json::from_str(&line[quote..]).unwrap_or_else(|_| line[quote..].to_owned());
+        match line[..quote].trim() {
+            "msgid" => (id, is_translation) = (piece, false),
+            "" if !is_translation => id += &piece,
+            "msgctxt" | "msgid_plural" => {}
+            _ => {
+                is_translation = true;
+                // The entry without an id is the file's header.
+                messages.extend(
+                    (!id.is_empty()).then(|| (id.clone(), messages.get(&id).cloned().unwrap_or_default() + &piece)),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Files that are no program's source: documentation, tools' settings, CI workflows and translation catalogues.
+
+mod catalogue;
+mod names;
+
+use base::repo_path::extension;
+use facts::{Language, Messages, Nature, Package};
+use serde_json::Value;
+
+pub struct Data;
+
+impl Language for Data {
+    fn presume(&self, path: &str) -> Nature {
+        names::presume(path)
+    }
+
+    fn package(&self, path: &str, _: &dyn Fn() -> Option<String>) -> Option<Package> {
+        names::is_docs_site_marker(path).then(|| Package { is_app: true, ..Package::default() })
+    }
+
+    fn is_same_data(&self, path: &str, old: &str, new: &str) -> bool {
+        // Written out again, since code may depend on the order of keys, which values compare without.
+        let compact = |text: &str| serde_json::from_str::<Value>(text).ok().map(|value| value.to_string());
+        extension(path) == "json" && compact(old).is_some_and(|old| Some(old) == compact(new))
+    }
+
+    fn locale<'a>(&self, path: &'a str) -> Option<&'a str> {
+        catalogue::locale_of(path)
+    }
+
+    fn messages(&self, path: &str, text: &str) -> Option<Messages> {
+        catalogue::messages(path, text)
+    }
+}

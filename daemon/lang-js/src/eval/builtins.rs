@@ -1,0 +1,181 @@
+//! The parts of JavaScript and Node that test code and configs build their strings and lists with.
+
+use base::pattern::{HOLE, HOLE_STR, has_hole};
+use base::repo_path::{join, parent};
+
+use super::exprs::concat;
+use super::value::Object;
+use super::{Interpreter, ROOT, Value};
+
+/// Functions whose result is, for our purpose, their first argument.
+const PASS_THROUGH: &[&str] = &[
+    "String",
+    "encodeURI",
+    "encodeURIComponent",
+    "fileURLToPath",
+    "pathToFileURL",
+    "freeze",
+    "structuredClone",
+    "all",
+    "from",
+];
+/// Functions that merge configs, later ones winning.
+const MERGERS: &[&str] = &["defineConfig", "mergeConfig", "assign", "merge", "deepmerge"];
+
+impl Interpreter<'_> {
+    /// `receiver` is the dotted path before the name, such as `path` or `Object`.
+    pub(super) fn builtin_function(&mut self, receiver: &str, name: &str, args: &[Value]) -> Option<Value> {
+        let first = args.first().cloned().unwrap_or(Value::Undefined);
+        let is_global = matches!(receiver, "" | "Object" | "Promise" | "Array" | "url" | "cypress" | "_");
+        Some(match (receiver, name) {
+            ("path" | "path.posix", "join" | "resolve") => self.join_path(args, name == "resolve"),
+            ("path", "dirname") => map_texts(&first, |path| parent(path).to_owned()),
+            ("require", "resolve") => self.join_path(args, true),
+            ("process", "cwd") => self.join_path(&[], true),
+            ("" | "url", "URL") => self.url(&first, args.get(1)),
+            ("", "RegExp") => Value::any(
+                first
+                    .patterns()
+                    .iter()
+                    .map(|source| Value::Regex(source.replace(HOLE, ".*").into(), "i".into()))
+                    .collect(),
+            ),
+            ("Promise", "resolve") => first,
+            // Routers' helpers fill in a path's parameters, which a URL may keep as they are written.
+            ("", "href" | "generatePath" | "resolveRoute") if args.len() < 3 && !first.texts().is_empty() => first,
+            ("Object", "values" | "keys" | "entries") if first.options().iter().all(Value::is_known) => {
+                let entries = self.entries(&first);
+                let row = |(key, value): (String, Value)| match name {
+                    "keys" => Value::text(&key),
+                    "values" => value,
+                    _ => self.heap.list(vec![Value::text(&key), value]),
+                };
+                let rows = entries.into_iter().map(row).collect();
+                self.heap.list(rows)
+            }
+            _ if is_global && PASS_THROUGH.contains(&name) && args.len() == 1 => first,
+            _ if is_global && MERGERS.contains(&name) && args.len() == 1 => first,
+            _ if is_global && MERGERS.contains(&name) => {
+                let mut merged = Object::default();
+                args.iter().for_each(|arg| self.spread_into(&mut merged, arg));
+                if let ("assign", [_, sources @ ..]) = (name, args) {
+                    let entries = self.entries(&Value::any(sources.to_vec()));
+                    entries.into_iter().for_each(|(key, value)| self.set(&first, Some(&key), value));
+                }
+                self.heap.object(merged)
+            }
+            // Nx's presets take the config's own path, and keep specs in `src`.
+            ("", "nxE2EPreset") => {
+                let mut preset = Object::default();
+                preset.set("testDir", Value::text("./src"));
+                preset.set("specPattern", Value::text("src/**/*.cy.{js,jsx,ts,tsx}"));
+                preset.set("supportFile", Value::text("src/support/e2e"));
+                self.spread_into(&mut preset, args.get(1).unwrap_or(&Value::Undefined));
+                self.heap.object(preset)
+            }
+            _ => return None,
+        })
+    }
+
+    fn join_path(&mut self, parts: &[Value], is_absolute: bool) -> Value {
+        let start = Value::text(&format!("{ROOT}/{}", parent(&self.at.file)));
+        let starts_rooted =
+            parts.first().is_some_and(|first| first.spellings().iter().all(|text| text.starts_with([ROOT, HOLE])));
+        let mut pieces = if is_absolute && !starts_rooted { vec![start] } else { Vec::new() };
+        for part in parts {
+            pieces.extend((!pieces.is_empty()).then(|| Value::text("/")));
+            pieces.push(part.clone());
+        }
+        map_texts(&concat(&pieces), |path| match path.strip_prefix(ROOT) {
+            Some(inside) => join("", inside).map_or(HOLE_STR.to_owned(), |normal| format!("{ROOT}/{normal}")),
+            None => path.to_owned(),
+        })
+    }
+
+    fn url(&mut self, target: &Value, base: Option<&Value>) -> Value {
+        match base.and_then(|base| base.texts().pop()).filter(|base| base.starts_with(ROOT)) {
+            Some(file) => self.join_path(&[Value::text(parent(&file)), target.clone()], false),
+            None => target.clone(),
+        }
+    }
+
+    pub(super) fn builtin_method(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Option<Value> {
+        let first = args.first().cloned().unwrap_or(Value::Undefined);
+        Some(match (receiver, name) {
+            (Value::Function(_), "call") => self.call(receiver, args.get(1..).unwrap_or_default()),
+            (Value::Function(_), "bind") => receiver.clone(),
+            (Value::Function(_), _) => self.call_back(receiver),
+            (Value::Text(..), "toString" | "trim") => receiver.clone(),
+            (Value::Text(text, origin), "replace" | "replaceAll") => match (&first, args.get(1)) {
+                (Value::Text(old, _), Some(new)) if !has_hole(old) => {
+                    Value::from_texts(new.spellings().iter().map(|new| text.replace(&**old, new)).collect(), *origin)
+                }
+                // Mostly this trims a slash or fills in parameters, which leaves a URL's shape.
+                _ if text.contains('/') => receiver.clone(),
+                _ => self.call_unknown(args),
+            },
+            (Value::Text(..), "toLowerCase") => map_texts(receiver, str::to_lowercase),
+            (Value::Text(..), "toUpperCase") => map_texts(receiver, str::to_uppercase),
+            (Value::Text(..) | Value::Regex(..), _) => self.call_unknown(args),
+            (Value::List(id), _) => self.list_method(*id, name, args),
+            (Value::Object(_), "then") => self.call(&first, std::slice::from_ref(receiver)),
+            _ => return None,
+        })
+    }
+
+    fn list_method(&mut self, id: usize, name: &str, args: &[Value]) -> Value {
+        let list = Value::List(id);
+        let item = self.any_item(&list);
+        let is_callback = |arg: &&Value| arg.options().iter().any(|option| matches!(option, Value::Function(_)));
+        let results = args.first().filter(is_callback).map(|callback| {
+            let leading =
+                if name.starts_with("reduce") { vec![Value::Unknown, item.clone()] } else { vec![item.clone()] };
+            self.call(callback, &[leading, vec![Value::external(), list.clone()]].concat())
+        });
+        match name {
+            "push" | "unshift" => {
+                self.heap.lists[id].extend_from_slice(args);
+                Value::external()
+            }
+            "map" => self.heap.list(vec![results.unwrap_or(Value::Unknown)]),
+            "flatMap" | "flat" | "concat" => {
+                let parts = Value::any(
+                    [
+                        vec![if name == "flatMap" { results.unwrap_or(Value::Unknown) } else { item }],
+                        if name == "concat" { args.to_vec() } else { Vec::new() },
+                    ]
+                    .concat(),
+                );
+                let mut items = self.items(&parts);
+                items.extend(parts.options().iter().filter(|part| !matches!(part, Value::List(_))).cloned());
+                self.heap.list(items)
+            }
+            "filter" | "slice" | "sort" | "reverse" | "toSorted" | "values" => {
+                let present =
+                    item.options().iter().filter(|option| !matches!(option, Value::Undefined | Value::Bool(false)));
+                self.heap.list(vec![Value::any(present.cloned().collect())])
+            }
+            "entries" => {
+                let entry = self.heap.list(vec![Value::external(), item]);
+                self.heap.list(vec![entry])
+            }
+            "find" | "findLast" | "at" | "pop" | "shift" => item,
+            "join" if self.heap.lists[id].len() > 1 => {
+                let separator = args.first().cloned().unwrap_or(Value::text(","));
+                concat(
+                    &self.heap.lists[id]
+                        .iter()
+                        .flat_map(|item| [separator.clone(), item.clone()])
+                        .skip(1)
+                        .collect::<Vec<_>>(),
+                )
+            }
+            _ if name.starts_with("reduce") => Value::Unknown,
+            _ => Value::external(),
+        }
+    }
+}
+
+fn map_texts(value: &Value, change: impl Fn(&str) -> String) -> Value {
+    Value::from_texts(value.spellings().iter().map(|text| change(text)).collect(), value.origin())
+}

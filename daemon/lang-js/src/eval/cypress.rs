@@ -1,0 +1,175 @@
+//! Cypress's API: commands, chains and the project's own commands.
+
+use base::pattern::has_hole;
+use facts::{Method, Purpose, SoughtKind};
+
+use super::driver::CURRENT_URL;
+use super::exprs::concat;
+use super::value::Locator;
+use super::{Interpreter, Value};
+use crate::extract::is_test_id;
+
+const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "trigger", "realClick"];
+const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings"];
+const TEXT_CHAINERS: &[&str] = &["contain", "contains", "contain.text", "have.text", "include.text"];
+
+impl Interpreter<'_> {
+    pub(super) fn cypress(&mut self, receiver: &Value, path: &str, name: &str, args: &[Value]) -> Option<Value> {
+        if path == "Cypress.Commands" {
+            self.define_commands(name, args);
+            return Some(Value::Undefined);
+        }
+        if path != "cy" && !matches!(receiver, Value::Locator(_)) {
+            return None;
+        }
+        let Some(command) = self.commands.get(name).cloned() else { return Some(self.command(receiver, name, args)) };
+        let at = self.at;
+        let mut results = Vec::new();
+        // Each definition is `[function, what Cypress passes before the arguments]`.
+        for definition in command.options() {
+            let (function, leading) = (self.get(definition, "0"), self.get(definition, "1"));
+            self.at = at;
+            let leading = match leading {
+                Value::Bool(false) => Vec::new(),
+                Value::Bool(true) => vec![receiver.clone()],
+                _ => {
+                    results.push(self.command(receiver, name, args));
+                    vec![Value::external()]
+                }
+            };
+            let result = self.call(&function, &[&leading[..], args].concat());
+            // A query returns the function that Cypress retries.
+            results.push(if matches!(result, Value::Function(_)) { self.call_back(&result) } else { result });
+        }
+        results.retain(|result| matches!(result, Value::Locator(_)));
+        // A command that returns nothing yields what its last command did.
+        let last = self
+            .heap
+            .locators
+            .len()
+            .checked_sub(1)
+            .map_or_else(|| self.heap.locator(Locator::default()), Value::Locator);
+        Some(if results.is_empty() { last } else { Value::any(results) })
+    }
+
+    fn define_commands(&mut self, how: &str, args: &[Value]) {
+        let Some(last) = args.last() else { return };
+        let options = args
+            .iter()
+            .find(|arg| matches!(arg, Value::Object(_)) && *arg != last)
+            .cloned()
+            .unwrap_or(Value::Undefined);
+        let takes_subject = !matches!(self.get(&options, "prevSubject"), Value::Undefined | Value::Bool(false));
+        let leading = if how.starts_with("overwrite") { Value::Undefined } else { Value::Bool(takes_subject) };
+        let named = if how == "addAll" {
+            self.entries(last)
+        } else {
+            args[0].spellings().into_iter().map(|name| (name, last.clone())).collect()
+        };
+        for (name, function) in named {
+            if has_hole(&name) {
+                self.escape(&function);
+            }
+            let definition = self.heap.list(vec![function, leading.clone()]);
+            let known = self.commands.remove(&name).unwrap_or(Value::Undefined);
+            self.commands.insert(name, super::exprs::merge(known, definition));
+        }
+    }
+
+    fn command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
+        let first = args.first().cloned().unwrap_or(Value::Undefined);
+        let drives = match name {
+            "visit" | "request" | "api" | "intercept" | "route" => return self.network(name, args),
+            "url" | "location" | "hash" => {
+                return self.heap.locator(Locator { is_location: true, ..Locator::default() });
+            }
+            "should" | "and" if !first.texts().is_empty() => {
+                return self.assertion(receiver, &first.texts()[0], args.last());
+            }
+            "wrap" if matches!(first, Value::Locator(_)) => return first,
+            _ if SELECTING.contains(&name) && !args.is_empty() => self.seek_selector(&first),
+            "contains" => match args.get(1).filter(|second| !matches!(second, Value::Object(_))) {
+                Some(text) => [self.seek_selector(&first), self.seek(SoughtKind::Text, text, true)].concat(),
+                None => self.seek(SoughtKind::Text, &first, true),
+            },
+            _ => match self.seek_by(name, args, true) {
+                Some(drives) => {
+                    self.use_drives(drives.clone(), false, true);
+                    return self.queried(receiver, drives, name, args);
+                }
+                // A plugin's command, such as `cy.dataCy('x')`.
+                None if is_test_id(name) => self.seek(SoughtKind::TestId, &first, false),
+                None => return self.other_command(receiver, name, args),
+            },
+        };
+        self.use_drives(drives.clone(), false, true);
+        self.narrowed(if name == "get" { &Value::Undefined } else { receiver }, drives)
+    }
+
+    fn other_command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
+        match (receiver, args) {
+            (Value::Locator(id), [callback @ Value::Function(_)])
+                if self.heap.locators[*id].is_location && name == "then" =>
+            {
+                self.call(callback, &[Value::External(CURRENT_URL.into())]);
+            }
+            _ => drop(self.call_unknown(args)),
+        }
+        if let (Value::Locator(id), true) = (receiver, CLICKS.contains(&name)) {
+            if self.heap.locators[*id].drives.is_empty() {
+                let anything = self.seek_anything();
+                self.use_drives(anything, true, false);
+            }
+            self.use_locator(*id, true, false);
+        }
+        self.narrowed(receiver, Vec::new())
+    }
+
+    fn network(&mut self, name: &str, args: &[Value]) -> Value {
+        let spelled_method = |value: &Value| value.texts().first().and_then(|text| Method::named(text));
+        let has_method = args.len() > 1
+            && args[0].texts().first().is_some_and(|text| {
+                !text.is_empty() && text.chars().all(|letter| letter.is_ascii_uppercase())
+                    || spelled_method(&args[0]).is_some()
+            });
+        let (mut method, args) = if has_method { (args[0].clone(), &args[1..]) } else { (Value::Undefined, args) };
+        let mut url = args.first().cloned().unwrap_or(Value::Undefined);
+        if matches!(url, Value::Object(_)) {
+            method = self.get(&url, "method");
+            url = Value::any(["url", "pathname", "path"].map(|key| self.get(&url, key)).into());
+        }
+        let method =
+            if method.options().len() == 1 { spelled_method(&method).unwrap_or(Method::Any) } else { Method::Any };
+        let purpose = match name {
+            "visit" => Purpose::Visit,
+            "intercept" | "route" => Purpose::Intercept(method),
+            _ => Purpose::Request(method),
+        };
+        self.note_url(purpose, &url);
+        self.call_unknown(args.get(1..).unwrap_or_default());
+        self.heap.locator(Locator::default())
+    }
+
+    fn assertion(&mut self, receiver: &Value, chainer: &str, expected: Option<&Value>) -> Value {
+        let Value::Locator(id) = receiver else { return receiver.clone() };
+        let (chain, expected) = (self.heap.locators[*id].clone(), expected.cloned().unwrap_or(Value::Undefined));
+        let (is_negated, chainer) = chainer.strip_prefix("not.").map_or((false, chainer), |positive| (true, positive));
+        if chain.is_location && !is_negated {
+            let is_partial = chainer.starts_with("contain") || chainer.starts_with("include");
+            self.note_url(
+                Purpose::Expect,
+                &if is_partial { concat(&[Value::Unknown, expected, Value::Unknown]) } else { expected },
+            );
+        } else if is_negated && chainer == "exist"
+            || chainer == "have.length" && expected == Value::External("0".into())
+        {
+            chain.drives.iter().for_each(|&drive| self.trace.drives[drive].is_required = false);
+        } else if TEXT_CHAINERS.contains(&chainer) && !chain.is_location {
+            let drives = self.seek(SoughtKind::Text, &expected, true);
+            self.use_drives(drives, false, !is_negated && !chain.drives.is_empty());
+        } else {
+            self.escape(&expected);
+        }
+        receiver.clone()
+    }
+}

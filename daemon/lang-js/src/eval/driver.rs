@@ -1,0 +1,266 @@
+//! What the runners have in common: tests and their titles, URLs, and things sought on the page.
+
+use base::pattern::{HOLE, HOLE_STR, product, shown, squeeze};
+use e2e_impactd_proto::terms::Framework;
+use facts::{At, Drive, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
+
+use super::selectors::Part;
+use super::value::Locator;
+use super::{Interpreter, ROOT, Value, selectors};
+use crate::extract::syntax::Pattern;
+
+const TEST_FUNCTIONS: &[&str] = &["test", "it", "describe", "context", "specify", "xit", "xdescribe"];
+const CONTROL_ROLES: &[&str] = &[
+    "button",
+    "checkbox",
+    "radio",
+    "switch",
+    "textbox",
+    "searchbox",
+    "combobox",
+    "option",
+    "tab",
+    "menuitem",
+    "slider",
+    "gridcell",
+];
+/// What `page.url()` gives: a screen that is reached already.
+pub const CURRENT_URL: &str = "the current URL";
+
+impl Interpreter<'_> {
+    /// The result of a call to the runner, if this is one. `path` is the receiver's dotted name, if it has one.
+    pub(super) fn drive(&mut self, receiver: &Value, path: &str, name: &str, args: &[Value]) -> Option<Value> {
+        if self.muted > 0 {
+            return None;
+        }
+        let root = if path.is_empty() { name } else { path.split('.').next().unwrap_or(path) };
+        let is_cypress = self.runner.is_some_and(|runner| runner.framework == Framework::Cypress);
+        if TEST_FUNCTIONS.contains(&root) && (root != "context" || is_cypress) || name == "mergeTests" {
+            return Some(self.test_method(None, name, args));
+        }
+        let driven = match self.runner {
+            Some(_) if is_cypress => self.cypress(receiver, path, name, args),
+            Some(_) => self.playwright(receiver, path, name, args),
+            None => None,
+        };
+        driven.or_else(|| self.http_call(path, name, args))
+    }
+
+    /// `fetch(url)`, `request.post(url)` and their kin.
+    fn http_call(&mut self, path: &str, name: &str, args: &[Value]) -> Option<Value> {
+        let method = Method::named(name).or(matches!(name, "fetch" | "head" | "axios").then_some(Method::Any))?;
+        let (url, rest) = args.split_first()?;
+        let is_client = name == "fetch" || path.ends_with("request") || path.starts_with("axios");
+        if !is_client && !url.texts().iter().any(|text| text.contains('/')) {
+            return None;
+        }
+        self.note_url(Purpose::Request(method), url);
+        self.call_unknown(rest);
+        Some(Value::external())
+    }
+
+    /// A test, a group or a hook: notes its title and tags, and runs its body.
+    pub(super) fn declare_test(&mut self, test: Option<usize>, name: &str, args: &[Value]) -> Value {
+        let is_titled =
+            args.len() > 1 && !matches!(name, "step" | "beforeEach" | "beforeAll" | "afterEach" | "afterAll");
+        let mut result = Value::external();
+        for arg in args {
+            match arg {
+                Value::Function(id) => {
+                    let wanted = match self.heap.closures[*id].function.params.first().map(|param| &param.pattern) {
+                        Some(Pattern::Object(fields)) => fields.iter().map(|(key, _)| key.as_deref()).collect(),
+                        Some(_) if name != "step" => vec![None],
+                        _ => Vec::new(),
+                    };
+                    let test = test.unwrap_or_else(|| self.heap.plain_test());
+                    let fixtures = self.fixtures_for(test, &wanted);
+                    let first_drive = self.trace.drives.len();
+                    result = self.call(arg, &[fixtures, Value::external()]);
+                    if matches!(name, "skip" | "fixme" | "fail" | "xit" | "xdescribe") {
+                        self.trace.drives[first_drive..].iter_mut().for_each(|drive| drive.is_required = false);
+                    }
+                }
+                _ if !is_titled || self.is_shared => self.escape_quietly(arg),
+                _ => {
+                    let titles = arg.texts();
+                    let listed = Value::any(vec![self.get(arg, "tag"), self.get(arg, "tags")]);
+                    let tags = self.items(&listed).iter().chain([&listed]).flat_map(Value::texts).collect::<Vec<_>>();
+                    let in_titles = titles
+                        .iter()
+                        .flat_map(|title| title.split_whitespace())
+                        .filter(|word| word.len() > 1 && word.starts_with('@'));
+                    self.trace.tags.extend(
+                        in_titles
+                            .chain(tags.iter().map(String::as_str))
+                            .map(|tag| format!("@{}", shown(tag.trim_start_matches('@')))),
+                    );
+                    self.trace.titles.extend(titles.iter().map(|title| shown(title)));
+                }
+            }
+        }
+        result
+    }
+
+    /// A title may hold a path that nothing visits.
+    fn escape_quietly(&mut self, value: &Value) {
+        if value.texts().is_empty() {
+            self.escape(value);
+        }
+    }
+
+    pub(super) fn note_url(&mut self, purpose: Purpose, url: &Value) {
+        let is_matcher = matches!(purpose, Purpose::Expect | Purpose::Intercept(_));
+        for option in url.options() {
+            match option {
+                Value::Function(_) => self.escape(option),
+                Value::External(name) if &**name == CURRENT_URL => {}
+                Value::Undefined if url.options().len() > 1 => {}
+                _ => {
+                    for pattern in option.patterns() {
+                        let pattern =
+                            if is_matcher { pattern.replace("**", HOLE_STR).replace('*', HOLE_STR) } else { pattern };
+                        let at = option.origin().unwrap_or(self.at);
+                        self.trace.urls.push(UrlUse {
+                            purpose,
+                            pattern: pattern.into(),
+                            at,
+                            is_shared: self.is_shared,
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn mention(&mut self, text: &str, origin: Option<At>) {
+        let rest = text.trim_start_matches(HOLE);
+        let is_url = ["/", "#/", "http://", "https://"].iter().any(|start| rest.starts_with(start))
+            && !text.contains([' ', ROOT]);
+        if is_url && self.muted == 0 {
+            let at = origin.unwrap_or(self.at);
+            self.trace.urls.push(UrlUse {
+                purpose: Purpose::Mention,
+                pattern: text.into(),
+                at,
+                is_shared: self.is_shared,
+            });
+        }
+    }
+
+    /// Notes something to look for, which counts once the locator is used. Gives indexes into the trace's drives.
+    pub(super) fn seek(&mut self, kind: SoughtKind, value: &Value, is_substring: bool) -> Vec<usize> {
+        let mut drives = Vec::new();
+        for option in value.options().iter().filter(|option| **option != Value::Undefined) {
+            let mut patterns: Vec<_> = option.patterns().iter().map(|pattern| squeeze(pattern)).collect();
+            if is_substring && !matches!(option, Value::Regex(..)) {
+                patterns = product(&product(&[HOLE_STR.into()], &patterns), &[HOLE_STR.into()]);
+            }
+            drives.extend(
+                patterns
+                    .into_iter()
+                    .map(|pattern| self.add_drive(Sought { kind, pattern: pattern.into() }, option.origin())),
+            );
+        }
+        drives
+    }
+
+    /// Something on the page that has no name here, such as the first link.
+    pub(super) fn seek_anything(&mut self) -> Vec<usize> {
+        self.seek(SoughtKind::Text, &Value::Unknown, false)
+    }
+
+    pub(super) fn seek_selector(&mut self, selector: &Value) -> Vec<usize> {
+        let attributes = self.runner.map_or(&[][..], |runner| runner.test_id_attributes);
+        let mut drives = Vec::new();
+        for option in selector.options() {
+            for part in option.spellings().iter().flat_map(|text| selectors::parts(text, attributes)) {
+                match part {
+                    Part::Sought(sought) => drives.push(self.add_drive(sought, option.origin())),
+                    Part::Link(target) => self.mention(&target, option.origin()),
+                    Part::Unnamed => drives.extend(self.seek_anything()),
+                }
+            }
+        }
+        drives
+    }
+
+    fn add_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
+        let (at, is_shared) = (origin.unwrap_or(self.at), self.is_shared);
+        let sought = *self.soughts.entry(sought).or_insert_with_key(|sought| SoughtId::of(sought.clone()));
+        self.trace.drives.push(Drive {
+            sought,
+            at,
+            is_used: false,
+            is_clicked: false,
+            may_be_link: false,
+            is_required: false,
+            is_probed: false,
+            is_shared,
+        });
+        self.trace.drives.len() - 1
+    }
+
+    /// A query of the Testing Library kind, which Playwright shares: `getByRole`, `findAllByText`.
+    pub(super) fn seek_by(&mut self, name: &str, args: &[Value], is_exact_by_default: bool) -> Option<Vec<usize>> {
+        let by = ["getBy", "getAllBy", "findBy", "findAllBy", "queryBy", "queryAllBy"]
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix))?;
+        let (first, options) = (args.first()?, args.get(1).cloned().unwrap_or(Value::Undefined));
+        let is_substring = self.get(&options, "exact") != Value::Bool(true)
+            && (!is_exact_by_default || self.get(&options, "exact") == Value::Bool(false));
+        Some(match by {
+            "TestId" => self.seek(SoughtKind::TestId, first, false),
+            "Role" => match self.get(&options, "name") {
+                Value::Undefined if first.texts().iter().any(|role| role == "link") => self.seek_anything(),
+                name => self.seek(SoughtKind::Text, &name, is_substring),
+            },
+            "Text" | "Label" | "LabelText" | "Placeholder" | "PlaceholderText" | "AltText" | "Title" => {
+                self.seek(SoughtKind::Text, first, is_substring)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The receiver's chain, narrowed by further drives.
+    pub(super) fn narrowed(&mut self, receiver: &Value, drives: Vec<usize>) -> Value {
+        let mut locator =
+            if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
+        if !drives.is_empty() && !locator.is_control {
+            locator.targets.clone_from(&drives);
+        }
+        locator.drives.extend(drives);
+        self.heap.locator(locator)
+    }
+
+    /// The result of a query of the Testing Library kind. A button or a field is no link, whatever its name.
+    pub(super) fn queried(&mut self, receiver: &Value, drives: Vec<usize>, name: &str, args: &[Value]) -> Value {
+        let is_control = match () {
+            () if name.ends_with("Role") => args[0].texts().iter().any(|role| CONTROL_ROLES.contains(&role.as_str())),
+            () => name.contains("Label") || name.contains("Placeholder"),
+        };
+        let found = self.narrowed(receiver, drives.clone());
+        if let Value::Locator(id) = found {
+            let locator = &mut self.heap.locators[id];
+            (locator.is_control, locator.targets) = (is_control, if is_control { Vec::new() } else { drives });
+        }
+        found
+    }
+
+    pub(super) fn use_locator(&mut self, locator: usize, is_clicked: bool, is_required: bool) {
+        for &target in &self.heap.locators[locator].targets {
+            self.trace.drives[target].may_be_link |= is_clicked;
+        }
+        for &drive in &self.heap.locators[locator].drives {
+            let drive = &mut self.trace.drives[drive];
+            drive.is_used = true;
+            drive.is_clicked |= is_clicked;
+            drive.is_required |= is_required;
+        }
+    }
+
+    pub(super) fn use_drives(&mut self, drives: Vec<usize>, is_clicked: bool, is_required: bool) {
+        if let Value::Locator(locator) = self.narrowed(&Value::Undefined, drives) {
+            self.use_locator(locator, is_clicked, is_required);
+        }
+    }
+}

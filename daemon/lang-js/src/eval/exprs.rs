@@ -1,0 +1,233 @@
+//! Statements and expressions.
+
+use base::pattern::product;
+
+use super::value::{ClassValue, Closure, shortened};
+use super::{Interpreter, Value};
+use crate::extract::syntax::{Class, Expr, Pattern, Stmt};
+
+const BYTES_PER_STEP: usize = 256;
+
+impl<'a> Interpreter<'a> {
+    /// What the statement returns is added to `returned`.
+    pub(super) fn stmt(&mut self, stmt: &'a Stmt, scope: usize, returned: &mut Vec<Value>) {
+        match stmt {
+            Stmt::Expr(expr) => drop(self.expr(expr, scope)),
+            Stmt::Return(expr) => returned.push(self.expr(expr, scope)),
+            Stmt::Let(pattern, value) => {
+                let value = value.as_ref().map_or(Value::Undefined, |value| self.expr(value, scope));
+                self.bind(pattern, value, scope);
+            }
+            Stmt::Block(stmts) => {
+                let inner = self.heap.scope(scope);
+                stmts.iter().for_each(|stmt| self.stmt(stmt, inner, returned));
+            }
+            Stmt::Each(pattern, over, body) => {
+                let over = self.expr(over, scope);
+                let (item, inner) = (self.any_item(&over), self.heap.scope(scope));
+                self.bind(pattern, item, inner);
+                self.stmt(body, inner, returned);
+            }
+        }
+    }
+
+    pub(super) fn bind(&mut self, pattern: &'a Pattern, value: Value, scope: usize) {
+        match pattern {
+            Pattern::Name(name) => self.heap.scopes[scope].names.push((name, value)),
+            Pattern::Object(fields) => {
+                for (key, field) in fields {
+                    let part = key.as_ref().map_or_else(|| value.clone(), |key| self.get(&value, key));
+                    self.bind(field, part, scope);
+                }
+            }
+            Pattern::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    let part = if matches!(item, Pattern::Rest(_)) {
+                        value.clone()
+                    } else {
+                        self.get(&value, &index.to_string())
+                    };
+                    self.bind(item, part, scope);
+                }
+            }
+            Pattern::Default(inner, fallback) => {
+                let fallback = self.expr(fallback, scope);
+                self.bind(inner, or_else(&value, fallback), scope);
+            }
+            Pattern::Rest(inner) => self.bind(inner, value, scope),
+            Pattern::Skip => {}
+        }
+    }
+
+    pub(super) fn expr(&mut self, expr: &'a Expr, scope: usize) -> Value {
+        let Some(fuel) = self.fuel.checked_sub(1) else {
+            self.give_up();
+            return Value::Unknown;
+        };
+        self.fuel = fuel;
+        match expr {
+            Expr::Undefined => Value::Undefined,
+            Expr::Bool(value) => Value::Bool(*value),
+            Expr::Str(text, _) => Value::text(text),
+            // A number in a URL or an id mostly stands for any.
+            Expr::Number(number) if number.len() < 4 && &**number != "0" => Value::text(number),
+            Expr::Number(number) => Value::External(number.as_ref().into()),
+            Expr::Regex { source, flags } => Value::Regex(source.as_ref().into(), flags.as_ref().into()),
+            Expr::Concat(parts, _) => {
+                let parts: Vec<_> = parts.iter().map(|part| self.expr(part, scope)).collect();
+                self.paid_for(concat(&parts))
+            }
+            Expr::Name(name) => self.lookup(scope, name),
+            Expr::This => self.lookup(scope, "this"),
+            Expr::Member(object, key) => match (&**object, &**key) {
+                (Expr::Name(meta), "url" | "filename") if &**meta == "import.meta" => self.lookup(scope, "__filename"),
+                (Expr::Name(meta), "dirname") if &**meta == "import.meta" => self.lookup(scope, "__dirname"),
+                _ => {
+                    let object = self.expr(object, scope);
+                    self.get(&object, key)
+                }
+            },
+            Expr::Index(object, key) => {
+                let (object, key) = (self.expr(object, scope), self.expr(key, scope));
+                self.index(&object, &key)
+            }
+            Expr::Call(call) => {
+                let value = self.call_expr(call, scope);
+                self.paid_for(value)
+            }
+            Expr::Array(items) => {
+                let items = self.arguments(items, scope);
+                let list = self.heap.list(items);
+                self.paid_for(list)
+            }
+            Expr::Spread(inner) => self.expr(inner, scope),
+            Expr::Object(props) => self.object(props, scope),
+            Expr::Function(function) => self.heap.closure(Closure { function, scope, this: None, is_getter: false }),
+            Expr::Class(class) => self.class(class, scope),
+            Expr::Choice(parts) => {
+                let [test, yes, no] = parts.each_ref().map(|part| self.expr(part, scope));
+                match test {
+                    Value::Bool(true) => yes,
+                    Value::Bool(false) => no,
+                    _ => Value::any(vec![yes, no]),
+                }
+            }
+            Expr::Fallback(parts) => {
+                let [first, second] = parts.each_ref().map(|part| self.expr(part, scope));
+                or_else(&first, second)
+            }
+            Expr::Assign(sides) => {
+                let value = self.expr(&sides[1], scope);
+                self.assign(&sides[0], value.clone(), scope);
+                value
+            }
+            Expr::Other(parts) => self.opaque(parts.iter(), scope),
+            Expr::Element(element) => {
+                self.opaque(element.attributes.iter().map(|attribute| &attribute.value).chain(&element.children), scope)
+            }
+        }
+    }
+
+    /// One step can double a text or a list, so size costs fuel too.
+    fn paid_for(&mut self, value: Value) -> Value {
+        let bytes = |option: &Value| match option {
+            Value::Text(text, _) => text.len(),
+            Value::List(id) => size_of_val(&self.heap.lists[*id][..]),
+            _ => 0,
+        };
+        let steps = value.options().iter().map(bytes).sum::<usize>() / BYTES_PER_STEP;
+        self.fuel = self.fuel.saturating_sub(u32::try_from(steps).unwrap_or(u32::MAX));
+        value
+    }
+
+    fn opaque(&mut self, parts: impl Iterator<Item = &'a Expr>, scope: usize) -> Value {
+        for part in parts {
+            let value = self.expr(part, scope);
+            if matches!(value, Value::Text(..) | Value::Function(_)) {
+                self.escape(&value);
+            }
+        }
+        Value::external()
+    }
+
+    /// A list of expressions, with its spreads opened.
+    pub(super) fn arguments(&mut self, exprs: &'a [Expr], scope: usize) -> Vec<Value> {
+        let mut values = Vec::new();
+        for expr in exprs {
+            match (expr, self.expr(expr, scope)) {
+                (Expr::Spread(_), value) => {
+                    values.extend(self.items(&value));
+                    values.extend(
+                        value
+                            .options()
+                            .iter()
+                            .filter(|option| !matches!(option, Value::List(_) | Value::Undefined))
+                            .cloned(),
+                    );
+                }
+                (_, value) => values.push(value),
+            }
+        }
+        values
+    }
+
+    fn class(&mut self, class: &'a Class, outer: usize) -> Value {
+        let parent = class.parent.as_ref().map_or(Value::Undefined, |parent| self.expr(parent, outer));
+        let scope = self.heap.scope(outer);
+        self.heap.scopes[scope].names.push(("super", parent.clone()));
+        self.heap.classes.push(ClassValue { class, scope, parent });
+        let value = Value::Class(self.heap.classes.len() - 1);
+        for decorator in class.decorators.iter().chain(class.members.iter().flat_map(|member| &member.decorators)) {
+            let decorator = self.expr(decorator, outer);
+            self.escape(&decorator);
+        }
+        value
+    }
+
+    /// Branches are not told apart, so a variable may hold anything that was ever assigned to it.
+    fn assign(&mut self, target: &'a Expr, value: Value, mut scope: usize) {
+        match target {
+            Expr::Name(name) => {
+                let merged = merge(self.lookup(scope, name), value);
+                while let Some(parent) = self.heap.scopes[scope].parent
+                    && self.heap.scopes[scope].names.iter().all(|(known, _)| *known != &**name)
+                {
+                    scope = parent;
+                }
+                self.heap.scopes[scope].names.push((name, merged));
+            }
+            Expr::Member(object, key) => {
+                let object = self.expr(object, scope);
+                self.set(&object, Some(key), value);
+            }
+            Expr::Index(object, key) => {
+                let (object, _) = (self.expr(object, scope), self.expr(key, scope));
+                self.set(&object, None, value);
+            }
+            _ => self.escape(&value),
+        }
+    }
+}
+
+pub fn concat(parts: &[Value]) -> Value {
+    let texts = parts.iter().fold(vec![String::new()], |heads, part| {
+        product(&heads, &part.spellings()).into_iter().map(shortened).collect()
+    });
+    Value::from_texts(texts, parts.iter().rev().find_map(Value::origin))
+}
+
+pub fn merge(old: Value, new: Value) -> Value {
+    if old == Value::Undefined { new } else { Value::any(vec![old, new]) }
+}
+
+fn or_else(first: &Value, second: Value) -> Value {
+    let is_empty = |option: &Value| {
+        matches!(option, Value::Undefined | Value::Bool(false))
+            || matches!(option, Value::Text(text, _) if text.is_empty())
+    };
+    let mut options: Vec<_> = first.options().iter().filter(|option| !is_empty(option)).cloned().collect();
+    if first.options().iter().any(|option| is_empty(option) || !option.is_known()) {
+        options.push(second);
+    }
+    Value::any(options)
+}

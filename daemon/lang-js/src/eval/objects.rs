@@ -1,0 +1,232 @@
+//! Objects, lists and their properties.
+
+use base::pattern::has_hole;
+
+use super::exprs::merge;
+use super::value::{Closure, Locator, Object};
+use super::{Interpreter, Value};
+use crate::extract::syntax::{ClassMember, Expr, Prop};
+
+/// Properties that are noted wherever a config sets them.
+const WATCHED_SETTINGS: &[&str] = &["alias"];
+const MAX_EXTERNAL_PATH: usize = 80;
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn object(&mut self, props: &'a [Prop], scope: usize) -> Value {
+        let mut object = Object::default();
+        for prop in props {
+            let value = match &prop.value {
+                Expr::Function(function) => {
+                    self.heap.closure(Closure { function, scope, this: None, is_getter: prop.is_getter })
+                }
+                value => self.expr(value, scope),
+            };
+            match (&prop.key, &prop.value) {
+                (Some(key), _) => {
+                    self.watch(key, &value);
+                    object.set(key, value);
+                }
+                (None, Expr::Spread(_)) => self.spread_into(&mut object, &value),
+                // A computed key is lowered as `[key, value]`.
+                (None, _) => match (self.get(&value, "0"), self.get(&value, "1")) {
+                    (Value::Text(key, _), value) if !has_hole(&key) => object.set(&key, value),
+                    (_, value) => object.rest = Some(merge(object.rest.take().unwrap_or(Value::Undefined), value)),
+                },
+            }
+        }
+        self.heap.object(object)
+    }
+
+    pub(super) fn spread_into(&mut self, object: &mut Object, source: &Value) {
+        let is_certain = source.options().len() == 1;
+        for (key, value) in self.entries(source) {
+            let old = object.own(&key).cloned().unwrap_or(Value::Undefined);
+            object.set(&key, if is_certain { value } else { Value::any(vec![old, value]) });
+        }
+        for option in source.options() {
+            match option {
+                // Playwright's device descriptions set only browser options.
+                Value::External(path) if path.starts_with("devices") => {}
+                Value::Unknown | Value::External(_) => object.rest = Some(option.clone()),
+                Value::Object(id) => object.rest = self.heap.objects[*id].rest.clone().or(object.rest.take()),
+                _ => {}
+            }
+        }
+    }
+
+    fn watch(&mut self, key: &str, value: &Value) {
+        self.settings.extend(
+            WATCHED_SETTINGS.iter().filter(|watched| **watched == key).map(|watched| (*watched, value.clone())),
+        );
+    }
+
+    pub(super) fn json(&mut self, json: &serde_json::Value) -> Value {
+        match json {
+            serde_json::Value::Null => Value::Undefined,
+            serde_json::Value::Bool(value) => Value::Bool(*value),
+            serde_json::Value::Number(_) => Value::external(),
+            serde_json::Value::String(text) => Value::text(text),
+            serde_json::Value::Array(items) => {
+                let items = items.iter().map(|item| self.json(item)).collect();
+                self.heap.list(items)
+            }
+            serde_json::Value::Object(fields) => {
+                let props = fields.iter().map(|(key, value)| (key.as_str().into(), self.json(value))).collect();
+                self.heap.object(Object { props, ..Object::default() })
+            }
+        }
+    }
+
+    pub fn get(&mut self, object: &Value, key: &str) -> Value {
+        match object {
+            Value::Any(options) => Value::any(options.iter().map(|option| self.get(option, key)).collect()),
+            Value::Object(id) => {
+                let Object { class, rest, .. } = &self.heap.objects[*id];
+                let (own, class, rest) = (self.heap.objects[*id].own(key).cloned(), *class, rest.clone());
+                match own.or_else(|| self.class_member(class?, key, false)) {
+                    Some(value) => self.bound(value, object),
+                    None if class.is_some() => Value::Unknown,
+                    None => rest.map_or(Value::Undefined, |rest| Value::any(vec![rest, Value::Undefined])),
+                }
+            }
+            Value::Class(class) => {
+                self.class_member(*class, key, true).map_or(Value::Unknown, |value| self.bound(value, object))
+            }
+            Value::List(id) => match key.parse::<usize>() {
+                Ok(index) => self.heap.lists[*id].get(index).cloned().unwrap_or_else(|| self.any_item(object)),
+                Err(_) => Value::external(),
+            },
+            Value::Module(file) => self.import(*file, key),
+            Value::External(path) if path.is_empty() || path.len() > MAX_EXTERNAL_PATH => Value::External(key.into()),
+            Value::External(path) => Value::External(format!("{path}.{key}").into()),
+            Value::Locator(id) if key == "not" => {
+                let negated = Locator { is_negated: true, ..self.heap.locators[*id].clone() };
+                self.heap.locator(negated)
+            }
+            Value::Test(_) if key == "expect" => Value::External("expect".into()),
+            Value::Locator(_) | Value::Test(_) => object.clone(),
+            // `new URL(…)` is kept as its text.
+            Value::Text(..) if matches!(key, "href" | "pathname") => object.clone(),
+            Value::Undefined => Value::Undefined,
+            Value::Unknown => self.getters_named(key),
+            _ => Value::external(),
+        }
+    }
+
+    /// A method with its `this`, or what a getter gives.
+    pub(super) fn bound(&mut self, value: Value, this: &Value) -> Value {
+        let Value::Function(id) = value else { return value };
+        let closure = self.heap.closures[id].clone();
+        if closure.function.is_arrow || closure.this.is_some() {
+            return value;
+        }
+        let is_getter = closure.is_getter;
+        let method = self.heap.closure(Closure { this: Some(this.clone()), ..closure });
+        if is_getter { self.call(&method, &[]) } else { method }
+    }
+
+    /// A method or getter, or a static field, of a class or its ancestors.
+    pub(super) fn class_member(&mut self, class: usize, key: &str, is_static: bool) -> Option<Value> {
+        let found = self.heap.classes[class].clone();
+        let is_wanted = |member: &&ClassMember| member.prop.name() == key && member.is_static == is_static;
+        match (found.class.members.iter().find(is_wanted).map(|member| &member.prop), &found.parent) {
+            (Some(Prop { value: Expr::Function(function), is_getter, .. }), _) => {
+                let scope = self.heap.scope(found.scope);
+                self.heap.scopes[scope].names.push(("this", Value::Class(class)));
+                Some(self.heap.closure(Closure { function, scope, this: None, is_getter: *is_getter }))
+            }
+            (Some(field), _) if is_static => Some(self.expr(&field.value, found.scope)),
+            (_, Value::Class(parent)) => self.class_member(*parent, key, is_static),
+            _ => None,
+        }
+    }
+
+    pub(super) fn index(&mut self, object: &Value, key: &Value) -> Value {
+        let keys = key.spellings();
+        if !keys.iter().any(|key| has_hole(key)) && !matches!(object, Value::List(_)) {
+            return Value::any(keys.iter().map(|key| self.get(object, key)).collect());
+        }
+        let mut options: Vec<_> = self.entries(object).into_iter().map(|(_, value)| value).collect();
+        for option in object.options() {
+            match option {
+                Value::Object(id) => {
+                    options.extend(self.heap.objects[*id].rest.clone());
+                    options.extend(self.methods(option));
+                }
+                Value::Module(_) => {}
+                other => options.push(self.any_item(other)),
+            }
+        }
+        if options.is_empty() { Value::Unknown } else { Value::any(options) }
+    }
+
+    /// Every method of an instance.
+    pub(super) fn methods(&mut self, instance: &Value) -> Vec<Value> {
+        let Value::Object(id) = instance else { return Vec::new() };
+        let lineage =
+            std::iter::successors(self.heap.objects[*id].class, |&class| match self.heap.classes[class].parent {
+                Value::Class(parent) => Some(parent),
+                _ => None,
+            });
+        let members = lineage.flat_map(|class| &self.heap.classes[class].class.members);
+        let names: Vec<_> = members.map(|member| member.prop.name()).filter(|name| *name != "constructor").collect();
+        names.into_iter().map(|name| self.get(instance, name)).collect()
+    }
+
+    /// `key` is none where it is computed.
+    pub(super) fn set(&mut self, object: &Value, key: Option<&str>, value: Value) {
+        self.watch(key.unwrap_or(""), &value);
+        for option in object.options() {
+            match (option, key) {
+                (Value::Object(id), Some(key)) => {
+                    let merged =
+                        merge(self.heap.objects[*id].own(key).cloned().unwrap_or(Value::Undefined), value.clone());
+                    self.heap.objects[*id].set(key, merged);
+                }
+                (Value::Object(id), None) => {
+                    let rest = &mut self.heap.objects[*id].rest;
+                    *rest = Some(merge(rest.take().unwrap_or(Value::Undefined), value.clone()));
+                }
+                (Value::List(id), _) => self.heap.lists[*id].push(value.clone()),
+                _ => self.escape(&value),
+            }
+        }
+    }
+
+    /// The own properties of the options that are objects or modules.
+    pub fn entries(&mut self, value: &Value) -> Vec<(String, Value)> {
+        let mut entries = Vec::new();
+        for option in value.options() {
+            match *option {
+                Value::Object(id) => entries
+                    .extend(self.heap.objects[id].props.iter().map(|(key, value)| (key.to_string(), value.clone()))),
+                Value::Module(file) => {
+                    let project = self.project;
+                    let files = std::iter::once(file).chain(project.stars(file).map(|(_, target)| target));
+                    for (name, _) in files.flat_map(|file| &project.outline(file).exports) {
+                        entries.push((name.to_string(), self.import(file, name)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        entries
+    }
+
+    /// The items of the options that are lists.
+    pub fn items(&self, value: &Value) -> Vec<Value> {
+        let of = |option: &Value| if let Value::List(id) = option { &self.heap.lists[*id][..] } else { &[] };
+        value.options().iter().flat_map(of).flat_map(Value::options).cloned().collect()
+    }
+
+    /// What going through a value yields.
+    pub(super) fn any_item(&mut self, value: &Value) -> Value {
+        let mut items = self.items(value);
+        items.extend(value.options().iter().filter_map(|option| match option {
+            Value::List(_) | Value::Undefined => None,
+            Value::Unknown | Value::Locator(_) => Some(option.clone()),
+            _ => Some(Value::external()),
+        }));
+        if items.is_empty() { Value::Unknown } else { Value::any(items) }
+    }
+}

@@ -1,0 +1,235 @@
+//! Playwright's API: pages, locators, assertions and fixtures.
+
+use std::rc::Rc;
+
+use facts::{Method, Purpose, SoughtKind};
+
+use super::driver::CURRENT_URL;
+use super::value::Object;
+use super::{Interpreter, Value};
+use crate::extract::syntax::Pattern;
+
+const CLICKS: &[&str] = &["click", "dblclick", "tap", "press", "check", "selectOption", "dispatchEvent"];
+/// Methods of a page whose first argument is a selector.
+const SELECTOR_ACTIONS: &[&str] = &[
+    "fill",
+    "type",
+    "hover",
+    "focus",
+    "uncheck",
+    "setInputFiles",
+    "waitForSelector",
+    "textContent",
+    "innerText",
+    "inputValue",
+    "isVisible",
+    "$eval",
+    "$$eval",
+];
+const REFINEMENTS: &[&str] = &["first", "last", "nth", "all", "contentFrame", "describe", "elementHandle"];
+/// Methods that work without the element.
+const LOOKS: &[&str] =
+    &["isVisible", "isHidden", "count", "allTextContents", "allInnerTexts", "toBeHidden", "evaluateAll"];
+const TEXT_MATCHERS: &[&str] = &["toHaveText", "toContainText", "toHaveTitle", "toHaveAccessibleName"];
+/// Built-in fixtures and options that a page needs, so that overriding one affects every test.
+const IMPLIED_FIXTURES: &[&str] = &[
+    "browser",
+    "context",
+    "baseURL",
+    "storageState",
+    "extraHTTPHeaders",
+    "contextOptions",
+    "launchOptions",
+    "locale",
+    "viewport",
+];
+
+impl Interpreter<'_> {
+    pub(super) fn playwright(&mut self, receiver: &Value, path: &str, name: &str, args: &[Value]) -> Option<Value> {
+        let first = args.first().cloned().unwrap_or(Value::Undefined);
+        let rest = args.get(1..).unwrap_or_default();
+        if let Some(drives) = self.seek_by(name, args, false) {
+            return Some(self.queried(receiver, drives, name, args));
+        }
+        let purpose = match name {
+            "goto" => Some(Purpose::Visit),
+            "waitForURL" | "toHaveURL" => Some(Purpose::Expect),
+            "route" | "waitForResponse" | "waitForRequest" => Some(Purpose::Intercept(Method::Any)),
+            _ => None,
+        };
+        if let Some(purpose) = purpose {
+            self.note_url(purpose, &first);
+            self.call_unknown(rest);
+            return Some(Value::external());
+        }
+        Some(match (receiver, name) {
+            (_, "locator" | "frameLocator" | "$" | "$$") => {
+                let mut drives = if first.options().iter().any(|option| matches!(option, Value::Locator(_))) {
+                    self.drives_of(&first)
+                } else {
+                    self.seek_selector(&first)
+                };
+                drives.extend(self.filters(args.get(1)));
+                self.narrowed(receiver, drives)
+            }
+            (_, "expect" | "soft") if first.options().iter().any(|option| matches!(option, Value::Locator(_))) => first,
+            (_, "extend") if !path.ends_with("expect") && matches!(first, Value::Object(_)) => {
+                self.test_method(None, name, args)
+            }
+            (_, "url") if path.ends_with("page") || path.ends_with("Page") => Value::External(CURRENT_URL.into()),
+            (_, "newPage") => Value::External("page".into()),
+            (_, "newContext") => {
+                self.call_unknown(args);
+                Value::External(if path.ends_with("request") { "request" } else { "context" }.into())
+            }
+            (Value::Locator(id), _) => self.locator_method(*id, name, args),
+            _ if TEXT_MATCHERS.contains(&name) => self.expect_text(&first, !path.ends_with("not")),
+            _ if (CLICKS.contains(&name) || SELECTOR_ACTIONS.contains(&name))
+                && !first.texts().is_empty()
+                && !path.ends_with("keyboard") =>
+            {
+                let drives = self.seek_selector(&first);
+                let is_required = !LOOKS.contains(&name) && !self.awaits_absence(args.get(1));
+                self.use_drives(drives, CLICKS.contains(&name), is_required);
+                self.call_unknown(rest)
+            }
+            _ => return None,
+        })
+    }
+
+    fn locator_method(&mut self, id: usize, name: &str, args: &[Value]) -> Value {
+        let (receiver, first) = (Value::Locator(id), args.first().cloned().unwrap_or(Value::Undefined));
+        let drives = match name {
+            _ if REFINEMENTS.contains(&name) => return receiver,
+            "page" => return Value::External("page".into()),
+            "filter" => self.filters(args.first()),
+            "and" => self.drives_of(&first),
+            // Either will do, so neither is required.
+            "or" => {
+                self.escape(&Value::any(vec![receiver, first]));
+                let anything = self.seek_anything();
+                return self.narrowed(&Value::Undefined, anything);
+            }
+            _ => {
+                for &drive in &self.heap.locators[id].drives {
+                    self.trace.drives[drive].is_probed |= matches!(name, "isVisible" | "isHidden" | "count");
+                }
+                let is_negated = self.heap.locators[id].is_negated;
+                let is_absent = is_negated || first == Value::External("0".into()) || self.awaits_absence(args.first());
+                self.use_locator(id, CLICKS.contains(&name), !is_absent && !LOOKS.contains(&name));
+                return if TEXT_MATCHERS.contains(&name) {
+                    self.expect_text(&first, !is_negated)
+                } else {
+                    self.call_unknown(args)
+                };
+            }
+        };
+        self.narrowed(&receiver, drives)
+    }
+
+    fn awaits_absence(&mut self, options: Option<&Value>) -> bool {
+        let Some(options @ Value::Object(_)) = options else { return false };
+        self.get(options, "state").texts().iter().any(|state| state == "hidden" || state == "detached")
+            || self.get(options, "visible") == Value::Bool(false)
+    }
+
+    fn expect_text(&mut self, expected: &Value, is_required: bool) -> Value {
+        let texts = if matches!(expected, Value::List(_)) { self.any_item(expected) } else { expected.clone() };
+        let drives = self.seek(SoughtKind::Text, &texts, true);
+        self.use_drives(drives, false, is_required);
+        Value::external()
+    }
+
+    fn drives_of(&self, value: &Value) -> Vec<usize> {
+        let of =
+            |option: &Value| if let Value::Locator(id) = option { &self.heap.locators[*id].drives[..] } else { &[] };
+        value.options().iter().flat_map(of).copied().collect()
+    }
+
+    fn filters(&mut self, options: Option<&Value>) -> Vec<usize> {
+        let Some(options @ Value::Object(_)) = options else { return Vec::new() };
+        let [text, inner, no_text, no_inner] =
+            ["hasText", "has", "hasNotText", "hasNot"].map(|key| self.get(options, key));
+        let unwanted = [self.seek(SoughtKind::Text, &no_text, true), self.drives_of(&no_inner)].concat();
+        self.use_drives(unwanted, false, false);
+        [self.seek(SoughtKind::Text, &text, true), self.drives_of(&inner)].concat()
+    }
+
+    /// A method of `test`, which has fixtures if it has been extended.
+    pub(super) fn test_method(&mut self, test: Option<usize>, name: &str, args: &[Value]) -> Value {
+        let mut fixtures = test.map_or_else(Vec::new, |test| self.heap.tests[test].clone());
+        match name {
+            "extend" => fixtures
+                .extend(args.iter().flat_map(|arg| self.entries(arg)).map(|(key, value)| (Rc::from(key), value))),
+            "mergeTests" => {
+                let merged = args.iter().filter_map(|arg| if let Value::Test(test) = arg { Some(*test) } else { None });
+                fixtures.extend(merged.flat_map(|test| self.heap.tests[test].clone()));
+            }
+            "use" => return self.call_unknown(args),
+            _ => return self.declare_test(test, name, args),
+        }
+        self.heap.tests.push(fixtures);
+        Value::Test(self.heap.tests.len() - 1)
+    }
+
+    /// The first argument of a test's body. A missing name, as in `...rest`, asks for every fixture.
+    pub(super) fn fixtures_for(&mut self, test: usize, wanted: &[Option<&str>]) -> Value {
+        for (index, (name, definition)) in self.heap.tests[test].clone().iter().enumerate() {
+            let options = self.get(definition, "1");
+            let is_automatic = matches!(definition, Value::List(_))
+                && !matches!(self.get(&options, "auto"), Value::Undefined | Value::Bool(false));
+            if is_automatic || IMPLIED_FIXTURES.contains(&&**name) || wanted.contains(&None) {
+                self.fixture(test, index);
+            }
+        }
+        self.fixture_arguments(test, wanted, None)
+    }
+
+    /// A fixture that asks for its own name gets the one that it overrides.
+    fn fixture_arguments(&mut self, test: usize, wanted: &[Option<&str>], asking: Option<usize>) -> Value {
+        let defined = self.heap.tests[test].clone();
+        let takes_all = wanted.contains(&None) && asking.is_none();
+        let everything = if takes_all { &defined[..] } else { &[] }.iter().map(|(name, _)| &**name);
+        let mut arguments = Object { rest: Some(Value::external()), ..Object::default() };
+        for name in wanted.iter().flatten().copied().chain(everything) {
+            let end = asking.filter(|&asking| &*defined[asking].0 == name).unwrap_or(defined.len());
+            let index = defined[..end].iter().rposition(|(defined, _)| &**defined == name);
+            arguments.set(name, index.map_or_else(|| built_in(name), |index| self.fixture(test, index)));
+        }
+        self.heap.object(arguments)
+    }
+
+    fn fixture(&mut self, test: usize, index: usize) -> Value {
+        if let Some(value) = self.fixtures.get(&(test, index)) {
+            return value.clone();
+        }
+        self.fixtures.insert((test, index), Value::Unknown);
+        let definition = match self.heap.tests[test][index].1.clone() {
+            list @ Value::List(_) => self.get(&list, "0"),
+            definition => definition,
+        };
+        let mut values = Vec::new();
+        for option in definition.options() {
+            let Value::Function(id) = option else {
+                values.push(option.clone());
+                continue;
+            };
+            let wanted = match self.heap.closures[*id].function.params.first().map(|param| &param.pattern) {
+                Some(Pattern::Object(fields)) => fields.iter().map(|(key, _)| key.as_deref()).collect(),
+                _ => Vec::new(),
+            };
+            let (arguments, yielded) = (self.fixture_arguments(test, &wanted, Some(index)), self.heap.lists.len());
+            let list = self.heap.list(Vec::new());
+            self.call(option, &[arguments, Value::Yield(yielded), Value::external()]);
+            values.push(self.any_item(&list));
+        }
+        let value = Value::any(values);
+        self.fixtures.insert((test, index), value.clone());
+        value
+    }
+}
+
+/// A fixture that Playwright provides.
+fn built_in(name: &str) -> Value {
+    if name == "baseURL" { Value::text("http://localhost") } else { Value::External(name.into()) }
+}

@@ -1,0 +1,144 @@
+//! Reads a CSS selector, with the runners' extensions, for the names that it looks for.
+
+use base::pattern::{HOLE, HOLE_STR, letter_count, squeeze};
+use facts::{Sought, SoughtKind};
+
+use crate::extract::is_test_id;
+
+const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
+const CONTROL_TAGS: &[&str] = &["input", "button", "select", "textarea", "label", "body", "form", "[type", "[role"];
+const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "placeholder", "title", "alt"];
+
+#[derive(Debug, PartialEq)]
+pub enum Part {
+    Sought(Sought),
+    /// The target in `a[href="/x"]`.
+    Link(String),
+    /// A step that names nothing, such as `a` or `@alias`.
+    Unnamed,
+}
+
+pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for step in selector.split(">>").map(str::trim) {
+        if step.starts_with("nth=") || step.starts_with("visible=") {
+            continue;
+        }
+        let before = parts.len();
+        match step.split_once('=').filter(|(engine, _)| engine.chars().all(is_name)) {
+            Some(("text", text)) => parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*"))),
+            Some(("css" | "role", rest)) => css(rest, test_id_attributes, &mut parts),
+            Some((engine, value)) => parts.extend(attribute(engine, "", value, test_id_attributes)),
+            None if step.starts_with(['/', '@']) || step.starts_with("..") => {}
+            None => css(step, test_id_attributes, &mut parts),
+        }
+        let last_tag = step.rsplit([' ', '>']).next().unwrap_or(step);
+        let is_control = CONTROL_TAGS.iter().any(|tag| last_tag.starts_with(tag));
+        if parts.len() == before && !is_control || last_tag == "a" {
+            parts.push(Part::Unnamed);
+        }
+    }
+    parts
+}
+
+fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
+    while let Some(letter) = rest.chars().next() {
+        let after = &rest[letter.len_utf8()..];
+        let (name, tail) = after.split_at(after.find(|letter| !is_name(letter)).unwrap_or(after.len()));
+        rest = match letter {
+            '#' | '.' => {
+                parts.extend(
+                    (letter_count(name) > 0)
+                        .then(|| sought(if letter == '#' { SoughtKind::Id } else { SoughtKind::Class }, name)),
+                );
+                tail
+            }
+            '[' => {
+                let (inside, tail) = enclosed(after, ']');
+                if let Some((key, value)) = inside.split_once('=') {
+                    let key = key.trim_end();
+                    let name = key.trim_end_matches(['*', '^', '$', '~', '|']);
+                    parts.extend(attribute(name.trim(), &key[name.len()..], value, test_id_attributes));
+                }
+                tail
+            }
+            ':' if TEXT_PSEUDO_CLASSES.contains(&name) && tail.starts_with('(') => {
+                let (text, tail) = enclosed(&tail[1..], ')');
+                parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*")));
+                tail
+            }
+            ':' if name == "not" => enclosed(tail, ')').1,
+            ':' => tail,
+            _ if letter.is_alphabetic() => {
+                parts.extend(name.contains('-').then(|| sought(SoughtKind::Tag, &format!("{letter}{name}"))));
+                tail
+            }
+            _ => after,
+        };
+    }
+}
+
+fn attribute(name: &str, operator: &str, value: &str, test_id_attributes: &[String]) -> Option<Part> {
+    let value = padded(unquoted(value.trim().trim_end_matches(" i")), operator);
+    Some(match name {
+        _ if test_id_attributes.iter().any(|attribute| attribute == name) || is_test_id(name) => {
+            sought(SoughtKind::TestId, &value)
+        }
+        "id" | "for" => sought(SoughtKind::Id, &value),
+        "class" => sought(SoughtKind::Class, &value),
+        "href" | "action" | "routerlink" | "routerLink" => Part::Link(value),
+        _ if TEXT_ATTRIBUTES.contains(&name) => sought(SoughtKind::Text, &value),
+        _ if name == "name" || name.starts_with("data-") || name.eq_ignore_ascii_case("formcontrolname") => {
+            sought(SoughtKind::Attribute, &format!("{}={value}", name.to_ascii_lowercase()))
+        }
+        _ => return None,
+    })
+}
+
+fn sought(kind: SoughtKind, pattern: &str) -> Part {
+    Part::Sought(Sought { kind, pattern: squeeze(pattern).into() })
+}
+
+fn is_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '-' | '_' | HOLE)
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim().trim_matches(['"', '\''])
+}
+
+/// The value with a hole on each side that the operator leaves open.
+fn padded(value: &str, operator: &str) -> String {
+    let hole = |is_open: bool| if is_open { HOLE_STR } else { "" };
+    [hole(matches!(operator, "*" | "$" | "~")), value, hole(matches!(operator, "*" | "^" | "~" | "|"))].concat()
+}
+
+/// The text up to a closing bracket that is not in quotes, and what follows it.
+fn enclosed(text: &str, closer: char) -> (&str, &str) {
+    let mut quote = None;
+    let is_end = |letter: char| {
+        if matches!(letter, '"' | '\'') && quote.is_none_or(|open| open == letter) {
+            quote = quote.xor(Some(letter));
+        }
+        letter == closer && quote.is_none()
+    };
+    text.split_once(is_end).unwrap_or((text, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_selector_gives_its_names() {
+        let found = parts(r#"app-cart #total.big [data-test*="a]b"] button:has-text('Pay now'):not(.off)"#, &[]);
+        let expected = [
+            (SoughtKind::Tag, "app-cart"),
+            (SoughtKind::Id, "total"),
+            (SoughtKind::Class, "big"),
+            (SoughtKind::TestId, "\0a]b\0"),
+            (SoughtKind::Text, "\0Pay now\0"),
+        ];
+        assert_eq!(found, expected.map(|(kind, pattern)| sought(kind, pattern)));
+    }
+}

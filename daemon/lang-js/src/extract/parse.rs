@@ -1,0 +1,133 @@
+//! Text to a tree-sitter tree, within the limits and around the grammars' gaps.
+
+use std::cell::RefCell;
+use std::sync::Once;
+
+use base::library::MAX_FILE_BYTES;
+use mimalloc::sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+use tree_sitter::{Allocator, Language, Parser, Tree};
+
+use super::{Grammar, MAX_NESTING};
+
+/// Valid syntax that the TypeScript grammar rejects, each with a stand-in of the same length.
+const STAND_INS: &[(&str, &str)] = &[
+    ("&", "|"),
+    ("export type *", "export      *"),
+    ("import defer *", "import       *"),
+    ("<in out ", "<       "),
+    ("<in ", "<   "),
+    ("<out ", "<    "),
+    ("typeof import(", "typeof im_ort("),
+    ("' with {", "';with_={"),
+    ("\" with {", "\";with_={"),
+];
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(new_parser());
+}
+
+/// Parsing allocates for every node, which the C library's allocator is slow at.
+fn new_parser() -> Parser {
+    static ALLOCATOR: Once = Once::new();
+    let allocator = Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+    // SAFETY: the four are of one family, and align as `malloc` does. Whatever tree-sitter allocates comes from a
+    // parser, and every parser is made below, after `call_once` has returned.
+    ALLOCATOR.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
+    Parser::new()
+}
+
+/// The tree of a script, which may hold error nodes. Read every token's text from `text`, not from its kind.
+pub fn parse(grammar: Grammar, text: &str) -> Result<Tree, String> {
+    check_depth(parse_unchecked(grammar, text)?)
+}
+
+/// [`parse`], for a caller that checks the tree's depth itself.
+pub(super) fn parse_unchecked(grammar: Grammar, text: &str) -> Result<Tree, String> {
+    check_limits(text)?;
+    let language = language(grammar);
+    let mut tree = run(&language, text)?;
+    if tree.root_node().has_error() {
+        let masked = STAND_INS.iter().fold(text.to_owned(), |text, (gap, stand_in)| text.replace(gap, stand_in));
+        if masked != text {
+            tree = run(&language, &masked)?;
+        }
+    }
+    Ok(tree)
+}
+
+pub(super) fn language(grammar: Grammar) -> Language {
+    match grammar {
+        Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+        _ => tree_sitter_typescript::LANGUAGE_TSX.into(),
+    }
+}
+
+pub(super) fn parse_html(text: &str) -> Result<Tree, String> {
+    check_depth(run(&tree_sitter_html::LANGUAGE.into(), text)?)
+}
+
+pub(super) fn check_limits(text: &str) -> Result<(), String> {
+    if text.len() as u64 > MAX_FILE_BYTES {
+        return Err(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    if count(text, |byte| matches!(byte, 0..=8 | 14..=26)) * 100 > text.len() {
+        return Err("it holds binary data".to_owned());
+    }
+    if count(text, |byte| matches!(byte, b'(' | b'[' | b'{' | b'<')) <= 10 * MAX_NESTING as usize {
+        return Ok(());
+    }
+    // Brackets in strings count too, so this only turns away what is far past the limit, before the parser is slow.
+    let mut open = 0u32;
+    for pair in text.as_bytes().windows(2) {
+        match pair {
+            [b'(' | b'[' | b'{', _] | [b'<', b'a'..=b'z' | b'A'..=b'Z'] => open += 1,
+            [b')' | b']' | b'}', _] | [b'<', b'/'] | [b'/', b'>'] => open = open.saturating_sub(1),
+            _ => {}
+        }
+        if open > 10 * MAX_NESTING {
+            return Err(too_deep());
+        }
+    }
+    Ok(())
+}
+
+/// Sums in single bytes, which the compiler turns into vector instructions.
+fn count(text: &str, is_counted: impl Fn(u8) -> bool) -> usize {
+    let in_chunk = |chunk: &[u8]| chunk.iter().fold(0u8, |sum, &byte| sum + u8::from(is_counted(byte)));
+    text.as_bytes().chunks(128).map(|chunk| usize::from(in_chunk(chunk))).sum()
+}
+
+fn run(language: &Language, text: &str) -> Result<Tree, String> {
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(language).map_err(|error| error.to_string())?;
+        parser.parse(text, None).ok_or_else(|| "the parser gave up".to_owned())
+    })
+}
+
+/// Later stages recurse, so the depth is checked with a cursor first.
+fn check_depth(tree: Tree) -> Result<Tree, String> {
+    let mut cursor = tree.walk();
+    let mut depth = 0;
+    'walk: loop {
+        let could_exceed = depth + cursor.node().descendant_count() > MAX_NESTING as usize;
+        if could_exceed && cursor.goto_first_child() {
+            depth += 1;
+            if depth > MAX_NESTING as usize {
+                return Err(too_deep());
+            }
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                break 'walk;
+            }
+            depth -= 1;
+        }
+    }
+    drop(cursor);
+    Ok(tree)
+}
+
+pub(super) fn too_deep() -> String {
+    format!("it is nested more than {MAX_NESTING} levels deep")
+}

@@ -1,0 +1,228 @@
+//! Classes, with what decorators and dependency injection make of them, and names provided without an import.
+
+use base::pattern::product;
+use facts::{CallRole, DeclId, EntryKind, Method, Role, Use, provided_name};
+
+use super::Summary;
+use super::strings::Reading;
+use crate::extract::Script;
+use crate::extract::markup::inline_template;
+use crate::extract::syntax::{Call, Class, ClassMember, Expr, Function, Pattern, Prop, Span, Stmt, Visibility, prop};
+use crate::frameworks::plays;
+
+/// Lists that tell an injector what exists, and use none of it.
+const REGISTRATION_KEYS: &[&str] = &["providers", "declarations", "exports", "controllers"];
+
+impl<'a> Summary<'a> {
+    pub fn class(&mut self, class: &'a Class) {
+        let owner = self.current;
+        let is_top_level = self.this.is_some_and(|(_, top)| top.is_some_and(|top| std::ptr::eq(top, class)));
+        let outer = if is_top_level { self.this } else { self.this.replace((owner, None)) };
+        class.parent.iter().for_each(|parent| self.expr(parent));
+        class.decorators.iter().for_each(|decorator| self.class_decorator(decorator));
+        for member in &class.members {
+            let decl = self.decl_of(&member.prop);
+            self.inside(decl, |this| this.class_member(class, member, is_top_level));
+            // A parent class or a framework may call these, with no word of it in this repository.
+            let is_hook = class.parent.is_some() || !member.decorators.is_empty() || is_lifecycle(member.prop.name());
+            if decl != owner && !self.controller_route(class, member, owner) && is_hook {
+                self.add_use(Use::Decl(decl));
+            }
+        }
+        self.this = outer;
+    }
+
+    fn class_member(&mut self, class: &'a Class, member: &'a ClassMember, is_top_level: bool) {
+        for decorator in &member.decorators {
+            self.reading(Reading::Skipped, |this| this.expr(decorator));
+        }
+        match &member.prop.value {
+            Expr::Function(constructor) if member.prop.name() == "constructor" && !class.decorators.is_empty() => {
+                for param in &constructor.params {
+                    // A template or a subclass may call anything on a field that is not private.
+                    let suffix =
+                        if param.field == Some(Visibility::Public) || !is_top_level { "" } else { ".constructor" };
+                    param
+                        .type_name
+                        .iter()
+                        .for_each(|service| self.add_use(Use::Name(format!("{service}{suffix}").into())));
+                }
+                self.function(constructor, true);
+            }
+            value if member.visibility == Visibility::Private && is_top_level => self.instance_or_expr(value),
+            _ => self.property(&member.prop),
+        }
+    }
+
+    /// The class in `new Service()` or `inject(Service)`.
+    pub fn instantiated(&self, value: &'a Expr) -> Option<&'a str> {
+        let call = value.as_call()?;
+        let class = if call.is_new { &call.callee } else { call.args.first().filter(|_| call.name() == "inject")? };
+        let Expr::Name(name) = class else { return None };
+        (self.top.contains_key(&**name) && self.local(name).is_none()).then_some(name)
+    }
+
+    /// Walks a value that is kept in a name whose every use is seen.
+    pub fn instance_or_expr(&mut self, value: &'a Expr) {
+        match (self.instantiated(value), value.as_call()) {
+            (Some(class), Some(call)) => {
+                self.add_use(Use::Name(format!("{class}.constructor").into()));
+                self.exprs(if call.is_new { &call.args } else { &call.args[1..] });
+            }
+            _ => self.expr(value),
+        }
+    }
+
+    /// Notes a use of `this.member`, or of all of `this`, and gives the classes that it is an instance of.
+    pub fn use_this(&mut self, members: &[&str]) -> Vec<&'a str> {
+        let Some((owner, class)) = self.this else { return Vec::new() };
+        let is_wanted = |name: &str| members.first().is_none_or(|wanted| *wanted == name);
+        self.use_members(|member| member.name.rsplit('.').next().is_some_and(is_wanted), owner);
+        let Some(class) = class else { return Vec::new() };
+        let fields = class.members.iter().filter(|member| is_wanted(member.prop.name()));
+        let params = constructor(class).into_iter().flat_map(|constructor| &constructor.params);
+        let injected = params.filter(|param| {
+            !class.decorators.is_empty() && matches!(&param.pattern, Pattern::Name(name) if is_wanted(name))
+        });
+        let made = fields.filter_map(|member| self.instantiated(&member.prop.value));
+        made.chain(injected.filter_map(|param| param.type_name.as_deref())).collect()
+    }
+
+    /// What `this.field` is set to, where it is declared and in the constructor.
+    pub fn field_values(&self, field: &str) -> Vec<&'a Expr> {
+        let Some((_, Some(class))) = self.this else { return Vec::new() };
+        let declared =
+            class.members.iter().filter(|member| member.prop.name() == field).map(|member| &member.prop.value);
+        let assigned =
+            constructor(class).into_iter().flat_map(|constructor| &constructor.body).filter_map(|stmt| match stmt {
+                Stmt::Expr(Expr::Assign(sides)) if sides[0].dotted().is_some_and(|path| path == ["this", field]) => {
+                    Some(&sides[1])
+                }
+                _ => None,
+            });
+        declared.chain(assigned).filter(|value| !matches!(value, Expr::Undefined)).collect()
+    }
+
+    fn class_decorator(&mut self, decorator: &'a Expr) {
+        let Some(call) = decorator.as_call() else { return self.expr(decorator) };
+        let ("Component" | "Directive" | "Pipe", Some(options)) =
+            (call.name(), call.args.first().and_then(Expr::as_object))
+        else {
+            let reading = if plays(CallRole::MarksController, call.name()) { Reading::Skipped } else { Reading::Plain };
+            self.expr(&call.callee);
+            return self.reading(reading, |this| this.exprs(&call.args));
+        };
+        let owner = self.current;
+        let is_unscoped = prop(options, "encapsulation").is_some_and(|mode| mode.last_name() == "None");
+        let styles =
+            if is_unscoped { self.add_decl("<style>", Role::GlobalStyle, call.line, call.span) } else { owner };
+        for option in options {
+            match (option.name(), &option.value) {
+                ("selector" | "name", Expr::Str(selectors, line)) => {
+                    let class = Use::Name(self.decl(owner).name.clone());
+                    for name in
+                        selectors.split(',').filter_map(|selector| selector.split(['[', ']', '=']).take(2).last())
+                    {
+                        let provider = self.add_decl(&provided_name(name), Role::Provider, *line, Span::default());
+                        self.decl(provider).uses.push(class.clone());
+                    }
+                }
+                ("templateUrl", Expr::Str(url, line)) => self.resource(url, *line),
+                ("styleUrl", Expr::Str(url, line)) => self.inside(styles, |this| this.resource(url, *line)),
+                ("styleUrls", Expr::Array(urls)) => {
+                    self.inside(styles, |this| {
+                        urls.iter().filter_map(Expr::as_str).for_each(|url| this.resource(url, option.line))
+                    });
+                }
+                ("template", Expr::Str(template, line)) => self.template(template, *line),
+                _ if self.registrations(option) => {}
+                _ => self.property(option),
+            }
+        }
+    }
+
+    /// The template's syntax tree lives shorter than the script, so it is summarised on its own.
+    fn template(&mut self, template: &str, line: u32) {
+        let script = Script { is_component: true, ..Default::default() };
+        let markup = inline_template(template, line);
+        let mut inner = Summary::new(&script);
+        inner.expr(&markup);
+        let found = inner.facts.decls.swap_remove(0);
+        self.decl(self.current)
+            .uses
+            .extend(found.uses.into_iter().filter(|used| matches!(used, Use::Name(_) | Use::Provided(_))));
+        self.decl(self.current).marks.extend(found.marks);
+    }
+
+    /// Whether the method is a NestJS route; if so it has become an entry.
+    fn controller_route(&mut self, class: &Class, member: &ClassMember, owner: DeclId) -> bool {
+        let paths = |call: &Call| match call.args.first() {
+            None => vec![String::new()],
+            Some(Expr::Array(paths)) => paths.iter().flat_map(|path| self.fold(path)).collect(),
+            Some(path) => self.fold_url(path),
+        };
+        let controller = class
+            .decorators
+            .iter()
+            .filter_map(Expr::as_call)
+            .find(|call| plays(CallRole::MarksController, call.name()));
+        let route = member.decorators.iter().filter_map(Expr::as_call).find_map(|call| {
+            Some((
+                call,
+                Method::named(call.name()).or(plays(CallRole::HandlesAnyMethod, call.name()).then_some(Method::Any))?,
+            ))
+        });
+        let (Some(controller), Some((route, method))) = (controller, route) else { return false };
+        let prefixes: Vec<_> = paths(controller).iter().map(|prefix| format!("/{prefix}/")).collect();
+        let paths = product(&prefixes, &paths(route));
+        let entry = self.add_entry(EntryKind::Handler(method), paths, owner, member.prop.line, Span::default());
+        let handler = self.decl_of(&member.prop);
+        self.decl(entry).uses.extend([Use::Decl(owner), Use::Decl(handler)]);
+        true
+    }
+
+    /// Whether the property is a list of providers; if so it has been walked.
+    pub fn registrations(&mut self, list: &'a Prop) -> bool {
+        let Expr::Array(items) = &list.value else { return false };
+        let uses_injector =
+            || self.facts.imports(|source| source.starts_with("@angular/") || source.starts_with("@nestjs/"));
+        if !REGISTRATION_KEYS.contains(&list.name()) || !uses_injector() {
+            return false;
+        }
+        for item in items {
+            match item {
+                Expr::Name(name) => self.add_use(Use::Registered(name.clone())),
+                _ => self.expr(item),
+            }
+        }
+        true
+    }
+
+    /// Whether the call is Vue's `app.component('Name', …)` or the like; if so it has been walked.
+    pub fn global_registration(&mut self, call: &'a Call) -> bool {
+        let (Some(app), [Expr::Str(name, line), provided]) = (call.receiver(), &call.args[..]) else { return false };
+        let name = match call.name() {
+            "component" => provided_name(name),
+            "directive" => provided_name(&format!("v-{name}")),
+            _ => return false,
+        };
+        let provider = self.add_decl(&name, Role::Provider, *line, Span::default());
+        self.inside(provider, |this| this.expr(provided));
+        self.expr(app);
+        true
+    }
+}
+
+fn constructor(class: &Class) -> Option<&Function> {
+    class.members.iter().find_map(|member| match &member.prop.value {
+        Expr::Function(function) if member.prop.name() == "constructor" => Some(&**function),
+        _ => None,
+    })
+}
+
+fn is_lifecycle(name: &str) -> bool {
+    ["ng", "on", "before"]
+        .iter()
+        .any(|prefix| name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_uppercase)))
+        || matches!(name, "toString" | "toJSON" | "then")
+}

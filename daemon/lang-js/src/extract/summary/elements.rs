@@ -1,0 +1,155 @@
+//! Marks what an element shows and what it can be found by, in JSX and templates alike.
+
+use base::pattern::{HOLE_STR, MAX_ALTERNATIVES, letter_count, product, squeeze};
+use facts::{MarkKind, Method, Use, provided_name};
+use heck::ToUpperCamelCase;
+
+use super::Summary;
+use super::strings::{Reading, is_test_id};
+use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, prop};
+
+const LINK_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink", "action", "formAction", "formaction"];
+const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "ariaLabel", "placeholder", "title", "alt", "label"];
+/// Elements whose names are also usual for components.
+const HTML_TAGS: &[&str] = &[
+    "", "a", "article", "aside", "button", "code", "details", "dialog", "div", "footer", "form", "header", "image",
+    "img", "input", "label", "li", "link", "main", "menu", "nav", "option", "p", "progress", "script", "search",
+    "section", "select", "slot", "span", "style", "summary", "table", "template", "text", "textarea", "time", "title",
+    "ul", "video",
+];
+/// Attributes whose strings are never shown, named or requested.
+const SILENT_ATTRIBUTES: &[&str] =
+    &["d", "viewBox", "xmlns", "fill", "stroke", "style", "type", "role", "variant", "size", "rel", "target", "method"];
+
+impl<'a> Summary<'a> {
+    pub fn element(&mut self, element: &'a Element) {
+        if self.route_element(element) {
+            return;
+        }
+        self.reading(Reading::Plain, |this| {
+            let first_mark = this.mark_count();
+            this.tag(element);
+            // Handlers and links come last, so that everything that labels the element lies before them.
+            let leads_away =
+                |attribute: &&Prop| LINK_ATTRIBUTES.contains(&attribute.name()) || is_handler(attribute.name());
+            element
+                .attributes
+                .iter()
+                .filter(|attribute| !leads_away(attribute))
+                .for_each(|attribute| this.attribute(element, attribute));
+            this.text(element);
+            this.exprs_beside_text(&element.children);
+            let first_link = this.mark_count();
+            element.attributes.iter().filter(leads_away).for_each(|attribute| this.attribute(element, attribute));
+            // A component may forward any path that it is given to a link.
+            for attribute in element
+                .attributes
+                .iter()
+                .filter(|attribute| element.tag.starts_with(char::is_uppercase) && !leads_away(attribute))
+            {
+                if let Some(path) = attribute.value.as_str().filter(|path| path.starts_with('/') && !path.contains('.'))
+                {
+                    this.add_mark(MarkKind::Link, path, attribute.line);
+                }
+            }
+            this.label_links(first_mark, first_link);
+        });
+    }
+
+    pub fn tag(&mut self, element: &Element) {
+        let tag = &*element.tag;
+        if tag.contains('-') {
+            self.add_mark(MarkKind::Tag, tag, element.line);
+        }
+        if tag.contains(['-', '.'])
+            || tag.starts_with(char::is_uppercase)
+            || self.script.is_component && !HTML_TAGS.contains(&tag)
+        {
+            let imported = tag.to_upper_camel_case();
+            match tag.split('.').next() {
+                Some(root) if root == "this" || self.top.contains_key(root) || self.local(root).is_some() => {
+                    self.use_path(&tag.split('.').collect::<Vec<_>>())
+                }
+                _ if self.top.contains_key(&*imported) => self.use_path(&[&imported]),
+                _ => self.use_provided(tag),
+            }
+        }
+    }
+
+    pub fn use_provided(&mut self, name: &str) {
+        self.add_use(Use::Provided(provided_name(name)));
+    }
+
+    fn attribute(&mut self, element: &Element, attribute: &'a Prop) {
+        let (name, value, line) = (attribute.name(), &attribute.value, attribute.line);
+        match (&*element.tag, name, value) {
+            ("script", "src", Expr::Str(source, _)) if !source.contains("//") => {
+                let specifier = self.specifier(source, line);
+                self.add_use(Use::Import(specifier, NAMESPACE.into()));
+            }
+            ("link", "href", Expr::Str(source, _)) if !source.contains("//") => self.resource(source, line),
+            ("base", "href", Expr::Str(base, _)) | (_, "basename", Expr::Str(base, _)) => {
+                self.add_mark(MarkKind::BasePath, base, line)
+            }
+            ("Navigate" | "Redirect", "to" | "href", _) | ("iframe", "src", _) => {
+                self.mark_as(MarkKind::Redirect, value, line)
+            }
+            (_, _, Expr::Function(_) | Expr::Element(_)) => self.expr(value),
+            _ if is_test_id(name) => self.mark_as(MarkKind::TestId, value, line),
+            (_, "id", _) => self.mark_as(MarkKind::Id, value, line),
+            (_, "class" | "className" | "ngClass", _) => self.reading(Reading::Classes, |this| this.expr(value)),
+            (_, "action" | "formAction" | "formaction", _) => {
+                let method = prop(&element.attributes, "method").and_then(Expr::as_str).and_then(Method::named);
+                if method.is_some_and(|method| method != Method::Get) {
+                    self.mark_values(MarkKind::Request(Method::Any), self.fold_url(value), line);
+                }
+                self.mark_as(MarkKind::Link, value, line);
+            }
+            _ if LINK_ATTRIBUTES.contains(&name) => self.mark_as(MarkKind::Link, value, line),
+            _ if TEXT_ATTRIBUTES.contains(&name) => self.mark_as(MarkKind::Text, value, line),
+            (_, _, Expr::Str(..)) if SILENT_ATTRIBUTES.contains(&name) => {}
+            _ => match name.strip_prefix("hx-").and_then(Method::named) {
+                Some(method) => self.mark_as(MarkKind::Request(method), value, line),
+                None => {
+                    if name.starts_with("data-") || name.ends_with("ontrolName") || name == "name" {
+                        let mut values = self.fold_plain(value);
+                        values.retain(|value| letter_count(value) > 0);
+                        self.mark_values(
+                            MarkKind::Attribute,
+                            product(&[format!("{}=", name.to_ascii_lowercase())], &values),
+                            line,
+                        );
+                    }
+                    self.expr(value);
+                }
+            },
+        }
+    }
+
+    /// The element's own text as one pattern. An icon before or after it is no part of it.
+    fn text(&mut self, element: &Element) {
+        let is_wording = |child: &Expr| match child {
+            Expr::Str(text, _) => !text.trim().is_empty(),
+            _ => !matches!(child, Expr::Element(_) | Expr::Undefined),
+        };
+        let Some(Expr::Str(_, line)) =
+            element.children.iter().find(|child| child.as_str().is_some() && is_wording(child))
+        else {
+            return;
+        };
+        let first = element.children.iter().position(is_wording).unwrap_or(0);
+        let last = element.children.iter().rposition(is_wording).unwrap_or(0);
+        let texts = element.children[first..=last].iter().fold(vec![String::new()], |heads, child| {
+            let tails = self.fold_plain(child);
+            product(
+                &heads,
+                &if heads.len() * tails.len() > MAX_ALTERNATIVES { vec![HOLE_STR.to_owned()] } else { tails },
+            )
+        });
+        self.mark_values(MarkKind::Text, texts.iter().map(|text| squeeze(text)).collect(), *line);
+    }
+}
+
+fn is_handler(name: &str) -> bool {
+    name.starts_with(['@', '(']) || name.starts_with("v-on:") || name.starts_with("on") && name.len() > 4
+}

@@ -1,0 +1,178 @@
+//! What an expression's text can be, as far as one file shows.
+
+use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, product};
+use facts::symbols::{ROUTE_NAME, symbol, without_symbols};
+
+use super::Summary;
+use crate::extract::syntax::{Call, Expr, Function, Pattern, Stmt, prop};
+
+const MAX_DEPTH: u32 = 8;
+const MAX_CONSTANT_BYTES: usize = 200;
+/// Calls whose result is, for our purpose, their first argument.
+const PASS_THROUGH: &[&str] =
+    &["URL", "String", "encodeURI", "encodeURIComponent", "ref", "computed", "useMemo", "$derived", "freeze"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    Text,
+    /// Objects and arrays may stand for a URL, as routers take them.
+    Url,
+}
+
+impl<'a> Summary<'a> {
+    /// With symbols for top-level and imported names.
+    pub fn fold(&self, expr: &Expr) -> Vec<String> {
+        self.values(expr, Goal::Text, 0)
+    }
+
+    pub fn fold_url(&self, expr: &Expr) -> Vec<String> {
+        self.values(expr, Goal::Url, 0)
+    }
+
+    /// With holes where [`Self::fold`] has symbols.
+    pub fn fold_plain(&self, expr: &Expr) -> Vec<String> {
+        self.fold(expr).iter().map(|value| without_symbols(value)).collect()
+    }
+
+    fn values(&self, expr: &Expr, goal: Goal, depth: u32) -> Vec<String> {
+        let of = |expr: &Expr| self.values(expr, goal, depth + 1);
+        let mut values = match expr {
+            Expr::Str(text, _) | Expr::Number(text) => return vec![text.to_string()],
+            _ if depth > MAX_DEPTH => Vec::new(),
+            Expr::Concat(parts, _) => parts.iter().fold(vec![String::new()], |heads, part| {
+                capped(product(&heads, &self.values(part, Goal::Text, depth + 1)))
+            }),
+            Expr::Choice(parts) => {
+                parts[1..].iter().filter(|part| !matches!(part, Expr::Undefined)).flat_map(of).collect()
+            }
+            Expr::Fallback(parts) => parts.iter().flat_map(of).collect(),
+            Expr::Name(_) | Expr::Member(..) => self.named_values(expr, goal, depth),
+            Expr::Call(call) => self.call_values(call, goal, depth),
+            Expr::Function(function) => returned(&function.body).into_iter().flat_map(of).collect(),
+            Expr::Array(parts) if goal == Goal::Url => {
+                let joined = parts
+                    .iter()
+                    .map(of)
+                    .reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails)));
+                joined.unwrap_or_default()
+            }
+            Expr::Object(props) if goal == Goal::Url => {
+                match ["path", "pathname", "to", "href", "url"].iter().find_map(|key| prop(props, key)) {
+                    Some(path) => of(path),
+                    None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
+                }
+            }
+            _ => Vec::new(),
+        };
+        values.sort();
+        values.dedup();
+        if values.is_empty() { vec![HOLE_STR.into()] } else { capped(values) }
+    }
+
+    fn named_values(&self, expr: &Expr, goal: Goal, depth: u32) -> Vec<String> {
+        let Some(path) = expr.dotted() else { return Vec::new() };
+        let of = |expr: &Expr| self.values(expr, goal, depth + 2);
+        match (&path[..], self.local(path[0])) {
+            (["this", field], _) => self.field_values(field).into_iter().flat_map(of).collect(),
+            ([_] | [_, "value"], Some(local)) => {
+                local.values.iter().rev().take(4).flat_map(|value| of(value)).collect()
+            }
+            ([_, key], Some(local)) => {
+                local.values.iter().filter_map(|value| prop(value.as_object()?, key)).flat_map(of).collect()
+            }
+            ([name], None) if self.top_values.get(name).is_some_and(|value| value.as_str().is_some()) => {
+                of(self.top_values[name])
+            }
+            (_, None) if self.top.contains_key(path[0]) => {
+                vec![symbol(&path.join("."))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn call_values(&self, call: &Call, goal: Goal, depth: u32) -> Vec<String> {
+        let of = |expr: &Expr| self.values(expr, goal, depth + 1);
+        let first = || call.args.first().map_or_else(Vec::new, of);
+        match (call.name(), call.receiver()) {
+            (name, _) if PASS_THROUGH.contains(&name) => first(),
+            ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),
+            ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.joined(&call.args, depth),
+            ("join", Some(Expr::Array(parts))) if call.args.first().and_then(Expr::as_str) == Some("/") => {
+                self.joined(parts, depth)
+            }
+            ("join" | "resolve", None) if call.args.len() > 1 => self.joined(&call.args, depth),
+            _ => {
+                // A helper that is given a path, such as `href('/users')`, mostly returns it.
+                let mut values = first();
+                values.retain(|value| value.starts_with('/'));
+                if values.is_empty() { self.named_values(&call.callee, goal, depth) } else { values }
+            }
+        }
+    }
+
+    pub fn joined(&self, parts: &[Expr], depth: u32) -> Vec<String> {
+        let each = parts.iter().map(|part| self.values(part, Goal::Text, depth + 1));
+        each.reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails))).unwrap_or_default()
+    }
+
+    /// Records the strings that a top-level name and its properties stand for.
+    pub fn add_constants(&mut self, path: &str, value: &'a Expr, depth: u32) {
+        let props: Vec<_> = match value {
+            Expr::Object(props) => props.iter().collect(),
+            Expr::Class(class) => {
+                class.members.iter().filter(|member| member.is_static).map(|member| &member.prop).collect()
+            }
+            Expr::Call(call) if call.name() == "freeze" => {
+                return call.args.iter().for_each(|inner| self.add_constants(path, inner, depth));
+            }
+            _ => {
+                let outer = self.locals.len();
+                if let Expr::Function(function) = value {
+                    self.bind_for_folding(function);
+                }
+                let mut values = self.fold(value);
+                self.locals.truncate(outer);
+                let is_telling =
+                    |text: &String| text.chars().any(|letter| letter != HOLE) && text.len() <= MAX_CONSTANT_BYTES;
+                let builds_a_name = !matches!(value, Expr::Function(_) | Expr::Call(_))
+                    || values.iter().any(|text| text.contains('/') || text.contains(HOLE) && !text.contains(' '));
+                if !builds_a_name || !values.iter().any(is_telling) {
+                    values.clear();
+                }
+                return self.facts.constants.extend(values.into_iter().map(|text| (path.into(), text.into())));
+            }
+        };
+        for prop in props.into_iter().filter(|prop| prop.key.is_some() && depth < 4) {
+            self.add_constants(&format!("{path}.{}", prop.name()), &prop.value, depth + 1);
+        }
+    }
+
+    fn bind_for_folding(&mut self, function: &'a Function) {
+        let mut names = Vec::new();
+        function.params.iter().for_each(|param| param.pattern.names(&mut names));
+        self.locals.extend(names.into_iter().map(|name| super::Local { name, ..Default::default() }));
+        for stmt in &function.body {
+            if let Stmt::Let(Pattern::Name(name), Some(value)) = stmt {
+                self.locals.push(super::Local { name, values: vec![value], instance_of: None });
+            }
+        }
+    }
+}
+
+fn capped(mut values: Vec<String>) -> Vec<String> {
+    if values.len() > MAX_ALTERNATIVES {
+        values.truncate(MAX_ALTERNATIVES - 1);
+        values.push(HOLE_STR.into());
+    }
+    values
+}
+
+fn returned(body: &[Stmt]) -> Vec<&Expr> {
+    body.iter()
+        .flat_map(|stmt| match stmt {
+            Stmt::Return(value) => vec![value],
+            Stmt::Block(inner) => returned(inner),
+            _ => Vec::new(),
+        })
+        .collect()
+}

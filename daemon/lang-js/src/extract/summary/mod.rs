@@ -1,0 +1,308 @@
+//! A [`Script`] to its [`Facts`]. This file divides the module into declarations; `walk` fills them.
+
+mod classes;
+mod elements;
+mod fold;
+mod screens;
+mod servers;
+mod strings;
+mod walk;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::strings::is_test_id;
+use super::syntax::{Class, DEFAULT, Expr, ImportForm, Item, Line, Name, Prop, Script, Span, Stmt};
+use super::tokens::{Tokens, mix, mix_text};
+use facts::{Binding, Decl, DeclId, Entry, EntryKind, Facts, MODULE, Mark, MarkKind, Role, Traits, Use};
+
+pub fn summarise(script: &Script, tokens: &Tokens) -> Facts {
+    let mut summary = Summary::new(script);
+    summary.declare_imports();
+    let owners: Vec<_> = script.items.iter().map(|item| summary.declare(item)).collect();
+    for (item, owner) in script.items.iter().zip(owners) {
+        summary.fill(item, owner);
+    }
+    summary.add_global_style();
+    summary.add_exports();
+    summary.finish(tokens)
+}
+
+struct Summary<'a> {
+    script: &'a Script,
+    facts: Facts,
+    /// For each declaration, the text that is its own, and the stretches inside that are not.
+    extents: Vec<(Vec<Span>, Vec<Span>)>,
+    top: FxHashMap<&'a str, Binding>,
+    top_values: FxHashMap<&'a str, &'a Expr>,
+    locals: Vec<Local<'a>>,
+    current: DeclId,
+    /// The declaration that `this` stands for, and its class.
+    this: Option<(DeclId, Option<&'a Class>)>,
+    strings: strings::Reading,
+    is_on_load: bool,
+}
+
+#[derive(Default)]
+struct Local<'a> {
+    name: &'a str,
+    /// Everything assigned to it. Empty if that is not known.
+    values: Vec<&'a Expr>,
+    /// The class of which it is an instance, so that only the methods called on it are used.
+    instance_of: Option<&'a str>,
+}
+
+impl<'a> Summary<'a> {
+    fn new(script: &'a Script) -> Self {
+        Self {
+            script,
+            facts: Facts {
+                problem: script.problem.clone(),
+                traits: Traits { has_types: script.has_types, ..Traits::default() },
+                ..Facts::opaque()
+            },
+            extents: vec![Default::default()],
+            top: FxHashMap::default(),
+            top_values: FxHashMap::default(),
+            locals: Vec::new(),
+            current: MODULE,
+            this: None,
+            strings: strings::Reading::Plain,
+            is_on_load: false,
+        }
+    }
+
+    fn decl(&mut self, id: DeclId) -> &mut Decl {
+        &mut self.facts.decls[id.index()]
+    }
+
+    fn add_decl(&mut self, name: &str, role: Role, line: Line, span: Span) -> DeclId {
+        self.facts.decls.push(Decl { name: name.into(), role, line, span, ..Decl::default() });
+        self.extents.push((vec![span], Vec::new()));
+        DeclId::at(self.facts.decls.len() - 1)
+    }
+
+    fn add_entry(&mut self, kind: EntryKind, paths: Vec<String>, owner: DeclId, line: Line, span: Span) -> DeclId {
+        let name = format!("{kind:?} {}", paths.join(" "));
+        let paths = paths.into_iter().map(Name::from).collect();
+        let entry = Entry { kind, paths, owner, only_groups: false, link_name: None, parent_name: None };
+        self.add_decl(&name, Role::Entry(Box::new(entry)), line, span)
+    }
+
+    /// Takes `span` out of a declaration's hash.
+    fn carve(&mut self, owner: DeclId, span: Span) {
+        self.extents[owner.index()].1.push(span);
+    }
+
+    fn inside(&mut self, decl: DeclId, work: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.current, decl);
+        work(self);
+        self.current = outer;
+    }
+
+    fn add_use(&mut self, used: Use) {
+        self.decl(self.current).uses.push(used);
+    }
+
+    fn add_mark(&mut self, kind: MarkKind, value: &str, line: Line) {
+        self.decl(self.current).marks.push(Mark { kind, value: value.into(), line, label_marks: 0 });
+    }
+
+    fn specifier(&mut self, specifier: &str, line: Line) -> u32 {
+        let known = &mut self.facts.specifiers;
+        known.iter().position(|(other, _)| &**other == specifier).unwrap_or_else(|| {
+            known.push((specifier.into(), line));
+            known.len() - 1
+        }) as u32
+    }
+
+    /// The specifier that a top-level name is imported from.
+    fn import_source(&self, name: &str) -> Option<&str> {
+        match self.top.get(name)? {
+            Binding::Import { specifier, .. } => Some(&self.facts.specifiers[*specifier as usize].0),
+            Binding::Local(_) => None,
+        }
+    }
+
+    fn declare_imports(&mut self) {
+        for import in &self.script.imports {
+            let specifier = self.specifier(&import.specifier, import.line);
+            match &import.form {
+                ImportForm::Bare => {
+                    let module = self.decl(MODULE);
+                    module.hash = mix_text(module.hash, &import.specifier);
+                    module.uses.push(Use::Effect(specifier));
+                }
+                ImportForm::Binding { local, imported } => {
+                    self.top.insert(local, Binding::Import { specifier, imported: imported.clone() });
+                }
+                ImportForm::ReExport { exported, imported } => {
+                    self.add_alias(exported, specifier, imported, import.line);
+                }
+                ImportForm::ReExportAll => {
+                    self.add_decl(&import.specifier, Role::Star(specifier), import.line, Span::default());
+                }
+            }
+        }
+    }
+
+    fn add_alias(&mut self, exported: &str, specifier: u32, imported: &str, line: Line) {
+        let alias = self.add_decl(exported, Role::Alias, line, Span::default());
+        let hash = mix_text(mix_text(0, &self.facts.specifiers[specifier as usize].0), imported);
+        *self.decl(alias) =
+            Decl { hash, uses: vec![Use::Import(specifier, imported.into())], ..std::mem::take(self.decl(alias)) };
+        self.facts.exports.push((exported.into(), alias));
+    }
+
+    /// The declaration that a statement belongs to.
+    fn declare(&mut self, item: &'a Item) -> DeclId {
+        let owner = match &item.stmt {
+            Stmt::Let(pattern, value) => {
+                let mut names = Vec::new();
+                pattern.names(&mut names);
+                match names.first().map(|name| (name, self.top.get(name))) {
+                    Some((_, Some(&Binding::Local(known)))) => known,
+                    Some((name, _)) => return self.declare_names(name, &names, value.as_ref(), item),
+                    None => MODULE,
+                }
+            }
+            Stmt::Expr(Expr::Call(call))
+                if call.receiver().is_some_and(|receiver| receiver.last_name() == "Commands") =>
+            {
+                match call.args.first().and_then(Expr::as_str) {
+                    Some(name) => return self.add_decl(name, Role::Command, item.line, item.span),
+                    None => MODULE,
+                }
+            }
+            // `Button.displayName = …` is part of `Button`.
+            Stmt::Expr(Expr::Assign(sides)) => match self.top.get(sides[0].root().last_name()) {
+                Some(&Binding::Local(known)) => known,
+                _ => MODULE,
+            },
+            _ => MODULE,
+        };
+        self.extents[owner.index()].0.push(item.span);
+        owner
+    }
+
+    fn declare_names(&mut self, name: &'a str, names: &[&'a str], value: Option<&'a Expr>, item: &Item) -> DeclId {
+        let role = if matches!(value, Some(Expr::Call(_))) { Role::Computed } else { Role::Plain };
+        let owner = self.add_decl(name, role, item.line, item.span);
+        self.top.extend(names.iter().map(|name| (*name, Binding::Local(owner))));
+        let (Some(value), Stmt::Let(super::syntax::Pattern::Name(_), _)) = (value, &item.stmt) else { return owner };
+        self.top_values.insert(name, value);
+        // A component's script and template share one hash, which has no place for members.
+        if self.script.is_component {
+            return owner;
+        }
+        for prop in methods(value) {
+            self.add_decl(&format!("{name}.{}", prop.name()), Role::Member(owner), prop.line, prop.span);
+            self.carve(owner, prop.span);
+        }
+        owner
+    }
+
+    fn fill(&mut self, item: &'a Item, owner: DeclId) {
+        self.current = owner;
+        match &item.stmt {
+            Stmt::Let(pattern, Some(value)) => {
+                let class = if let Expr::Class(class) = value { Some(&**class) } else { None };
+                self.this = Some((owner, class));
+                self.pattern_defaults(pattern);
+                self.expr(value);
+                self.this = None;
+                if let super::syntax::Pattern::Name(name) = pattern {
+                    self.add_constants(name, value, 0);
+                }
+                // `base.extend({…})` hands its methods on, so they are all used.
+                if matches!(value, Expr::Call(_)) {
+                    self.use_members(|_| true, owner);
+                }
+            }
+            stmt => self.stmt(stmt),
+        }
+    }
+
+    /// The declaration for a property: its own if it is a method of a top-level value, else the current one.
+    fn decl_of(&self, prop: &Prop) -> DeclId {
+        let member = self.facts.members(self.current).find(|(_, member)| member.span == prop.span);
+        member.map_or(self.current, |(id, _)| id)
+    }
+
+    fn use_members(&mut self, is_used: impl Fn(&Decl) -> bool, owner: DeclId) {
+        let members: Vec<_> =
+            self.facts.members(owner).filter(|(_, member)| is_used(member)).map(|(id, _)| Use::Decl(id)).collect();
+        self.decl(self.current).uses.extend(members);
+    }
+
+    fn add_global_style(&mut self) {
+        let Some((hash, loads)) = &self.script.global_style else { return };
+        self.current = self.add_decl("<style>", Role::GlobalStyle, 1, Span::default());
+        self.decl(self.current).hash = *hash;
+        loads.iter().for_each(|load| self.expr(load));
+    }
+
+    fn add_exports(&mut self) {
+        for (exported, local) in &self.script.exports {
+            match self.top.get(&**local).cloned() {
+                Some(Binding::Local(decl)) => {
+                    self.decl(decl).hash = mix_text(self.decl(decl).hash, exported);
+                    self.facts.exports.push((exported.clone(), decl));
+                }
+                Some(Binding::Import { specifier, imported }) => self.add_alias(exported, specifier, &imported, 1),
+                None => {}
+            }
+        }
+        // A template may use an import in a way that is not read here, and so may code after a syntax error.
+        let catch_all = match self.top.get(DEFAULT) {
+            _ if self.facts.problem.is_some() => MODULE,
+            Some(&Binding::Local(component)) if self.script.is_component => component,
+            _ => return,
+        };
+        let names = self.facts.decls.iter().flat_map(|decl| &decl.uses).filter_map(Use::root);
+        let used: FxHashSet<_> = if catch_all == MODULE { FxHashSet::default() } else { names.collect() };
+        let unused: Vec<_> =
+            self.top.keys().filter(|name| !used.contains(*name)).map(|name| Use::Name((*name).into())).collect();
+        self.decl(catch_all).uses.extend(unused);
+    }
+
+    fn finish(mut self, tokens: &Tokens) -> Facts {
+        for (decl, (spans, holes)) in self.facts.decls.iter_mut().zip(&mut self.extents) {
+            holes.sort_by_key(|hole| hole.start);
+            decl.uses.sort();
+            decl.uses.dedup();
+            decl.hash = spans.iter().fold(decl.hash, |hash, &span| mix(hash, tokens.hash(span, holes)));
+            for name in decl.uses.iter().filter_map(Use::root) {
+                if let Some(Binding::Import { specifier, imported }) = self.top.get(name) {
+                    decl.hash = mix_text(mix_text(decl.hash, imported), &self.facts.specifiers[*specifier as usize].0);
+                }
+            }
+            decl.uses.shrink_to_fit();
+            decl.marks.shrink_to_fit();
+        }
+        let mut facts = self.facts;
+        facts.bindings = self.top.into_iter().map(|(name, binding)| (name.into(), binding)).collect();
+        facts.bindings.sort_by(|a, b| a.0.cmp(&b.0));
+        facts.exports.sort();
+        facts.exports.dedup();
+        facts.constants.sort();
+        facts.decls.shrink_to_fit();
+        facts
+    }
+}
+
+/// The properties of a top-level value that are declarations of their own.
+fn methods(value: &Expr) -> Vec<&Prop> {
+    let is_function = |value: &Expr| matches!(value, Expr::Function(_));
+    let is_method = |prop: &&Prop| {
+        let is_fixture = matches!(&prop.value, Expr::Array(items) if items.first().is_some_and(is_function));
+        !matches!(prop.name(), "" | "constructor") && (is_function(&prop.value) || is_fixture)
+    };
+    match value {
+        Expr::Class(class) => class.members.iter().map(|member| &member.prop).filter(is_method).collect(),
+        Expr::Object(props) if !screens::is_route(props) => props.iter().filter(is_method).collect(),
+        Expr::Call(call) if call.name() == "extend" => {
+            call.args.first().filter(|arg| arg.as_object().is_some()).map_or_else(Vec::new, methods)
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,201 @@
+//! Route tables. Each entry is cut out of the table, so that a page is used by its route and not by the router.
+
+use base::pattern::{HOLE_STR, letter_count};
+use facts::symbols::has_symbol;
+use facts::{DeclId, EntryKind, MarkKind, Role, Use};
+
+use super::Summary;
+use super::strings::Reading;
+use crate::extract::syntax::{Call, Element, Expr, Line, NAMESPACE, Prop, Span, Stmt, prop};
+
+/// Keys that make an object with a `path` a route.
+const CONTENT_KEYS: &[&str] = &[
+    "component",
+    "components",
+    "Component",
+    "element",
+    "lazy",
+    "loadComponent",
+    "loadChildren",
+    "children",
+    "redirect",
+    "redirectTo",
+    "getParentRoute",
+];
+/// Further keys that matter only on the route. Others, such as an icon, may be read by a menu.
+const ROUTE_ONLY_KEYS: &[&str] = &[
+    "loader",
+    "action",
+    "errorElement",
+    "ErrorBoundary",
+    "errorComponent",
+    "pendingComponent",
+    "beforeLoad",
+    "beforeEnter",
+    "props",
+    "canActivate",
+    "canActivateChild",
+    "canDeactivate",
+    "canMatch",
+    "canLoad",
+    "resolve",
+    "providers",
+    "validateSearch",
+    "layout",
+    "Layout",
+    "guard",
+    "guards",
+    "middleware",
+];
+const ROUTE_CONFIG_PACKAGES: &[&str] = &["@react-router/dev/routes", "@remix-run/route-config"];
+
+pub fn is_route(props: &[Prop]) -> bool {
+    let has = |key: &str| prop(props, key).is_some();
+    let has_content =
+        props.iter().any(|prop| CONTENT_KEYS.contains(&prop.name()) && !matches!(prop.value, Expr::Bool(_)));
+    let is_layout = has("getParentRoute")
+        || has("children") && ["element", "Component", "component", "lazy"].into_iter().any(has) && !has("label");
+    has_content
+        && (has("path") || has("matcher") || matches!(prop(props, "index"), Some(Expr::Bool(true))) || is_layout)
+}
+
+impl<'a> Summary<'a> {
+    /// The paths of an entry: empty text where it has none, and nothing where they come from data.
+    fn route_paths(&self, props: &[Prop]) -> Vec<String> {
+        if prop(props, "matcher").is_some() {
+            return vec![HOLE_STR.to_owned()];
+        }
+        let written = prop(props, "path").into_iter().chain(prop(props, "alias"));
+        let each =
+            written.flat_map(|path| if let Expr::Array(paths) = path { paths.iter().collect() } else { vec![path] });
+        let mut paths: Vec<_> = each.flat_map(|path| self.fold(path)).collect();
+        if paths.is_empty() {
+            return vec![String::new()];
+        }
+        let is_known = |path: &String| !path.contains(HOLE_STR) || has_symbol(path) || letter_count(path) > 0;
+        if !paths.iter().all(is_known) {
+            paths.clear();
+        }
+        paths
+    }
+
+    /// Whether the object is an entry of a route table; if so it has been walked.
+    pub fn route_object(&mut self, props: &'a [Prop]) -> bool {
+        if let (Some(source), Some(destination)) = (prop(props, "source"), prop(props, "destination"))
+            && source.as_str().is_some_and(|source| source.starts_with('/'))
+        {
+            let entry =
+                self.add_entry(EntryKind::Forward, self.fold(source), self.current, props[0].line, Span::default());
+            let mut targets = self.fold_url(destination);
+            // A last `:rest*` may be empty.
+            targets.extend(
+                targets
+                    .clone()
+                    .iter()
+                    .filter(|target| target.ends_with('*'))
+                    .filter_map(|target| Some(target.rsplit_once("/:")?.0.to_owned())),
+            );
+            self.inside(entry, |this| this.mark_values(MarkKind::Redirect, targets, props[0].line));
+            props.iter().for_each(|prop| self.reading(Reading::Skipped, |this| this.expr(&prop.value)));
+            return true;
+        }
+        let paths = if is_route(props) { self.route_paths(props) } else { Vec::new() };
+        if paths.is_empty() {
+            return false;
+        }
+        // Below a parent that is named, a path is relative with or without its slash.
+        let is_relative = prop(props, "getParentRoute").is_some();
+        let paths = paths
+            .iter()
+            .map(|path| path.trim_start_matches(|letter| is_relative && letter == '/').to_owned())
+            .collect();
+        let first_mark = self.mark_count();
+        let id = self.add_entry(EntryKind::Screen, paths, self.current, props[0].line, Span::default());
+        if let Role::Entry(entry) = &mut self.decl(id).role {
+            entry.only_groups =
+                props.iter().all(|field| field.name() == "children" || !CONTENT_KEYS.contains(&field.name()));
+        }
+        for field in props {
+            match (field.name(), &field.value) {
+                ("getParentRoute", Expr::Function(getter)) => self.name_parent(id, &getter.body),
+                ("path" | "alias", path) => self.reading(Reading::Skipped, |this| this.expr(path)),
+                ("name", Expr::Str(name, _)) => {
+                    if let Role::Entry(entry) = &mut self.decl(id).role {
+                        entry.link_name = Some(name.clone());
+                    }
+                    self.property(field);
+                }
+                ("redirect" | "redirectTo", target) => {
+                    self.inside(id, |this| this.mark_as(MarkKind::Redirect, target, field.line))
+                }
+                (key, value) if CONTENT_KEYS.contains(&key) || ROUTE_ONLY_KEYS.contains(&key) => {
+                    self.inside(id, |this| this.expr(value))
+                }
+                _ => self.property(field),
+            }
+        }
+        self.object_links(props, first_mark);
+        true
+    }
+
+    fn name_parent(&mut self, id: DeclId, body: &[Stmt]) {
+        if let ([Stmt::Return(Expr::Name(parent))], Role::Entry(entry)) = (body, &mut self.decl(id).role) {
+            entry.parent_name = Some(parent.clone());
+        }
+    }
+
+    /// Whether the element is a `<Route>`; if so it has been walked.
+    pub fn route_element(&mut self, element: &'a Element) -> bool {
+        let is_entry =
+            element.tag.ends_with("Route") && (prop(&element.attributes, "path").is_some() || &*element.tag == "Route");
+        let has_spread = element.attributes.iter().any(|attribute| attribute.key.is_none());
+        let paths = if is_entry && !has_spread { self.route_paths(&element.attributes) } else { Vec::new() };
+        if paths.is_empty() {
+            return false;
+        }
+        let entry = self.add_entry(EntryKind::RenderedScreen, paths, self.current, element.line, Span::default());
+        self.inside(entry, |this| {
+            if &*element.tag != "Route" {
+                this.tag(element);
+            }
+            for attribute in &element.attributes {
+                let reading = if attribute.name() == "path" { Reading::Skipped } else { Reading::Plain };
+                this.reading(reading, |this| this.expr(&attribute.value));
+            }
+            this.exprs_beside_text(&element.children);
+        });
+        true
+    }
+
+    /// Whether the call is a helper of React Router's `routes.ts`; if so it has been walked.
+    pub fn route_call(&mut self, call: &'a Call) -> bool {
+        let is_helper = self.import_source(call.name()).is_some_and(|source| ROUTE_CONFIG_PACKAGES.contains(&source));
+        let (path, file, rest) = match (call.name(), &call.args[..]) {
+            _ if !is_helper => return false,
+            ("route", [path, file, rest @ ..]) => (Some(path), Some(file), rest),
+            ("index" | "layout", [file, rest @ ..]) => (None, Some(file), rest),
+            ("prefix", [path, rest @ ..]) => (Some(path), None, rest),
+            _ => return false,
+        };
+        // These paths are always relative to their parent, with or without a slash.
+        let paths = path.map_or(vec![String::new()], |path| {
+            self.fold(path).iter().map(|path| path.trim_start_matches('/').to_owned()).collect()
+        });
+        let entry = self.add_entry(EntryKind::Screen, paths, self.current, call.line, Span::default());
+        if let Role::Entry(entry) = &mut self.decl(entry).role {
+            entry.only_groups = file.is_none();
+        }
+        self.inside(entry, |this| {
+            file.into_iter().for_each(|file| this.route_module(file, call.line));
+            this.exprs(rest);
+        });
+        true
+    }
+
+    fn route_module(&mut self, file: &Expr, line: Line) {
+        for path in self.fold_plain(file) {
+            let specifier = self.specifier(&format!("./{path}"), line);
+            self.add_use(Use::Import(specifier, NAMESPACE.into()));
+        }
+    }
+}

@@ -1,0 +1,283 @@
+//! Marks strings by what the code does with them: navigates, requests, names a test id, or only holds them.
+
+use base::pattern::{fits_around, letter_count, squeeze};
+use facts::symbols::{ROUTE_NAME, has_symbol, starts_with_symbol, without_symbols};
+use facts::{MarkKind, Method};
+
+use super::Summary;
+use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
+
+const MAX_STRING_BYTES: usize = 300;
+const NAVIGATIONS: &[&str] = &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState"];
+/// Navigations that guards and servers make.
+const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
+/// Hooks, methods and options whose code runs when a screen is loaded.
+const LOAD_HOOKS: &[&str] = &[
+    "useEffect",
+    "useLayoutEffect",
+    "onMount",
+    "onMounted",
+    "onBeforeMount",
+    "watchEffect",
+    "$effect",
+    "mounted",
+    "created",
+    "ngOnInit",
+    "canActivate",
+    "canMatch",
+    "beforeEach",
+    "beforeEnter",
+    "beforeLoad",
+    "defineNuxtRouteMiddleware",
+];
+const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
+const FETCHERS: &[&str] = &[
+    "fetch",
+    "$fetch",
+    "ofetch",
+    "useFetch",
+    "useLazyFetch",
+    "useSWR",
+    "axios",
+    "ky",
+    "request",
+    "EventSource",
+    "WebSocket",
+    "sendBeacon",
+    "load",
+];
+const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
+const FOLDER_READERS: &[&str] =
+    &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
+const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fetch"];
+const PROCEDURE_CLIENTS: &[&str] = &["trpc", "caller", "api", "helpers"];
+/// In lower case and without separators: `data-test`, `data-cy`, `v-cy`, `inputTestId`.
+const TEST_ID_NAMES: &[&str] = &["*testid*", "datatest*", "datacy*", "dataqa*", "datae2e*", "dataautomation*", "vcy"];
+const BASE_KEYS: &[&str] = &["basePath", "basepath", "basename", "base"];
+const LOCALE_KEYS: &[&str] = &[
+    "defaultLocale",
+    "fallbackLocale",
+    "baseLocale",
+    "sourceLocale",
+    "initialLocale",
+    "fallbackLng",
+    "lng",
+    "defaultLanguage",
+    "locale",
+];
+
+/// How the strings in an expression are taken.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Plain,
+    /// They are already marked, with more meaning.
+    Skipped,
+    Classes,
+}
+
+/// Whether an attribute or a property names a test id, by the usual conventions.
+pub fn is_test_id(name: &str) -> bool {
+    let name = name.to_ascii_lowercase().replace(['-', '_'], "");
+    TEST_ID_NAMES.iter().any(|row| fits_around('*', row, &name))
+}
+
+impl<'a> Summary<'a> {
+    pub fn reading(&mut self, reading: Reading, work: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.strings, reading);
+        work(self);
+        self.strings = outer;
+    }
+
+    /// Walks the code that is given to, or declared as, `name`.
+    pub fn within(&mut self, name: &str, work: impl FnOnce(&mut Self)) {
+        let outer = self.is_on_load;
+        self.is_on_load |= LOAD_HOOKS.contains(&name);
+        work(self);
+        self.is_on_load = outer;
+    }
+
+    fn navigation(&self) -> MarkKind {
+        if self.is_on_load { MarkKind::Redirect } else { MarkKind::Navigation }
+    }
+
+    pub fn mark_count(&self) -> usize {
+        self.facts.decls[self.current].marks.len()
+    }
+
+    pub fn string(&mut self, expr: &Expr, line: Line) {
+        match self.strings {
+            Reading::Skipped => {}
+            Reading::Classes => self.mark_values(MarkKind::Classes, self.fold_plain(expr), line),
+            Reading::Plain => {
+                for value in self.fold(expr).into_iter().filter(|value| value.len() <= MAX_STRING_BYTES) {
+                    let plain = without_symbols(&value);
+                    match value.contains('/') && !plain.contains([' ', '\n', '<']) {
+                        true => self.mark_values(MarkKind::Path, vec![value], line),
+                        false => self.mark_values(MarkKind::String, vec![squeeze(&plain)], line),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Marks those values that say anything.
+    pub fn mark_values(&mut self, kind: MarkKind, values: Vec<String>, line: Line) {
+        let is_url = kind.is_url();
+        for value in values {
+            if letter_count(&value) > 0
+                || kind == MarkKind::TestId
+                || has_symbol(&value)
+                || is_url && value.contains(['/', '.'])
+            {
+                self.add_mark(kind, &value, line);
+            }
+        }
+    }
+
+    /// Marks an expression's values, and walks it for the names that it uses.
+    pub fn mark_as(&mut self, kind: MarkKind, value: &'a Expr, line: Line) {
+        let is_url = kind.is_url();
+        self.mark_values(kind, if is_url { self.fold_url(value) } else { self.fold(value) }, line);
+        self.reading(Reading::Skipped, |this| this.expr(value));
+    }
+
+    /// Ties the links and redirects made since `first_link` to the marks made since `first_label`.
+    pub fn label_links(&mut self, first_label: usize, first_link: usize) {
+        for (at, mark) in self.decl(self.current).marks.iter_mut().enumerate().skip(first_link) {
+            if mark.kind.leads_away() && mark.label_marks == 0 {
+                mark.label_marks = u16::try_from(at - first_label).unwrap_or(u16::MAX);
+            }
+        }
+    }
+
+    pub fn arguments(&mut self, call: &'a Call) {
+        let name = call.name();
+        let receiver = call
+            .receiver()
+            .map_or("", |receiver| receiver.as_call().map_or(receiver.last_name(), Call::name))
+            .to_ascii_lowercase();
+        let receiver_is = |names: &[&str]| names.iter().any(|name| receiver.contains(name));
+        let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
+        let navigation = if redirects { MarkKind::Redirect } else { self.navigation() };
+        let navigates = redirects
+            || NAVIGATIONS.contains(&name)
+            || name == "open" && receiver == "window"
+            || matches!(name, "push" | "replace" | "assign") && (receiver.is_empty() || receiver_is(HISTORY_NAMES));
+        let method = Method::named(name).or(FETCHERS.contains(&name).then_some(Method::Any));
+        let is_fetch = name.contains("fetch") || name.contains("Fetch");
+        for (index, arg) in call.args.iter().enumerate() {
+            let has_slash = || self.fold_url(arg).iter().any(|value| value.contains('/'));
+            let is_leading = index == 0 && !matches!(arg, Expr::Function(_));
+            match method {
+                _ if navigates && (is_leading || arg.as_object().is_none() && has_slash()) => {
+                    self.mark_as(navigation, arg, call.line)
+                }
+                Some(method) if is_leading && (is_fetch || receiver_is(CLIENT_NAMES) || has_slash()) => {
+                    self.mark_as(MarkKind::Request(method), arg, call.line);
+                }
+                _ if self.strings == Reading::Classes => self.expr(arg),
+                _ => self.reading(Reading::Plain, |this| this.expr(arg)),
+            }
+        }
+        // Hono's client spells a URL as members: `client.api.orders[':id'].$get()`.
+        if let Some((method, path)) =
+            name.strip_prefix('$').and_then(Method::named).zip(call.receiver().and_then(Expr::dotted))
+        {
+            self.add_mark(MarkKind::Request(method), &format!("/{}", path[1..].join("/")), call.line);
+        }
+        if FOLDER_READERS.contains(&name) {
+            self.mark_values(
+                MarkKind::Folder,
+                call.args.first().map_or_else(Vec::new, |folder| self.fold(folder)),
+                call.line,
+            );
+        } else if matches!(name, "join" | "resolve")
+            && (receiver == "path" || receiver.is_empty() && call.args.len() > 1)
+        {
+            self.mark_values(MarkKind::Folder, self.joined(&call.args, 0), call.line);
+        }
+    }
+
+    pub fn assigned_location(&mut self, target: &Expr, value: &'a Expr) {
+        let line = match value {
+            Expr::Str(_, line) | Expr::Concat(_, line) => *line,
+            _ => self.facts.decls[self.current].line,
+        };
+        match target.dotted().unwrap_or_default()[..] {
+            [.., "location"] | [.., "location", "href" | "hash"] => self.mark_as(self.navigation(), value, line),
+            [.., "pathname"] => self.mark_as(MarkKind::Redirect, value, line),
+            _ => self.expr(value),
+        }
+    }
+
+    pub fn property(&mut self, prop: &'a Prop) {
+        let (key, value, line) = (prop.name(), &prop.value, prop.line);
+        match (key, value) {
+            (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => {
+                self.within(key, |this| this.expr(value))
+            }
+            _ if self.strings == Reading::Classes => {
+                self.mark_values(MarkKind::Classes, vec![key.to_owned()], line);
+                self.expr(value);
+            }
+            _ if is_test_id(key) => self.mark_as(MarkKind::TestId, value, line),
+            ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => {
+                self.mark_as(MarkKind::Navigation, value, line)
+            }
+            ("action", _) if self.fold(value).iter().any(|url| url.starts_with('/')) => {
+                self.mark_as(MarkKind::Request(Method::Any), value, line)
+            }
+            // `object_links` marks these, after the label.
+            ("href" | "to" | "routerLink", _) => self.reading(Reading::Skipped, |this| this.expr(value)),
+            ("openapi", Expr::Object(meta)) => self.openapi(meta, line),
+            (_, Expr::Str(base, _)) if BASE_KEYS.contains(&key) && base.starts_with('/') => {
+                self.add_mark(MarkKind::BasePath, base, line)
+            }
+            (_, Expr::Str(locale, _)) if LOCALE_KEYS.contains(&key) => {
+                self.add_mark(MarkKind::DefaultLocale, locale, line)
+            }
+            _ => self.expr(value),
+        }
+    }
+
+    fn openapi(&mut self, meta: &'a [Prop], line: Line) {
+        let method = prop(meta, "method").and_then(Expr::as_str).and_then(Method::named).unwrap_or(Method::Any);
+        for field in meta {
+            match field.name() {
+                "path" => self.mark_as(MarkKind::Serves(method), &field.value, line),
+                _ => self.reading(Reading::Skipped, |this| this.expr(&field.value)),
+            }
+        }
+    }
+
+    /// `{ label: 'Users', href: '/users' }` is a link with a label, wherever it is rendered.
+    pub fn object_links(&mut self, props: &[Prop], first_mark: usize) {
+        let first_link = self.mark_count();
+        for prop in
+            props.iter().filter(|prop| matches!(prop.name(), "href" | "to" | "routerLink" | "url" | "link" | "path"))
+        {
+            let mut targets = self.fold_url(&prop.value);
+            targets.retain(|target| {
+                target.starts_with(['/', ROUTE_NAME])
+                    || starts_with_symbol(target)
+                    || matches!(prop.name(), "href" | "to")
+            });
+            self.mark_values(MarkKind::Link, targets, prop.line);
+        }
+        self.label_links(first_mark.min(first_link), first_link);
+    }
+
+    pub fn mark_chain(&mut self, path: &[&str]) {
+        let has = |part: &str, words: &[&str]| {
+            let part = part.to_ascii_lowercase();
+            words.iter().any(|word| part.contains(word))
+        };
+        if let [client @ .., last] = path
+            && !client.is_empty()
+            && (client.len() > 1 && has(last, PROCEDURE_VERBS)
+                || client.iter().take(2).any(|part| has(part, PROCEDURE_CLIENTS)))
+        {
+            self.add_mark(MarkKind::Chain, &path.join("."), self.facts.decls[self.current].line);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Walks a declaration's code, noting which names it uses.
+
+use base::pattern::{HOLE, letter_count};
+use facts::{CallRole, MarkKind, Use};
+
+use super::strings::Reading;
+use super::{Local, Summary};
+use crate::extract::markup::DIRECTIVE;
+use crate::extract::style::LOAD;
+use crate::extract::syntax::{Call, Expr, Function, NAMESPACE, Pattern, Prop, Stmt};
+use crate::frameworks::plays;
+
+const SERVER_NAMES: &[&str] = &["app", "server", "fastify", "httpServer"];
+
+impl<'a> Summary<'a> {
+    fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
+        let outer = self.locals.len();
+        work(self);
+        self.locals.truncate(outer);
+    }
+
+    fn bind(&mut self, pattern: &'a Pattern) {
+        let mut names = Vec::new();
+        pattern.names(&mut names);
+        self.locals.extend(names.into_iter().map(|name| Local { name, ..Local::default() }));
+    }
+
+    pub fn local(&self, name: &str) -> Option<&Local<'a>> {
+        self.locals.iter().rev().find(|local| local.name == name)
+    }
+
+    /// A block's names are in scope throughout it, for the functions that it declares.
+    fn block(&mut self, stmts: &'a [Stmt]) {
+        self.scoped(|this| {
+            for stmt in stmts {
+                match stmt {
+                    Stmt::Let(Pattern::Name(name), Some(value)) => {
+                        let instance_of = this.instantiated(value);
+                        this.locals.push(Local { name, values: vec![value], instance_of });
+                    }
+                    Stmt::Let(pattern, _) => this.bind(pattern),
+                    _ => {}
+                }
+            }
+            stmts.iter().for_each(|stmt| this.stmt(stmt));
+        });
+    }
+
+    pub fn stmt(&mut self, stmt: &'a Stmt) {
+        match stmt {
+            Stmt::Expr(expr) | Stmt::Return(expr) => self.expr(expr),
+            Stmt::Let(Pattern::Name(_), Some(value)) => self.instance_or_expr(value),
+            Stmt::Let(pattern, value) => {
+                self.pattern_defaults(pattern);
+                value.iter().for_each(|value| self.expr(value));
+            }
+            Stmt::Block(stmts) => self.block(stmts),
+            Stmt::Each(pattern, over, body) => self.scoped(|this| {
+                this.expr(over);
+                this.bind(pattern);
+                this.stmt(body);
+            }),
+        }
+    }
+
+    pub fn pattern_defaults(&mut self, pattern: &'a Pattern) {
+        match pattern {
+            Pattern::Object(fields) => fields.iter().for_each(|(_, field)| self.pattern_defaults(field)),
+            Pattern::Array(items) => items.iter().for_each(|item| self.pattern_defaults(item)),
+            Pattern::Default(inner, value) => {
+                self.pattern_defaults(inner);
+                self.expr(value);
+            }
+            Pattern::Name(_) | Pattern::Rest(_) | Pattern::Skip => {}
+        }
+    }
+
+    pub fn function(&mut self, function: &'a Function, injects: bool) {
+        self.scoped(|this| {
+            for param in &function.params {
+                this.bind(&param.pattern);
+                if injects && let Some(local) = this.locals.last_mut() {
+                    local.instance_of = param.type_name.as_deref();
+                }
+                this.pattern_defaults(&param.pattern);
+                this.exprs(&param.decorators);
+            }
+            this.reading(Reading::Plain, |this| this.block(&function.body));
+        });
+    }
+
+    pub fn exprs(&mut self, exprs: &'a [Expr]) {
+        exprs.iter().for_each(|expr| self.expr(expr));
+    }
+
+    pub fn expr(&mut self, expr: &'a Expr) {
+        match expr {
+            Expr::Undefined | Expr::Bool(_) | Expr::Number(_) | Expr::Regex { .. } => {}
+            Expr::Str(_, line) => self.string(expr, *line),
+            Expr::Concat(parts, line) => {
+                self.string(expr, *line);
+                self.exprs_beside_text(parts);
+            }
+            Expr::Name(_) | Expr::This | Expr::Member(..) => match (expr.dotted(), expr) {
+                (Some(path), _) => self.use_path(&path),
+                (None, Expr::Member(object, _)) => self.expr(object),
+                _ => {}
+            },
+            Expr::Index(object, index) => {
+                self.expr(object);
+                self.expr(index);
+            }
+            Expr::Other(parts) | Expr::Array(parts) => self.exprs(parts),
+            Expr::Choice(parts) => self.exprs(&**parts),
+            Expr::Fallback(parts) => self.exprs(&**parts),
+            Expr::Spread(inner) => self.expr(inner),
+            Expr::Assign(sides) => self.assign(&sides[0], &sides[1]),
+            Expr::Call(call) => self.call(call),
+            Expr::Object(props) => self.object(props),
+            Expr::Function(function) => self.function(function, false),
+            Expr::Class(class) => self.class(class),
+            Expr::Element(element) => self.element(element),
+        }
+    }
+
+    /// The parts of a longer string, whose literal pieces are already marked.
+    pub fn exprs_beside_text(&mut self, parts: &'a [Expr]) {
+        parts.iter().filter(|part| part.as_str().is_none()).for_each(|part| self.expr(part));
+    }
+
+    pub fn use_path(&mut self, path: &[&str]) {
+        self.mark_chain(path);
+        let with_members = |root: &str, members: &[&str]| {
+            Use::Name(members.iter().take(2).fold(root.to_owned(), |dotted, member| dotted + "." + member).into())
+        };
+        let (root, members) = (path[0], &path[1..]);
+        if root == "this" {
+            let (class, members) = (self.use_this(members), members.get(1..).unwrap_or_default());
+            return class.into_iter().for_each(|class| self.add_use(with_members(class, members)));
+        }
+        // Svelte reads the store `user` as `$user`.
+        let root = root
+            .strip_prefix('$')
+            .filter(|store| self.script.is_component && self.top.contains_key(store))
+            .unwrap_or(root);
+        match self.local(root) {
+            Some(local) => local.instance_of.into_iter().for_each(|class| self.add_use(with_members(class, members))),
+            None => self.add_use(with_members(root, members)),
+        }
+    }
+
+    fn assign(&mut self, target: &'a Expr, value: &'a Expr) {
+        if let Expr::Name(name) = target
+            && let Some(local) = self.locals.iter_mut().rev().find(|local| local.name == &**name)
+        {
+            local.values.push(value);
+        }
+        // A write to a top-level variable reaches everything that reads it.
+        if let Expr::Name(name) = target.root()
+            && self.local(name).is_none()
+            && let Some(&super::Binding::Local(variable)) = self.top.get(&**name)
+            && variable != self.current
+        {
+            let writer = Use::Decl(self.current);
+            self.decl(variable).uses.push(writer);
+        }
+        self.expr(target);
+        self.assigned_location(target, value);
+    }
+
+    fn object(&mut self, props: &'a [Prop]) {
+        if self.route_object(props) {
+            return;
+        }
+        let first_mark = self.mark_count();
+        for prop in props {
+            self.inside(self.decl_of(prop), |this| {
+                if !this.registrations(prop) {
+                    this.property(prop);
+                }
+            });
+        }
+        self.object_links(props, first_mark);
+    }
+
+    fn call(&mut self, call: &'a Call) {
+        let path = call.callee.dotted().unwrap_or_default();
+        let first = call.args.first();
+        match (&path[..], first) {
+            (["import" | "require"], Some(specifier)) => return self.dynamic_import(specifier, call),
+            (["import.meta", "glob" | "globEager"], Some(Expr::Array(globs))) => {
+                return globs.iter().for_each(|glob| self.glob(glob, ""));
+            }
+            (["import.meta", "glob" | "globEager"], Some(glob)) => return self.glob(glob, ""),
+            (["require", "context"], Some(folder)) => return self.glob(folder, "/**"),
+            ([LOAD], Some(Expr::Str(specifier, line))) => return self.resource(specifier, *line),
+            ([DIRECTIVE], Some(Expr::Str(name, _))) => return self.use_provided(name),
+            (["createFileRoute" | "createLazyFileRoute" | "createAPIFileRoute"], Some(Expr::Str(route, line))) => {
+                return self.add_mark(MarkKind::FileRoute, route, *line);
+            }
+            (["createWebHistory"], Some(Expr::Str(base, line))) => self.add_mark(MarkKind::BasePath, base, *line),
+            // Paraglide and its kin make each message a function.
+            (["m" | "messages" | "LL", key @ ..], _) if !key.is_empty() => {
+                self.add_mark(MarkKind::String, &key.join("."), call.line)
+            }
+            ([.., server, "listen"], _) if SERVER_NAMES.contains(server) => self.facts.traits.is_entry_point = true,
+            (["ReactDOM", "render"] | ["NestFactory", "create"], _) => self.facts.traits.is_entry_point = true,
+            _ => self.facts.traits.is_entry_point |= plays(CallRole::StartsApp, call.name()),
+        }
+        if self.route_call(call)
+            || self.server_call(call)
+            || self.procedure_call(call)
+            || self.global_registration(call)
+        {
+            return;
+        }
+        self.expr(&call.callee);
+        self.within(call.name(), |this| this.arguments(call));
+    }
+
+    fn dynamic_import(&mut self, specifier: &'a Expr, call: &Call) {
+        for value in self.fold_plain(specifier) {
+            if !value.contains(HOLE) {
+                let specifier = self.specifier(&value, call.line);
+                self.add_use(Use::Import(specifier, NAMESPACE.into()));
+            } else if letter_count(&value) > 0 {
+                self.add_use(Use::Glob(value.into()));
+            }
+        }
+        self.reading(Reading::Skipped, |this| this.expr(specifier));
+    }
+
+    fn glob(&mut self, glob: &'a Expr, suffix: &str) {
+        for value in self.fold_plain(glob).into_iter().filter(|value| !value.starts_with('!')) {
+            self.add_use(Use::Glob((value + suffix).into()));
+        }
+    }
+
+    pub fn resource(&mut self, specifier: &str, line: u32) {
+        if !specifier.contains(':') && !specifier.starts_with('#') {
+            let specifier = self.specifier(specifier, line);
+            self.add_use(Use::Resource(specifier));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Web frameworks. Each is one module and one row: conventions that are applied to each package, and calls that
+//! extraction knows by name.
+
+mod angular;
+mod astro;
+mod express;
+mod html;
+mod nest;
+mod next;
+mod nuxt;
+mod react;
+mod remix;
+mod sveltekit;
+mod tanstack;
+mod trpc;
+mod vue;
+
+use std::sync::LazyLock;
+
+use facts::{CallRole, Framework};
+use rustc_hash::FxHashMap;
+
+pub const ALL: &[&dyn Framework] = &[
+    &next::Next,
+    &remix::Remix,
+    &tanstack::TanStack,
+    &sveltekit::SvelteKit,
+    &nuxt::Nuxt,
+    &vue::Vue,
+    &astro::Astro,
+    &angular::Angular,
+    &react::React,
+    &express::Express,
+    &nest::Nest,
+    &trpc::Trpc,
+    // Last, since an index.html means less where another framework is at work.
+    &html::Html,
+];
+
+/// Whether some framework gives a name this role.
+pub fn plays(role: CallRole, name: &str) -> bool {
+    static ROLES: LazyLock<FxHashMap<&str, Vec<CallRole>>> = LazyLock::new(|| {
+        let mut roles: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (role, names) in ALL.iter().flat_map(|framework| framework.calls()) {
+            names.iter().for_each(|name| roles.entry(*name).or_default().push(*role));
+        }
+        roles
+    });
+    ROLES.get(name).is_some_and(|roles| roles.contains(&role))
+}
+
+/// A path without its extension, and without a last `index`.
+fn page_path(relative: &str) -> &str {
+    let bare = without_extension(relative);
+    if bare == "index" { "" } else { bare.strip_suffix("/index").unwrap_or(bare) }
+}
+
+fn without_extension(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(bare, _)| bare)
+}
+
+/// A folder path without its `(groups)`.
+fn without_groups(path: &str) -> String {
+    path.split('/').filter(|part| !(part.starts_with('(') && part.ends_with(')'))).collect::<Vec<_>>().join("/")
+}

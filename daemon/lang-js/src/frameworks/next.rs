@@ -1,0 +1,108 @@
+//! Next.js, with the app router and the pages router.
+
+use base::repo_path::{file_name, parent};
+use facts::url::{Segment, segments};
+use facts::{App, FileRole, Framework, Method, ShellPart};
+
+use super::{page_path, without_groups};
+
+const WRAPPERS: &[&str] = &[
+    "layout",
+    "template",
+    "loading",
+    "error",
+    "not-found",
+    "global-error",
+    "global-not-found",
+    "forbidden",
+    "unauthorized",
+    "default",
+];
+const METADATA: &[&str] = &["opengraph-image", "twitter-image", "icon", "apple-icon", "sitemap", "robots", "manifest"];
+
+pub struct Next;
+
+impl Framework for Next {
+    fn name(&self) -> &'static str {
+        "next"
+    }
+
+    fn apply(&self, app: &mut App) -> bool {
+        let has_layout =
+            ["app/layout", "src/app/layout", "pages/_app", "src/pages/_app"].iter().any(|stem| app.has(stem));
+        if !(app.uses("next") || app.has("next.config") || has_layout) {
+            return false;
+        }
+        let before = app.found.routes.len();
+        for root in ["", "src/"] {
+            app_router(app, &format!("{root}app"));
+            pages_router(app, &format!("{root}pages"));
+        }
+        // A library of components depends on Next as well.
+        let is_app = app.found.routes.len() > before || has_layout;
+        if is_app {
+            app.shell(&["middleware", "src/middleware", "proxy", "src/proxy"], ShellPart::Guard);
+            for stem in ["instrumentation", "instrumentation-client", "mdx-components", "i18n/request"] {
+                app.shell(&[stem, &format!("src/{stem}")], ShellPart::Startup);
+            }
+        }
+        is_app
+    }
+}
+
+fn app_router(app: &mut App, root: &str) {
+    for (file, relative) in app.code(root) {
+        let (folder, name) = (parent(relative), file_name(relative).split('.').next().unwrap_or(""));
+        if folder.split('/').any(|part| part.starts_with('_')) || relative.ends_with(".module.ts") {
+            continue;
+        }
+        let visible = folder.split('/').filter(|part| !part.starts_with('@'));
+        let path = without_groups(
+            &visible
+                .map(|part| part.trim_start_matches("(...)").trim_start_matches("(..)").trim_start_matches("(.)"))
+                .collect::<Vec<_>>()
+                .join("/"),
+        );
+        // A slot is rendered by the layout that holds it, whichever page is shown beside it.
+        let holder = format!("/{folder}").split_once("/@").map(|(holder, _)| holder.trim_start_matches('/').to_owned());
+        let is_at_root =
+            !folder.contains('(') && holder.is_none() && matches!(segments(&path)[..], [] | [Segment::Locale(_)]);
+        match name {
+            "page" => {
+                app.route(file, FileRole::Screen, &path, folder);
+                holder.iter().for_each(|holder| app.route(file, FileRole::Layout, &path, holder));
+            }
+            "route" => app.route(file, FileRole::Endpoint(Method::Any), &path, folder),
+            "layout" if is_at_root => app.found.shell.push((file, ShellPart::RootLayout)),
+            _ if WRAPPERS.contains(&name) => {
+                app.route(file, FileRole::Layout, &path, holder.as_deref().unwrap_or(folder));
+                if name == "not-found" && is_at_root {
+                    app.route(file, FileRole::Screen, "*", folder);
+                }
+            }
+            _ if METADATA.contains(&name) && app.project.outline(file).export("default").is_some() => {
+                app.route(file, FileRole::Endpoint(Method::Get), &format!("{path}/{name}"), folder);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn pages_router(app: &mut App, root: &str) {
+    for (file, relative) in app.code(root) {
+        let path = page_path(relative);
+        let path = path
+            .strip_suffix(".page")
+            .or(path.strip_suffix(".api"))
+            .map_or(path, |bare| bare.trim_end_matches("index"));
+        match path {
+            "_app" | "_document" | "_error" | "500" => app.found.shell.push((file, ShellPart::RootLayout)),
+            "404" => app.route(file, FileRole::Screen, "*", "pages"),
+            _ if relative.starts_with("api/") => app.route(file, FileRole::Endpoint(Method::Any), path, "pages"),
+            _ if app.project.outline(file).export("default").is_some() => {
+                app.route(file, FileRole::Screen, path, "pages")
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! TanStack Router's file routes, which state their own paths. Its code routes are entries of a route table.
+
+use base::repo_path::stem;
+use facts::{App, CallRole, FileRole, Framework, MarkKind, ShellPart};
+
+use super::without_groups;
+
+pub struct TanStack;
+
+impl Framework for TanStack {
+    fn name(&self) -> &'static str {
+        "tanstack-router"
+    }
+
+    fn apply(&self, app: &mut App) -> bool {
+        let mut is_used = false;
+        for (file, relative) in app.code("") {
+            for (_, _, id) in app.project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::FileRoute)
+            {
+                let is_pathless = |part: &str| part.starts_with('_');
+                let role = match id.rsplit('/').next().unwrap_or("") {
+                    "" => FileRole::Screen,
+                    last if is_pathless(last) || last.starts_with('(') => FileRole::Layout,
+                    _ => FileRole::Parent,
+                };
+                let path: Vec<_> =
+                    id.split('/').filter(|part| !is_pathless(part)).map(|part| part.trim_end_matches('_')).collect();
+                app.route(file, role, &without_groups(&path.join("/")), id.trim_matches('/'));
+                is_used = true;
+            }
+            match stem(relative) {
+                "__root" => app.found.shell.push((file, ShellPart::RootLayout)),
+                "routeTree.gen" => app.found.registries.push(file),
+                _ => {}
+            }
+        }
+        is_used
+    }
+
+    fn calls(&self) -> &'static [(CallRole, &'static [&'static str])] {
+        &[(CallRole::MakesRouter, &["createRouter"])]
+    }
+}

@@ -1,0 +1,64 @@
+//! JavaScript and TypeScript, with the markup and styles around them: extraction, resolution, web frameworks, and the
+//! interpreter that reads runners' configs and specs.
+
+mod aliases;
+mod eval;
+mod extract;
+mod frameworks;
+mod manifest;
+mod names;
+mod resolve;
+mod runners;
+
+use base::library::Library;
+use facts::{Alias, FileId, Framework, Language, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace};
+
+pub use self::extract::{Grammar, MAX_NESTING, STACK_BYTES, is_test_id, parse};
+
+pub struct JavaScript;
+
+impl Language for JavaScript {
+    fn claim(&self, path: &str) -> Option<Syntax> {
+        let grammar = names::grammar_of(path)?;
+        Some(Syntax { form: names::form_of(path, grammar), facts: extract::facts_recipe(grammar) })
+    }
+
+    fn presume(&self, path: &str) -> Nature {
+        names::presume(path)
+    }
+
+    fn package(&self, path: &str, text: &dyn Fn() -> Option<String>) -> Option<Package> {
+        manifest::package(path, text)
+    }
+
+    fn changed_keys(&self, path: &str, old: &str, new: &str) -> Option<Vec<String>> {
+        manifest::meaningful_changes(path, old, new)
+    }
+
+    fn resolver(&self, configs: &[(FileId, String)]) -> Option<Box<dyn Resolver>> {
+        Some(Box::new(resolve::Modules::new(configs)))
+    }
+
+    fn aliases(&self, project: &Project, library: &dyn Library, config: FileId) -> Vec<Alias> {
+        aliases::read(project, library, config)
+    }
+
+    fn frameworks(&self) -> &'static [&'static dyn Framework] {
+        frameworks::ALL
+    }
+
+    fn suites(&self, project: &Project, library: &dyn Library) -> Vec<Plan> {
+        runners::discover(project, library)
+    }
+
+    fn trace(
+        &self,
+        project: &Project,
+        library: &dyn Library,
+        setup: &Setup,
+        file: FileId,
+        is_test_code: &dyn Fn(FileId) -> bool,
+    ) -> Option<Trace> {
+        Some(runners::trace(project, library, setup, file, is_test_code))
+    }
+}

@@ -1,0 +1,76 @@
+//! Joins endpoints and procedures to the app code that calls them.
+
+use base::pattern::HOLE;
+use facts::url::Url;
+use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
+
+use crate::graph::Graph;
+use crate::graph::routes::{Route, RouteId, RouteKind, Routes};
+
+/// Sorted.
+pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, Node)> {
+    // Configs and middleware name paths to match them, not to call them.
+    if project.is_build_config(file) {
+        return Vec::new();
+    }
+    let only_matches = graph.is_guard(file);
+    let facts = project.facts(file);
+    let marks = || facts.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
+    let makes_requests = marks().any(|(_, mark)| matches!(mark.kind, MarkKind::Request(_)));
+    let mut calls = Vec::new();
+    for (decl, mark) in marks().filter(|(_, mark)| !(only_matches && mark.kind == MarkKind::Path)) {
+        let called = called(project, &graph.routes, file, mark, makes_requests);
+        calls.extend(called.into_iter().map(|route| (route, Node { file, decl })));
+    }
+    calls.sort_unstable();
+    calls.dedup();
+    calls
+}
+
+fn called(project: &Project, routes: &Routes, file: FileId, mark: &Mark, makes_requests: bool) -> Vec<RouteId> {
+    let method = match mark.kind {
+        MarkKind::Chain => return routes.procedures(&mark.value.split('.').skip(1).collect::<Vec<_>>()),
+        MarkKind::Request(method) => method,
+        kind if kind == MarkKind::Path || kind.leads_away() => Method::Any,
+        _ => return Vec::new(),
+    };
+    let is_request = matches!(mark.kind, MarkKind::Request(_));
+    // Loaders and actions of file routes answer requests too.
+    let has_server_code = |route: &Route| !route.is_in_table && project.profile(route.file).traits.answers_requests;
+    let answers =
+        |route: &Route| route.is_backend() || is_request && route.kind == RouteKind::Screen && has_server_code(route);
+    let mut called = Vec::new();
+    let values = spell(project, file, &mark.value);
+    for url in values.iter().filter(|value| is_request || !value.starts_with('.')).filter_map(|value| Url::parse(value))
+    {
+        if !url.has_name() && (!is_request || url.segments.is_empty()) {
+            continue;
+        }
+        let found = routes.find(&url, method, &answers);
+        let is_screen = || routes.find(&url, method, &|route| route.kind == RouteKind::Screen).is_exact;
+        let counts = match mark.kind {
+            _ if found.routes.is_empty() => false,
+            _ if url.is_foreign(&[]) => found.is_exact && url.has_name() && url.segments.len() > 1,
+            MarkKind::Request(_) => true,
+            // A page that the server renders is reached by the click that leads to it, like any screen.
+            MarkKind::Navigation if url.segments.len() == 1 => false,
+            MarkKind::Path => found.is_exact || makes_requests || !is_screen(),
+            _ => found.is_exact && !is_screen(),
+        };
+        let is_certain = |route: &RouteId| match route.kind {
+            RouteKind::Screen => found.is_exact && url.has_name() && route.has_name(),
+            _ => route.has_name() || is_request && found.is_exact,
+        };
+        if counts {
+            called.extend(found.routes.iter().copied().filter(is_certain));
+        }
+        if !found.is_exact && !url.is_foreign(&[]) && !mark.kind.leads_away() {
+            called.extend(routes.behind(&url));
+        }
+        // In `/items${path}` the hole may be more of the path.
+        if is_request && url.segments.last().is_some_and(|last| last.len() > 1 && last.ends_with(HOLE)) {
+            called.extend(routes.below(&url, Route::is_backend));
+        }
+    }
+    called
+}

@@ -1,0 +1,120 @@
+//! The uses between declarations, both ways.
+
+use base::tables::{Index, Table, Update};
+use facts::{DeclId, FileId, MODULE, Node, PackageId, Project, Role};
+use rustc_hash::FxHashSet;
+
+use super::link::FileLinks;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Edges {
+    links: Table<FileId, FileLinks>,
+    pub(super) neighbours: Table<FileId, Neighbours>,
+    /// For each file, the uses of its declarations.
+    users: Index<FileId, Usage>,
+    pub(super) style_loaders: Index<FileId, FileId>,
+}
+
+/// What a file needs, with no word of which declaration needs it.
+#[derive(Debug, PartialEq)]
+pub(super) struct Neighbours {
+    /// The other files that it imports or uses.
+    pub files: Vec<FileId>,
+    /// The other packages that it imports from.
+    pub packages: Vec<PackageId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Usage {
+    used: DeclId,
+    user: Node,
+    /// Whether the user only lists it for an injector.
+    only_registers: bool,
+}
+
+impl Edges {
+    pub(super) fn updated(
+        &self,
+        update: &mut Update,
+        project: &Project,
+        link: impl Fn(FileId) -> FileLinks + Sync,
+    ) -> Self {
+        let links = update.derive("links", &self.links, &project.natures, link);
+        let neighbours =
+            update.derive("neighbours", &self.neighbours, &links, |file| Neighbours::of(project, file, &links[file]));
+        let users = update.invert("users", &self.users, &links, |file, links| {
+            let usage = |&(decl, target): &(DeclId, Node), only_registers| {
+                (target.file, Usage { used: target.decl, user: Node { file, decl }, only_registers })
+            };
+            let uses = links.uses.iter().map(|edge| usage(edge, false));
+            uses.chain(links.registrations.iter().map(|edge| usage(edge, true))).collect()
+        });
+        let style_loaders = update.invert("style loaders", &self.style_loaders, &links, |file, links| {
+            links.global_styles.iter().map(|&sheet| (sheet, file)).collect()
+        });
+        Self { links, neighbours, users, style_loaders }
+    }
+
+    /// Each of a file's declarations with what it uses, sorted.
+    pub fn of_file(&self, file: FileId) -> &[(DeclId, Node)] {
+        &self.links[file].uses
+    }
+
+    pub fn uses(&self, node: Node) -> impl Iterator<Item = Node> {
+        let edges = self.of_file(node.file);
+        let own = edges[edges.partition_point(|&(decl, _)| decl < node.decl)..].iter();
+        own.take_while(move |&&(decl, _)| decl == node.decl).map(|&(_, used)| used)
+    }
+
+    pub fn users(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
+        let usages = self.users.items(node.file);
+        let own = usages[usages.partition_point(|usage| usage.used < node.decl)..].iter();
+        let own = own.take_while(move |usage| usage.used == node.decl);
+        own.filter(move |usage| !usage.only_registers || self.is_only_registered(project, node.file))
+            .map(|usage| usage.user)
+    }
+
+    /// The users of a declaration. What a module does when loaded counts for all that it declares.
+    pub fn dependants(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
+        let declared = (node.decl == MODULE).then(|| project.outline(node.file).numbered()).into_iter().flatten();
+        let declared = declared.filter(|(_, heading)| matches!(heading.role, Role::Provider | Role::Command));
+        self.users(project, node).chain(declared.map(move |(decl, _)| Node { decl, ..node }))
+    }
+
+    pub fn is_used_from_outside(&self, project: &Project, file: FileId) -> bool {
+        let mut outside = self.users.items(file).iter().filter(|usage| usage.user.file != file);
+        outside.any(|usage| !usage.only_registers || self.is_only_registered(project, file))
+    }
+
+    /// `nodes` and all that they use.
+    pub fn closure(&self, mut nodes: Vec<Node>) -> Vec<Node> {
+        let (mut seen, mut next): (FxHashSet<_>, _) = (nodes.iter().copied().collect(), 0);
+        while let Some(&node) = nodes.get(next) {
+            nodes.extend(self.uses(node).filter(|&used| seen.insert(used)));
+            next += 1;
+        }
+        nodes
+    }
+
+    /// A class that a template, a route or another class uses is known by those, wherever it is also listed.
+    fn is_only_registered(&self, project: &Project, file: FileId) -> bool {
+        self.users.items(file).iter().all(|usage| usage.only_registers || usage.user.file == file)
+            && !project.profile(file).has_entries
+    }
+}
+
+impl Neighbours {
+    fn of(project: &Project, file: FileId, links: &FileLinks) -> Self {
+        let used = links.uses.iter().map(|(_, target)| target.file);
+        let mut files: Vec<_> = project.imported_files(file).chain(used).filter(|&other| other != file).collect();
+        files.sort_unstable();
+        files.dedup();
+        files.shrink_to_fit();
+        let own = project.package_of(file);
+        let mut packages: Vec<_> =
+            project.imported_files(file).map(|other| project.package_of(other)).filter(|&other| other != own).collect();
+        packages.sort_unstable();
+        packages.dedup();
+        Self { files, packages }
+    }
+}

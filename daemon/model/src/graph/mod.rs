@@ -1,0 +1,112 @@
+//! The app's side: uses between declarations, what each file is to the app, and the routes. Knows no change.
+
+mod edges;
+mod link;
+mod named;
+mod offers;
+pub mod routes;
+mod sides;
+
+use std::collections::BTreeSet;
+
+use base::repo_path::ancestors;
+use base::tables::{Cell, Index, Table, Update};
+use facts::url::is_locale;
+use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPart};
+
+use self::edges::Edges;
+use self::offers::Offers;
+use self::routes::Routes;
+pub use self::sides::Standing;
+use crate::Suites;
+use crate::messages::language;
+
+/// Code that names more languages than this lists them all, and says nothing about the default.
+const MAX_DEFAULT_LANGUAGES: usize = 2;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Graph {
+    conventions: Table<PackageId, Conventions>,
+    frameworks: Table<PackageId, Vec<(&'static str, Purview)>>,
+    duties: Index<FileId, Duty>,
+    offers: Offers,
+    pub edges: Edges,
+    pub standings: Table<FileId, Standing>,
+    pub routes: Routes,
+    default_languages: Cell<BTreeSet<String>>,
+}
+
+/// What a framework does with a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Duty {
+    Shell(ShellPart),
+    Route,
+    Registry,
+}
+
+impl Graph {
+    pub fn standing(&self, file: FileId) -> Standing {
+        self.standings[file]
+    }
+
+    pub fn is_app_code(&self, file: FileId) -> bool {
+        self.standing(file).is_app_code()
+    }
+
+    /// Whether it is middleware, whose redirects apply to any visit.
+    pub fn is_guard(&self, file: FileId) -> bool {
+        self.duties.items(file).contains(&Duty::Shell(ShellPart::Guard))
+    }
+
+    pub fn frameworks(&self, package: PackageId) -> &[(&'static str, Purview)] {
+        &self.frameworks[package]
+    }
+
+    /// Whether specs see a catalogue's text without asking for its locale.
+    pub fn is_default_catalogue(&self, project: &Project, path: &str) -> bool {
+        let language_of = |path| project.languages.locale(path).map(language);
+        let Some(own) = language_of(path) else { return false };
+        let has_english = || {
+            let folder = ancestors(path).find(|folder| !folder.split('/').any(is_locale)).unwrap_or("");
+            project.under(folder).iter().any(|file| language_of(file.path()) == Some("en"))
+        };
+        let declared = self.default_languages.value();
+        own == "en" || declared.len() <= MAX_DEFAULT_LANGUAGES && declared.contains(own) || !has_english()
+    }
+
+    /// The files that load a stylesheet for the whole page.
+    pub(crate) fn style_loaders(&self, sheet: FileId) -> &[FileId] {
+        self.edges.style_loaders.items(sheet)
+    }
+
+    /// The other packages that a file imports from.
+    pub(crate) fn imported_packages(&self, file: FileId) -> &[PackageId] {
+        &self.edges.neighbours[file].packages
+    }
+
+    pub(crate) fn update(&mut self, update: &mut Update, project: &Project, suites: &Suites) {
+        self.conventions = update
+            .derive("conventions", &self.conventions, &project.packages, |package| Conventions::of(project, package));
+        self.frameworks =
+            update.project("frameworks", &self.frameworks, &self.conventions, |found| found.frameworks.clone());
+        self.duties = update.invert("duties", &self.duties, &self.conventions, |_, found| {
+            let shell = found.shell.iter().map(|&(file, part)| (file, Duty::Shell(part)));
+            let routes = found.routes.iter().map(|route| (route.file, Duty::Route));
+            shell.chain(routes).chain(found.registries.iter().map(|&file| (file, Duty::Registry))).collect()
+        });
+        self.offers.update(update, project, &self.conventions, suites);
+        self.edges = self.edges.updated(update, project, |file| link::link(project, self, file));
+        self.standings =
+            update.scatter("standings", &self.standings, || sides::standings(project, self, suites.plans()));
+        self.routes = self.routes.updated(update, project, self, suites);
+        self.default_languages = update.compute("default languages", &self.default_languages, || {
+            self.app_wide_values(project, MarkKind::DefaultLocale).map(|locale| language(locale).to_owned()).collect()
+        });
+    }
+
+    fn app_wide_values<'a>(&'a self, project: &'a Project, kind: MarkKind) -> impl Iterator<Item = &'a str> {
+        let files = project.notable_files().iter().filter(|&&file| self.is_app_code(file));
+        let marks = files.flat_map(|&file| &project.profile(file).marks);
+        marks.filter(move |(_, own, _)| *own == kind).map(|(.., value)| &**value)
+    }
+}

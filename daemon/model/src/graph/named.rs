@@ -1,0 +1,107 @@
+//! Strings are edges: the fixtures, uploads, templates and served files that code names instead of importing.
+
+use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
+use base::repo_path::{below, extension, file_name, join, parent, stem};
+use facts::{FileId, Kind, Mark, MarkKind, Project, spell};
+
+use super::offers::Offers;
+
+/// Folders whose files are served from the root of the site.
+const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
+/// A bare file name that fits more files than this names none in particular.
+const MAX_NAMESAKES: usize = 12;
+
+pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> Vec<FileId> {
+    use MarkKind::{Folder, Path, String};
+    if !matches!(mark.kind, String | Path | Folder) && !mark.kind.is_url() {
+        return Vec::new();
+    }
+    let mut fixtures = Vec::new();
+    if project.nature(from).is(Kind::IN_TEST_FOLDER | Kind::TEST_NAMED) {
+        let around = offers.fixture_folders.value().iter().filter(|(suite, _)| below(suite, &from).is_some());
+        fixtures.extend(around.map(|(_, folder)| folder.as_str()));
+    }
+    if !matches!(mark.kind, Folder | Path) && fixtures.is_empty() && !mark.value.contains('.') {
+        return Vec::new();
+    }
+    let mut files = Vec::new();
+    for value in spell(project, from, &mark.value) {
+        let Some(name) = local_name(&value) else { continue };
+        for fixture in fixtures
+            .iter()
+            .filter_map(|folder| join(folder, name.trim_start_matches("fixture:").trim_start_matches("fx:")))
+        {
+            files.extend(project.id(&fixture).into_iter().chain(project.with_stem(&fixture)));
+        }
+        let candidates = || roots(project, from, &fixtures).into_iter().filter_map(|root| join(&root, name));
+        if has_hole(name) {
+            if letter_count(stem(name)) + letter_count(parent(name)) > 0 {
+                files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
+            }
+        } else if !extension(name).is_empty() {
+            files.extend(exactly(project, name, candidates().filter_map(|path| project.id(&path)).collect()));
+        } else if mark.kind == Folder {
+            files.extend(candidates().flat_map(|folder| in_folder(project, from, &folder)));
+        }
+    }
+    files.retain(|&file| file != from && !project.nature(file).is(Kind::RESOLVER_CONFIG));
+    files
+}
+
+/// Where no usual root holds the file, its name alone may tell.
+fn exactly(project: &Project, name: &str, mut found: Vec<FileId>) -> Vec<FileId> {
+    found.retain(|&file| project.nature(file).is_asset() || name.contains('/'));
+    if !found.is_empty() {
+        return found;
+    }
+    let tail = name.trim_start_matches(['.', '/']);
+    let is_meant =
+        |&file: &FileId| file_name(&file) == file_name(name) && file.ends_with(tail) && project.nature(file).is_asset();
+    let found: Vec<_> = project.namesakes(stem(name)).filter(is_meant).collect();
+    if found.len() > MAX_NAMESAKES { Vec::new() } else { found }
+}
+
+/// The path in a value, without the folder or the origin that may stand before it.
+fn local_name(value: &str) -> Option<&str> {
+    let path = match value.split_once("://") {
+        Some((_, rest)) => rest.split_once('/').filter(|(host, _)| !host.contains('.'))?.1,
+        None => value,
+    };
+    let name = path.split(['?', '#']).next()?.trim_start_matches("\0/").trim_start_matches('/');
+    (letter_count(name) > 0 && !name.contains('\n')).then_some(name)
+}
+
+fn roots(project: &Project, from: FileId, fixtures: &[&str]) -> Vec<String> {
+    let mut roots = vec![parent(&from).to_owned()];
+    for package in project.packages_around(&from) {
+        roots.push(package.folder().to_owned());
+        roots.extend(SERVED_FOLDERS.iter().map(|folder| package.path(folder)));
+    }
+    roots.extend(fixtures.iter().map(|folder| (*folder).to_owned()));
+    roots.dedup();
+    roots
+}
+
+fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
+    let fixed = pattern.split(HOLE).next().unwrap_or("");
+    let is_a_file_name = !extension(pattern).is_empty() || fixed.contains('/') && pattern.ends_with(HOLE_STR);
+    if !is_a_file_name {
+        return Vec::new();
+    }
+    // A hole stands for one name; else `${folder}/${name}.json` would name every JSON file there is.
+    let depth = pattern.matches('/').count();
+    let is_meant = |&file: &FileId| {
+        fits(pattern, &file)
+            && (fixed.contains('/') || file.matches('/').count() == depth)
+            && project.nature(file).is_asset()
+    };
+    project.starting_with(fixed).iter().copied().filter(is_meant).collect()
+}
+
+/// Configs name source folders for aliases and scanning, and read none of the files.
+fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
+    if below(folder, &from).is_some() || project.is_build_config(from) {
+        return Vec::new();
+    }
+    project.under(folder).iter().copied().filter(|&file| project.nature(file).is_asset()).collect()
+}

@@ -1,0 +1,279 @@
+//! Puts the routes together from the frameworks' route files and the entries of route tables.
+
+use base::ids::Id;
+use facts::url::{Segment, segments};
+use facts::{Binding, Entry, EntryKind, FileId, FileRole, FileRoute, MarkKind, Node, Project, spell};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Nesting, Origin, Route, RouteId, RouteKind};
+use crate::graph::Graph;
+
+/// An entry that is mounted in more ways than this keeps the first ones.
+const MAX_MOUNTINGS: usize = 32;
+/// How many declarations lie between a procedure and its OpenAPI metadata, at most.
+const METADATA_DEPTH: usize = 3;
+
+/// A route whose kind and relatives may still change. Others refer to it by its place in [`Composer::drafts`].
+struct Draft {
+    kind: RouteKind,
+    segments: Vec<Segment>,
+    file: FileId,
+    entry: Option<Node>,
+    order: usize,
+    parents: Vec<usize>,
+}
+
+/// An entry lies only below its own kind.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Family {
+    Screens,
+    Handlers,
+    Procedures,
+}
+
+struct Composer<'a> {
+    project: &'a Project,
+    graph: &'a Graph,
+    drafts: Vec<Draft>,
+    by_file: FxHashMap<FileId, Vec<usize>>,
+    by_entry: FxHashMap<Node, Vec<usize>>,
+    holders_of_owner: FxHashMap<(Node, Family), Vec<Node>>,
+}
+
+pub fn routes(project: &Project, graph: &Graph) -> Vec<(RouteId, (Origin, Nesting))> {
+    let (drafts, by_file, by_entry, holders_of_owner) = Default::default();
+    let mut composer = Composer { project, graph, drafts, by_file, by_entry, holders_of_owner };
+    graph.conventions.all().into_iter().for_each(|(_, conventions)| composer.add_file_routes(&conventions.routes));
+    let files: Vec<_> = project.notable_files().iter().copied().filter(|&file| graph.is_app_code(file)).collect();
+    for &file in files.iter().filter(|&&file| project.profile(file).has_entries) {
+        for (decl, _) in project.outline(file).entries() {
+            composer.routes_of(Node { file, decl });
+        }
+    }
+    files.iter().for_each(|&file| composer.add_rest_paths(file));
+    composer.adopt_by_prefix();
+    composer.finish()
+}
+
+impl Composer<'_> {
+    fn add(&mut self, kind: RouteKind, segments: Vec<Segment>, file: FileId, entry: Option<Node>, parents: Vec<usize>) {
+        let siblings = match entry {
+            Some(node) => self.by_entry.entry(node).or_default(),
+            None => self.by_file.entry(file).or_default(),
+        };
+        siblings.push(self.drafts.len());
+        self.drafts.push(Draft { kind, segments, file, entry, order: siblings.len(), parents });
+    }
+
+    fn at(&self, node: Node) -> &[usize] {
+        self.by_entry.get(&node).or_else(|| self.by_file.get(&node.file)).map_or(&[], Vec::as_slice)
+    }
+
+    /// One package's.
+    fn add_file_routes(&mut self, file_routes: &[FileRoute]) {
+        let placed = (self.drafts.len()..).zip(file_routes);
+        let mut wrappers: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for (place, route) in
+            placed.clone().filter(|(_, route)| matches!(route.role, FileRole::Layout | FileRole::Parent))
+        {
+            wrappers.entry(&route.nest).or_default().push(place);
+        }
+        for (place, route) in placed {
+            let nests = route.nest.match_indices('/').filter_map(|(at, _)| wrappers.get(&route.nest[..=at]));
+            let around = nests.flatten().copied().filter(|&parent| parent != place);
+            let (kind, parents) = match route.role {
+                FileRole::Screen | FileRole::Parent => (RouteKind::Screen, around.collect()),
+                FileRole::Layout => (RouteKind::Layout, Vec::new()),
+                FileRole::Endpoint(method) => (RouteKind::Endpoint(method), Vec::new()),
+            };
+            self.add(kind, segments(&route.path), route.file, None, parents);
+        }
+    }
+
+    fn routes_of(&mut self, node: Node) -> Vec<usize> {
+        if let Some(known) = self.by_entry.get(&node) {
+            return known.clone();
+        }
+        let (project, heading) = (self.project, self.project.heading(node));
+        let Some(entry) = heading.entry() else { return self.at(node).to_vec() };
+        self.by_entry.insert(node, Vec::new());
+        let kind = match entry.kind {
+            // It may be a menu's, and must not win a URL from the real route.
+            _ if entry.only_groups && heading.is_empty_entry => RouteKind::Layout,
+            EntryKind::Screen | EntryKind::RenderedScreen => RouteKind::Screen,
+            EntryKind::Forward => RouteKind::Forward,
+            EntryKind::Handler(method) => RouteKind::Endpoint(method),
+            EntryKind::Mount => RouteKind::Mount,
+            EntryKind::Procedure => RouteKind::Procedure,
+        };
+        let holders = self.holders(node, entry);
+        let is_written_inside = holders == [Node { file: node.file, decl: entry.owner }];
+        let parents: Vec<_> =
+            holders.into_iter().flat_map(|holder| self.routes_of(holder)).take(MAX_MOUNTINGS).collect();
+        for path in entry.paths.iter().flat_map(|path| spell(project, node.file, path)) {
+            let own = segments(&path);
+            // A screen's leading slash means the root, except among the descendants of a route that ends in `*`.
+            let is_absolute = entry.is_screen() && path.starts_with('/');
+            if parents.is_empty() || is_absolute {
+                self.add(kind, own.clone(), node.file, Some(node), parents.clone());
+            }
+            for &parent in &parents {
+                let mut prefix = self.drafts[parent].segments.clone();
+                let is_open = prefix.pop_if(|last| *last == Segment::Rest).is_some();
+                if !is_absolute || is_open && !is_written_inside {
+                    self.add(kind, [prefix, own.clone()].concat(), node.file, Some(node), vec![parent]);
+                }
+            }
+        }
+        self.by_entry[&node].clone()
+    }
+
+    /// The entries, or the route files, that an entry lies below.
+    fn holders(&mut self, node: Node, entry: &Entry) -> Vec<Node> {
+        let owner = Node { file: node.file, decl: entry.owner };
+        let family = match entry.kind {
+            EntryKind::Forward => return Vec::new(),
+            _ if self.project.heading(owner).entry().is_some() => return vec![owner],
+            EntryKind::Screen | EntryKind::RenderedScreen => Family::Screens,
+            EntryKind::Handler(_) | EntryKind::Mount => Family::Handlers,
+            EntryKind::Procedure => Family::Procedures,
+        };
+        if let Some(name) = &entry.parent_name {
+            return self.entries_named(node.file, name);
+        }
+        if !self.holders_of_owner.contains_key(&(owner, family)) {
+            let holders = self.climb_to_holders(owner, family);
+            self.holders_of_owner.insert((owner, family), holders);
+        }
+        self.holders_of_owner[&(owner, family)].clone()
+    }
+
+    fn climb_to_holders(&self, owner: Node, family: Family) -> Vec<Node> {
+        let project = self.project;
+        let can_hold = |other: &Entry| match family {
+            Family::Screens => other.is_screen(),
+            Family::Handlers => other.kind == EntryKind::Mount,
+            Family::Procedures => other.kind == EntryKind::Procedure,
+        };
+        let (mut pending, mut seen, mut found) = (vec![owner], FxHashSet::from_iter([owner]), Vec::new());
+        while let Some(current) = pending.pop() {
+            let heading = project.heading(current);
+            match heading.entry() {
+                Some(other) => found.extend(can_hold(other).then_some(current)),
+                None if self.by_file.contains_key(&current.file) && family != Family::Procedures => {
+                    found.push(Node::module(current.file))
+                }
+                // Pages and stores import the router to navigate, and that does not put its table below them.
+                None if heading.makes_router => {}
+                None => pending.extend(self.graph.edges.users(project, current).filter(|&user| seen.insert(user))),
+            }
+        }
+        // A page may read the table that it is in, for a menu, without holding it.
+        let table_of = |holder: Node| {
+            std::iter::successors(Some(holder), |&node| {
+                Some(Node { decl: project.heading(node).entry()?.owner, ..node })
+            })
+            .last()
+        };
+        found.retain(|&holder| table_of(holder) != Some(owner));
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// The entries written in the declaration that a name refers to, as in `getParentRoute: () => posts`.
+    fn entries_named(&self, file: FileId, name: &str) -> Vec<Node> {
+        let project = self.project;
+        let declared = match project.facts(file).binding(name) {
+            Some(&Binding::Local(decl)) => Some(Node { file, decl }),
+            Some(Binding::Import { specifier, imported }) => {
+                let mut targets = project.targets(file)[*specifier as usize].files().iter();
+                targets.find_map(|&target| project.find_export(target, imported, &mut Vec::new()))
+            }
+            None => None,
+        };
+        let Some(owner) = declared else { return Vec::new() };
+        let inside = project.outline(owner.file).entries().filter(|(_, entry)| entry.owner == owner.decl);
+        inside.map(|(decl, _)| Node { decl, ..owner }).collect()
+    }
+
+    /// Gives each procedure the REST path that OpenAPI metadata in `file` names for it.
+    fn add_rest_paths(&mut self, file: FileId) {
+        let project = self.project;
+        for (decl, kind, path) in &project.profile(file).marks {
+            let MarkKind::Serves(method) = *kind else { continue };
+            let mut level = vec![Node { file, decl: *decl }];
+            for _ in 0..=METADATA_DEPTH {
+                let (entries, others): (Vec<_>, Vec<_>) =
+                    level.into_iter().partition(|&node| project.heading(node).entry().is_some());
+                for entry in entries {
+                    let parents = self
+                        .at(entry)
+                        .first()
+                        .map_or_else(Vec::new, |&procedure| self.drafts[procedure].parents.clone());
+                    for path in spell(project, file, path) {
+                        self.add(
+                            RouteKind::Endpoint(method),
+                            segments(&path),
+                            entry.file,
+                            Some(entry),
+                            parents.clone(),
+                        );
+                    }
+                }
+                level = others.into_iter().flat_map(|node| self.graph.edges.users(project, node)).collect();
+            }
+        }
+    }
+
+    /// Middleware on a path runs for every endpoint below that path.
+    fn adopt_by_prefix(&mut self) {
+        let with_router: FxHashSet<_> = self.drafts.iter().flat_map(|draft| &draft.parents).copied().collect();
+        let is_middleware =
+            |place: &usize| self.drafts[*place].kind == RouteKind::Mount && !with_router.contains(place);
+        for mount in (0..self.drafts.len()).filter(is_middleware).collect::<Vec<_>>() {
+            let prefix: Vec<_> =
+                self.drafts[mount].segments.iter().take_while(|segment| **segment != Segment::Rest).cloned().collect();
+            let agree =
+                |(a, b): (&Segment, &Segment)| a == b || !matches!((a, b), (Segment::Literal(_), Segment::Literal(_)));
+            let is_below =
+                |segments: &[Segment]| segments.len() >= prefix.len() && prefix.iter().zip(segments).all(agree);
+            let endpoints = self.drafts.iter_mut().filter(|draft| matches!(draft.kind, RouteKind::Endpoint(_)));
+            endpoints.filter(|draft| is_below(&draft.segments)).for_each(|draft| draft.parents.push(mount));
+        }
+    }
+
+    fn finish(self) -> Vec<(RouteId, (Origin, Nesting))> {
+        let mut children = vec![Vec::new(); self.drafts.len()];
+        for (child, draft) in self.drafts.iter().enumerate() {
+            draft.parents.iter().for_each(|&parent| children[parent].push(child));
+        }
+        let entry_of = |draft: &Draft| self.project.heading(draft.entry?).entry();
+        let mut twins: FxHashMap<_, u32> = FxHashMap::default();
+        let mut ids = Vec::new();
+        for (draft, children) in self.drafts.iter().zip(&children) {
+            let is_pathless = || entry_of(draft).is_some_and(|entry| entry.paths.iter().all(|path| path.is_empty()));
+            let only_wraps = draft.kind == RouteKind::Screen && !children.is_empty() && is_pathless();
+            let kind = if only_wraps { RouteKind::Layout } else { draft.kind };
+            let (is_in_table, file) = (draft.entry.is_some(), draft.file);
+            let twins_before =
+                *twins.entry((is_in_table, file, &draft.segments, kind)).and_modify(|count| *count += 1).or_default();
+            let package = self.project.package_of(file);
+            ids.push(Id::of(Route {
+                is_in_table,
+                file,
+                segments: draft.segments.clone(),
+                kind,
+                package,
+                twins_before,
+            }));
+        }
+        let identified = |places: &[usize]| places.iter().map(|&place| ids[place]).collect();
+        let row = |((draft, children), id): ((&Draft, Vec<usize>), &RouteId)| {
+            let link_name = entry_of(draft).and_then(|entry| entry.link_name.clone());
+            let nesting = Nesting { parents: identified(&draft.parents), children: identified(&children) };
+            (*id, (Origin { entry: draft.entry, order: draft.order, link_name }, nesting))
+        };
+        self.drafts.iter().zip(children).zip(&ids).map(row).collect()
+    }
+}

@@ -1,0 +1,165 @@
+//! Which files are the app, which are test code, and which nothing known uses.
+//!
+//! Four kinds of root each claim all that they use: the app's (the shell and the route files), the suites', the source
+//! files that are neither and may be run by something unknown, and the files whose name makes them inert. The first of
+//! these that fits a file decides:
+//!
+//! | It is | Standing |
+//! |---|---|
+//! | Run for every page: by a framework's convention, a start script, or as a config | `Shell` |
+//! | Used by the app, and no file that a runner starts from | `App` |
+//! | Used by a suite and by nothing unknown; or in a test folder, and used by or written for a suite | `Test` |
+//! | Inert by name, and imported by nothing unknown; or used only by such files | `Inert` |
+//! | Anything else | `Orphan` |
+
+use base::ids::IdSet;
+use base::repo_path::{RepoPath, join};
+use facts::packages::{STARTING_SCRIPTS, words};
+use facts::{FileId, Inert, Kind, Plan, Project, Purview, ShellPart};
+use rustc_hash::FxHashMap;
+
+use super::{Duty, Graph};
+
+type Files = IdSet<RepoPath>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It runs for every page or request.
+    Shell(ShellPart),
+    /// The app uses it.
+    App,
+    /// Only end-to-end tests use it.
+    Test,
+    /// It is of a kind that cannot matter, and nothing that matters uses it.
+    Inert(Inert),
+    /// Nothing known uses it.
+    Orphan,
+}
+
+impl Standing {
+    pub fn is_app_code(self) -> bool {
+        matches!(self, Self::App | Self::Shell(_))
+    }
+}
+
+pub fn standings(project: &Project, graph: &Graph, plans: &[Plan]) -> Vec<(FileId, Standing)> {
+    let used_by = |file: FileId| graph.edges.neighbours[file].files.iter().copied();
+    let test_roots: Files = plans.iter().flat_map(Plan::roots).collect();
+    let configs = || plans.iter().filter_map(|plan| plan.setup.suite.config);
+    let for_tests = closure(plans.iter().flat_map(Plan::roots).chain(configs()), used_by);
+
+    let presumed: Vec<_> =
+        project.files().iter().map(|&file| (file, presumption(project, graph, plans, file))).collect();
+    let may_be_app = |&(file, inert): &(FileId, Option<Inert>)| {
+        (inert.is_none() && !test_roots.contains(file) && !project.nature(file).is(Kind::IN_TEST_FOLDER))
+            .then_some(file)
+    };
+    let candidates: Vec<_> = presumed.iter().filter_map(may_be_app).collect();
+    let mut shell = shell(project, graph, plans, &candidates);
+    let route_files = graph.duties.all().into_iter().filter(|(_, duties)| duties.contains(&Duty::Route));
+    let for_app = closure(shell.keys().copied().chain(route_files.map(|(file, _)| file)), used_by);
+    for config in configs() {
+        shell.entry(config).or_insert(ShellPart::RunnerConfig);
+    }
+
+    let unknown = || candidates.iter().copied().filter(|&file| !for_tests.contains(file) && project.is_source(file));
+    let for_unknown = closure(unknown(), used_by);
+    let imported_by_unknown = closure(unknown(), |file| project.imported_files(file));
+    let unit_tests = presumed.iter().filter(|(file, inert)| inert.is_some() && !for_tests.contains(*file));
+    let for_unit_tests = closure(unit_tests.map(|(file, _)| *file), used_by);
+
+    let standing = |file: FileId, inert: Option<Inert>| {
+        let is_test_like = || test_roots.contains(file) || project.nature(file).is(Kind::IN_TEST_FOLDER);
+        if let Some(&part) = shell.get(&file) {
+            return Standing::Shell(part);
+        }
+        match inert {
+            _ if for_app.contains(file) && !test_roots.contains(file) => Standing::App,
+            _ if for_tests.contains(file) && (!for_unknown.contains(file) || is_test_like()) => Standing::Test,
+            None if is_test_like() && project.profile(file).traits.is_spec_helper => Standing::Test,
+            // A script that nothing runs does not make documentation part of the app by naming it.
+            Some(kind) if !imported_by_unknown.contains(file) => Standing::Inert(kind),
+            None if for_unit_tests.contains(file) && !for_unknown.contains(file) => {
+                Standing::Inert(Inert::UnitTestSupport)
+            }
+            _ => Standing::Orphan,
+        }
+    };
+    presumed.iter().map(|&(file, inert)| (file, standing(file, inert))).collect()
+}
+
+/// Of `candidates`, those that start something and that no other imports are entry points.
+fn shell(project: &Project, graph: &Graph, plans: &[Plan], candidates: &[FileId]) -> FxHashMap<FileId, ShellPart> {
+    let by_convention = graph.duties.all().into_iter().filter_map(|(file, duties)| match duties[0] {
+        Duty::Shell(part) => Some((file, part)),
+        _ => None,
+    });
+    let imported: Files = candidates.iter().flat_map(|&file| &graph.edges.neighbours[file].files).copied().collect();
+    let starts = |&file: &FileId| {
+        let profile = project.profile(file);
+        (profile.traits.is_entry_point || profile.has_entries) && !graph.duties.items(file).contains(&Duty::Route)
+    };
+    let unimported = candidates.iter().copied().filter(|&file| !imported.contains(file));
+    let entry_points = unimported.filter(starts).chain(started_files(project, plans));
+    let named_as_configs =
+        [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
+    let configs = named_as_configs.filter(|&&file| project.is_build_config(file));
+    // Of two reasons, the one added later counts.
+    let mut shell: FxHashMap<_, _> = configs.map(|&file| (file, ShellPart::BuildConfig)).collect();
+    shell.extend(entry_points.map(|file| (file, ShellPart::EntryPoint)));
+    shell.extend(by_convention);
+    shell
+}
+
+fn presumption(project: &Project, graph: &Graph, plans: &[Plan], file: FileId) -> Option<Inert> {
+    match project.nature(file).inert {
+        Some(kind) if is_served(project, graph, plans, file, kind) => None,
+        None => project.profile(file).traits.imports_unit_runner.then_some(Inert::UnitTestSupport),
+        by_name => by_name,
+    }
+}
+
+/// Documentation and stories are the app where a suite drives the site that is made from them.
+fn is_served(project: &Project, graph: &Graph, plans: &[Plan], file: FileId, kind: Inert) -> bool {
+    match kind {
+        Inert::Documentation => {
+            let package = project.package_of(file);
+            project.package(package).publishes_docs
+                && graph.frameworks(package).iter().all(|(_, purview)| *purview == Purview::Components)
+        }
+        Inert::Story => plans.iter().any(|Plan { setup, .. }| {
+            setup.servers.iter().any(|(command, _)| command.contains("storybook"))
+                || setup.base_urls.iter().any(|url| url.contains(":6006"))
+        }),
+        _ => false,
+    }
+}
+
+fn closure<I: Iterator<Item = FileId>>(roots: impl Iterator<Item = FileId>, next: impl Fn(FileId) -> I) -> Files {
+    let mut seen = Files::default();
+    let mut pending: Vec<_> = roots.filter(|&file| seen.insert(file)).collect();
+    while let Some(file) = pending.pop() {
+        pending.extend(next(file).filter(|&target| seen.insert(target)));
+    }
+    seen
+}
+
+/// The scripts that a start command or a suite's web server names.
+fn started_files(project: &Project, plans: &[Plan]) -> Vec<FileId> {
+    let is_starting = |name: &str| STARTING_SCRIPTS.contains(&name.split(':').next().unwrap_or(name));
+    let scripts = project.packages.all().into_iter().flat_map(|(id, package)| {
+        package.commands_from(is_starting).into_values().map(move |command| (command, id.value().folder()))
+    });
+    let servers =
+        plans.iter().flat_map(|plan| &plan.setup.servers).map(|(command, folder)| (command.as_str(), folder.as_str()));
+    let named = scripts
+        .chain(servers)
+        .flat_map(|(command, folder)| words(command).filter_map(move |word| script_named(project, folder, word)));
+    named.filter(|&file| project.nature(file).is_script()).collect()
+}
+
+fn script_named(project: &Project, folder: &str, word: &str) -> Option<FileId> {
+    let path = join(folder, word)?;
+    // A bare word is a program's name, unless a file has exactly that name.
+    project.id(&path).or_else(|| if word.contains('/') { project.with_stem(&path).next() } else { None })
+}

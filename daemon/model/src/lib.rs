@@ -1,0 +1,82 @@
+//! One snapshot, understood: its suites, its graph and each spec's footprint. Knows no change, and names no language.
+
+mod binding;
+mod callers;
+pub mod graph;
+pub mod messages;
+pub mod reach;
+mod scope;
+mod suites;
+mod views;
+
+use std::sync::Arc;
+
+use base::library::Library;
+use base::repo_path::RepoPath;
+use base::snapshot::{Snapshot, differences};
+use base::tables::{Cell, Update, Work};
+use facts::{FileId, Languages, Project};
+
+use self::graph::Graph;
+use self::reach::Reach;
+pub use self::scope::Scope;
+pub use self::suites::{Footprint, FootprintId, Spec, SpecId, Suite, Suites};
+pub use self::views::{Blind, SpecSignal};
+
+/// A revision. It never changes, and shares all that it can with the one that it was made from.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Model {
+    snapshot: Arc<Snapshot>,
+    pub project: Project,
+    pub suites: Suites,
+    pub graph: Graph,
+    pub scope: Scope,
+    pub reach: Reach,
+    catalogue: Cell<suites::Catalogue>,
+}
+
+impl Model {
+    /// Of a repository with no files. Every other model is an update of it.
+    pub fn empty(languages: Languages) -> Self {
+        Self { project: Project::empty(languages), ..Self::default() }
+    }
+
+    pub fn snapshot(&self) -> &Arc<Snapshot> {
+        &self.snapshot
+    }
+
+    /// The model of any other snapshot, with the work that it took. The `unread` files are read again even if their
+    /// content is the same. Runs on the current rayon pool.
+    pub fn updated(&self, snapshot: &Arc<Snapshot>, unread: &[RepoPath], library: &dyn Library) -> (Self, Work) {
+        let differing = differences(&self.snapshot, snapshot).into_iter().map(|(path, _, blob)| (path, blob));
+        let retried = unread.iter().filter_map(|path| Some((path.clone(), Some(*snapshot.get(path)?))));
+        let mut edits: Vec<_> = differing.chain(retried).map(|(path, blob)| (FileId::of(path), blob)).collect();
+        edits.sort();
+        edits.dedup();
+
+        let mut update = Update::new(self.project.is_blank());
+        let mut new = Self { snapshot: snapshot.clone(), ..self.clone() };
+        new.project = self.project.updated(&mut update, &edits, library);
+        new.suites.discover(&mut update, &new.project, library);
+        new.graph.update(&mut update, &new.project, &new.suites);
+        new.suites.trace(&mut update, &new.project, &new.graph, library);
+        new.scope.update(&mut update, &new.project, &new.graph, &new.suites);
+        new.reach = new.reach.updated(&mut update, &new, library);
+        new.catalogue = update.compute("specs", &new.catalogue, || suites::Catalogue::of(&new));
+        new.project.notes = update.carry_over(&self.project.notes);
+        (new, update.into_work())
+    }
+
+    pub fn suites(&self) -> &[Suite] {
+        &self.catalogue.value().suites
+    }
+
+    /// Sorted by path.
+    pub fn specs(&self) -> &[Spec] {
+        &self.catalogue.value().specs
+    }
+
+    pub fn spec_id(&self, path: &str) -> Option<SpecId> {
+        self.suites.spec_id(self.project.id(path)?)
+    }
+}

@@ -1,0 +1,89 @@
+//! Translated messages: how they are shown, and the ways in which code names their keys.
+
+use base::pattern::{HOLE, fits, has_hole, letter_count, squeeze};
+use base::repo_path::stem;
+use facts::{Facts, Mark, MarkKind};
+use rustc_hash::FxHashMap;
+
+const PLURAL_SUFFIXES: &[&str] = &["_zero", "_one", "_two", "_few", "_many", "_other", "_plural"];
+
+/// `pt` for `pt-BR`.
+pub fn language(locale: &str) -> &str {
+    locale.split(['-', '_']).next().unwrap_or(locale)
+}
+
+/// A message as it is shown, with a hole for each placeholder.
+pub fn as_pattern(message: &str) -> String {
+    let mut depth = 0usize;
+    let shown = message.chars().filter_map(|letter| {
+        let was_outside = depth == 0;
+        depth =
+            (depth + usize::from(matches!(letter, '{' | '<'))).saturating_sub(usize::from(matches!(letter, '}' | '>')));
+        match letter {
+            '{' if was_outside => Some(HOLE),
+            _ => (was_outside && depth == 0).then_some(letter),
+        }
+    });
+    squeeze(&shown.collect::<String>())
+}
+
+/// Finds the marks that name some keys, each of which carries a `T`.
+pub struct Keys<T> {
+    /// By spelling: the namespace that the file must also name for it to count, and the key's payload.
+    spellings: FxHashMap<String, Vec<(String, T)>>,
+    whole: Vec<(String, T)>,
+}
+
+impl<T> Default for Keys<T> {
+    fn default() -> Self {
+        Self { spellings: FxHashMap::default(), whole: Vec::new() }
+    }
+}
+
+impl<T: Copy> Keys<T> {
+    /// With `by_namespace`, code that names only a group of keys counts as using each.
+    pub fn add(&mut self, catalogue: &str, key: &str, payload: T, by_namespace: bool) {
+        let key = PLURAL_SUFFIXES.iter().find_map(|suffix| key.strip_suffix(suffix)).unwrap_or(key);
+        let file = stem(catalogue);
+        let mut add = |spelling: String, needs: &str| {
+            self.spellings.entry(spelling).or_default().push((needs.to_owned(), payload))
+        };
+        for spelling in
+            [key.to_owned(), as_pattern(key), key.replace('.', "_"), format!("{file}:{key}"), format!("{file}.{key}")]
+        {
+            add(spelling, "");
+        }
+        let dots = if key.contains(' ') { "" } else { key }.match_indices('.');
+        for (dot, _) in dots {
+            add(key[dot + 1..].to_owned(), &key[..dot]);
+            if by_namespace {
+                add(key[..dot].to_owned(), "");
+            }
+        }
+        self.whole.push((key.to_owned(), payload));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.whole.is_empty()
+    }
+
+    pub fn named_by(&self, facts: &Facts, mark: &Mark) -> Vec<T> {
+        if self.is_empty() || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path) {
+            return Vec::new();
+        }
+        let names =
+            |namespace: &str| facts.decls.iter().flat_map(|decl| &decl.marks).any(|mark| &*mark.value == namespace);
+        let exact = self
+            .spellings
+            .get(&*mark.value)
+            .into_iter()
+            .flatten()
+            .filter(|(needs, _)| needs.is_empty() || names(needs));
+        let pattern = mark.value.rsplit(':').next().unwrap_or(&mark.value);
+        let is_built =
+            has_hole(pattern) && letter_count(pattern) > 2 && !mark.value.contains(' ') && mark.kind != MarkKind::Text;
+        let candidates = if is_built { &self.whole[..] } else { &[] };
+        let built = candidates.iter().filter(|(key, _)| !key.contains(' ') && fits(pattern, key));
+        exact.chain(built).map(|&(_, payload)| payload).collect()
+    }
+}

@@ -1,0 +1,269 @@
+//! Where the two sides meet: the routes that each spec reaches, and the files that own what it looks for.
+
+mod contents;
+mod exits;
+pub mod owners;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use base::library::Library;
+use base::tables::{Cell, Index, Table, Update};
+use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
+
+use self::contents::{Contents, Stage};
+use self::exits::Exit;
+use self::owners::{Firmness, Matcher, Owned};
+use crate::graph::routes::RouteId;
+use crate::{FootprintId, Model};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Reach {
+    /// For each sought thing, the footprints that look for it, and where each first does.
+    seekers: Index<SoughtId, (FootprintId, At)>,
+    touched: Index<FileId, (DeclId, FootprintId, At)>,
+    /// The footprints whose code could not be followed.
+    lost: Index<(), FootprintId>,
+    default_catalogues: Table<FileId, ()>,
+    messages: Table<FileId, Arc<Messages>>,
+    matcher: Cell<Matcher>,
+    owned: Table<FileId, Vec<Owned>>,
+    owners: Index<SoughtId, Owner>,
+    exits: Table<FileId, Vec<Arc<Exit>>>,
+    contents: Table<RouteId, Contents>,
+    stages: Table<RouteId, Stage>,
+    /// For each owner, by its file, the routes that it is part of.
+    hosts: Index<FileId, (DeclId, RouteId)>,
+    /// For each sought thing, the routes that show it.
+    homes: Index<SoughtId, (RouteId, Firmness)>,
+    shell_files: Cell<Vec<FileId>>,
+    shell: Cell<Contents>,
+    guard_exits: Cell<Vec<Arc<Exit>>>,
+    pub walks: Table<FootprintId, Walked>,
+    visitors: Index<RouteId, Visit>,
+    blind: Index<(), FootprintId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Owner {
+    pub node: Node,
+    pub firmness: Firmness,
+    pub links: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Walked {
+    pub arrivals: BTreeMap<RouteId, Arrival>,
+    /// What it looks for that the shell or a screen that it reaches owns.
+    pub settled: BTreeSet<SoughtId>,
+    pub blindness: Vec<Blindness>,
+}
+
+/// How test code comes to be on a route.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Arrival {
+    pub means: Means,
+    pub cause: Cause,
+    pub at: At,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Cause {
+    Url(Arc<str>),
+    /// The thing clicked or found.
+    Sought(SoughtId),
+    /// The route that redirects; none for the shell or a guard.
+    Route(Option<RouteId>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Visit {
+    pub footprint: FootprintId,
+    pub means: Means,
+    pub at: At,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Means {
+    Visit,
+    Request,
+    Mention,
+    Link,
+    /// It finds something that the screen owns.
+    Evidence,
+    /// It clicks something that no file owns, on a screen with links made from data.
+    DataLink,
+    Redirect,
+}
+
+/// Why test code may reach more than was found.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Blindness {
+    pub at: At,
+    pub what: String,
+    /// Whether only what a server answers is in doubt.
+    pub is_request: bool,
+}
+
+impl Reach {
+    pub fn matcher(&self) -> &Matcher {
+        self.matcher.value()
+    }
+
+    pub fn seekers(&self, sought: SoughtId) -> &[(FootprintId, At)] {
+        self.seekers.items(sought)
+    }
+
+    pub fn owners(&self, sought: SoughtId) -> &[Owner] {
+        self.owners.items(sought)
+    }
+
+    /// What a file under test owns.
+    pub fn owned(&self, file: FileId) -> Option<&[Owned]> {
+        self.owned.get(file).map(Vec::as_slice)
+    }
+
+    /// The footprints that run a declaration, each with the place that leads to it.
+    pub fn touching(&self, node: Node) -> impl Iterator<Item = (FootprintId, At)> {
+        let in_file = self.touched.items(node.file);
+        let own = in_file[in_file.partition_point(|(decl, ..)| *decl < node.decl)..].iter();
+        own.take_while(move |(decl, ..)| *decl == node.decl).map(|&(_, footprint, at)| (footprint, at))
+    }
+
+    pub fn visitors(&self, route: RouteId) -> &[Visit] {
+        self.visitors.items(route)
+    }
+
+    pub fn has_visitors(&self) -> bool {
+        !self.visitors.is_empty()
+    }
+
+    /// The footprints whose code could not be followed.
+    pub fn lost(&self) -> &[FootprintId] {
+        self.lost.items(())
+    }
+
+    /// The footprints that may reach more than was found.
+    pub fn blind(&self) -> &[FootprintId] {
+        self.blind.items(())
+    }
+
+    /// Of `model`, only what comes before its reach is up to date.
+    pub(crate) fn updated(&self, update: &mut Update, model: &Model, library: &dyn Library) -> Self {
+        let mut new = self.clone();
+        new.index_traces(update, model);
+        new.find_owners(update, model, library);
+        new.gather_contents(update, model);
+        new.walks =
+            update.derive("walks", &new.walks, &model.suites.traces, |footprint| walk::run(model, &new, footprint));
+        new.visitors = update.invert("visitors", &new.visitors, &new.walks, |footprint, walked| {
+            let visit = |Arrival { means, at, .. }: &Arrival| Visit { footprint, means: *means, at: *at };
+            walked.arrivals.iter().map(|(&route, arrival)| (route, visit(arrival))).collect()
+        });
+        new.blind = update.invert("blind footprints", &new.blind, &new.walks, |footprint, walked| {
+            Vec::from_iter((!walked.blindness.is_empty()).then_some(((), footprint)))
+        });
+        new
+    }
+
+    fn index_traces(&mut self, update: &mut Update, model: &Model) {
+        let traces = &model.suites.traces;
+        self.seekers = update.invert("seekers", &self.seekers, traces, |footprint, trace| {
+            let firsts = trace.drives.chunk_by(|a, b| a.sought == b.sought).map(|drives| &drives[0]);
+            firsts.map(|drive| (drive.sought, (footprint, drive.at))).collect()
+        });
+        self.touched = update.invert("touched", &self.touched, traces, |footprint, trace| {
+            trace.touched.iter().map(|(node, &at)| (node.file, (node.decl, footprint, at))).collect()
+        });
+        self.lost = update.invert("lost footprints", &self.lost, traces, |footprint, trace| {
+            trace.lost_at.iter().map(|_| ((), footprint)).collect()
+        });
+    }
+
+    fn find_owners(&mut self, update: &mut Update, model: &Model, library: &dyn Library) {
+        let Model { project, graph, scope, .. } = model;
+        self.default_catalogues = update.scatter("default catalogues", &self.default_catalogues, || {
+            let is_seen = |file: &FileId| {
+                !scope.is_sibling(project.package_of(*file)) && graph.is_default_catalogue(project, file)
+            };
+            project.of_kind(Kind::CATALOGUE).iter().copied().filter(is_seen).map(|file| (file, ())).collect()
+        });
+        self.messages = update.derive("messages", &self.messages, &self.default_catalogues, |file| {
+            Arc::new(
+                project
+                    .text(file, library)
+                    .and_then(|text| project.languages.messages(&file, &text))
+                    .unwrap_or_default(),
+            )
+        });
+        let earlier = self.matcher.clone();
+        self.matcher = update.compute("matcher", &self.matcher, || {
+            let catalogues = self.messages.all().into_iter().map(|(file, messages)| (file, messages.clone()));
+            Matcher::new(self.seekers.keys().collect(), catalogues.collect())
+        });
+        let owned_by =
+            |matcher: &Matcher, file: FileId| matcher.owned(project.facts(file), &|value| spell(project, file, value));
+        // What a file owns is a union over what is sought, so an edit to a spec need only look for what it adds.
+        let added = earlier.get(()).and_then(|earlier| self.matcher().added_since(earlier));
+        let amend = |file: FileId, old: &Vec<Owned>| {
+            let Some(added) = &added else { return owned_by(self.matcher(), file) };
+            let mut owned = owned_by(added, file);
+            owned.extend(old.iter().filter(|owned| self.matcher().seeks(owned.sought)).cloned());
+            owned.sort_unstable();
+            owned
+        };
+        self.owned = update.derive_or_amend(
+            "owned",
+            (&self.owned, &scope.under_test),
+            |file| owned_by(self.matcher(), file),
+            &self.matcher,
+            amend,
+        );
+        self.owners = update.invert("owners", &self.owners, &self.owned, |file, owned| {
+            let owner =
+                |Owned { decl, firmness, links, .. }: Owned| Owner { node: Node { file, decl }, firmness, links };
+            owned.iter().map(|owned| (owned.sought, owner(owned.clone()))).collect()
+        });
+    }
+
+    fn gather_contents(&mut self, update: &mut Update, model: &Model) {
+        let routes = &model.graph.routes.entries;
+        self.exits = update.derive("exits", &self.exits, &model.scope.under_test, |file| exits::exits_in(model, file));
+        self.contents =
+            update.derive("contents", &self.contents, routes, |route| Contents::of_route(model, self, route));
+        self.stages =
+            update.derive("stages", &self.stages, routes, |route| Stage::of(model, &self.contents[route], route));
+        self.hosts = update.invert("hosts", &self.hosts, &self.contents, |route, contents| {
+            contents.owners.iter().map(|owner| (owner.file, (owner.decl, route))).collect()
+        });
+        self.homes = update.invert("homes of soughts", &self.homes, &self.contents, |route, contents| {
+            contents.shown.iter().map(|&(sought, firmness)| (sought, (route, firmness))).collect()
+        });
+        self.shell_files = update.compute("shell files", &self.shell_files, || contents::shell_files(model));
+        self.shell = update.compute("shell", &self.shell, || Contents::of_files(model, self, self.shell_files.value()));
+        self.guard_exits = update.compute("guards", &self.guard_exits, || {
+            let guards: Vec<_> =
+                self.shell_files.value().iter().copied().filter(|&file| model.graph.is_guard(file)).collect();
+            Contents::of_files(model, self, &guards).exits
+        });
+    }
+
+    /// The routes that an owner is part of.
+    fn hosts(&self, owner: Node) -> impl Iterator<Item = RouteId> {
+        let in_file = self.hosts.items(owner.file);
+        let own = in_file[in_file.partition_point(|(decl, _)| *decl < owner.decl)..].iter();
+        own.take_while(move |(decl, _)| *decl == owner.decl).map(|&(_, route)| route)
+    }
+}
+
+impl std::fmt::Display for Cause {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Url(url) => f.write_str(url),
+            Self::Sought(sought) => f.write_str(&sought.core()),
+            Self::Route(Some(route)) => f.write_str(&route.shown()),
+            Self::Route(None) => f.write_str("the shell or a guard"),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What is under test: the apps that the suites drive, their files, and which of those call each endpoint.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::tables::{Cell, Index, Table, Update};
+use facts::{FileId, Node, PackageId, Project, SuiteId};
+
+use crate::binding::{self, Binder, Binding, Served};
+use crate::graph::routes::RouteId;
+use crate::graph::{Graph, Standing};
+use crate::{FootprintId, Suites, callers};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Scope {
+    apps: Cell<BTreeSet<PackageId>>,
+    needs: Cell<BTreeMap<PackageId, BTreeSet<PackageId>>>,
+    visited: Table<FootprintId, Served>,
+    /// The app's code, where there is more than one app for it to send requests to.
+    requesting: Table<FileId, ()>,
+    requested: Table<FileId, Served>,
+    bindings: Table<SuiteId, Binding>,
+    siblings: Cell<BTreeSet<PackageId>>,
+    /// The app's source files, with those that nothing known uses: something unknown may.
+    pub under_test: Table<FileId, ()>,
+    calls: Table<FileId, Vec<(RouteId, Node)>>,
+    callers: Index<RouteId, Node>,
+}
+
+impl Scope {
+    pub fn binding(&self, suite: SuiteId) -> &Binding {
+        &self.bindings[suite]
+    }
+
+    /// Whether a suite may run a package's code.
+    pub fn drives(&self, suite: SuiteId, package: PackageId) -> bool {
+        !self.binding(suite).siblings.contains(&package)
+    }
+
+    /// Whether a package belongs only to apps that no suite drives.
+    pub fn is_sibling(&self, package: PackageId) -> bool {
+        self.siblings.value().contains(&package)
+    }
+
+    /// The app code that calls an endpoint.
+    pub fn callers(&self, route: RouteId) -> &[Node] {
+        self.callers.items(route)
+    }
+
+    /// Whether code under test loads a stylesheet for the whole page.
+    pub fn is_global_style(&self, graph: &Graph, sheet: FileId) -> bool {
+        graph.style_loaders(sheet).iter().any(|&loader| self.under_test.contains(loader))
+    }
+
+    pub(crate) fn update(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites) {
+        self.bind(update, project, graph, suites);
+        self.under_test = update.scatter("files under test", &self.under_test, || {
+            let is_under_test = |&(file, standing): &(FileId, &Standing)| {
+                (standing.is_app_code() || *standing == Standing::Orphan)
+                    && project.is_source(file)
+                    && !self.is_sibling(project.package_of(file))
+            };
+            graph.standings.all().into_iter().filter(is_under_test).map(|(file, _)| (file, ())).collect()
+        });
+        self.calls = update.derive("calls", &self.calls, &self.under_test, |file| callers::calls(project, graph, file));
+        self.callers = update.invert("callers", &self.callers, &self.calls, |_, calls| calls.clone());
+    }
+
+    fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites) {
+        self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph));
+        // With one app there is nothing to choose, and these tables stay empty.
+        let has_choice = || self.apps.value().len() > 1;
+        self.needs = update.compute("needs", &self.needs, || {
+            if has_choice() { binding::needs(project, graph) } else { BTreeMap::new() }
+        });
+        self.visited = update.derive("apps visited", &self.visited, &suites.footprints, |footprint| {
+            if has_choice() { binding::visited(graph, &suites.traces[footprint]) } else { Served::new() }
+        });
+        self.requesting = update.scatter("requesting files", &self.requesting, || {
+            let standings = if has_choice() { graph.standings.all() } else { Vec::new() };
+            standings.into_iter().filter(|(_, standing)| standing.is_app_code()).map(|(file, _)| (file, ())).collect()
+        });
+        self.requested = update.derive("apps requested", &self.requested, &self.requesting, |file| {
+            binding::requested(project, graph, file)
+        });
+        self.bindings = update.derive("bindings", &self.bindings, &suites.setups, |suite| {
+            let (apps, needs) = (self.apps.value(), self.needs.value());
+            Binder { project, graph, apps, needs, visited: &self.visited, requested: &self.requested }
+                .bind(&suites.setups[suite])
+        });
+        self.siblings = update.compute("siblings", &self.siblings, || {
+            let each = self.bindings.all().into_iter().map(|(_, binding)| binding.siblings.clone());
+            each.reduce(|common, siblings| &common & &siblings).unwrap_or_default()
+        });
+    }
+}

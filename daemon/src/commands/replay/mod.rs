@@ -1,0 +1,212 @@
+//! Answers `replay`: selects for each of the last commits, read from git alone, under today's configuration.
+
+mod trial;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::repo_path;
+use e2e_impactd_proto::replay::{FileCount, KindCount, Replay, ReplayedCommit, Suggestion};
+use e2e_impactd_proto::terms::{CauseKind, RunAllCause, Warning};
+use e2e_impactd_proto::{Error, Result, wording};
+use impact::select::{Catalogue, Choice};
+use repo::git::{CommitId, Git, unreadable};
+
+use self::trial::Trial;
+use crate::commands::query;
+use crate::intake::Change;
+use crate::workspace::Workspace;
+
+const MAX_SUGGESTIONS: usize = 5;
+/// Extensions of code that an app is likely to run, so that calling it inert would be dangerous advice.
+const CODE: &str =
+    "c cjs clj cpp cs erb ex exs go html java js jsx kt mjs php py rb rs scala sql svelte swift ts tsx vue";
+
+/// A commit on the first-parent line.
+struct Step {
+    commit: CommitId,
+    parent: Option<CommitId>,
+    subject: String,
+}
+
+struct Outcome {
+    commit: ReplayedCommit,
+    /// How many specs would have run, had nothing forced them all to.
+    traced: usize,
+}
+
+pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Result<Replay> {
+    let git = workspace.git()?;
+    let mut warnings = Vec::new();
+    let steps = history(git, count, &mut warnings)?;
+    let mut outcomes = Vec::new();
+    // The folders in which tracing works, which no suggestion may sweep up.
+    let mut understood = BTreeSet::new();
+    let mut without_suite = None;
+    let (mut specs, mut cochanges) = (Vec::new(), Vec::new());
+    for (done, step) in steps.iter().enumerate() {
+        workspace.insist_on_a_listener()?;
+        workspace.report_commits_replayed(done, steps.len());
+        let old = step.parent.map(|parent| git.snapshot_of(parent)).transpose()?.unwrap_or_default();
+        let change = Change::between(workspace, old, git.snapshot_of(step.commit)?);
+        let trial = change.with_tracer(workspace, |tracer| {
+            let catalogue = match crate::commands::suite::chosen(workspace, tracer.model, config) {
+                Ok(only) => Catalogue::of(tracer.model, only),
+                Err(error) => {
+                    without_suite.get_or_insert(error);
+                    return Ok(None);
+                }
+            };
+            let findings = query::trace(workspace, &change, tracer)?;
+            let traced = findings.impacts.iter().filter(|impact| !impact.edges.is_empty() || !impact.places.is_empty());
+            let mut known: Vec<_> = traced.map(|impact| impact.path.to_string()).collect();
+            if outcomes.is_empty() {
+                known.extend(tracer.model.places().into_iter().map(|(place, _)| place.file));
+                specs.extend(catalogue.ids().map(|spec| catalogue.path(spec)));
+                known.extend(specs.iter().cloned());
+            }
+            understood.extend(known.iter().flat_map(|path| repo_path::ancestors(path)).map(str::to_owned));
+            outcomes.push(Outcome::of(
+                step,
+                &Choice::new(&catalogue, &findings, tracer.config),
+                catalogue.ids().count(),
+            ));
+            Ok(Trial::of(&catalogue, &findings))
+        })?;
+        if let (Some(trial), Some(parent)) = (trial, step.parent) {
+            cochanges.extend(trial.run(workspace, &change, [parent, step.commit], config)?);
+        }
+    }
+    match without_suite {
+        Some(error) if outcomes.is_empty() => return Err(error),
+        Some(_) => {
+            let left_out = wording::count(steps.len() - outcomes.len(), "commit");
+            warnings.push(Warning::new("replay", format!("left out {left_out} that had no suite")));
+        }
+        None => {}
+    }
+    Ok(Replay {
+        share_run: mean_share(&outcomes, |outcome| outcome.commit.run),
+        run_all: outcomes.iter().filter(|outcome| outcome.commit.run_all).count() as f64 / outcomes.len() as f64,
+        kinds: kinds(&outcomes),
+        files: files(&outcomes),
+        suggestions: suggestions(&outcomes, &understood),
+        commits: outcomes.into_iter().map(|outcome| outcome.commit).collect(),
+        catch: trial::catch(cochanges),
+        time: None,
+        specs,
+        warnings,
+    })
+}
+
+fn history(git: &Git, count: usize, warnings: &mut Vec<Warning>) -> Result<Vec<Step>> {
+    let repo = git.repo();
+    let mut steps = Vec::new();
+    let mut next = git.head()?;
+    while let Some(id) = next.filter(|_| steps.len() < count) {
+        let commit = repo.find_commit(id).map_err(|error| unreadable(format_args!("commit {id}"), error))?;
+        next = commit.parent_ids().next().map(gix::Id::detach);
+        if next.is_some_and(|parent| git.is_shallow() && !repo.has_object(parent)) {
+            let message = format!("this shallow clone ends after {}", wording::count(steps.len(), "commit"));
+            warnings.push(Warning::new("shallow", message));
+            break;
+        }
+        let subject = commit.message().map(|message| message.summary().to_string()).unwrap_or_default();
+        steps.push(Step { commit: id, parent: next, subject });
+    }
+    match (steps.is_empty(), git.is_shallow()) {
+        (false, _) => Ok(steps),
+        (true, true) => Err(Error::input("this shallow clone has no history to replay", "run `git fetch --unshallow`")),
+        (true, false) => Err(Error::input("there is no commit to replay", "commit something first")),
+    }
+}
+
+impl Outcome {
+    fn of(step: &Step, choice: &Choice, specs: usize) -> Self {
+        let (traced, run_all) = (choice.traced().count(), !choice.causes().is_empty());
+        let commit = ReplayedCommit {
+            commit: step.commit.to_string(),
+            subject: step.subject.clone(),
+            run: if run_all { specs } else { traced },
+            specs,
+            run_all,
+            run_all_causes: choice.causes().to_vec(),
+            skipped: choice.skipped(),
+        };
+        Self { commit, traced }
+    }
+}
+
+fn mean_share(outcomes: &[Outcome], run: impl Fn(&Outcome) -> usize) -> f64 {
+    let shares = outcomes.iter().map(|outcome| run(outcome) as f64 / outcome.commit.specs as f64);
+    shares.sum::<f64>() / outcomes.len() as f64
+}
+
+fn kinds(outcomes: &[Outcome]) -> Vec<KindCount> {
+    let count = |kind| {
+        let is_forced = |outcome: &&Outcome| outcome.commit.run_all_causes.iter().any(|cause| cause.kind == kind);
+        KindCount { kind, commits: outcomes.iter().filter(is_forced).count() }
+    };
+    let mut kinds = [CauseKind::Global, CauseKind::Unmapped, CauseKind::Uncovered].map(count).to_vec();
+    kinds.retain(|kind| kind.commits > 0);
+    kinds.sort_by_key(|kind| Reverse(kind.commits));
+    kinds
+}
+
+fn files(outcomes: &[Outcome]) -> Vec<FileCount> {
+    let mut files: BTreeMap<&str, FileCount> = BTreeMap::new();
+    for causes in outcomes.iter().flat_map(|outcome| outcome.commit.run_all_causes.chunk_by(|a, b| a.path == b.path)) {
+        let RunAllCause { path, kind, reason, .. } = causes[0].clone();
+        files.entry(&causes[0].path).or_insert(FileCount { path, kind, reason, commits: 0 }).commits += 1;
+    }
+    let mut files: Vec<_> = files.into_values().collect();
+    files.sort_by_key(|file| Reverse(file.commits));
+    files
+}
+
+/// A global file gets none: running everything for it is simply right.
+fn suggestions(outcomes: &[Outcome], understood: &BTreeSet<String>) -> Vec<Suggestion> {
+    let suggestion = |config: String, condition: String, is_cured: &dyn Fn(&RunAllCause) -> bool| {
+        let is_saved = |outcome: &Outcome| outcome.commit.run_all && outcome.commit.run_all_causes.iter().all(is_cured);
+        Suggestion {
+            config,
+            condition,
+            commits: outcomes.iter().filter(|outcome| is_saved(outcome)).count(),
+            share_run: mean_share(
+                outcomes,
+                |outcome| if is_saved(outcome) { outcome.traced } else { outcome.commit.run },
+            ),
+        }
+    };
+    let glob_of = |cause: &RunAllCause| {
+        let folder = repo_path::ancestors(&cause.path).take_while(|folder| !understood.contains(*folder)).last();
+        folder.map_or_else(|| cause.path.clone(), |folder| format!("{folder}/**"))
+    };
+    // For each glob, whether it holds program code.
+    let mut globs: BTreeMap<String, bool> = BTreeMap::new();
+    let causes = outcomes.iter().flat_map(|outcome| &outcome.commit.run_all_causes);
+    for cause in causes.filter(|cause| cause.kind == CauseKind::Unmapped) {
+        *globs.entry(glob_of(cause)).or_default() |=
+            CODE.split(' ').any(|code| code == repo_path::extension(&cause.path));
+    }
+    let mut suggestions = vec![suggestion(
+        "uncovered = \"safety-net\"".to_owned(),
+        "if the Safety Net is enough for code that no spec reaches".to_owned(),
+        &|cause| cause.kind == CauseKind::Uncovered,
+    )];
+    for (glob, is_code) in globs {
+        let quoted = toml::Value::from(glob.as_str());
+        let (config, condition) = if is_code {
+            let condition = "at best: list in `specs` every spec that depends on this code, and each will run";
+            (format!("[[rule]]\nsources = [{quoted}]\nspecs = []"), condition)
+        } else {
+            (format!("inert = [{quoted}]"), "if it cannot affect the running app or its specs")
+        };
+        let is_cured = |cause: &RunAllCause| cause.kind == CauseKind::Unmapped && glob_of(cause) == glob;
+        suggestions.push(suggestion(config, condition.to_owned(), &is_cured));
+    }
+    suggestions.retain(|suggestion| suggestion.commits > 0);
+    suggestions.sort_by(|a, b| a.share_run.total_cmp(&b.share_run));
+    suggestions.truncate(MAX_SUGGESTIONS);
+    suggestions
+}

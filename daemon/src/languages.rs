@@ -1,0 +1,5 @@
+//! The one place that names the languages. The first that claims a file reads it.
+
+use facts::Languages;
+
+pub const LANGUAGES: Languages = Languages(&[&lang_js::JavaScript, &lang_data::Data]);

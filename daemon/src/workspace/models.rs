@@ -1,0 +1,88 @@
+//! The few revisions that are kept. Any other is an update of the nearest of them.
+
+use std::sync::Arc;
+
+use base::repo_path::RepoPath;
+use base::snapshot::{Snapshot, differences};
+use model::Model;
+
+use super::blobs::Blobs;
+use crate::languages::LANGUAGES;
+
+/// Beside the working tree's: those of the merge base, HEAD and git's index, and of the branch that was just left.
+const OTHERS_KEPT: usize = 4;
+/// An update of so few files is not worth the search for a nearer start.
+const NEAR_ENOUGH: usize = 8;
+
+#[derive(Default, Clone)]
+pub struct Models {
+    working_tree: Option<Kept>,
+    /// The most recently used is first.
+    others: Vec<Kept>,
+}
+
+#[derive(Clone)]
+struct Kept {
+    /// The one that was last asked for, which is known again by its address.
+    snapshot: Arc<Snapshot>,
+    model: Arc<Model>,
+    /// Files that could not be read for it, to be tried again.
+    missed: Vec<RepoPath>,
+}
+
+impl Models {
+    pub fn is_empty(&self) -> bool {
+        self.all().next().is_none()
+    }
+
+    pub fn of(&mut self, snapshot: &Arc<Snapshot>, is_working_tree: bool, blobs: &Blobs) -> Arc<Model> {
+        let nearest = self.nearest(snapshot);
+        let new = match nearest {
+            Some((0, kept)) if kept.missed.is_empty() => Kept { snapshot: snapshot.clone(), ..kept.clone() },
+            _ => {
+                let (model, _) = match nearest {
+                    Some((_, kept)) => kept.model.updated(snapshot, &kept.missed, blobs),
+                    None => Model::empty(LANGUAGES).updated(snapshot, &[], blobs),
+                };
+                Kept { snapshot: snapshot.clone(), model: Arc::new(model), missed: blobs.missed() }
+            }
+        };
+        let model = new.model.clone();
+        let displaced = if is_working_tree {
+            let is_far = |left: &Kept| distance(left, snapshot) > NEAR_ENOUGH;
+            self.working_tree.replace(new).filter(is_far)
+        } else {
+            Some(new)
+        };
+        if let Some(kept) = displaced {
+            self.others.retain(|other| {
+                !Arc::ptr_eq(&other.snapshot, &kept.snapshot) && !Arc::ptr_eq(&other.model, &kept.model)
+            });
+            self.others.insert(0, kept);
+            self.others.truncate(OTHERS_KEPT);
+        }
+        model
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Kept> {
+        self.working_tree.iter().chain(&self.others)
+    }
+
+    /// With how many files differ.
+    fn nearest(&self, snapshot: &Arc<Snapshot>) -> Option<(usize, &Kept)> {
+        if let Some(same) = self.all().find(|kept| Arc::ptr_eq(&kept.snapshot, snapshot)) {
+            return Some((0, same));
+        }
+        let mut measured = self.all().map(|kept| (distance(kept, snapshot), kept));
+        let first = measured.next()?;
+        if first.0 <= NEAR_ENOUGH {
+            Some(first)
+        } else {
+            [first].into_iter().chain(measured).min_by_key(|(distance, _)| *distance)
+        }
+    }
+}
+
+fn distance(kept: &Kept, snapshot: &Arc<Snapshot>) -> usize {
+    if Arc::ptr_eq(&kept.snapshot, snapshot) { 0 } else { differences(&kept.snapshot, snapshot).len() }
+}
