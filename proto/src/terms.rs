@@ -52,6 +52,8 @@ term!(Signal {
     Measured = "measured",
     Description = "description",
     Requirement = "requirement",
+    /// A reference that could not be resolved may mean the changed code. `at` is its place, and `value` the reason.
+    Doubt = "doubt",
 });
 
 /// One way in which a changed file reaches a spec.

@@ -1,10 +1,15 @@
 //! The Human Review Gate's four lists, which keep what is known apart from what is supposed.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use e2e_impactd_proto::query::{MapSource, Review, SafetyNetSource, Selection};
-use e2e_impactd_proto::terms::{CauseKind, Confidence, Side, Tier};
+use e2e_impactd_proto::terms::{CauseKind, Confidence, Side, Signal, Tier};
 use e2e_impactd_proto::wording::{count, some};
 
 use super::Findings;
+
+/// The Unknowns name this many doubts, and count the rest.
+const MAX_NAMED_DOUBTS: usize = 5;
 
 pub fn write(selection: &Selection, findings: &Findings) -> Review {
     Review {
@@ -106,6 +111,7 @@ fn assumptions(selection: &Selection, findings: &Findings) -> Vec<String> {
 /// What nobody can tell from the input.
 fn unknowns(selection: &Selection, findings: &Findings) -> Vec<String> {
     let mut unknowns = findings.unknowns.clone();
+    unknowns.extend(doubts(selection));
     let unmapped = selection.run_all_causes.iter().filter(|cause| cause.kind == CauseKind::Unmapped);
     let mut unmapped: Vec<_> = unmapped.map(|cause| cause.path.as_str()).filter(|path| *path != ".").collect();
     unmapped.dedup();
@@ -125,4 +131,28 @@ fn unknowns(selection: &Selection, findings: &Findings) -> Vec<String> {
         unknowns.push("Whether the selected specs assert the behaviour that changed, or only pass through it.".into());
     }
     unknowns
+}
+
+/// The doubts without which a spec would not be impacted, costliest first.
+fn doubts(selection: &Selection) -> Vec<String> {
+    let mut specs_by_doubt: BTreeMap<(&str, &str), BTreeSet<&str>> = BTreeMap::new();
+    for impacted in &selection.impacted {
+        if impacted.reasons.iter().all(|reason| reason.signal == Signal::Doubt) {
+            for reason in &impacted.reasons {
+                specs_by_doubt.entry((&reason.at, &reason.value)).or_default().insert(&impacted.spec);
+            }
+        }
+    }
+    let mut doubts: Vec<_> = specs_by_doubt.into_iter().collect();
+    doubts.sort_by_key(|(_, specs)| std::cmp::Reverse(specs.len()));
+    let unnamed = doubts.split_off(doubts.len().min(MAX_NAMED_DOUBTS));
+    let mut lines = Vec::new();
+    for ((at, why), specs) in doubts {
+        lines.push(format!("Whether the change reaches {}: {at} {why}.", some(specs, 3)));
+    }
+    if !unnamed.is_empty() {
+        lines
+            .push(format!("What lies behind {}, each given as its spec's reason.", count(unnamed.len(), "more doubt")));
+    }
+    lines
 }

@@ -148,6 +148,11 @@ impl Lead {
     pub fn direct(signal: Signal, value: impl Into<String>, confidence: Confidence, changed: &str) -> Self {
         Self { signal, value: value.into(), confidence, changed: changed.to_owned(), via: Vec::new() }
     }
+
+    /// `why` has the place of the doubt as its subject: "requests a URL that is computed at run time".
+    pub fn doubt(why: impl Into<String>, changed: &str) -> Self {
+        Self::direct(Signal::Doubt, why, Confidence::Low, changed)
+    }
 }
 
 fn rule_edges(model: &Model, rule: &Rule, changed: &str, via: Vec<FileId>, tier: Tier) -> Vec<Edge> {

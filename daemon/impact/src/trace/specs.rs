@@ -185,8 +185,7 @@ impl Finder<'_> {
             if let Some(blindness) =
                 reach.walks[footprint].blindness.iter().find(|blindness| is_served || !blindness.is_request)
             {
-                let signal = if blindness.is_request { Signal::Api } else { Signal::Route };
-                let lead = self.lead(signal, format!("unknown: the spec {}", blindness.what), Confidence::Low, None);
+                let lead = Lead::doubt(&blindness.what, self.changed);
                 self.add_footprint(footprint, Tier::ShouldRun, &Arc::new(lead), blindness.at);
             }
         }

@@ -187,7 +187,7 @@ impl Amender<'_> {
 
 /// Whether an edge says only that a spec gets near the change.
 fn is_indirect(signal: Signal) -> bool {
-    matches!(signal, Signal::Route | Signal::Api)
+    matches!(signal, Signal::Route | Signal::Api | Signal::Doubt)
 }
 
 fn uncovered(path: &str, function: &str) -> RunAllCause {
