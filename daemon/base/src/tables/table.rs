@@ -14,11 +14,13 @@ pub trait Slot: Copy + Ord + Send + Sync + 'static {
 
 pub struct Table<K, V> {
     pub(super) id: TableId,
-    chunks: Arc<Vec<Option<Arc<Chunk<K, V>>>>>,
-    rows: usize,
+    chunks: Arc<Chunks<K, V>>,
+    pub(super) rows: usize,
     /// What was read by the one computation that gave every row, where that is how they came about.
     pub(super) reads: Option<Arc<Reads>>,
 }
+
+type Chunks<K, V> = Vec<Option<Arc<Chunk<K, V>>>>;
 
 /// A table of one value.
 pub type Cell<V> = Table<(), V>;
@@ -76,10 +78,6 @@ impl<K: Slot, V> Table<K, V> {
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &Row<K, V>> {
         self.chunks.iter().flatten().flat_map(|chunk| chunk.rows.iter().flatten())
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.rows
     }
 
     /// Every row whose reads are hit, and some others.

@@ -255,7 +255,7 @@ impl Update {
         }
         if !self.is_first {
             changed.iter().for_each(|row| self.changes.insert(new.id, row.key.slot()));
-            if (old.len() == 0) != (new.len() == 0) {
+            if (old.rows == 0) != (new.rows == 0) {
                 self.changes.insert(new.id, EMPTINESS);
             }
         }

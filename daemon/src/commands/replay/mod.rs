@@ -61,7 +61,7 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
             let traced = findings.impacts.iter().filter(|impact| !impact.edges.is_empty() || !impact.places.is_empty());
             let mut known: Vec<_> = traced.map(|impact| impact.path.to_string()).collect();
             if outcomes.is_empty() {
-                known.extend(tracer.model.places().into_iter().map(|(place, _)| place.file));
+                known.extend(tracer.model.places().map(|(place, _)| place.file));
                 specs.extend(catalogue.ids().map(|spec| catalogue.path(spec)));
                 known.extend(specs.iter().cloned());
             }

@@ -89,7 +89,7 @@ impl Matrix {
         for (entry, tie) in entries.iter().zip(ties).filter_map(|(entry, tie)| Some((entry, tie?))) {
             findings.edges.extend(entry.specs.iter().map(|&(spec, line)| {
                 let lead = Lead::direct(Signal::Requirement, &entry.rows[0].requirement, tie.confidence, &tie.changed);
-                Edge::new(spec, tie.tier, lead, At { file: FileId::named(&self.name), line: line as u32 })
+                Edge::new(spec, tie.tier, lead, At { file: FileId::named(&self.name), line })
             }));
             let paths: BTreeSet<_> = entry.specs.iter().map(|&(spec, _)| specs[spec].path.to_string()).collect();
             requirements.push(Requirement {
