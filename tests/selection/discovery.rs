@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fixture::Change::File;
-use super::fixture::{NEXT, answer, app};
+use super::fixture::{CYPRESS, NEXT, answer, app, check_probe};
 use crate::support::{Repo, column};
 
 /// A repository of these configs, in which each of the files holds a test.
@@ -167,6 +167,91 @@ fn the_old_cypress_json_is_read() {
     let config = r#"//- cypress.json
 { "integrationFolder": "flows", "testFiles": "**/*.flow.js" }"#;
     check(config, &["flows/a.flow.js"], &["flows/lib.js", "cypress/integration/b.js"]);
+}
+
+#[test]
+fn an_ignore_that_may_not_apply_ignores_nothing() {
+    for ignored in [
+        "['**/old/**', ...(process.env.CI ? [] : ['**/slow/**'])]",
+        "['**/old/**', !process.env.CI && /slow/].filter(Boolean)",
+        "['**/old/**', new RegExp(`(${process.argv.join('|')})`)]",
+        "['**/old/**', new RegExp('SLOW')]",
+        "['**/old/**', './slow/**']",
+    ] {
+        let config = playwright(&format!("{{ testDir: 'e2e', testIgnore: {ignored} }}"));
+        check(&config, &["e2e/a.spec.ts", "e2e/slow/b.spec.ts"], &["e2e/old/c.spec.ts"]);
+    }
+    let pushed = "//- playwright.config.ts
+const testIgnore = ['**/old/**'];
+if (!process.env.CI) testIgnore.push('**/slow/**');
+export default { testDir: 'e2e', testIgnore };";
+    check(pushed, &["e2e/a.spec.ts", "e2e/slow/b.spec.ts"], &["e2e/old/c.spec.ts"]);
+    let config = cypress("{ e2e: { excludeSpecPattern: ['**/old/*', ...(process.env.CI ? [] : ['**/slow/*'])] } }");
+    check(&config, &["cypress/e2e/slow/b.cy.ts"], &["cypress/e2e/old/c.cy.ts"]);
+}
+
+#[test]
+fn merged_configs_keep_each_others_projects() {
+    let config = playwright(
+        "{ projects: [{ name: 'api', testDir: 'api' }, { name: 'ui', testDir: 'old', testMatch: '*.ui.ts' }] },
+         { projects: [{ name: 'ui', testDir: 'ui' }, { name: 'phone', testDir: 'phone' }] }",
+    );
+    check(&config, &["api/a.spec.ts", "phone/b.spec.ts", "ui/c.ui.ts"], &["old/d.ui.ts", "ui/e.spec.ts"]);
+}
+
+#[test]
+fn projects_that_only_wait_for_each_other_hold_specs() {
+    let config = playwright(
+        "{ testMatch: '*.flow.ts', projects: [
+          { name: 'sign-in', testDir: 'prepare', testMatch: 'user.ts' },
+          { name: 'buyer', testDir: 'buyer', dependencies: ['sign-in'] },
+          { name: 'seller', testDir: 'seller', dependencies: ['buyer'] },
+        ] }",
+    );
+    check(&config, &["buyer/a.flow.ts", "seller/b.flow.ts"], &["prepare/user.ts"]);
+}
+
+#[test]
+fn a_spec_may_borrow_a_unit_test_library() {
+    let files = "//- e2e/fixtures.ts
+export { test } from '@playwright/test';
+//- e2e/a.spec.ts
+import request from 'supertest';
+import { test } from './fixtures';
+test('works', () => request('/'));
+//- e2e/b.spec.ts
+import { test } from 'vitest';
+test('works', () => {});";
+    let found = repo(&format!("{}\n{files}", playwright("{ testDir: 'e2e' }")), &[]).json(&["specs", "--no-daemon"]);
+    assert_eq!(column(&found["specs"], "path"), ["e2e/a.spec.ts"]);
+}
+
+#[test]
+fn a_spec_pattern_may_be_a_folder() {
+    for folder in ["flows", "./flows/"] {
+        let config = cypress(&format!("{{ e2e: {{ specPattern: '{folder}' }} }}"));
+        check(&config, &["flows/a_spec.js", "flows/deep/b.js"], &["flows/.draft/c.js", "flowsheet/d.js"]);
+    }
+    check(&cypress("{ e2e: { specPattern: '.checks/*.js' } }"), &[".checks/a.js"], &[]);
+}
+
+#[test]
+fn setup_node_events_may_set_the_pattern() {
+    for body in ["config.specPattern = ['flows/*.js']; return config;", "return { ...config, specPattern: 'flows' };"] {
+        let config = cypress(&format!("{{ e2e: {{ setupNodeEvents(on, config) {{ {body} }} }} }}"));
+        check(&config, &["cypress/e2e/a.cy.js", "flows/b.js"], &["other/c.js"]);
+    }
+}
+
+#[test]
+fn a_support_file_may_be_a_glob() {
+    let fixture = "//- cypress.config.ts
+export default { e2e: { supportFile: 'cypress/support/*.{js,ts}' } };
+//- cypress/support/all.ts
+Cypress.Commands.add('openCart', () => cy.visit('/cart'));
+//+ probe
+cy.openCart();";
+    check_probe(CYPRESS, fixture, &["cart"]);
 }
 
 #[test]

@@ -33,13 +33,15 @@ impl Interpreter<'_> {
             ("require", "resolve") => self.join_path(args, true),
             ("process", "cwd") => self.join_path(&[], true),
             ("" | "url", "URL") => self.url(&first, args.get(1)),
-            ("", "RegExp") => Value::any(
-                first
-                    .patterns()
-                    .iter()
-                    .map(|source| Value::Regex(source.replace(HOLE, ".*").into(), "i".into()))
-                    .collect(),
-            ),
+            ("", "RegExp") => {
+                let flags = args.get(1).and_then(|flags| flags.texts().pop()).unwrap_or_default();
+                // A hole among the flags tells that the source is wider than the real one.
+                let regex = |source: &String| {
+                    let flags = if has_hole(source) { HOLE_STR } else { &flags };
+                    Value::Regex(source.replace(HOLE, ".*").into(), flags.into())
+                };
+                Value::any(first.patterns().iter().map(regex).collect())
+            }
             ("Promise", "resolve") => first,
             // Routers' helpers fill in a path's parameters, which a URL may keep as they are written.
             ("", "href" | "generatePath" | "resolveRoute") if args.len() < 3 && !first.texts().is_empty() => first,
@@ -55,10 +57,11 @@ impl Interpreter<'_> {
             }
             _ if is_global && PASS_THROUGH.contains(&name) && args.len() == 1 => first,
             _ if is_global && MERGERS.contains(&name) && args.len() == 1 => first,
+            _ if is_global && MERGERS.contains(&name) && name != "assign" => self.merged_configs(args),
             _ if is_global && MERGERS.contains(&name) => {
                 let mut merged = Object::default();
                 args.iter().for_each(|arg| self.spread_into(&mut merged, arg));
-                if let ("assign", [_, sources @ ..]) = (name, args) {
+                if let [_, sources @ ..] = args {
                     let entries = self.entries(&Value::any(sources.to_vec()));
                     entries.into_iter().for_each(|(key, value)| self.set(&first, Some(&key), value));
                 }
@@ -134,6 +137,7 @@ impl Interpreter<'_> {
         });
         match name {
             "push" | "unshift" => {
+                args.iter().for_each(|arg| self.note_conditional(arg));
                 self.heap.lists[id].extend_from_slice(args);
                 Value::external()
             }

@@ -118,6 +118,7 @@ impl<'a> Interpreter<'a> {
             }
             Expr::Assign(sides) => {
                 let value = self.expr(&sides[1], scope);
+                self.note_conditional(&value);
                 self.assign(&sides[0], value.clone(), scope);
                 value
             }
@@ -154,7 +155,11 @@ impl<'a> Interpreter<'a> {
     pub(super) fn arguments(&mut self, exprs: &'a [Expr], scope: usize) -> Vec<Value> {
         let mut values = Vec::new();
         for expr in exprs {
-            match (expr, self.expr(expr, scope)) {
+            let value = self.expr(expr, scope);
+            if value.options().len() > 1 {
+                self.note_conditional(&value);
+            }
+            match (expr, value) {
                 (Expr::Spread(_), value) => {
                     values.extend(self.items(&value));
                     values.extend(

@@ -3,6 +3,7 @@
 
 mod builtins;
 mod calls;
+mod configs;
 mod cypress;
 mod driver;
 mod exprs;
@@ -55,6 +56,8 @@ pub struct Interpreter<'a> {
     fixtures: FxHashMap<(usize, usize), Value>,
     /// The values of the properties that configs are searched for, wherever they stand.
     settings: Vec<(&'static str, Value)>,
+    /// The patterns that a config lists in some runs only.
+    conditional: FxHashSet<String>,
 }
 
 /// Something that is being run.
@@ -131,6 +134,7 @@ impl<'a> Interpreter<'a> {
             commands: FxHashMap::default(),
             fixtures: FxHashMap::default(),
             settings: Vec::new(),
+            conditional: FxHashSet::default(),
         }
     }
 

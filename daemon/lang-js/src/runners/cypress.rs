@@ -18,7 +18,9 @@ const WIDE_SPECS: &[&str] =
 pub fn read(reader: &mut Reader, config: &Value) {
     let is_legacy = reader.suite.config.is_some_and(|config| file_name(&config) == "cypress.json");
     let e2e = reader.setting(&[config], "e2e");
-    let holders = [&e2e, config];
+    let events = reader.setting(&[&e2e, config], "setupNodeEvents");
+    let hooked = reader.interpreter.set_by_hook(&events);
+    let holders = [&hooked, &e2e, config];
     let (wanted, ignored) = if is_legacy { legacy_patterns(reader, &holders) } else { patterns(reader, &holders) };
     let mut named = |key: &str, default: &str| {
         let value = reader.setting(&holders, key);
@@ -34,7 +36,6 @@ pub fn read(reader: &mut Reader, config: &Value) {
         reader.interpreter.paths(&fixtures, &reader.suite.folder).into_iter().flatten().next();
     reader.plan.setup.base_urls = reader.setting(&holders, "baseUrl").texts();
     // Tasks run for whichever spec calls them.
-    let events = reader.setting(&holders, "setupNodeEvents");
     reader.interpreter.escape(&events);
 
     let component = reader.interpreter.get(config, "component");
@@ -67,7 +68,12 @@ fn patterns(reader: &mut Reader, holders: &[&Value]) -> (Vec<Matcher>, Vec<Match
     let mut wanted = globs(reader, holders, "specPattern", DEFAULT_SPECS);
     let mut ignored = exclusions(reader, holders, "excludeSpecPattern");
     ignored.extend(wanted.extract_if(.., |glob| glob.starts_with('!')).map(|glob| glob[1..].to_owned()));
-    (compile(&reader.suite.folder, &wanted), compile(&reader.suite.folder, &ignored))
+    // Wildcards match no name that starts with a dot.
+    let is_hidden = |name: &str| name.starts_with('.') && !matches!(name, "." | "..");
+    if !wanted.iter().any(|glob| glob.split(['/', '{', ',']).any(is_hidden)) {
+        ignored.push("**/.*/**".to_owned());
+    }
+    (compile(reader, &reader.suite.folder, &wanted), compile(reader, &reader.suite.folder, &ignored))
 }
 
 fn legacy_patterns(reader: &mut Reader, holders: &[&Value]) -> (Vec<Matcher>, Vec<Matcher>) {
@@ -75,7 +81,8 @@ fn legacy_patterns(reader: &mut Reader, holders: &[&Value]) -> (Vec<Matcher>, Ve
         reader.setting(holders, "integrationFolder").texts().pop().unwrap_or_else(|| "cypress/integration".to_owned());
     let folder = join(&reader.suite.folder, &folder).unwrap_or_default();
     let wanted = globs(reader, holders, "testFiles", "**/*.*");
-    (compile(&folder, &wanted), compile(&folder, &exclusions(reader, holders, "ignoreTestFiles")))
+    let ignored = exclusions(reader, holders, "ignoreTestFiles");
+    (compile(reader, &folder, &wanted), compile(reader, &folder, &ignored))
 }
 
 fn globs(reader: &mut Reader, holders: &[&Value], key: &str, default: &str) -> Vec<String> {
@@ -103,17 +110,21 @@ fn exclusions(reader: &mut Reader, holders: &[&Value], key: &str) -> Vec<String>
         reader.warn_computed(key);
         return Vec::new();
     }
-    let written = reader.interpreter.items(&value).iter().chain([&value]).flat_map(Value::texts).collect::<Vec<_>>();
+    let written = reader.interpreter.items(&value).into_iter().chain([value]);
     written
-        .into_iter()
+        .filter(|glob| !reader.interpreter.is_conditional(glob))
+        .flat_map(|glob| glob.texts())
         .filter(|glob| !has_hole(glob))
         .map(|glob| if glob.contains('/') { glob } else { format!("**/{glob}") })
         .collect()
 }
 
-fn compile(folder: &str, globs: &[String]) -> Vec<Matcher> {
+/// A folder stands for all that is below it.
+fn compile(reader: &Reader, folder: &str, globs: &[String]) -> Vec<Matcher> {
     let rooted = |glob: &String| {
-        glob.strip_prefix(ROOT).map_or_else(|| join(&escape(folder), glob), |absolute| join("", absolute))
+        let path =
+            glob.strip_prefix(ROOT).map_or_else(|| join(&escape(folder), glob), |absolute| join("", absolute))?;
+        if reader.project.is_folder(&path) { join(&path, "**") } else { Some(path) }
     };
     globs.iter().filter_map(|glob| Matcher::glob(&rooted(glob)?, false)).collect()
 }

@@ -3,6 +3,7 @@
 mod cypress;
 mod playwright;
 
+use base::glob::Matcher;
 use base::library::Library;
 use base::repo_path::{file_name, parent};
 use e2e_impactd_proto::terms::{Framework, Warning};
@@ -126,18 +127,33 @@ impl Reader<'_> {
         Value::any(options)
     }
 
-    /// The files that a path-valued setting names.
+    /// The files that a setting names, by their paths or by globs.
     fn files(&mut self, value: &Value) -> Vec<FileId> {
-        let paths = self.interpreter.paths(value, &self.suite.folder);
-        paths
-            .into_iter()
-            .flatten()
-            .flat_map(|path| self.project.id(&path).into_iter().chain(self.project.with_stem(&path)))
-            .collect()
+        let (project, mut files) = (self.project, Vec::new());
+        for path in self.interpreter.paths(value, &self.suite.folder).into_iter().flatten() {
+            let before = files.len();
+            files.extend(project.id(&path).into_iter().chain(project.with_stem(&path)));
+            if files.len() == before {
+                files.extend(project.with_stem(&format!("{path}/index")));
+            }
+            if let Some(glob) = Matcher::glob(&path, false).filter(|_| files.len() == before) {
+                files.extend(project.under(glob.folder()).iter().filter(|file| glob.matches(file)));
+            }
+        }
+        files
     }
 
+    /// A spec may borrow a unit-test library, say to seed data, and take its runner from a file of fixtures.
     fn is_unit_test(&self, file: FileId) -> bool {
-        let traits = self.project.profile(file).traits;
-        traits.imports_unit_runner && !traits.imports_spec_runner
+        let project = self.project;
+        let uses_runner = || match self.suite.framework {
+            Framework::Playwright => {
+                project.import_closure([file]).any(|file| project.profile(file).traits.imports_spec_runner)
+            }
+            Framework::Cypress => {
+                project.facts(file).decls.iter().flat_map(|decl| &decl.uses).any(|used| used.root() == Some("cy"))
+            }
+        };
+        project.profile(file).traits.imports_unit_runner && !uses_runner()
     }
 }

@@ -1,10 +1,10 @@
 //! Playwright's config: test folders, patterns, projects and what depends on what.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::glob::Matcher;
 use base::pattern::has_hole;
-use base::repo_path::file_name;
+use base::repo_path::{file_name, stem};
 use facts::nature::{is_in_test_folder, is_test_named};
 use facts::{FileId, PlannedSpec, Use};
 
@@ -35,18 +35,21 @@ pub fn read(reader: &mut Reader, config: &Value) {
         let files = reader.files(&named);
         reader.plan.setup.global_files.extend(files);
     }
-    let servers = reader.setting(&[config], "webServer");
+    for holder in [config].into_iter().chain(&entries) {
+        read_servers(reader, holder);
+    }
+}
+
+fn read_servers(reader: &mut Reader, holder: &Value) {
+    let servers = reader.interpreter.get(holder, "webServer");
     for server in reader.interpreter.items(&servers).iter().chain(servers.options()) {
         let cwd = reader.interpreter.get(server, "cwd");
-        let folder = reader
-            .interpreter
-            .paths(&cwd, &reader.suite.folder)
-            .into_iter()
-            .flatten()
-            .next()
-            .unwrap_or_else(|| reader.suite.folder.clone());
-        let commands = reader.interpreter.get(server, "command").texts();
-        reader.plan.setup.servers.extend(commands.into_iter().map(|command| (command, folder.clone())));
+        let folder = reader.interpreter.paths(&cwd, &reader.suite.folder).into_iter().flatten().next();
+        let folder = folder.unwrap_or_else(|| reader.suite.folder.clone());
+        if matches!(server, Value::Object(_)) {
+            let commands = reader.interpreter.get(server, "command").spellings();
+            reader.plan.setup.servers.extend(commands.into_iter().map(|command| (command, folder.clone())));
+        }
     }
 }
 
@@ -76,12 +79,12 @@ fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
         folders.push(Some(reader.suite.folder.clone()));
     }
     let test_match = reader.setting(holders, "testMatch");
-    let (mut wanted, is_open) = matchers(reader, &test_match, "testMatch");
+    let (mut wanted, is_open) = matchers(reader, &test_match);
     let fallback = if is_open { Some(WIDE_MATCH) } else { test_match.may_be_undefined().then_some(DEFAULT_MATCH) };
     wanted.extend(fallback.and_then(|glob| Matcher::glob(glob, true)));
     // Only what is ignored in every case is left out.
     let test_ignore = reader.setting(holders, "testIgnore");
-    let ignored: Vec<_> = test_ignore.options().iter().map(|option| matchers(reader, option, "testIgnore").0).collect();
+    let ignored: Vec<_> = test_ignore.options().iter().map(|option| exclusions(reader, option)).collect();
 
     let project = reader.project;
     let is_selected = |file: &FileId| {
@@ -113,40 +116,66 @@ fn uses_playwright(reader: &Reader, file: FileId) -> bool {
     reader.suite.config.is_some() && !may_be_unit_test || project.import_closure([file]).any(imports_it)
 }
 
-/// The patterns that are known, and whether there are others.
-fn matchers(reader: &mut Reader, value: &Value, key: &str) -> (Vec<Matcher>, bool) {
-    let mut patterns = reader.interpreter.items(value);
-    patterns
-        .extend(value.options().iter().filter(|option| !matches!(option, Value::List(_) | Value::Undefined)).cloned());
-    let compile = |pattern: &Value| match pattern {
-        Value::Regex(source, flags) if !has_hole(source) => Matcher::regex(source, flags),
+/// The patterns of `testMatch` that are known, and whether there are others.
+fn matchers(reader: &mut Reader, value: &Value) -> (Vec<Matcher>, bool) {
+    let patterns = patterns(reader, value);
+    let known: Vec<_> = patterns.iter().filter_map(compile).collect();
+    let is_open = known.len() < patterns.len();
+    if is_open {
+        reader.warn_computed("testMatch");
+    }
+    (known, is_open)
+}
+
+/// The patterns of `testIgnore` that apply in every run.
+fn exclusions(reader: &mut Reader, value: &Value) -> Vec<Matcher> {
+    let mut patterns = patterns(reader, value);
+    if patterns.iter().any(|pattern| compile(pattern).is_none()) {
+        reader.warn_computed("testIgnore");
+    }
+    // Playwright puts `**/` before a glob, after which `./` matches nothing.
+    let is_void = |pattern: &Value| pattern.texts().iter().any(|glob| glob.starts_with("./"));
+    patterns.retain(|pattern| !reader.interpreter.is_conditional(pattern) && !is_void(pattern));
+    patterns.iter().filter_map(compile).collect()
+}
+
+fn patterns(reader: &Reader, value: &Value) -> Vec<Value> {
+    let all = reader.interpreter.items(value).into_iter().chain(value.options().iter().cloned());
+    all.filter(|option| !matches!(option, Value::List(_) | Value::Undefined | Value::Bool(_))).collect()
+}
+
+/// None where it is computed.
+fn compile(pattern: &Value) -> Option<Matcher> {
+    match pattern {
+        Value::Regex(source, flags) if !has_hole(source) && !has_hole(flags) => Matcher::regex(source, flags),
         Value::Text(glob, _) if !has_hole(glob) => {
             let glob = glob.trim_start_matches(ROOT).trim_start_matches("./").trim_start_matches('/');
             Matcher::glob(&format!("**/{glob}"), true)
         }
         _ => None,
-    };
-    let known: Vec<_> = patterns.iter().filter_map(compile).collect();
-    let is_open = known.len() < patterns.len();
-    if is_open {
-        reader.warn_computed(key);
     }
-    (known, is_open)
 }
 
 fn plan_specs(reader: &mut Reader, projects: &[TestProject]) {
+    let is_needed = |project: &TestProject| projects.iter().any(|other| other.dependencies.contains(&project.name));
+    let is_teardown = |project: &TestProject| projects.iter().any(|other| other.teardown.contains(&project.name));
+    let last_projects = projects.iter().filter(|project| !is_needed(project) && !is_teardown(project));
+    let last_files: BTreeSet<_> = last_projects.flat_map(|project| &project.files).copied().collect();
+    let spec_endings: BTreeSet<_> = last_files.iter().filter_map(|file| ending(file.path())).collect();
+    // Projects also depend on each other just for order, and then their files are specs like any other.
+    let is_like_a_spec = |file: FileId| {
+        is_test_named(&file)
+            || last_files.contains(&file)
+            || ending(file.path()).is_some_and(|ending| spec_endings.contains(ending))
+    };
     let mut specs = BTreeMap::new();
     for project in projects {
-        let is_needed = projects.iter().any(|other| other.dependencies.contains(&project.name));
-        let is_teardown = projects.iter().any(|other| other.teardown.contains(&project.name));
         let after = preceding_files(project, projects);
+        let sets_up = ["setup", "teardown"].iter().any(|word| project.name.to_lowercase().contains(word));
         for &file in &project.files {
-            // Projects also depend on each other just for order, and then their files are specs like any other.
-            let path = file.path();
-            let sets_up = |name: &str| ["setup", "teardown"].iter().any(|word| name.to_lowercase().contains(word));
             let is_named_setup =
-                [".setup.", ".teardown."].iter().any(|word| file_name(path).contains(word)) && !is_test_named(path);
-            if is_teardown || is_named_setup || is_needed && (sets_up(&project.name) || !is_test_named(path)) {
+                [".setup.", ".teardown."].iter().any(|word| file_name(&file).contains(word)) && !is_test_named(&file);
+            if is_teardown(project) || is_named_setup || is_needed(project) && (sets_up || !is_like_a_spec(file)) {
                 reader.plan.setup_files.push(file);
                 continue;
             }
@@ -160,6 +189,11 @@ fn plan_specs(reader: &mut Reader, projects: &[TestProject]) {
     reader.plan.setup_files.dedup();
     specs.retain(|file, _| !reader.plan.setup_files.contains(file));
     reader.plan.specs = specs.into_values().collect();
+}
+
+/// `e2e` for `cart.e2e.ts`.
+fn ending(path: &str) -> Option<&str> {
+    stem(path).rsplit_once('.').map(|(_, ending)| ending)
 }
 
 fn preceding_files(project: &TestProject, all: &[TestProject]) -> Vec<FileId> {

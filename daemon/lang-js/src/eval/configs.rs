@@ -1,0 +1,84 @@
+//! What only runners' configs need: merging them, their hooks, and knowing which of their patterns always apply.
+
+use super::value::Object;
+use super::{Interpreter, Value};
+
+/// Settings whose own keys are merged, where the rest are replaced.
+const NESTED_SETTINGS: &[&str] = &["use", "e2e"];
+
+impl Interpreter<'_> {
+    /// As Playwright's `defineConfig(a, b)` does it: servers add up, and projects merge by name.
+    pub(super) fn merged_configs(&mut self, configs: &[Value]) -> Value {
+        let mut merged = self.spread_all(configs);
+        let mut given = |key: &str| {
+            let values = configs.iter().map(|config| self.get(config, key));
+            values.filter(|value| value.options().iter().any(Value::is_known)).collect::<Vec<_>>()
+        };
+        let (servers, projects) = (given("webServer"), given("projects"));
+        for (key, parts) in NESTED_SETTINGS.iter().map(|key| (key, given(key))).collect::<Vec<_>>() {
+            if parts.len() > 1 {
+                let nested = self.spread_all(&parts);
+                merged.set(key, self.heap.object(nested));
+            }
+        }
+        if servers.len() > 1 {
+            merged.set("webServer", Value::any(servers));
+        }
+        if projects.len() > 1 {
+            merged.set("projects", self.merged_projects(&projects));
+        }
+        self.heap.object(merged)
+    }
+
+    fn spread_all(&mut self, parts: &[Value]) -> Object {
+        let mut object = Object::default();
+        parts.iter().for_each(|part| self.spread_into(&mut object, part));
+        object
+    }
+
+    fn merged_projects(&mut self, lists: &[Value]) -> Value {
+        let mut projects: Vec<(Vec<String>, Value)> = Vec::new();
+        for list in lists {
+            let earlier = projects.len();
+            for project in self.items(list) {
+                let name = self.get(&project, "name").texts();
+                match projects[..earlier].iter().position(|(known, _)| name.len() == 1 && *known == name) {
+                    Some(at) => {
+                        let merged = self.spread_all(&[projects[at].1.clone(), project]);
+                        projects[at].1 = self.heap.object(merged);
+                    }
+                    None => projects.push((name, project)),
+                }
+            }
+        }
+        self.heap.list(projects.into_iter().map(|(_, project)| project).collect())
+    }
+
+    /// The settings that Cypress's `setupNodeEvents` may set, in its argument or in what it returns.
+    pub fn set_by_hook(&mut self, hook: &Value) -> Value {
+        let given = self.heap.object(Object { rest: Some(Value::external()), ..Object::default() });
+        let returned = self.call(hook, &[Value::external(), given.clone()]);
+        let mut settings = Object::default();
+        for (key, value) in self.entries(&Value::any(vec![given, returned])) {
+            let known = settings.own(&key).cloned().unwrap_or(Value::Undefined);
+            settings.set(&key, Value::any(vec![known, value]));
+        }
+        self.heap.object(settings)
+    }
+
+    /// Notes the patterns in a value that is put into a list or a setting in some runs only.
+    pub(super) fn note_conditional(&mut self, value: &Value) {
+        if self.runner.is_none() {
+            let parts = self.items(value).into_iter().chain(value.options().iter().cloned());
+            self.conditional.extend(parts.filter_map(|part| pattern_of(&part).map(str::to_owned)));
+        }
+    }
+
+    pub fn is_conditional(&self, pattern: &Value) -> bool {
+        pattern_of(pattern).is_some_and(|pattern| self.conditional.contains(pattern))
+    }
+}
+
+fn pattern_of(value: &Value) -> Option<&str> {
+    if let Value::Text(pattern, _) | Value::Regex(pattern, _) = value { Some(pattern) } else { None }
+}
