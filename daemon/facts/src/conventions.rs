@@ -138,7 +138,7 @@ impl<'a> App<'a> {
 
     /// The package's source files named `stem` with any one extension.
     pub fn named(&self, stem: &str) -> Vec<FileId> {
-        self.project.with_stem(&self.id.path(stem)).filter(|&file| self.project.is_source(file)).collect()
+        self.project.with_stem(&self.id.path(stem)).filter(|&file| self.form(file).is_some()).collect()
     }
 
     pub fn has(&self, stem: &str) -> bool {
@@ -159,8 +159,13 @@ impl<'a> App<'a> {
 
     pub fn code(&self, folder: &str) -> Vec<(FileId, &'static str)> {
         let mut files = self.files(folder);
-        files.retain(|&(file, _)| self.project.nature(file).form.is_some_and(|form| !Form::is_stylesheet(form)));
+        files.retain(|&(file, _)| self.form(file).is_some_and(|form| !form.is_stylesheet()));
         files
+    }
+
+    /// Programs say for themselves what they serve, so conventions pass them by.
+    fn form(&self, file: FileId) -> Option<Form> {
+        self.project.nature(file).form.filter(|form| *form != Form::Program)
     }
 
     pub fn shell(&mut self, stems: &[&str], part: ShellPart) {

@@ -2,6 +2,8 @@
 
 use bincode::{Decode, Encode};
 
+use crate::program::Program;
+
 pub type Name = Box<str>;
 pub type Line = u32;
 
@@ -35,6 +37,8 @@ pub struct Facts {
     /// Strings that top-level names stand for, by dotted path: `ROUTES.home`. Sorted.
     pub constants: Vec<(Name, Name)>,
     pub traits: Traits,
+    /// Where the language binds its own names.
+    pub program: Option<Box<Program>>,
     /// Why it could not be read in full.
     pub problem: Option<String>,
 }
@@ -44,6 +48,8 @@ pub struct Facts {
 pub struct Traits {
     /// Whether it starts a server or mounts an app.
     pub is_entry_point: bool,
+    /// Whether a server starts here. Only its [`Role::Startup`] declarations run for every spec.
+    pub is_server: bool,
     /// Whether it declares types, which leave no other trace here.
     pub has_types: bool,
     /// Whether its exports answer requests, where a framework makes it a route.
@@ -90,6 +96,8 @@ pub enum Role {
     Star(u32),
     /// Styles that apply to the whole page.
     GlobalStyle,
+    /// Runs when the server starts, or for every request.
+    Startup,
     /// A custom command, which belongs to its callers.
     Command,
     /// Makes what it uses available under its name, without an import.
@@ -217,6 +225,7 @@ impl Facts {
             exports: Vec::new(),
             constants: Vec::new(),
             traits: Traits::default(),
+            program: None,
             problem: None,
         }
     }

@@ -8,6 +8,7 @@ use base::library::{Library, Recipe};
 use base::repo_path::RepoPath;
 use base::snapshot::BlobId;
 
+use crate::program::{Bound, Served};
 use crate::{Facts, FileId, Form, Framework, Nature, Package, Plan, Project, Setup, Trace};
 
 /// A translation catalogue's text, by key.
@@ -46,6 +47,14 @@ pub trait Language: Sync {
 
     /// The import aliases that a build config sets. In `project`, no alias applies yet.
     fn aliases(&self, _project: &Project, _library: &dyn Library, _config: FileId) -> Vec<Alias> {
+        Vec::new()
+    }
+
+    /// Adds the uses that only this language can find. It is asked of every source file, in whichever language.
+    fn bind(&self, _project: &Project, _library: &dyn Library, _file: FileId, _bound: &mut Bound) {}
+
+    /// The routes that this language's wires make. `files` are those of the app that have wires, in any language.
+    fn routes(&self, _project: &Project, _library: &dyn Library, _files: &[FileId]) -> Vec<Served> {
         Vec::new()
     }
 
@@ -128,7 +137,7 @@ impl Languages {
     }
 
     pub fn form(self, path: &str) -> Option<Form> {
-        self.claim(path).map(|(_, syntax)| syntax.form)
+        self.claim(path).map(|syntax| syntax.form)
     }
 
     pub fn nature(self, path: &str) -> Nature {
@@ -138,7 +147,7 @@ impl Languages {
 
     pub fn facts(self, path: &RepoPath, blob: BlobId, library: &dyn Library) -> Arc<Facts> {
         static OPAQUE: LazyLock<Arc<Facts>> = LazyLock::new(|| Arc::new(Facts::opaque()));
-        self.claim(path).map_or_else(|| OPAQUE.clone(), |(_, syntax)| syntax.facts.of(library, path, blob))
+        self.claim(path).map_or_else(|| OPAQUE.clone(), |syntax| syntax.facts.of(library, path, blob))
     }
 
     pub fn locale(self, path: &str) -> Option<&str> {
@@ -149,9 +158,8 @@ impl Languages {
         self.iter().find_map(|language| language.messages(path, text))
     }
 
-    /// With the language's place in the list.
-    pub(crate) fn claim(self, path: &str) -> Option<(usize, Syntax)> {
-        self.iter().enumerate().find_map(|(place, language)| Some((place, language.claim(path)?)))
+    fn claim(self, path: &str) -> Option<Syntax> {
+        self.iter().find_map(|language| language.claim(path))
     }
 }
 

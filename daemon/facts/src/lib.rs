@@ -5,6 +5,7 @@ mod facts;
 mod language;
 pub mod nature;
 mod outline;
+pub mod program;
 mod project;
 mod suite;
 pub mod symbols;

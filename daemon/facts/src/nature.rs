@@ -22,6 +22,8 @@ pub struct Nature {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Script,
+    /// Code that only a server runs, and that no script can import.
+    Program,
     /// Markup with its own script and styles.
     Component,
     /// Markup that may be served as it is.

@@ -1,5 +1,8 @@
 //! The parts of a file's facts that others read. An edit to a body leaves them equal, and so goes no further.
 
+use std::sync::Arc;
+
+use crate::program::Interface;
 use crate::symbols::{Piece, pieces};
 use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, Role, Traits, Use, sorted_lookup};
 
@@ -12,6 +15,7 @@ pub struct Outline {
     constants: Vec<(Name, Name)>,
     /// The names that the constants are made from.
     constant_bindings: Vec<(Name, Binding)>,
+    pub interface: Option<Arc<Interface>>,
     /// Whether some of the file could not be read.
     pub is_partial: bool,
 }
@@ -34,6 +38,8 @@ pub struct Profile {
     pub traits: Traits,
     pub has_entries: bool,
     pub has_screens: bool,
+    /// Whether its program does anything with a router.
+    pub has_wires: bool,
     /// Why nothing of it could be read, its imports included.
     pub unread: Option<String>,
     /// [`Facts::app_wide_marks`].
@@ -70,6 +76,7 @@ impl Outline {
             exports: facts.exports.clone(),
             constants: facts.constants.clone(),
             constant_bindings,
+            interface: facts.program.as_ref().map(|program| program.interface.clone()),
             is_partial: facts.problem.is_some(),
         }
     }
@@ -119,12 +126,13 @@ impl Profile {
             traits: facts.traits,
             has_entries: entries.peek().is_some(),
             has_screens: entries.any(Entry::is_screen),
+            has_wires: facts.program.as_ref().is_some_and(|program| !program.interface.wires.is_empty()),
             unread: if is_blank { facts.problem.clone() } else { None },
             marks: facts.app_wide_marks().map(|(decl, mark)| (decl, mark.kind, mark.value.clone())).collect(),
         }
     }
 
     pub(crate) fn is_notable(&self) -> bool {
-        self.has_entries || self.unread.is_some() || !self.marks.is_empty()
+        self.has_entries || self.has_wires || self.traits.is_server || self.unread.is_some() || !self.marks.is_empty()
     }
 }

@@ -13,7 +13,7 @@ mod runners;
 use base::library::Library;
 use facts::{Alias, FileId, Framework, Language, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace};
 
-pub use self::extract::{Grammar, MAX_NESTING, STACK_BYTES, is_test_id, parse};
+pub use self::extract::{Grammar, MAX_NESTING, STACK_BYTES, is_test_id, page_facts, parse};
 
 pub struct JavaScript;
 

@@ -1,11 +1,13 @@
 //! Joins endpoints and procedures to the app code that calls them.
 
 use base::pattern::HOLE;
+use facts::symbols::ROUTE_NAME;
 use facts::url::Url;
 use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
 
 use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind, Routes};
+use crate::named_calls;
 
 /// Sorted.
 pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, Node)> {
@@ -17,7 +19,7 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     let facts = project.facts(file);
     let marks = || facts.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
     let makes_requests = marks().any(|(_, mark)| matches!(mark.kind, MarkKind::Request(_)));
-    let mut calls = Vec::new();
+    let mut calls = named_calls::calls(project, &graph.routes, file);
     for (decl, mark) in marks().filter(|(_, mark)| !(only_matches && mark.kind == MarkKind::Path)) {
         let called = called(project, &graph.routes, file, mark, makes_requests);
         calls.extend(called.into_iter().map(|route| (route, Node { file, decl })));
@@ -29,6 +31,7 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
 
 fn called(project: &Project, routes: &Routes, file: FileId, mark: &Mark, makes_requests: bool) -> Vec<RouteId> {
     let method = match mark.kind {
+        _ if mark.value.starts_with(ROUTE_NAME) && mark.kind.is_url() => return Vec::new(),
         MarkKind::Chain => return routes.procedures(&mark.value.split('.').skip(1).collect::<Vec<_>>()),
         MarkKind::Request(method) => method,
         kind if kind == MarkKind::Path || kind.leads_away() => Method::Any,

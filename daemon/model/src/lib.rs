@@ -4,6 +4,7 @@ mod binding;
 mod callers;
 pub mod graph;
 pub mod messages;
+mod named_calls;
 pub mod reach;
 mod scope;
 mod suites;
@@ -58,7 +59,7 @@ impl Model {
         let mut new = Self { snapshot: snapshot.clone(), ..self.clone() };
         new.project = self.project.updated(&mut update, &edits, library);
         new.suites.discover(&mut update, &new.project, library);
-        new.graph.update(&mut update, &new.project, &new.suites);
+        new.graph.update(&mut update, &new.project, &new.suites, library);
         new.suites.trace(&mut update, &new.project, &new.graph, library);
         new.scope.update(&mut update, &new.project, &new.graph, &new.suites);
         new.reach = new.reach.updated(&mut update, &new, library);

@@ -47,6 +47,7 @@ pub struct Project {
     by_stem: ByName<FileId>,
     sources: Table<FileId, Source>,
     pub outlines: Table<FileId, Outline>,
+    published: ByName<Node>,
     profiles: Table<FileId, Profile>,
     notable: Index<(), FileId>,
     pub packages: Table<PackageId, Package>,
@@ -149,6 +150,11 @@ impl Project {
         &self.outlines[file]
     }
 
+    /// The declarations, in any file, that their programs publish under a key. Sorted.
+    pub fn published(&self, key: &str) -> Vec<Node> {
+        self.published.named(key).collect()
+    }
+
     pub fn profile(&self, file: FileId) -> &Profile {
         &self.profiles[file]
     }
@@ -224,9 +230,10 @@ impl Project {
         self.facts(file).specifiers.iter().map(|(specifier, _)| self.resolve(file, specifier)).collect()
     }
 
+    /// Of the languages that claim the file, the first that has one.
     fn resolver(&self, file: FileId) -> Option<&dyn Resolver> {
-        let (language, _) = self.languages.claim(&file)?;
-        self.resolvers.value().by_language[language].as_deref()
+        let each = self.languages.iter().zip(&self.resolvers.value().by_language);
+        each.filter(|(language, _)| language.claim(&file).is_some()).find_map(|(_, resolver)| resolver.as_deref())
     }
 }
 

@@ -8,7 +8,7 @@ use base::snapshot::BlobId;
 use base::tables::{Bucket, Notes, Update, named};
 
 use super::packages::{self, Places};
-use super::{Project, Resolvers, Source, Unaliased};
+use super::{Node, Project, Resolvers, Source, Unaliased};
 use crate::{Alias, FileId, Kind, Languages, Outline, Profile};
 
 impl Project {
@@ -48,6 +48,10 @@ impl Project {
             blob.map(|blob| Source { blob, facts: languages.facts(&file, blob, library), syntax: OnceLock::new() })
         });
         self.outlines = update.project("outlines", &self.outlines, &self.sources, |source| Outline::of(&source.facts));
+        self.published = update.invert("published", &self.published, &self.outlines, |file, outline| {
+            let published = outline.interface.iter().flat_map(|interface| &interface.published);
+            published.map(|(key, decl)| named(&**key, Node { file, decl: *decl })).collect()
+        });
         self.profiles = update.project("profiles", &self.profiles, &self.sources, |source| Profile::of(&source.facts));
         self.notable = update.invert("notable files", &self.notable, &self.profiles, |file, profile| {
             Vec::from_iter(profile.is_notable().then_some(((), file)))

@@ -76,7 +76,10 @@ pub fn shell(model: &Model, climb: &Climb, file: FileId) -> impl Iterator<Item =
 pub fn lost(model: &Model, climb: &Climb, file: FileId) -> Option<RunAllCause> {
     let is_top = |node: &&Node| !model.graph.edges.is_used_from_outside(&model.project, node.file);
     let &end = climb.lost.iter().find(is_top).or(climb.lost.first())?;
+    let unnamed =
+        format!("home to `{}`: no code names that, but a framework may call it", model.project.heading(end).name);
     let what = match model.project.is_source(end.file) {
+        true if model.graph.is_app_code(end.file) => &unnamed,
         true => "not used by any known screen, endpoint or spec",
         false => "not of a kind that can be traced, and no traced code names it",
     };

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 use std::fmt;
 
 use base::ids::IdSet;
+use facts::program::Unnamed;
 use facts::url::Segment;
 use facts::{EntryKind, FileId, MODULE, Node, Role, ShellPart};
 use model::Model;
@@ -122,6 +123,7 @@ impl Climb {
         if standing == Standing::Orphan && !is_ruled && routes.is_empty() {
             self.lost.push(node);
         }
+        self.visit_unnamed(model, node, is_ruled);
         if !is_start && is_frame(model, node) {
             return self.frames.push(node);
         }
@@ -133,7 +135,11 @@ impl Climb {
             onward.for_each(|user| self.reach(user, Some(node)));
         }
         for route in routes {
-            for called in if route.is_backend() { graph.routes.family(route) } else { vec![route] } {
+            for called in if route.is_backend() || route.kind == RouteKind::Layout {
+                graph.routes.family(route)
+            } else {
+                vec![route]
+            } {
                 if is_ruled || self.called.insert(called) {
                     scope
                         .callers(called)
@@ -141,6 +147,22 @@ impl Climb {
                         .filter(|user| !is_covered(user))
                         .for_each(|&caller| self.reach(caller, Some(node)));
                 }
+            }
+        }
+    }
+
+    /// A framework calls code that nothing names.
+    fn visit_unnamed(&mut self, model: &Model, node: Node, is_ruled: bool) {
+        let Model { project, graph, .. } = model;
+        for unnamed in graph.edges.unnamed(node) {
+            let counts = |user: Node| {
+                unnamed == Unnamed::UnmappedUnlessTested || !matches!(graph.standing(user.file), Standing::Inert(_))
+            };
+            match unnamed {
+                _ if graph.edges.users(project, node).any(counts) => {}
+                Unnamed::PartOf(whole) => self.reach(whole, Some(node)),
+                _ if is_ruled || !graph.is_app_code(node.file) => {}
+                Unnamed::Unmapped | Unnamed::UnmappedUnlessTested => self.lost.push(node),
             }
         }
     }
@@ -167,6 +189,10 @@ fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is
             Some(Everywhere::UnscopedStyle)
         }
         _ if routes.iter().any(|&route| is_called_by_library(model, route)) => Some(Everywhere::LibraryEndpoint),
+        Standing::App if *role == Role::Startup && !is_ruled => Some(Everywhere::Shell(ShellPart::Startup)),
+        _ if !routes.is_empty() && model.graph.routes.served.is_guard(node) => {
+            Some(Everywhere::Shell(ShellPart::Guard))
+        }
         // A rule is how a team says what a worker or another server reaches.
         Standing::Shell(ShellPart::EntryPoint) if is_ruled => None,
         Standing::Shell(part) if !matches!(role, Role::Entry(_) | Role::Provider) => Some(Everywhere::Shell(part)),
@@ -191,8 +217,8 @@ fn is_unused(model: &Model, node: Node) -> bool {
     let (project, is_test_code) = (&model.project, model.graph.standing(node.file) == Standing::Test);
     let mut users = model.graph.edges.users(project, node);
     match project.heading(node).role {
-        _ if node.decl == MODULE => false,
-        Role::Entry(_) | Role::GlobalStyle => false,
+        _ if node.decl == MODULE || model.graph.edges.unnamed(node).next().is_some() => false,
+        Role::Entry(_) | Role::GlobalStyle | Role::Startup => false,
         Role::Member(_) | Role::Command if is_test_code => false,
         _ if is_test_code => model.reach.touching(node).next().is_none() && users.next().is_none(),
         _ => users.all(|user| user.file == node.file && project.heading(user).role == Role::Member(node.decl)),

@@ -117,6 +117,11 @@ fn facts(grammar: Grammar, bytes: &[u8]) -> (Facts, Option<Byproduct>) {
     (facts, recipe.map(|recipe| -> Byproduct { (recipe, Arc::new(script)) }))
 }
 
+/// The facts of the HTML that a server's template gives.
+pub fn page_facts(html: &str) -> Facts {
+    facts(Grammar::Html, html.as_bytes()).0
+}
+
 fn script(grammar: Grammar, bytes: &[u8]) -> Script {
     read(grammar, &base::decode(bytes), None)
 }

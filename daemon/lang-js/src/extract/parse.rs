@@ -66,6 +66,12 @@ pub(super) fn parse_html(text: &str) -> Result<Tree, String> {
     check_depth(run(&tree_sitter_html::LANGUAGE.into(), text)?)
 }
 
+/// The tree of a file in another language, within the same limits.
+pub fn parse_other(language: &Language, text: &str) -> Result<Tree, String> {
+    check_limits(text)?;
+    check_depth(run(language, text)?)
+}
+
 pub(super) fn check_limits(text: &str) -> Result<(), String> {
     if text.len() as u64 > MAX_FILE_BYTES {
         return Err(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));

@@ -1,6 +1,7 @@
 //! The uses between declarations, both ways.
 
 use base::tables::{Index, Table, Update};
+use facts::program::Unnamed;
 use facts::{DeclId, FileId, MODULE, Node, PackageId, Project, Role};
 use rustc_hash::FxHashSet;
 
@@ -79,6 +80,11 @@ impl Edges {
         let declared = (node.decl == MODULE).then(|| project.outline(node.file).numbered()).into_iter().flatten();
         let declared = declared.filter(|(_, heading)| matches!(heading.role, Role::Provider | Role::Command));
         self.users(project, node).chain(declared.map(move |(decl, _)| Node { decl, ..node }))
+    }
+
+    /// What a declaration counts as if nothing names it.
+    pub fn unnamed(&self, node: Node) -> impl Iterator<Item = Unnamed> {
+        self.links[node.file].unnamed.iter().filter(move |(decl, _)| *decl == node.decl).map(|&(_, unnamed)| unnamed)
     }
 
     pub fn is_used_from_outside(&self, project: &Project, file: FileId) -> bool {

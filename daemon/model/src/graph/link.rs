@@ -1,7 +1,9 @@
 //! One file's edges: the declarations, in any file, that each of its own uses.
 
 use base::glob::{self, Matcher};
+use base::library::Library;
 use base::repo_path::extension;
+use facts::program::{Bound, Unnamed};
 use facts::{
     Binding, Decl, DeclId, Facts, FileId, Form, Kind, MODULE, MarkKind, NAMESPACE, Node, Project, Role, Use,
     provided_name,
@@ -22,6 +24,7 @@ pub struct FileLinks {
     pub registrations: Vec<(DeclId, Node)>,
     /// Stylesheets that it loads for the whole page.
     pub global_styles: Vec<FileId>,
+    pub unnamed: Vec<(DeclId, Unnamed)>,
 }
 
 struct Linking<'a> {
@@ -36,7 +39,7 @@ struct Linking<'a> {
     taken_whole: FxHashSet<FileId>,
 }
 
-pub fn link(project: &Project, graph: &Graph, file: FileId) -> FileLinks {
+pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileId) -> FileLinks {
     let (mut links, duties) = (FileLinks::default(), graph.duties.items(file));
     if duties.contains(&Duty::Registry) || !project.is_source(file) {
         return links;
@@ -64,6 +67,10 @@ pub fn link(project: &Project, graph: &Graph, file: FileId) -> FileLinks {
         }
         links.uses.extend(linking.take().map(|target| (id, target)));
     }
+    let mut bound = Bound::default();
+    project.languages.iter().for_each(|language| language.bind(project, library, file, &mut bound));
+    links.uses.append(&mut bound.uses);
+    links.unnamed = bound.unnamed;
     links.uses.retain(|&(decl, target)| target != Node { file, decl });
     links.uses.sort_unstable();
     links.uses.dedup();

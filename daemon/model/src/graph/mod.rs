@@ -9,6 +9,7 @@ mod sides;
 
 use std::collections::BTreeSet;
 
+use base::library::Library;
 use base::repo_path::ancestors;
 use base::tables::{Cell, Index, Table, Update};
 use facts::url::is_locale;
@@ -84,7 +85,7 @@ impl Graph {
         &self.edges.neighbours[file].packages
     }
 
-    pub(crate) fn update(&mut self, update: &mut Update, project: &Project, suites: &Suites) {
+    pub(crate) fn update(&mut self, update: &mut Update, project: &Project, suites: &Suites, library: &dyn Library) {
         self.conventions = update
             .derive("conventions", &self.conventions, &project.packages, |package| Conventions::of(project, package));
         self.frameworks =
@@ -95,10 +96,10 @@ impl Graph {
             shell.chain(routes).chain(found.registries.iter().map(|&file| (file, Duty::Registry))).collect()
         });
         self.offers.update(update, project, &self.conventions, suites);
-        self.edges = self.edges.updated(update, project, |file| link::link(project, self, file));
+        self.edges = self.edges.updated(update, project, |file| link::link(project, library, self, file));
         self.standings =
             update.scatter("standings", &self.standings, || sides::standings(project, self, suites.plans()));
-        self.routes = self.routes.updated(update, project, self, suites);
+        self.routes = self.routes.updated(update, project, self, suites, library);
         self.default_languages = update.compute("default languages", &self.default_languages, || {
             self.app_wide_values(project, MarkKind::DefaultLocale).map(|locale| language(locale).to_owned()).collect()
         });

@@ -57,7 +57,8 @@ pub fn standings(project: &Project, graph: &Graph, plans: &[Plan]) -> Vec<(FileI
     let candidates: Vec<_> = presumed.iter().filter_map(may_be_app).collect();
     let mut shell = shell(project, graph, plans, &candidates);
     let route_files = graph.duties.all().into_iter().filter(|(_, duties)| duties.contains(&Duty::Route));
-    let for_app = closure(shell.keys().copied().chain(route_files.map(|(file, _)| file)), used_by);
+    let servers = candidates.iter().copied().filter(|&file| project.profile(file).traits.is_server);
+    let for_app = closure(shell.keys().copied().chain(route_files.map(|(file, _)| file)).chain(servers), used_by);
     for config in configs() {
         shell.entry(config).or_insert(ShellPart::RunnerConfig);
     }
@@ -97,7 +98,8 @@ fn shell(project: &Project, graph: &Graph, plans: &[Plan], candidates: &[FileId]
     let imported: Files = candidates.iter().flat_map(|&file| &graph.edges.neighbours[file].files).copied().collect();
     let starts = |&file: &FileId| {
         let profile = project.profile(file);
-        (profile.traits.is_entry_point || profile.has_entries) && !graph.duties.items(file).contains(&Duty::Route)
+        (profile.traits.is_entry_point || profile.has_entries && !profile.has_wires)
+            && !graph.duties.items(file).contains(&Duty::Route)
     };
     let unimported = candidates.iter().copied().filter(|&file| !imported.contains(file));
     let entry_points = unimported.filter(starts).chain(started_files(project, plans));

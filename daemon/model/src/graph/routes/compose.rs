@@ -2,9 +2,10 @@
 
 use base::ids::Id;
 use facts::url::{Segment, segments};
-use facts::{Binding, Entry, EntryKind, FileId, FileRole, FileRoute, MarkKind, Node, Project, spell};
+use facts::{Binding, Entry, EntryKind, FileId, FileRole, FileRoute, MarkKind, Name, Node, Project, spell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::served::ServedRoutes;
 use super::{Nesting, Origin, Route, RouteId, RouteKind};
 use crate::graph::Graph;
 
@@ -21,6 +22,8 @@ struct Draft {
     entry: Option<Node>,
     order: usize,
     parents: Vec<usize>,
+    /// Beside its entry's.
+    names: Vec<Name>,
 }
 
 /// An entry lies only below its own kind.
@@ -40,12 +43,13 @@ struct Composer<'a> {
     holders_of_owner: FxHashMap<(Node, Family), Vec<Node>>,
 }
 
-pub fn routes(project: &Project, graph: &Graph) -> Vec<(RouteId, (Origin, Nesting))> {
+pub fn routes(project: &Project, graph: &Graph, served: &ServedRoutes) -> Vec<(RouteId, (Origin, Nesting))> {
     let (drafts, by_file, by_entry, holders_of_owner) = Default::default();
     let mut composer = Composer { project, graph, drafts, by_file, by_entry, holders_of_owner };
     graph.conventions.all().into_iter().for_each(|(_, conventions)| composer.add_file_routes(&conventions.routes));
+    composer.add_served(served);
     let files: Vec<_> = project.notable_files().iter().copied().filter(|&file| graph.is_app_code(file)).collect();
-    for &file in files.iter().filter(|&&file| project.profile(file).has_entries) {
+    for &file in files.iter().filter(|&&file| project.profile(file).has_entries && !project.profile(file).has_wires) {
         for (decl, _) in project.outline(file).entries() {
             composer.routes_of(Node { file, decl });
         }
@@ -62,7 +66,7 @@ impl Composer<'_> {
             None => self.by_file.entry(file).or_default(),
         };
         siblings.push(self.drafts.len());
-        self.drafts.push(Draft { kind, segments, file, entry, order: siblings.len(), parents });
+        self.drafts.push(Draft { kind, segments, file, entry, order: siblings.len(), parents, names: Vec::new() });
     }
 
     fn at(&self, node: Node) -> &[usize] {
@@ -87,6 +91,20 @@ impl Composer<'_> {
                 FileRole::Endpoint(method) => (RouteKind::Endpoint(method), Vec::new()),
             };
             self.add(kind, segments(&route.path), route.file, None, parents);
+        }
+    }
+
+    fn add_served(&mut self, served: &ServedRoutes) {
+        for list in served.lists() {
+            let mut places = Vec::new();
+            for route in list {
+                places.push(self.drafts.len());
+                for kind in served.kinds(route) {
+                    let parents = route.parents.iter().map(|&parent| places[parent]).collect();
+                    self.add(kind, segments(&route.path), route.entry.file, Some(route.entry), parents);
+                    self.drafts.last_mut().expect("one was just added").names = route.names.clone();
+                }
+            }
         }
     }
 
@@ -271,8 +289,9 @@ impl Composer<'_> {
         let identified = |places: &[usize]| places.iter().map(|&place| ids[place]).collect();
         let row = |((draft, children), id): ((&Draft, Vec<usize>), &RouteId)| {
             let link_name = entry_of(draft).and_then(|entry| entry.link_name.clone());
+            let link_names = link_name.into_iter().chain(draft.names.iter().cloned()).collect();
             let nesting = Nesting { parents: identified(&draft.parents), children: identified(&children) };
-            (*id, (Origin { entry: draft.entry, order: draft.order, link_name }, nesting))
+            (*id, (Origin { entry: draft.entry, order: draft.order, link_names }, nesting))
         };
         self.drafts.iter().zip(children).zip(&ids).map(row).collect()
     }

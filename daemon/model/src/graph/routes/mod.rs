@@ -2,13 +2,16 @@
 
 mod compose;
 mod lookup;
+mod served;
 
 use base::ids::{Id, IdSet};
+use base::library::Library;
 use base::tables::{ByName, Cell, Index, Table, Update, named};
 use e2e_impactd_proto::terms::{Place, PlaceKind};
 use facts::url::{Segment, Url};
 use facts::{DeclId, FileId, MarkKind, Method, Name, Node, PackageId, Project};
 
+use self::served::ServedRoutes;
 use super::Graph;
 use crate::Suites;
 
@@ -48,7 +51,7 @@ pub struct Origin {
     pub entry: Option<Node>,
     /// Its place among the routes of that entry or file.
     order: usize,
-    link_name: Option<Name>,
+    link_names: Vec<Name>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -59,6 +62,7 @@ pub struct Nesting {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Routes {
+    pub served: ServedRoutes,
     composed: Table<RouteId, (Origin, Nesting)>,
     pub entries: Table<RouteId, Option<Node>>,
     nesting: Table<RouteId, Nesting>,
@@ -69,6 +73,7 @@ pub struct Routes {
     by_literal: ByName<RouteId>,
     by_procedure: ByName<RouteId>,
     by_link_name: Index<(), (Name, RouteId)>,
+    by_exact_name: ByName<RouteId>,
     base_paths: Cell<Vec<Vec<String>>>,
 }
 
@@ -94,6 +99,11 @@ impl Routes {
         let wanted = is_entry.then_some(node.decl);
         let own = in_file[in_file.partition_point(|(entry, ..)| *entry < wanted)..].iter();
         own.take_while(move |(entry, ..)| *entry == wanted).map(|&(.., route)| route)
+    }
+
+    /// The endpoints that have exactly this name.
+    pub fn endpoints_named(&self, name: &str) -> impl Iterator<Item = RouteId> {
+        self.by_exact_name.named(name).filter(|route| route.is_backend())
     }
 
     pub fn is_route_file(&self, file: FileId) -> bool {
@@ -133,8 +143,16 @@ impl Routes {
         found
     }
 
-    pub(super) fn updated(&self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites) -> Self {
-        let composed = update.scatter("routes", &self.composed, || compose::routes(project, graph));
+    pub(super) fn updated(
+        &self,
+        update: &mut Update,
+        project: &Project,
+        graph: &Graph,
+        suites: &Suites,
+        library: &dyn Library,
+    ) -> Self {
+        let served = self.served.updated(update, project, graph, library);
+        let composed = update.scatter("routes", &self.composed, || compose::routes(project, graph, &served));
         Self {
             entries: update.project("route entries", &self.entries, &composed, |(origin, _)| origin.entry),
             nesting: update.project("nesting", &self.nesting, &composed, |(_, nesting)| nesting.clone()),
@@ -152,7 +170,10 @@ impl Routes {
                 Vec::from_iter((route.kind == RouteKind::Procedure).then(|| named(route.shown(), route)))
             }),
             by_link_name: update.invert("route names", &self.by_link_name, &composed, |route, (origin, _)| {
-                origin.link_name.iter().map(|name| ((), (name.clone(), route))).collect()
+                origin.link_names.iter().map(|name| ((), (name.clone(), route))).collect()
+            }),
+            by_exact_name: update.invert("routes by name", &self.by_exact_name, &composed, |route, (origin, _)| {
+                origin.link_names.iter().map(|name| named(&**name, route)).collect()
             }),
             base_paths: update.compute("base paths", &self.base_paths, || {
                 let configured = suites.setups.all().into_iter().flat_map(|(_, setup)| &setup.base_urls);
@@ -160,6 +181,7 @@ impl Routes {
                 written.filter_map(Url::parse).filter(Url::has_name).map(|url| url.segments).collect()
             }),
             composed,
+            served,
         }
     }
 }
