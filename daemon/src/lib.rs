@@ -14,5 +14,6 @@ mod workspace;
 
 pub use e2e_impactd_proto::CONFIG_FILE;
 pub use engine::Engine;
+pub use languages::LANGUAGES;
 pub use repo::Location;
 pub use server::Server;

@@ -4,7 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::memory::{Files, Revision};
+use super::wander::wander;
 use crate::support::{Repo, column, strings};
+
+/// How many random changes each app is put through, beside its own rows.
+const RANDOM_STEPS: usize = 4;
 
 pub const GLOBAL: &str = "run-all: global";
 pub const UNMAPPED: &str = "run-all: unmapped";
@@ -66,21 +71,56 @@ impl Change<'_> {
             Self::Delete(path) => std::fs::remove_file(repo.root.join(path)).unwrap(),
         }
     }
+
+    #[track_caller]
+    pub fn applied_to(self, files: &Files) -> Files {
+        let mut files = files.clone();
+        let mut take = |path: &str| files.remove(path).unwrap_or_else(|| panic!("the fixture lacks {path}"));
+        let written = match self {
+            Self::File(path) => Some((path, take(path))),
+            Self::Edit(path, old, new) => {
+                let text = take(path);
+                assert!(text.contains(old), "{path} lacks {old}");
+                Some((path, text.replace(old, new)))
+            }
+            Self::Write(path, text) => Some((path, text.to_owned())),
+            Self::Move(from, to) => Some((to, take(from))),
+            Self::Delete(path) => {
+                take(path);
+                None
+            }
+        };
+        files.extend(written.map(|(path, text)| (path.to_owned(), text)));
+        files
+    }
 }
 
-/// Commits the parts as one app, in which a later file replaces an earlier one of its name.
+/// The parts as one app, in which a later file replaces an earlier one of its name.
 ///
 /// Beside `//- path`, a line `//+ name /url` starts a spec of one test, which visits the URL if there is one and goes
 /// on with the lines below. It is for Cypress if [`CYPRESS`] is among the parts. The visit is on line 3, and each
 /// import adds a line above it.
-pub fn app(parts: &[&str]) -> Repo {
+pub fn files(parts: &[&str]) -> Files {
     let is_cypress = parts.contains(&CYPRESS);
     let text = format!("\n{}", parts.join("\n")).replace("\n//+ ", "\n//- +");
     let files = text.split("\n//- ").skip(1).map(|file| match file.strip_prefix('+') {
         Some(short) => spec(short, is_cypress),
         None => file.to_owned(),
     });
-    Repo::new(&files.map(|file| format!("\n//- {file}")).collect::<String>())
+    let entry = |file: String| {
+        let (path, text) = file.split_once('\n').unwrap_or((&file, ""));
+        (path.trim().to_owned(), format!("{text}\n"))
+    };
+    files.map(entry).collect()
+}
+
+/// Commits [`files`], for a test that needs git or the binary.
+pub fn app(parts: &[&str]) -> Repo {
+    let repo = Repo::without_git("");
+    files(parts).iter().for_each(|(path, text)| repo.write(path, text));
+    repo.git(&["init", "-q", "-b", "main"]);
+    repo.commit("Start");
+    repo
 }
 
 fn spec(short: &str, is_cypress: bool) -> String {
@@ -104,12 +144,41 @@ fn spec(short: &str, is_cypress: bool) -> String {
 
 /// Makes each change on its own, and compares the answer with the row's: the names of exactly the impacted specs, in
 /// alphabetical order, or the kind of run-all.
+///
+/// One model goes forwards to each change and back, and must equal a fresh one at every stop.
 #[track_caller]
 pub fn check(parts: &[&str], rows: &[(Change, &str)]) {
+    let start = Revision::new(files(parts));
+    let mut current = start.clone();
+    compare(rows, |change| {
+        if let Change::File(path) = change {
+            change.applied_to(&start.files);
+            return current.answer_for(path);
+        }
+        let changed = current.updated(change.applied_to(&start.files));
+        let (answer, fresh) = (changed.answer_since(&start), changed.afresh());
+        current = changed.updated(start.files.clone());
+        if let Some(difference) = changed.difference(&fresh).or_else(|| current.difference(&start)) {
+            panic!("{change:?}: the updated model (-) is not the fresh one (+)\n{difference}");
+        }
+        assert_eq!(answer, fresh.answer_since(&start), "{change:?}: a stale answer");
+        answer
+    });
+    wander(&current, parts.concat().len() as u64, RANDOM_STEPS);
+}
+
+/// [`check`] with git and the binary.
+#[track_caller]
+pub fn check_on_disk(parts: &[&str], rows: &[(Change, &str)]) {
     let repo = app(parts);
+    compare(rows, |change| answer(&repo, change));
+}
+
+#[track_caller]
+fn compare(rows: &[(Change, &str)], mut answer: impl FnMut(Change) -> Value) {
     let mut faults = Vec::new();
     for &(change, expected) in rows {
-        let answer = answer(&repo, change);
+        let answer = answer(change);
         let got = verdict(&answer);
         if got != expected {
             faults.push(format!("{change:?}: expected [{expected}], got [{got}] {}", explanation(&answer)));

@@ -1,5 +1,9 @@
-//! A model that is advanced edit by edit answers as one that is built afresh.
+//! A model that is updated edit by edit answers as one that is built afresh.
 
+use super::fixture::Change::{File, Write};
+use super::fixture::{self, NEXT, PLAYWRIGHT, check_on_disk, files, package, verdict};
+use super::memory::Revision;
+use super::wander::wander;
 use crate::support::Repo;
 
 const PARTS: usize = 8;
@@ -52,25 +56,23 @@ fn app(parts: &[Part]) -> Repo {
 
 #[test]
 fn seeded_edits_give_the_whole_map_that_a_fresh_process_does() {
-    for seed in 0..3 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut parts: Vec<_> = (0..PARTS).map(|number| Part { id: number + SCREENS, ..Part::default() }).collect();
-        let repo = app(&parts);
-        for step in 0..25 {
-            let number = random.usize(..PARTS - 1);
-            let part = &mut parts[number];
-            match random.usize(..8) {
-                0 => part.children.clear(),
-                1 => part.id = random.usize(..PARTS),
-                2 => part.link = random.bool().then(|| random.usize(..SCREENS)),
-                3 => part.helpers += 1,
-                _ => part
-                    .children
-                    .extend(Some(random.usize(number + 1..PARTS)).filter(|child| !part.children.contains(child))),
-            }
-            repo.write(&format!("ui/P{number}.tsx"), part.source(number));
-            assert_eq!(repo.json(&["map"]), repo.json(&["map", "--no-daemon"]), "seed {seed}, step {step}");
+    let mut random = fastrand::Rng::with_seed(0);
+    let mut parts: Vec<_> = (0..PARTS).map(|number| Part { id: number + SCREENS, ..Part::default() }).collect();
+    let repo = app(&parts);
+    for step in 0..25 {
+        let number = random.usize(..PARTS - 1);
+        let part = &mut parts[number];
+        match random.usize(..8) {
+            0 => part.children.clear(),
+            1 => part.id = random.usize(..PARTS),
+            2 => part.link = random.bool().then(|| random.usize(..SCREENS)),
+            3 => part.helpers += 1,
+            _ => part
+                .children
+                .extend(Some(random.usize(number + 1..PARTS)).filter(|child| !part.children.contains(child))),
         }
+        repo.write(&format!("ui/P{number}.tsx"), part.source(number));
+        assert_eq!(repo.json(&["map"]), repo.json(&["map", "--no-daemon"]), "step {step}");
     }
 }
 
@@ -86,4 +88,88 @@ fn imports_are_followed_through_symbolic_links() {
     let answer = repo.json(&["query", "--files", "shared/price.ts"]);
     assert_eq!(crate::support::column(&answer["impacted"], "spec"), ["e2e/s0.spec.ts", "e2e/s1.spec.ts"]);
     assert_eq!(answer["run_all"], false);
+}
+
+const TRANSLATED: &str = r#"
+//- locales/en.json
+{ "cart": { "pay": "Pay for the basket" }, "bye": "Sign out now" }
+//- lib/paths.ts
+export const paths = { cart: '/cart', orders: '/api/orders' };
+//- lib/Pay.tsx
+import { paths } from './paths';
+import './pay.css';
+export const Pay = () => <button onClick={() => fetch(paths.orders, { method: 'POST' })}>{t('cart.pay')}</button>;
+//- lib/pay.css
+.pay { color: red; }
+//- app/api/orders/route.ts
+export const POST = () => Response.json({});
+//- app/cart/page.tsx
+import { Pay } from '@/lib/Pay';
+export default function Cart() { return <a href="/login"><Pay /></a>; }
+//- middleware.ts
+export const middleware = () => NextResponse.redirect('/login');
+//- next.config.js
+module.exports = { redirects: () => [{ source: '/basket', destination: '/cart' }] };
+//- e2e/steps.ts
+import { paths } from '../lib/paths';
+export const open = (page) => page.goto(paths.cart);
+//- e2e-impact.toml
+[[rule]]
+sources = ["lib/paths.ts"]
+specs = ["e2e/home.spec.ts"]
+//+ pay
+import { open } from './steps';
+await open(page); await page.getByText('Pay for the basket').click();"#;
+
+#[test]
+fn whole_revisions_equal_fresh_ones_after_random_changes() {
+    let start = Revision::new(files(&[PLAYWRIGHT, NEXT, TRANSLATED]));
+    (0..12).for_each(|seed| wander(&start, seed, 20));
+}
+
+#[test]
+fn the_binary_answers_as_the_library_does() {
+    let parts = [PLAYWRIGHT, NEXT, TRANSLATED];
+    let rows = [(File("lib/Pay.tsx"), "cart pay"), (Write("app/account/page.tsx", "export default 1;"), "account")];
+    fixture::check(&parts, &rows);
+    check_on_disk(&parts, &rows);
+}
+
+/// Commits all writes but the last, with a query after each, and gives the warm daemon's verdict on the last.
+#[track_caller]
+fn warm_verdict(parts: &[&str], writes: &[(&str, &str)]) -> String {
+    let repo = fixture::app(parts);
+    for (path, text) in writes {
+        repo.commit("Save");
+        repo.json(&["query"]);
+        repo.write(path, text);
+    }
+    let answer = repo.json(&["query"]);
+    assert_eq!(answer, repo.json(&["query", "--no-daemon"]));
+    verdict(&answer)
+}
+
+#[test]
+fn a_module_that_is_loaded_for_its_effects_gains_an_import() {
+    let app = "
+//- lib/setup.ts
+console.log(1);
+//- lib/flag.ts
+window.flag = 1; export const flag = () => 1;
+//- app/cart/page.tsx
+import '../../lib/setup'; export default () => <p />;
+//- app/login/page.tsx
+import { flag } from '../../lib/flag'; export default () => <p>{flag()}</p>;";
+    let writes = [
+        ("lib/setup.ts", "import { flag } from './flag'; console.log(1); export const later = () => flag();"),
+        ("lib/flag.ts", "window.flag = 2; export const flag = () => 1;"),
+    ];
+    assert_eq!(warm_verdict(&[PLAYWRIGHT, NEXT, app], &writes), "cart login");
+}
+
+#[test]
+fn an_empty_file_becomes_a_route_by_gaining_an_export() {
+    let writes = [("pages/pay.tsx", ""), ("pages/pay.tsx", "export default () => <p />;")];
+    let app = "//- pages/cart.tsx\nexport default () => <p />;\n//+ cart /cart\n//+ pay /pay";
+    assert_eq!(warm_verdict(&[PLAYWRIGHT, &package(&["next"]), app], &writes), "pay");
 }

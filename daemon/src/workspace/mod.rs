@@ -201,7 +201,7 @@ impl<'a> Workspace<'a> {
             self.memory.files_indexed.store(0, Relaxed);
             self.memory.files_to_index.store(total as u64, Relaxed);
         }
-        let model = models.of(snapshot, is_working_tree, &self.blobs);
+        let model = models.of(snapshot, is_working_tree, &self.blobs, || self.blobs.missed());
         self.memory.files_to_index.store(0, Relaxed);
         model
     }

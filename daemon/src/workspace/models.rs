@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use base::library::Library;
 use base::repo_path::RepoPath;
 use base::snapshot::{Snapshot, differences};
 use model::Model;
 
-use super::blobs::Blobs;
 use crate::languages::LANGUAGES;
 
 /// Beside the working tree's: those of the merge base, HEAD and git's index, and of the branch that was just left.
@@ -35,16 +35,23 @@ impl Models {
         self.all().next().is_none()
     }
 
-    pub fn of(&mut self, snapshot: &Arc<Snapshot>, is_working_tree: bool, blobs: &Blobs) -> Arc<Model> {
+    /// `missed` gives the files that the library has failed to read.
+    pub fn of(
+        &mut self,
+        snapshot: &Arc<Snapshot>,
+        is_working_tree: bool,
+        library: &dyn Library,
+        missed: impl FnOnce() -> Vec<RepoPath>,
+    ) -> Arc<Model> {
         let nearest = self.nearest(snapshot);
         let new = match nearest {
             Some((0, kept)) if kept.missed.is_empty() => Kept { snapshot: snapshot.clone(), ..kept.clone() },
             _ => {
                 let (model, _) = match nearest {
-                    Some((_, kept)) => kept.model.updated(snapshot, &kept.missed, blobs),
-                    None => Model::empty(LANGUAGES).updated(snapshot, &[], blobs),
+                    Some((_, kept)) => kept.model.updated(snapshot, &kept.missed, library),
+                    None => Model::empty(LANGUAGES).updated(snapshot, &[], library),
                 };
-                Kept { snapshot: snapshot.clone(), model: Arc::new(model), missed: blobs.missed() }
+                Kept { snapshot: snapshot.clone(), model: Arc::new(model), missed: missed() }
             }
         };
         let model = new.model.clone();
@@ -85,4 +92,39 @@ impl Models {
 
 fn distance(kept: &Kept, snapshot: &Arc<Snapshot>) -> usize {
     if Arc::ptr_eq(&kept.snapshot, snapshot) { 0 } else { differences(&kept.snapshot, snapshot).len() }
+}
+
+#[cfg(test)]
+mod tests {
+    use base::library::{Extracted, Extractor};
+    use base::snapshot::BlobId;
+
+    use super::*;
+
+    struct Blank;
+
+    impl Library for Blank {
+        fn bytes(&self, _: &RepoPath, _: BlobId) -> Option<Arc<[u8]>> {
+            Some(Arc::default())
+        }
+
+        fn extracted(&self, _: &RepoPath, _: BlobId, extractor: &dyn Extractor) -> Extracted {
+            extractor.extract(b"").0
+        }
+    }
+
+    #[test]
+    fn saves_and_hooks_do_not_evict_the_base() {
+        let mut models = Models::default();
+        let mut model_of = |version: u8, is_working_tree| {
+            let snapshot = [(RepoPath::new("a.ts"), BlobId::Sha1([version; 20]))].into_iter().collect();
+            models.of(&Arc::new(snapshot), is_working_tree, &Blank, Vec::new)
+        };
+        let base = model_of(0, false);
+        for round in 1..10 {
+            model_of(round * 2, true);
+            model_of(round * 2 + 1, false);
+            assert!(Arc::ptr_eq(&base, &model_of(0, false)));
+        }
+    }
 }

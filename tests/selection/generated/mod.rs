@@ -4,18 +4,22 @@ mod shop;
 
 use self::shop::{Router, Shop};
 use super::fixture::Change::{Edit, File};
-use super::fixture::{answer, app, name};
+use super::fixture::{files, name};
+use super::memory::Revision;
+use super::wander::wander;
 use crate::support::column;
 
 const APPS: u64 = 3;
 const CHANGES: usize = 10;
+const RANDOM_STEPS: usize = 15;
 
 fn check(router: Router) {
     let (mut selective, mut needed_in_all) = (0, 0);
     for seed in (0..APPS).map(|number| number * 10 + router as u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let shop = Shop::generate(router, &mut random);
-        let repo = app(&[shop.runner, &shop.fixture]);
+        let start = Revision::new(files(&[shop.runner, &shop.fixture]));
+        wander(&start, seed, RANDOM_STEPS);
         for unit in random.choose_multiple(&shop.units, CHANGES) {
             let edited = format!("{}0", unit.token);
             let (change, needed) = if random.bool() {
@@ -23,7 +27,10 @@ fn check(router: Router) {
             } else {
                 (Edit(&unit.file, &unit.token, &edited), shop.specs_needing(|other| other.token == unit.token))
             };
-            let answer = answer(&repo, change);
+            let answer = match change {
+                File(path) => start.answer_for(path),
+                _ => start.updated(change.applied_to(&start.files)).answer_since(&start),
+            };
             if answer["run_all"] == true {
                 continue;
             }

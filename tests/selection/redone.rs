@@ -1,0 +1,72 @@
+//! What a change does not make the analysis do again.
+
+use super::fixture::Change::{self, Delete, Edit, Write};
+use super::fixture::{NEXT, PLAYWRIGHT, files};
+use super::memory::Revision;
+
+const SHOP: &str = "
+//- lib/Total.tsx
+export const Total = () => <b>{1}</b>;
+//- lib/Name.tsx
+export const Name = () => <b>{1}</b>;
+//- app/cart/page.tsx
+import { Total } from '@/lib/Total';
+export default function Cart() { return <Total />; }
+//- app/account/page.tsx
+import { Name } from '@/lib/Name';
+export default function Account() { return <Name />; }";
+
+fn shop() -> Revision {
+    Revision::new(files(&[PLAYWRIGHT, NEXT, SHOP]))
+}
+
+fn after(revision: &Revision, change: Change) -> Revision {
+    revision.updated(change.applied_to(&revision.files))
+}
+
+/// Each table with the most rows that the change may compute in it.
+#[track_caller]
+fn check(change: Change, limits: &[(&str, usize)]) {
+    let (cold, warm) = (shop(), after(&shop(), change));
+    for &(table, most) in limits {
+        let [built, redone] = [&cold, &warm].map(|revision| revision.work.on(table).expect("a table's name"));
+        assert!(built > most, "{table} is too small to show anything");
+        assert!(redone <= most, "{change:?} computed {redone} rows of {table}");
+    }
+}
+
+#[test]
+fn an_edit_to_a_body_stops_at_its_own_file() {
+    let limits =
+        [("facts", 1), ("targets", 1), ("links", 1), ("plans", 0), ("standings", 0), ("traces", 0), ("walks", 0)];
+    check(Edit("lib/Total.tsx", "{1}", "{2}"), &limits);
+}
+
+#[test]
+fn a_helper_above_a_component_or_a_syntax_error_relinks_only_its_importers() {
+    let limits = [("facts", 1), ("targets", 1), ("links", 2), ("plans", 0), ("traces", 0), ("walks", 1)];
+    check(Write("lib/Total.tsx", "const one = () => 1;\nexport const Total = () => <b>{one()}</b>;"), &limits);
+    check(Edit("lib/Total.tsx", "{1}", "{one(}"), &limits);
+}
+
+#[test]
+fn a_new_or_deleted_file_keeps_the_other_files_rows() {
+    check(Write("lib/Tax.tsx", "export const Tax = 1;"), &[("facts", 1), ("links", 1), ("traces", 0), ("walks", 0)]);
+    check(Delete("lib/Name.tsx"), &[("facts", 1), ("links", 1), ("traces", 0), ("walks", 1)]);
+}
+
+#[test]
+fn an_edit_to_a_spec_interprets_and_walks_no_other() {
+    check(Edit("e2e/cart.spec.ts", "/cart", "/login"), &[("facts", 1), ("links", 1), ("traces", 1), ("walks", 1)]);
+}
+
+#[test]
+fn a_save_does_not_trace_the_rest_of_the_branch_again() {
+    let base = shop();
+    let branch = after(&base, Edit("lib/Name.tsx", "{1}", "{2}"));
+    assert!(!branch.remembers(&base, "lib/Name.tsx"));
+    branch.answer_since(&base);
+    assert!(after(&branch, Edit("lib/Total.tsx", "{1}", "{2}")).remembers(&base, "lib/Name.tsx"));
+    let new_user = Write("lib/Total.tsx", "import { Name } from './Name';\nexport const Total = () => <Name />;");
+    assert!(!after(&branch, new_user).remembers(&base, "lib/Name.tsx"));
+}
