@@ -54,6 +54,8 @@ term!(Signal {
     Requirement = "requirement",
     /// A reference that could not be resolved may mean the changed code. `at` is its place, and `value` the reason.
     Doubt = "doubt",
+    /// The spec reaches code that imports a changed package. `value` is the chain from that package to the import.
+    Dependency = "dependency",
 });
 
 /// One way in which a changed file reaches a spec.

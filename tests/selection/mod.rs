@@ -2,6 +2,7 @@
 
 mod backends;
 mod contents;
+mod dependencies;
 mod discovery;
 mod file_routers;
 pub mod fixture;

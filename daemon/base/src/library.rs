@@ -5,17 +5,25 @@ use std::sync::Arc;
 
 use bincode::{Decode, Encode};
 
-use crate::repo_path::RepoPath;
+use crate::repo_path::{RepoPath, file_name};
 use crate::snapshot::BlobId;
 
 /// A larger source file is not parsed, and runs everything when it changes.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
+/// A lockfile is read in linear time, and may be this large.
+const MAX_LOCKFILE_BYTES: u64 = 64 << 20;
+
+/// How large a file may be and still be read.
+pub fn max_bytes(path: &str) -> u64 {
+    let mut words = file_name(path).split(['.', '-']);
+    if words.any(|word| matches!(word, "lock" | "shrinkwrap" | "sum")) { MAX_LOCKFILE_BYTES } else { MAX_FILE_BYTES }
+}
 
 pub type Extracted = Arc<dyn Any + Send + Sync>;
 
 /// Called from many threads at once. `path` only says where the bytes may be found on disk.
 pub trait Library: Sync {
-    /// None where the content cannot be had, or is larger than [`MAX_FILE_BYTES`].
+    /// None where the content cannot be had, or is larger than [`max_bytes`].
     fn bytes(&self, path: &RepoPath, blob: BlobId) -> Option<Arc<[u8]>>;
 
     /// What the extractor makes of the blob, cached. [`Recipe::of`] gives it its type.

@@ -8,8 +8,9 @@ use base::library::{Library, Recipe};
 use base::repo_path::RepoPath;
 use base::snapshot::BlobId;
 
+use crate::dependencies::Ecosystem;
 use crate::program::{Bound, Served};
-use crate::{Facts, FileId, Form, Framework, Nature, Package, Plan, Project, Setup, Trace};
+use crate::{Facts, FileId, Form, Framework, Name, Nature, Package, Plan, Project, Setup, Trace};
 
 /// A translation catalogue's text, by key.
 pub type Messages = BTreeMap<String, String>;
@@ -32,6 +33,11 @@ pub trait Language: Sync {
 
     /// The keys of a [`crate::Kind::MANIFEST`] that differ and can affect a run. None where they cannot be compared.
     fn changed_keys(&self, _path: &str, _old: &str, _new: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// How its dependencies are installed.
+    fn ecosystem(&self) -> Option<&'static dyn Ecosystem> {
         None
     }
 
@@ -108,8 +114,8 @@ pub struct Syntax {
 pub enum Target {
     /// Several, where the specifier could only be guessed at.
     Files(Vec<FileId>),
-    /// A dependency or a module of the platform.
-    External,
+    /// A dependency, by the name that its lockfile and manifests give it, or a module of the platform.
+    External(Name),
     Missing,
 }
 
@@ -128,6 +134,10 @@ pub struct Languages(pub &'static [&'static dyn Language]);
 impl Target {
     pub fn files(&self) -> &[FileId] {
         if let Self::Files(files) = self { files } else { &[] }
+    }
+
+    pub fn dependency(&self) -> Option<&str> {
+        if let Self::External(name) = self { Some(name) } else { None }
     }
 }
 

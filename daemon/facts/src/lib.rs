@@ -1,6 +1,7 @@
 //! What is known of files in any language, and the two traits through which a language and its frameworks say it.
 
 mod conventions;
+pub mod dependencies;
 mod facts;
 mod language;
 pub mod nature;

@@ -2,6 +2,7 @@
 //! interpreter that reads runners' configs and specs.
 
 mod aliases;
+mod dependencies;
 mod eval;
 mod extract;
 mod frameworks;
@@ -9,8 +10,10 @@ mod manifest;
 mod names;
 mod resolve;
 mod runners;
+mod yaml;
 
 use base::library::Library;
+use facts::dependencies::Ecosystem;
 use facts::{Alias, FileId, Framework, Language, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace};
 
 pub use self::extract::{Grammar, MAX_NESTING, STACK_BYTES, is_test_id, page_facts, parse};
@@ -33,6 +36,10 @@ impl Language for JavaScript {
 
     fn changed_keys(&self, path: &str, old: &str, new: &str) -> Option<Vec<String>> {
         manifest::meaningful_changes(path, old, new)
+    }
+
+    fn ecosystem(&self) -> Option<&'static dyn Ecosystem> {
+        Some(&dependencies::Npm)
     }
 
     fn resolver(&self, configs: &[(FileId, String)]) -> Option<Box<dyn Resolver>> {

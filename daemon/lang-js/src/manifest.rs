@@ -1,15 +1,36 @@
-//! package.json: what it declares, and what differs between two versions of it.
+//! package.json and pnpm-workspace.yaml: what they declare, and what differs between two versions.
 
 use std::collections::BTreeSet;
 
 use base::repo_path::file_name;
 use facts::Package;
+use facts::dependencies::Requirement;
 use facts::packages::{STARTING_SCRIPTS, runs_script};
 use serde_json::Value;
 
-use crate::names::{MANIFEST, is_app_marker};
+use crate::dependencies::without_version;
+use crate::names::{MANIFEST, WORKSPACE_MANIFEST, is_app_marker};
+use crate::yaml;
 
 const DEPENDENCY_KEYS: &[&str] = &["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+/// Keys that name packages wherever those are installed: to replace, to patch or to build them.
+const OVERRIDE_KEYS: &[&str] = &[
+    "overrides",
+    "resolutions",
+    "catalog",
+    "patchedDependencies",
+    "packageExtensions",
+    "trustedDependencies",
+    "onlyBuiltDependencies",
+    "ignoredBuiltDependencies",
+    "neverBuiltDependencies",
+    "allowBuilds",
+    "allowScripts",
+    "dependenciesMeta",
+    "peerDependenciesMeta",
+];
+/// Keys that hold more of a manifest's keys.
+const SECTIONS: &[&str] = &["pnpm", "workspaces"];
 const DOCS_GENERATORS: &[&str] = &["vitepress", "vuepress", "@docusaurus/core", "nextra", "mintlify", "gatsby"];
 /// Dependencies that make a package an app of its own, though none of its screens is understood.
 const OTHER_APPS: &[&str] = &["expo", "react-native"];
@@ -38,6 +59,11 @@ const INERT_KEYS: &[&str] = &[
     "nyc",
     "husky",
     "simple-git-hooks",
+    "auditConfig",
+    "allowedDeprecatedVersions",
+    "peerDependencyRules",
+    "minimumReleaseAge",
+    "minimumReleaseAgeExclude",
 ];
 const TOOL_SCRIPTS: &[&str] = &[
     "lint",
@@ -70,21 +96,23 @@ pub fn package(path: &str, text: &dyn Fn() -> Option<String>) -> Option<Package>
             .collect(),
         is_app: uses_any(OTHER_APPS) || uses_any(DOCS_GENERATORS),
         publishes_docs: uses_any(DOCS_GENERATORS),
+        development: entries("devDependencies")
+            .filter(|(name, _)| manifest["dependencies"][name].is_null())
+            .map(|(name, _)| name.clone())
+            .collect(),
         dependencies,
     };
     // A manifest that only sets `type` starts no package.
     (package != Package::default()).then_some(package)
 }
 
-/// The changed keys that can affect a run, such as `dependencies` or `scripts.build`.
+/// The changed keys that can affect a run and name no dependency, such as `exports` or `scripts.build`.
 pub fn meaningful_changes(path: &str, old: &str, new: &str) -> Option<Vec<String>> {
-    if file_name(path) != MANIFEST {
-        return None;
-    }
-    let (old, new): (&Value, &Value) = (&serde_json::from_str(old).ok()?, &serde_json::from_str(new).ok()?);
+    let (old, new) = (&read(path, old)?, &read(path, new)?);
     let mut keys = Vec::new();
     for key in changed_keys(old, new) {
         match key {
+            _ if DEPENDENCY_KEYS.contains(&key) || OVERRIDE_KEYS.contains(&key) || key == "catalogs" => {}
             "scripts" => keys.extend(
                 changed_keys(&old[key], &new[key])
                     .into_iter()
@@ -98,6 +126,58 @@ pub fn meaningful_changes(path: &str, old: &str, new: &str) -> Option<Vec<String
         }
     }
     Some(keys)
+}
+
+pub fn changed_requirements(path: &str, old: &str, new: &str) -> Vec<Requirement> {
+    let (Some(old), Some(new)) = (read(path, old), read(path, new)) else { return Vec::new() };
+    let direct = DEPENDENCY_KEYS.iter().flat_map(|key| changed_keys(&old[key], &new[key]));
+    let mut found: BTreeSet<_> = direct.map(|name| Requirement::Direct(name.to_owned())).collect();
+    let (old_catalogs, new_catalogs) = (&old["catalogs"], &new["catalogs"]);
+    let catalogs =
+        changed_keys(old_catalogs, new_catalogs).into_iter().map(|key| (&old_catalogs[key], &new_catalogs[key]));
+    for (old, new) in OVERRIDE_KEYS.iter().map(|key| (&old[key], &new[key])).chain(catalogs) {
+        let [before, after] =
+            [old, new].map(|list| BTreeSet::from_iter(list.as_array().into_iter().flatten().filter_map(Value::as_str)));
+        let selectors = changed_keys(old, new).into_iter().chain(before.symmetric_difference(&after).copied());
+        found.extend(selectors.flat_map(selected).map(|name| Requirement::Anywhere(name.to_owned())));
+    }
+    found.into_iter().collect()
+}
+
+/// The packages in `parent>name@<2`, `**/@scope/name` and the like.
+fn selected(selector: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for mut rest in selector.split('>') {
+        while !rest.is_empty() {
+            let end = rest.match_indices('/').nth(usize::from(rest.starts_with('@'))).map_or(rest.len(), |(at, _)| at);
+            names.push(without_version(&rest[..end]));
+            rest = rest[end..].trim_start_matches('/');
+        }
+    }
+    names
+}
+
+/// With the keys of its sections at the top.
+fn read(path: &str, text: &str) -> Option<Value> {
+    let mut manifest = match file_name(path) {
+        MANIFEST => serde_json::from_str(text).ok()?,
+        WORKSPACE_MANIFEST => yaml::documents(text).ok()?.pop()?,
+        _ => return None,
+    };
+    let fields = manifest.as_object_mut()?;
+    for section in SECTIONS {
+        let inner = fields.get_mut(*section).and_then(Value::as_object_mut).map(std::mem::take);
+        if inner.is_some() {
+            fields.remove(*section);
+        }
+        for (key, value) in inner.into_iter().flatten() {
+            match (fields.get_mut(&key), value) {
+                (Some(Value::Object(outer)), Value::Object(more)) => outer.extend(more),
+                (_, value) => drop(fields.insert(key, value)),
+            }
+        }
+    }
+    Some(manifest)
 }
 
 fn changed_keys<'a>(old: &'a Value, new: &'a Value) -> BTreeSet<&'a str> {

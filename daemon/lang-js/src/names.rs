@@ -8,6 +8,7 @@ use crate::extract::Grammar;
 use crate::runners::config_of;
 
 pub const MANIFEST: &str = "package.json";
+pub const WORKSPACE_MANIFEST: &str = "pnpm-workspace.yaml";
 const LOCKFILES: &[&str] =
     &["package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"];
 /// Files that make their folder an app even without a package.json, as in an Nx workspace.
@@ -82,7 +83,7 @@ const RESOLVER_CONFIG_WORDS: &[&str] = &["tsconfig", "jsconfig", "typescript-con
 pub fn presume(path: &str) -> Nature {
     let mut kinds = Kind::empty();
     kinds.set(Kind::LOCKFILE, LOCKFILES.contains(&file_name(path)));
-    kinds.set(Kind::MANIFEST, file_name(path) == MANIFEST);
+    kinds.set(Kind::MANIFEST, matches!(file_name(path), MANIFEST | WORKSPACE_MANIFEST));
     kinds.set(Kind::BUILD_CONFIG, is_named(path, BUILD_CONFIGS));
     kinds.set(Kind::BUILD_CONFIG_AT_TOP, is_named(path, TOP_BUILD_CONFIGS));
     if !is_installed(path) {

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use base::library::{Extracted, Extractor, Library, MAX_FILE_BYTES};
+use base::library::{Extracted, Extractor, Library, max_bytes};
 use base::lock;
 use base::repo_path::{RepoPath, on_disk};
 use base::snapshot::BlobId;
@@ -39,9 +39,8 @@ impl<'a> Blobs<'a> {
     }
 
     fn content(&self, path: &RepoPath, blob: BlobId) -> Result<Vec<u8>, Unavailable> {
-        let found = self.find(path, blob).and_then(|content| match content.len() as u64 {
-            0..=MAX_FILE_BYTES => Ok(content),
-            _ => Err(Unavailable::TooLarge),
+        let found = self.find(path, blob).and_then(|content| {
+            if content.len() as u64 <= max_bytes(path) { Ok(content) } else { Err(Unavailable::TooLarge) }
         });
         // A submodule has no content, now or later.
         if found == Err(Unavailable::Missing) && !on_disk(&self.memory.location.root, path).is_dir() {
@@ -62,7 +61,7 @@ impl<'a> Blobs<'a> {
             Some(link) if link.is_symlink() => {
                 fs::read_link(&file).ok().map(|to| to.into_os_string().into_encoded_bytes())
             }
-            Some(plain) if plain.is_file() && plain.len() <= MAX_FILE_BYTES => fs::read(&file).ok(),
+            Some(plain) if plain.is_file() && plain.len() <= max_bytes(path) => fs::read(&file).ok(),
             _ => None,
         };
         let on_disk = match on_disk {
@@ -70,7 +69,7 @@ impl<'a> Blobs<'a> {
             other => other,
         };
         if let Some(git) = git {
-            if git.blob_size(blob).is_some_and(|size| size > MAX_FILE_BYTES) {
+            if git.blob_size(blob).is_some_and(|size| size > max_bytes(path)) {
                 return Err(Unavailable::TooLarge);
             }
             let cleaned = || git.cleaned(path, &on_disk?[..], None).ok().filter(is_the_blob);
@@ -78,7 +77,7 @@ impl<'a> Blobs<'a> {
                 return Ok(content);
             }
         }
-        let is_huge = metadata.is_some_and(|metadata| metadata.len() > MAX_FILE_BYTES);
+        let is_huge = metadata.is_some_and(|metadata| metadata.len() > max_bytes(path));
         Err(if is_huge { Unavailable::TooLarge } else { Unavailable::Missing })
     }
 }

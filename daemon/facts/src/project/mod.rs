@@ -1,6 +1,7 @@
 //! The files of a snapshot with their facts, packages and resolved imports. Knows no route and no change.
 
 mod exports;
+mod imports;
 pub mod packages;
 mod update;
 pub mod values;
@@ -61,6 +62,7 @@ pub struct Project {
     aliases_by_config: Table<FileId, Vec<Alias>>,
     aliases: Index<(), Alias>,
     targets: Table<FileId, Vec<Target>>,
+    importers: ByName<FileId>,
     /// Stands in for `aliases` and `targets` while build configs are read to learn them.
     unaliased: Option<Unaliased>,
 }

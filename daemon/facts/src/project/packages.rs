@@ -24,6 +24,8 @@ base::interned!(PackageFolder);
 pub struct Package {
     pub name: String,
     pub dependencies: BTreeSet<String>,
+    /// Those of its dependencies that it needs only to be developed.
+    pub development: BTreeSet<String>,
     pub scripts: BTreeMap<String, String>,
     /// Whether it is an app of its own, though none of its screens may be understood.
     pub is_app: bool,
@@ -108,6 +110,7 @@ impl Package {
             self.name = other.name;
         }
         self.dependencies.append(&mut other.dependencies);
+        self.development.append(&mut other.development);
         self.scripts.append(&mut other.scripts);
         self.is_app |= other.is_app;
         self.publishes_docs |= other.publishes_docs;

@@ -1,5 +1,6 @@
 //! The phases from a snapshot's files to their resolved imports.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use base::library::Library;
@@ -9,7 +10,7 @@ use base::tables::{Bucket, Notes, Update, named};
 
 use super::packages::{self, Places};
 use super::{Node, Project, Resolvers, Source, Unaliased};
-use crate::{Alias, FileId, Kind, Languages, Outline, Profile};
+use crate::{Alias, FileId, Kind, Languages, Outline, Profile, Target};
 
 impl Project {
     pub fn empty(languages: Languages) -> Self {
@@ -85,6 +86,10 @@ impl Project {
             aliases.iter().map(|alias| ((), alias.clone())).collect()
         });
         self.targets = update.derive("targets", &self.targets, &self.natures, |file| self.resolve_all(file));
+        self.importers = update.invert("importers", &self.importers, &self.targets, |file, targets| {
+            let names: BTreeSet<_> = targets.iter().filter_map(Target::dependency).collect();
+            names.into_iter().map(|name| named(name, file)).collect()
+        });
     }
 
     /// Git keeps a link as the path of its target.

@@ -1,5 +1,6 @@
 //! What differs between the old and the new contents. Knows no spec.
 
 pub(crate) mod decls;
+pub(crate) mod locks;
 
 pub use base::change::ChangedFile;

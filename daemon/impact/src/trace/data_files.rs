@@ -9,7 +9,7 @@ use model::Model;
 use model::graph::Standing;
 
 use super::file::{Traced, Tracing};
-use super::{Edge, Lead, causes, translations};
+use super::{Edge, Lead, causes, dependencies, translations};
 
 const RUNNER_COMMANDS: &[&str] = &["playwright test", "cypress run", "cypress-io/github-action"];
 
@@ -22,17 +22,22 @@ pub fn runs_the_suite(model: &Model, library: &dyn Library, file: FileId) -> boo
 /// False where the file is just a file, to be traced through whatever names it.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
     let (project, library) = (&model.project, tracing.sides.library);
-    let (nature, package, languages) = (project.nature(file), project.package_of(file), project.languages);
+    let (nature, languages) = (project.nature(file), project.languages);
     let old_blob = if is_edit { tracing.changed.old } else { None };
     let new = || project.text(file, library);
     let old = || Some(decode(&library.bytes(&file, old_blob?)?));
     let both = || Some((old()?, new()?));
     if nature.is(Kind::LOCKFILE) {
-        tracing.global(model, Some(package), "it is a lockfile: any dependency may have changed");
+        dependencies::trace_lockfile(tracing, model, file, is_edit)?;
+    } else if dependencies::trace_patch(tracing, model, file)? {
+        return Ok(true);
     } else if nature.is(Kind::MANIFEST) {
         let keys = both()
             .and_then(|(old, new)| languages.iter().find_map(|language| language.changed_keys(&file, &old, &new)));
         trace_manifest(tracing, model, file, keys);
+        if let Some((old, new)) = both() {
+            dependencies::trace_requirements(tracing, model, file, &old, &new)?;
+        }
     } else if runs_the_suite(model, library, file) {
         tracing.global(model, None, "it is the CI workflow that runs the suite");
     } else if let Some(owner) = snapshot_owner(model, &file) {

@@ -4,6 +4,7 @@ mod causes;
 mod climb;
 pub mod coverage;
 mod data_files;
+mod dependencies;
 mod file;
 mod specs;
 mod translations;

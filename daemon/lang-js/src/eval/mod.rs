@@ -299,12 +299,12 @@ impl<'a> Interpreter<'a> {
         match target {
             Target::Files(files) => Value::any(files.iter().map(|&file| self.import(file, name)).collect()),
             Target::Missing => Value::Unknown,
-            Target::External if name == DEFAULT && specifier == "@playwright/test" => Value::External("test".into()),
-            Target::External if name == DEFAULT || name == NAMESPACE => {
+            Target::External(_) if name == DEFAULT && specifier == "@playwright/test" => Value::External("test".into()),
+            Target::External(_) if name == DEFAULT || name == NAMESPACE => {
                 Value::External(specifier.trim_start_matches("node:").into())
             }
-            Target::External if specifier.ends_with("path") => Value::External(format!("path.{name}").into()),
-            Target::External => Value::External(name.into()),
+            Target::External(_) if specifier.ends_with("path") => Value::External(format!("path.{name}").into()),
+            Target::External(_) => Value::External(name.into()),
         }
     }
 

@@ -55,7 +55,7 @@ impl Resolver for Modules {
     fn resolve(&self, project: &Project, from: FileId, written: &str) -> Target {
         let specifier = written.rsplit('!').next().unwrap_or(written).split('?').next().unwrap_or(written);
         if PROVIDED_MODULES.iter().any(|prefix| specifier.starts_with(prefix)) {
-            return Target::External;
+            return Target::External(specifier.into());
         }
         self.search(project, from).resolve(specifier)
     }
@@ -76,7 +76,7 @@ impl Search<'_> {
         } else {
             found.extend(self.configured(specifier));
             if found.is_empty() && BUILTINS.binary_search(&specifier).is_ok() {
-                return Target::External;
+                return Target::External(package_name(specifier).0.into());
             }
         }
         if found.is_empty() {
@@ -89,13 +89,13 @@ impl Search<'_> {
 
     /// As a package of the workspace, as a dependency, or by a guess.
     fn resolve_by_name(&self, specifier: &str) -> Target {
-        let (project, (name, subpath)) = (self.project, package_name(specifier));
+        let (project, (name, subpath)) = (self.project, package_name(self.unprefixed(specifier)));
         let workspace_package = project.package_named(name);
         if let Some(file) = workspace_package.and_then(|package| self.in_workspace(package, specifier, subpath)) {
             return Target::Files(vec![file]);
         }
         if specifier.contains(':') || workspace_package.is_none() && project.is_dependency(name) {
-            return Target::External;
+            return Target::External(name.into());
         }
         let mut guesses = self.guess(specifier);
         guesses.sort_unstable();
@@ -104,9 +104,16 @@ impl Search<'_> {
             && !specifier.starts_with("@/");
         match guesses.is_empty() {
             false => Target::Files(guesses),
-            true if is_package_like && workspace_package.is_none() => Target::External,
+            true if is_package_like && workspace_package.is_none() => Target::External(name.into()),
             true => Target::Missing,
         }
+    }
+
+    /// Stylesheets write `~pkg` and `pkg:pkg`, and pages go through `node_modules`.
+    fn unprefixed<'s>(&self, specifier: &'s str) -> &'s str {
+        let installed = specifier.rsplit("node_modules/").next().unwrap_or(specifier);
+        let bare = installed.trim_start_matches('~').trim_start_matches("pkg:").trim_start_matches("npm:");
+        if self.project.is_dependency(package_name(bare).0) { bare } else { specifier }
     }
 
     fn expand(&self, path: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::fs::Metadata;
 use std::path::Path;
 use std::{fs, io};
 
-use base::library::MAX_FILE_BYTES;
+use base::library::max_bytes;
 use base::snapshot::BlobId;
 
 use super::Stamp;
@@ -27,7 +27,8 @@ pub fn of_file(
 ) -> Option<BlobId> {
     let stand_in = || blob_id(git, format!("{path} {:?}", Stamp::of(metadata)).as_bytes());
     // A huge file is never parsed, so it is read only if it may still be what git has.
-    if metadata.len() > MAX_FILE_BYTES && staged.is_none_or(|entry| ![0, metadata.len() as u32].contains(&entry.size)) {
+    if metadata.len() > max_bytes(path) && staged.is_none_or(|entry| ![0, metadata.len() as u32].contains(&entry.size))
+    {
         return Some(stand_in());
     }
     match read_and_hash(git, path, file, metadata, staged.map(|entry| entry.blob)) {

@@ -1,0 +1,42 @@
+//! Who imports what, by name.
+
+use super::packages::PackageId;
+use super::{Node, Project};
+use crate::{Binding, Decl, FileId, Role, Target, Use};
+
+impl Project {
+    /// The files that import a dependency, in any language.
+    pub fn importers<'a>(&'a self, dependency: &'a str) -> impl Iterator<Item = FileId> {
+        self.importers.named(dependency)
+    }
+
+    /// The packages that declare a dependency.
+    pub fn dependants<'a>(&'a self, dependency: &'a str) -> impl Iterator<Item = PackageId> {
+        self.dependants.named(dependency)
+    }
+
+    /// The declarations of a file that use the wanted imports. Where none is seen to, the module itself does.
+    pub fn users_of(&self, file: FileId, is_wanted: &dyn Fn(&Target) -> bool) -> Vec<Node> {
+        let wanted: Vec<_> = self.targets(file).iter().map(is_wanted).collect();
+        if !wanted.contains(&true) {
+            return Vec::new();
+        }
+        let facts = self.facts(file);
+        let specifier_of = |used: &Use| match used {
+            Use::Import(specifier, _) | Use::Effect(specifier) | Use::Resource(specifier) => Some(*specifier),
+            Use::Name(dotted) | Use::Registered(dotted) => match facts.binding(dotted.split('.').next()?)? {
+                Binding::Import { specifier, .. } => Some(*specifier),
+                Binding::Local(_) => None,
+            },
+            _ => None,
+        };
+        let uses_it = |decl: &Decl| decl.uses.iter().filter_map(specifier_of).any(|at| wanted[at as usize]);
+        let mut users: Vec<_> =
+            facts.numbered().filter(|(_, decl)| uses_it(decl)).map(|(decl, _)| Node { file, decl }).collect();
+        let passes_it_on = |decl: &Decl| matches!(decl.role, Role::Star(specifier) if wanted[specifier as usize]);
+        if users.is_empty() || facts.decls.iter().any(passes_it_on) {
+            users.push(Node::module(file));
+        }
+        users
+    }
+}

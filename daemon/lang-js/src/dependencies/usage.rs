@@ -1,0 +1,70 @@
+//! What a package's name says of how it is used. Conventions are rows, in which a `*` stands for any text.
+
+use base::pattern::fits_around;
+use facts::dependencies::Usage;
+
+const TYPES: &str =
+    "@types/* @tsconfig/* @total-typescript/* undici-types csstype type-fest ts-essentials utility-types
+    @cloudflare/workers-types bun-types schema-dts";
+/// They go before [`PLATFORMS`], whose scopes hold some of them.
+const TOOLS: &str = "*eslint* *prettier* *stylelint* @biomejs/* oxlint* oxfmt @oxlint/* standard xo tslint* globals
+    markdownlint* remark-cli cspell @cspell/* knip depcheck madge dependency-cruiser sherif syncpack @manypkg/* publint
+    @arethetypeswrong/* npm-check* ts-prune ts-unused-exports license-checker* audit-ci better-npm-audit snyk shellcheck
+    vue-tsc svelte-check @astrojs/check @typescript/native-preview tsd typedoc* jsdoc size-limit @size-limit/*
+    vitest vitest-* @vitest/* jest jest-* *-jest @jest/* @swc/jest mocha chai chai-* sinon sinon-* ava uvu tap jasmine*
+    karma karma-* nyc c8 jsdom happy-dom @testing-library/* @vue/test-utils react-test-renderer enzyme* supertest nock
+    @stryker-mutator/* @pact-foundation/* storybook storybook-* @storybook/* @chromatic-com/storybook chromatic
+    husky lefthook lint-staged simple-git-hooks pretty-quick @commitlint/* commitlint commitizen cz-* @changesets/*
+    semantic-release* @semantic-release/* release-it @release-it/* standard-version conventional-changelog* bumpp
+    all-contributors-cli plop hygen @lhci/cli";
+/// Frameworks, runners, compilers and bundlers, with the plugins that those load by themselves.
+const PLATFORMS: &str = "next @next/* react react-dom react-scripts preact solid-js vue nuxt @nuxt/* @nuxtjs/* @vue/cli*
+    @vue/compiler-* svelte @sveltejs/* astro @astrojs/* gatsby gatsby-* @angular/* @angular-devkit/* zone.js tslib
+    react-router react-router-dom @react-router/* @remix-run/* vue-router @tanstack/*-router @tanstack/*-start
+    express fastify koa hono @nestjs/core @nestjs/common @nestjs/cli @nestjs/platform-*
+    @playwright/* playwright playwright-core playwright-bdd cypress
+    typescript vite rolldown rolldown-vite @vitejs/* vite-plugin-* unplugin-* webpack webpack-* *-webpack-plugin *-loader
+    @rspack/* @rsbuild/* rollup @rollup/* rollup-plugin-* esbuild esbuild-* parcel @parcel/* tsup tsdown @swc/core
+    @babel/* babel-* core-js terser turbo nx @nx/* browserslist caniuse-lite
+    tailwindcss @tailwindcss/* postcss postcss-* autoprefixer cssnano lightningcss sass sass-embedded less stylus unocss";
+/// The programs whose names are not their package's.
+const PROGRAMS: &[(&str, &str)] = &[
+    ("npm-run-all*", "npm-run-all run-s run-p"),
+    ("start-server-and-test", "start-test server-test"),
+    ("@biomejs/biome", "biome"),
+    ("@typescript/native-preview", "tsgo"),
+    ("@storybook/*", "storybook"),
+    ("storybook-*", "storybook"),
+    ("@astrojs/check", "check"),
+];
+
+pub fn of(name: &str) -> Usage {
+    if is_types(name) {
+        Usage::Types
+    } else if is_among(TOOLS, name) {
+        Usage::Tool
+    } else if is_among(PLATFORMS, name) {
+        Usage::Platform
+    } else {
+        Usage::Library
+    }
+}
+
+pub fn is_types(name: &str) -> bool {
+    is_among(TYPES, name)
+}
+
+pub fn programs(name: &str) -> Vec<String> {
+    let own = match name.strip_prefix('@').and_then(|scoped| scoped.split_once('/')) {
+        Some((scope, "cli")) => scope,
+        Some((_, bare)) if bare.ends_with("-cli") => bare,
+        _ => name,
+    };
+    let rows = PROGRAMS.iter().filter(|(package, _)| fits_around('*', package, name));
+    let others = rows.flat_map(|(_, programs)| programs.split(' '));
+    [name, own, own.trim_end_matches("-cli")].into_iter().chain(others).map(str::to_owned).collect()
+}
+
+fn is_among(rows: &str, name: &str) -> bool {
+    rows.split_ascii_whitespace().any(|row| fits_around('*', row, name))
+}

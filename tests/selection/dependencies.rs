@@ -1,0 +1,230 @@
+//! Lockfiles, manifests and patches are compared by package, and a package is followed to the code that imports it.
+
+use super::fixture::Change::{Edit, File, Write};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, answer, app, check, verdict};
+
+/// The cart imports `money`, which needs `decimal`. `next` needs `styled`, and both it and `eslint` the types.
+const APP: &str = r#"//- package.json
+{ "name": "shop", "scripts": { "build": "icon-maker && next build", "lint": "eslint .", "graph": "grapher src" },
+  "dependencies": { "next": "15", "money": "^1.0.0", "pg": "^8.0.0" },
+  "devDependencies": { "eslint": "^9.0.0", "icon-maker": "^4.0.0", "grapher": "^5.0.0", "fakes": "^6.0.0", "seeds": "^7.0.0" } }
+//- app/cart/page.tsx
+import { Price } from '@/lib/parts';
+export default function Cart() { return <Price />; }
+//- app/login/page.tsx
+import { Field } from '@/lib/parts';
+export default function Login() { return <Field />; }
+//- lib/parts.tsx
+import { format } from 'money/format';
+export const Price = () => <b>{format(1)}</b>;
+export const Field = () => <input />;
+//- lib/parts.test.ts
+import { fake } from 'fakes';
+//+ account /account
+import { seed } from 'seeds';
+await seed();"#;
+
+/// Each with a version that no other has, and what it needs. Those that the manifest asks for come first.
+const PACKAGES: &[(&str, &str, &[&str])] = &[
+    ("next", "15.0.0", &["styled", "@types/node"]),
+    ("money", "1.0.1", &["decimal"]),
+    ("pg", "8.0.1", &[]),
+    ("eslint", "9.0.1", &["chalk", "@types/node"]),
+    ("icon-maker", "4.0.1", &[]),
+    ("grapher", "5.0.1", &[]),
+    ("fakes", "6.0.1", &[]),
+    ("seeds", "7.0.1", &[]),
+    ("decimal", "10.0.2", &["money"]),
+    ("styled", "11.0.2", &[]),
+    ("chalk", "12.0.2", &[]),
+    ("@types/node", "22.0.2", &[]),
+];
+const DIRECT: usize = 8;
+
+fn version(name: &str) -> &'static str {
+    PACKAGES.iter().find(|package| package.0 == name).unwrap().1
+}
+
+fn direct() -> Vec<&'static str> {
+    PACKAGES[..DIRECT].iter().map(|package| package.0).collect()
+}
+
+fn lines(names: &[&str], line: impl Fn(&str, &str) -> String) -> String {
+    names.iter().map(|name| line(name, version(name))).collect()
+}
+
+fn each(entry: impl Fn(&str, &str, &[&str]) -> String) -> String {
+    PACKAGES.iter().map(|(name, version, needs)| entry(name, version, needs)).collect()
+}
+
+fn ranges(names: &[&str]) -> String {
+    format!("{{ {} }}", lines(names, |name, _| format!(r#""{name}": "*", "#)).trim_end_matches([',', ' ']))
+}
+
+fn section(title: &str, body: String) -> String {
+    if body.is_empty() { body } else { format!("{title}:\n{body}") }
+}
+
+fn npm() -> String {
+    let packages = each(|name, version, needs| {
+        format!(",\n\"node_modules/{name}\": {{ \"version\": \"{version}\", \"dependencies\": {} }}", ranges(needs))
+    });
+    format!(
+        r#"{{ "lockfileVersion": 3, "packages": {{ "": {{ "dependencies": {} }}{packages} }} }}"#,
+        ranges(&direct())
+    )
+}
+
+fn bun() -> String {
+    let packages = each(|name, version, needs| {
+        format!(
+            "\"{name}\": [\"{name}@{version}\", \"\", {{ \"dependencies\": {} }}, \"sha512-a//b\"],\n",
+            ranges(needs)
+        )
+    });
+    format!(
+        r#"{{ "workspaces": {{ "": {{ "dependencies": {}, }}, }}, "packages": {{ {packages} }}, }}"#,
+        ranges(&direct())
+    )
+}
+
+fn pnpm(format: u8) -> String {
+    let asked = lines(&direct(), |name, version| format!("      {name}:\n        version: {version}\n"));
+    let packages = each(|name, version, needs| {
+        let needs = section("    dependencies", lines(needs, |name, version| format!("      '{name}': {version}\n")));
+        format!("  '{}{name}@{version}':\n    dev: false\n{needs}", if format == 6 { "/" } else { "" })
+    });
+    let copies = if format == 6 { "packages" } else { "snapshots" };
+    format!("lockfileVersion: '{format}.0'\nimporters:\n  .:\n    dependencies:\n{asked}{copies}:\n{packages}")
+}
+
+fn yarn() -> String {
+    let packages = each(|name, version, needs| {
+        let needs = section("  dependencies", lines(needs, |name, _| format!("    \"{name}\" \"*\"\n")));
+        format!("\n\"{name}@*\":\n  version \"{version}\"\n{needs}")
+    });
+    format!("# Generated.\n# yarn lockfile v1\n\n{packages}")
+}
+
+fn berry() -> String {
+    let entry = |asked: &str, resolution: &str, version: &str, needs: &[&str]| {
+        let needs = section("  dependencies", lines(needs, |name, _| format!("    \"{name}\": \"npm:*\"\n")));
+        format!("\n\"{asked}\":\n  version: {version}\n  resolution: \"{resolution}\"\n{needs}  linkType: hard\n")
+    };
+    let packages =
+        each(|name, version, needs| entry(&format!("{name}@npm:*"), &format!("{name}@npm:{version}"), version, needs));
+    let own = entry("shop@workspace:.", "shop@workspace:.", "0.0.0-use.local", &direct());
+    format!("# Generated.\n# Do not edit.\n\n__metadata:\n  version: 8\n  cacheKey: 10c0\n{packages}{own}")
+}
+
+#[track_caller]
+fn check_lockfile(path: &str, text: &str) {
+    let rows = [
+        ("money", "cart"),
+        ("decimal", "cart"),
+        ("seeds", "account"),
+        ("styled", GLOBAL),
+        ("icon-maker", GLOBAL),
+        ("pg", UNMAPPED),
+        ("chalk", NOTHING),
+        ("@types/node", NOTHING),
+        ("grapher", NOTHING),
+        ("fakes", NOTHING),
+    ];
+    let bumped = rows.map(|(name, specs)| (text.replace(version(name), "99.0.0"), specs));
+    let mut rows: Vec<_> = bumped.iter().map(|(text, specs)| (Write(path, text), *specs)).collect();
+    let with_crlf = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    rows.extend([(Write(path, &with_crlf), NOTHING), (Write(path, "<<<<<<< HEAD"), GLOBAL), (File(path), GLOBAL)]);
+    check(&[PLAYWRIGHT, NEXT, APP, &format!("//- {path}\n{text}")], &rows);
+}
+
+#[test]
+fn npm_is_compared_by_package() {
+    check_lockfile("package-lock.json", &npm());
+}
+
+#[test]
+fn pnpm_is_compared_by_package() {
+    check_lockfile("pnpm-lock.yaml", &pnpm(9));
+    check_lockfile("pnpm-lock.yaml", &pnpm(6));
+}
+
+#[test]
+fn yarn_is_compared_by_package() {
+    check_lockfile("yarn.lock", &yarn());
+    check_lockfile("yarn.lock", &berry());
+}
+
+#[test]
+fn bun_is_compared_by_package() {
+    check_lockfile("bun.lock", &bun());
+}
+
+#[test]
+fn the_reason_is_the_chain_of_packages() {
+    let repo = app(&[PLAYWRIGHT, NEXT, APP, &format!("//- package-lock.json\n{}", npm())]);
+    let answer = answer(&repo, Edit("package-lock.json", "10.0.2", "10.0.3"));
+    let reason = &answer["impacted"][0]["reasons"][0];
+    assert_eq!((reason["signal"].as_str(), reason["value"].as_str()), (Some("dependency"), Some("decimal → money")));
+}
+
+#[test]
+fn a_lockfile_may_be_larger_than_any_source() {
+    let padded = npm().replacen('{', &format!("{{ \"note\": \"{}\",", "x".repeat(5 << 20)), 1);
+    let repo = app(&[PLAYWRIGHT, NEXT, APP, &format!("//- package-lock.json\n{padded}")]);
+    assert_eq!(verdict(&answer(&repo, Edit("package-lock.json", "10.0.2", "10.0.3"))), "cart");
+}
+
+#[test]
+fn a_manifest_is_compared_by_package() {
+    let workspace =
+        "//- pnpm-workspace.yaml\npackages: [apps/*]\ncatalog:\n  money: 1.0.1\noverrides:\n  chalk: 12.0.2";
+    let overriding = |json| Edit("package.json", r#""name": "shop","#, json);
+    check(
+        &[PLAYWRIGHT, NEXT, APP, workspace, &format!("//- pnpm-lock.yaml\n{}", pnpm(9))],
+        &[
+            (Edit("package.json", "^1.0.0", "^2.0.0"), "cart"),
+            (Edit("package.json", r#""money": "^1.0.0","#, ""), "cart"),
+            (Edit("package.json", "^9.0.0", "^10.0.0"), NOTHING),
+            (Edit("package.json", r#""fakes": "^6.0.0","#, ""), NOTHING),
+            (Edit("package.json", r#""15""#, r#""16""#), GLOBAL),
+            (Edit("package.json", "^8.0.0", "^9.0.0"), UNMAPPED),
+            (Edit("package.json", r#""fakes""#, r#""some-plugin": "1", "fakes""#), UNMAPPED),
+            (overriding(r#""name": "shop", "pnpm": { "overrides": { "money>decimal@<11": "11" } },"#), "cart"),
+            (overriding(r#""name": "shop", "resolutions": { "**/styled": "12" },"#), GLOBAL),
+            (Edit("pnpm-workspace.yaml", "1.0.1", "1.0.2"), "cart"),
+            (Edit("pnpm-workspace.yaml", "12.0.2", "12.0.3"), NOTHING),
+            (Edit("pnpm-workspace.yaml", "apps/*", "packages/*"), GLOBAL),
+            (Write("patches/decimal@10.0.2.patch", "-a\n+b"), "cart"),
+            (Write("patches/styled+11.0.2.patch", "-a\n+b"), GLOBAL),
+            (Write("patches/fix-the-kernel.patch", "-a\n+b"), UNMAPPED),
+        ],
+    );
+}
+
+#[test]
+fn each_workspace_gets_its_own_copy() {
+    let fixture = r#"//- packages/forms/package.json
+{ "name": "forms", "dependencies": { "money": "2" } }
+//- packages/forms/index.tsx
+import { mask } from 'money';
+import { round } from 'decimal';
+export const Field = () => <input pattern={mask} step={round} />;
+//- app/login/page.tsx
+import { Field } from 'forms';
+export default function Login() { return <Field />; }"#;
+    let own_copy = r#""packages/forms": { "dependencies": { "money": "2" } },
+"node_modules/forms": { "link": true, "resolved": "packages/forms" },
+"packages/forms/node_modules/money": { "version": "2.2.2" },
+"node_modules/pg""#;
+    let lock = format!("//- package-lock.json\n{}", npm().replace(r#""node_modules/pg""#, own_copy));
+    check(
+        &[PLAYWRIGHT, NEXT, APP, fixture, &lock],
+        &[
+            (Edit("package-lock.json", "2.2.2", "2.2.3"), "login"),
+            (Edit("package-lock.json", "\"1.0.1", "\"1.0.2"), "cart login"),
+            (Edit("package-lock.json", "10.0.2", "10.0.3"), "cart login"),
+            (Edit("packages/forms/package.json", "2", "3"), "login"),
+        ],
+    );
+}
