@@ -255,6 +255,53 @@ cy.openCart();";
 }
 
 #[test]
+fn a_command_may_name_a_config_of_any_name() {
+    let configs =
+        format!("{}\n//- qa/staff.ts\nexport default {{ testDir: 'flows' }};", playwright("{ testDir: 'e2e' }"));
+    check(&configs, &["e2e/a.spec.ts"], &["qa/flows/b.spec.ts"]);
+    for command in [
+        "package.json\n{ \"scripts\": { \"qa\": \"cross-env A=1 playwright test -c qa/staff.ts\" } }",
+        ".github/workflows/qa.yml\njobs: { qa: { steps: [{ working-directory: qa, run: npx playwright test --config=staff.ts }] } }",
+        "Makefile\nCONFIG := qa/staff.ts\nqa:\n\tyarn playwright test --config $(CONFIG)",
+    ] {
+        check(&format!("{configs}\n//- {command}"), &["e2e/a.spec.ts", "qa/flows/b.spec.ts"], &[]);
+    }
+}
+
+#[test]
+fn cypress_paths_start_at_its_project_and_not_at_its_config() {
+    let config = "//- qa/cypress.config.js\nmodule.exports = { e2e: { specPattern: 'flows/*.js' } };";
+    let script = |options: &str| {
+        format!("{config}\n//- package.json\n{}", json!({ "scripts": { "qa": format!("cypress run {options}") } }))
+    };
+    check(&script("--config-file qa/cypress.config.js"), &["flows/a.js"], &["qa/flows/b.js"]);
+    check(&script("--project qa"), &["qa/flows/b.js"], &["flows/a.js"]);
+    check(config, &["flows/a.js"], &[]);
+}
+
+#[test]
+fn a_config_that_another_extends_is_a_suite_if_it_has_specs_of_its_own() {
+    let configs = |own: &str| {
+        format!(
+            "//- playwright.core.config.ts\nexport default {{ {own} }};
+//- playwright.config.ts\nimport core from './playwright.core.config';\nexport default {{ ...core, testDir: 'visual' }};"
+        )
+    };
+    check(&configs("testDir: 'e2e'"), &["e2e/a.spec.ts", "visual/b.spec.ts"], &[]);
+    check(&configs("retries: 2"), &["visual/b.spec.ts"], &["e2e/a.spec.ts"]);
+}
+
+#[test]
+fn a_config_for_components_alone_is_no_suite() {
+    let configs = |config: &str| format!("{}\n{}", playwright("{ testDir: 'e2e' }"), cypress(config));
+    let warnings = |config: &str| {
+        answer(&repo(&configs(config), &["e2e/a.spec.ts"]), File("e2e/a.spec.ts"))["warnings"].to_string()
+    };
+    assert!(warnings("{ e2e: {} }").contains("no spec of cypress.config.js was found"));
+    assert_eq!(warnings("{ component: {} }"), "[]");
+}
+
+#[test]
 fn test_id_attribute_names_the_attribute() {
     let fixture = "//- app/cart/page.tsx
 export default function Cart() { return <b data-hook='basket-total' />; }

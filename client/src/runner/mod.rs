@@ -6,7 +6,6 @@ mod job;
 pub mod paths;
 mod playwright;
 mod process;
-mod start;
 mod strays;
 mod task;
 
@@ -52,7 +51,7 @@ impl<'a> Runner<'a> {
 
     /// The folder that it is started in.
     pub fn folder(self) -> String {
-        start::folder(self)
+        self.suite.folder.clone()
     }
 
     /// What to call the suite in a message.

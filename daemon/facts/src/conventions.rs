@@ -104,6 +104,7 @@ pub enum ShellPart {
     EntryPoint,
     BuildConfig,
     RunnerConfig,
+    Run,
 }
 
 /// One package, as a framework sees it.
@@ -192,6 +193,7 @@ impl fmt::Display for ShellPart {
             Self::EntryPoint => "an entry point of the app",
             Self::BuildConfig => "build configuration",
             Self::RunnerConfig => "a runner's config",
+            Self::Run => "used by a command that runs with the suite",
         })
     }
 }

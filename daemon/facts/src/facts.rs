@@ -60,6 +60,11 @@ pub struct Traits {
     /// Whether it imports an end-to-end runner, and has exports that only a spec could use.
     pub is_spec_helper: bool,
     pub imports_spec_runner: bool,
+    /// Whether it declares tests with a unit-test runner's globals.
+    pub declares_unit_tests: bool,
+    pub is_story: bool,
+    /// Whether it imports something that starts other programs.
+    pub starts_programs: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]

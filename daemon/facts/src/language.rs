@@ -10,6 +10,7 @@ use base::snapshot::BlobId;
 
 use crate::dependencies::Ecosystem;
 use crate::program::{Bound, Served};
+use crate::tasks::{Aside, Launch, Step, Task};
 use crate::{Facts, FileId, Form, Framework, Name, Nature, Package, Plan, Project, Setup, Trace};
 
 /// A translation catalogue's text, by key.
@@ -69,8 +70,33 @@ pub trait Language: Sync {
         &[]
     }
 
-    /// The suites whose runners are configured in this language.
-    fn suites(&self, _project: &Project, _library: &dyn Library) -> Vec<Plan> {
+    /// The tasks of a [`crate::Kind::TASKS`] or a [`crate::Kind::BARE_NAME`]. None where it has none.
+    fn tasks(&self, _path: &str, _text: &str) -> Option<Vec<Task>> {
+        None
+    }
+
+    /// What a shell command does.
+    fn steps(&self, _command: &str) -> Vec<Step> {
+        Vec::new()
+    }
+
+    /// The shell commands in a build config, or in a source file that starts programs.
+    fn commands(&self, _project: &Project, _file: FileId) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The repository paths that a build config holds for some other purpose than to build them into every page.
+    fn asides(&self, _project: &Project, _library: &dyn Library, _config: FileId) -> Vec<(String, Aside)> {
+        Vec::new()
+    }
+
+    /// How to find the paths that are written in a file which no language traces.
+    fn mentions(&self, _path: &str) -> Option<&'static Recipe<Vec<String>>> {
+        None
+    }
+
+    /// The suites whose runners are configured in this language, given the commands that start runners.
+    fn suites(&self, _project: &Project, _library: &dyn Library, _launches: &[Launch]) -> Vec<Plan> {
         Vec::new()
     }
 
@@ -158,6 +184,14 @@ impl Languages {
     pub fn facts(self, path: &RepoPath, blob: BlobId, library: &dyn Library) -> Arc<Facts> {
         static OPAQUE: LazyLock<Arc<Facts>> = LazyLock::new(|| Arc::new(Facts::opaque()));
         self.claim(path).map_or_else(|| OPAQUE.clone(), |syntax| syntax.facts.of(library, path, blob))
+    }
+
+    pub fn tasks(self, path: &str, text: &str) -> Option<Vec<Task>> {
+        self.iter().find_map(|language| language.tasks(path, text))
+    }
+
+    pub fn steps(self, command: &str) -> Vec<Step> {
+        self.iter().flat_map(|language| language.steps(command)).collect()
     }
 
     pub fn locale(self, path: &str) -> Option<&str> {

@@ -10,6 +10,7 @@ pub mod program;
 mod project;
 mod suite;
 pub mod symbols;
+pub mod tasks;
 mod trace;
 pub mod url;
 

@@ -44,11 +44,13 @@ pub enum Inert {
     Story,
     Types,
     ToolSettings,
+    /// A script, a container or a deploy file, which matters only if something runs it.
+    Tooling,
 }
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-    pub struct Kind: u16 {
+    pub struct Kind: u32 {
         /// Lists a package's dependencies and scripts.
         const MANIFEST = 1;
         /// May make its folder a package.
@@ -67,6 +69,14 @@ bitflags::bitflags! {
         const BARE_NAME = 1 << 9;
         const TEST_NAMED = 1 << 10;
         const IN_TEST_FOLDER = 1 << 11;
+        /// Says what is run, as a manifest, a CI file, a makefile or a shell script does.
+        const TASKS = 1 << 16;
+        /// Code or a template by its extension, which is not traced unless some language claims it.
+        const UNTRACED_CODE = 1 << 17;
+        /// In a format that settings are written in.
+        const SETTINGS = 1 << 18;
+        /// A readme or a licence, which builds copy and name but no page shows.
+        const NOTICE = 1 << 19;
     }
 }
 
@@ -120,6 +130,7 @@ impl fmt::Display for Inert {
             Self::Story => "a story",
             Self::Types => "type declarations",
             Self::ToolSettings => "settings of an editor, a linter or a code host",
+            Self::Tooling => "a script or a deploy file that no suite runs",
         })
     }
 }

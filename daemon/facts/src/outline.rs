@@ -133,6 +133,11 @@ impl Profile {
     }
 
     pub(crate) fn is_notable(&self) -> bool {
-        self.has_entries || self.has_wires || self.traits.is_server || self.unread.is_some() || !self.marks.is_empty()
+        self.has_entries
+            || self.has_wires
+            || self.traits.is_server
+            || self.traits.starts_programs
+            || self.unread.is_some()
+            || !self.marks.is_empty()
     }
 }

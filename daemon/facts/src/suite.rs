@@ -12,7 +12,7 @@ pub struct SuiteKey {
     /// None where the runner goes by its defaults.
     pub config: Option<FileId>,
     pub framework: Framework,
-    /// The folder that the runner is started in.
+    /// The folder that its config's paths start from.
     pub folder: String,
 }
 
@@ -32,6 +32,8 @@ pub struct Plan {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
     pub suite: SuiteId,
+    /// The folder in which the team starts the runner. Specs read files relative to it.
+    pub start_folder: String,
     /// Global setup and the like: files whose code runs once, for every spec.
     pub global_files: Vec<FileId>,
     /// Files that are loaded with each spec.
@@ -57,6 +59,7 @@ impl Plan {
     pub fn empty(suite: SuiteId) -> Self {
         let setup = Setup {
             suite,
+            start_folder: suite.folder.clone(),
             global_files: Vec::new(),
             support_files: Vec::new(),
             fixture_folder: None,

@@ -1,9 +1,14 @@
 //! Files that are no program's source: documentation, tools' settings, CI workflows and translation catalogues.
 
 mod catalogue;
+mod mentions;
 mod names;
+mod tasks;
+mod yaml;
 
+use base::library::Recipe;
 use base::repo_path::extension;
+use facts::tasks::{Step, Task};
 use facts::{Language, Messages, Nature, Package};
 use serde_json::Value;
 
@@ -22,6 +27,18 @@ impl Language for Data {
         // Written out again, since code may depend on the order of keys, which values compare without.
         let compact = |text: &str| serde_json::from_str::<Value>(text).ok().map(|value| value.to_string());
         extension(path) == "json" && compact(old).is_some_and(|old| Some(old) == compact(new))
+    }
+
+    fn tasks(&self, path: &str, text: &str) -> Option<Vec<Task>> {
+        tasks::read(path, text)
+    }
+
+    fn steps(&self, command: &str) -> Vec<Step> {
+        tasks::steps(command)
+    }
+
+    fn mentions(&self, path: &str) -> Option<&'static Recipe<Vec<String>>> {
+        Some(if names::is_code(path) { &mentions::IN_STRINGS } else { &mentions::IN_SETTINGS })
     }
 
     fn locale<'a>(&self, path: &'a str) -> Option<&'a str> {

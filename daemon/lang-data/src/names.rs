@@ -5,6 +5,7 @@ use facts::nature::{is_in, is_named};
 use facts::{Inert, Kind, Nature};
 
 use crate::catalogue::locale_of;
+use crate::tasks::Format;
 
 /// Files that make their folder a documentation site.
 const DOCS_MARKERS: &[&str] = &["docs.json", "mint.json", "mkdocs.yml"];
@@ -35,11 +36,7 @@ const TOOL_SETTINGS: &[&str] = &[
     "*.before-e2e-impactd",
     "pre-commit",
     "prepare-commit-msg",
-    ".lefthook*.y*ml",
-    "*.before-e2e-impactd",
     ".pre-commit-config.yaml",
-    "pre-commit",
-    "prepare-commit-msg",
     "renovate.json*",
     ".renovaterc*",
     "codecov.y*ml",
@@ -68,7 +65,80 @@ const TOOL_SETTINGS: &[&str] = &[
     ".env*example",
     ".env*sample",
     ".env*template",
+    "*.env.example",
+    "*.env.template",
+    "i18n.lock",
+    "lingo.lock",
+    ".tolgeerc*",
+    "lokalise*.y*ml",
+    ".phrase*.yml",
+    "transifex.y*ml",
+    "skills-lock.json",
+    ".licenserc*",
+    ".gitleaks*",
+    ".trivyignore*",
+    ".snyk",
+    ".semgrepignore",
+    ".hadolint*",
+    "audit-ci.json*",
+    ".dependency-cruiser.*",
+    ".syncpackrc*",
+    ".ncurc*",
+    ".size-limit*",
+    ".lighthouserc*",
+    "lighthouserc.*",
+    "unlighthouse.config.*",
+    "chromatic.config.*",
+    "typedoc.json",
+    "release.config.*",
+    ".release-it*",
+    ".versionrc*",
+    ".gitmoji*",
+    ".czrc",
+    ".npmignore",
+    ".gitpod*",
+    ".adr-dir",
+    ".windsurfrules",
+    ".clinerules",
+    ".deepsource.toml",
+    ".mergify.yml",
+    ".kodiak.toml",
+    ".readthedocs.y*ml",
 ];
+/// Read by the tools that build images, deploy or release.
+const DEPLOY_FILES: &[&str] = &[
+    "*.dockerignore",
+    "docker-bake.*",
+    "*.tf",
+    "*.tfvars",
+    ".terraform*",
+    "Chart.yaml",
+    "Chart.lock",
+    ".helmignore",
+    "helmfile*.y*ml",
+    "kustomization.y*ml",
+    "skaffold.y*ml",
+    "fly*.toml",
+    "vercel.json",
+    ".vercelignore",
+    "netlify.toml",
+    "render.yaml",
+    "railway.json",
+    "railway.toml",
+    "heroku.yml",
+    "scalingo.json",
+    ".buildpacks",
+    ".slugignore",
+    "depot.json",
+    ".goreleaser.y*ml",
+    "flake.lock",
+];
+/// Folders whose YAML and its templates describe a deployment.
+const DEPLOY_FOLDERS: &[&str] =
+    &["helm", "helm_deploy", "helm-chart", "helm-charts", "chart", "charts", "k8s", "kubernetes", "terraform"];
+const CODE_EXTENSIONS: &str = "go py rb php java kt kts scala groovy gradle cs fs rs ex exs clj swift dart c cpp pl lua \
+    erb haml slim heex eex twig liquid ejs njk hbs handlebars mustache pug jinja jinja2 j2 tmpl gohtml templ jsp cshtml razor";
+const SETTINGS_EXTENSIONS: &[&str] = &["json", "jsonc", "yml", "yaml", "toml", "ini", "cfg", "conf", "xml", "csproj"];
 const TOOL_FOLDERS: &[&str] = &[
     ".github",
     ".gitlab",
@@ -77,12 +147,6 @@ const TOOL_FOLDERS: &[&str] = &[
     ".zed",
     ".devcontainer",
     ".husky",
-    ".lefthook",
-    ".githooks",
-    ".git-hooks",
-    ".hooks",
-    "githooks",
-    "git-hooks",
     ".lefthook",
     ".githooks",
     ".git-hooks",
@@ -144,27 +208,44 @@ const CONTENT_FOLDERS: &[&str] = &[
 ];
 
 pub fn presume(path: &str) -> Nature {
-    let mut kinds = Kind::empty();
-    kinds.set(Kind::WORKFLOW, is_workflow(path));
+    let (mut kinds, format) = (Kind::empty(), Format::of(path));
+    let is_workflow = format.is_some_and(Format::is_ci);
+    kinds.set(Kind::WORKFLOW, is_workflow);
+    kinds.set(Kind::TASKS, format.is_some());
     kinds.set(Kind::CATALOGUE, locale_of(path).is_some());
     kinds.set(Kind::PACKAGE_MARKER, is_docs_site_marker(path));
+    kinds.set(Kind::UNTRACED_CODE, is_code(path));
+    kinds.set(Kind::SETTINGS, SETTINGS_EXTENSIONS.contains(&extension(path)));
     let inert = if is_documentation(path) {
+        kinds.set(Kind::NOTICE, is_named(path, &["README*", "LICEN*", "COPYING*"]));
         Some(Inert::Documentation)
     } else if is_named(path, UNIT_TEST_NAMES) {
         Some(Inert::UnitTest)
+    } else if is_named(path, TOOL_SETTINGS) || is_in(path, TOOL_FOLDERS) || is_workflow {
+        Some(Inert::ToolSettings)
     } else {
-        (is_named(path, TOOL_SETTINGS) || is_in(path, TOOL_FOLDERS) || is_workflow(path)).then_some(Inert::ToolSettings)
+        is_tooling(path, format).then_some(Inert::Tooling)
     };
     Nature { form: None, kinds, inert }
 }
 
-pub fn is_docs_site_marker(path: &str) -> bool {
-    DOCS_MARKERS.contains(&file_name(path)) && parent(path).ends_with("docs")
+pub fn is_code(path: &str) -> bool {
+    let own = extension(path);
+    !matches!(own, "ts" | "tsx" | "js") && CODE_EXTENSIONS.split_ascii_whitespace().any(|known| known == own)
 }
 
-fn is_workflow(path: &str) -> bool {
-    (path.starts_with(".github/workflows/") || path.starts_with(".circleci/") || path == ".gitlab-ci.yml")
-        && matches!(extension(path), "yml" | "yaml")
+/// In a folder of content, such a file may be a download or a template.
+fn is_tooling(path: &str, format: Option<Format>) -> bool {
+    let is_chart = matches!(extension(path), "yml" | "yaml" | "tpl" | "gotmpl") && is_in(path, DEPLOY_FOLDERS);
+    let is_served = || {
+        let top = parent(path).split('/').take_while(|folder| !DEPLOY_FOLDERS.contains(folder));
+        top.into_iter().any(|folder| CONTENT_FOLDERS.contains(&folder))
+    };
+    (format.is_some_and(Format::is_tooling) || is_chart || is_named(path, DEPLOY_FILES)) && !is_served()
+}
+
+pub fn is_docs_site_marker(path: &str) -> bool {
+    DOCS_MARKERS.contains(&file_name(path)) && parent(path).ends_with("docs")
 }
 
 fn is_documentation(path: &str) -> bool {

@@ -31,7 +31,7 @@ pub fn read(project: &Project, library: &dyn Library, config: FileId) -> Vec<Ali
 }
 
 /// Both `{ '@': path }` and `[{ find: '@', replacement: path }]`.
-fn rows(interpreter: &mut Interpreter, table: &Value) -> Vec<(String, Value)> {
+pub fn rows(interpreter: &mut Interpreter, table: &Value) -> Vec<(String, Value)> {
     let mut rows = interpreter.entries(table);
     for row in interpreter.items(table) {
         let (find, replacement) = (interpreter.get(&row, "find"), interpreter.get(&row, "replacement"));

@@ -2,6 +2,8 @@
 //! interpreter that reads runners' configs and specs.
 
 mod aliases;
+mod asides;
+mod commands;
 mod dependencies;
 mod eval;
 mod extract;
@@ -14,6 +16,7 @@ mod yaml;
 
 use base::library::Library;
 use facts::dependencies::Ecosystem;
+use facts::tasks::{Aside, Launch};
 use facts::{Alias, FileId, Framework, Language, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace};
 
 pub use self::extract::{Grammar, MAX_NESTING, STACK_BYTES, is_test_id, page_facts, parse};
@@ -54,8 +57,16 @@ impl Language for JavaScript {
         frameworks::ALL
     }
 
-    fn suites(&self, project: &Project, library: &dyn Library) -> Vec<Plan> {
-        runners::discover(project, library)
+    fn commands(&self, project: &Project, file: FileId) -> Vec<String> {
+        commands::read(project, file)
+    }
+
+    fn asides(&self, project: &Project, library: &dyn Library, config: FileId) -> Vec<(String, Aside)> {
+        asides::read(project, library, config)
+    }
+
+    fn suites(&self, project: &Project, library: &dyn Library, launches: &[Launch]) -> Vec<Plan> {
+        runners::discover(project, library, launches)
     }
 
     fn trace(

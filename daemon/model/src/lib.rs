@@ -6,6 +6,7 @@ pub mod graph;
 pub mod messages;
 mod named_calls;
 pub mod reach;
+pub mod run;
 mod scope;
 mod suites;
 mod views;
@@ -20,6 +21,7 @@ use facts::{FileId, Languages, Project};
 
 use self::graph::Graph;
 use self::reach::Reach;
+use self::run::Run;
 pub use self::scope::Scope;
 pub use self::suites::{Footprint, FootprintId, Spec, SpecId, Suite, Suites};
 pub use self::views::{Blind, SpecSignal};
@@ -30,6 +32,7 @@ pub struct Model {
     snapshot: Arc<Snapshot>,
     pub project: Project,
     pub suites: Suites,
+    pub run: Run,
     pub graph: Graph,
     pub scope: Scope,
     pub reach: Reach,
@@ -58,8 +61,10 @@ impl Model {
         let mut update = Update::new(self.project.is_blank());
         let mut new = Self { snapshot: snapshot.clone(), ..self.clone() };
         new.project = self.project.updated(&mut update, &edits, library);
-        new.suites.discover(&mut update, &new.project, library);
-        new.graph.update(&mut update, &new.project, &new.suites, library);
+        new.run.read(&mut update, &new.project, library);
+        new.suites.discover(&mut update, &new.project, &new.run, library);
+        new.run.follow(&mut update, &new.project, &new.suites, library);
+        new.graph.update(&mut update, &new.project, &new.run, &new.suites, library);
         new.suites.trace(&mut update, &new.project, &new.graph, library);
         new.scope.update(&mut update, &new.project, &new.graph, &new.suites);
         new.reach = new.reach.updated(&mut update, &new, library);

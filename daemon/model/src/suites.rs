@@ -11,6 +11,7 @@ use facts::{FileId, Kind, Plan, Project, Setup, SuiteId, Trace};
 
 use crate::Model;
 use crate::graph::{Graph, Standing};
+use crate::run::Run;
 
 /// An index into [`Model::specs`].
 pub type SpecId = usize;
@@ -94,9 +95,9 @@ impl Suites {
         self.by_spec.items(self.spec_files()[spec])
     }
 
-    pub(crate) fn discover(&mut self, update: &mut Update, project: &Project, library: &dyn Library) {
+    pub(crate) fn discover(&mut self, update: &mut Update, project: &Project, run: &Run, library: &dyn Library) {
         self.plans = update.compute("plans", &self.plans, || {
-            project.languages.iter().flat_map(|language| language.suites(project, library)).collect()
+            project.languages.iter().flat_map(|language| language.suites(project, library, run.launches())).collect()
         });
         self.setups = update.scatter("setups", &self.setups, || {
             self.plans().iter().map(|plan| (plan.setup.suite, plan.setup.clone())).collect()
@@ -156,7 +157,7 @@ impl Catalogue {
                 id,
                 framework: id.framework,
                 config: id.config.map(|config| config.value().clone()),
-                folder: id.folder.clone(),
+                folder: plan.setup.start_folder.clone(),
                 setup_files: plan.setup_files.iter().map(|file| file.value().clone()).collect(),
                 apps: model.scope.binding(id).apps.iter().map(|app| app.folder().to_owned()).collect(),
             }

@@ -63,6 +63,7 @@ pub struct Project {
     aliases: Index<(), Alias>,
     targets: Table<FileId, Vec<Target>>,
     importers: ByName<FileId>,
+    imported_by: Index<FileId, FileId>,
     /// Stands in for `aliases` and `targets` while build configs are read to learn them.
     unaliased: Option<Unaliased>,
 }
@@ -215,6 +216,11 @@ impl Project {
 
     pub fn imported_files(&self, file: FileId) -> impl Iterator<Item = FileId> {
         self.targets(file).iter().flat_map(Target::files).copied()
+    }
+
+    /// A file is there once for each specifier that leads to `file`.
+    pub fn imported_by(&self, file: FileId) -> &[FileId] {
+        self.imported_by.items(file)
     }
 
     /// `roots` and all that they import.

@@ -90,6 +90,9 @@ impl Project {
             let names: BTreeSet<_> = targets.iter().filter_map(Target::dependency).collect();
             names.into_iter().map(|name| named(name, file)).collect()
         });
+        self.imported_by = update.invert("imported by", &self.imported_by, &self.targets, |file, targets| {
+            targets.iter().flat_map(|target| target.files()).map(|&imported| (imported, file)).collect()
+        });
     }
 
     /// Git keeps a link as the path of its target.

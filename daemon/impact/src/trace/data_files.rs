@@ -1,23 +1,13 @@
 //! Changed files that are not source but have a meaning of their own: manifests, lockfiles, catalogues, snapshots.
 
 use base::decode;
-use base::library::Library;
-use base::repo_path::file_name;
-use e2e_impactd_proto::terms::{Confidence, Side, Signal, Tier};
-use facts::{At, FileId, Kind, Messages, Node};
+use e2e_impactd_proto::terms::Side;
+use facts::{FileId, Kind, Messages, Node};
 use model::Model;
 use model::graph::Standing;
 
 use super::file::{Traced, Tracing};
-use super::{Edge, Lead, causes, dependencies, translations};
-
-const RUNNER_COMMANDS: &[&str] = &["playwright test", "cypress run", "cypress-io/github-action"];
-
-/// Whether it is a CI workflow that starts a runner, and so sets what the specs run against.
-pub fn runs_the_suite(model: &Model, library: &dyn Library, file: FileId) -> bool {
-    let starts_runner = |text: String| RUNNER_COMMANDS.iter().any(|command| text.contains(command));
-    model.project.nature(file).is(Kind::WORKFLOW) && model.project.text(file, library).is_some_and(starts_runner)
-}
+use super::{causes, dependencies, snapshots, tasks, translations};
 
 /// False where the file is just a file, to be traced through whatever names it.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
@@ -34,27 +24,24 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
     } else if nature.is(Kind::MANIFEST) {
         let keys = both()
             .and_then(|(old, new)| languages.iter().find_map(|language| language.changed_keys(&file, &old, &new)));
+        let keys = keys.map(|keys| tasks::trace_scripts(tracing, model, file, keys)).transpose()?;
         trace_manifest(tracing, model, file, keys);
         if let Some((old, new)) = both() {
             dependencies::trace_requirements(tracing, model, file, &old, &new)?;
         }
-    } else if runs_the_suite(model, library, file) {
-        tracing.global(model, None, "it is the CI workflow that runs the suite");
-    } else if let Some(owner) = snapshot_owner(model, &file) {
-        let lead = Lead::direct(Signal::Import, file_name(&file), Confidence::High, &tracing.changed.path);
-        let spec = tracing.sides.new.suites.spec_id(owner);
-        tracing.impact.edges.extend(spec.map(|spec| Edge::new(spec, Tier::MustRun, lead, At::top(owner))));
-        tracing.impact.side = Side::Test;
+    } else if snapshots::trace(tracing, model, file) {
+        return Ok(true);
     } else if let Some(locale) = languages.locale(&file)
         && let Some(messages) = new().and_then(|text| languages.messages(&file, &text))
     {
         let before = old().and_then(|text| languages.messages(&file, &text));
         trace_catalogue(tracing, model, file, locale, before, &messages)?;
-    } else if both().is_some_and(|(old, new)| languages.iter().any(|language| language.is_same_data(&file, &old, &new)))
+    } else if !tracing.changed.is_mode_changed
+        && both().is_some_and(|(old, new)| languages.iter().any(|language| language.is_same_data(&file, &old, &new)))
     {
         tracing.harmless("only its layout changed");
     } else {
-        return Ok(false);
+        return Ok(!tracing.sides.config.has_rule_for(&file) && tasks::trace(tracing, model, file, is_edit)?);
     }
     Ok(true)
 }
@@ -69,25 +56,14 @@ fn trace_manifest(tracing: &mut Tracing, model: &Model, file: FileId, keys: Opti
             // The app may show its own version.
             let users = model.graph.edges.users(&model.project, Node::module(file));
             let readers: Vec<_> = users.filter(|user| model.graph.standing(user.file) == Standing::App).collect();
-            if readers.is_empty() {
-                tracing.impact.side = Side::Inert
-            } else {
-                tracing.climb(model, file, &readers, &[])
+            if !readers.is_empty() {
+                tracing.climb(model, file, &readers, &[]);
+            } else if tracing.impact.edges.is_empty() && tracing.impact.causes.is_empty() {
+                tracing.impact.side = Side::Inert;
             }
         }
         Some(keys) => drop(tracing.global(model, package, &format!("it changes `{}` of a package", keys.join("`, `")))),
     }
-}
-
-/// The spec whose screenshots or snapshots the file is among, by a folder named after it.
-fn snapshot_owner(model: &Model, path: &str) -> Option<FileId> {
-    if !["snapshots", "screenshots"].iter().any(|word| path.contains(word)) {
-        return None;
-    }
-    let specs = model.suites.spec_files().iter().copied();
-    let namesakes: Vec<_> = specs.clone().filter(|spec| path.contains(&format!("/{}/", file_name(spec)))).collect();
-    let only_namesake = if let [only] = namesakes[..] { Some(only) } else { None };
-    specs.clone().find(|spec| path.starts_with(&format!("{spec}-snapshots/"))).or(only_namesake)
 }
 
 fn trace_catalogue(

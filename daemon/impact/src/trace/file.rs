@@ -10,10 +10,11 @@ use facts::{At, DeclId, Facts, FileId, Kind, MODULE, Node, PackageId, Role, Soug
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::{Firmness, Owned};
+use model::run::SuiteSet;
 
 use super::climb::Climb;
 use super::specs::Finder;
-use super::{Edge, FileImpact, Lead, causes, data_files};
+use super::{Edge, FileImpact, Lead, causes, data_files, snapshots, tasks};
 use crate::change::{ChangedFile, decls};
 use crate::config::{CONFIG_FILE, Config};
 
@@ -125,15 +126,17 @@ impl Tracing<'_> {
 
     fn why_inert(&self, model: &Model, file: FileId) -> Option<String> {
         let (config, path) = (self.sides.config, file.path());
+        let is_untraced_code = model.project.nature(file).is(Kind::UNTRACED_CODE) && !model.project.is_source(file);
         match model.graph.standing(file) {
             _ if model.suites.spec_id(file).is_some() || config.global.is_match(path) || config.has_rule_for(path) => {
                 None
             }
             _ if config.inert.is_match(path) => Some("listed under `inert` in e2e-impact.toml".to_owned()),
-            _ if model.scope.is_sibling(model.project.package_of(file)) => {
+            // A server in another language may lie in an app's folder, and serve any app.
+            _ if model.scope.is_sibling(model.project.package_of(file)) && !is_untraced_code => {
                 Some("part of an app that no suite drives".to_owned())
             }
-            Standing::Inert(kind) if !data_files::runs_the_suite(model, self.sides.library, file) => {
+            Standing::Inert(kind) if !tasks::may_be_run(model, file) && snapshots::owners(model, file).is_empty() => {
                 Some(kind.to_string())
             }
             _ => None,
@@ -228,12 +231,15 @@ impl Tracing<'_> {
 
     /// The file reaches every spec of the suites that drive a package, or of all suites. True if that is every spec.
     pub fn global(&mut self, model: &Model, package: Option<PackageId>, reason: &str) -> bool {
+        let suites = model.suites.plans().iter().map(|plan| plan.setup.suite);
+        let driving = suites.filter(|&suite| package.is_none_or(|package| model.scope.drives(suite, package)));
+        self.global_for(model, &driving.collect(), reason)
+    }
+
+    /// The file reaches every spec of these suites. True if that is every spec.
+    pub fn global_for(&mut self, model: &Model, suites: &SuiteSet, reason: &str) -> bool {
         let (current, path) = (self.sides.new, self.changed.path.as_str());
-        let driving = model
-            .suites
-            .plans()
-            .iter()
-            .filter(|plan| package.is_none_or(|package| model.scope.drives(plan.setup.suite, package)));
+        let driving = model.suites.plans().iter().filter(|plan| suites.contains(&plan.setup.suite));
         let specs: BTreeSet<_> = driving.flat_map(|plan| &plan.specs).map(|spec| spec.file).collect();
         if specs.len() == model.suites.spec_files().len() {
             if self.impact.causes.iter().all(|cause| cause.kind != CauseKind::Global) {

@@ -6,7 +6,9 @@ pub mod coverage;
 mod data_files;
 mod dependencies;
 mod file;
+mod snapshots;
 mod specs;
+mod tasks;
 mod translations;
 
 use std::sync::Arc;

@@ -8,7 +8,8 @@ use super::{Interpreter, Value};
 use crate::extract::syntax::{ClassMember, Expr, Prop};
 
 /// Properties that are noted wherever a config sets them.
-const WATCHED_SETTINGS: &[&str] = &["alias"];
+const WATCHED_SETTINGS: &[&str] =
+    &["alias", "test", "optimizeDeps", "warmup", "watch", "watchOptions", "entry", "input"];
 const MAX_EXTERNAL_PATH: usize = 80;
 
 impl<'a> Interpreter<'a> {
@@ -55,6 +56,9 @@ impl<'a> Interpreter<'a> {
     }
 
     fn watch(&mut self, key: &str, value: &Value) {
+        if !self.skips_hooks {
+            return;
+        }
         self.settings.extend(
             WATCHED_SETTINGS.iter().filter(|watched| **watched == key).map(|watched| (*watched, value.clone())),
         );

@@ -111,7 +111,7 @@ fn facts(grammar: Grammar, bytes: &[u8]) -> (Facts, Option<Byproduct>) {
     let mut tokens = Tokens::new(bytes);
     let script = read(grammar, &text, Some(&mut tokens));
     let mut facts = summary::summarise(&script, &tokens.sorted());
-    traits::add_traits(&mut facts);
+    traits::add_traits(&mut facts, &text);
     let is_test_code = SIGNS_OF_TEST_CODE.iter().any(|sign| text.contains(sign));
     let recipe = if is_test_code { script_recipe(grammar) } else { None };
     (facts, recipe.map(|recipe| -> Byproduct { (recipe, Arc::new(script)) }))

@@ -1,6 +1,6 @@
 //! What a file's imports, exports and calls say of it as a whole.
 
-use facts::{CallRole, DEFAULT, Facts, Use};
+use facts::{CallRole, DEFAULT, Facts, MODULE, Use};
 
 use crate::frameworks::plays;
 
@@ -22,9 +22,19 @@ const UNIT_TEST_PACKAGES: &[&str] = &[
     "@testing-library/jest-dom",
     "@playwright/experimental-ct-",
 ];
+const PROCESS_PACKAGES: &[&str] =
+    &["child_process", "execa", "zx", "shelljs", "cross-spawn", "tinyexec", "concurrently", "bun", "testcontainers"];
+const STORY_PACKAGES: &[&str] = &["@storybook/", "storybook-", "@ladle/"];
 const SERVER_EXPORTS: &[&str] = &["loader", "action", "actions", "clientLoader", "clientAction"];
 
-pub fn add_traits(facts: &mut Facts) {
+pub fn add_traits(facts: &mut Facts, text: &str) {
+    facts.traits.starts_programs = facts.imports(|name| PROCESS_PACKAGES.contains(&name.trim_start_matches("node:")));
+    facts.traits.declares_unit_tests = declares_unit_tests(facts);
+    // Mostly a story imports only types from there, which leave no trace in its facts.
+    let names_story_types = || text.contains("Meta") || text.contains("Story");
+    let is_from = |package: &&str| ["from '", "from \""].iter().any(|from| text.contains(&format!("{from}{package}")));
+    facts.traits.is_story =
+        facts.export(DEFAULT).is_some() && names_story_types() && STORY_PACKAGES.iter().any(is_from);
     facts.traits.imports_unit_runner = facts.imports(is_unit_runner);
     facts.traits.drives_browser = facts.imports(|specifier| specifier.contains("playwright"));
     facts.traits.imports_spec_runner = facts.imports(|specifier| specifier == SPEC_RUNNER);
@@ -36,6 +46,14 @@ pub fn add_traits(facts: &mut Facts) {
         decl.makes_router =
             decl.uses.iter().any(|used| matches!(used, Use::Name(name) if plays(CallRole::MakesRouter, name)));
     }
+}
+
+/// On being loaded, it calls globals that only a test runner has.
+fn declares_unit_tests(facts: &Facts) -> bool {
+    let uses = |name: &str| {
+        facts.binding(name).is_none() && facts.decls[MODULE].uses.iter().any(|used| used.root() == Some(name))
+    };
+    facts.exports.is_empty() && (uses("it") || uses("test")) && (uses("describe") || uses("expect")) && !uses("cy")
 }
 
 fn is_unit_runner(specifier: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use base::glob::{Matcher, escape};
 use base::pattern::has_hole;
-use base::repo_path::{file_name, join};
+use base::repo_path::join;
 use facts::{FileId, PlannedSpec, Use};
 
 use super::Reader;
@@ -15,8 +15,15 @@ const DEFAULT_SPECS: &str = "cypress/e2e/**/*.cy.{js,jsx,ts,tsx}";
 const WIDE_SPECS: &[&str] =
     &["**/cypress/**/*.{cy,spec,test}.{js,jsx,ts,tsx}", "**/e2e/**/*.{cy,spec}.{js,jsx,ts,tsx}", "**/*.cy.{js,ts}"];
 
+pub fn has_only_components(reader: &mut Reader, config: &Value) -> bool {
+    let is_legacy = reader.suite.config.is_some_and(|config| config.ends_with(".json"));
+    !is_legacy
+        && reader.interpreter.get(config, "component").is_known()
+        && reader.interpreter.get(config, "e2e") == Value::Undefined
+}
+
 pub fn read(reader: &mut Reader, config: &Value) {
-    let is_legacy = reader.suite.config.is_some_and(|config| file_name(&config) == "cypress.json");
+    let is_legacy = reader.suite.config.is_some_and(|config| config.ends_with(".json"));
     let e2e = reader.setting(&[config], "e2e");
     let events = reader.setting(&[&e2e, config], "setupNodeEvents");
     let hooked = reader.interpreter.set_by_hook(&events);

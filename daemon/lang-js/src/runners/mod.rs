@@ -3,10 +3,13 @@
 mod cypress;
 mod playwright;
 
+use std::collections::BTreeMap;
+
 use base::glob::Matcher;
 use base::library::Library;
-use base::repo_path::{file_name, parent};
+use base::repo_path::{file_name, parent, stem};
 use e2e_impactd_proto::terms::{Framework, Warning};
+use facts::tasks::Launch;
 use facts::{FileId, Kind, Plan, Project, Setup, SuiteId, SuiteKey, Trace};
 
 use crate::eval::{Interpreter, Runner, Value};
@@ -16,11 +19,10 @@ use crate::extract::Grammar;
 pub fn config_of(path: &str) -> Option<Framework> {
     let name = file_name(path);
     let is_config = |runner: &str| {
-        let is_for_components = || name.contains("-ct.") || name.contains(".ct.");
         name.starts_with(runner)
             && name.contains(".config.")
             && Grammar::of(path).is_some_and(Grammar::is_script)
-            && !is_for_components()
+            && !is_for_components(path)
     };
     if is_config("playwright") {
         return Some(Framework::Playwright);
@@ -28,22 +30,38 @@ pub fn config_of(path: &str) -> Option<Framework> {
     (is_config("cypress") || name == "cypress.json").then_some(Framework::Cypress)
 }
 
-pub fn discover(project: &Project, library: &dyn Library) -> Vec<Plan> {
-    let configs = project.of_kind(Kind::RUNNER_CONFIG).iter();
-    let configs: Vec<_> = configs.filter_map(|&file| Some((file, config_of(&file)?))).collect();
-    // A base config that others extend is no suite of its own, unless the runner would load it by default.
-    let is_base = |file: FileId| {
-        let is_default = file_name(&file).split('.').count() == 3;
-        !is_default && configs.iter().any(|&(other, _)| project.imported_files(other).any(|base| base == file))
+pub fn discover(project: &Project, library: &dyn Library, launches: &[Launch]) -> Vec<Plan> {
+    let by_name = project.of_kind(Kind::RUNNER_CONFIG).iter().filter_map(|&file| Some((file, config_of(&file)?)));
+    let by_flag = launches.iter().filter_map(|launch| launch.config.zip(launch.framework));
+    let is_config = |&(file, _): &(FileId, Framework)| {
+        let is_readable = project.nature(file).is_script() || file.ends_with(".json");
+        is_readable && !is_for_components(&file) && !project.profile(file).traits.imports_unit_runner
     };
+    let configs: BTreeMap<_, _> = by_flag.filter(is_config).chain(by_name).collect();
     let plan = |config: Option<FileId>, framework: Framework, folder: &str| {
         plan(project, library, SuiteId::of(SuiteKey { config, framework, folder: folder.to_owned() }))
     };
-    let suites = configs.iter().filter(|(file, _)| !is_base(*file));
-    let mut plans: Vec<_> = suites.map(|&(file, framework)| plan(Some(file), framework, parent(&file))).collect();
+    let configured = |(&file, &framework): (&FileId, &Framework)| {
+        let start = launch_of(file, framework, launches).map(|launch| launch.folder.as_str());
+        // Cypress's paths start at its project, wherever the config lies, and Playwright's at the config.
+        let mut found = match framework {
+            Framework::Cypress => plan(Some(file), framework, start.unwrap_or(parent(&file)))?,
+            Framework::Playwright => plan(Some(file), framework, parent(&file))?,
+        };
+        if framework == Framework::Cypress && start.is_none() && found.specs.is_empty() {
+            let from_package = plan(Some(file), framework, project.package_of(file).folder());
+            found = from_package.filter(|plan| !plan.specs.is_empty()).unwrap_or(found);
+        }
+        start.into_iter().for_each(|start| start.clone_into(&mut found.setup.start_folder));
+        Some(found)
+    };
+    let mut plans: Vec<_> = configs.iter().filter_map(configured).collect();
+    let bases: Vec<_> =
+        plans.iter().filter(|plan| is_base(project, plan, &plans, launches)).map(|plan| plan.setup.suite).collect();
+    plans.retain(|plan| !bases.contains(&plan.setup.suite));
     for framework in [Framework::Playwright, Framework::Cypress] {
-        if configs.iter().all(|(_, configured)| *configured != framework) {
-            let by_default = project.packages.keys().map(|package| plan(None, framework, package.folder()));
+        if configs.values().all(|configured| *configured != framework) {
+            let by_default = project.packages.keys().filter_map(|package| plan(None, framework, package.folder()));
             plans.extend(by_default.filter(|plan| !plan.specs.is_empty()));
         }
     }
@@ -54,6 +72,36 @@ pub fn discover(project: &Project, library: &dyn Library) -> Vec<Plan> {
         plan.specs.retain(|spec| !taken.contains(&spec.file));
     }
     plans
+}
+
+/// The innermost command that starts a config's suite.
+fn launch_of(config: FileId, framework: Framework, launches: &[Launch]) -> Option<&Launch> {
+    let starts_it = |launch: &&Launch| match launch.config {
+        Some(named) => named == config,
+        None => is_default(&config) && launch.config_folder == parent(&config),
+    };
+    let of_runner = launches.iter().filter(|launch| launch.framework == Some(framework));
+    of_runner.filter(starts_it).max_by_key(|launch| launch.folder.len())
+}
+
+/// A config that others extend is no suite, unless it is started itself or has specs that are all its own.
+fn is_base(project: &Project, plan: &Plan, plans: &[Plan], launches: &[Launch]) -> bool {
+    let suite = plan.setup.suite;
+    let Some(config) = suite.config.filter(|config| !is_default(config)) else { return false };
+    let extends_it =
+        |other: &&Plan| other.setup.suite.config.is_some_and(|other| project.imported_by(config).contains(&other));
+    let shares_specs = |other: &Plan| other.specs.iter().any(|spec| plan.specs.iter().any(|own| own.file == spec.file));
+    launch_of(config, suite.framework, launches).is_none()
+        && plans.iter().filter(extends_it).any(|other| plan.specs.is_empty() || shares_specs(other))
+}
+
+/// Whether the runner loads it when no config is named.
+fn is_default(config: &str) -> bool {
+    matches!(stem(config), "playwright.config" | "cypress.config" | "cypress")
+}
+
+fn is_for_components(config: &str) -> bool {
+    ["-ct.", ".ct."].iter().any(|mark| file_name(config).contains(mark))
 }
 
 /// What a spec, or a file that precedes it, does.
@@ -75,7 +123,8 @@ pub fn trace(
     interpreter.finish()
 }
 
-fn plan(project: &Project, library: &dyn Library, suite: SuiteId) -> Plan {
+/// None for a config that has only component tests.
+fn plan(project: &Project, library: &dyn Library, suite: SuiteId) -> Option<Plan> {
     // With no config nothing is interpreted, so no place is ever shown.
     let start = suite.config.unwrap_or_else(|| FileId::named(&suite.folder));
     let mut interpreter = Interpreter::for_config(project, library, start);
@@ -86,10 +135,11 @@ fn plan(project: &Project, library: &dyn Library, suite: SuiteId) -> Plan {
     }
     match suite.framework {
         Framework::Playwright => playwright::read(&mut reader, &value),
+        Framework::Cypress if cypress::has_only_components(&mut reader, &value) => return None,
         Framework::Cypress => cypress::read(&mut reader, &value),
     }
     reader.plan.setup.trace = reader.interpreter.finish();
-    reader.plan
+    Some(reader.plan)
 }
 
 struct Reader<'a> {

@@ -4,6 +4,7 @@ mod edges;
 mod link;
 mod named;
 mod offers;
+mod presumptions;
 pub mod routes;
 mod sides;
 
@@ -21,6 +22,7 @@ use self::routes::Routes;
 pub use self::sides::Standing;
 use crate::Suites;
 use crate::messages::language;
+use crate::run::Run;
 
 /// Code that names more languages than this lists them all, and says nothing about the default.
 const MAX_DEFAULT_LANGUAGES: usize = 2;
@@ -85,7 +87,14 @@ impl Graph {
         &self.edges.neighbours[file].packages
     }
 
-    pub(crate) fn update(&mut self, update: &mut Update, project: &Project, suites: &Suites, library: &dyn Library) {
+    pub(crate) fn update(
+        &mut self,
+        update: &mut Update,
+        project: &Project,
+        run: &Run,
+        suites: &Suites,
+        library: &dyn Library,
+    ) {
         self.conventions = update
             .derive("conventions", &self.conventions, &project.packages, |package| Conventions::of(project, package));
         self.frameworks =
@@ -95,10 +104,11 @@ impl Graph {
             let routes = found.routes.iter().map(|route| (route.file, Duty::Route));
             shell.chain(routes).chain(found.registries.iter().map(|&file| (file, Duty::Registry))).collect()
         });
+        self.offers.asides = run.asides.clone();
         self.offers.update(update, project, &self.conventions, suites);
         self.edges = self.edges.updated(update, project, |file| link::link(project, library, self, file));
         self.standings =
-            update.scatter("standings", &self.standings, || sides::standings(project, self, suites.plans()));
+            update.scatter("standings", &self.standings, || sides::standings(project, self, run, suites.plans()));
         self.routes = self.routes.updated(update, project, self, suites, library);
         self.default_languages = update.compute("default languages", &self.default_languages, || {
             self.app_wide_values(project, MarkKind::DefaultLocale).map(|locale| language(locale).to_owned()).collect()

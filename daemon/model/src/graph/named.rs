@@ -44,6 +44,7 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
             files.extend(candidates().flat_map(|folder| in_folder(project, from, &folder)));
         }
     }
+    files.retain(|&file| offers.asides.items(from).iter().all(|(aside, _)| *aside != file));
     files.retain(|&file| file != from && !project.nature(file).is(Kind::RESOLVER_CONFIG));
     files
 }

@@ -1,6 +1,7 @@
 //! What code can use without an import.
 
-use base::tables::{ByName, Cell, Table, Update, named};
+use base::tables::{ByName, Cell, Index, Table, Update, named};
+use facts::tasks::Aside;
 use facts::{Conventions, FileId, Node, PackageId, Project, Role, provided_name};
 
 use crate::Suites;
@@ -15,6 +16,8 @@ pub struct Offers {
     pub ambient: ByName<Node>,
     /// By package and string.
     pub picked: ByName<FileId>,
+    /// The files that each build config names without using them.
+    pub asides: Index<FileId, (FileId, Aside)>,
     /// Each suite's folder with the folder of its fixtures, which are named without an extension.
     pub fixture_folders: Cell<Vec<(&'static str, String)>>,
 }

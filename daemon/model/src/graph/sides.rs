@@ -6,19 +6,20 @@
 //!
 //! | It is | Standing |
 //! |---|---|
-//! | Run for every page: by a framework's convention, a start script, or as a config | `Shell` |
+//! | Run for every page: by a framework's convention, a command of the run, or as a config | `Shell` |
 //! | Used by the app, and no file that a runner starts from | `App` |
 //! | Used by a suite and by nothing unknown; or in a test folder, and used by or written for a suite | `Test` |
 //! | Inert by name, and imported by nothing unknown; or used only by such files | `Inert` |
 //! | Anything else | `Orphan` |
 
 use base::ids::IdSet;
-use base::repo_path::{RepoPath, join};
-use facts::packages::{STARTING_SCRIPTS, words};
-use facts::{FileId, Inert, Kind, Plan, Project, Purview, ShellPart};
+use base::repo_path::RepoPath;
+use facts::{FileId, Inert, Kind, Plan, Project, ShellPart};
 use rustc_hash::FxHashMap;
 
+use super::presumptions::Presumer;
 use super::{Duty, Graph};
+use crate::run::Run;
 
 type Files = IdSet<RepoPath>;
 
@@ -42,20 +43,25 @@ impl Standing {
     }
 }
 
-pub fn standings(project: &Project, graph: &Graph, plans: &[Plan]) -> Vec<(FileId, Standing)> {
+pub fn standings(project: &Project, graph: &Graph, run: &Run, plans: &[Plan]) -> Vec<(FileId, Standing)> {
     let used_by = |file: FileId| graph.edges.neighbours[file].files.iter().copied();
     let test_roots: Files = plans.iter().flat_map(Plan::roots).collect();
     let configs = || plans.iter().filter_map(|plan| plan.setup.suite.config);
     let for_tests = closure(plans.iter().flat_map(Plan::roots).chain(configs()), used_by);
 
-    let presumed: Vec<_> =
-        project.files().iter().map(|&file| (file, presumption(project, graph, plans, file))).collect();
+    let presumer = Presumer::new(project, graph, run, plans);
+    let presumed: Vec<_> = project.files().iter().map(|&file| (file, presumer.presume(file))).collect();
     let may_be_app = |&(file, inert): &(FileId, Option<Inert>)| {
         (inert.is_none() && !test_roots.contains(file) && !project.nature(file).is(Kind::IN_TEST_FOLDER))
             .then_some(file)
     };
     let candidates: Vec<_> = presumed.iter().filter_map(may_be_app).collect();
-    let mut shell = shell(project, graph, plans, &candidates);
+    let mut shell = shell(project, graph, &presumer, &candidates);
+    for (file, part) in in_the_run(project, run) {
+        if !test_roots.contains(file) && configs().all(|config| config != file) {
+            shell.entry(file).or_insert(part);
+        }
+    }
     let route_files = graph.duties.all().into_iter().filter(|(_, duties)| duties.contains(&Duty::Route));
     let servers = candidates.iter().copied().filter(|&file| project.profile(file).traits.is_server);
     let for_app = closure(shell.keys().copied().chain(route_files.map(|(file, _)| file)).chain(servers), used_by);
@@ -66,7 +72,9 @@ pub fn standings(project: &Project, graph: &Graph, plans: &[Plan]) -> Vec<(FileI
     let unknown = || candidates.iter().copied().filter(|&file| !for_tests.contains(file) && project.is_source(file));
     let for_unknown = closure(unknown(), used_by);
     let imported_by_unknown = closure(unknown(), |file| project.imported_files(file));
-    let unit_tests = presumed.iter().filter(|(file, inert)| inert.is_some() && !for_tests.contains(*file));
+    // What a side script reads or imports, such as a schema, some tool of the run may find by itself.
+    let claims = |kind: Inert| kind != Inert::Tooling;
+    let unit_tests = presumed.iter().filter(|(file, inert)| inert.is_some_and(claims) && !for_tests.contains(*file));
     let for_unit_tests = closure(unit_tests.map(|(file, _)| *file), used_by);
 
     let standing = |file: FileId, inert: Option<Inert>| {
@@ -78,6 +86,7 @@ pub fn standings(project: &Project, graph: &Graph, plans: &[Plan]) -> Vec<(FileI
             _ if for_app.contains(file) && !test_roots.contains(file) => Standing::App,
             _ if for_tests.contains(file) && (!for_unknown.contains(file) || is_test_like()) => Standing::Test,
             None if is_test_like() && project.profile(file).traits.is_spec_helper => Standing::Test,
+            Some(Inert::Tooling) if for_unknown.contains(file) => Standing::Orphan,
             // A script that nothing runs does not make documentation part of the app by naming it.
             Some(kind) if !imported_by_unknown.contains(file) => Standing::Inert(kind),
             None if for_unit_tests.contains(file) && !for_unknown.contains(file) => {
@@ -90,7 +99,7 @@ pub fn standings(project: &Project, graph: &Graph, plans: &[Plan]) -> Vec<(FileI
 }
 
 /// Of `candidates`, those that start something and that no other imports are entry points.
-fn shell(project: &Project, graph: &Graph, plans: &[Plan], candidates: &[FileId]) -> FxHashMap<FileId, ShellPart> {
+fn shell(project: &Project, graph: &Graph, presumer: &Presumer, candidates: &[FileId]) -> FxHashMap<FileId, ShellPart> {
     let by_convention = graph.duties.all().into_iter().filter_map(|(file, duties)| match duties[0] {
         Duty::Shell(part) => Some((file, part)),
         _ => None,
@@ -102,39 +111,15 @@ fn shell(project: &Project, graph: &Graph, plans: &[Plan], candidates: &[FileId]
             && !graph.duties.items(file).contains(&Duty::Route)
     };
     let unimported = candidates.iter().copied().filter(|&file| !imported.contains(file));
-    let entry_points = unimported.filter(starts).chain(started_files(project, plans));
+    let entry_points = unimported.filter(starts);
     let named_as_configs =
         [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
-    let configs = named_as_configs.filter(|&&file| project.is_build_config(file));
+    let configs = named_as_configs.filter(|&&file| project.is_build_config(file) && !presumer.is_unit_test_setup(file));
     // Of two reasons, the one added later counts.
     let mut shell: FxHashMap<_, _> = configs.map(|&file| (file, ShellPart::BuildConfig)).collect();
     shell.extend(entry_points.map(|file| (file, ShellPart::EntryPoint)));
     shell.extend(by_convention);
     shell
-}
-
-fn presumption(project: &Project, graph: &Graph, plans: &[Plan], file: FileId) -> Option<Inert> {
-    match project.nature(file).inert {
-        Some(kind) if is_served(project, graph, plans, file, kind) => None,
-        None => project.profile(file).traits.imports_unit_runner.then_some(Inert::UnitTestSupport),
-        by_name => by_name,
-    }
-}
-
-/// Documentation and stories are the app where a suite drives the site that is made from them.
-fn is_served(project: &Project, graph: &Graph, plans: &[Plan], file: FileId, kind: Inert) -> bool {
-    match kind {
-        Inert::Documentation => {
-            let package = project.package_of(file);
-            project.package(package).publishes_docs
-                && graph.frameworks(package).iter().all(|(_, purview)| *purview == Purview::Components)
-        }
-        Inert::Story => plans.iter().any(|Plan { setup, .. }| {
-            setup.servers.iter().any(|(command, _)| command.contains("storybook"))
-                || setup.base_urls.iter().any(|url| url.contains(":6006"))
-        }),
-        _ => false,
-    }
 }
 
 fn closure<I: Iterator<Item = FileId>>(roots: impl Iterator<Item = FileId>, next: impl Fn(FileId) -> I) -> Files {
@@ -146,22 +131,13 @@ fn closure<I: Iterator<Item = FileId>>(roots: impl Iterator<Item = FileId>, next
     seen
 }
 
-/// The scripts that a start command or a suite's web server names.
-fn started_files(project: &Project, plans: &[Plan]) -> Vec<FileId> {
-    let is_starting = |name: &str| STARTING_SCRIPTS.contains(&name.split(':').next().unwrap_or(name));
-    let scripts = project.packages.all().into_iter().flat_map(|(id, package)| {
-        package.commands_from(is_starting).into_values().map(move |command| (command, id.value().folder()))
-    });
-    let servers =
-        plans.iter().flat_map(|plan| &plan.setup.servers).map(|(command, folder)| (command.as_str(), folder.as_str()));
-    let named = scripts
-        .chain(servers)
-        .flat_map(|(command, folder)| words(command).filter_map(move |word| script_named(project, folder, word)));
-    named.filter(|&file| project.nature(file).is_script()).collect()
-}
-
-fn script_named(project: &Project, folder: &str, word: &str) -> Option<FileId> {
-    let path = join(folder, word)?;
-    // A bare word is a program's name, unless a file has exactly that name.
-    project.id(&path).or_else(|| if word.contains('/') { project.with_stem(&path).next() } else { None })
+/// The files that the suites' commands run or read, and those that hold the commands.
+fn in_the_run(project: &Project, run: &Run) -> impl Iterator<Item = (FileId, ShellPart)> {
+    let holders = run.task_files().keys().filter(|&&file| !project.is_source(file));
+    let files = holders.chain(run.named_files().keys()).copied();
+    let part = |file: FileId| if project.nature(file).is_script() { ShellPart::EntryPoint } else { ShellPart::Run };
+    // A server says by itself which of its declarations run for every spec.
+    files
+        .filter(|&file| !project.nature(file).is(Kind::MANIFEST) && !project.profile(file).traits.is_server)
+        .map(move |file| (file, part(file)))
 }

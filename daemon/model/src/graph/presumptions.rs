@@ -1,0 +1,81 @@
+//! A name only presumes a file inert. The presumption falls when anything that a suite runs could load the file.
+
+use base::ids::IdSet;
+use base::repo_path::RepoPath;
+use facts::tasks::Aside;
+use facts::{FileId, Inert, Kind, Plan, Project, Purview};
+
+use super::Graph;
+use crate::run::{Run, is_tooling};
+
+pub struct Presumer<'a> {
+    project: &'a Project,
+    graph: &'a Graph,
+    run: &'a Run,
+    unit_test_setup: IdSet<RepoPath>,
+    is_start_known: bool,
+    has_served_stories: bool,
+}
+
+impl<'a> Presumer<'a> {
+    pub fn new(project: &'a Project, graph: &'a Graph, run: &'a Run, plans: &[Plan]) -> Self {
+        let asides = run.asides.all().into_iter().flat_map(|(_, asides)| asides);
+        let unit_test_setup =
+            asides.filter(|(_, aside)| *aside == Aside::UnitTestSetup).map(|(file, _)| *file).collect();
+        let has_served_stories = plans.iter().any(|Plan { setup, .. }| {
+            setup.servers.iter().any(|(command, _)| command.contains("storybook"))
+                || setup.base_urls.iter().any(|url| url.contains(":6006"))
+        });
+        Self { project, graph, run, unit_test_setup, is_start_known: run.is_known(), has_served_stories }
+    }
+
+    pub fn presume(&self, file: FileId) -> Option<Inert> {
+        let kind = self.by_name_or_content(file)?;
+        let is_loadable = || {
+            let is_live = |&mentioner: &FileId| {
+                self.by_name_or_content(mentioner).is_none() || self.run.named_files().contains_key(&mentioner)
+            };
+            self.run.is_taken(file) || self.run.mentioners(file).iter().any(is_live)
+        };
+        let falls = match kind {
+            Inert::Documentation => {
+                self.is_published(file) || !self.project.nature(file).is(Kind::NOTICE) && is_loadable()
+            }
+            Inert::Tooling => !self.is_start_known || self.run.named_files().contains_key(&file) || is_loadable(),
+            Inert::ToolSettings => self.run.is_taken(file) && !self.project.nature(file).is(Kind::WORKFLOW),
+            Inert::Story => self.has_served_stories,
+            Inert::UnitTest | Inert::UnitTestSupport | Inert::Types => false,
+        };
+        (!falls).then_some(kind)
+    }
+
+    pub fn is_unit_test_setup(&self, file: FileId) -> bool {
+        self.unit_test_setup.contains(file)
+    }
+
+    fn by_name_or_content(&self, file: FileId) -> Option<Inert> {
+        let (nature, traits) = (self.project.nature(file), self.project.profile(file).traits);
+        if nature.inert.is_some() {
+            nature.inert
+        } else if traits.declares_unit_tests {
+            Some(Inert::UnitTest)
+        } else if traits.imports_unit_runner || self.is_unit_test_setup(file) {
+            Some(Inert::UnitTestSupport)
+        } else if traits.is_story {
+            Some(Inert::Story)
+        } else {
+            let is_shell_script = nature.is(Kind::BARE_NAME) && self.run.holds_tasks(file);
+            // A server may be started in a way that is not seen, wherever it lies.
+            let may_serve = traits.is_entry_point || traits.is_server || self.project.profile(file).has_entries;
+            let signs = [is_tooling(self.project, file), self.run.is_side_script(file), !may_serve];
+            (is_shell_script || signs.iter().filter(|&&sign| sign).count() > 1).then_some(Inert::Tooling)
+        }
+    }
+
+    /// Documentation is the app where a suite drives the site that is made from it.
+    fn is_published(&self, file: FileId) -> bool {
+        let package = self.project.package_of(file);
+        self.project.package(package).publishes_docs
+            && self.graph.frameworks(package).iter().all(|(_, purview)| *purview == Purview::Components)
+    }
+}

@@ -1,0 +1,168 @@
+//! What the suites run besides their specs: the scripts, CI jobs and containers that build and start the app, with the
+//! programs and files that those use. A file that is inert by its name stays so only if it is none of these.
+
+mod link;
+mod mentions;
+mod tooling;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::library::Library;
+use base::repo_path::ancestors;
+use base::tables::{Cell, Index, Table, Update};
+use facts::tasks::{Aside, COMMON, Cue, Launch, Start, Step, Task};
+use facts::{FileId, Kind, Project, SuiteId};
+
+use self::link::Linked;
+pub use self::tooling::is_tooling;
+use crate::Suites;
+
+pub type SuiteSet = BTreeSet<SuiteId>;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Run {
+    holders: Table<FileId, ()>,
+    tasks: Table<FileId, Vec<Task>>,
+    linked: Table<FileId, Vec<Linked>>,
+    launches: Cell<Vec<Launch>>,
+    outcome: Cell<Outcome>,
+    configs: Table<FileId, ()>,
+    /// For each build config, the files that it names without making them part of every page.
+    pub(crate) asides: Table<FileId, Vec<(FileId, Aside)>>,
+    untraced: Table<FileId, ()>,
+    mentions: Table<FileId, Vec<FileId>>,
+    mentioners: Index<FileId, FileId>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Outcome {
+    /// The tasks that are run, by file and name.
+    tasks: BTreeMap<FileId, BTreeMap<String, SuiteSet>>,
+    named: BTreeMap<FileId, Naming>,
+    /// The files and folders that are copied or mounted.
+    taken: BTreeSet<String>,
+    words: BTreeSet<String>,
+    /// The files that any task runs, if every suite has a CI job to show which of those tasks it needs.
+    scripted: BTreeSet<FileId>,
+    deployed: SuiteSet,
+    is_start_unknown: bool,
+}
+
+/// How a file comes to be run or read.
+#[derive(Debug, PartialEq)]
+pub struct Naming {
+    /// A file whose command names it.
+    pub by: FileId,
+    pub suites: SuiteSet,
+}
+
+impl Run {
+    /// Whether, for every suite, a config, a CI job or a conventional script says how the app starts.
+    pub fn is_known(&self) -> bool {
+        !self.outcome.value().is_start_unknown
+    }
+
+    /// Whether some command has this word, as a program or as an argument. Linters and unit-test runners never count.
+    pub fn uses_program(&self, name: &str) -> bool {
+        self.outcome.value().words.contains(name)
+    }
+
+    /// The files that commands run or read, their programs' configs included. Those that hold tasks are not among them.
+    pub fn named_files(&self) -> &BTreeMap<FileId, Naming> {
+        &self.outcome.value().named
+    }
+
+    /// The files of which some task is run, each with those tasks by name.
+    pub fn task_files(&self) -> &BTreeMap<FileId, BTreeMap<String, SuiteSet>> {
+        &self.outcome.value().tasks
+    }
+
+    pub fn holds_tasks(&self, file: FileId) -> bool {
+        !self.tasks_of(file).is_empty()
+    }
+
+    pub fn tasks_of(&self, file: FileId) -> &[Task] {
+        self.tasks.items(file)
+    }
+
+    /// The suites that run against a deployment, which any deploy file may shape.
+    pub fn deployed(&self) -> &SuiteSet {
+        &self.outcome.value().deployed
+    }
+
+    /// Whether only such tasks run it as the suites' CI jobs do without.
+    pub(crate) fn is_side_script(&self, file: FileId) -> bool {
+        let Outcome { scripted, named, .. } = self.outcome.value();
+        scripted.contains(&file) && !named.contains_key(&file)
+    }
+
+    /// Whether it, or a folder that holds it, is copied or mounted.
+    pub(crate) fn is_taken(&self, file: FileId) -> bool {
+        let taken = &self.outcome.value().taken;
+        ancestors(&file).chain([file.path()]).any(|path| taken.contains(path))
+    }
+
+    /// The untraced files and build configs that name a file which is inert by its own name.
+    pub(crate) fn mentioners(&self, file: FileId) -> &[FileId] {
+        self.mentioners.items(file)
+    }
+
+    pub(crate) fn launches(&self) -> &[Launch] {
+        self.launches.value()
+    }
+
+    /// The part that discovery needs.
+    pub(crate) fn read(&mut self, update: &mut Update, project: &Project, library: &dyn Library) {
+        self.configs = update.scatter("named configs", &self.configs, || {
+            let named_so =
+                [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
+            let configs = named_so.filter(|&&file| project.nature(file).is_script() && project.is_build_config(file));
+            rows(configs.copied())
+        });
+        self.holders = update.scatter("task files", &self.holders, || {
+            let starters = project.notable_files().iter().filter(|&&file| project.profile(file).traits.starts_programs);
+            let by_name = project.of_kind(Kind::TASKS).iter().chain(project.of_kind(Kind::BARE_NAME));
+            rows(by_name.chain(starters).copied().chain(self.configs.keys()))
+        });
+        self.tasks = update.derive("tasks", &self.tasks, &self.holders, |file| tasks(project, library, file));
+        self.linked = update.derive("linked tasks", &self.linked, &self.holders, |file| {
+            self.tasks[file].iter().map(|task| link::task(project, &self.tasks, file, task)).collect()
+        });
+        self.launches = update.compute("launches", &self.launches, || {
+            let tasks = self.linked.all().into_iter().flat_map(|(_, tasks)| tasks);
+            BTreeSet::from_iter(tasks.flat_map(|task| &task.launches)).into_iter().cloned().collect()
+        });
+    }
+
+    pub(crate) fn follow(&mut self, update: &mut Update, project: &Project, suites: &Suites, library: &dyn Library) {
+        self.outcome = update.compute("run", &self.outcome, || walk::outcome(project, self, suites));
+        self.asides =
+            update.derive("asides", &self.asides, &self.configs, |config| mentions::asides(project, library, config));
+        self.untraced = update.scatter("untraced files", &self.untraced, || {
+            let untraced = [Kind::UNTRACED_CODE, Kind::SETTINGS].into_iter().flat_map(|kind| project.of_kind(kind));
+            rows(untraced.copied().filter(|&file| mentions::is_untraced(project, file)).chain(self.configs.keys()))
+        });
+        self.mentions =
+            update.derive("mentions", &self.mentions, &self.untraced, |file| mentions::of(project, library, file));
+        self.mentioners = update.invert("mentioners", &self.mentioners, &self.mentions, |file, mentioned| {
+            mentioned.iter().map(|&target| (target, file)).collect()
+        });
+    }
+}
+
+fn rows(files: impl Iterator<Item = FileId>) -> Vec<(FileId, ())> {
+    BTreeSet::from_iter(files).into_iter().map(|file| (file, ())).collect()
+}
+
+fn tasks(project: &Project, library: &dyn Library, file: FileId) -> Vec<Task> {
+    let languages = project.languages;
+    if !project.is_source(file) {
+        return project.text(file, library).and_then(|text| languages.tasks(&file, &text)).unwrap_or_default();
+    }
+    let commands = languages.iter().flat_map(|language| language.commands(project, file));
+    let steps: Vec<_> = commands.map(|command| Step::Apart(languages.steps(&command))).collect();
+    let has_steps = !steps.is_empty();
+    let task = Task { name: COMMON.to_owned(), cue: Cue::Called, start: Start::Around, hash: 0, steps };
+    Vec::from_iter(has_steps.then_some(task))
+}

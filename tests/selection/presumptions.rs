@@ -1,0 +1,168 @@
+//! A name presumes a file inert, or a config presumes it global, only until something shows otherwise.
+
+use super::fixture::Change::File;
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+
+const STARTED: &str = r#"//- package.json
+{ "workspaces": ["packages/*"], "dependencies": { "next": "15", "money": "*" }, "scripts": { "dev": "next dev" } }"#;
+
+#[test]
+fn a_file_that_untraced_code_names_is_not_inert() {
+    let files = "//- server/mailer.rb
+# See docs/design.md
+WELCOME = File.read(Rails.root.join('mail/welcome.md'))
+//- server/views/home.erb
+<script src=\"/scripts/menu.js?v=2\"></script>
+//- server/mail/welcome.md
+Hello
+//- docs/design.md
+Why
+//- scripts/menu.js
+document.title = 'Menu';
+//- scripts/report.js
+console.log(1);";
+    check(
+        &[PLAYWRIGHT, NEXT, STARTED, files],
+        &[
+            (File("server/mail/welcome.md"), UNMAPPED),
+            (File("docs/design.md"), NOTHING),
+            (File("scripts/menu.js"), UNMAPPED),
+            (File("scripts/report.js"), NOTHING),
+        ],
+    );
+}
+
+#[test]
+fn documents_that_a_content_plugin_or_the_build_takes_are_not_inert() {
+    let files = r#"//- package.json
+{ "dependencies": { "next": "15" }, "scripts": { "build": "cp -r legal public/ && next build" } }
+//- contentlayer.config.ts
+export default makeSource({ contentDirPath: 'guides' });
+//- guides/returns.md
+Within 30 days
+//- legal/terms.md
+Terms
+//- docs/design.md
+Why"#;
+    check(
+        &[PLAYWRIGHT, NEXT, files],
+        &[(File("guides/returns.md"), UNMAPPED), (File("legal/terms.md"), UNMAPPED), (File("docs/design.md"), NOTHING)],
+    );
+}
+
+#[test]
+fn a_file_replacement_is_no_unit_test() {
+    let files = r#"//- angular.json
+{ "projects": { "shop": { "architect": { "build": { "configurations": { "qa": {
+  "fileReplacements": [{ "replace": "src/env.ts", "with": "src/env.test.ts" }] } } } } } } }
+//- src/env.test.ts
+export const vat = 20;
+//- src/fee.test.ts
+export const cases = [];"#;
+    check(&[PLAYWRIGHT, NEXT, files], &[(File("src/env.test.ts"), GLOBAL), (File("src/fee.test.ts"), NOTHING)]);
+}
+
+#[test]
+fn snapshots_belong_to_their_specs() {
+    let files = "//- e2e/__snapshots__/cart.spec.ts/lines.txt\na
+//- e2e/__snapshots__/header.png\na
+//- e2e/login.spec.ts-snapshots/form.png\na
+//- lib/__snapshots__/cart.spec.ts.snap\na";
+    check(
+        &[PLAYWRIGHT, NEXT, files],
+        &[
+            (File("e2e/__snapshots__/cart.spec.ts/lines.txt"), "cart"),
+            (File("e2e/__snapshots__/header.png"), "account cart home login"),
+            (File("e2e/login.spec.ts-snapshots/form.png"), "login"),
+            (File("lib/__snapshots__/cart.spec.ts.snap"), NOTHING),
+        ],
+    );
+}
+
+#[test]
+fn stories_count_where_the_base_url_is_their_gallery() {
+    let files = "//- playwright/gallery/index.html
+<script type=\"module\" src=\"./main.ts\"></script>
+//- playwright/gallery/main.ts
+window.stories = import.meta.glob('../../ui/*.story.tsx');
+//- ui/Tag.story.tsx
+export const Plain = () => <b />;";
+    let config = "//- playwright.config.ts
+export default { testDir: 'e2e', use: { baseURL: 'http://localhost:5173/playwright/gallery/' } };";
+    check(&[config, NEXT, files], &[(File("ui/Tag.story.tsx"), GLOBAL)]);
+    check(&[PLAYWRIGHT, NEXT, files], &[(File("ui/Tag.story.tsx"), NOTHING)]);
+}
+
+#[test]
+fn unit_tests_and_stories_are_known_by_what_they_hold() {
+    let files = "//- lib/fee.ts
+export const fee = 1;
+//- lib/feeSpec.ts
+import { fee } from './fee';
+describe('fee', () => it('is set', () => expect(fee).toBe(1)));
+//- lib/stories.tsx
+import type { Meta } from '@storybook/react';
+import { fee } from './fee';
+export default { args: { fee } } as Meta;
+//- app/cart/page.tsx
+import { fee } from '../../lib/fee';
+export default () => <b>{fee}</b>;";
+    check(
+        &[PLAYWRIGHT, NEXT, files],
+        &[(File("lib/fee.ts"), "cart"), (File("lib/feeSpec.ts"), NOTHING), (File("lib/stories.tsx"), NOTHING)],
+    );
+}
+
+#[test]
+fn a_config_uses_only_the_files_that_it_builds_with() {
+    let files = "//- package.json
+{ \"dependencies\": { \"next\": \"15\", \"dayjs\": \"1\" }, \"scripts\": { \"dev\": \"vite\" } }
+//- vite.config.ts
+import { resolve } from 'path';
+export default {
+  plugins: [worker('./lib/sync.ts')],
+  resolve: { alias: { limits: resolve(__dirname, './lib/limits.ts'), dayjs: resolve(__dirname, './lib/dates.ts') } },
+  test: { setupFiles: ['lib/mocks.ts'], coverage: { exclude: ['lib/fee.ts', 'lib/sync.ts'] } },
+};
+//- lib/limits.ts\nexport const max = 1;
+//- lib/dates.ts\nexport const day = 1;
+//- lib/fee.ts\nexport const fee = 1;
+//- lib/sync.ts\nexport const sync = 1;
+//- lib/mocks.ts\nglobalThis.retries = 1;
+//- app/cart/page.tsx
+import { max } from 'limits';
+import { day } from 'dayjs';
+import { fee } from '../../lib/fee';
+import { sync } from '../../lib/sync';
+export default () => <b>{max + day + fee + sync}</b>;";
+    check(
+        &[PLAYWRIGHT, NEXT, files],
+        &[
+            (File("lib/limits.ts"), "cart"),
+            (File("lib/fee.ts"), "cart"),
+            (File("lib/mocks.ts"), NOTHING),
+            (File("lib/dates.ts"), GLOBAL),
+            (File("lib/sync.ts"), GLOBAL),
+            (File("vite.config.ts"), GLOBAL),
+        ],
+    );
+    check(&[PLAYWRIGHT, NEXT, files, STARTED], &[(File("vite.config.ts"), NOTHING)]);
+}
+
+#[test]
+fn a_library_is_used_by_its_importers_unless_it_is_served_as_a_file() {
+    let library = |options: &str| {
+        format!(
+            "//- packages/money/package.json
+{{ \"name\": \"money\", \"main\": \"src/index.ts\" }}
+//- packages/money/tsup.config.ts
+export default {{ entry: ['src/index.ts', 'src/widget.ts'], {options} }};
+//- packages/money/src/index.ts\nexport const fee = 1;
+//- packages/money/src/widget.ts\nwindow.fee = 1;
+//- app/cart/page.tsx\nimport {{ fee }} from 'money';\nexport default () => <b>{{fee}}</b>;"
+        )
+    };
+    let (index, widget) = (File("packages/money/src/index.ts"), File("packages/money/src/widget.ts"));
+    check(&[PLAYWRIGHT, NEXT, STARTED, &library("")], &[(index, "cart"), (widget, GLOBAL)]);
+    check(&[PLAYWRIGHT, NEXT, STARTED, &library("format: 'iife'")], &[(index, GLOBAL)]);
+}
