@@ -5,7 +5,6 @@
 mod support;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
@@ -64,7 +63,12 @@ fn generate(repo: &Sandbox) {
     write(".gitignore", "node_modules\n");
     write("playwright.config.js", "export default { testDir: 'e2e' };\n");
     write("node_modules/.bin/playwright", "#!/bin/sh\ncp -R node_modules/run/. .git/e2e-impactd/studio\n");
-    fs::set_permissions(repo.root.join("node_modules/.bin/playwright"), fs::Permissions::from_mode(0o755)).unwrap();
+    #[cfg(unix)]
+    fs::set_permissions(
+        repo.root.join("node_modules/.bin/playwright"),
+        std::os::unix::fs::PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
 
     // Writes a script and the copy that the browser would give, and says where its functions are.
     let script = |key: &str, path: &str, functions: usize| {

@@ -90,6 +90,7 @@ fn a_plain_folder_has_no_daemon() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn twenty_racing_clients_get_one_daemon() {
     let repo = edited_shop();
@@ -274,6 +275,7 @@ fn a_repository_replaced_at_the_same_path() {
     assert_eq!(repo.fresh_answer()["run"].as_array().unwrap().len(), 3);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn it_keeps_no_pipe_or_git_variable_of_its_starter() {
     let repo = edited_shop();

@@ -153,6 +153,7 @@ fn a_replaced_root_or_parent_folder() {
     repo.shell("cd ~/trees/linked; $E2E daemon stop");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn names_that_are_not_utf8() {
     let repo = check(&[]);
@@ -240,6 +241,7 @@ fn watches(repo: &Repo) -> usize {
     details.map(|text| text.matches("inotify wd:").count()).sum::<usize>()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn ignored_folders_get_no_watches() {
     let repo = check(&[]);
@@ -250,6 +252,7 @@ fn ignored_folders_get_no_watches() {
 }
 
 /// More than one batch of them, some deleted and some still alive elsewhere.
+#[cfg(target_os = "linux")]
 #[test]
 fn folders_that_are_gone_lose_their_watches() {
     let repo = check(&[]);
@@ -262,6 +265,7 @@ fn folders_that_are_gone_lose_their_watches() {
     assert_eq!(watches(&repo), before);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn more_events_than_the_kernel_can_queue() {
     let repo = check(&[]);
@@ -278,6 +282,7 @@ fn more_events_than_the_kernel_can_queue() {
 }
 
 /// A user namespace has a limit of its own, so the machine's is left alone.
+#[cfg(target_os = "linux")]
 #[test]
 fn the_watch_limit_falls_back_to_sweeping() {
     let repo = Repo::shop();

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what the tests and linters need, or lists what is missing and exits. Source it from the repository root.
+# Installs programs where that can be done, and the npm packages. Source it from the repository root.
 
 tools="$PWD/target/tools"
 export PATH="$PATH:$tools/bin"
@@ -12,36 +12,59 @@ absent() {
   done
 }
 
-# Each program has a package of the same name.
-from_debian=(chromium fish shellcheck zsh)
-from_conda=(actionlint mypy pre-commit ruff starship)
+# Each program has a package of its own name: in Debian, which takes root, or else in conda-forge.
+provide() {
+  local wanted in_debian=() in_conda=() program action=create
+  read -ra wanted <<<"$(absent "$@" | xargs)"
+  for program in ${wanted[@]+"${wanted[@]}"}; do
+    if [[ " chromium fish python3 shellcheck zsh " == *" $program "* ]] && ((EUID == 0)) && [[ -z $(absent apt-get) ]]; then
+      in_debian+=("$program")
+    elif [[ $program != chromium && -z $(absent micromamba) ]]; then
+      in_conda+=("${program/python3/python}")
+    fi
+  done
+  if ((${#in_debian[@]} > 0)); then
+    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${in_debian[@]}"
+  fi >&2 || echo "Could not install ${in_debian[*]}." >&2
+  if ((${#in_conda[@]} > 0)); then
+    [[ -d $tools/conda-meta ]] && action=install
+    micromamba "$action" --quiet --yes --prefix "$tools" --channel conda-forge "${in_conda[@]}"
+  fi >&2 || echo "Could not install ${in_conda[*]}." >&2
+}
 
-read -ra wanted <<<"$(absent "${from_debian[@]}" | xargs)"
-if ((${#wanted[@]} > 0 && EUID == 0)) && command -v apt-get >/dev/null; then
-  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${wanted[@]}" >&2
-fi
+insist_on() {
+  local missing
+  missing=$(absent "$@" | xargs)
+  if [[ -n $missing ]]; then
+    echo "These programs must be on PATH: $missing" >&2
+    exit 1
+  fi
+}
 
-if [[ -n $(absent "${from_conda[@]}") ]] && command -v micromamba >/dev/null; then
-  micromamba create --quiet --yes --prefix "$tools" --channel conda-forge "${from_conda[@]}" >&2
-fi
+# What some tests name in `#[ignore = "needs …"]`.
+optional_programs=(actionlint chromium fish pre-commit python3 shellcheck starship zsh)
 
-missing=$(absent git cargo node npm python3 "${from_debian[@]}" "${from_conda[@]}" | xargs)
-if [[ -n $missing ]]; then
-  echo "The tests need these programs on PATH: $missing" >&2
-  echo "Debian and Ubuntu have ${from_debian[*]}; conda-forge and Homebrew have ${from_conda[*]}." >&2
-  echo "As root, and with micromamba on PATH, this script installs them itself." >&2
-  exit 1
-fi
+insist_on git cargo node npm
+provide "${optional_programs[@]}"
+
+# Where Chromium is not to be had, Chrome serves as well.
+for chrome in "$(command -v google-chrome)" "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+  if [[ -x $chrome && -n $(absent chromium) ]]; then
+    mkdir -p "$tools/bin"
+    printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$chrome" >"$tools/bin/chromium"
+    chmod +x "$tools/bin/chromium"
+  fi
+done
 
 installed_lock=tests/node_modules/.installed-lock.json
-if ! cmp --silent tests/package-lock.json "$installed_lock"; then
+if ! cmp -s tests/package-lock.json "$installed_lock"; then
   npm ci --prefix tests >&2
   cp tests/package-lock.json "$installed_lock"
 fi
 
 # It has a program of the same name as the newest, so it is installed apart.
 oldest=tests/node_modules/.oldest
-if ! cmp --silent tests/oldest-playwright/package-lock.json "$oldest/node_modules/.installed-lock.json"; then
+if ! cmp -s tests/oldest-playwright/package-lock.json "$oldest/node_modules/.installed-lock.json"; then
   mkdir -p "$oldest"
   cp tests/oldest-playwright/package{,-lock}.json "$oldest"
   (cd "$oldest" && npm ci >&2 && cp package-lock.json node_modules/.installed-lock.json)

@@ -58,7 +58,7 @@ jobs:
       - name: Answer a query from the tarballs
         run: |
           mkdir "$RUNNER_TEMP/project"
-          npm install --prefix "$RUNNER_TEMP/project" tarballs/e2e-impactd-[0-9]*.tgz tarballs/e2e-impactd-linux-x64-*.tgz
+          npm install --prefix "$RUNNER_TEMP/project" ./tarballs/e2e-impactd-[0-9]*.tgz ./tarballs/e2e-impactd-linux-x64-*.tgz
           "$RUNNER_TEMP/project/node_modules/.bin/e2e-impactd" query -C docs/example --files src/components/PayButton.tsx
       - uses: actions/upload-artifact@v4
         with:

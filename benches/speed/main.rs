@@ -138,7 +138,15 @@ fn playwright(subject: &Subject, times: &mut Times) {
     if !installed.exists() {
         return eprintln!("Playwright is left out: `npm ci --prefix tests` installs it");
     }
-    std::os::unix::fs::symlink(&installed, subject.repo.root.join("node_modules")).unwrap();
+    assert!(
+        std::process::Command::new("ln")
+            .arg("-s")
+            .arg(&installed)
+            .arg(subject.repo.root.join("node_modules"))
+            .status()
+            .unwrap()
+            .success()
+    );
     for _ in 0..SLOW_ROUNDS {
         let mut command = subject.repo.command(installed.join(".bin/playwright"));
         command

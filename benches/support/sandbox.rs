@@ -135,7 +135,7 @@ impl Sandbox {
     }
 
     pub fn daemon(&self) -> Daemon {
-        Daemon { pid: self.status()["pid"].as_i64().expect("a daemon is running") as libc::pid_t }
+        Daemon { pid: self.status()["pid"].as_i64().expect("a daemon is running") as i32 }
     }
 }
 
@@ -147,7 +147,7 @@ impl Drop for Sandbox {
 
 /// What the kernel says of a running daemon.
 pub struct Daemon {
-    pid: libc::pid_t,
+    pid: i32,
 }
 
 impl Daemon {
@@ -159,6 +159,7 @@ impl Daemon {
     }
 
     /// The processor time of all its threads so far, which the machine's load hardly changes.
+    #[cfg(target_os = "linux")]
     pub fn cpu_milliseconds(&self) -> f64 {
         let (mut clock, mut spent) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
         // SAFETY: both calls only write to the values that they are given.
@@ -167,6 +168,11 @@ impl Daemon {
         };
         assert!(!failed, "the daemon has gone");
         spent.tv_sec as f64 * 1e3 + spent.tv_nsec as f64 / 1e6
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn cpu_milliseconds(&self) -> f64 {
+        f64::NAN
     }
 }
 

@@ -1,7 +1,6 @@
 //! A pull or merge request's diff, through the user's own `gh` or `glab`, which hold the credentials.
 
 use std::io;
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::str::FromStr;
 
@@ -72,7 +71,7 @@ impl PullRequest {
     /// The command that prints the diff.
     pub fn command(&self) -> Vec<String> {
         let number = self.number.to_string();
-        let provider = self.provider.or_else(|| Provider::detect(&Path::new(".").canonicalize().ok()?));
+        let provider = self.provider.or_else(|| Provider::detect(&dunce::canonicalize(".").ok()?));
         let words: &[&str] = match (provider.unwrap_or(Provider::Github), &self.repository) {
             (Provider::Github, None) => &["gh", "pr", "diff", &number],
             (Provider::Github, Some(repository)) => &["gh", "pr", "diff", &format!("{repository}/pull/{number}")],

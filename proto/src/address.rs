@@ -10,9 +10,13 @@ use xxhash_rust::xxh3::Xxh3;
 #[derive(Debug, Clone)]
 pub struct Address {
     pub socket: PathBuf,
-    /// The daemon holds a lock on this file for as long as it lives. It holds the daemon's process id.
+    /// The daemon holds a lock on this file for as long as it lives.
     pub lock: PathBuf,
-    /// The daemon's stderr. A client holds a lock on it while it starts a daemon.
+    /// Holds the daemon's process id. It is the lock's own file, but on Windows, where a locked file cannot be read.
+    pub pid: PathBuf,
+    /// A client holds a lock on this file while it starts a daemon.
+    pub turn: PathBuf,
+    /// The daemon's stderr.
     pub log: PathBuf,
 }
 
@@ -25,6 +29,8 @@ impl Address {
         Ok(Self {
             socket: stem.with_extension("sock"),
             lock: stem.with_extension("lock"),
+            pid: stem.with_extension(if cfg!(windows) { "pid" } else { "lock" }),
+            turn: stem.with_extension("turn"),
             log: stem.with_extension("log"),
         })
     }

@@ -9,6 +9,7 @@ pub mod fixture;
 mod footprints;
 mod generated;
 mod helpers;
+mod hostile_sizes;
 mod incremental;
 mod languages;
 mod memory;

@@ -1,6 +1,7 @@
 //! A throwaway git repository with its own home, git configuration and socket.
 
 pub mod node;
+#[cfg(unix)]
 pub mod processes;
 pub mod shop;
 pub mod teashop;
@@ -13,6 +14,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_e2e-impactd");
+
+/// No program starts on Windows without these.
+const WINDOWS_VARIABLES: [&str; 4] = ["SystemRoot", "ComSpec", "PATHEXT", "TEMP"];
 
 pub struct Repo {
     pub root: PathBuf,
@@ -31,7 +35,7 @@ impl Repo {
     /// A folder that is not a repository, holding the fixture's files.
     pub fn without_git(fixture: &str) -> Self {
         let sandbox = TempDir::new().unwrap();
-        let top = sandbox.path().canonicalize().unwrap();
+        let top = dunce::canonicalize(sandbox.path()).unwrap();
         let (root, home) = (top.join("repo"), top.join("home"));
         fs::create_dir_all(&root).unwrap();
         fs::create_dir_all(&home).unwrap();
@@ -90,6 +94,7 @@ impl Repo {
         let mut command = Command::new(program.as_ref());
         command.current_dir(&self.root).stdin(Stdio::null()).env_clear();
         command.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.envs(WINDOWS_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command.env("HOME", &self.home).env("XDG_RUNTIME_DIR", &self.home);
         command
     }

@@ -33,5 +33,7 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
 
 /// A process that has exited but that nobody has waited for counts as gone.
 pub fn is_alive(pid: impl std::fmt::Display) -> bool {
-    std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+    // SAFETY: `kill` takes plain numbers, and signal 0 only asks whether the process exists.
+    let exists = unsafe { libc::kill(pid.to_string().trim().parse().unwrap(), 0) } == 0;
+    exists && !std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "))
 }

@@ -61,7 +61,7 @@ impl RanList {
 fn retyped(entry: &str, suite: &BTreeSet<&str>, session: &Session) -> Option<String> {
     let typed = entry.trim().trim_matches(['"', '\'']).replace('\\', "/");
     [session.root(), session.directory()].into_iter().find_map(|start| {
-        let file = start.join(&typed).canonicalize().ok()?;
+        let file = dunce::canonicalize(start.join(&typed)).ok()?;
         let parts: Vec<_> = file.strip_prefix(session.root()).ok()?.iter().map(|part| part.to_string_lossy()).collect();
         let path = parts.join("/");
         suite.contains(path.as_str()).then_some(path)

@@ -1,25 +1,23 @@
 //! The client's end of the socket: finding, starting, asking and stopping a daemon.
 
+mod exchange;
 mod platform;
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, io, thread};
 
 use e2e_impactd_daemon::{Engine, Location};
 use e2e_impactd_proto::address::Address;
 use e2e_impactd_proto::request::{Answer, Request};
-use e2e_impactd_proto::wire::{self, Call, GREETING, Health, MAX_CALL_BYTES, MAX_REPLY_BYTES, Reply};
+use e2e_impactd_proto::wire::{self, Call, Health, MAX_CALL_BYTES, MAX_REPLY_BYTES, Reply};
 use interprocess::ConnectWaitMode;
-use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{ConnectOptions, Stream};
 
+use self::exchange::{SILENCE, exchange};
 pub use self::platform::{close_inherited_descriptors, survive_file_size_limit};
 
-/// A daemon that sends not even a heartbeat for this long is taken to be frozen.
-const SILENCE: Duration = Duration::from_secs(2);
 const START_PATIENCE: Duration = Duration::from_secs(4);
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
 /// A daemon may be leaving as we arrive, and its successor may be another build's.
@@ -72,7 +70,7 @@ impl<'a> Daemon<'a> {
                 Err(_) => self.start()?,
             };
             let holder = File::open(&self.address.lock);
-            match exchange(&stream, &call, on_progress) {
+            match exchange(stream, &call, on_progress) {
                 Ok(Reply::Answer(answer)) => return Ok(wire::decode::<_, MAX_REPLY_BYTES>(&answer)?),
                 Ok(Reply::Leaving) => drop(holder.map(|lock| wait_for_lock(&lock, STOP_PATIENCE))),
                 Ok(_) => return Err(io::Error::other("it gave the wrong kind of reply").into()),
@@ -86,9 +84,7 @@ impl<'a> Daemon<'a> {
     pub fn state(&self) -> State {
         match self.call(&Call::Status) {
             Ok(Reply::Status(health)) => State::Running(health),
-            Err(error) if is_timeout(&error) => {
-                State::Frozen { pid: File::open(&self.address.lock).ok().and_then(pid_in) }
-            }
+            Err(error) if is_timeout(&error) => State::Frozen { pid: self.pid() },
             _ => State::Stopped,
         }
     }
@@ -101,27 +97,27 @@ impl<'a> Daemon<'a> {
         }
         let is_frozen = self.call(&Call::Stop).is_err_and(|error| is_timeout(&error));
         if is_frozen || !wait_for_lock(&lock, STOP_PATIENCE) {
-            platform::kill(pid_in(&lock).ok_or_else(|| io::Error::other("its process id is unknown"))?)?;
+            platform::kill(self.pid().ok_or_else(|| io::Error::other("its process id is unknown"))?)?;
         }
         wait_for_lock(&lock, STOP_PATIENCE).then_some(()).ok_or_else(|| io::Error::other("it does not exit"))
     }
 
+    fn pid(&self) -> Option<u32> {
+        fs::read_to_string(&self.address.pid).ok()?.parse().ok().filter(|pid| *pid > 1)
+    }
+
     fn call(&self, call: &Call) -> io::Result<Reply> {
-        exchange(&self.connect()?, &wire::frame(call)?, &|_| ())
+        exchange(self.connect()?, &wire::frame(call)?, &|_| ())
     }
 
     fn connect(&self) -> io::Result<Stream> {
         let options = ConnectOptions::new().name(self.address.name()?).wait_mode(ConnectWaitMode::Timeout(SILENCE));
-        let stream = options.connect_sync()?;
-        // Windows pipes have no timeouts.
-        let _ = stream.set_recv_timeout(Some(SILENCE)).and_then(|()| stream.set_send_timeout(Some(SILENCE)));
-        Ok(stream)
+        options.connect_sync()
     }
 
     /// Of several clients that find no daemon, one starts it while the others wait.
     fn start(&self) -> io::Result<Stream> {
-        let open_log = || File::options().create(true).append(true).open(&self.address.log);
-        let turn = open_log()?;
+        let turn = File::options().write(true).create(true).truncate(false).open(&self.address.turn)?;
         if !poll(START_PATIENCE, || turn.try_lock().is_ok()) {
             return Err(io::Error::other("another client is still starting it"));
         }
@@ -130,7 +126,8 @@ impl<'a> Daemon<'a> {
         }
         let mut command = Command::new(env::current_exe()?);
         command.arg("-C").arg(&self.location.root).args(["daemon", "run", "--detached"]);
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(open_log()?);
+        let log = File::options().create(true).append(true).open(&self.address.log)?;
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
         for (name, _) in env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_")) {
             command.env_remove(name);
         }
@@ -155,24 +152,8 @@ impl From<io::Error> for NoAnswer {
     }
 }
 
-/// The final reply to a framed call.
-fn exchange(mut stream: &Stream, call: &[u8], on_progress: &dyn Fn(Option<(u64, u64)>)) -> io::Result<Reply> {
-    stream.write_all(&[GREETING, call].concat())?;
-    let mut stream = BufReader::new(stream);
-    loop {
-        match wire::read_reply(&mut stream)? {
-            Reply::Working(progress) => on_progress(progress),
-            reply => return Ok(reply),
-        }
-    }
-}
-
 fn is_timeout(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut)
-}
-
-fn pid_in(lock: impl Read) -> Option<u32> {
-    io::read_to_string(lock).ok()?.parse().ok().filter(|pid| *pid > 1)
 }
 
 /// Whether the daemon's lock came free, which it does when the daemon has exited.

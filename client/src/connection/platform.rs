@@ -44,23 +44,38 @@ mod system {
 #[cfg(windows)]
 mod system {
     use std::io;
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
     use std::os::windows::process::CommandExt;
     use std::process::Command;
 
-    const DETACHED_PROCESS: u32 = 0x8;
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    use windows_sys::Win32::System::Threading::{
+        CREATE_NEW_PROCESS_GROUP, DETACHED_PROCESS, OpenProcess, PROCESS_TERMINATE, TerminateProcess,
+    };
 
+    /// A child inherits our own streams beside those that it is given, and a caller would wait for it to close them.
     pub fn detach(command: &mut Command) {
+        for stream in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+            // SAFETY: this only clears a flag, and fails harmlessly for a stream that we lack.
+            unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+        }
         command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP);
     }
 
-    /// Windows cannot list them.
+    /// [`detach`] has kept them back.
     pub fn close_inherited_descriptors() {}
 
     /// Windows has no such limit.
     pub fn survive_file_size_limit() {}
 
     pub fn kill(pid: u32) -> io::Result<()> {
-        Command::new("taskkill").args(["/F", "/PID", &pid.to_string()]).output().map(drop)
+        // SAFETY: `OpenProcess` takes plain numbers.
+        let process = unsafe { OpenProcess(PROCESS_TERMINATE, 0, pid) };
+        if process.is_null() {
+            return Err(io::Error::last_os_error());
+        }
+        // SAFETY: the handle is open, and nothing else owns it.
+        let has_ended = unsafe { TerminateProcess(OwnedHandle::from_raw_handle(process).as_raw_handle(), 1) } != 0;
+        if has_ended { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 }

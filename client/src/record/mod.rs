@@ -55,7 +55,8 @@ impl Studio {
             let sockets = daemon.with_file_name(&daemon.file_name().unwrap_or_default().to_string_lossy()[..8]);
             create_private(&folder)?;
             let presence = File::create(folder.join("presence"))?;
-            let studio = Self { folder: folder.canonicalize()?, root: session.root().to_owned(), sockets, presence };
+            let studio =
+                Self { folder: dunce::canonicalize(&folder)?, root: session.root().to_owned(), sockets, presence };
             studio.clear_if_alone();
             studio.presence.lock_shared()?;
             studio.furnish()?;

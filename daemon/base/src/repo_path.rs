@@ -63,6 +63,11 @@ pub fn on_disk(root: &Path, path: &str) -> PathBuf {
     return root.join(&*String::from_utf8_lossy(&to_bytes(path)));
 }
 
+/// The path of what lies at `relative` from the root, whichever separator the system has.
+pub fn from_relative(relative: &Path) -> String {
+    relative.iter().fold(String::new(), |folder, name| child(&folder, name))
+}
+
 /// The path of what `folder` lists as `name`.
 pub fn child(folder: &str, name: &OsStr) -> String {
     let name = from_bytes(name.as_encoded_bytes());

@@ -1,10 +1,9 @@
 //! The lock that picks one daemon. The system releases it however the process ends.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use std::{mem, process, thread};
+use std::{io, mem, process, thread};
 
 use e2e_impactd_proto::address::Address;
 
@@ -24,10 +23,9 @@ impl Claim {
             let file = File::options().write(true).create(true).truncate(false).open(&address.lock)?;
             match file.try_lock() {
                 Ok(()) => {
-                    file.set_len(0)?;
-                    write!(&file, "{}", process::id())?;
                     let claim = Self { file, path: address.lock.clone() };
                     if claim.is_intact() {
+                        fs::write(&address.pid, process::id().to_string())?;
                         return Ok(Some(claim));
                     }
                 }

@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use base::change::{ChangedFile, changed_files};
 use base::library::Library;
 use base::lock;
-use base::repo_path::RepoPath;
+use base::repo_path::{RepoPath, from_relative};
 use base::snapshot::{BlobId, Snapshot};
 use e2e_impactd_proto::request::Context;
 use e2e_impactd_proto::{CONFIG_FILE, Error, Result};
@@ -98,7 +98,7 @@ impl<'a> Workspace<'a> {
             let mut folders: Vec<_> = path.ancestors().collect();
             folders.reverse();
             folders.into_iter().find_map(|folder| {
-                let inside = folder.canonicalize().ok()?.strip_prefix(self.root()).ok()?.to_owned();
+                let inside = dunce::canonicalize(folder).ok()?.strip_prefix(self.root()).ok()?.to_owned();
                 Some(inside.join(path.strip_prefix(folder).ok()?))
             })
         };
@@ -109,7 +109,7 @@ impl<'a> Workspace<'a> {
                     "give a path inside it, relative to the current directory or absolute",
                 )
             })?;
-        Ok(RepoPath::new(&relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")))
+        Ok(RepoPath::new(&from_relative(&relative)))
     }
 
     /// `e2e-impact.toml` as it is on disk; the defaults where there is none.

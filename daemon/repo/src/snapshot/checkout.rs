@@ -5,7 +5,7 @@ use std::mem;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use base::repo_path::{RepoPath, ancestors, file_name, from_bytes, on_disk, parent};
+use base::repo_path::{RepoPath, ancestors, file_name, from_relative, on_disk, parent};
 use base::snapshot::{BlobId, Mode, Snapshot, differences, paired, remove_tree};
 use e2e_impactd_proto::Result;
 use rayon::prelude::*;
@@ -250,8 +250,6 @@ impl Checkout {
 
 fn own_file(location: &Location) -> Option<String> {
     let file = location.index_file()?;
-    let real = file.parent()?.canonicalize().ok()?.join(file.file_name()?);
-    let parts: Vec<_> =
-        real.strip_prefix(&location.root).ok()?.iter().map(|part| from_bytes(part.as_encoded_bytes())).collect();
-    Some(parts.join("/"))
+    let real = dunce::canonicalize(file.parent()?).ok()?.join(file.file_name()?);
+    Some(from_relative(real.strip_prefix(&location.root).ok()?))
 }

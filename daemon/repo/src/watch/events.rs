@@ -128,8 +128,7 @@ impl Inbox {
                     if path.starts_with(marker_folder) {
                         marker_arrived |= self.awaited_marker.take_if(|awaited| awaited == path).is_some();
                     } else if let Ok(relative) = path.strip_prefix(root) {
-                        self.paths
-                            .insert(RepoPath::new(&repo_path::from_bytes(relative.as_os_str().as_encoded_bytes())));
+                        self.paths.insert(RepoPath::new(&repo_path::from_relative(relative)));
                     } else {
                         self.events_lost = true;
                     }

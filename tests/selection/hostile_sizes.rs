@@ -1,0 +1,41 @@
+//! Code that is small to write and huge to work out.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{NEXT, PLAYWRIGHT, check, files, package, verdict};
+use super::memory::Revision;
+
+#[test]
+fn a_string_that_doubles_sixty_times() {
+    let doublings: String = (1..=60).map(|n| format!("export const s{n} = s{0} + s{0};\n", n - 1)).collect();
+    let helper = format!("//- e2e/big.ts\nexport const s0 = 'ab';\n{doublings}");
+    let spec = "//+ note /cart\nimport { s60 } from './big';\nawait page.getByLabel('Note').fill(s60);";
+    check(&[PLAYWRIGHT, NEXT, &helper, spec], &[(File("app/cart/page.tsx"), "cart note")]);
+}
+
+#[test]
+fn a_bundlers_plugin_hooks_are_not_interpreted() {
+    let app = "
+//- vite.config.ts
+import { plugin } from './plugin';
+export default { resolve: { alias: { '~': '/src' } }, plugins: [plugin()] };
+//- plugin.ts
+export const plugin = () => ({ name: 'routes', transform() { return { alias: { '#late': '/elsewhere' } }; } });";
+    let revision = Revision::new(files(&[PLAYWRIGHT, &package(&["vite"]), app]));
+    let names: Vec<_> = revision.model.project.aliases().iter().map(|alias| alias.name.as_str()).collect();
+    assert_eq!(names, ["~"]);
+}
+
+#[test]
+fn an_edit_to_one_of_a_thousand_routes_walks_only_its_spec() {
+    let each = |template: &str| (0..1_000).map(|n| template.replace('#', &n.to_string())).collect::<String>();
+    let app = format!(
+        "//- index.html\n<script type='module' src='/main.tsx'></script>\n//- main.tsx\n{}createBrowserRouter([{}]);\n{}",
+        each("import { S# } from './s#';\n"),
+        each("{ path: '/p#', element: <S# /> },\n"),
+        each("//- s#.tsx\nexport const S# = () => <b>Item {1}</b>;\n"),
+    );
+    let start = Revision::new(files(&[PLAYWRIGHT, &package(&["react-router"]), &app, "//+ one /p1\n//+ two /p2"]));
+    let edited = start.updated(Edit("s2.tsx", "{1}", "<a href='/p3'>Next</a>").applied_to(&start.files));
+    assert_eq!(verdict(&edited.answer_since(&start)), "two");
+    assert!(edited.work.on("links") == Some(1) && edited.work.on("walks") <= Some(1), "{:?}", edited.work);
+}
