@@ -166,3 +166,18 @@ fn a_runner_starts_where_the_teams_own_command_starts_it() {
         assert_eq!(started(&outcome), [format!("{folder}|test|{config}")], "{command}");
     }
 }
+
+#[test]
+fn features_are_generated_before_they_run() {
+    let repo = with_runners("", "");
+    repo.write("shop/playwright.config.ts", "export default { testDir: defineBddConfig({ features: 'flows' }) };");
+    repo.write("shop/flows/pay.feature", "Feature: pay");
+    let run = |ending: &str| {
+        repo.write_program("node_modules/.bin/bddgen", &format!("#!/bin/sh\necho generated\n{ending}\n"));
+        let outcome =
+            repo.run(&["run", "--yes", "--config", "shop/playwright.config.ts", "--files", "shop/flows/pay.feature"]);
+        (outcome.code, outcome.stdout)
+    };
+    assert_eq!(run(""), (0, "generated\nshop|test|\n".to_owned()));
+    assert_eq!(run("exit 4"), (4, "generated\n".to_owned()));
+}

@@ -323,3 +323,22 @@ fn what_no_command_line_holds_is_run_in_several_starts() {
     let refused = repo.run(&["query", "--format", "cypress", "--files", "cypress/e2e/chosen"]);
     assert!(refused.code == 2 && refused.stderr.contains("--shards"), "{refused:?}");
 }
+
+#[test]
+fn a_feature_is_selected_as_the_test_that_is_generated_from_it() {
+    let generated = |name: &str| format!("//- .features-gen/{name}.feature.spec.js\n{PLAYWRIGHT_SPEC}");
+    let repo = Repo::with_playwright(&format!(
+        "//- playwright.config.ts
+globalThis.defineBddConfig = () => '.features-gen';
+export default {{ testDir: defineBddConfig({{ featuresRoot: 'flows' }}) }};
+//- .gitignore\nnode_modules\n.features-gen
+//- flows/pay.feature\nFeature: pay
+//- flows/ship.feature\nFeature: ship\n{}\n{}{NO_SAFETY_NET}",
+        generated("pay"),
+        generated("ship")
+    ));
+    assert_eq!(
+        listed(&repo, "", &["flows/pay.feature".to_owned()]),
+        BTreeSet::from(["pay.feature.spec.js".to_owned()])
+    );
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fixture::Change::File;
-use super::fixture::{CYPRESS, NEXT, answer, app, check_probe};
+use super::fixture::{CYPRESS, NEXT, answer, app, check as check_changes, check_probe};
 use crate::support::{Repo, column};
 
 /// A repository of these configs, in which each of the files holds a test.
@@ -299,6 +299,42 @@ fn a_config_for_components_alone_is_no_suite() {
     };
     assert!(warnings("{ e2e: {} }").contains("no spec of cypress.config.js was found"));
     assert_eq!(warnings("{ component: {} }"), "[]");
+}
+
+#[test]
+fn features_are_the_specs_of_playwright_bdd() {
+    for project in [
+        "{ testDir: defineBddConfig({ features: 'flows/*.feature', steps: 'steps' }) }",
+        "{ testDir: defineBddConfig({ featuresRoot: './flows' }) }",
+        "{ ...defineBddProject({ name: 'bdd', features: ['flows'] }), retries: 1 }",
+    ] {
+        let config = playwright(&format!("{{ projects: [{{ testDir: 'e2e' }}, {project}] }}"));
+        check(&config, &["e2e/a.spec.ts", "flows/b.feature"], &["drafts/c.feature", "steps/d.ts"]);
+    }
+}
+
+#[test]
+fn step_definitions_count_for_features_alone() {
+    let bdd = "//- playwright.config.ts
+export default { projects: [{ testDir: 'e2e' }, { testDir: defineBddConfig({ features: 'flows', steps: 'steps/*.ts' }) }] };
+//- flows/pay.feature
+Feature: pay
+  Scenario: it opens
+    Given the cart is open
+//- steps/cart.ts
+import { createBdd } from 'playwright-bdd';
+createBdd().Given('the cart is open', ({ page }) => page.goto('/cart'));";
+    check_changes(&[NEXT, bdd], &[(File("steps/cart.ts"), "pay"), (File("app/cart/page.tsx"), "cart pay")]);
+    let cucumber = "//- cypress.config.ts
+export default { e2e: { specPattern: 'cypress/e2e/*.{feature,cy.ts}' } };
+//- cypress/e2e/pay.feature
+Feature: pay
+  Scenario: it opens
+    Given the cart is open
+//- steps/cart.ts
+import { Given } from '@badeball/cypress-cucumber-preprocessor';
+Given('the cart is open', () => cy.visit('/cart'));";
+    check_changes(&[CYPRESS, NEXT, cucumber], &[(File("steps/cart.ts"), "pay")]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod route_tables;
 mod runs;
 mod safety;
 mod selectors;
+mod siblings;
 mod signals;
 mod translations;
 mod wander;

@@ -95,9 +95,17 @@ fn start_and_observe(
 ) -> Result<(ExitCode, Verdicts)> {
     let mut tasks: Vec<_> = tasks.into_iter().flat_map(|task| quarantine::set_apart(quarantine, task)).collect();
     tasks.retain(|(task, _)| !task.is_idle());
-    let starts = tasks.iter().map(|(task, standing)| Ok((task, *standing, task.commands()?)));
+    let starts = tasks.iter().map(|(task, standing)| Ok((task, *standing, task.runner.generator()?, task.commands()?)));
     let (mut code, mut interrupted, mut verdicts) = (0, false, Verdicts::default());
-    for (task, standing, commands) in starts.collect::<Result<Vec<_>>>()? {
+    for (task, standing, generator, commands) in starts.collect::<Result<Vec<_>>>()? {
+        if let (Some(mut generator), false) = (generator, interrupted) {
+            let ending = runner::wait(&mut generator)?;
+            interrupted = ending.interrupted;
+            if ending.code != 0 {
+                code = if code == 0 || interrupted { ending.code } else { code };
+                continue;
+            }
+        }
         let (mut observer, mut is_green) = (Observer::new(task), !interrupted);
         for mut command in commands {
             if interrupted {

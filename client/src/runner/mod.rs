@@ -59,13 +59,25 @@ impl<'a> Runner<'a> {
         self.suite.config.clone().unwrap_or_else(|| format!("the {} suite", self.suite.framework))
     }
 
+    /// What must run first, so that the runner finds today's tests: playwright-bdd's generator.
+    pub fn generator(self) -> Result<Option<Command>> {
+        if self.suite.framework != Framework::Playwright || !self.known_specs().any(playwright::is_feature) {
+            return Ok(None);
+        }
+        self.tool("bddgen", "test", &self.config_arguments(&self.folder())).map(Some)
+    }
+
     fn command_with(self, arguments: &[String]) -> Result<Command> {
+        match self.suite.framework {
+            Framework::Playwright => self.tool("playwright", "test", arguments),
+            Framework::Cypress => self.tool("cypress", "run", arguments),
+        }
+    }
+
+    fn tool(self, program: &str, verb: &str, arguments: &[String]) -> Result<Command> {
         let folder = self.root.join(self.folder());
-        let mut command = self.program(&folder)?;
-        command.arg(match self.suite.framework {
-            Framework::Playwright => "test",
-            Framework::Cypress => "run",
-        });
+        let mut command = self.program(&folder, program)?;
+        command.arg(verb);
         command.args(arguments).current_dir(&folder);
         // A config's web server is often a bare `vite` or `next`.
         if let Ok(path) = env::join_paths(search_path(&folder)) {
@@ -106,8 +118,7 @@ impl<'a> Runner<'a> {
         self.known_specs().filter(|spec| !files.contains(spec)).collect()
     }
 
-    fn program(self, folder: &Path) -> Result<Command> {
-        let name = self.suite.framework.as_str();
+    fn program(self, folder: &Path, name: &str) -> Result<Command> {
         let through_yarn = || {
             let mut yarn = Command::new(find_program(folder, "yarn")?);
             yarn.arg(name);

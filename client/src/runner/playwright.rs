@@ -3,7 +3,7 @@
 //! No filter holds a backslash, a quote or a space, so all survive `$(…)` and `xargs`.
 
 use super::Runner;
-use super::paths::{BLANK, families, is_plain, relative};
+use super::paths::{BLANK, families, is_plain, relative, split_name};
 
 pub fn config(runner: Runner, from: &str) -> Vec<String> {
     let folder = (runner.suite.config.is_none() && runner.suite.folder != from).then_some(runner.suite.folder.as_str());
@@ -17,12 +17,13 @@ pub fn filters(runner: Runner, specs: &[String], others: &[&str]) -> Vec<String>
         return vec!["^$".to_owned()];
     }
     let unwanted = Unwanted::new(runner, others);
-    specs.iter().map(|spec| unwanted.filter(spec)).collect()
+    specs.iter().map(|spec| unwanted.filter(&as_loaded(spec))).collect()
 }
 
 /// The same as [`filters`], in less room.
 pub fn packed(runner: Runner, specs: &[String], others: &[&str]) -> Vec<String> {
     let unwanted = Unwanted::new(runner, others);
+    let specs: Vec<String> = specs.iter().map(|spec| as_loaded(spec)).collect();
     let (simple, awkward): (Vec<_>, Vec<_>) = specs.iter().partition(|spec| unwanted.loose_pattern(spec).is_some());
     let mut filters: Vec<String> = awkward.iter().map(|spec| unwanted.exact_filter(spec)).collect();
     if !simple.is_empty() {
@@ -34,9 +35,9 @@ pub fn packed(runner: Runner, specs: &[String], others: &[&str]) -> Vec<String> 
 /// Filters that match `specs`, and every file that is none of the suite's other specs or setup files.
 pub fn leaving_out(runner: Runner, specs: &[String], strays: &[String]) -> Vec<String> {
     let unwanted = Unwanted::new(runner, &runner.others(specs));
-    let mut filters: Vec<String> = specs.iter().map(|spec| unwanted.filter(spec)).collect();
+    let mut filters: Vec<String> = specs.iter().map(|spec| unwanted.filter(&as_loaded(spec))).collect();
     // On Windows the path is also tried with backslashes, in which form nothing would be left out.
-    filters.push(format!("/^(?=.*/)(?!.*{})/", any_of(unwanted.files.iter().copied())));
+    filters.push(format!("/^(?=.*/)(?!.*{})/", any_of(unwanted.files.iter().map(String::as_str))));
     // The filter holds in any checkout, so it also leaves out a file whose path only ends like one of those.
     let patterns: Vec<String> = unwanted.files.iter().map(|file| loose(file)).collect();
     for file in strays {
@@ -48,18 +49,27 @@ pub fn leaving_out(runner: Runner, specs: &[String], strays: &[String]) -> Vec<S
     filters
 }
 
+/// The end of the path that Playwright loads. playwright-bdd writes a file for each feature, in a folder of its own.
+pub fn as_loaded(spec: &str) -> String {
+    if is_feature(spec) { format!("{}.spec.js", split_name(spec).1) } else { spec.to_owned() }
+}
+
+pub fn is_feature(spec: &str) -> bool {
+    spec.ends_with(".feature")
+}
+
 /// The files that a filter must not match. Setup files are among them, as projects that need them run them anyway.
-struct Unwanted<'a> {
+struct Unwanted {
     root: String,
-    files: Vec<&'a str>,
+    files: Vec<String>,
     absolute: Vec<String>,
 }
 
-impl<'a> Unwanted<'a> {
-    fn new(runner: Runner<'a>, specs: &[&'a str]) -> Self {
+impl Unwanted {
+    fn new(runner: Runner, specs: &[&str]) -> Self {
         let root = runner.root.to_string_lossy().replace('\\', "/");
-        let files: Vec<&str> =
-            specs.iter().copied().chain(runner.suite.setup_files.iter().map(String::as_str)).collect();
+        let files: Vec<String> =
+            specs.iter().map(|spec| as_loaded(spec)).chain(runner.suite.setup_files.iter().cloned()).collect();
         Self { absolute: files.iter().map(|file| format!("{root}/{file}")).collect(), root, files }
     }
 

@@ -9,8 +9,8 @@ use std::path::Path;
 use e2e_impactd_proto::terms::Framework;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Runner;
 use super::paths::{SPEC_EXTENSIONS, slashed, split_name};
+use super::{Runner, playwright};
 
 /// Large folders that only tools write to.
 const NOT_ENTERED: [&str; 10] =
@@ -23,6 +23,8 @@ pub fn find(runner: Runner, known: &BTreeSet<&str>) -> Vec<String> {
     let start = runner.folder();
     let outside = spec_folders.iter().copied().filter(|folder| !Path::new(folder).starts_with(&start));
     let is_entered = |entry: &DirEntry| !NOT_ENTERED.iter().any(|name| entry.file_name() == *name);
+    let features = known.iter().filter(|spec| playwright::is_feature(spec));
+    let generated: BTreeSet<String> = features.map(|feature| playwright::as_loaded(feature)).collect();
     let mut strays = BTreeSet::new();
     for top in outside.chain([start.as_str()]) {
         for entry in WalkDir::new(runner.root.join(top)).into_iter().filter_entry(is_entered).flatten() {
@@ -32,7 +34,10 @@ pub fn find(runner: Runner, known: &BTreeSet<&str>) -> Vec<String> {
                 continue;
             }
             let path = slashed(entry.path().strip_prefix(runner.root).unwrap_or(entry.path()));
-            if !known.contains(path.as_str()) && is_test(runner, &path, &spec_folders) {
+            if !known.contains(path.as_str())
+                && !generated.contains(split_name(&path).1)
+                && is_test(runner, &path, &spec_folders)
+            {
                 strays.insert(path);
             }
         }

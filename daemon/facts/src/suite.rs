@@ -38,6 +38,8 @@ pub struct Setup {
     pub global_files: Vec<FileId>,
     /// Files that are loaded with each spec.
     pub support_files: Vec<FileId>,
+    /// Files that define the steps of specs in Gherkin, and are loaded with those.
+    pub step_files: Vec<FileId>,
     pub fixture_folder: Option<String>,
     pub test_id_attributes: Vec<String>,
     pub base_urls: Vec<String>,
@@ -62,6 +64,7 @@ impl Plan {
             start_folder: suite.folder.clone(),
             global_files: Vec::new(),
             support_files: Vec::new(),
+            step_files: Vec::new(),
             fixture_folder: None,
             test_id_attributes: Vec::new(),
             base_urls: Vec::new(),
@@ -73,8 +76,8 @@ impl Plan {
 
     /// The files that the runner starts from, its config aside.
     pub fn roots(&self) -> impl Iterator<Item = FileId> {
-        let Setup { global_files, support_files, .. } = &self.setup;
+        let Setup { global_files, support_files, step_files, .. } = &self.setup;
         let specs = self.specs.iter().map(|spec| &spec.file);
-        specs.chain(&self.setup_files).chain(global_files).chain(support_files).copied()
+        specs.chain(&self.setup_files).chain(global_files).chain(support_files).chain(step_files).copied()
     }
 }

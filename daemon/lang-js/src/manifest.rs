@@ -34,6 +34,9 @@ const SECTIONS: &[&str] = &["pnpm", "workspaces"];
 const DOCS_GENERATORS: &[&str] = &["vitepress", "vuepress", "@docusaurus/core", "nextra", "mintlify", "gatsby"];
 /// Dependencies that make a package an app of its own, though none of its screens is understood.
 const OTHER_APPS: &[&str] = &["expo", "react-native"];
+/// In the name of a dependency that joins several apps on one page or one origin.
+const FEDERATION_WORDS: &[&str] =
+    &["module-federation", "plugin-federation", "native-federation", "single-spa", "qiankun", "microfrontends"];
 
 /// Keys that describe a package, or set up tools that no run of the app uses.
 const INERT_KEYS: &[&str] = &[
@@ -95,6 +98,7 @@ pub fn package(path: &str, text: &dyn Fn() -> Option<String>) -> Option<Package>
             .filter_map(|(name, command)| Some((name.clone(), command.as_str()?.to_owned())))
             .collect(),
         is_app: uses_any(OTHER_APPS) || uses_any(DOCS_GENERATORS),
+        is_federated: dependencies.iter().any(|name| FEDERATION_WORDS.iter().any(|word| name.contains(word))),
         publishes_docs: uses_any(DOCS_GENERATORS),
         development: entries("devDependencies")
             .filter(|(name, _)| manifest["dependencies"][name].is_null())

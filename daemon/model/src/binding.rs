@@ -9,6 +9,7 @@ use facts::url::Url;
 use facts::{FileId, MarkKind, Method, PackageId, Project, Purpose, Purview, Setup, Trace, spell};
 
 use crate::FootprintId;
+use crate::embedding::Handles;
 use crate::graph::routes::RouteKind;
 use crate::graph::{Graph, Standing};
 
@@ -30,6 +31,7 @@ pub struct Binder<'a> {
     pub graph: &'a Graph,
     pub apps: &'a Packages,
     pub needs: &'a BTreeMap<PackageId, Packages>,
+    pub handles: &'a BTreeMap<PackageId, Handles>,
     pub visited: &'a Table<FootprintId, Served>,
     pub requested: &'a Table<FileId, Served>,
 }
@@ -42,8 +44,8 @@ pub fn apps(project: &Project, graph: &Graph) -> Packages {
     with_screens.chain(project.packages.keys().filter(is_declared)).collect()
 }
 
-/// For each package, the others that it imports or depends on.
-pub fn needs(project: &Project, graph: &Graph) -> BTreeMap<PackageId, Packages> {
+/// For each package, the others that it imports, depends on or takes in.
+pub fn needs(project: &Project, graph: &Graph, embedded: &Table<FileId, Packages>) -> BTreeMap<PackageId, Packages> {
     let declared = |id: PackageId| {
         project.package(id).dependencies.iter().filter_map(|name| project.package_named(name)).collect()
     };
@@ -53,6 +55,14 @@ pub fn needs(project: &Project, graph: &Graph) -> BTreeMap<PackageId, Packages> 
         if !foreign.is_empty() && !matches!(standing, Standing::Inert(_)) {
             needs.entry(own).or_default().extend(foreign);
         }
+    }
+    for (file, apps) in embedded.all().into_iter().filter(|(_, apps)| !apps.is_empty()) {
+        needs.entry(project.package_of(file)).or_default().extend(apps);
+    }
+    // Which part loads which is settled at run time.
+    let parts: Packages = project.packages.keys().filter(|&id| project.package(id).is_federated).collect();
+    for &part in &parts {
+        needs.entry(part).or_default().extend(&parts);
     }
     needs
 }
@@ -84,6 +94,12 @@ impl Binder<'_> {
         let own = project.package_at(&format!("{}/config", suite.folder));
         let mut bound = self.started(setup, own);
         bound.extend(self.apps.get(&own));
+        let at_base_url =
+            self.handles.iter().filter(|(_, handles)| setup.base_urls.iter().any(|url| handles.serves(url)));
+        let at_base_url: Packages = at_base_url.map(|(app, _)| *app).collect();
+        if bound.is_disjoint(&at_base_url) && !bound.is_empty() {
+            bound.extend(at_base_url);
+        }
         let visited = self.visited.all().into_iter().filter(|(footprint, _)| footprint.suite == suite);
         self.add_serving(&mut bound, visited.flat_map(|(_, served)| served).collect());
         if bound.is_empty() || bound == *self.apps {

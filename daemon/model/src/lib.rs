@@ -2,6 +2,7 @@
 
 mod binding;
 mod callers;
+mod embedding;
 pub mod graph;
 pub mod messages;
 mod named_calls;
@@ -66,7 +67,7 @@ impl Model {
         new.run.follow(&mut update, &new.project, &new.suites, library);
         new.graph.update(&mut update, &new.project, &new.run, &new.suites, library);
         new.suites.trace(&mut update, &new.project, &new.graph, library);
-        new.scope.update(&mut update, &new.project, &new.graph, &new.suites);
+        new.scope.update(&mut update, &new.project, &new.graph, &new.suites, library);
         new.reach = new.reach.updated(&mut update, &new, library);
         new.catalogue = update.compute("specs", &new.catalogue, || suites::Catalogue::of(&new));
         new.project.notes = update.carry_over(&self.project.notes);

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use base::library::Library;
 use base::tables::{Cell, Index, Table, Update};
 use facts::{FileId, Node, PackageId, Project, SuiteId};
 
 use crate::binding::{self, Binder, Binding, Served};
+use crate::embedding::{self, Handles};
 use crate::graph::routes::RouteId;
 use crate::graph::{Graph, Standing};
 use crate::{FootprintId, Suites, callers};
@@ -14,6 +16,8 @@ use crate::{FootprintId, Suites, callers};
 pub struct Scope {
     apps: Cell<BTreeSet<PackageId>>,
     needs: Cell<BTreeMap<PackageId, BTreeSet<PackageId>>>,
+    handles: Cell<BTreeMap<PackageId, Handles>>,
+    embedded: Table<FileId, BTreeSet<PackageId>>,
     visited: Table<FootprintId, Served>,
     /// The app's code, where there is more than one app for it to send requests to.
     requesting: Table<FileId, ()>,
@@ -51,8 +55,15 @@ impl Scope {
         graph.style_loaders(sheet).iter().any(|&loader| self.under_test.contains(loader))
     }
 
-    pub(crate) fn update(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites) {
-        self.bind(update, project, graph, suites);
+    pub(crate) fn update(
+        &mut self,
+        update: &mut Update,
+        project: &Project,
+        graph: &Graph,
+        suites: &Suites,
+        library: &dyn Library,
+    ) {
+        self.bind(update, project, graph, suites, library);
         self.under_test = update.scatter("files under test", &self.under_test, || {
             let is_under_test = |&(file, standing): &(FileId, &Standing)| {
                 (standing.is_app_code() || *standing == Standing::Orphan)
@@ -65,13 +76,10 @@ impl Scope {
         self.callers = update.invert("callers", &self.callers, &self.calls, |_, calls| calls.clone());
     }
 
-    fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites) {
+    fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites, library: &dyn Library) {
         self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph));
         // With one app there is nothing to choose, and these tables stay empty.
         let has_choice = || self.apps.value().len() > 1;
-        self.needs = update.compute("needs", &self.needs, || {
-            if has_choice() { binding::needs(project, graph) } else { BTreeMap::new() }
-        });
         self.visited = update.derive("apps visited", &self.visited, &suites.footprints, |footprint| {
             if has_choice() { binding::visited(graph, &suites.traces[footprint]) } else { Served::new() }
         });
@@ -82,9 +90,19 @@ impl Scope {
         self.requested = update.derive("apps requested", &self.requested, &self.requesting, |file| {
             binding::requested(project, graph, file)
         });
+        self.handles = update.compute("app handles", &self.handles, || {
+            let apps = if has_choice() { self.apps.value().clone() } else { BTreeSet::new() };
+            apps.into_iter().map(|app| (app, Handles::of(project, library, app))).collect()
+        });
+        self.embedded = update.derive("apps embedded", &self.embedded, &self.requesting, |file| {
+            embedding::embedded(project, self.handles.value(), file)
+        });
+        self.needs = update.compute("needs", &self.needs, || {
+            if has_choice() { binding::needs(project, graph, &self.embedded) } else { BTreeMap::new() }
+        });
         self.bindings = update.derive("bindings", &self.bindings, &suites.setups, |suite| {
-            let (apps, needs) = (self.apps.value(), self.needs.value());
-            Binder { project, graph, apps, needs, visited: &self.visited, requested: &self.requested }
+            let (apps, needs, handles) = (self.apps.value(), self.needs.value(), self.handles.value());
+            Binder { project, graph, apps, needs, handles, visited: &self.visited, requested: &self.requested }
                 .bind(&suites.setups[suite])
         });
         self.siblings = update.compute("siblings", &self.siblings, || {

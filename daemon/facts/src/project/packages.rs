@@ -31,6 +31,8 @@ pub struct Package {
     pub is_app: bool,
     /// Whether it makes a site of its documentation.
     pub publishes_docs: bool,
+    /// Whether it is one of several apps that load each other in the browser.
+    pub is_federated: bool,
 }
 
 /// Where the packages are and what they are called, which changes less often than their manifests do.
@@ -112,6 +114,7 @@ impl Package {
         self.dependencies.append(&mut other.dependencies);
         self.development.append(&mut other.development);
         self.scripts.append(&mut other.scripts);
+        self.is_federated |= other.is_federated;
         self.is_app |= other.is_app;
         self.publishes_docs |= other.publishes_docs;
     }

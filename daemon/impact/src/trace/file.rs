@@ -14,7 +14,7 @@ use model::run::SuiteSet;
 
 use super::climb::Climb;
 use super::specs::Finder;
-use super::{Edge, FileImpact, Lead, causes, data_files, snapshots, tasks};
+use super::{Edge, FileImpact, Lead, causes, data_files, siblings, snapshots, tasks};
 use crate::change::{ChangedFile, decls};
 use crate::config::{CONFIG_FILE, Config};
 
@@ -110,6 +110,9 @@ impl Tracing<'_> {
             return Ok(());
         }
         if let Some(why) = self.why_inert(model, file) {
+            if model.scope.is_sibling(model.project.package_of(file)) && !config.inert.is_match(path) {
+                siblings::trace(self, model, file, is_edit);
+            }
             self.harmless(why);
             return Ok(());
         }
@@ -210,10 +213,17 @@ impl Tracing<'_> {
             Finder { edges: &mut self.guesses, ..finder }.blind_specs(model.project.package_of(file));
         }
         for (node, reason) in causes::shell(model, &climb, file) {
-            let is_for_all =
-                config.global.is_match(node.file.path()) || model.project.nature(node.file).is(Kind::RUNNER_CONFIG);
+            let suites = || model.suites.plans().iter().map(|plan| plan.setup.suite);
+            let configured: SuiteSet = suites().filter(|suite| suite.config == Some(node.file)).collect();
+            let is_everything = if config.global.is_match(node.file.path()) {
+                self.global(model, None, &reason)
+            } else if configured.is_empty() {
+                self.global(model, Some(model.project.package_of(node.file)), &reason)
+            } else {
+                self.global_for(model, &configured, &reason)
+            };
             // Once everything runs, a further reason adds nothing.
-            if self.global(model, (!is_for_all).then(|| model.project.package_of(node.file)), &reason) {
+            if is_everything {
                 break;
             }
         }

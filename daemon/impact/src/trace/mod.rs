@@ -6,6 +6,7 @@ pub mod coverage;
 mod data_files;
 mod dependencies;
 mod file;
+mod siblings;
 mod snapshots;
 mod specs;
 mod tasks;

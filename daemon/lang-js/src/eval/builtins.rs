@@ -67,6 +67,7 @@ impl Interpreter<'_> {
                 }
                 self.heap.object(merged)
             }
+            ("", "defineBddConfig" | "defineBddProject") => self.bdd_settings(name, first),
             // Nx's presets take the config's own path, and keep specs in `src`.
             ("", "nxE2EPreset") => {
                 let mut preset = Object::default();

@@ -54,6 +54,19 @@ impl Interpreter<'_> {
         self.heap.list(projects.into_iter().map(|(_, project)| project).collect())
     }
 
+    /// playwright-bdd gives the folder of the tests that it will generate. Its options stand in for that.
+    pub(super) fn bdd_settings(&mut self, function: &str, options: Value) -> Value {
+        let options = self.spread_all(&[options]);
+        let test_dir = self.heap.object(options);
+        if function == "defineBddConfig" {
+            return test_dir;
+        }
+        let mut project = Object::default();
+        project.set("name", self.get(&test_dir, "name"));
+        project.set("testDir", test_dir);
+        self.heap.object(project)
+    }
+
     /// The settings that Cypress's `setupNodeEvents` may set, in its argument or in what it returns.
     pub fn set_by_hook(&mut self, hook: &Value) -> Value {
         let given = self.heap.object(Object { rest: Some(Value::external()), ..Object::default() });

@@ -7,7 +7,7 @@ use base::pattern::has_hole;
 use base::repo_path::join;
 use facts::{FileId, PlannedSpec, Use};
 
-use super::Reader;
+use super::{Reader, gherkin};
 use crate::eval::{ROOT, Value};
 
 const DEFAULT_SPECS: &str = "cypress/e2e/**/*.cy.{js,jsx,ts,tsx}";
@@ -64,11 +64,12 @@ pub fn read(reader: &mut Reader, config: &Value) {
             && !is_component_test(*file)
             && !reader.plan.setup.support_files.contains(file)
     };
-    let is_runnable = |file: &FileId| project.nature(*file).is_script() || file.ends_with(".feature");
+    let is_runnable = |file: &FileId| project.nature(*file).is_script() || gherkin::is_feature(file);
     let candidates: BTreeSet<_> = wanted.iter().flat_map(|glob| project.under(glob.folder())).copied().collect();
     let specs = candidates.into_iter().filter(is_runnable).filter(is_spec);
     let specs = specs.map(|file| PlannedSpec { file, projects: Vec::new(), after: Vec::new() }).collect();
     reader.plan.specs = specs;
+    gherkin::add_cypress_steps(reader);
 }
 
 fn patterns(reader: &mut Reader, holders: &[&Value]) -> (Vec<Matcher>, Vec<Matcher>) {

@@ -1,6 +1,7 @@
 //! Finds suites and their specs as the runners would, by reading their configs without running them.
 
 mod cypress;
+mod gherkin;
 mod playwright;
 
 use std::collections::BTreeMap;
@@ -118,6 +119,9 @@ pub fn trace(
         interpreter.run_hook(file);
     } else {
         setup.support_files.iter().for_each(|&support| interpreter.run(support, true));
+        if gherkin::is_feature(&file) {
+            setup.step_files.iter().for_each(|&steps| interpreter.run(steps, false));
+        }
         interpreter.run(file, false);
     }
     interpreter.finish()

@@ -8,7 +8,7 @@ use base::repo_path::{file_name, stem};
 use facts::nature::{is_in_test_folder, is_test_named};
 use facts::{FileId, PlannedSpec, Use};
 
-use super::Reader;
+use super::{Reader, gherkin};
 use crate::eval::{ROOT, Value};
 
 const DEFAULT_MATCH: &str = "**/*.@(spec|test).?(c|m)[jt]s?(x)";
@@ -70,6 +70,14 @@ fn test_project(reader: &mut Reader, entry: &Value, config: &Value) -> TestProje
 
 fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
     let test_dir = reader.setting(holders, "testDir");
+    let (generated, written): (Vec<_>, Vec<_>) =
+        test_dir.options().iter().cloned().partition(|option| matches!(option, Value::Object(_)));
+    // Its `testMatch` is for the generated files, and is left to the runner.
+    let mut files: Vec<_> = generated.iter().flat_map(|options| gherkin::bdd_features(reader, options)).collect();
+    if written.is_empty() {
+        return files;
+    }
+    let test_dir = Value::any(written);
     let mut folders = reader.interpreter.paths(&test_dir, &reader.suite.folder);
     let is_computed = folders.contains(&None);
     if is_computed {
@@ -94,7 +102,6 @@ fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
     };
     // A folder that nobody chose for these tests holds other kinds too.
     let is_unchosen = |folder: &str| folder == reader.suite.folder && (is_computed || test_dir.may_be_undefined());
-    let mut files = Vec::new();
     for folder in folders.iter().flatten() {
         let candidates =
             project.under(folder).iter().copied().filter(is_selected).filter(|&file| !reader.is_unit_test(file));
@@ -165,6 +172,7 @@ fn plan_specs(reader: &mut Reader, projects: &[TestProject]) {
     // Projects also depend on each other just for order, and then their files are specs like any other.
     let is_like_a_spec = |file: FileId| {
         is_test_named(&file)
+            || gherkin::is_feature(&file)
             || last_files.contains(&file)
             || ending(file.path()).is_some_and(|ending| spec_endings.contains(ending))
     };

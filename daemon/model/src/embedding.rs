@@ -1,0 +1,76 @@
+//! How one app takes in another with no import that leads there: by federation, in a frame, behind a proxy, or as a base.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::library::Library;
+use base::repo_path::{file_name, join, parent};
+use facts::{FileId, Kind, MarkKind, Name, PackageId, Project, Target, provided_name};
+
+const PORT_DIGITS: std::ops::RangeInclusive<usize> = 4..=5;
+
+/// What other code may know an app by.
+#[derive(Debug, PartialEq)]
+pub struct Handles {
+    names: BTreeSet<Name>,
+    ports: BTreeSet<String>,
+}
+
+impl Handles {
+    pub fn of(project: &Project, library: &dyn Library, app: PackageId) -> Self {
+        let package = project.package(app);
+        let names = [&package.name, file_name(&package.name), file_name(app.folder())];
+        let configs =
+            [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
+        let own = configs
+            .filter(|&&config| parent(&config) == app.folder() && !project.nature(config).is(Kind::RESOLVER_CONFIG));
+        let texts = own.filter_map(|&config| project.text(config, library)).chain(package.scripts.values().cloned());
+        Self {
+            names: names.into_iter().filter(|name| !name.is_empty()).map(provided_name).collect(),
+            ports: texts.flat_map(|text| listening_ports(&text)).collect(),
+        }
+    }
+
+    /// Whether a URL has a port on which the app listens.
+    pub fn serves(&self, url: &str) -> bool {
+        let authority = url.split_once("//").and_then(|(_, rest)| rest.split('/').next());
+        authority.and_then(|host| host.rsplit_once(':')).is_some_and(|(_, port)| self.ports.contains(port))
+    }
+}
+
+/// The numbers in `--port 3001`, `-p 3001`, `PORT=3001` and `port: 3001`.
+fn listening_ports(text: &str) -> Vec<String> {
+    let words: Vec<_> =
+        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty()).collect();
+    let is_port =
+        |number: &str| PORT_DIGITS.contains(&number.len()) && number.bytes().all(|digit| digit.is_ascii_digit());
+    let pairs = words
+        .array_windows()
+        .filter(|[key, number]| (*key == "p" || key.eq_ignore_ascii_case("port")) && is_port(number));
+    pairs.map(|[_, number]| (*number).to_owned()).collect()
+}
+
+/// The other apps that a file takes in. A link only leads to one, and does not count.
+pub fn embedded(project: &Project, apps: &BTreeMap<PackageId, Handles>, file: FileId) -> BTreeSet<PackageId> {
+    let (facts, own) = (project.facts(file), project.package_of(file));
+    let is_undeclared = |target: &Target| match target {
+        Target::Missing => true,
+        _ => target.dependency().is_some_and(|name| !project.is_dependency(name)),
+    };
+    let loose = facts.specifiers.iter().zip(project.targets(file)).filter(|(_, target)| is_undeclared(target));
+    let remotes: Vec<_> =
+        loose.filter_map(|((specifier, _), _)| Some(provided_name(specifier.split_once('/')?.0))).collect();
+    let marks = facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| !mark.kind.leads_away());
+    let addresses: Vec<_> =
+        marks.filter(|mark| mark.kind != MarkKind::Text && mark.value.contains('/')).map(|mark| &*mark.value).collect();
+    let is_config = project.is_build_config(file);
+    let takes_in = |app: PackageId, handles: &Handles| {
+        let is_meant = |address: &&str| {
+            handles.serves(address) && !apps.get(&own).is_some_and(|itself| itself.serves(address))
+                || is_config
+                    && address.starts_with("..")
+                    && join(parent(&file), address).is_some_and(|folder| folder == app.folder())
+        };
+        remotes.iter().any(|name| handles.names.contains(name)) || addresses.iter().any(is_meant)
+    };
+    apps.iter().filter(|&(&app, handles)| app != own && takes_in(app, handles)).map(|(app, _)| *app).collect()
+}

@@ -1,0 +1,75 @@
+//! An app beside the one under test is inert only while nothing takes it in, and no spec looks for what it has.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+
+const BILLING: &str = r#"
+//- billing/package.json
+{ "name": "@shop/billing", "dependencies": { "react": "19" }, "scripts": { "dev": "vite --port 3001" } }
+//- billing/index.html
+<script type="module" src="/src/main.tsx"></script>
+//- billing/src/main.tsx
+import { Invoice } from './Invoice';
+createRoot(document.body).render(<Invoice />);
+//- billing/src/Invoice.tsx
+import { due } from './due';
+export const Invoice = () => <p data-testid="amount-due">{due}</p>;
+//- billing/src/due.ts
+export const due = 12;"#;
+const INVOICE: &str = "billing/src/Invoice.tsx";
+
+#[test]
+fn an_app_that_is_taken_in_is_no_sibling() {
+    let cart = |body: &str| format!("//- app/cart/page.tsx\n{body}");
+    for (host, expected) in [
+        (cart("export default () => <a href='http://localhost:3001/'>Bills</a>;"), NOTHING),
+        (cart("export default () => <iframe src='http://localhost:3002/' />;"), NOTHING),
+        (cart("export default () => <iframe src='http://localhost:3001/' />;"), GLOBAL),
+        (cart("const Bill = lazy(() => import('billing/Bill'));\nexport default () => <Bill />;"), GLOBAL),
+        ("//- next.config.js\nexport default { proxy: { '/bills': 'http://localhost:3001' } };".to_owned(), GLOBAL),
+    ] {
+        check(&[PLAYWRIGHT, NEXT, BILLING, &host], &[(File(INVOICE), expected)]);
+    }
+}
+
+#[test]
+fn federated_apps_are_all_under_test() {
+    let manifests = r#"//- package.json
+{ "dependencies": { "next": "15", "@module-federation/runtime": "1" } }
+//- billing/package.json
+{ "name": "billing", "dependencies": { "react": "19", "@module-federation/vite": "1" } }"#;
+    check(&[PLAYWRIGHT, NEXT, BILLING, manifests], &[(File(INVOICE), GLOBAL)]);
+}
+
+#[test]
+fn a_spec_that_looks_for_what_only_a_sibling_has_is_selected() {
+    let probe = "//+ probe /cart\nawait page.getByTestId('amount-due').click();";
+    check(
+        &[PLAYWRIGHT, NEXT, BILLING, probe],
+        &[(File("billing/src/due.ts"), "probe"), (Edit(INVOICE, "amount-due", "total"), "probe")],
+    );
+    let own = "//- app/cart/page.tsx\nexport default () => <p data-testid='amount-due' />;";
+    check(&[PLAYWRIGHT, NEXT, BILLING, probe, own], &[(File(INVOICE), NOTHING)]);
+}
+
+#[test]
+fn an_untraced_server_in_a_siblings_folder_is_not_inert() {
+    check(
+        &[PLAYWRIGHT, NEXT, BILLING, "//- billing/api/orders.rb\nget '/orders'"],
+        &[(File("billing/api/orders.rb"), UNMAPPED)],
+    );
+}
+
+#[test]
+fn a_runners_config_counts_for_its_own_suite_and_those_that_extend_it() {
+    let second = "//- playwright.staff.config.ts
+import shop from './playwright.config';
+export default { ...shop, testDir: 'staff' };
+//- staff/desk.spec.ts
+import { test } from '@playwright/test';
+test('works', async ({ page }) => { await page.goto('/account'); });";
+    check(
+        &[PLAYWRIGHT, NEXT, second],
+        &[(File("playwright.staff.config.ts"), "desk"), (File("playwright.config.ts"), GLOBAL)],
+    );
+}
