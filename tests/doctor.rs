@@ -23,7 +23,7 @@ fn a_healthy_repository() {
 fn each_blind_spot_has_its_place_and_its_cure() {
     let repo = Repo::shop();
     repo.write_all(
-        "//- src/components/Broken.tsx\nexport function Broken( { return <<; \n\
+        "//- src/components/Broken.tsx\nexport function Broken( { return <<; \nexport const next = 1;\n\
          //- src/app/lost/page.tsx\nimport { Lost } from './Missing';\nexport default () => <Lost />;\n\
          //- e2e/anywhere.spec.ts\nimport { test } from '@playwright/test';\nimport { pick } from 'urls';\n\
          test('roams', async ({ page }) => { await page.goto(pick()); });",

@@ -83,13 +83,14 @@ fn comments_and_layout_change_nothing() {
 }
 
 #[test]
-fn a_file_that_does_not_parse_is_unmapped() {
-    check(&[PLAYWRIGHT, NEXT, PRICE], &[(Edit("parts/Price.tsx", "Price() {", "Price( {{ ) ] <"), UNMAPPED)]);
+fn a_file_that_does_not_parse_is_still_traced() {
+    check(&[PLAYWRIGHT, NEXT, PRICE], &[(Edit("parts/Price.tsx", "Price() {", "Price( {{ ) ] <"), "cart")]);
 }
 
 #[test]
 fn a_file_that_nothing_known_uses_is_unmapped() {
-    let fixture = "//- lib/orphan.ts\nexport const rate = 3;\n//- worker/mail.py\nprint(1)\n//- data/rates.bin\n1";
+    let fixture =
+        "//- lib/orphan.ts\nexport const handler = () => 3;\n//- worker/mail.py\nprint(1)\n//- data/rates.bin\n1";
     let rows = ["lib/orphan.ts", "worker/mail.py", "data/rates.bin"].map(|path| (File(path), UNMAPPED));
     check(&[PLAYWRIGHT, NEXT, fixture], &rows);
 }

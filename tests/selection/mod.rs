@@ -2,6 +2,7 @@
 
 mod backends;
 mod contents;
+mod dead_ends;
 mod dependencies;
 mod discovery;
 mod file_routers;
@@ -12,6 +13,7 @@ mod helpers;
 mod hostile_sizes;
 mod incremental;
 mod languages;
+mod loads;
 mod memory;
 mod modules;
 mod monorepos;
@@ -23,5 +25,6 @@ mod safety;
 mod selectors;
 mod siblings;
 mod signals;
+mod syntax;
 mod translations;
 mod wander;

@@ -4,7 +4,7 @@ use super::fixture::Change::{Edit, File, Write};
 use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, check};
 
 /// The screen of [`NEXT`], rendering `value` after these lines.
-fn page(screen: &str, lines: &str, value: &str) -> String {
+pub fn page(screen: &str, lines: &str, value: &str) -> String {
     format!("//- app/{screen}/page.tsx\n{lines}\nexport default function Page() {{ return <p>{{{value}}}</p>; }}")
 }
 

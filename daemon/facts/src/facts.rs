@@ -34,6 +34,8 @@ pub struct Facts {
     pub bindings: Vec<(Name, Binding)>,
     /// Sorted by exported name.
     pub exports: Vec<(Name, DeclId)>,
+    /// They are no declarations, and matter only where a [`Use::Type`] leads to them.
+    pub types: Vec<TypeDecl>,
     /// Strings that top-level names stand for, by dotted path: `ROUTES.home`. Sorted.
     pub constants: Vec<(Name, Name)>,
     pub traits: Traits,
@@ -65,6 +67,30 @@ pub struct Traits {
     pub is_story: bool,
     /// Whether it imports something that starts other programs.
     pub starts_programs: bool,
+    /// Whether it is known to have no means of opening a file by itself.
+    pub opens_no_files: bool,
+    pub recovery: Recovery,
+}
+
+/// How a file with a [`Facts::problem`] can still be traced.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Encode, Decode)]
+pub enum Recovery {
+    /// It cannot: a change to it runs everything.
+    #[default]
+    None,
+    /// As one declaration, which uses every name and string in it.
+    AsWhole,
+    /// As any other file. Only the declarations that hold an error use every name and string in them.
+    ByDeclaration,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub struct TypeDecl {
+    pub name: Name,
+    pub hash: u64,
+    /// The types that it takes its keys from.
+    pub bases: Vec<Name>,
+    pub is_exported: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
@@ -162,12 +188,14 @@ pub enum Use {
     Effect(u32),
     /// A stylesheet or template that belongs to this declaration.
     Resource(u32),
-    /// A tag, directive or pipe that something may provide.
+    /// A tag, directive or pipe that something may provide. It may have holes.
     Provided(Name),
     /// A name in a list of providers: a use only if nothing else uses it.
     Registered(Name),
-    /// `import.meta.glob`, or an import with holes, as a glob.
+    /// `import.meta.glob`, or an import with holes, as a glob. It may have symbols.
     Glob(Name),
+    /// A type that is compiled into code.
+    Type(Name),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
@@ -228,11 +256,17 @@ impl Facts {
             specifiers: Vec::new(),
             bindings: Vec::new(),
             exports: Vec::new(),
+            types: Vec::new(),
             constants: Vec::new(),
             traits: Traits::default(),
             program: None,
             problem: None,
         }
+    }
+
+    /// Whether its declarations may be other than they seem.
+    pub fn is_partial(&self) -> bool {
+        self.problem.is_some() && self.traits.recovery != Recovery::ByDeclaration
     }
 
     pub fn binding(&self, name: &str) -> Option<&Binding> {

@@ -128,6 +128,11 @@ pub trait Resolver: Send + Sync {
 
     /// Repository paths that an aliased or relative path may stand for, whether or not they exist.
     fn expand(&self, project: &Project, from: FileId, path: &str) -> Vec<String>;
+
+    /// The package that a [`Target::Missing`] specifier must lead into, where that much is known.
+    fn home(&self, _project: &Project, _from: FileId, _specifier: &str) -> Option<crate::PackageId> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]

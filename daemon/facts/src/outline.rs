@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::program::Interface;
 use crate::symbols::{Piece, pieces};
-use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, Role, Traits, Use, sorted_lookup};
+use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, Recovery, Role, Traits, Use, sorted_lookup};
 
 /// What other files can refer to.
 #[derive(Debug, PartialEq)]
@@ -77,7 +77,7 @@ impl Outline {
             constants: facts.constants.clone(),
             constant_bindings,
             interface: facts.program.as_ref().map(|program| program.interface.clone()),
-            is_partial: facts.problem.is_some(),
+            is_partial: facts.is_partial(),
         }
     }
 
@@ -121,7 +121,7 @@ impl Heading {
 impl Profile {
     pub(crate) fn of(facts: &Facts) -> Self {
         let mut entries = facts.decls.iter().filter_map(|decl| decl.entry()).peekable();
-        let is_blank = facts.specifiers.is_empty() && facts.decls.len() == 1;
+        let is_blank = facts.specifiers.is_empty() && facts.decls.len() == 1 && facts.traits.recovery == Recovery::None;
         Self {
             traits: facts.traits,
             has_entries: entries.peek().is_some(),

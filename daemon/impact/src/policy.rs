@@ -13,6 +13,56 @@ const SHARED_PERCENT: usize = 80;
 pub const MAX_SPECIFIC_OWNERS: usize = 3;
 /// Paths that client libraries call by themselves, from any page, with no URL in the app's code.
 pub const LIBRARY_PATHS: &[&str] = &["auth", "trpc", "graphql", "rpc"];
+/// The folders of a package, its top among them, in which a file that nothing imports may be where something starts.
+pub const ENTRY_FOLDERS: &[&str] = &["", "src", "app", "server", "bin", "dist"];
+/// Folders whose files a framework or a platform may load by their place.
+pub const LOADED_FOLDERS: &[&str] = &[
+    "pages",
+    "routes",
+    "views",
+    "layouts",
+    "api",
+    "functions",
+    "plugins",
+    "middleware",
+    "middlewares",
+    "migrations",
+    "seeds",
+    "seeders",
+    "controllers",
+    "commands",
+    "jobs",
+    "tasks",
+    "workers",
+    "initializers",
+    "public",
+    "static",
+];
+/// Exports that are there for a framework to call.
+pub const HOOK_NAMES: &[&str] = &[
+    "handler",
+    "handle",
+    "middleware",
+    "config",
+    "register",
+    "setup",
+    "activate",
+    "up",
+    "down",
+    "seed",
+    "load",
+    "loader",
+    "action",
+    "Route",
+    "GET",
+    "POST",
+    "PUT",
+    "PATCH",
+    "DELETE",
+    "onRequest",
+    "getServerSideProps",
+    "getStaticProps",
+];
 /// Labels that say little about which screen they are on.
 pub const GENERIC_TEXT: &[&str] = &[
     "ok",

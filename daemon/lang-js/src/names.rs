@@ -122,7 +122,7 @@ pub fn form_of(path: &str, grammar: Grammar) -> Form {
         Grammar::TypeScript | Grammar::Tsx => Form::Script,
         Grammar::Vue | Grammar::Svelte | Grammar::Astro => Form::Component,
         Grammar::Html => Form::Page,
-        Grammar::Mdx => Form::Prose,
+        Grammar::Mdx | Grammar::Graphql => Form::Prose,
         Grammar::Css if path.contains(".module.") => Form::ScopedStylesheet,
         Grammar::Css => Form::Stylesheet,
     }

@@ -141,7 +141,9 @@ impl Model {
         let mut blind = Blind::default();
         for file in project.files().iter().copied().filter(matters) {
             let facts = project.facts(file);
-            blind.unparsed.extend(facts.problem.clone().map(|problem| (file.to_string(), problem)));
+            blind.unparsed.extend(
+                facts.problem.clone().filter(|_| facts.is_partial()).map(|problem| (file.to_string(), problem)),
+            );
             let missing =
                 facts.specifiers.iter().zip(project.targets(file)).filter(|(_, target)| **target == Target::Missing);
             let shown =

@@ -7,8 +7,8 @@ use model::Model;
 
 use crate::workspace::Workspace;
 
-const UNPARSED: &str = "changing such a file runs every spec; mend its syntax, or list it under `inert` in \
-                        e2e-impact.toml if no spec depends on it";
+const UNPARSED: &str = "such a file counts as one declaration, or runs every spec if none of it was read; a `[[rule]]` \
+                        or `inert` in e2e-impact.toml narrows that";
 const UNRESOLVED_IMPORT: &str = "changes cannot be traced through such an import; mend the path, declare its alias \
                                  under `paths` in tsconfig.json, or add a `[[rule]]` to e2e-impact.toml";
 const UNRESOLVED_VISIT: &str =

@@ -10,6 +10,16 @@ impl Project {
         self.importers.named(dependency)
     }
 
+    /// The files that compile a type of this name, or derive another from it.
+    pub fn type_users<'a>(&'a self, name: &'a str) -> impl Iterator<Item = FileId> + use<'a> {
+        self.type_users.named(name)
+    }
+
+    /// The package that a [`Target::Missing`] specifier must lead into, where that much is known.
+    pub fn home_of_missing(&self, from: FileId, specifier: &str) -> Option<PackageId> {
+        self.resolver(from)?.home(self, from, specifier)
+    }
+
     /// The packages that declare a dependency.
     pub fn dependants<'a>(&'a self, dependency: &'a str) -> impl Iterator<Item = PackageId> {
         self.dependants.named(dependency)

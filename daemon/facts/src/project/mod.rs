@@ -64,6 +64,7 @@ pub struct Project {
     targets: Table<FileId, Vec<Target>>,
     importers: ByName<FileId>,
     imported_by: Index<FileId, FileId>,
+    type_users: ByName<FileId>,
     /// Stands in for `aliases` and `targets` while build configs are read to learn them.
     unaliased: Option<Unaliased>,
 }

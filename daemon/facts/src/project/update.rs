@@ -10,7 +10,7 @@ use base::tables::{Bucket, Notes, Update, named};
 
 use super::packages::{self, Places};
 use super::{Node, Project, Resolvers, Source, Unaliased};
-use crate::{Alias, FileId, Kind, Languages, Outline, Profile, Target};
+use crate::{Alias, FileId, Kind, Languages, Outline, Profile, Target, Use};
 
 impl Project {
     pub fn empty(languages: Languages) -> Self {
@@ -86,6 +86,12 @@ impl Project {
             aliases.iter().map(|alias| ((), alias.clone())).collect()
         });
         self.targets = update.derive("targets", &self.targets, &self.natures, |file| self.resolve_all(file));
+        self.type_users = update.invert("type users", &self.type_users, &self.sources, |file, source| {
+            let uses = source.facts.decls.iter().flat_map(|decl| &decl.uses);
+            let compiled = uses.filter_map(|used| if let Use::Type(name) = used { Some(name) } else { None });
+            let names: BTreeSet<_> = source.facts.types.iter().flat_map(|own| &own.bases).chain(compiled).collect();
+            names.into_iter().map(|name| named(name, file)).collect()
+        });
         self.importers = update.invert("importers", &self.importers, &self.targets, |file, targets| {
             let names: BTreeSet<_> = targets.iter().filter_map(Target::dependency).collect();
             names.into_iter().map(|name| named(name, file)).collect()

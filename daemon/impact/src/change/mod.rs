@@ -2,5 +2,6 @@
 
 pub(crate) mod decls;
 pub(crate) mod locks;
+pub(crate) mod types;
 
 pub use base::change::ChangedFile;

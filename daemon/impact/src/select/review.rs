@@ -112,6 +112,13 @@ fn assumptions(selection: &Selection, findings: &Findings) -> Vec<String> {
 fn unknowns(selection: &Selection, findings: &Findings) -> Vec<String> {
     let mut unknowns = findings.unknowns.clone();
     unknowns.extend(doubts(selection));
+    if !selection.skipped.is_empty() {
+        let skipped = some(selection.skipped.iter().map(|skipped| &skipped.spec), 3);
+        let unfollowed: BTreeSet<_> = findings.impacts.iter().flat_map(|impact| &impact.unknowns).collect();
+        unknowns.extend(
+            unfollowed.into_iter().map(|doubt| format!("Whether the change reaches the skipped {skipped}: {doubt}.")),
+        );
+    }
     let unmapped = selection.run_all_causes.iter().filter(|cause| cause.kind == CauseKind::Unmapped);
     let mut unmapped: Vec<_> = unmapped.map(|cause| cause.path.as_str()).filter(|path| *path != ".").collect();
     unmapped.dedup();

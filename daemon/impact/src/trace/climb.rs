@@ -8,10 +8,11 @@ use facts::program::Unnamed;
 use facts::url::Segment;
 use facts::{EntryKind, FileId, MODULE, Node, Role, ShellPart};
 use model::Model;
-use model::graph::Standing;
 use model::graph::routes::{Route, RouteId, RouteKind};
-use rustc_hash::FxHashMap;
+use model::graph::{Doubt, Standing};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dead_ends;
 use crate::config::Config;
 use crate::policy::LIBRARY_PATHS;
 
@@ -35,6 +36,11 @@ pub struct Climb {
     pub lost: Vec<Node>,
     /// Whether a branch ended in code that no suite runs.
     pub ends_in_another_app: bool,
+    /// Whether a branch ended in code that is provably unused.
+    pub ends_in_dead_code: bool,
+    /// The guesses that were not followed. They are, unless the climb keeps to what is certain.
+    pub doubts: Vec<Doubt>,
+    is_certain: bool,
     /// The configured rules that cover a file on the way, by index.
     pub rules: Vec<(usize, Node)>,
 }
@@ -56,13 +62,22 @@ impl Climb {
         climb
     }
 
+    /// A climb that leaves guesses to its caller.
+    pub fn certain(model: &Model, config: &Config, starts: &[Node]) -> Self {
+        let mut climb = Self { is_certain: true, ..Self::start(model, starts) };
+        while climb.step(model, config) {}
+        climb
+    }
+
     /// A climb that goes only as far as [`Self::step`] takes it.
     pub fn start(model: &Model, starts: &[Node]) -> Self {
         let mut climb = Self::default();
         starts.iter().for_each(|&start| climb.reach(start, None));
         // What nothing names may still run, or be read in a way that is not seen: it counts as the module's own.
-        for start in starts.iter().filter(|&&start| is_unused(model, start)) {
-            climb.reach(Node::module(start.file), None);
+        for &start in starts.iter().filter(|&&start| is_unused(model, start)) {
+            if !dead_ends::is_dead_declaration(model, start) {
+                climb.reach(Node::module(start.file), None);
+            }
         }
         climb
     }
@@ -77,6 +92,10 @@ impl Climb {
 
     pub fn is_everywhere(&self) -> bool {
         !self.shell.is_empty() || !self.frames.is_empty()
+    }
+
+    pub fn has_reached(&self, node: Node) -> bool {
+        self.steps.contains_key(&node)
     }
 
     /// The declarations from `node` back to a start.
@@ -121,7 +140,15 @@ impl Climb {
         self.shell.extend(everywhere.map(|what| (node, what)));
         self.routes.extend(routes.iter().map(|&route| (route, node)));
         if standing == Standing::Orphan && !is_ruled && routes.is_empty() {
-            self.lost.push(node);
+            match *project.notes.recall(("dead", node.file), || dead_ends::is_dead_file(model, node.file)) {
+                true => self.ends_in_dead_code = true,
+                false => self.lost.push(node),
+            }
+        } else if standing == Standing::App && routes.is_empty() && is_unused(model, node) {
+            self.ends_in_dead_code |= dead_ends::is_dead_declaration(model, node);
+            if dead_ends::is_there_for_its_effect(model, node) {
+                self.reach(Node::module(node.file), Some(node));
+            }
         }
         self.visit_unnamed(model, node, is_ruled);
         if !is_start && is_frame(model, node) {
@@ -129,7 +156,13 @@ impl Climb {
         }
         let is_covered = |user: &Node| is_ruled && graph.standing(user.file) == Standing::Orphan;
         if everywhere.is_none() || standing != Standing::Test {
-            let users = graph.edges.dependants(project, node).filter(|user| !is_covered(user));
+            let first_doubt = self.doubts.len();
+            if self.is_certain {
+                self.doubts.extend(graph.edges.guesses_at(node).filter(|doubt| !is_covered(&doubt.holder)).cloned());
+            }
+            let guessing: FxHashSet<_> = self.doubts[first_doubt..].iter().map(|doubt| doubt.holder).collect();
+            let users =
+                graph.edges.dependants(project, node).filter(|user| !is_covered(user) && !guessing.contains(user));
             let onward =
                 users.filter(|&user| standing != Standing::Test || leads_on_from_test_code(model, node.file, user));
             onward.for_each(|user| self.reach(user, Some(node)));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use base::library::Library;
 use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Side, Signal, Status, Tier};
 use facts::symbols::without_symbols;
-use facts::{At, DeclId, Facts, FileId, Kind, MODULE, Node, PackageId, Role, SoughtId, spell};
+use facts::{At, DeclId, Facts, FileId, Inert, Kind, MODULE, Node, PackageId, Recovery, Role, SoughtId, spell};
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::{Firmness, Owned};
@@ -15,7 +15,7 @@ use model::run::SuiteSet;
 use super::climb::Climb;
 use super::specs::Finder;
 use super::{Edge, FileImpact, Lead, causes, data_files, siblings, snapshots, tasks};
-use crate::change::{ChangedFile, decls};
+use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
 
 /// The repository on either side of a change.
@@ -38,17 +38,24 @@ pub struct Tracing<'a> {
     pub changed: &'a ChangedFile,
     pub impact: FileImpact,
     /// Edges to specs that may reach anything. They excuse no gap.
-    guesses: Vec<Edge>,
+    pub(super) guesses: Vec<Edge>,
     /// Whether some branch ended at a known route.
-    has_ends: bool,
+    pub(super) has_ends: bool,
 }
 
 impl<'a> Sides<'a> {
     /// None if it takes the old model, and that is not given.
     pub fn trace(self, changed: &'a ChangedFile) -> Option<Arc<FileImpact>> {
-        let (edges, causes, places) = Default::default();
-        let impact =
-            FileImpact { path: changed.path.clone(), side: Side::Inert, edges, causes, places, harmless: None };
+        let (edges, causes, places, unknowns) = Default::default();
+        let impact = FileImpact {
+            path: changed.path.clone(),
+            side: Side::Inert,
+            edges,
+            causes,
+            places,
+            unknowns,
+            harmless: None,
+        };
         let mut tracing = Tracing { sides: self, changed, impact, guesses: Vec::new(), has_ends: false };
         tracing.run().ok()?;
         Some(Arc::new(tracing.finish()))
@@ -113,6 +120,11 @@ impl Tracing<'_> {
             if model.scope.is_sibling(model.project.package_of(file)) && !config.inert.is_match(path) {
                 siblings::trace(self, model, file, is_edit);
             }
+            if nature.inert == Some(Inert::Types) && !config.inert.is_match(path) {
+                let old = self.changed.old.filter(|_| is_edit);
+                let old = old.map(|blob| model.project.languages.facts(&file, blob, self.sides.library));
+                self.compiled_types(model, file, old.as_deref());
+            }
             self.harmless(why);
             return Ok(());
         }
@@ -150,16 +162,17 @@ impl Tracing<'_> {
         let (project, config, new) = (&model.project, self.sides.config, model.project.facts(file));
         let (is_spec, is_global) = (model.suites.spec_id(file).is_some(), config.global.is_match(file.path()));
         if let Some(problem) = &new.problem
+            && new.traits.recovery == Recovery::None
             && !is_spec
             && !config.has_rule_for(&file)
         {
-            let cure = "mend the file; if it is valid or generated, name its specs in a [[rule]], or list it under `inert`, in e2e-impact.toml";
+            let cure = "name its specs in a [[rule]], or list it under `inert`, in e2e-impact.toml";
             self.impact.causes.push(causes::unmapped(&self.changed.path, format!("it did not parse: {problem}"), cure));
         }
         let old_blob = if is_edit { self.changed.old } else { None };
         let old = old_blob.map(|blob| project.languages.facts(&file, blob, self.sides.library));
         let mut difference = match &old {
-            Some(old) if old.problem.is_none() && new.problem.is_none() => decls::compare(old, new),
+            Some(old) if !old.is_partial() && !new.is_partial() => decls::compare(old, new),
             _ => decls::Difference { new: decls::all(new), ..Default::default() },
         };
         if self.changed.is_mode_changed {
@@ -168,6 +181,7 @@ impl Tracing<'_> {
         if is_global {
             difference.new.push(MODULE);
         }
+        self.compiled_types(model, file, old.as_deref());
         if difference.new.is_empty() && difference.old.is_empty() {
             self.harmless("only comments, layout or types changed");
             return Ok(());
@@ -196,10 +210,25 @@ impl Tracing<'_> {
         Ok(())
     }
 
+    fn compiled_types(&mut self, model: &Model, file: FileId, old: Option<&Facts>) {
+        let mut users = types::compiled_into(&model.project, file, old);
+        users.retain(|user| model.scope.under_test.contains(user.file));
+        if !users.is_empty() {
+            self.impact.side = Side::Source;
+            self.climb(model, file, &users, &[]);
+        }
+    }
+
     pub fn climb(&mut self, model: &Model, file: FileId, starts: &[Node], owned: &[(SoughtId, Firmness)]) {
+        let climb = Climb::certain(model, self.sides.config, starts);
+        self.judge(model, file, &climb, owned);
+        self.follow_doubts(model, file, &climb);
+    }
+
+    /// Turns the ends of a climb into edges and causes.
+    pub(super) fn judge(&mut self, model: &Model, file: FileId, climb: &Climb, owned: &[(SoughtId, Firmness)]) {
         let (current, config, path) = (self.sides.new, self.sides.config, self.changed.path.as_str());
-        let climb = Climb::new(model, config, starts);
-        let mut finder = Finder { model, current, changed: path, climb: &climb, edges: &mut self.impact.edges };
+        let mut finder = Finder { model, current, changed: path, climb, edges: &mut self.impact.edges };
         finder.imports();
         finder.rules(config);
         finder.frames();
@@ -207,12 +236,14 @@ impl Tracing<'_> {
         self.impact.places.extend(finder.routes());
         if climb.ends_in_another_app {
             self.impact.harmless = Some("used only by code that no suite runs".to_owned());
+        } else if climb.ends_in_dead_code {
+            self.impact.harmless = Some("nothing that runs uses what changed in it".to_owned());
         }
         if !climb.routes.is_empty() {
             self.has_ends = true;
             Finder { edges: &mut self.guesses, ..finder }.blind_specs(model.project.package_of(file));
         }
-        for (node, reason) in causes::shell(model, &climb, file) {
+        for (node, reason) in causes::shell(model, climb, file) {
             let suites = || model.suites.plans().iter().map(|plan| plan.setup.suite);
             let configured: SuiteSet = suites().filter(|suite| suite.config == Some(node.file)).collect();
             let is_everything = if config.global.is_match(node.file.path()) {
@@ -227,7 +258,7 @@ impl Tracing<'_> {
                 break;
             }
         }
-        let lost = causes::lost(model, &climb, file);
+        let lost = causes::lost(model, climb, file);
         self.impact.causes.extend(lost.map(|cause| RunAllCause { path: path.to_owned(), ..cause }));
         // A rule whose specs are gone would leave the file with nothing, in silence.
         let mut rules = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]);

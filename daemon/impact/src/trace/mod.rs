@@ -4,7 +4,9 @@ mod causes;
 mod climb;
 pub mod coverage;
 mod data_files;
+mod dead_ends;
 mod dependencies;
+mod doubts;
 mod file;
 mod siblings;
 mod snapshots;
@@ -36,6 +38,8 @@ pub struct FileImpact {
     pub causes: Vec<RunAllCause>,
     /// The screens and endpoints where its traces end, each with whether some spec reaches it.
     pub places: Vec<(Place, bool)>,
+    /// Doubts that select nothing, because they would select everything for any change.
+    pub unknowns: Vec<String>,
     /// Why a file that has no edge and no cause reaches nothing: "documentation", "only comments changed".
     pub harmless: Option<String>,
 }

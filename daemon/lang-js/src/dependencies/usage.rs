@@ -13,7 +13,7 @@ const TOOLS: &str = "*eslint* *prettier* *stylelint* @biomejs/* oxlint* oxfmt @o
     vue-tsc svelte-check @astrojs/check @typescript/native-preview tsd typedoc* jsdoc size-limit @size-limit/*
     vitest vitest-* @vitest/* jest jest-* *-jest @jest/* @swc/jest mocha chai chai-* sinon sinon-* ava uvu tap jasmine*
     karma karma-* nyc c8 jsdom happy-dom @testing-library/* @vue/test-utils react-test-renderer enzyme* supertest nock
-    @stryker-mutator/* @pact-foundation/* storybook storybook-* @storybook/* @chromatic-com/storybook chromatic
+    @stryker-mutator/* @pact-foundation/* *storybook* chromatic identity-obj-proxy
     husky lefthook lint-staged simple-git-hooks pretty-quick @commitlint/* commitlint commitizen cz-* @changesets/*
     semantic-release* @semantic-release/* release-it @release-it/* standard-version conventional-changelog* bumpp
     all-contributors-cli plop hygen @lhci/cli";

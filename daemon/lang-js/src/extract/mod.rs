@@ -2,6 +2,7 @@
 //!
 //! A tree is lowered to a small [`Script`], and the script is summarised as [`Facts`].
 
+mod graphql;
 mod lower;
 mod markup;
 pub mod parse;
@@ -37,6 +38,7 @@ pub enum Grammar {
     Html,
     Css,
     Mdx,
+    Graphql,
 }
 
 impl Grammar {
@@ -51,6 +53,9 @@ impl Grammar {
             "html" | "htm" => Self::Html,
             "css" | "scss" | "sass" | "less" | "styl" | "pcss" => Self::Css,
             "mdx" => Self::Mdx,
+            // A page in Markdown names its layout.
+            "md" if path.starts_with("src/pages/") || path.contains("/src/pages/") => Self::Mdx,
+            "graphql" | "gql" => Self::Graphql,
             _ => return None,
         })
     }
@@ -80,6 +85,7 @@ pub fn facts_recipe(grammar: Grammar) -> &'static Recipe<Facts> {
         Grammar::Html => recipe!("html", Html),
         Grammar::Css => recipe!("css", Css),
         Grammar::Mdx => recipe!("mdx", Mdx),
+        Grammar::Graphql => recipe!("graphql", Graphql),
     }
 }
 
@@ -137,6 +143,7 @@ fn read(grammar: Grammar, text: &str, tokens: Option<&mut Tokens>) -> Script {
     match grammar {
         Grammar::TypeScript | Grammar::Tsx => lower::module(&mut script, grammar, lower::Source::whole(text), tokens),
         Grammar::Css => style::stylesheet(&mut script, text, tokens),
+        Grammar::Graphql => graphql::document(&mut script, text, tokens),
         _ => markup::document(&mut script, grammar, text, tokens),
     }
     script

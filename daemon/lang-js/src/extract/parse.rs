@@ -17,10 +17,12 @@ const STAND_INS: &[(&str, &str)] = &[
     ("<in out ", "<       "),
     ("<in ", "<   "),
     ("<out ", "<    "),
-    ("typeof import(", "typeof im_ort("),
     ("' with {", "';with_={"),
     ("\" with {", "\";with_={"),
 ];
+
+/// In characters.
+const MAX_IMPORT_TYPE: usize = 300;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(new_parser());
@@ -47,12 +49,29 @@ pub(super) fn parse_unchecked(grammar: Grammar, text: &str) -> Result<Tree, Stri
     let language = language(grammar);
     let mut tree = run(&language, text)?;
     if tree.root_node().has_error() {
-        let masked = STAND_INS.iter().fold(text.to_owned(), |text, (gap, stand_in)| text.replace(gap, stand_in));
+        let masked =
+            STAND_INS.iter().fold(without_import_types(text), |text, (gap, stand_in)| text.replace(gap, stand_in));
         if masked != text {
             tree = run(&language, &masked)?;
         }
     }
     Ok(tree)
+}
+
+/// With a plain name for the `import('…')` in `typeof import('…')` and in `import('…').Box<T>`.
+fn without_import_types(text: &str) -> String {
+    let mut masked = text.to_owned();
+    for (start, _) in text.match_indices("import(") {
+        let mut line = text[start..].char_indices().take(MAX_IMPORT_TYPE).take_while(|&(_, letter)| letter != '\n');
+        let Some((length, _)) = line.find(|&(_, letter)| letter == ')') else { continue };
+        let end = start + length + 1;
+        let member = text[end..].strip_prefix('.').filter(|member| member.starts_with(char::is_uppercase));
+        let is_generic = member.is_some_and(|member| member.trim_start_matches(char::is_alphanumeric).starts_with('<'));
+        if is_generic || text[..start].ends_with("typeof ") {
+            masked.replace_range(start..end, &"_".repeat(end - start));
+        }
+    }
+    masked
 }
 
 pub(super) fn language(grammar: Grammar) -> Language {

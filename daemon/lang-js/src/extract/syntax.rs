@@ -2,6 +2,7 @@
 
 use bincode::{Decode, Encode};
 pub use facts::{DEFAULT, Line, NAMESPACE, Name, Span};
+use facts::{Recovery, TypeDecl};
 
 #[derive(Debug, Default, Encode, Decode)]
 pub struct Script {
@@ -14,7 +15,11 @@ pub struct Script {
     /// Whether it is a single-file component, whose template may use any import.
     pub is_component: bool,
     pub has_types: bool,
+    pub types: Vec<TypeDecl>,
     pub problem: Option<String>,
+    pub recovery: Recovery,
+    /// Where each stretch that did not parse starts, with the names and strings in it.
+    pub salvaged: Vec<(u32, Vec<Expr>)>,
 }
 
 #[derive(Debug, Encode, Decode)]

@@ -7,12 +7,31 @@ use super::lower::{Node, Source, jsx_text};
 use super::syntax::Span;
 
 /// Comments that compilers obey.
-const PRAGMAS: &[&str] = &["@jsx", "webpackIgnore", "@vite-ignore"];
+const PRAGMAS: &[&str] = &[
+    "@jsx",
+    "@refresh",
+    "@flow",
+    "@vite-ignore",
+    "@ngInject",
+    "__PURE__",
+    "__NO_SIDE_EFFECTS__",
+    "#if",
+    "#else",
+    "#endif",
+    "webpackIgnore:",
+    "webpackMode:",
+    "webpackInclude:",
+    "webpackExclude:",
+    "webpackExports:",
+    "turbopackIgnore:",
+];
 
 pub struct Tokens {
     hashes: Vec<(u32, u64)>,
     /// Of the bytes that are not UTF-8, which all decode to one character. Zero if there are none.
     stray_bytes: u64,
+    /// Of the pragmas that stand before or between statements, and so belong to the module.
+    pub pragmas: u64,
 }
 
 impl Tokens {
@@ -21,7 +40,7 @@ impl Tokens {
             Ok(_) => 0,
             Err(_) => bytes.utf8_chunks().fold(0, |seed, chunk| xxh3_64_with_seed(chunk.invalid(), seed)),
         };
-        Self { hashes: Vec::new(), stray_bytes }
+        Self { hashes: Vec::new(), stray_bytes, pragmas: 0 }
     }
 
     pub fn push(&mut self, offset: u32, text: &str) {
@@ -34,7 +53,10 @@ impl Tokens {
         let span = source.span(node);
         let text = || source.text(node);
         match node.kind() {
-            "comment" | "html_comment" if PRAGMAS.iter().any(|pragma| text().contains(pragma)) => self.push(0, text()),
+            "comment" | "html_comment" if is_pragma(text()) => match node.parent().map(Node::kind) {
+                Some("program") => self.pragmas = mix_text(self.pragmas, &squeeze(text())),
+                _ => self.push(span.start, &squeeze(text())),
+            },
             "comment" | "html_comment" | ";" | "(" | ")" | "\"" | "'" | "empty_statement" => {}
             // Only a comma that leaves a gap in an array means anything.
             "," if !source.before(node).trim_end().ends_with([',', '[']) => {}
@@ -88,6 +110,14 @@ impl Tokens {
         }
         hash
     }
+}
+
+fn is_pragma(comment: &str) -> bool {
+    let words = comment.split(|letter: char| letter.is_whitespace() || "/*,".contains(letter));
+    let starts = |word: &str, pragma: &&str| word.starts_with(pragma) || word.trim_start_matches(['#', '@']) == *pragma;
+    words
+        .filter(|word| word.starts_with(['@', '#']) || word.contains(':'))
+        .any(|word| PRAGMAS.iter().any(|pragma| starts(word, pragma)))
 }
 
 pub fn mix(hash: u64, next: u64) -> u64 {

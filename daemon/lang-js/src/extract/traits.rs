@@ -25,6 +25,9 @@ const UNIT_TEST_PACKAGES: &[&str] = &[
 const PROCESS_PACKAGES: &[&str] =
     &["child_process", "execa", "zx", "shelljs", "cross-spawn", "tinyexec", "concurrently", "bun", "testcontainers"];
 const STORY_PACKAGES: &[&str] = &["@storybook/", "storybook-", "@ladle/"];
+const FILE_MODULES: &[&str] =
+    &["fs", "fs-extra", "graceful-fs", "fs-jetpack", "path", "pathe", "child_process", "execa", "zx"];
+const FILE_GLOBALS: &[&str] = &["Bun", "Deno", "fetch", "require", "process.cwd", "__dirname", "import.meta.url"];
 const SERVER_EXPORTS: &[&str] = &["loader", "action", "actions", "clientLoader", "clientAction"];
 
 pub fn add_traits(facts: &mut Facts, text: &str) {
@@ -42,6 +45,13 @@ pub fn add_traits(facts: &mut Facts, text: &str) {
     facts.traits.is_spec_helper =
         facts.traits.imports_spec_runner && facts.export(DEFAULT).is_none() && !facts.exports.is_empty();
     facts.traits.answers_requests = SERVER_EXPORTS.iter().any(|name| facts.export(name).is_some());
+    let is_file_module = |specifier: &str| {
+        specifier.trim_start_matches("node:").split('/').next().is_some_and(|name| FILE_MODULES.contains(&name))
+    };
+    let is_file_global =
+        |used: &Use| matches!(used, Use::Name(name) if FILE_GLOBALS.iter().any(|global| name.starts_with(global)));
+    facts.traits.opens_no_files =
+        !facts.imports(is_file_module) && !facts.decls.iter().flat_map(|decl| &decl.uses).any(is_file_global);
     for decl in &mut facts.decls {
         decl.makes_router =
             decl.uses.iter().any(|used| matches!(used, Use::Name(name) if plays(CallRole::MakesRouter, name)));

@@ -25,8 +25,6 @@ const PROVIDED_MODULES: &[&str] = &["$app/", "$env/", "$service-worker", "./$typ
 const BUILD_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "cjs"];
 /// Where a path that starts with `/` or with an unknown alias may begin, in its package.
 const SOURCE_ROOTS: &[&str] = &["", "src", "app", "public", "static"];
-/// A guess that fits more files than this says nothing.
-const MAX_GUESSES: usize = 8;
 
 pub struct Modules(Configs);
 
@@ -61,7 +59,33 @@ impl Resolver for Modules {
     }
 
     fn expand(&self, project: &Project, from: FileId, path: &str) -> Vec<String> {
-        self.search(project, from).expand(path)
+        let mut paths = self.search(project, from).expand(path);
+        if !path.starts_with(['.', '/']) {
+            paths.extend(
+                self.0.mapped(from, &format!("{path}_")).iter().filter_map(|path| join("", path.strip_suffix('_')?)),
+            );
+            let (name, subpath) = package_name(path);
+            let roots =
+                project.package_named(name).into_iter().flat_map(|package| [package.path(""), package.path("src")]);
+            paths.extend(roots.filter_map(|root| join(&root, subpath)));
+        }
+        paths
+    }
+
+    /// A workspace package's entry that was not found, or what another package builds. Assets are left out.
+    fn home(&self, project: &Project, from: FileId, specifier: &str) -> Option<PackageId> {
+        if !extension(specifier).is_empty() && !EXTENSIONS.contains(&extension(specifier)) {
+            return None;
+        }
+        let built = || {
+            let path = join(parent(&from), specifier).filter(|_| specifier.starts_with('.'))?;
+            let package = project.package_at(&path);
+            let is_built = BUILD_FOLDERS.contains(&below(package.folder(), &path)?.split('/').next()?);
+            (is_built && package != project.package_of(from)).then_some(package)
+        };
+        let (name, subpath) = package_name(specifier);
+        let is_generated = subpath.split('/').any(|part| part.contains("generated"));
+        project.package_named(name).filter(|_| !is_generated && !name.is_empty()).or_else(built)
     }
 }
 
@@ -232,7 +256,11 @@ impl Search<'_> {
     fn guess(&self, specifier: &str) -> Vec<FileId> {
         let project = self.project;
         if specifier.starts_with('.') {
-            return Vec::new();
+            // A bundler may pick among `Button.web.tsx` and its like.
+            let stem = join(parent(&self.from), specifier).map(|path| format!("{path}."));
+            let variants = stem.iter().flat_map(|stem| project.starting_with(stem)).copied();
+            let is_code = |&file: &FileId| project.nature(file).is_script() && project.nature(file).inert.is_none();
+            return variants.filter(|&file| file != self.from).filter(is_code).collect();
         }
         let is_scoped_package = specifier.starts_with('@') && !specifier.starts_with("@/");
         if !is_scoped_package {
@@ -242,7 +270,8 @@ impl Search<'_> {
                 return rooted;
             }
         }
-        let Some((_, rest)) = specifier.split_once('/') else { return Vec::new() };
+        let bare_alias = || specifier.strip_prefix(['~', '@', '#', '$']).filter(|name| !name.is_empty());
+        let Some(rest) = specifier.split_once('/').map(|(_, rest)| rest).or_else(bare_alias) else { return Vec::new() };
         let has_extension = EXTENSIONS.contains(&extension(rest)) || STYLE_EXTENSIONS.contains(&extension(rest));
         let rest = if has_extension { module_name(rest) } else { rest };
         let ends_so = |file: &FileId| {
@@ -254,10 +283,11 @@ impl Search<'_> {
         };
         let mut files: Vec<_> = project.namesakes(file_name(rest)).filter(ends_so).filter(is_importable).collect();
         let is_own = |&file: &FileId| project.package_of(file) == project.package_of(self.from);
-        if files.iter().any(is_own) {
+        // A path from the root of a site stays in that site.
+        if specifier.starts_with('/') || files.iter().any(is_own) {
             files.retain(is_own);
         }
-        if files.len() > MAX_GUESSES { Vec::new() } else { files }
+        files
     }
 }
 

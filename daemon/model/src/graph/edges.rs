@@ -1,16 +1,20 @@
 //! The uses between declarations, both ways.
 
-use base::tables::{Index, Table, Update};
+use base::tables::{ByName, Index, Table, Update, named};
 use facts::program::Unnamed;
 use facts::{DeclId, FileId, MODULE, Node, PackageId, Project, Role};
 use rustc_hash::FxHashSet;
 
+use super::doubts::{self, Doubt};
 use super::link::FileLinks;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Edges {
     links: Table<FileId, FileLinks>,
     pub(super) neighbours: Table<FileId, Neighbours>,
+    /// The doubts that may mean any module of a package.
+    wide_doubts: Index<PackageId, Doubt>,
+    mentions: ByName<FileId>,
     /// For each file, the uses of its declarations.
     users: Index<FileId, Usage>,
     pub(super) style_loaders: Index<FileId, FileId>,
@@ -31,6 +35,7 @@ struct Usage {
     user: Node,
     /// Whether the user only lists it for an injector.
     only_registers: bool,
+    is_guess: bool,
 }
 
 impl Edges {
@@ -45,7 +50,8 @@ impl Edges {
             update.derive("neighbours", &self.neighbours, &links, |file| Neighbours::of(project, file, &links[file]));
         let users = update.invert("users", &self.users, &links, |file, links| {
             let usage = |&(decl, target): &(DeclId, Node), only_registers| {
-                (target.file, Usage { used: target.decl, user: Node { file, decl }, only_registers })
+                let is_guess = doubts::guess_at(&links.doubts, decl, target).is_some();
+                (target.file, Usage { used: target.decl, user: Node { file, decl }, only_registers, is_guess })
             };
             let uses = links.uses.iter().map(|edge| usage(edge, false));
             uses.chain(links.registrations.iter().map(|edge| usage(edge, true))).collect()
@@ -53,7 +59,13 @@ impl Edges {
         let style_loaders = update.invert("style loaders", &self.style_loaders, &links, |file, links| {
             links.global_styles.iter().map(|&sheet| (sheet, file)).collect()
         });
-        Self { links, neighbours, users, style_loaders }
+        let wide_doubts = update.invert("wide doubts", &self.wide_doubts, &links, |_, links| {
+            links.doubts.iter().filter_map(|doubt| Some((doubt.meaning.package()?, doubt.clone()))).collect()
+        });
+        let mentions = update.invert("mentions", &self.mentions, &links, |file, links| {
+            links.mentions.iter().map(|name| named(name, file)).collect()
+        });
+        Self { links, neighbours, wide_doubts, mentions, users, style_loaders }
     }
 
     /// Each of a file's declarations with what it uses, sorted.
@@ -68,11 +80,31 @@ impl Edges {
     }
 
     pub fn users(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
-        let usages = self.users.items(node.file);
-        let own = usages[usages.partition_point(|usage| usage.used < node.decl)..].iter();
-        let own = own.take_while(move |usage| usage.used == node.decl);
+        let own = self.usages(node);
         own.filter(move |usage| !usage.only_registers || self.is_only_registered(project, node.file))
             .map(|usage| usage.user)
+    }
+
+    /// The doubts that make some of a declaration's users so.
+    pub fn guesses_at(&self, node: Node) -> impl Iterator<Item = &Doubt> {
+        let guessing = self.usages(node).filter(|usage| usage.is_guess).map(|usage| usage.user);
+        guessing.filter_map(move |user| doubts::guess_at(&self.links[user.file].doubts, user.decl, node))
+    }
+
+    /// The doubts that may mean any module of a package.
+    pub fn doubts_about(&self, package: PackageId) -> &[Doubt] {
+        self.wide_doubts.items(package)
+    }
+
+    /// The files in which some path or glob ends in this word, spelled as [`facts::provided_name`] does.
+    pub fn mentioning<'a>(&'a self, word: &'a str) -> impl Iterator<Item = FileId> {
+        self.mentions.named(word)
+    }
+
+    fn usages(&self, node: Node) -> impl Iterator<Item = &Usage> {
+        let usages = self.users.items(node.file);
+        let own = usages[usages.partition_point(|usage| usage.used < node.decl)..].iter();
+        own.take_while(move |usage| usage.used == node.decl)
     }
 
     /// The users of a declaration. What a module does when loaded counts for all that it declares.

@@ -1,15 +1,16 @@
 //! One file's edges: the declarations, in any file, that each of its own uses.
 
-use base::glob::{self, Matcher};
 use base::library::Library;
-use base::repo_path::extension;
+use base::pattern::has_hole;
 use facts::program::{Bound, Unnamed};
 use facts::{
-    Binding, Decl, DeclId, Facts, FileId, Form, Kind, MODULE, MarkKind, NAMESPACE, Node, Project, Role, Use,
-    provided_name,
+    Binding, Decl, DeclId, Facts, FileId, Form, MODULE, MarkKind, NAMESPACE, Name, Node, Project, Role, Target, Use,
+    provided_name, spell,
 };
 use rustc_hash::FxHashSet;
 
+use super::doubts::{self, Doubt, Meaning, Unsure};
+use super::globs::{self, Loaded};
 use super::offers::Offers;
 use super::{Duty, Graph, named};
 
@@ -20,6 +21,10 @@ const TRANSPARENT_MEMBERS: &[&str] = &["prototype", "default"];
 pub struct FileLinks {
     /// Sorted.
     pub uses: Vec<(DeclId, Node)>,
+    /// Sorted.
+    pub doubts: Vec<Doubt>,
+    /// [`doubts::mentioned_names`].
+    pub mentions: Vec<Name>,
     /// Uses that count only where the target has no other.
     pub registrations: Vec<(DeclId, Node)>,
     /// Stylesheets that it loads for the whole page.
@@ -33,6 +38,8 @@ struct Linking<'a> {
     file: FileId,
     facts: &'a Facts,
     found: Vec<Node>,
+    /// Why what is being found is not certain.
+    unsure: Option<Unsure>,
     /// The aliases being followed, to cut loops.
     aliases: Vec<Node>,
     /// The files of which `found` holds every export.
@@ -46,9 +53,17 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     }
     // A framework takes a file's exports, whatever they are.
     let is_conventional = !duties.is_empty();
-    let (found, aliases, taken_whole) = Default::default();
-    let mut linking =
-        Linking { project, offers: &graph.offers, file, facts: project.facts(file), found, aliases, taken_whole };
+    let (found, unsure, aliases, taken_whole) = Default::default();
+    let mut linking = Linking {
+        project,
+        offers: &graph.offers,
+        file,
+        facts: project.facts(file),
+        found,
+        unsure,
+        aliases,
+        taken_whole,
+    };
     for (id, decl) in linking.facts.numbered() {
         if let (Role::Star(specifier), true) = (&decl.role, is_conventional) {
             linking.import(file, *specifier, NAMESPACE, &[]);
@@ -57,11 +72,13 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
         let uses = if decl.role == Role::Alias && !is_conventional { &[][..] } else { &decl.uses };
         for used in uses {
             linking.add(used);
+            links.doubts.extend(linking.doubt(id));
             let edges = if matches!(used, Use::Registered(_)) { &mut links.registrations } else { &mut links.uses };
             edges.extend(linking.take().map(|target| (id, target)));
             links.global_styles.extend(linking.global_styles(used));
         }
         linking.add_named_files(decl);
+        linking.unsure = None;
         if let Role::Member(owner) = decl.role {
             linking.found.push(Node { file, decl: owner });
         }
@@ -75,6 +92,9 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     links.uses.sort_unstable();
     links.uses.dedup();
     links.uses.shrink_to_fit();
+    links.doubts.sort();
+    links.doubts.dedup();
+    links.mentions = doubts::mentioned_names(linking.facts);
     links
 }
 
@@ -84,6 +104,29 @@ impl<'a> Linking<'a> {
             self.taken_whole = FxHashSet::default();
         }
         self.found.drain(..)
+    }
+
+    fn doubt(&mut self, decl: DeclId) -> Option<Doubt> {
+        let unsure = self.unsure.take().filter(|unsure| unsure.wider.is_some() || !self.found.is_empty())?;
+        Some(unsure.held_by(self.project, Node { file: self.file, decl }, &self.found))
+    }
+
+    /// Notes a specifier that leads to several files, or to none.
+    fn weigh(&mut self, file: FileId, specifier: u32) {
+        let written = || &self.project.facts(file).specifiers[specifier as usize];
+        let (what, wider) = match &self.project.targets(file)[specifier as usize] {
+            Target::Files(files) if files.len() > 1 => (format!("fits {} files", files.len()), None),
+            Target::Missing => match self.project.home_of_missing(file, &written().0) {
+                Some(package) => ("was not found in its package".to_owned(), Some(Meaning::PartOf(package))),
+                None => return,
+            },
+            _ => return,
+        };
+        let (name, line) = written();
+        let why = format!("imports `{name}`, which {what}");
+        if wider.is_some() || self.unsure.is_none() {
+            self.unsure = Some(Unsure { line: (file == self.file).then_some(*line), why, wider });
+        }
     }
 
     fn targets(&self, file: FileId, specifier: u32) -> &'a [FileId] {
@@ -105,12 +148,17 @@ impl<'a> Linking<'a> {
             }
             Use::Decl(decl) => self.found.push(Node { file, decl: *decl }),
             Use::Import(specifier, name) => self.import(file, *specifier, name, &[]),
-            Use::Effect(specifier) => self.targets(file, *specifier).iter().for_each(|&target| self.effects(target)),
+            Use::Effect(specifier) => {
+                self.weigh(file, *specifier);
+                self.targets(file, *specifier).iter().for_each(|&target| self.effects(target))
+            }
             Use::Resource(specifier) => {
                 self.targets(file, *specifier).iter().for_each(|&target| self.whole_module(target))
             }
+            Use::Provided(name) if has_hole(name) => self.named_components(name),
             Use::Provided(name) => self.provided(name),
-            Use::Glob(glob) => self.glob(glob),
+            Use::Glob(glob) => spell(self.project, file, glob).iter().for_each(|glob| self.glob(glob)),
+            Use::Type(_) => {}
         }
     }
 
@@ -187,6 +235,7 @@ impl<'a> Linking<'a> {
     }
 
     fn import(&mut self, file: FileId, specifier: u32, name: &str, members: &[&str]) {
+        self.weigh(file, specifier);
         for &target in self.targets(file, specifier) {
             match (name, members) {
                 (NAMESPACE, []) => self.whole_module(target),
@@ -248,21 +297,27 @@ impl<'a> Linking<'a> {
         self.project.nature(file).form.is_some_and(Form::is_stylesheet)
     }
 
+    fn named_components(&mut self, pattern: &str) {
+        let (providers, files) = doubts::named_components(self.project, self.offers, self.file, pattern);
+        self.found.extend(providers);
+        files.into_iter().for_each(|file| self.whole_module(file));
+        self.unsure = Some(Unsure::new(doubts::computed("renders a component", pattern)));
+    }
+
     fn glob(&mut self, written: &str) {
-        if !written.contains('/') {
-            return;
-        }
         let (project, file) = (self.project, self.file);
-        let folder = glob::fixed_folder(written);
-        let rest = written[folder.len()..].trim_start_matches('/').split('?').next().unwrap_or("");
-        let tail = if extension(rest).is_empty() { "*" } else { "" };
-        for root in project.expand(file, &format!("{folder}/")) {
-            let pattern = format!("{}/{rest}{tail}", glob::escape(&root));
-            let Some(matcher) = Matcher::glob(pattern.trim_start_matches('/'), false) else { continue };
-            let is_loaded = |&target: &FileId| {
-                target != file && matcher.matches(&target) && !project.nature(target).is(Kind::TEST_NAMED)
-            };
-            project.under(&root).iter().copied().filter(is_loaded).for_each(|target| self.whole_module(target));
-        }
+        let unsure = || Unsure::new(doubts::computed("imports a module", written));
+        let files = match globs::loaded(project, file, written) {
+            Loaded::Files(files) => files,
+            Loaded::Guesses(files) => {
+                self.unsure.get_or_insert_with(unsure);
+                files
+            }
+            Loaded::Anything => {
+                self.unsure = Some(Unsure { wider: Some(Meaning::Anything(project.package_of(file))), ..unsure() });
+                Vec::new()
+            }
+        };
+        files.into_iter().for_each(|target| self.whole_module(target));
     }
 }

@@ -1,6 +1,8 @@
 //! The app's side: uses between declarations, what each file is to the app, and the routes. Knows no change.
 
+mod doubts;
 mod edges;
+mod globs;
 mod link;
 mod named;
 mod offers;
@@ -16,6 +18,7 @@ use base::tables::{Cell, Index, Table, Update};
 use facts::url::is_locale;
 use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPart};
 
+pub use self::doubts::{Doubt, Meaning};
 use self::edges::Edges;
 use self::offers::Offers;
 use self::routes::Routes;

@@ -8,8 +8,6 @@ use super::offers::Offers;
 
 /// Folders whose files are served from the root of the site.
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
-/// A bare file name that fits more files than this names none in particular.
-const MAX_NAMESAKES: usize = 12;
 
 pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> Vec<FileId> {
     use MarkKind::{Folder, Path, String};
@@ -45,8 +43,17 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
         }
     }
     files.retain(|&file| offers.asides.items(from).iter().all(|(aside, _)| *aside != file));
+    if mark.kind == String && fixtures.is_empty() && !mark.value.contains('/') {
+        files.retain(|&file| project.nature(file).inert.is_none() || may_open_files(project, from));
+    }
     files.retain(|&file| file != from && !project.nature(file).is(Kind::RESOLVER_CONFIG));
     files
+}
+
+/// To code that cannot open a file, nor asks code that can, `README.md` is only a word.
+fn may_open_files(project: &Project, file: FileId) -> bool {
+    let mut near = [file].into_iter().chain(project.imported_files(file).filter(|&other| project.is_source(other)));
+    near.any(|file| !project.profile(file).traits.opens_no_files)
 }
 
 /// Where no usual root holds the file, its name alone may tell.
@@ -58,8 +65,7 @@ fn exactly(project: &Project, name: &str, mut found: Vec<FileId>) -> Vec<FileId>
     let tail = name.trim_start_matches(['.', '/']);
     let is_meant =
         |&file: &FileId| file_name(&file) == file_name(name) && file.ends_with(tail) && project.nature(file).is_asset();
-    let found: Vec<_> = project.namesakes(stem(name)).filter(is_meant).collect();
-    if found.len() > MAX_NAMESAKES { Vec::new() } else { found }
+    project.namesakes(stem(name)).filter(is_meant).collect()
 }
 
 /// The path in a value, without the folder or the origin that may stand before it.

@@ -2,7 +2,7 @@
 
 use base::tables::{ByName, Cell, Index, Table, Update, named};
 use facts::tasks::Aside;
-use facts::{Conventions, FileId, Node, PackageId, Project, Role, provided_name};
+use facts::{Conventions, FileId, Name, Node, PackageId, Project, Role, provided_name};
 
 use crate::Suites;
 
@@ -12,6 +12,8 @@ pub struct Offers {
     pub provided: ByName<Node>,
     /// By [`provided_name`].
     pub components: ByName<FileId>,
+    /// The same, for names that have holes.
+    pub listed: Index<PackageId, (Name, FileId)>,
     /// By package and name.
     pub ambient: ByName<Node>,
     /// By package and string.
@@ -36,6 +38,9 @@ impl Offers {
         });
         self.components = update.invert("components", &self.components, conventions, |_, found| {
             found.components.iter().map(|(name, file)| named(provided_name(name), *file)).collect()
+        });
+        self.listed = update.invert("listed components", &self.listed, conventions, |package, found| {
+            found.components.iter().map(|(name, file)| (package, (provided_name(name), *file))).collect()
         });
         self.ambient = update.invert("ambient names", &self.ambient, conventions, |package, found| {
             found.ambient.iter().map(|(name, node)| named((package, name), *node)).collect()

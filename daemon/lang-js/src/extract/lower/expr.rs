@@ -85,10 +85,11 @@ impl Source<'_> {
     fn call(&self, node: Node, callee_field: &str) -> Expr {
         let callee = node.child_by_field_name(callee_field);
         let arguments = node.child_by_field_name("arguments");
-        let args = match arguments {
+        let mut args = match arguments {
             Some(template) if template.kind() == "template_string" => vec![self.expr(template)],
             list => list.map_or_else(Vec::new, |list| self.exprs(list)),
         };
+        args.extend(callee.into_iter().flat_map(|callee| self.compiled_types(node, callee)));
         let method = callee.and_then(|callee| callee.child_by_field_name("property"));
         Expr::Call(Box::new(Call {
             callee: callee.map_or(Expr::Undefined, |callee| self.expr(callee)),

@@ -1,14 +1,17 @@
 //! A tree-sitter tree to a [`Script`]. This file reads the module's top level.
 
 mod class;
+mod errors;
 mod expr;
 mod jsx;
 mod stmt;
 mod tree;
+mod types;
 
 pub use self::jsx::jsx_text;
 pub use self::tree::Node;
 use self::tree::Tree;
+pub use self::types::COMPILED_TYPE;
 use super::Grammar;
 use super::syntax::{DEFAULT, Expr, Import, ImportForm, Item, Line, NAMESPACE, Name, Pattern, Script, Span, Stmt};
 use super::tokens::Tokens;
@@ -22,12 +25,12 @@ pub struct Source<'a> {
 }
 
 /// Adds the imports, exports and statements of `source` to `script`.
-pub fn module(script: &mut Script, grammar: Grammar, source: Source, tokens: Option<&mut Tokens>) {
+pub fn module(script: &mut Script, grammar: Grammar, source: Source, mut tokens: Option<&mut Tokens>) {
     let tree = match Tree::parse(grammar, source.text) {
         Ok(tree) => tree,
         Err(problem) => return script.problem = Some(problem),
     };
-    if let Some(tokens) = tokens {
+    if let Some(tokens) = &mut tokens {
         tokens.push_tree(tree.root_node(), source);
     }
     let root = tree.root_node();
@@ -42,10 +45,8 @@ pub fn module(script: &mut Script, grammar: Grammar, source: Source, tokens: Opt
             _ => source.statements(node).into_iter().for_each(|(stmt, at)| source.item(script, stmt, at)),
         }
     }
-    if let Some(error) = first_error(root) {
-        script.problem = Some(format!("it has a syntax error at line {}", source.line(error)));
-        source.salvage_imports(script);
-    }
+    root.named_children().for_each(|node| source.note_types(script, node));
+    source.recover(script, root, tokens);
 }
 
 /// One expression or event handler from a template. What does not parse keeps the names inside it.
@@ -74,16 +75,6 @@ fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 fn has_keyword(node: Node, keyword: &str) -> bool {
     node.children().any(|child| !child.is_named() && child.kind() == keyword)
-}
-
-fn first_error(node: Node) -> Option<Node> {
-    if !node.has_error() || node.is_type_only() {
-        return None;
-    }
-    if node.is_error() {
-        return Some(node);
-    }
-    node.children().find_map(first_error)
 }
 
 impl<'a> Source<'a> {
@@ -230,22 +221,6 @@ impl<'a> Source<'a> {
             return self.export_value(script, &exported, value, at);
         }
         script.items.push(Item { stmt, span: self.span(at), line });
-    }
-
-    /// A syntax error can swallow imports, and a lost import is a lost edge: take whatever is quoted like one.
-    fn salvage_imports(&self, script: &mut Script) {
-        let mut pieces = self.text.split(['"', '\'']).peekable();
-        while let Some(before) = pieces.next() {
-            let introduces =
-                ["from", "import", "import(", "require("].iter().any(|word| before.trim_end().ends_with(word));
-            if introduces && let Some(specifier) = pieces.peek() {
-                script.imports.push(Import {
-                    specifier: (*specifier).into(),
-                    line: self.line,
-                    form: ImportForm::ReExportAll,
-                });
-            }
-        }
     }
 }
 

@@ -15,6 +15,8 @@ use super::{Grammar, style};
 
 /// The callee that stands for the use of a directive, as `v-focus` or `use:tooltip`.
 pub const DIRECTIVE: &str = "@directive";
+/// The callee that stands for Vue's `<component is="…">`.
+pub const DYNAMIC_COMPONENT: &str = "@component";
 
 pub fn document(script: &mut Script, grammar: Grammar, text: &str, tokens: Option<&mut Tokens>) {
     let mut reader = Reader::new(grammar, Source::whole(text), script, tokens);
@@ -89,6 +91,13 @@ impl<'a> Reader<'a> {
                     self.code(at..at + paragraph.len(), Grammar::Tsx, false);
                 }
                 at += paragraph.len();
+            }
+            let front_matter = text.strip_prefix("---\n").and_then(|rest| rest.split("\n---").next()).unwrap_or("");
+            let layout = front_matter.lines().find_map(|line| line.strip_prefix("layout:"));
+            if let Some(path) =
+                layout.map(|path| path.trim().trim_matches(['"', '\''])).filter(|path| path.contains('/'))
+            {
+                self.setup.push(Stmt::Expr(Expr::call(style::LOAD, vec![Expr::Str(path.into(), 1)], 1)));
             }
             // Markdown's white space is not layout.
             self.tokens.iter_mut().for_each(|tokens| tokens.push(0, text));
@@ -264,6 +273,9 @@ impl<'a> Reader<'a> {
             .split_once(':')
             .map_or(name, |(prefix, action)| if prefix.starts_with("v-") { prefix } else { action });
         let directive = directive.split(['.', '|']).next().unwrap_or(directive);
+        if self.grammar == Grammar::Vue && name == "is" {
+            return vec![prop(None, Expr::call(DYNAMIC_COMPONENT, vec![value], line))];
+        }
         let mut props = vec![prop(Some(name), value)];
         if self.grammar == Grammar::Html || directive != name || name.starts_with("v-") {
             props.push(prop(None, Expr::call(DIRECTIVE, vec![Expr::Str(directive.into(), line)], line)));

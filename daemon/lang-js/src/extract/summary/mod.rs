@@ -3,6 +3,7 @@
 mod classes;
 mod elements;
 mod fold;
+mod loads;
 mod screens;
 mod servers;
 mod strings;
@@ -21,6 +22,10 @@ pub fn summarise(script: &Script, tokens: &Tokens) -> Facts {
     let owners: Vec<_> = script.items.iter().map(|item| summary.declare(item)).collect();
     for (item, owner) in script.items.iter().zip(owners) {
         summary.fill(item, owner);
+    }
+    for (start, words) in &script.salvaged {
+        summary.current = if summary.facts.is_partial() { MODULE } else { summary.facts.decl_at(*start) };
+        summary.exprs(words);
     }
     summary.add_global_style();
     summary.add_exports();
@@ -57,7 +62,8 @@ impl<'a> Summary<'a> {
             script,
             facts: Facts {
                 problem: script.problem.clone(),
-                traits: Traits { has_types: script.has_types, ..Traits::default() },
+                types: script.types.clone(),
+                traits: Traits { has_types: script.has_types, recovery: script.recovery, ..Traits::default() },
                 ..Facts::opaque()
             },
             extents: vec![Default::default()],
@@ -185,7 +191,7 @@ impl<'a> Summary<'a> {
     }
 
     fn declare_names(&mut self, name: &'a str, names: &[&'a str], value: Option<&'a Expr>, item: &Item) -> DeclId {
-        let role = if matches!(value, Some(Expr::Call(_))) { Role::Computed } else { Role::Plain };
+        let role = if value.is_some_and(runs_on_load) { Role::Computed } else { Role::Plain };
         let owner = self.add_decl(name, role, item.line, item.span);
         self.top.extend(names.iter().map(|name| (*name, Binding::Local(owner))));
         let (Some(value), Stmt::Let(super::syntax::Pattern::Name(_), _)) = (value, &item.stmt) else { return owner };
@@ -254,7 +260,7 @@ impl<'a> Summary<'a> {
         }
         // A template may use an import in a way that is not read here, and so may code after a syntax error.
         let catch_all = match self.top.get(DEFAULT) {
-            _ if self.facts.problem.is_some() => MODULE,
+            _ if self.facts.is_partial() => MODULE,
             Some(&Binding::Local(component)) if self.script.is_component => component,
             _ => return,
         };
@@ -266,6 +272,9 @@ impl<'a> Summary<'a> {
     }
 
     fn finish(mut self, tokens: &Tokens) -> Facts {
+        if tokens.pragmas != 0 {
+            self.decl(MODULE).hash = mix(self.decl(MODULE).hash, tokens.pragmas);
+        }
         for (decl, (spans, holes)) in self.facts.decls.iter_mut().zip(&mut self.extents) {
             holes.sort_by_key(|hole| hole.start);
             decl.uses.sort();
@@ -287,6 +296,23 @@ impl<'a> Summary<'a> {
         facts.constants.sort();
         facts.decls.shrink_to_fit();
         facts
+    }
+}
+
+/// Whether working out a value calls anything.
+fn runs_on_load(value: &Expr) -> bool {
+    match value {
+        Expr::Call(_) | Expr::Assign(_) => true,
+        Expr::Class(class) => {
+            !class.decorators.is_empty()
+                || class.members.iter().any(|member| member.is_static && runs_on_load(&member.prop.value))
+        }
+        Expr::Other(parts) | Expr::Array(parts) | Expr::Concat(parts, _) => parts.iter().any(runs_on_load),
+        Expr::Choice(parts) => parts.iter().any(runs_on_load),
+        Expr::Fallback(parts) => parts.iter().any(runs_on_load),
+        Expr::Object(props) => props.iter().any(|prop| runs_on_load(&prop.value)),
+        Expr::Member(inner, _) | Expr::Index(inner, _) | Expr::Spread(inner) => runs_on_load(inner),
+        _ => false,
     }
 }
 

@@ -1,13 +1,10 @@
 //! Walks a declaration's code, noting which names it uses.
 
-use base::pattern::{HOLE, letter_count};
 use facts::{CallRole, MarkKind, Use};
 
 use super::strings::Reading;
 use super::{Local, Summary};
-use crate::extract::markup::DIRECTIVE;
-use crate::extract::style::LOAD;
-use crate::extract::syntax::{Call, Expr, Function, NAMESPACE, Pattern, Prop, Stmt};
+use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt};
 use crate::frameworks::plays;
 
 const SERVER_NAMES: &[&str] = &["app", "server", "fastify", "httpServer"];
@@ -84,6 +81,10 @@ impl<'a> Summary<'a> {
                 }
                 this.pattern_defaults(&param.pattern);
                 this.exprs(&param.decorators);
+                // The compiler hands a decorated parameter's class to the framework, which validates by it.
+                if let Some(class) = param.type_name.as_ref().filter(|_| !injects && !param.decorators.is_empty()) {
+                    this.add_use(Use::Name(class.clone()));
+                }
             }
             this.reading(Reading::Plain, |this| this.block(&function.body));
         });
@@ -186,15 +187,10 @@ impl<'a> Summary<'a> {
     fn call(&mut self, call: &'a Call) {
         let path = call.callee.dotted().unwrap_or_default();
         let first = call.args.first();
+        if self.loading_call(&path, call) {
+            return;
+        }
         match (&path[..], first) {
-            (["import" | "require"], Some(specifier)) => return self.dynamic_import(specifier, call),
-            (["import.meta", "glob" | "globEager"], Some(Expr::Array(globs))) => {
-                return globs.iter().for_each(|glob| self.glob(glob, ""));
-            }
-            (["import.meta", "glob" | "globEager"], Some(glob)) => return self.glob(glob, ""),
-            (["require", "context"], Some(folder)) => return self.glob(folder, "/**"),
-            ([LOAD], Some(Expr::Str(specifier, line))) => return self.resource(specifier, *line),
-            ([DIRECTIVE], Some(Expr::Str(name, _))) => return self.use_provided(name),
             (["createFileRoute" | "createLazyFileRoute" | "createAPIFileRoute"], Some(Expr::Str(route, line))) => {
                 return self.add_mark(MarkKind::FileRoute, route, *line);
             }
@@ -216,30 +212,5 @@ impl<'a> Summary<'a> {
         }
         self.expr(&call.callee);
         self.within(call.name(), |this| this.arguments(call));
-    }
-
-    fn dynamic_import(&mut self, specifier: &'a Expr, call: &Call) {
-        for value in self.fold_plain(specifier) {
-            if !value.contains(HOLE) {
-                let specifier = self.specifier(&value, call.line);
-                self.add_use(Use::Import(specifier, NAMESPACE.into()));
-            } else if letter_count(&value) > 0 {
-                self.add_use(Use::Glob(value.into()));
-            }
-        }
-        self.reading(Reading::Skipped, |this| this.expr(specifier));
-    }
-
-    fn glob(&mut self, glob: &'a Expr, suffix: &str) {
-        for value in self.fold_plain(glob).into_iter().filter(|value| !value.starts_with('!')) {
-            self.add_use(Use::Glob((value + suffix).into()));
-        }
-    }
-
-    pub fn resource(&mut self, specifier: &str, line: u32) {
-        if !specifier.contains(':') && !specifier.starts_with('#') {
-            let specifier = self.specifier(specifier, line);
-            self.add_use(Use::Resource(specifier));
-        }
     }
 }

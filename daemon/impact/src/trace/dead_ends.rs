@@ -1,0 +1,88 @@
+//! Code that is provably unused: nothing imports it, no convention may load it, and no doubt could mean it.
+
+use base::repo_path::{below, file_name, parent, stem};
+use facts::{DEFAULT, FileId, Form, MODULE, Node, Role, Use, provided_name};
+use model::Model;
+use model::graph::Standing;
+
+use super::doubts;
+use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS};
+
+/// Whether a file that nothing known uses can be taken for unused. Those that import it are asked in their turn.
+pub fn is_dead_file(model: &Model, file: FileId) -> bool {
+    let Model { project, graph, .. } = model;
+    let (facts, package) = (project.facts(file), project.package_of(file));
+    let is_module = matches!(project.nature(file).form, Some(Form::Script | Form::Component));
+    if !is_module || facts.problem.is_some() || project.profile(file).has_entries || facts.traits.is_entry_point {
+        return false;
+    }
+    let inside = below(package.folder(), file.path()).unwrap_or("");
+    let is_script = facts.exports.is_empty() && project.stars(file).next().is_none()
+        || facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
+    if is_script && !graph.edges.is_used_from_outside(project, file)
+        || ENTRY_FOLDERS.contains(&parent(inside))
+        || facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name))
+        || doubts::holders_in(model, package).next().is_some()
+        || is_mentioned(model, file, inside)
+    {
+        return false;
+    }
+    // Whatever loads files by their place takes a whole folder, and mostly each file's default export.
+    let has_used_files =
+        |folder: &str| project.under(folder).iter().any(|&other| project.is_source(other) && graph.is_app_code(other));
+    let is_among_imported = || {
+        let folder = if stem(&file) == "index" { parent(parent(&file)) } else { parent(&file) };
+        has_used_files(folder)
+    };
+    let is_in_loaded_folder = parent(inside).split('/').any(|folder| LOADED_FOLDERS.contains(&folder));
+    match (facts.export(DEFAULT).is_some(), is_in_loaded_folder) {
+        (false, false) => has_used_files(package.folder()),
+        (true, true) => is_among_imported() && has_routes_by_import(model, file),
+        _ => is_among_imported(),
+    }
+}
+
+/// Whether a declaration with no user can be taken for unused, in a file that is itself in use.
+pub fn is_dead_declaration(model: &Model, node: Node) -> bool {
+    let (project, outline) = (&model.project, model.project.outline(node.file));
+    let mut exported = outline.exports.iter().filter(|(_, decl)| *decl == node.decl);
+    // The names of a script that exports nothing may be globals.
+    node.decl != MODULE
+        && model.graph.standing(node.file) == Standing::App
+        && project.nature(node.file).is_script()
+        && matches!(project.heading(node).role, Role::Plain | Role::Alias)
+        && !outline.exports.is_empty()
+        && !outline.is_partial
+        && !exported.any(|(name, _)| HOOK_NAMES.contains(&&**name))
+        && !model.graph.routes.is_route_file(node.file)
+}
+
+/// `const stop = watch(…)`, which nothing reads and nothing can import.
+pub fn is_there_for_its_effect(model: &Model, node: Node) -> bool {
+    let outline = model.project.outline(node.file);
+    outline.heading(node.decl).role == Role::Computed && outline.exports.iter().all(|&(_, decl)| decl != node.decl)
+}
+
+/// Whether the package's screens are imported by a route table, so that no folder of them is loaded by its name.
+fn has_routes_by_import(model: &Model, file: FileId) -> bool {
+    let package = model.project.package_of(file);
+    let is_of_screens = parent(&file).split('/').any(|folder| matches!(folder, "pages" | "views" | "layouts"));
+    is_of_screens && model.graph.routes.screens().iter().any(|screen| screen.package == package && screen.is_in_table)
+}
+
+/// Whether a script, or a path in code that runs, names the file, its kind (`*.entity.ts`) or its folder.
+fn is_mentioned(model: &Model, file: FileId, inside: &str) -> bool {
+    let project = &model.project;
+    let folders = parent(inside).split('/').filter(|folder| !ENTRY_FOLDERS.contains(folder));
+    let mut words = stem(&file).split('.').filter(|word| *word != "index").chain(folders);
+    let may_load = |other: FileId| {
+        model.graph.is_app_code(other)
+            && !project.is_build_config(other)
+            && project.package_of(other) == project.package_of(file)
+    };
+    let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
+    let mut commands =
+        project.packages_around(&file).into_iter().flat_map(|package| project.package(package).scripts.values());
+    words.any(|word| model.graph.edges.mentioning(&provided_name(word)).any(may_load))
+        || commands.any(|command| command.contains(&tail))
+}

@@ -1,0 +1,114 @@
+//! What code loads without an import statement: modules by a path or a glob, components and fragments by a name.
+
+use base::pattern::{HOLE, has_hole};
+use facts::symbols::{has_symbol, without_symbols};
+use facts::{Role, Use, provided_name};
+
+use super::Summary;
+use super::strings::Reading;
+use crate::extract::graphql;
+use crate::extract::lower::COMPILED_TYPE;
+use crate::extract::markup::{DIRECTIVE, DYNAMIC_COMPONENT};
+use crate::extract::style::LOAD;
+use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Span, prop};
+
+const COMPONENT_RESOLVERS: &[&str] = &["resolveComponent", "resolveDynamicComponent", DYNAMIC_COMPONENT];
+
+impl<'a> Summary<'a> {
+    /// Whether the call does nothing but load; if so it has been walked. `path` is its callee.
+    pub fn loading_call(&mut self, path: &[&str], call: &'a Call) -> bool {
+        let Some(first) = call.args.first() else { return false };
+        match (path, first) {
+            (["import" | "require"], _) => self.dynamic_import(first, call.line),
+            (["import.meta", "glob" | "globEager"] | ["Astro", "glob"], _) => self.globs(first, call.args.get(1)),
+            (["require", "context"] | ["import.meta", "webpackContext"], _) => self.glob("", first, "/**"),
+            ([LOAD], Expr::Str(specifier, line)) => self.resource(specifier, *line),
+            ([DIRECTIVE], Expr::Str(name, _)) => self.use_provided(name),
+            ([COMPILED_TYPE], Expr::Str(name, _)) => self.add_use(Use::Type(name.clone())),
+            _ => {
+                match path {
+                    [resolver] if COMPONENT_RESOLVERS.contains(resolver) => self.components_named(first),
+                    ["resolveDirective"] => {
+                        first.as_str().into_iter().for_each(|name| self.use_provided(&format!("v-{name}")))
+                    }
+                    [tag] if graphql::TAGS.contains(tag) => self.fragments(first, call.line),
+                    _ => {}
+                }
+                return false;
+            }
+        }
+        true
+    }
+
+    fn dynamic_import(&mut self, specifier: &'a Expr, line: Line) {
+        for value in self.fold(specifier) {
+            if !has_hole(&value) && !has_symbol(&value) {
+                let specifier = self.specifier(&value, line);
+                self.add_use(Use::Import(specifier, NAMESPACE.into()));
+                continue;
+            }
+            // `dayjs/locale/${name}` is a use of `dayjs`, whichever file it is.
+            let plain = without_symbols(&value);
+            let parts: Vec<_> = plain.split(HOLE).next().unwrap_or("").split('/').collect();
+            let length = 1 + usize::from(plain.starts_with('@'));
+            if parts.len() > length && plain.trim_start_matches('@').starts_with(char::is_alphanumeric) {
+                let specifier = self.specifier(&parts[..length].join("/"), line);
+                self.add_use(Use::Effect(specifier));
+            }
+            self.add_use(Use::Glob(value.into()));
+        }
+        self.reading(Reading::Skipped, |this| this.expr(specifier));
+    }
+
+    /// Patterns that exclude are left out, which only widens.
+    fn globs(&mut self, globs: &'a Expr, options: Option<&Expr>) {
+        let base = options.and_then(Expr::as_object).and_then(|options| prop(options, "base"));
+        let globs = if let Expr::Array(globs) = globs { &globs[..] } else { std::slice::from_ref(globs) };
+        for base in base.map_or(vec![String::new()], |base| self.fold(base)) {
+            globs.iter().for_each(|glob| self.glob(&base, glob, ""));
+        }
+    }
+
+    fn glob(&mut self, base: &str, glob: &'a Expr, suffix: &str) {
+        for value in self.fold(glob).into_iter().filter(|value| !value.starts_with('!')) {
+            let is_based = !base.is_empty() && value.starts_with('.');
+            let glob = if is_based { format!("{base}/{value}{suffix}") } else { value + suffix };
+            self.add_use(Use::Glob(glob.into()));
+        }
+    }
+
+    pub fn resource(&mut self, specifier: &str, line: u32) {
+        if (!specifier.contains(':') || specifier.starts_with("pkg:")) && !specifier.starts_with('#') {
+            let specifier = self.specifier(specifier, line);
+            self.add_use(Use::Resource(specifier));
+        }
+    }
+
+    fn components_named(&mut self, name: &Expr) {
+        // An imported name is the component itself.
+        for value in self.fold(name).iter().filter(|value| !has_symbol(value) || without_symbols(value).len() > 1) {
+            let plain = without_symbols(value);
+            let pieces: Vec<_> = plain.trim_start_matches("vue:").split(HOLE).map(provided_name).collect();
+            self.add_use(Use::Provided(pieces.join("\0").into()));
+        }
+    }
+
+    /// A code generator finds a fragment by its name, in whichever file it is.
+    fn fragments(&mut self, document: &Expr, line: Line) {
+        let texts = match document {
+            Expr::Concat(parts, _) => parts.iter().filter_map(Expr::as_str).collect(),
+            _ => Vec::from_iter(document.as_str()),
+        };
+        let named = |fragment: &str| format!("...{fragment}");
+        for text in texts {
+            let (defined, holder) = (graphql::defined_fragments(text), self.current);
+            for fragment in &defined {
+                let provider = self.add_decl(&named(fragment), Role::Provider, line, Span::default());
+                self.decl(provider).uses.push(Use::Decl(holder));
+            }
+            for fragment in graphql::spread_fragments(text).filter(|fragment| !defined.contains(fragment)) {
+                self.add_use(Use::Provided(named(fragment).into()));
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The files that a glob, or an import with holes, loads.
+
+use base::glob::{self, Matcher};
+use base::pattern::{HOLE, letter_count};
+use base::repo_path::{extension, stem};
+use facts::{FileId, Kind, Project, Target};
+
+pub enum Loaded {
+    Files(Vec<FileId>),
+    /// Where it starts is not known, so these fit the rest of it.
+    Guesses(Vec<FileId>),
+    Anything,
+}
+
+pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
+    let is_relative = written.starts_with("./") || written.starts_with("../");
+    if written.contains("://") || written.starts_with("data:") {
+        return Loaded::Files(Vec::new());
+    }
+    // A constant may have filled every hole.
+    if !written.contains([HOLE, '*', '{'])
+        && let Target::Files(files) = project.resolve(from, written)
+    {
+        return Loaded::Files(files);
+    }
+    if !is_relative
+        && letter_count(written.strip_suffix(extension(written)).unwrap_or(written)) == 0
+        && !written.contains('*')
+    {
+        return Loaded::Anything;
+    }
+    let folder = glob::fixed_folder(written);
+    let rest = written[folder.len()..].trim_start_matches('/').split('?').next().unwrap_or("");
+    let rest = match extension(rest) {
+        "" if !rest.ends_with('*') => format!("{rest}*"),
+        // What is built has another extension than its source.
+        "js" | "mjs" | "cjs" if rest.contains(HOLE) => format!("{}*", &rest[..rest.len() - extension(rest).len()]),
+        _ => rest.to_owned(),
+    };
+    let fitting = |root: &str, pattern: String| {
+        // A pattern that cannot be read may match anything there.
+        let matcher = Matcher::glob(pattern.trim_start_matches('/'), false);
+        let is_loaded = |&target: &FileId| {
+            target != from
+                && matcher.as_ref().is_none_or(|matcher| matcher.matches(&target))
+                && !project.nature(target).is(Kind::TEST_NAMED)
+        };
+        Vec::from_iter(project.under(root).iter().copied().filter(is_loaded))
+    };
+    let roots = project.expand(from, &format!("{folder}/"));
+    let files: Vec<_> = roots.iter().flat_map(|root| fitting(root, format!("{}/{rest}", glob::escape(root)))).collect();
+    let (alias, inside) = folder.split_once('/').unwrap_or((folder, ""));
+    let is_installed = || {
+        [alias, &format!("{alias}/{}", inside.split('/').next().unwrap_or(""))]
+            .iter()
+            .any(|name| project.is_dependency(name))
+    };
+    if !files.is_empty() || is_relative || is_installed() {
+        return Loaded::Files(files);
+    }
+    let known = if inside.is_empty() { stem(alias).trim_start_matches(['@', '~', '#', '$']) } else { inside };
+    Loaded::Guesses(fitting("", format!("**/{}/{rest}", glob::escape(known)).replace("//", "/")))
+}

@@ -1,0 +1,61 @@
+//! A branch that ends in code which is provably unused is finished. Where that cannot be proved, it is lost.
+
+use super::fixture::Change::{Delete, Edit, File, Write};
+use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+use super::modules::page;
+
+const PRICE: &str = "//- lib/price.ts
+export const price = (n) => `${n} EUR`;
+//- app/cart/page.tsx
+import { price } from '@/lib/price';
+export default function Cart() { return <b>{price(3)}</b>; }";
+const IMPORT: &str = "import { price } from '@/lib/price';";
+
+/// Beside the cart, a file that nothing imports uses the price.
+#[track_caller]
+fn check_importer(path: &str, body: &str, more: &str, expected: &str) {
+    let importer = format!("//- {path}\n{IMPORT}\n{body}");
+    check(&[PLAYWRIGHT, NEXT, PRICE, &importer, more], &[(Edit("lib/price.ts", "EUR", "USD"), expected)]);
+}
+
+#[test]
+fn an_importer_that_nothing_can_load_is_a_dead_end() {
+    check_importer("parts/Old.tsx", "export const Old = () => <b>{price(1)}</b>;", "", "cart");
+    check_importer("lib/Old.tsx", "export default () => <b>{price(1)}</b>;", "", "cart");
+}
+
+#[test]
+fn an_importer_that_something_may_load_is_not() {
+    let named = "export const report = () => price(1);";
+    check_importer("widgets/Total.tsx", "export default () => <b>{price(1)}</b>;", "", UNMAPPED);
+    check_importer("lib/nightly.ts", "export const handler = () => price(1);", "", UNMAPPED);
+    check_importer("jobs/report.ts", named, "", UNMAPPED);
+    check_importer("src/report.ts", named, "", UNMAPPED);
+    for loader in ["import(name)", "autoload(path.join(__dirname, '../../reports'))", "scan('**/*.report.ts')"] {
+        check_importer("reports/daily.report.ts", named, &page("login", "", loader), UNMAPPED);
+    }
+}
+
+#[test]
+fn an_export_that_nothing_uses_reaches_nothing() {
+    let old = "//- parts/Old.tsx\nexport const Old = () => <b />;";
+    let added = |line| Edit("lib/price.ts", "export const price", line);
+    check(
+        &[PLAYWRIGHT, NEXT, PRICE, old],
+        &[
+            (added("export const vat = () => 20;\nexport const price"), NOTHING),
+            (added("export const vat = install();\nexport const price"), "cart"),
+            (added("export const vat = { rate: install() };\nexport const price"), "cart"),
+            (Write("lib/fresh.ts", "export const fresh = () => 1;"), NOTHING),
+            (File("parts/Old.tsx"), NOTHING),
+            (Delete("parts/Old.tsx"), NOTHING),
+        ],
+    );
+}
+
+#[test]
+fn a_value_that_is_kept_for_its_effect_runs_with_its_module() {
+    let store = format!("//- lib/store.ts\n{IMPORT}\nconst stop = watch(price);\nexport const user = 1;");
+    let login = page("login", "import { user } from '@/lib/store';", "user");
+    check(&[PLAYWRIGHT, NEXT, PRICE, &store, &login], &[(Edit("lib/price.ts", "EUR", "USD"), "cart login")]);
+}

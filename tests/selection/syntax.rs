@@ -1,0 +1,87 @@
+//! Comments and types that are compiled are changes, and a syntax error costs only the declaration that holds it.
+
+use super::fixture::Change::Edit;
+use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, check, package};
+use super::loads::VUE;
+use super::modules::page;
+
+#[test]
+fn a_pragma_is_a_change() {
+    let cart =
+        page("cart", "// The cart.\n/** @jsxImportSource @emotion/react */", "import(/* webpackMode: 'lazy' */ 'x')");
+    check(
+        &[PLAYWRIGHT, NEXT, &cart],
+        &[
+            (Edit("app/cart/page.tsx", "/** @jsxImportSource @emotion/react */", ""), "cart"),
+            (Edit("app/cart/page.tsx", "@emotion/react", "preact"), "cart"),
+            (Edit("app/cart/page.tsx", "lazy", "eager"), "cart"),
+            (Edit("app/cart/page.tsx", "The cart", "The basket"), NOTHING),
+        ],
+    );
+}
+
+#[test]
+fn a_type_that_is_compiled_to_props_is_a_change() {
+    let fixture = r#"//- src/base.d.ts
+export type Sized = { size?: number };
+//- src/types.ts
+import type { Sized } from './base';
+export interface Item { sku: string }
+export interface BadgeProps extends Sized { item: Item; count?: number }
+//- src/Cart.vue
+<script setup lang="ts">
+import type { BadgeProps as Given } from './types';
+defineProps<Given & { wide: boolean }>();
+</script>"#;
+    check(
+        &[PLAYWRIGHT, &package(&["vue"]), VUE, fixture],
+        &[
+            (Edit("src/types.ts", "; count?: number", ""), "cart"),
+            (Edit("src/base.d.ts", "size", "width"), "cart"),
+            (Edit("src/types.ts", "sku", "code"), NOTHING),
+        ],
+    );
+}
+
+#[test]
+fn a_decorated_parameter_uses_its_class() {
+    let fixture = "//- lib/order.ts\nexport class Order { @Max(9) count: number; }
+//- lib/orders.ts\nimport { Order } from './order';\nexport class Orders { add(@Body() order: Order) {} }";
+    let cart = page("cart", "import { Orders } from '@/lib/orders';", "Orders");
+    check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(Edit("lib/order.ts", "9", "8"), "cart")]);
+}
+
+/// `lib/parts.ts` has this text between two sound declarations. The cart uses `Odd`, and the login screen `last`.
+#[track_caller]
+fn check_unparsed(odd: &str, [odd_specs, last_specs]: [&str; 2]) {
+    let parts = format!(
+        "//- lib/gap.ts\nexport const gap = 4;\n//- lib/parts.ts\nimport {{ gap }} from './gap';\n{odd}\nexport const last = () => 77;"
+    );
+    let cart = page("cart", "import { Odd } from '@/lib/parts';", "Odd");
+    let login = page("login", "import { last } from '@/lib/parts';", "last()");
+    check(
+        &[PLAYWRIGHT, NEXT, &parts, &cart, &login],
+        &[
+            (Edit("lib/parts.ts", "10", "20"), odd_specs),
+            (Edit("lib/gap.ts", "4", "5"), odd_specs),
+            (Edit("lib/parts.ts", "77", "78"), last_specs),
+        ],
+    );
+}
+
+#[test]
+fn what_the_grammar_rejects_costs_only_its_declaration() {
+    for odd in [
+        "export const Odd = styled.div<{ wide: boolean }>`\n  width: 10px;\n  gap: ${gap}px;\n`;",
+        "export async function Odd(db) {\n  return await db.$queryRaw<{ id: string }[]>`SELECT ${gap} LIMIT 10`;\n}",
+        "export function Odd(): import('./kinds').Box<Map<string, string>> {\n  return { size: 10, gap };\n}",
+        "export function Odd() {\n  return 10 |> add(%, gap);\n}",
+    ] {
+        check_unparsed(odd, ["cart", "login"]);
+    }
+}
+
+#[test]
+fn an_error_that_moves_declarations_costs_the_file() {
+    check_unparsed("export function Odd() {\n  if (gap) { return 10;\n", ["cart login", "cart login"]);
+}
