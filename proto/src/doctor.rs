@@ -43,6 +43,7 @@ crate::term!(ProblemKind {
     Unparsed = "unparsed",
     UnresolvedImport = "unresolved-import",
     UnresolvedVisit = "unresolved-visit",
+    Doubt = "doubt",
     Recording = "recording",
     Untraced = "untraced",
 });

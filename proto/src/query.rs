@@ -90,6 +90,8 @@ pub struct Selection {
     pub safety_net_source: Option<SafetyNetSource>,
     pub skipped: Vec<Skipped>,
     pub run_all_causes: Vec<RunAllCause>,
+    /// The doubts that connect the change to skipped specs, and are too wide to select by.
+    pub doubts: Vec<OpenDoubt>,
     pub map: Vec<MapRow>,
     pub map_source: MapSource,
     /// The screens and endpoints that the change reaches.
@@ -104,6 +106,16 @@ pub struct Selection {
     #[serde(skip)]
     pub quarantine: Quarantine,
     pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Clone, Encode, Decode, Serialize)]
+pub struct OpenDoubt {
+    /// `path:line`.
+    pub at: String,
+    pub reason: String,
+    /// A changed file that it may mean.
+    pub changed: String,
+    pub skipped: Vec<String>,
 }
 
 impl Selection {

@@ -128,6 +128,7 @@ fn heading(kind: ProblemKind) -> &'static str {
         ProblemKind::Index => "Index",
         ProblemKind::Unparsed => "Files that did not parse",
         ProblemKind::UnresolvedImport => "Unresolved imports",
+        ProblemKind::Doubt => "Doubts that cost most",
         ProblemKind::UnresolvedVisit => "Unresolved visits",
     }
 }

@@ -91,6 +91,9 @@ fn change(prose: &mut Prose, drift: &Drift) {
     ));
     prose.sentence(match drift.verdict {
         Verdict::LocalChange => "The change reaches this spec, so look there first.",
+        Verdict::PossiblyLocal if !drift.reasons.is_empty() => {
+            "No trace leads to this spec, but something that could not be resolved may connect the change to it."
+        }
         Verdict::PossiblyLocal => "No trace leads to this spec, but part of the change may reach any spec.",
         Verdict::SuspectedDrift => "No change reaches this spec, so something outside the repository may have moved.",
     });

@@ -44,7 +44,7 @@ pub fn product(heads: &[String], tails: &[String]) -> Vec<String> {
     let glue = |head: &str, tail: &str| {
         [head, if head.ends_with(HOLE) { tail.trim_start_matches(HOLE) } else { tail }].concat()
     };
-    if heads.len() * tails.len() > MAX_ALTERNATIVES * MAX_ALTERNATIVES {
+    if heads.len() > 1 && tails.len() > 1 && heads.len() * tails.len() > MAX_ALTERNATIVES * MAX_ALTERNATIVES {
         return heads.iter().map(|head| glue(head, HOLE_STR)).collect();
     }
     heads.iter().flat_map(|head| tails.iter().map(move |tail| glue(head, tail))).collect()

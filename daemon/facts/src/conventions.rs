@@ -87,6 +87,10 @@ pub enum FileRole {
     /// A screen that is also the layout of those below it.
     Parent,
     Layout,
+    /// A layout that also runs for the endpoints below it.
+    Middleware,
+    /// The screen for whatever no other route serves.
+    NotFound,
     Endpoint(Method),
 }
 
@@ -152,7 +156,8 @@ impl<'a> App<'a> {
         let folder = folder.trim_end_matches('/');
         let is_app_file = |&file: &FileId| {
             let nature = project.nature(file);
-            project.package_of(file) == self.id && (nature.form.is_none() || nature.inert.is_none())
+            project.package_of(file) == self.id
+                && (matches!(nature.form, None | Some(Form::Prose)) || nature.inert.is_none())
         };
         let own = project.under(folder).iter().copied().filter(is_app_file);
         own.filter_map(|file| Some((file, below(folder, file.path())?))).collect()
@@ -161,6 +166,7 @@ impl<'a> App<'a> {
     pub fn code(&self, folder: &str) -> Vec<(FileId, &'static str)> {
         let mut files = self.files(folder);
         files.retain(|&(file, _)| self.form(file).is_some_and(|form| !form.is_stylesheet()));
+        files.retain(|(_, relative)| !relative.ends_with(".md"));
         files
     }
 

@@ -11,6 +11,8 @@ pub type Line = u32;
 pub const DEFAULT: &str = "default";
 /// The imported name of a whole module.
 pub const NAMESPACE: &str = "*";
+/// Starts the name under which a [`Role::Instance`] is provided.
+pub const INJECTED: &str = "injected ";
 /// Every file's first declaration stands for what it does when loaded.
 pub const MODULE: DeclId = DeclId(0);
 
@@ -133,6 +135,8 @@ pub enum Role {
     Command,
     /// Makes what it uses available under its name, without an import.
     Provider,
+    /// What this factory makes, provided under its key. If nothing names that key, it is the factory's.
+    Instance(DeclId),
     /// An entry of a route table, a mount or a procedure. What it uses, its owner does not.
     Entry(Box<Entry>),
 }
@@ -158,6 +162,8 @@ pub enum EntryKind {
     Screen,
     /// `<Route>`, which the component around it renders.
     RenderedScreen,
+    /// A route module that a table lists, and that the server answers for.
+    ServedScreen,
     /// A redirect or rewrite in a framework's config, which applies beside any screen.
     Forward,
     Handler(Method),
@@ -229,6 +235,12 @@ pub enum MarkKind {
     Link,
     /// A navigation that may happen as soon as a screen is loaded.
     Redirect,
+    /// Middleware serves this URL in the place of the one that was asked for.
+    Rewrite,
+    /// A route's name, as in `{ name: 'cart' }`, wherever it is handed.
+    RouteName,
+    /// A path to which middleware is limited.
+    Guards,
     /// A navigation that code makes when something is clicked or submitted.
     Navigation,
     Request(Method),
@@ -238,6 +250,8 @@ pub enum MarkKind {
     Serves(Method),
     /// The path in `createFileRoute(path)`.
     FileRoute,
+    /// A further path that a page gives itself.
+    RouteAlias,
     /// A prefix of the app's URLs.
     BasePath,
     DefaultLocale,
@@ -294,9 +308,11 @@ impl Facts {
 
     /// The marks that say where routes are, or something else of the whole app.
     pub fn app_wide_marks(&self) -> impl Iterator<Item = (DeclId, &Mark)> {
-        use MarkKind::{BasePath, DefaultLocale, FileRoute, Serves};
+        use MarkKind::{BasePath, DefaultLocale, FileRoute, Guards, RouteAlias, Serves};
         let marks = self.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
-        marks.filter(|(_, mark)| matches!(mark.kind, FileRoute | BasePath | DefaultLocale | Serves(_)))
+        marks.filter(|(_, mark)| {
+            matches!(mark.kind, FileRoute | RouteAlias | Guards | BasePath | DefaultLocale | Serves(_))
+        })
     }
 
     /// Whether a specifier asks for a file's text or address, as `?url` does, so that loading it applies nothing.
@@ -361,7 +377,7 @@ impl Span {
 
 impl MarkKind {
     pub fn leads_away(self) -> bool {
-        matches!(self, Self::Link | Self::Redirect | Self::Navigation)
+        matches!(self, Self::Link | Self::Redirect | Self::Rewrite | Self::Navigation)
     }
 
     pub fn is_url(self) -> bool {
@@ -409,6 +425,6 @@ pub fn provided_name(name: &str) -> Name {
 
 impl Entry {
     pub fn is_screen(&self) -> bool {
-        matches!(self.kind, EntryKind::Screen | EntryKind::RenderedScreen)
+        matches!(self.kind, EntryKind::Screen | EntryKind::RenderedScreen | EntryKind::ServedScreen)
     }
 }

@@ -107,6 +107,13 @@ impl Outline {
         self.constants[first..].iter().take_while(move |(name, _)| &**name == path).map(|(_, value)| &**value)
     }
 
+    /// The constants at any depth inside an object.
+    pub fn constants_in(&self, path: &str) -> impl Iterator<Item = &str> {
+        let prefix = format!("{path}.");
+        let first = self.constants.partition_point(|(name, _)| **name < *prefix);
+        self.constants[first..].iter().take_while(move |(name, _)| name.starts_with(&prefix)).map(|(_, value)| &**value)
+    }
+
     pub(crate) fn constant_binding(&self, name: &str) -> Option<&Binding> {
         sorted_lookup(&self.constant_bindings, name)
     }

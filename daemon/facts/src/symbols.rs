@@ -7,6 +7,8 @@ const OPEN: char = '\u{1}';
 const CLOSE: char = '\u{2}';
 /// In a link's value, this starts the name of a route.
 pub const ROUTE_NAME: char = '@';
+/// The last member of a symbol that may be any constant in its table.
+pub const ANY_MEMBER: &str = "*";
 
 pub enum Piece<'a> {
     Text(&'a str),

@@ -20,6 +20,9 @@ pub struct Trace {
     pub read: BTreeSet<FileId>,
     pub drives: Vec<Drive>,
     pub urls: Vec<UrlUse>,
+    pub leaps: Vec<Leap>,
+    /// Where it first hands the page to code that is not known.
+    pub hands_page_at: Option<At>,
     pub titles: Vec<String>,
     pub tags: BTreeSet<String>,
     /// Where the code could not be followed, so that it may do anything.
@@ -80,6 +83,35 @@ pub enum Purpose {
     Intercept(Method),
 }
 
+/// A step that may open another screen, with the steps up to the next click, which say where it landed.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Leap {
+    pub kind: LeapKind,
+    pub at: At,
+    /// What must then be on the page.
+    pub found: Vec<SoughtId>,
+    /// The URLs that are then expected.
+    pub expected: Vec<Box<str>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeapKind {
+    Visit(Box<str>),
+    /// A visit of a computed URL, after the test has read a mail.
+    MailLink(Box<str>),
+    /// A click on a link whose name is computed, perhaps from this translation key.
+    Click(Option<SoughtId>),
+}
+
+impl Leap {
+    pub fn url(&self) -> Option<&str> {
+        match &self.kind {
+            LeapKind::Visit(url) | LeapKind::MailLink(url) => Some(url),
+            LeapKind::Click(_) => None,
+        }
+    }
+}
+
 impl Trace {
     pub fn tidy(&mut self) {
         self.drives.retain(|drive| drive.is_used);
@@ -87,6 +119,8 @@ impl Trace {
         self.drives.dedup();
         self.urls.sort();
         self.urls.dedup();
+        self.leaps.sort();
+        self.leaps.dedup();
         self.titles.sort();
         self.titles.dedup();
     }

@@ -1,21 +1,15 @@
 //! Route patterns in every router's spelling, URLs with holes, and how well one fits the other.
 
+mod score;
+mod segment;
+
 use std::fmt;
 
-use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count, shown};
+use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count, shown};
+use percent_encoding::percent_decode_str;
 
-const LOCALE_PARAMS: &[&str] = &["locale", "lang", "lng", "language"];
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Segment {
-    Literal(Box<str>),
-    Param(Box<str>),
-    Optional(Box<Segment>),
-    /// A language prefix, which apps leave out for their default language.
-    Locale(Box<str>),
-    /// Any number of segments, or none.
-    Rest,
-}
+pub use self::score::{Score, score};
+pub use self::segment::{Segment, segments};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Url {
@@ -23,71 +17,6 @@ pub struct Url {
     /// Whether it is known to start at the root of its site.
     pub is_rooted: bool,
     pub host: Option<String>,
-}
-
-/// How each segment matched, from the left, in three bits each. A greater score is a more specific route.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Score(u128);
-
-const FIT_BITS: u32 = 3;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    Rest = 1,
-    /// A hole taken for a fixed name.
-    Guess,
-    Param,
-    Literal,
-    End,
-}
-
-pub fn segments(path: &str) -> Vec<Segment> {
-    // A parameter's own regular expression may hold a slash.
-    let mut depth = 0;
-    let is_separator = |letter: char| {
-        depth += i32::from(letter == '(') - i32::from(letter == ')');
-        letter == '/' && depth <= 0
-    };
-    path.split(is_separator).filter(|part| !part.is_empty()).map(segment).collect()
-}
-
-fn segment(part: &str) -> Segment {
-    let name = part
-        .trim_start_matches(['[', '{', ':', '$', '-'])
-        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .next()
-        .unwrap_or("");
-    let is_rest = part.starts_with(['*', '('])
-        || part.ends_with(['*', '+'])
-        || part.contains("...")
-        || part.contains(".*")
-        || part == "$"
-        || part == HOLE_STR;
-    let is_param = part.contains([':', '$', '[', '{', HOLE]);
-    match () {
-        () if is_rest => Segment::Rest,
-        () if is_param && LOCALE_PARAMS.contains(&name) => Segment::Locale(name.into()),
-        () if part.starts_with("[[") || part.starts_with("{-") || is_param && part.ends_with('?') => {
-            Segment::Optional(Box::new(Segment::Param(name.into())))
-        }
-        () if is_param => Segment::Param(name.into()),
-        () => match part.strip_suffix('?') {
-            Some(literal) => Segment::Optional(Box::new(Segment::Literal(literal.into()))),
-            None => Segment::Literal(part.into()),
-        },
-    }
-}
-
-impl fmt::Display for Segment {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Literal(name) => f.write_str(name),
-            Self::Param(name) => write!(f, ":{name}"),
-            Self::Optional(inner) => write!(f, "{inner}?"),
-            Self::Locale(name) => write!(f, ":{name}?"),
-            Self::Rest => f.write_str("*"),
-        }
-    }
 }
 
 impl Url {
@@ -118,9 +47,24 @@ impl Url {
             .filter(|part| !matches!(*part, "" | "." | ".."));
         let read = |part: &str| match part.starts_with([':', '$', '*']) {
             true => HOLE_STR.to_owned(),
-            false => percent_encoding::percent_decode_str(part).decode_utf8_lossy().into_owned(),
+            // What follows a semicolon is a matrix parameter, and no part of the route.
+            false => percent_decode_str(part.split(';').next().unwrap_or(part)).decode_utf8_lossy().into_owned(),
         };
         Some(Self { segments: parts.map(read).collect(), is_rooted, host })
+    }
+
+    /// The paths that a URL carries in its query, as in `/login?next=/cart`.
+    pub fn carried_paths(pattern: &str) -> impl Iterator<Item = String> {
+        let query = pattern.split_once('?').map_or("", |(_, query)| query);
+        let values = query.split('&').filter_map(|pair| pair.split_once('='));
+        values
+            .map(|(_, value)| percent_decode_str(value).decode_utf8_lossy().into_owned())
+            .filter(|value| value.starts_with('/'))
+    }
+
+    /// The same URL on a site that starts at `base`.
+    pub fn below(&self, base: &[String]) -> Self {
+        Self { segments: [base, &self.segments].concat(), is_rooted: true, host: self.host.clone() }
     }
 
     /// Whether it names a host that is not the app's.
@@ -146,68 +90,9 @@ impl fmt::Display for Url {
     }
 }
 
-impl Score {
-    /// Whether a fixed name of the route was seen in the URL, or both are the root.
-    pub fn is_by_name(&self) -> bool {
-        self.has(Fit::Literal) || *self == Self::default().after(Fit::End)
-    }
-
-    pub fn is_guess(&self) -> bool {
-        self.has(Fit::Guess)
-    }
-
-    pub fn takes_rest(&self) -> bool {
-        self.has(Fit::Rest)
-    }
-
-    pub fn is_catch_all(&self) -> bool {
-        self.has(Fit::Rest) && !self.has(Fit::Literal)
-    }
-
-    /// Servers try routes in order, not by specificity, so any that fits as firmly may answer.
-    pub fn firmness(&self) -> Self {
-        let weakest = [Fit::Rest, Fit::Guess].into_iter().find(|&fit| self.has(fit));
-        Self::default().after(weakest.unwrap_or(Fit::Param))
-    }
-
-    /// Past 42 segments the last ones no longer count, which only lets more routes tie.
-    fn after(self, first: Fit) -> Self {
-        Self((first as u128) << (u128::BITS - FIT_BITS) | self.0 >> FIT_BITS)
-    }
-
-    fn has(self, fit: Fit) -> bool {
-        let rests = std::iter::successors(Some(self.0), |rest| Some(rest << FIT_BITS));
-        rests.take_while(|rest| *rest != 0).any(|rest| rest >> (u128::BITS - FIT_BITS) == fit as u128)
-    }
-}
-
-/// The best way in which `url` fits `route`. With `holes_span`, one hole may stand for several segments.
-pub fn score(route: &[Segment], url: &[String], holes_span: bool) -> Option<Score> {
-    let then = |fit: Fit, route: &[Segment], url: &[String]| score(route, url, holes_span).map(|rest| rest.after(fit));
-    let Some((segment, route_rest)) = route.split_first() else {
-        return url.is_empty().then(|| Score::default().after(Fit::End));
-    };
-    let consumed = |segment: &Segment| {
-        let (part, url_rest) = url.split_first()?;
-        let fit = match segment {
-            Segment::Literal(name) if name.eq_ignore_ascii_case(part) => Fit::Literal,
-            Segment::Literal(_) if part == HOLE_STR => Fit::Guess,
-            // `edit${query}` is still `edit`.
-            Segment::Literal(name) if **name == *part.trim_matches(HOLE) => Fit::Literal,
-            Segment::Literal(name) if fits(part, name) => Fit::Param,
-            Segment::Literal(_) => return None,
-            Segment::Locale(_) if !is_locale(part) && part != HOLE_STR => return None,
-            _ => Fit::Param,
-        };
-        let spanning = if holes_span && part == HOLE_STR { then(Fit::Guess, route_rest, url) } else { None };
-        then(fit, route_rest, url_rest).max(spanning)
-    };
-    match segment {
-        Segment::Rest => (0..=url.len()).filter_map(|taken| then(Fit::Rest, route_rest, &url[taken..])).max(),
-        Segment::Optional(inner) => consumed(inner).max(score(route_rest, url, holes_span)),
-        Segment::Locale(_) => consumed(segment).max(score(route_rest, url, holes_span)),
-        _ => consumed(segment),
-    }
+/// Whether nothing is known of a URL but perhaps its query.
+pub fn is_computed(pattern: &str) -> bool {
+    pattern.split(['?', '#']).next() == Some(HOLE_STR) && !pattern.contains("#/")
 }
 
 /// `de`, `pt-BR`, `zh_Hans`.

@@ -7,4 +7,4 @@ mod policy;
 pub mod select;
 mod trace;
 
-pub use self::trace::{Edge, FileImpact, Lead, Tracer, coverage};
+pub use self::trace::{Edge, FileImpact, Lead, Tracer, coverage, requests};

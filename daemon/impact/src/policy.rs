@@ -9,6 +9,10 @@ const MIN_SCREENS: usize = 3;
 const PRIMITIVE_PERCENT: usize = 50;
 const SHARED_PERCENT: usize = 80;
 
+/// A doubt that holds for every endpoint selects at most this many specs, or this share of the suite.
+const AFFORDABLE_SPECS: usize = 8;
+const AFFORDABLE_PERCENT: usize = 10;
+
 /// Text that this many other files carry is generic.
 pub const MAX_SPECIFIC_OWNERS: usize = 3;
 /// Paths that client libraries call by themselves, from any page, with no URL in the app's code.
@@ -106,4 +110,9 @@ pub fn is_widespread(path: &str, using: usize, screens: usize) -> bool {
     } else {
         using > MIN_SCREENS && using * 100 >= screens * SHARED_PERCENT
     }
+}
+
+/// Whether `specs` of the `suite` are few enough to run for every change to an endpoint.
+pub fn is_affordable_doubt(specs: usize, suite: usize) -> bool {
+    specs <= AFFORDABLE_SPECS || specs * 100 <= suite * AFFORDABLE_PERCENT
 }

@@ -114,7 +114,9 @@ pub fn presume(path: &str) -> Nature {
 }
 
 pub fn grammar_of(path: &str) -> Option<Grammar> {
-    if is_installed(path) { None } else { Grammar::of(path) }
+    // Astro's Markdown pages name their layouts.
+    let is_page = path.ends_with(".md") && path.contains("src/pages/");
+    if is_installed(path) { None } else { Grammar::of(path).or(is_page.then_some(Grammar::Mdx)) }
 }
 
 pub fn form_of(path: &str, grammar: Grammar) -> Form {

@@ -6,7 +6,7 @@ use facts::url::Url;
 use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
 
 use crate::graph::Graph;
-use crate::graph::routes::{Route, RouteId, RouteKind, Routes};
+use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::named_calls;
 
 /// Sorted.
@@ -15,13 +15,13 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     if project.is_build_config(file) {
         return Vec::new();
     }
-    let only_matches = graph.is_guard(file);
+    let only_matches = serves_only_guards(project, graph, file);
     let facts = project.facts(file);
     let marks = || facts.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
     let makes_requests = marks().any(|(_, mark)| matches!(mark.kind, MarkKind::Request(_)));
     let mut calls = named_calls::calls(project, &graph.routes, file);
     for (decl, mark) in marks().filter(|(_, mark)| !(only_matches && mark.kind == MarkKind::Path)) {
-        let called = called(project, &graph.routes, file, mark, makes_requests);
+        let called = called(project, graph, file, mark, makes_requests);
         calls.extend(called.into_iter().map(|route| (route, Node { file, decl })));
     }
     calls.sort_unstable();
@@ -29,7 +29,26 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     calls
 }
 
-fn called(project: &Project, routes: &Routes, file: FileId, mark: &Mark, makes_requests: bool) -> Vec<RouteId> {
+/// Whether a file is middleware, or a list of paths that only middleware reads.
+fn serves_only_guards(project: &Project, graph: &Graph, file: FileId) -> bool {
+    if graph.is_guard(file) {
+        return true;
+    }
+    let facts = project.facts(file);
+    let is_data = facts.specifiers.is_empty()
+        && facts.decls.iter().flat_map(|decl| &decl.marks).any(|mark| mark.kind == MarkKind::Path);
+    if !is_data {
+        return false;
+    }
+    let users = project.nodes(file).flat_map(|node| graph.edges.users(project, node));
+    let mut users = users.filter(|user| user.file != file && graph.is_app_code(user.file)).peekable();
+    let makes_requests =
+        |user: Node| project.decl(user).marks.iter().any(|mark| matches!(mark.kind, MarkKind::Request(_)));
+    users.peek().is_some() && users.all(|user| graph.is_guard(user.file) && !makes_requests(user))
+}
+
+fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_requests: bool) -> Vec<RouteId> {
+    let routes = &graph.routes;
     let method = match mark.kind {
         _ if mark.value.starts_with(ROUTE_NAME) && mark.kind.is_url() => return Vec::new(),
         MarkKind::Chain => return routes.procedures(&mark.value.split('.').skip(1).collect::<Vec<_>>()),
@@ -39,9 +58,14 @@ fn called(project: &Project, routes: &Routes, file: FileId, mark: &Mark, makes_r
     };
     let is_request = matches!(mark.kind, MarkKind::Request(_));
     // Loaders and actions of file routes answer requests too.
-    let has_server_code = |route: &Route| !route.is_in_table && project.profile(route.file).traits.answers_requests;
-    let answers =
-        |route: &Route| route.is_backend() || is_request && route.kind == RouteKind::Screen && has_server_code(route);
+    let has_server_code = |route: &Route| {
+        route.answers_requests && (route.is_in_table || project.profile(route.file).traits.answers_requests)
+    };
+    let answers = |route: &Route| match route.kind {
+        RouteKind::Screen => is_request && has_server_code(route),
+        RouteKind::Forward => !mark.kind.leads_away(),
+        _ => route.is_backend(),
+    };
     let mut called = Vec::new();
     let values = spell(project, file, &mark.value);
     for url in values.iter().filter(|value| is_request || !value.starts_with('.')).filter_map(|value| Url::parse(value))
@@ -69,6 +93,9 @@ fn called(project: &Project, routes: &Routes, file: FileId, mark: &Mark, makes_r
         }
         if !found.is_exact && !url.is_foreign(&[]) && !mark.kind.leads_away() {
             called.extend(routes.behind(&url));
+        }
+        if is_request && found.routes.iter().all(|route| route.is_catch_all()) && !url.is_foreign(&[]) {
+            called.extend(routes.unmounted(project, &url, method));
         }
         // In `/items${path}` the hole may be more of the path.
         if is_request && url.segments.last().is_some_and(|last| last.len() > 1 && last.ends_with(HOLE)) {

@@ -38,6 +38,7 @@ pub fn checkup(workspace: &Workspace) -> Result<Checkup> {
             .map(|warning| Problem::new(ProblemKind::Suite, warning.message.clone(), COMPUTED)),
     );
     problems.extend(blind_spots(&model));
+    problems.extend(super::doubts::costliest(&model));
     if workspace.config().is_ok() {
         problems.extend(crate::recording::problems(workspace, |paths, keep| {
             super::query::trace_each(workspace, paths, keep)

@@ -3,6 +3,7 @@
 mod check;
 mod debug;
 mod doctor;
+mod doubts;
 mod heal;
 mod history;
 pub mod learn;

@@ -117,6 +117,7 @@ fn arrivals(model: &Model, spec: SpecId) -> Vec<Arrival> {
             Means::Link => format!("clicks \"{value}\""),
             Means::Evidence => format!("finds \"{value}\", which the screen owns"),
             Means::DataLink => "may click a link made from data".to_owned(),
+            Means::MailLink => "may open it by a link in a mail".to_owned(),
             Means::Redirect => format!("may be redirected by {value}"),
         };
         found.insert(Arrival { kind: place.kind, route: place.route, how, at: arrival.at.to_string() });

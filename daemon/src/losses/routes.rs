@@ -85,7 +85,7 @@ fn serving(model: &Model, used: &UrlUse) -> Option<Vec<RouteId>> {
     let (graph, url) = (&model.graph, Url::parse(&used.pattern).filter(|url| url.has_name() && !url.is_foreign(&[]))?);
     let answers = |route: &Route| {
         !model.scope.is_sibling(route.package)
-            && (!matches!(used.purpose, Purpose::Request(_)) || route.is_backend() || !route.is_in_table)
+            && (!matches!(used.purpose, Purpose::Request(_)) || route.answers_requests)
     };
     let found = graph.routes.find(&url, method, &answers);
     let routes = found.routes.iter().copied();

@@ -1,5 +1,6 @@
 //! The answer, as a pure function of what the change reaches. Names no framework, and reads neither disk nor git.
 
+mod doubts;
 mod gap;
 mod impact_map;
 pub mod names;
@@ -151,6 +152,7 @@ impl<'a> Choice<'a> {
             safety_net: self.paths(self.safety_net.specs.iter().copied()),
             safety_net_source: self.safety_net.source,
             skipped: skip::explain(&self),
+            doubts: doubts::left_open(&self),
             map: impact_map::rows(&self),
             map_source: self.map_source(),
             places: impact_map::places(self.findings),

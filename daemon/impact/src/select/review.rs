@@ -119,6 +119,10 @@ fn unknowns(selection: &Selection, findings: &Findings) -> Vec<String> {
             unfollowed.into_iter().map(|doubt| format!("Whether the change reaches the skipped {skipped}: {doubt}.")),
         );
     }
+    for doubt in &selection.doubts {
+        let (specs, named) = (count(doubt.skipped.len(), "skipped spec"), some(&doubt.skipped, 3));
+        unknowns.push(format!("Whether the change reaches {specs} ({named}): {} {}.", doubt.at, doubt.reason));
+    }
     let unmapped = selection.run_all_causes.iter().filter(|cause| cause.kind == CauseKind::Unmapped);
     let mut unmapped: Vec<_> = unmapped.map(|cause| cause.path.as_str()).filter(|path| *path != ".").collect();
     unmapped.dedup();

@@ -13,7 +13,7 @@ use model::reach::{Means, Visit};
 use model::{FootprintId, Model};
 
 use super::climb::Climb;
-use super::{Edge, Lead, coverage};
+use super::{Edge, Lead, coverage, requests};
 use crate::config::Config;
 use crate::policy::{GENERIC_TEXT, MAX_SPECIFIC_OWNERS};
 
@@ -176,11 +176,43 @@ impl Finder<'_> {
         }
     }
 
-    /// The specs that may reach anything in their app.
+    /// The specs on the screens whose code requests a computed URL, if the climb ended at an endpoint.
+    fn computed_requests(&mut self) {
+        let ends = self.climb.routes.iter().flat_map(|&(end, _)| self.model.graph.routes.family(end));
+        let methods =
+            ends.filter_map(|route| if let RouteKind::Endpoint(method) = route.kind { Some(method) } else { None });
+        let methods: BTreeSet<_> = methods.collect();
+        if methods.is_empty() {
+            return;
+        }
+        let lead = Arc::new(Lead::doubt(requests::WHY, self.changed));
+        for request in requests::computed(self.model).iter().filter(|request| request.selects) {
+            if methods.iter().any(|method| method.allows(request.method)) {
+                self.add(&request.specs, Tier::ShouldRun, &lead, request.at);
+            }
+        }
+    }
+
+    /// The specs that may reach the routes at which the climb ended, or anything in their app.
     pub fn blind_specs(&mut self, package: PackageId) {
-        let Model { scope, reach, .. } = self.model;
+        let Model { graph, scope, reach, .. } = self.model;
+        let (mut seen, mut doubting) = (IdSet::default(), IdSet::default());
+        for &(end, node) in &self.climb.routes {
+            if seen.contains(end) {
+                continue;
+            }
+            for route in graph.routes.family(end).into_iter().filter(|&route| seen.insert(route)) {
+                for (footprint, doubt) in
+                    reach.doubters(route).iter().filter(|(footprint, _)| doubting.insert(*footprint))
+                {
+                    let lead = self.lead(Signal::Doubt, doubt.why.to_string(), Confidence::Low, Some(node));
+                    self.add_footprint(*footprint, Tier::ShouldRun, &Arc::new(lead), doubt.at);
+                }
+            }
+        }
+        self.computed_requests();
         let mut ends = self.climb.routes.iter().map(|(route, _)| route);
-        let is_served = ends.any(|route| route.is_backend() || !route.is_in_table && route.kind != RouteKind::Forward);
+        let is_served = ends.any(|route| route.answers_requests && route.kind != RouteKind::Forward);
         for &footprint in reach.blind().iter().filter(|footprint| scope.drives(footprint.suite, package)) {
             if let Some(blindness) =
                 reach.walks[footprint].blindness.iter().find(|blindness| is_served || !blindness.is_request)

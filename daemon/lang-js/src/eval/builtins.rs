@@ -29,6 +29,8 @@ impl Interpreter<'_> {
         let is_global = matches!(receiver, "" | "Object" | "Promise" | "Array" | "url" | "cypress" | "_");
         Some(match (receiver, name) {
             ("path" | "path.posix", "join" | "resolve") => self.join_path(args, name == "resolve"),
+            // static-path's.
+            ("path", "path") => first,
             ("path", "dirname") => map_texts(&first, |path| parent(path).to_owned()),
             ("require", "resolve") => self.join_path(args, true),
             ("process", "cwd") => self.join_path(&[], true),
@@ -118,6 +120,7 @@ impl Interpreter<'_> {
                 _ if text.contains('/') => receiver.clone(),
                 _ => self.call_unknown(args),
             },
+            (Value::Text(..), "path") if args.len() == 1 => concat(&[receiver.clone(), Value::text("/"), first]),
             (Value::Text(..), "toLowerCase") => map_texts(receiver, str::to_lowercase),
             (Value::Text(..), "toUpperCase") => map_texts(receiver, str::to_uppercase),
             (Value::Text(..) | Value::Regex(..), _) => self.call_unknown(args),

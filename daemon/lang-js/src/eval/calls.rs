@@ -40,8 +40,14 @@ impl<'a> Interpreter<'a> {
                     .map(|specifier| self.import_target(&self.project.resolve(file, specifier), specifier, NAMESPACE));
                 Value::any(modules.collect())
             }
-            (None, _) => self.call(&target, &args),
-            (Some(_), _) => self.call_method(&target, call.name(), &args),
+            (None, _) => {
+                let result = self.call(&target, &args);
+                self.by_its_name(call, &args, result)
+            }
+            (Some(_), _) => {
+                let result = self.call_method(&target, call.name(), &args);
+                self.by_its_name(call, &args, result)
+            }
         }
     }
 
@@ -63,6 +69,8 @@ impl<'a> Interpreter<'a> {
                 Value::Undefined
             }
             Value::Test(test) => self.declare_test(Some(*test), "", args),
+            // A typed path is called to fill in its parameters, which a URL may keep as they are written.
+            Value::Text(path, _) if path.starts_with('/') => callee.clone(),
             Value::External(path) => {
                 let (receiver, name) = path.rsplit_once('.').unwrap_or(("", path));
                 self.call_foreign(&Value::External(receiver.into()), name, args)
@@ -167,6 +175,9 @@ impl<'a> Interpreter<'a> {
     fn call_foreign(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
         let path = if let Value::External(path) = receiver { &**path } else { "?" };
         let known = self.builtin_function(path, name, args).or_else(|| self.drive(receiver, path, name, args));
+        if known.is_none() && self.muted == 0 && name != "expect" && args.iter().any(|arg| self.holds_page(arg)) {
+            self.trace.hands_page_at.get_or_insert(self.at);
+        }
         known.unwrap_or_else(|| self.call_unknown(args))
     }
 
@@ -190,6 +201,7 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn call_back(&mut self, function: &Value) -> Value {
         let at = self.at;
+        self.steps.is_calling_back = true;
         let result = self.call(function, &[Value::external(), Value::external(), Value::external()]);
         self.at = at;
         result
@@ -275,6 +287,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn run_function(&mut self, closure: &Closure<'a>, args: &[Value]) -> Value {
+        let (called_at, is_callback) = (self.at, std::mem::take(&mut self.steps.is_calling_back));
         let scope = self.heap.scope(closure.scope);
         self.heap.scopes[scope].names.extend(closure.this.clone().map(|this| ("this", this)));
         let args: Vec<_> = args.iter().map(|arg| arg.passed_at(self.at)).collect();
@@ -292,7 +305,10 @@ impl<'a> Interpreter<'a> {
             }
         }
         let mut returned = Vec::new();
+        let is_given_unknown = !is_callback && args.iter().any(|arg| self.holds_unknown(arg));
+        self.steps.unknown_arguments.push(is_given_unknown.then_some(called_at));
         closure.function.body.iter().for_each(|stmt| self.stmt(stmt, scope, &mut returned));
+        self.steps.unknown_arguments.pop();
         Value::any(returned)
     }
 

@@ -3,13 +3,13 @@
 use base::pattern::has_hole;
 use facts::{Method, Purpose, SoughtKind};
 
-use super::driver::CURRENT_URL;
+use super::driver::{CURRENT_URL, activates};
 use super::exprs::concat;
 use super::value::Locator;
 use super::{Interpreter, Value};
 use crate::extract::is_test_id;
 
-const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "trigger", "realClick"];
+const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "realClick", "realTouch"];
 const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings"];
 const TEXT_CHAINERS: &[&str] = &["contain", "contains", "contain.text", "have.text", "include.text"];
 
@@ -80,6 +80,11 @@ impl Interpreter<'_> {
         let first = args.first().cloned().unwrap_or(Value::Undefined);
         let drives = match name {
             "visit" | "request" | "api" | "intercept" | "route" => return self.network(name, args),
+            // Steps in plain language may go anywhere.
+            "prompt" => {
+                self.trace.lost_at.get_or_insert(self.at);
+                Vec::new()
+            }
             "url" | "location" | "hash" => {
                 return self.heap.locator(Locator { is_location: true, ..Locator::default() });
             }
@@ -115,12 +120,21 @@ impl Interpreter<'_> {
             }
             _ => drop(self.call_unknown(args)),
         }
-        if let (Value::Locator(id), true) = (receiver, CLICKS.contains(&name)) {
-            if self.heap.locators[*id].drives.is_empty() {
-                let anything = self.seek_anything();
-                self.use_drives(anything, true, false);
+        let clicks = CLICKS.contains(&name) || name == "trigger" && activates(args.first());
+        let types_enter =
+            name == "type" && args.first().is_some_and(|keys| keys.texts().iter().any(|keys| keys.contains("{enter}")));
+        match receiver {
+            Value::Locator(id) if clicks && !self.heap.locators[*id].drives.is_empty() => {
+                self.use_locator(*id, true, false)
             }
-            self.use_locator(*id, true, false);
+            // A field that is set or sent is no link.
+            Value::Locator(_)
+                if clicks && !matches!(name, "select" | "check") && args.first() != Some(&Value::text("change")) =>
+            {
+                self.click_anything()
+            }
+            _ if types_enter => self.press_enter(),
+            _ => {}
         }
         self.narrowed(receiver, Vec::new())
     }

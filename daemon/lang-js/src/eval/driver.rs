@@ -1,9 +1,10 @@
 //! What the runners have in common: tests and their titles, URLs, and things sought on the page.
 
-use base::pattern::{HOLE, HOLE_STR, product, shown, squeeze};
+use base::pattern::{HOLE, HOLE_STR, letter_count, product, shown, squeeze};
 use e2e_impactd_proto::terms::Framework;
-use facts::{At, Drive, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
+use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
 
+use super::leaps::is_origin;
 use super::selectors::Part;
 use super::value::Locator;
 use super::{Interpreter, ROOT, Value, selectors};
@@ -23,6 +24,21 @@ const CONTROL_ROLES: &[&str] = &[
     "menuitem",
     "slider",
     "gridcell",
+];
+/// The events that may follow a link or send a form, when test code fires them itself.
+const ACTIVATIONS: &[&str] = &[
+    "click",
+    "dblclick",
+    "mousedown",
+    "mouseup",
+    "pointerdown",
+    "pointerup",
+    "touchend",
+    "submit",
+    "keydown",
+    "keyup",
+    "keypress",
+    "change",
 ];
 /// What `page.url()` gives: a screen that is reached already.
 pub const CURRENT_URL: &str = "the current URL";
@@ -75,7 +91,11 @@ impl Interpreter<'_> {
                     let test = test.unwrap_or_else(|| self.heap.plain_test());
                     let fixtures = self.fixtures_for(test, &wanted);
                     let first_drive = self.trace.drives.len();
+                    self.steps.is_calling_back = true;
                     result = self.call(arg, &[fixtures, Value::external()]);
+                    if is_titled {
+                        self.steps.end_test();
+                    }
                     if matches!(name, "skip" | "fixme" | "fail" | "xit" | "xdescribe") {
                         self.trace.drives[first_drive..].iter_mut().for_each(|drive| drive.is_required = false);
                     }
@@ -110,24 +130,30 @@ impl Interpreter<'_> {
 
     pub(super) fn note_url(&mut self, purpose: Purpose, url: &Value) {
         let is_matcher = matches!(purpose, Purpose::Expect | Purpose::Intercept(_));
+        if purpose == Purpose::Visit {
+            self.steps.close();
+        }
         for option in url.options() {
-            match option {
-                Value::Function(_) => self.escape(option),
-                Value::External(name) if &**name == CURRENT_URL => {}
-                Value::Undefined if url.options().len() > 1 => {}
-                _ => {
-                    for pattern in option.patterns() {
-                        let pattern =
-                            if is_matcher { pattern.replace("**", HOLE_STR).replace('*', HOLE_STR) } else { pattern };
-                        let at = option.origin().unwrap_or(self.at);
-                        self.trace.urls.push(UrlUse {
-                            purpose,
-                            pattern: pattern.into(),
-                            at,
-                            is_shared: self.is_shared,
-                        });
-                    }
+            let patterns = match option {
+                Value::Function(_) => {
+                    self.escape(option);
+                    continue;
                 }
+                Value::External(name) if &**name == CURRENT_URL => continue,
+                Value::Undefined if url.options().len() > 1 => continue,
+                Value::External(name) if is_origin(name) && purpose == Purpose::Visit => vec!["/".to_owned()],
+                _ => option.patterns(),
+            };
+            for pattern in patterns {
+                let pattern = if is_matcher { pattern.replace("**", HOLE_STR).replace('*', HOLE_STR) } else { pattern };
+                let holder = if letter_count(&pattern) == 0 { self.steps.holder() } else { None };
+                let at = option.origin().or(holder).unwrap_or(self.at);
+                match purpose {
+                    Purpose::Visit => self.steps.open(LeapKind::Visit(pattern.as_str().into()), at),
+                    Purpose::Expect => self.steps.expect(&pattern),
+                    _ => {}
+                }
+                self.trace.urls.push(UrlUse { purpose, pattern: pattern.into(), at, is_shared: self.is_shared });
             }
         }
     }
@@ -151,6 +177,10 @@ impl Interpreter<'_> {
     pub(super) fn seek(&mut self, kind: SoughtKind, value: &Value, is_substring: bool) -> Vec<usize> {
         let mut drives = Vec::new();
         for option in value.options().iter().filter(|option| **option != Value::Undefined) {
+            // The app names the same key, unless it splits it from its namespace in another place.
+            if let Value::Message(key) = option {
+                drives.push(self.add_drive(Sought { kind, pattern: key.as_ref().into() }, None));
+            }
             let mut patterns: Vec<_> = option.patterns().iter().map(|pattern| squeeze(pattern)).collect();
             if is_substring && !matches!(option, Value::Regex(..)) {
                 patterns = product(&product(&[HOLE_STR.into()], &patterns), &[HOLE_STR.into()]);
@@ -227,6 +257,7 @@ impl Interpreter<'_> {
             if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
         if !drives.is_empty() && !locator.is_control {
             locator.targets.clone_from(&drives);
+            locator.is_link = false;
         }
         locator.drives.extend(drives);
         self.heap.locator(locator)
@@ -241,6 +272,7 @@ impl Interpreter<'_> {
         let found = self.narrowed(receiver, drives.clone());
         if let Value::Locator(id) = found {
             let locator = &mut self.heap.locators[id];
+            locator.is_link = name.ends_with("Role") && args[0].texts().iter().any(|role| role == "link");
             (locator.is_control, locator.targets) = (is_control, if is_control { Vec::new() } else { drives });
         }
         found
@@ -256,6 +288,24 @@ impl Interpreter<'_> {
             drive.is_clicked |= is_clicked;
             drive.is_required |= is_required;
         }
+        self.steps.find(&self.heap.locators[locator].drives);
+        self.steps.focused = Some(locator);
+        if is_clicked {
+            self.note_click(locator);
+        }
+    }
+
+    /// The Enter key sends the form around the field that was last used, and follows no link.
+    pub(super) fn press_enter(&mut self) {
+        for &drive in self.steps.focused.map_or(&[][..], |locator| &self.heap.locators[locator].drives) {
+            self.trace.drives[drive].is_clicked = true;
+        }
+        self.steps.close();
+    }
+
+    pub(super) fn click_anything(&mut self) {
+        let anything = self.seek_anything();
+        self.use_drives(anything, true, false);
     }
 
     pub(super) fn use_drives(&mut self, drives: Vec<usize>, is_clicked: bool, is_required: bool) {
@@ -263,4 +313,10 @@ impl Interpreter<'_> {
             self.use_locator(locator, is_clicked, is_required);
         }
     }
+}
+
+/// Whether an event that test code fires may act as a click does.
+pub fn activates(event: Option<&Value>) -> bool {
+    let names = event.map(Value::spellings).unwrap_or_default();
+    names.iter().any(|name| name.contains(HOLE) || ACTIVATIONS.contains(&name.as_str()))
 }

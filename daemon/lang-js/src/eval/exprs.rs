@@ -74,8 +74,9 @@ impl<'a> Interpreter<'a> {
             Expr::Number(number) => Value::External(number.as_ref().into()),
             Expr::Regex { source, flags } => Value::Regex(source.as_ref().into(), flags.as_ref().into()),
             Expr::Concat(parts, _) => {
-                let parts: Vec<_> = parts.iter().map(|part| self.expr(part, scope)).collect();
-                self.paid_for(concat(&parts))
+                let mut values: Vec<_> = parts.iter().map(|part| self.expr(part, scope)).collect();
+                self.mark_parameters(parts, &mut values);
+                self.paid_for(concat(&values))
             }
             Expr::Name(name) => self.lookup(scope, name),
             Expr::This => self.lookup(scope, "this"),

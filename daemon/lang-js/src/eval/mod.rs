@@ -7,6 +7,7 @@ mod configs;
 mod cypress;
 mod driver;
 mod exprs;
+mod leaps;
 mod objects;
 mod playwright;
 mod selectors;
@@ -39,6 +40,7 @@ pub struct Interpreter<'a> {
     heap: Heap<'a>,
     modules: FxHashMap<FileId, usize>,
     trace: Trace,
+    steps: leaps::Steps,
     soughts: FxHashMap<Sought, SoughtId>,
     fuel: u32,
     /// The functions being run, to cut recursion.
@@ -123,6 +125,7 @@ impl<'a> Interpreter<'a> {
             heap: Heap::default(),
             modules: FxHashMap::default(),
             trace: Trace::default(),
+            steps: leaps::Steps::default(),
             fuel: FUEL,
             stack: Vec::new(),
             muted: 0,
@@ -178,6 +181,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn finish(mut self) -> Trace {
+        self.finish_leaps();
         self.trace.tidy();
         self.trace
     }

@@ -109,8 +109,8 @@ impl<'a> Interpreter<'a> {
             }
             Value::Test(_) if key == "expect" => Value::External("expect".into()),
             Value::Locator(_) | Value::Test(_) => object.clone(),
-            // `new URL(…)` is kept as its text.
-            Value::Text(..) if matches!(key, "href" | "pathname") => object.clone(),
+            // `new URL(…)` and a typed path are kept as their text.
+            Value::Text(..) if matches!(key, "href" | "pathname" | "pattern") => object.clone(),
             Value::Undefined => Value::Undefined,
             Value::Unknown => self.getters_named(key),
             _ => Value::external(),

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use facts::{Method, Purpose, SoughtKind};
 
-use super::driver::CURRENT_URL;
+use super::driver::{CURRENT_URL, activates};
 use super::value::Object;
 use super::{Interpreter, Value};
 use crate::extract::syntax::Pattern;
 
-const CLICKS: &[&str] = &["click", "dblclick", "tap", "press", "check", "selectOption", "dispatchEvent"];
+const CLICKS: &[&str] = &["click", "dblclick", "tap", "press", "check", "selectOption"];
 /// Methods of a page whose first argument is a selector.
 const SELECTOR_ACTIONS: &[&str] = &[
+    "dispatchEvent",
     "fill",
     "type",
     "hover",
@@ -33,14 +34,43 @@ const LOOKS: &[&str] =
 const TEXT_MATCHERS: &[&str] = &["toHaveText", "toContainText", "toHaveTitle", "toHaveAccessibleName"];
 /// Built-in fixtures and options that a page needs, so that overriding one affects every test.
 const IMPLIED_FIXTURES: &[&str] = &[
-    "browser",
-    "context",
+    "acceptDownloads",
+    "actionTimeout",
     "baseURL",
-    "storageState",
-    "extraHTTPHeaders",
+    "browser",
+    "browserName",
+    "bypassCSP",
+    "channel",
+    "clientCertificates",
+    "colorScheme",
+    "connectOptions",
+    "context",
     "contextOptions",
+    "defaultBrowserType",
+    "deviceScaleFactor",
+    "extraHTTPHeaders",
+    "geolocation",
+    "hasTouch",
+    "headless",
+    "httpCredentials",
+    "ignoreHTTPSErrors",
+    "isMobile",
+    "javaScriptEnabled",
     "launchOptions",
     "locale",
+    "navigationTimeout",
+    "offline",
+    "permissions",
+    "playwright",
+    "proxy",
+    "screenshot",
+    "serviceWorkers",
+    "storageState",
+    "testIdAttribute",
+    "timezoneId",
+    "trace",
+    "userAgent",
+    "video",
     "viewport",
 ];
 
@@ -82,6 +112,14 @@ impl Interpreter<'_> {
                 self.call_unknown(args);
                 Value::External(if path.ends_with("request") { "request" } else { "context" }.into())
             }
+            (_, "click" | "dblclick" | "tap") if path.ends_with("mouse") || path.ends_with("touchscreen") => {
+                self.click_anything();
+                Value::external()
+            }
+            (_, "press") if path.ends_with("keyboard") && first.texts().iter().any(|key| key.ends_with("Enter")) => {
+                self.press_enter();
+                Value::external()
+            }
             (Value::Locator(id), _) => self.locator_method(*id, name, args),
             _ if TEXT_MATCHERS.contains(&name) => self.expect_text(&first, !path.ends_with("not")),
             _ if (CLICKS.contains(&name) || SELECTOR_ACTIONS.contains(&name))
@@ -90,7 +128,7 @@ impl Interpreter<'_> {
             {
                 let drives = self.seek_selector(&first);
                 let is_required = !LOOKS.contains(&name) && !self.awaits_absence(args.get(1));
-                self.use_drives(drives, CLICKS.contains(&name), is_required);
+                self.use_drives(drives, clicks(name, args.get(1)), is_required);
                 self.call_unknown(rest)
             }
             _ => return None,
@@ -116,7 +154,7 @@ impl Interpreter<'_> {
                 }
                 let is_negated = self.heap.locators[id].is_negated;
                 let is_absent = is_negated || first == Value::External("0".into()) || self.awaits_absence(args.first());
-                self.use_locator(id, CLICKS.contains(&name), !is_absent && !LOOKS.contains(&name));
+                self.use_locator(id, clicks(name, args.first()), !is_absent && !LOOKS.contains(&name));
                 return if TEXT_MATCHERS.contains(&name) {
                     self.expect_text(&first, !is_negated)
                 } else {
@@ -227,6 +265,10 @@ impl Interpreter<'_> {
         self.fixtures.insert((test, index), value.clone());
         value
     }
+}
+
+fn clicks(method: &str, event: Option<&Value>) -> bool {
+    CLICKS.contains(&method) || method == "dispatchEvent" && activates(event)
 }
 
 /// A fixture that Playwright provides.

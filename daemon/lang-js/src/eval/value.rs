@@ -27,6 +27,8 @@ pub enum Value {
     /// With holes; and where it was first passed to a function, which is the best place to show for it.
     Text(Rc<str>, Option<At>),
     Regex(Rc<str>, Rc<str>),
+    /// The translation of this key.
+    Message(Rc<str>),
     List(usize),
     Object(usize),
     Function(usize),
@@ -89,6 +91,8 @@ pub struct Locator {
     /// Those of the last step, if that may find a link.
     pub targets: Vec<usize>,
     pub is_control: bool,
+    /// Whether the last step surely finds a link.
+    pub is_link: bool,
     pub is_negated: bool,
     /// After `cy.url()` or `cy.location()`.
     pub is_location: bool,
@@ -119,7 +123,7 @@ impl Value {
     }
 
     pub fn is_known(&self) -> bool {
-        !matches!(self, Self::Unknown | Self::External(_) | Self::Undefined)
+        !matches!(self, Self::Unknown | Self::External(_) | Self::Message(_) | Self::Undefined)
     }
 
     pub fn may_be_undefined(&self) -> bool {

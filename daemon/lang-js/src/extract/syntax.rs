@@ -186,6 +186,18 @@ impl Script {
 }
 
 impl Pattern {
+    /// The key from which it takes `name`, if that is another word.
+    pub fn key_of(&self, name: &str) -> Option<&str> {
+        match self {
+            Self::Object(fields) => fields.iter().find_map(|(key, field)| match field {
+                Self::Name(own) if &**own == name => key.as_deref().filter(|key| *key != name),
+                inner => inner.key_of(name),
+            }),
+            Self::Default(inner, _) => inner.key_of(name),
+            _ => None,
+        }
+    }
+
     pub fn names<'a>(&'a self, found: &mut Vec<&'a str>) {
         match self {
             Self::Name(name) => found.push(name),

@@ -22,7 +22,7 @@ impl Framework for Astro {
             pages.into_iter().filter(|(_, relative)| !relative.split('/').any(|part| part.starts_with('_')))
         {
             match (extension(relative), page_path(relative)) {
-                ("astro", "404") => app.route(file, FileRole::Screen, "*", ""),
+                ("astro" | "md" | "mdx", "404") => app.route(file, FileRole::NotFound, "*", ""),
                 ("astro" | "md" | "mdx" | "html", path) => app.route(file, FileRole::Screen, path, ""),
                 ("ts" | "js", path) => app.route(file, FileRole::Endpoint(Method::Any), path, ""),
                 _ => {}

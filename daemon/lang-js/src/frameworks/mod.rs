@@ -51,7 +51,10 @@ pub fn plays(role: CallRole, name: &str) -> bool {
 
 /// A path without its extension, and without a last `index`.
 fn page_path(relative: &str) -> &str {
-    let bare = without_extension(relative);
+    without_index(without_extension(relative))
+}
+
+fn without_index(bare: &str) -> &str {
     if bare == "index" { "" } else { bare.strip_suffix("/index").unwrap_or(bare) }
 }
 

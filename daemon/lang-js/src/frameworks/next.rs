@@ -18,7 +18,16 @@ const WRAPPERS: &[&str] = &[
     "unauthorized",
     "default",
 ];
-const METADATA: &[&str] = &["opengraph-image", "twitter-image", "icon", "apple-icon", "sitemap", "robots", "manifest"];
+/// Each file's stem with its URLs. Next adds a hash to an image's name inside a group, and an id to one of several.
+const METADATA: &[(&str, &[&str])] = &[
+    ("opengraph-image", &["opengraph-image/:id?", "opengraph-image-:hash/:id?"]),
+    ("twitter-image", &["twitter-image/:id?", "twitter-image-:hash/:id?"]),
+    ("icon", &["icon/:id?", "icon-:hash/:id?"]),
+    ("apple-icon", &["apple-icon/:id?", "apple-icon-:hash/:id?"]),
+    ("sitemap", &["sitemap.xml", "sitemap/:id.xml"]),
+    ("robots", &["robots.txt"]),
+    ("manifest", &["manifest.webmanifest"]),
+];
 
 pub struct Next;
 
@@ -56,13 +65,7 @@ fn app_router(app: &mut App, root: &str) {
         if folder.split('/').any(|part| part.starts_with('_')) || relative.ends_with(".module.ts") {
             continue;
         }
-        let visible = folder.split('/').filter(|part| !part.starts_with('@'));
-        let path = without_groups(
-            &visible
-                .map(|part| part.trim_start_matches("(...)").trim_start_matches("(..)").trim_start_matches("(.)"))
-                .collect::<Vec<_>>()
-                .join("/"),
-        );
+        let path = url_path(folder);
         // A slot is rendered by the layout that holds it, whichever page is shown beside it.
         let holder = format!("/{folder}").split_once("/@").map(|(holder, _)| holder.trim_start_matches('/').to_owned());
         let is_at_root =
@@ -76,16 +79,37 @@ fn app_router(app: &mut App, root: &str) {
             "layout" if is_at_root => app.found.shell.push((file, ShellPart::RootLayout)),
             _ if WRAPPERS.contains(&name) => {
                 app.route(file, FileRole::Layout, &path, holder.as_deref().unwrap_or(folder));
-                if name == "not-found" && is_at_root {
-                    app.route(file, FileRole::Screen, "*", folder);
+                if matches!(name, "not-found" | "global-not-found") && is_at_root {
+                    app.route(file, FileRole::NotFound, "*", folder);
                 }
             }
-            _ if METADATA.contains(&name) && app.project.outline(file).export("default").is_some() => {
-                app.route(file, FileRole::Endpoint(Method::Get), &format!("{path}/{name}"), folder);
+            _ if app.project.outline(file).export("default").is_some() => {
+                let served = METADATA.iter().filter(|(stem, _)| *stem == name.trim_end_matches(char::is_numeric));
+                for url in served.flat_map(|(_, urls)| *urls) {
+                    app.route(file, FileRole::Endpoint(Method::Get), &format!("{path}/{url}"), folder);
+                }
             }
             _ => {}
         }
     }
+}
+
+/// Without groups and slots. An intercepting folder such as `(..)photo` has the path that it intercepts.
+fn url_path(folder: &str) -> String {
+    let mut path = Vec::new();
+    let grouped = without_groups(folder);
+    for mut part in grouped.split('/').filter(|part| !part.is_empty() && !part.starts_with('@')) {
+        if let Some(rest) = part.strip_prefix("(...)") {
+            path.clear();
+            part = rest;
+        }
+        while let Some(rest) = part.strip_prefix("(..)") {
+            path.pop();
+            part = rest;
+        }
+        path.push(part.trim_start_matches("(.)").replace("%5F", "_"));
+    }
+    path.join("/")
 }
 
 fn pages_router(app: &mut App, root: &str) {
@@ -97,7 +121,7 @@ fn pages_router(app: &mut App, root: &str) {
             .map_or(path, |bare| bare.trim_end_matches("index"));
         match path {
             "_app" | "_document" | "_error" | "500" => app.found.shell.push((file, ShellPart::RootLayout)),
-            "404" => app.route(file, FileRole::Screen, "*", "pages"),
+            "404" => app.route(file, FileRole::NotFound, "*", "pages"),
             _ if relative.starts_with("api/") => app.route(file, FileRole::Endpoint(Method::Any), path, "pages"),
             _ if app.project.outline(file).export("default").is_some() => {
                 app.route(file, FileRole::Screen, path, "pages")

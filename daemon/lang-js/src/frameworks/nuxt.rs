@@ -1,10 +1,12 @@
 //! Nuxt.
 
-use base::repo_path::{extension, stem};
-use facts::{App, DEFAULT, FileRole, Framework, Method, Node, Purview, ShellPart};
-use heck::ToLowerCamelCase;
+use std::collections::BTreeSet;
 
-use super::{page_path, without_extension, without_groups};
+use base::repo_path::{below, extension, file_name, parent, stem};
+use facts::{App, DEFAULT, FileId, FileRole, Framework, MarkKind, Method, Node, Purview, ShellPart, spell};
+use heck::{ToKebabCase, ToLowerCamelCase};
+
+use super::{page_path, without_extension, without_groups, without_index};
 
 pub struct Nuxt;
 
@@ -17,47 +19,84 @@ impl Framework for Nuxt {
         if !(app.has("nuxt.config") || app.package.dependencies.contains("nuxt")) {
             return false;
         }
-        auto_import(app);
-        for root in ["", "app/", "src/"] {
-            pages(app, &format!("{root}pages"));
-            app.shell(&[&format!("{root}app"), &format!("{root}error")], ShellPart::RootLayout);
-            for (file, relative) in app.code(&format!("{root}layouts")) {
-                match page_path(relative) {
-                    "default" => app.found.shell.push((file, ShellPart::RootLayout)),
-                    name => app.found.named.push((name.replace('/', "-"), file)),
-                }
+        for layer in layers(app) {
+            let id = app.project.package_at(&format!("{layer}/nuxt.config"));
+            if id == app.id {
+                let inside = below(id.folder(), &layer).unwrap_or_default();
+                conventions(app, &format!("{inside}/"));
+                continue;
             }
-            for (file, relative) in app.code(&format!("{root}middleware")) {
-                if relative.contains(".global.") {
-                    app.found.shell.push((file, ShellPart::Guard))
-                } else {
-                    app.found.named.push((stem(relative).to_owned(), file))
-                }
-            }
-            for folder in ["modules", "plugins", "server/plugins", "server/middleware"] {
-                let files = app.code(&format!("{root}{folder}"));
-                app.found.shell.extend(files.into_iter().map(|(file, _)| (file, ShellPart::Startup)));
-            }
-            for (folder, prefix) in [("server/api", "api"), ("server/routes", "")] {
-                for (file, relative) in app.code(&format!("{root}{folder}")) {
-                    let bare = without_extension(relative);
-                    let method = Method::named(extension(bare));
-                    let path = page_path(if method.is_some() { bare } else { relative });
-                    app.route(
-                        file,
-                        FileRole::Endpoint(method.unwrap_or(Method::Any)),
-                        &format!("{prefix}/{path}"),
-                        "server",
-                    );
-                }
-            }
+            // Another package has its own routes and shell, and lends this one its names.
+            let mut lender =
+                App { project: app.project, id, package: app.project.package(id), found: Default::default() };
+            auto_import(&mut lender);
+            conventions(&mut lender, "");
+            app.found.ambient.append(&mut lender.found.ambient);
+            app.found.named.append(&mut lender.found.named);
         }
+        auto_import(app);
+        conventions(app, "");
         true
     }
 
     fn purview(&self) -> Purview {
         Purview::App
     }
+}
+
+/// The folders of the layers that the app extends, at any depth, and of those in its `layers` folder.
+fn layers(app: &App) -> BTreeSet<String> {
+    let is_config = |file: &FileId| without_extension(file_name(file)) == "nuxt.config";
+    let local = app.project.under(&app.id.path("layers")).iter().copied().filter(is_config);
+    let mut pending: Vec<_> = app.named("nuxt.config").into_iter().chain(local).collect();
+    let mut folders = BTreeSet::new();
+    while let Some(config) = pending.pop() {
+        if folders.insert(parent(&config).to_owned()) {
+            pending.extend(app.project.imported_files(config).filter(is_config));
+        }
+    }
+    folders.remove(app.id.folder());
+    folders
+}
+
+/// `layer` is empty, or a folder with its slash.
+fn conventions(app: &mut App, layer: &str) {
+    for root in ["", "app/", "src/"].map(|root| format!("{layer}{root}")) {
+        pages(app, &format!("{root}pages"));
+        app.shell(&[&format!("{root}app"), &format!("{root}error")], ShellPart::RootLayout);
+        app.shell(&[&format!("{root}router.options")], ShellPart::RouteTable);
+        for (file, relative) in app.code(&format!("{root}layouts")) {
+            match page_path(relative) {
+                "default" => app.found.shell.push((file, ShellPart::RootLayout)),
+                name => app.found.named.extend([(name.replace('/', "-"), file), (name.to_kebab_case(), file)]),
+            }
+        }
+        for (file, relative) in app.code(&format!("{root}middleware")) {
+            if relative.contains(".global.") {
+                app.found.shell.push((file, ShellPart::Guard))
+            } else {
+                app.found.named.extend([(stem(relative).to_owned(), file), (page_path(relative).to_kebab_case(), file)])
+            }
+        }
+        for folder in ["modules", "plugins", "server/plugins", "server/middleware"] {
+            let part = if folder == "server/middleware" { ShellPart::Guard } else { ShellPart::Startup };
+            let files = app.code(&format!("{root}{folder}"));
+            app.found.shell.extend(files.into_iter().map(|(file, _)| (file, part)));
+        }
+        for (folder, prefix) in [("server/api", "api"), ("server/routes", "")] {
+            for (file, relative) in app.code(&format!("{root}{folder}")) {
+                let bare = without_suffix(without_extension(relative), &["dev", "prod", "prerender"]);
+                let method = Method::named(extension(bare));
+                let bare = without_suffix(bare, &["get", "post", "put", "patch", "delete", "head", "options"]);
+                let role = FileRole::Endpoint(method.unwrap_or(Method::Any));
+                app.route(file, role, &without_groups(&format!("{prefix}/{}", without_index(bare))), "server");
+            }
+        }
+    }
+}
+
+fn without_suffix<'a>(path: &'a str, suffixes: &[&str]) -> &'a str {
+    path.rsplit_once('.').filter(|(_, suffix)| suffixes.contains(suffix)).map_or(path, |(bare, _)| bare)
 }
 
 /// Lets the package's code use whatever its scripts export.
@@ -73,16 +112,26 @@ pub fn auto_import(app: &mut App) {
 }
 
 pub fn pages(app: &mut App, root: &str) {
-    for (file, relative) in
-        app.code(root).into_iter().filter(|(_, relative)| matches!(extension(relative), "vue" | "tsx" | "jsx"))
-    {
-        let role = if stem(relative) == "index" { FileRole::Screen } else { FileRole::Parent };
+    let project = app.project;
+    for (file, relative) in app.code(root) {
+        if !matches!(extension(relative), "vue" | "tsx" | "jsx") && project.outline(file).export(DEFAULT).is_none() {
+            continue;
+        }
+        // `cart.client.vue` is rendered on one side only, and `cart@aside.vue` in a named view.
+        let bare = without_suffix(without_extension(relative), &["client", "server"]);
+        let bare = match bare.rsplit_once('@') {
+            Some((page, view)) if !page.is_empty() && !page.ends_with('/') && !view.contains(['/', '[']) => page,
+            _ => bare,
+        };
+        let role = if file_name(bare) == "index" { FileRole::Screen } else { FileRole::Parent };
+        let nest = without_index(bare);
         // Nuxt 2 wrote `_id` for `[id]`.
-        app.route(
-            file,
-            role,
-            &format!("/{}", without_groups(page_path(relative))).replace("/_", "/:"),
-            page_path(relative),
-        );
+        let path = format!("/{}", without_groups(nest)).replace("/_", "/:");
+        app.route(file, role, &path, nest);
+        let aliases = project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::RouteAlias);
+        for alias in aliases.flat_map(|(.., alias)| spell(project, file, alias)) {
+            let whole = if alias.starts_with('/') { alias } else { format!("{}/{alias}", parent(&path)) };
+            app.route(file, FileRole::Screen, &whole, nest);
+        }
     }
 }

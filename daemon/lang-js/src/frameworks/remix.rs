@@ -72,12 +72,12 @@ fn add_route(app: &mut App, file: FileId, bare: &str) {
     parts.pop_if(|last| FOLDER_MODULES.contains(&last.as_str()));
     let is_index = parts.pop_if(|last| last == "index").is_some() && (has_nested_folders || parts.is_empty())
         || parts.pop_if(|last| last == "_index").is_some();
+    let has_middleware = exports("middleware") || exports("unstable_middleware");
     let is_pathless = |part: &str| part.starts_with('_');
     let role = match () {
         () if !exports("default")
-            && ["loader", "action", "clientLoader", "clientAction", "middleware"]
-                .into_iter()
-                .all(|name| !exports(name)) =>
+            && !has_middleware
+            && ["loader", "action", "clientLoader", "clientAction"].into_iter().all(|name| !exports(name)) =>
         {
             return;
         }
@@ -95,7 +95,9 @@ fn add_route(app: &mut App, file: FileId, bare: &str) {
     let path: Vec<_> = parts.iter().filter(|part| !is_pathless(part)).map(segment).collect();
     app.route(file, role, &path.join("/"), &parts.join("/"));
     // A route without a component still runs its loader for the screens below it.
-    if role == FileRole::Endpoint(Method::Any) && !is_index {
+    if has_middleware && !is_index {
+        app.route(file, FileRole::Middleware, &path.join("/"), &parts.join("/"));
+    } else if role == FileRole::Endpoint(Method::Any) && !is_index {
         app.route(file, FileRole::Layout, &path.join("/"), &parts.join("/"));
     }
 }

@@ -31,10 +31,18 @@ impl Framework for SvelteKit {
         }
         if is_used {
             app.shell(
-                &["src/app", "src/error", "src/hooks", "src/hooks.client", "src/service-worker"],
+                &[
+                    "src/app",
+                    "src/error",
+                    "src/hooks.client",
+                    "src/service-worker",
+                    "src/service-worker/index",
+                    "src/instrumentation.server",
+                ],
                 ShellPart::Startup,
             );
-            app.shell(&["src/hooks.server"], ShellPart::Guard);
+            // The shared hooks may reroute any URL.
+            app.shell(&["src/hooks", "src/hooks.server", "src/hooks.server/index"], ShellPart::Guard);
             let matchers = app.code("src/params");
             app.found.shell.extend(matchers.into_iter().map(|(file, _)| (file, ShellPart::PartOfRouteTable)));
         }

@@ -111,7 +111,11 @@ impl Edges {
     pub fn dependants(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
         let declared = (node.decl == MODULE).then(|| project.outline(node.file).numbered()).into_iter().flatten();
         let declared = declared.filter(|(_, heading)| matches!(heading.role, Role::Provider | Role::Command));
-        self.users(project, node).chain(declared.map(move |(decl, _)| Node { decl, ..node }))
+        let factory = match project.heading(node).role {
+            Role::Instance(decl) if self.users(project, node).next().is_none() => Some(Node { decl, ..node }),
+            _ => None,
+        };
+        self.users(project, node).chain(factory).chain(declared.map(move |(decl, _)| Node { decl, ..node }))
     }
 
     /// What a declaration counts as if nothing names it.

@@ -33,7 +33,8 @@ impl Offers {
         suites: &Suites,
     ) {
         self.provided = update.invert("providers", &self.provided, &project.outlines, |file, outline| {
-            let providers = outline.numbered().filter(|(_, heading)| heading.role == Role::Provider);
+            let providers =
+                outline.numbered().filter(|(_, heading)| matches!(heading.role, Role::Provider | Role::Instance(_)));
             providers.map(|(decl, provider)| named(&provider.name, Node { file, decl })).collect()
         });
         self.components = update.invert("components", &self.components, conventions, |_, found| {

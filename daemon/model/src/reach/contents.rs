@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use facts::{FileId, Node, SoughtId};
-use rustc_hash::FxHashMap;
+use facts::url::{Segment, segments};
+use facts::{FileId, MarkKind, Node, SoughtId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reach;
-use super::exits::Exit;
+use super::exits::{Exit, ExitKind};
 use super::owners::Firmness;
 use crate::Model;
 use crate::graph::Standing;
@@ -28,8 +29,26 @@ pub struct Stage {
     /// The route and all around it.
     pub lineage: Vec<RouteId>,
     pub shows_nothing: bool,
+    /// Where it may send a visitor at once, with `None` for a target that is computed.
+    pub forwards_to: Vec<Option<RouteId>>,
     /// For an entry of a route table, itself and what it uses directly.
     own_code: Option<Vec<Node>>,
+}
+
+/// Middleware that may send any visitor elsewhere.
+#[derive(Debug, PartialEq)]
+pub struct Guard {
+    /// The paths to which it is limited, if any.
+    pub matchers: Vec<Vec<Segment>>,
+    pub exits: Vec<Arc<Exit>>,
+}
+
+impl Guard {
+    pub fn of_file(model: &Model, reach: &Reach, file: FileId) -> Self {
+        let marks = model.project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::Guards);
+        let matchers = marks.map(|(.., path)| segments(path)).collect();
+        Self { matchers, exits: Contents::of_files(model, reach, &[file]).exits }
+    }
 }
 
 impl Contents {
@@ -66,6 +85,7 @@ impl Contents {
                 }
             }
         }
+        resolve_computed(model, &mut contents.exits);
         contents.exits.sort_unstable();
         contents.exits.dedup();
         contents.owners.sort_unstable();
@@ -73,6 +93,32 @@ impl Contents {
         contents.shown.sort_unstable();
         contents
     }
+}
+
+/// A computed redirect or navigation may lead to any screen that its own code, its helpers or its callers name. Of the
+/// other mentions, those stay that lead somewhere new.
+fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
+    let mut mentions: Vec<_> = exits.extract_if(.., |exit| exit.kind == ExitKind::Mention).collect();
+    if mentions.is_empty() {
+        return;
+    }
+    let mut resolved = Vec::new();
+    for exit in exits.iter().filter(|exit| exit.kind <= ExitKind::Navigation && exit.is_computed()) {
+        let near = model.project.notes.recall(("sources of values", exit.node), || sources_of_values(model, exit.node));
+        let named = mentions.iter().filter(|mention| near.contains(&mention.node));
+        resolved.extend(named.map(|mention| Arc::new(exit.leading_to(mention))));
+    }
+    exits.append(&mut resolved);
+    let known: FxHashSet<_> = exits.iter().flat_map(|exit| exit.fixed_destinations()).copied().collect();
+    mentions.retain(|mention| mention.fixed_destinations().iter().any(|route| !known.contains(route)));
+    exits.append(&mut mentions);
+}
+
+/// A declaration, the helpers that it calls, and the callers that may give it a parameter.
+fn sources_of_values(model: &Model, node: Node) -> FxHashSet<Node> {
+    let (project, edges) = (&model.project, &model.graph.edges);
+    let helpers = edges.uses(node).filter(|&used| !project.heading(used).has_markup);
+    helpers.chain(edges.users(project, node)).chain([node]).collect()
 }
 
 pub fn shell_files(model: &Model) -> Vec<FileId> {
@@ -93,7 +139,18 @@ impl Stage {
             Some(nodes) => nodes.len() == 1,
             None => project.nodes(route.file).all(is_bare),
         };
-        Self { exits: contents.exits.clone(), lineage: graph.routes.lineage(route), shows_nothing, own_code }
+        let (exits, lineage) = (contents.exits.clone(), graph.routes.lineage(route));
+        let mut stage = Self { exits, lineage, shows_nothing, forwards_to: Vec::new(), own_code };
+        for exit in contents.exits.iter().take_while(|exit| exit.kind <= ExitKind::Navigation) {
+            let is_own = stage.is_own(route, exit);
+            if exit.kind < ExitKind::Navigation || is_own && !exit.is_labelled {
+                stage.forwards_to.extend(exit.destinations(model, Some(route)).iter().copied().map(Some));
+                stage.forwards_to.extend((is_own && exit.is_computed()).then_some(None));
+            }
+        }
+        stage.forwards_to.sort_unstable();
+        stage.forwards_to.dedup();
+        stage
     }
 
     /// Whether an exit is written in the page itself, and not in some component below it.

@@ -3,20 +3,23 @@
 use std::sync::Arc;
 
 use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
+use base::repo_path::extension;
 use facts::symbols::ROUTE_NAME;
-use facts::url::{Url, score};
-use facts::{FileId, MarkKind, Method, Node, spell};
+use facts::url::{Url, is_computed, score};
+use facts::{Decl, FileId, MarkKind, Method, Node, Use, spell};
 
 use crate::Model;
-use crate::graph::routes::{RouteId, Routes};
+use crate::graph::routes::{Route, RouteId, RouteKind, Routes};
 
 /// A way to another URL.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exit {
     pub kind: ExitKind,
     pub target: String,
     /// Whether it is written on an element with wording, by which a click on it is known.
     pub is_labelled: bool,
+    /// Whether it is made for use outside the app, as in a mail.
+    pub is_published: bool,
     /// The declaration that holds it.
     pub node: Node,
     /// Where it leads from anywhere. None for a relative target.
@@ -26,16 +29,37 @@ pub struct Exit {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ExitKind {
     Redirect,
+    Rewrite,
     /// Taken only by a spec that uses the code around it.
     Navigation,
     /// A link whose label comes from data, so that no search of a spec can be matched to it.
     UnlabelledLink,
     Link,
+    /// A screen's path or name that is handed on, to a computed navigation or to a library's component.
+    Mention,
 }
 
 impl Exit {
     pub fn destinations(&self, model: &Model, from: Option<RouteId>) -> Arc<Vec<RouteId>> {
         self.destinations.clone().unwrap_or_else(|| destinations(model, &self.target, from))
+    }
+
+    /// Empty for a relative target.
+    pub fn fixed_destinations(&self) -> &[RouteId] {
+        self.destinations.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_computed(&self) -> bool {
+        is_computed(&self.target)
+    }
+
+    pub fn is_by_name(&self) -> bool {
+        self.target.starts_with(ROUTE_NAME)
+    }
+
+    /// This exit, if its computed target is the one that `mention` names.
+    pub fn leading_to(&self, mention: &Self) -> Self {
+        Self { target: mention.target.clone(), destinations: mention.destinations.clone(), ..self.clone() }
     }
 }
 
@@ -43,23 +67,65 @@ impl Exit {
 pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
     let mut exits = Vec::new();
     for (id, decl) in model.project.facts(file).numbered() {
+        // Who reads a table of paths is known by the member that they name.
+        let is_table = || model.project.outline(file).constants_in(&decl.name).next().is_some();
         for (at, mark) in decl.marks.iter().enumerate() {
             let labels = &decl.marks[at - usize::from(mark.label_marks)..at];
             let is_labelled = labels.iter().any(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
             let kind = match mark.kind {
                 MarkKind::Redirect => ExitKind::Redirect,
+                MarkKind::Rewrite => ExitKind::Rewrite,
                 MarkKind::Navigation => ExitKind::Navigation,
                 MarkKind::Link if is_labelled && !has_hole(&mark.value) => ExitKind::Link,
                 MarkKind::Link => ExitKind::UnlabelledLink,
+                MarkKind::RouteName => ExitKind::Mention,
+                MarkKind::Path if !is_table() => ExitKind::Mention,
                 _ => continue,
             };
             for target in spell(&model.project, file, &mark.value) {
-                let destinations = (!is_relative(&target)).then(|| destinations(model, &target, None));
-                exits.push(Arc::new(Exit { kind, target, is_labelled, node: Node { file, decl: id }, destinations }));
+                let is_published = !matches!(kind, ExitKind::Redirect | ExitKind::Rewrite | ExitKind::Navigation)
+                    && is_for_outside(file, decl, &target);
+                let destinations = match kind {
+                    ExitKind::Mention => Some(mentioned(model, &target, is_published)),
+                    _ if &*mark.value == HOLE_STR => Some(Arc::default()),
+                    _ => (!is_relative(&target)).then(|| destinations(model, &target, None)),
+                };
+                if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {
+                    let node = Node { file, decl: id };
+                    exits.push(Arc::new(Exit { kind, target, is_labelled, is_published, node, destinations }));
+                }
             }
         }
     }
     exits
+}
+
+/// Whether a target starts at an origin, or stands in code that writes mail or whole URLs.
+fn is_for_outside(file: FileId, decl: &Decl, target: &str) -> bool {
+    let is_telling = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        name.contains("mail") || name.ends_with("url")
+    };
+    let uses_telling_name = || decl.uses.iter().filter_map(Use::root).any(is_telling);
+    target.starts_with(HOLE)
+        || target.contains("://")
+        || file.path().split('/').any(|part| matches!(part, "mail" | "mails" | "email" | "emails"))
+        || !decl.has_markup() && uses_telling_name()
+}
+
+/// Any string may look like a path, so only an exact fit counts.
+fn mentioned(model: &Model, target: &str, may_be_endpoint: bool) -> Arc<Vec<RouteId>> {
+    if target.starts_with(ROUTE_NAME) {
+        return destinations(model, target, None);
+    }
+    let is_page = |url: &Url| url.has_name() && url.segments.last().is_some_and(|last| extension(last).is_empty());
+    let url = if is_relative(target) { None } else { Url::parse(target).filter(is_page) };
+    let Some(url) = url.filter(|url| !url.is_foreign(&[])) else { return Arc::default() };
+    model.project.notes.recall(("mentioned", target, may_be_endpoint), || {
+        let is_wanted = |route: &Route| route.kind == RouteKind::Screen || may_be_endpoint && route.is_backend();
+        let found = model.graph.routes.find(&url, Method::Get, &is_wanted);
+        found.routes.into_iter().filter(|route| found.is_exact && route.has_name()).collect()
+    })
 }
 
 /// `from` is the route that holds the link, if one does. Many files and specs meet the same links.

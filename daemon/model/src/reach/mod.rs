@@ -3,6 +3,7 @@
 mod contents;
 mod exits;
 pub mod owners;
+pub mod requests;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,9 +13,10 @@ use base::library::Library;
 use base::tables::{Cell, Index, Table, Update};
 use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
 
-use self::contents::{Contents, Stage};
+use self::contents::{Contents, Guard, Stage};
 use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
+use self::requests::Requests;
 use crate::graph::routes::RouteId;
 use crate::{FootprintId, Model};
 
@@ -39,9 +41,17 @@ pub struct Reach {
     homes: Index<SoughtId, (RouteId, Firmness)>,
     shell_files: Cell<Vec<FileId>>,
     shell: Cell<Contents>,
-    guard_exits: Cell<Vec<Arc<Exit>>>,
+    guards: Cell<Vec<Guard>>,
+    /// The routes that the app links to from outside itself.
+    published: Index<(), RouteId>,
+    /// For each route, those that may forward to it.
+    forwarders: Index<RouteId, RouteId>,
+    /// The routes that may forward to anywhere.
+    open_forwarders: Index<(), RouteId>,
+    pub requests: Requests,
     pub walks: Table<FootprintId, Walked>,
     visitors: Index<RouteId, Visit>,
+    doubters: Index<RouteId, (FootprintId, Doubt)>,
     blind: Index<(), FootprintId>,
 }
 
@@ -55,6 +65,8 @@ pub struct Owner {
 #[derive(Debug, PartialEq)]
 pub struct Walked {
     pub arrivals: BTreeMap<RouteId, Arrival>,
+    /// The other routes that it may reach, for all that is known.
+    pub doubts: BTreeMap<RouteId, Doubt>,
     /// What it looks for that the shell or a screen that it reaches owns.
     pub settled: BTreeSet<SoughtId>,
     pub blindness: Vec<Blindness>,
@@ -94,7 +106,28 @@ pub enum Means {
     Evidence,
     /// It clicks something that no file owns, on a screen with links made from data.
     DataLink,
+    /// It opens a link from a mail, and the app writes such a link.
+    MailLink,
     Redirect,
+}
+
+/// Why test code may reach a route to which no way was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Doubt {
+    pub at: At,
+    pub why: Why,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Why {
+    /// No screen that it is known to reach has this.
+    Finds(SoughtId),
+    ClicksUnowned(SoughtId),
+    ClicksComputedLink,
+    /// The navigation lies deep in the code behind this.
+    MayNavigate(SoughtId),
+    /// It may pass through here on the way to where its next steps show it to be.
+    UnknownVisit,
 }
 
 /// Why test code may reach more than was found.
@@ -135,6 +168,10 @@ impl Reach {
         self.visitors.items(route)
     }
 
+    pub fn doubters(&self, route: RouteId) -> &[(FootprintId, Doubt)] {
+        self.doubters.items(route)
+    }
+
     pub fn has_visitors(&self) -> bool {
         !self.visitors.is_empty()
     }
@@ -161,6 +198,10 @@ impl Reach {
             let visit = |Arrival { means, at, .. }: &Arrival| Visit { footprint, means: *means, at: *at };
             walked.arrivals.iter().map(|(&route, arrival)| (route, visit(arrival))).collect()
         });
+        new.doubters = update.invert("doubters", &new.doubters, &new.walks, |footprint, walked| {
+            walked.doubts.iter().map(|(&route, &doubt)| (route, (footprint, doubt))).collect()
+        });
+        new.requests = new.requests.updated(update, model);
         new.blind = update.invert("blind footprints", &new.blind, &new.walks, |footprint, walked| {
             Vec::from_iter((!walked.blindness.is_empty()).then_some(((), footprint)))
         });
@@ -242,10 +283,19 @@ impl Reach {
         });
         self.shell_files = update.compute("shell files", &self.shell_files, || contents::shell_files(model));
         self.shell = update.compute("shell", &self.shell, || Contents::of_files(model, self, self.shell_files.value()));
-        self.guard_exits = update.compute("guards", &self.guard_exits, || {
-            let guards: Vec<_> =
-                self.shell_files.value().iter().copied().filter(|&file| model.graph.is_guard(file)).collect();
-            Contents::of_files(model, self, &guards).exits
+        self.guards = update.compute("guards", &self.guards, || {
+            let files = self.shell_files.value().iter().filter(|&&file| model.graph.is_guard(file));
+            files.map(|&file| Guard::of_file(model, self, file)).collect()
+        });
+        self.published = update.invert("published routes", &self.published, &self.exits, |_, exits| {
+            let published = exits.iter().filter(|exit| exit.is_published).flat_map(|exit| exit.fixed_destinations());
+            published.map(|&route| ((), route)).collect()
+        });
+        self.forwarders = update.invert("forwarders", &self.forwarders, &self.stages, |route, stage| {
+            stage.forwards_to.iter().flatten().map(|&target| (target, route)).collect()
+        });
+        self.open_forwarders = update.invert("open forwarders", &self.open_forwarders, &self.stages, |route, stage| {
+            Vec::from_iter(stage.forwards_to.contains(&None).then_some(((), route)))
         });
     }
 
@@ -264,6 +314,22 @@ impl std::fmt::Display for Cause {
             Self::Sought(sought) => f.write_str(&sought.core()),
             Self::Route(Some(route)) => f.write_str(&route.shown()),
             Self::Route(None) => f.write_str("the shell or a guard"),
+        }
+    }
+}
+
+impl std::fmt::Display for Why {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Finds(sought) => {
+                write!(f, "looks for \"{}\", which no screen that it is known to reach has", sought.shown())
+            }
+            Self::ClicksUnowned(sought) => {
+                write!(f, "clicks \"{}\", which no file owns and which may be a link", sought.shown())
+            }
+            Self::ClicksComputedLink => f.write_str("clicks a link whose name is computed at run time"),
+            Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
+            Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use e2e_impactd_proto::debug::{Drift, Verdict};
 use e2e_impactd_proto::query::{Intake, Query};
-use e2e_impactd_proto::terms::{Reason, Side, Warning};
+use e2e_impactd_proto::terms::{Confidence, Reason, Side, Signal, Warning};
 use e2e_impactd_proto::{Error, Result};
 
 use super::is_test_file;
@@ -32,12 +32,24 @@ pub fn read(workspace: &Workspace, spec: &str, base: Option<&str>, ignored: Opti
             reasons.push(reason);
         }
     }
+    for doubt in selection.doubts.into_iter().filter(|doubt| doubt.skipped.iter().any(|skipped| skipped == spec)) {
+        let (signal, confidence) = (Signal::Doubt, Confidence::Low);
+        reasons.push(Reason {
+            signal,
+            value: doubt.reason,
+            confidence,
+            changed: doubt.changed,
+            via: Vec::new(),
+            at: doubt.at,
+        });
+    }
+    let is_traced_to = reasons.iter().any(|reason| reason.signal != Signal::Doubt);
     let changed = &selection.scope.changed;
     let is_traced = workspace.model()?.spec_id(spec).is_some();
     let may_be_reached = !is_traced && changed.iter().any(|file| file.side != Side::Inert);
     let verdict = match () {
-        () if !reasons.is_empty() || changed.iter().any(|file| file.path == spec) => Verdict::LocalChange,
-        () if !selection.run_all_causes.is_empty() || may_be_reached => Verdict::PossiblyLocal,
+        () if is_traced_to || changed.iter().any(|file| file.path == spec) => Verdict::LocalChange,
+        () if !reasons.is_empty() || !selection.run_all_causes.is_empty() || may_be_reached => Verdict::PossiblyLocal,
         () => Verdict::SuspectedDrift,
     };
     if !is_traced {

@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
                 }
                 at += paragraph.len();
             }
-            let front_matter = text.strip_prefix("---\n").and_then(|rest| rest.split("\n---").next()).unwrap_or("");
+            let front_matter = text.strip_prefix("---").and_then(|rest| rest.split("\n---").next()).unwrap_or("");
             let layout = front_matter.lines().find_map(|line| line.strip_prefix("layout:"));
             if let Some(path) =
                 layout.map(|path| path.trim().trim_matches(['"', '\''])).filter(|path| path.contains('/'))

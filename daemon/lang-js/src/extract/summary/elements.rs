@@ -94,6 +94,13 @@ impl<'a> Summary<'a> {
             ("Navigate" | "Redirect", "to" | "href", _) | ("iframe", "src", _) => {
                 self.mark_as(MarkKind::Redirect, value, line)
             }
+            ("component", "is", _) => {
+                self.fold_plain(value)
+                    .iter()
+                    .filter(|name| letter_count(name) > 0)
+                    .for_each(|name| self.use_provided(name));
+                self.expr(value);
+            }
             (_, _, Expr::Function(_) | Expr::Element(_)) => self.expr(value),
             _ if is_test_id(name) => self.mark_as(MarkKind::TestId, value, line),
             (_, "id", _) => self.mark_as(MarkKind::Id, value, line),

@@ -1,12 +1,19 @@
 //! What an expression's text can be, as far as one file shows.
 
+use std::cell::Cell;
+
 use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, product};
-use facts::symbols::{ROUTE_NAME, symbol, without_symbols};
+use facts::symbols::{ANY_MEMBER, ROUTE_NAME, symbol, without_symbols};
 
 use super::Summary;
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Stmt, prop};
 
-const MAX_DEPTH: u32 = 8;
+/// Past this depth, or after this many expressions, a value is a hole.
+const MAX_DEPTH: u32 = 10;
+const FUEL: u32 = 400;
+/// Members of a URL, or of a typed path, that stand for its text.
+const TEXT_MEMBERS: &[&str] = &["value", "href", "pathname", "pattern"];
+const MAX_CONSTANT_NESTING: u32 = 6;
 const MAX_CONSTANT_BYTES: usize = 200;
 /// Calls whose result is, for our purpose, their first argument.
 const PASS_THROUGH: &[&str] =
@@ -19,14 +26,36 @@ enum Goal {
     Url,
 }
 
+#[derive(Clone, Copy)]
+struct Folding<'f> {
+    goal: Goal,
+    depth: u32,
+    fuel: &'f Cell<u32>,
+}
+
+impl<'f> Folding<'f> {
+    fn start(goal: Goal, fuel: &'f Cell<u32>) -> Self {
+        Self { goal, depth: 0, fuel }
+    }
+
+    fn deeper(self) -> Self {
+        self.fuel.set(self.fuel.get().saturating_sub(1));
+        Self { depth: self.depth + 1, ..self }
+    }
+
+    fn for_text(self) -> Self {
+        Self { goal: Goal::Text, ..self.deeper() }
+    }
+}
+
 impl<'a> Summary<'a> {
     /// With symbols for top-level and imported names.
     pub fn fold(&self, expr: &Expr) -> Vec<String> {
-        self.values(expr, Goal::Text, 0)
+        self.values(expr, Folding::start(Goal::Text, &Cell::new(FUEL)))
     }
 
     pub fn fold_url(&self, expr: &Expr) -> Vec<String> {
-        self.values(expr, Goal::Url, 0)
+        self.values(expr, Folding::start(Goal::Url, &Cell::new(FUEL)))
     }
 
     /// With holes where [`Self::fold`] has symbols.
@@ -34,29 +63,30 @@ impl<'a> Summary<'a> {
         self.fold(expr).iter().map(|value| without_symbols(value)).collect()
     }
 
-    fn values(&self, expr: &Expr, goal: Goal, depth: u32) -> Vec<String> {
-        let of = |expr: &Expr| self.values(expr, goal, depth + 1);
+    fn values(&self, expr: &Expr, at: Folding) -> Vec<String> {
+        let of = |expr: &Expr| self.values(expr, at.deeper());
         let mut values = match expr {
             Expr::Str(text, _) | Expr::Number(text) => return vec![text.to_string()],
-            _ if depth > MAX_DEPTH => Vec::new(),
-            Expr::Concat(parts, _) => parts.iter().fold(vec![String::new()], |heads, part| {
-                capped(product(&heads, &self.values(part, Goal::Text, depth + 1)))
-            }),
+            _ if at.depth > MAX_DEPTH || at.fuel.get() == 0 => Vec::new(),
+            Expr::Concat(parts, _) => parts
+                .iter()
+                .fold(vec![String::new()], |heads, part| capped(product(&heads, &self.values(part, at.for_text())))),
             Expr::Choice(parts) => {
                 parts[1..].iter().filter(|part| !matches!(part, Expr::Undefined)).flat_map(of).collect()
             }
             Expr::Fallback(parts) => parts.iter().flat_map(of).collect(),
-            Expr::Name(_) | Expr::Member(..) => self.named_values(expr, goal, depth),
-            Expr::Call(call) => self.call_values(call, goal, depth),
+            Expr::Name(_) | Expr::Member(..) => self.named_values(expr, at),
+            Expr::Index(table, _) => self.any_member(table),
+            Expr::Call(call) => self.call_values(call, at),
             Expr::Function(function) => returned(&function.body).into_iter().flat_map(of).collect(),
-            Expr::Array(parts) if goal == Goal::Url => {
+            Expr::Array(parts) if at.goal == Goal::Url => {
                 let joined = parts
                     .iter()
                     .map(of)
                     .reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails)));
                 joined.unwrap_or_default()
             }
-            Expr::Object(props) if goal == Goal::Url => {
+            Expr::Object(props) if at.goal == Goal::Url => {
                 match ["path", "pathname", "to", "href", "url"].iter().find_map(|key| prop(props, key)) {
                     Some(path) => of(path),
                     None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
@@ -69,16 +99,24 @@ impl<'a> Summary<'a> {
         if values.is_empty() { vec![HOLE_STR.into()] } else { capped(values) }
     }
 
-    fn named_values(&self, expr: &Expr, goal: Goal, depth: u32) -> Vec<String> {
-        let Some(path) = expr.dotted() else { return Vec::new() };
-        let of = |expr: &Expr| self.values(expr, goal, depth + 2);
+    fn named_values(&self, expr: &Expr, at: Folding) -> Vec<String> {
+        let of = |expr: &Expr| self.values(expr, at.deeper().deeper());
+        let Some(path) = expr.dotted() else {
+            return match expr {
+                Expr::Member(object, member) if TEXT_MEMBERS.contains(&&**member) => of(object),
+                _ => Vec::new(),
+            };
+        };
         match (&path[..], self.local(path[0])) {
             (["this", field], _) => self.field_values(field).into_iter().flat_map(of).collect(),
-            ([_] | [_, "value"], Some(local)) => {
-                local.values.iter().rev().take(4).flat_map(|value| of(value)).collect()
-            }
+            ([_], Some(local)) => local.values.iter().rev().flat_map(|value| of(value)).collect(),
             ([_, key], Some(local)) => {
-                local.values.iter().filter_map(|value| prop(value.as_object()?, key)).flat_map(of).collect()
+                let member = |value: &&Expr| match value.as_object().and_then(|props| prop(props, key)) {
+                    Some(member) => of(member),
+                    None if TEXT_MEMBERS.contains(key) => of(value),
+                    None => vec![HOLE_STR.to_owned()],
+                };
+                local.values.iter().flat_map(member).collect()
             }
             ([name], None) if self.top_values.get(name).is_some_and(|value| value.as_str().is_some()) => {
                 of(self.top_values[name])
@@ -90,28 +128,42 @@ impl<'a> Summary<'a> {
         }
     }
 
-    fn call_values(&self, call: &Call, goal: Goal, depth: u32) -> Vec<String> {
-        let of = |expr: &Expr| self.values(expr, goal, depth + 1);
+    /// `ROUTES[key]` may be any constant in that table.
+    fn any_member(&self, table: &Expr) -> Vec<String> {
+        let path = table.dotted().filter(|path| self.local(path[0]).is_none() && self.top.contains_key(path[0]));
+        path.map(|path| symbol(&format!("{}.{ANY_MEMBER}", path.join(".")))).into_iter().collect()
+    }
+
+    fn call_values(&self, call: &Call, at: Folding) -> Vec<String> {
+        let of = |expr: &Expr| self.values(expr, at.deeper());
         let first = || call.args.first().map_or_else(Vec::new, of);
         match (call.name(), call.receiver()) {
             (name, _) if PASS_THROUGH.contains(&name) => first(),
             ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),
-            ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.joined(&call.args, depth),
+            ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.join(&call.args, at),
             ("join", Some(Expr::Array(parts))) if call.args.first().and_then(Expr::as_str) == Some("/") => {
-                self.joined(parts, depth)
+                self.join(parts, at)
             }
-            ("join" | "resolve", None) if call.args.len() > 1 => self.joined(&call.args, depth),
+            // A typed path is built on another: `users.path(':id')`.
+            ("path", Some(receiver)) if call.args.len() == 1 => {
+                capped(product(&product(&of(receiver), &["/".into()]), &first()))
+            }
+            ("join" | "resolve", None) if call.args.len() > 1 => self.join(&call.args, at),
             _ => {
                 // A helper that is given a path, such as `href('/users')`, mostly returns it.
                 let mut values = first();
                 values.retain(|value| value.starts_with('/'));
-                if values.is_empty() { self.named_values(&call.callee, goal, depth) } else { values }
+                if values.is_empty() { self.named_values(&call.callee, at) } else { values }
             }
         }
     }
 
-    pub fn joined(&self, parts: &[Expr], depth: u32) -> Vec<String> {
-        let each = parts.iter().map(|part| self.values(part, Goal::Text, depth + 1));
+    pub fn joined(&self, parts: &[Expr]) -> Vec<String> {
+        self.join(parts, Folding::start(Goal::Text, &Cell::new(FUEL)))
+    }
+
+    fn join(&self, parts: &[Expr], at: Folding) -> Vec<String> {
+        let each = parts.iter().map(|part| self.values(part, at.for_text()));
         each.reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails))).unwrap_or_default()
     }
 
@@ -142,8 +194,16 @@ impl<'a> Summary<'a> {
                 return self.facts.constants.extend(values.into_iter().map(|text| (path.into(), text.into())));
             }
         };
-        for prop in props.into_iter().filter(|prop| prop.key.is_some() && depth < 4) {
-            self.add_constants(&format!("{path}.{}", prop.name()), &prop.value, depth + 1);
+        for prop in props.into_iter().filter(|_| depth < MAX_CONSTANT_NESTING) {
+            match (&prop.key, &prop.value) {
+                (Some(key), value) => self.add_constants(&format!("{path}.{key}"), value, depth + 1),
+                (None, Expr::Spread(other)) if other.dotted().is_some() => self.add_constants(path, other, depth + 1),
+                // A computed key is lowered as `[key, value]`.
+                (None, Expr::Array(pair)) if pair.len() == 2 => {
+                    self.add_constants(&format!("{path}.{ANY_MEMBER}"), &pair[1], depth + 1)
+                }
+                (None, _) => {}
+            }
         }
     }
 
@@ -153,7 +213,7 @@ impl<'a> Summary<'a> {
         self.locals.extend(names.into_iter().map(|name| super::Local { name, ..Default::default() }));
         for stmt in &function.body {
             if let Stmt::Let(Pattern::Name(name), Some(value)) = stmt {
-                self.locals.push(super::Local { name, values: vec![value], instance_of: None });
+                self.locals.push(super::Local { name, values: vec![value], ..Default::default() });
             }
         }
     }

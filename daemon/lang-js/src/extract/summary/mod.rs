@@ -2,10 +2,12 @@
 
 mod classes;
 mod elements;
+mod factories;
 mod fold;
 mod loads;
 mod screens;
 mod servers;
+mod settings;
 mod strings;
 mod walk;
 
@@ -45,11 +47,14 @@ struct Summary<'a> {
     this: Option<(DeclId, Option<&'a Class>)>,
     strings: strings::Reading,
     is_on_load: bool,
+    is_in_factory: bool,
 }
 
 #[derive(Default)]
 struct Local<'a> {
     name: &'a str,
+    /// The key that it was taken from, in `{ key: name }`.
+    key: Option<&'a str>,
     /// Everything assigned to it. Empty if that is not known.
     values: Vec<&'a Expr>,
     /// The class of which it is an instance, so that only the methods called on it are used.
@@ -74,6 +79,7 @@ impl<'a> Summary<'a> {
             this: None,
             strings: strings::Reading::Plain,
             is_on_load: false,
+            is_in_factory: false,
         }
     }
 
@@ -131,6 +137,11 @@ impl<'a> Summary<'a> {
 
     fn declare_imports(&mut self) {
         for import in &self.script.imports {
+            if let ImportForm::Binding { local, imported } = &import.form
+                && self.virtual_import(&import.specifier, local, imported, import.line)
+            {
+                continue;
+            }
             let specifier = self.specifier(&import.specifier, import.line);
             match &import.form {
                 ImportForm::Bare => {

@@ -5,6 +5,7 @@ use facts::symbols::has_symbol;
 use facts::{DeclId, EntryKind, MarkKind, Role, Use};
 
 use super::Summary;
+use super::settings::items;
 use super::strings::Reading;
 use crate::extract::syntax::{Call, Element, Expr, Line, NAMESPACE, Prop, Span, Stmt, prop};
 
@@ -47,6 +48,10 @@ const ROUTE_ONLY_KEYS: &[&str] = &[
     "guards",
     "middleware",
 ];
+/// What an app's own router calls the content. These words are common, so they count only beside a path from the root.
+const OWN_CONTENT_KEYS: &[&str] = &["render", "view", "page", "screen", "load", "import", "getComponent", "action"];
+/// How the components are named that make an object keyed by paths a route table.
+const SCREEN_SUFFIXES: &[&str] = &["Page", "View", "Screen", "Route"];
 const ROUTE_CONFIG_PACKAGES: &[&str] = &["@react-router/dev/routes", "@remix-run/route-config"];
 
 pub fn is_route(props: &[Prop]) -> bool {
@@ -55,8 +60,40 @@ pub fn is_route(props: &[Prop]) -> bool {
         props.iter().any(|prop| CONTENT_KEYS.contains(&prop.name()) && !matches!(prop.value, Expr::Bool(_)));
     let is_layout = has("getParentRoute")
         || has("children") && ["element", "Component", "component", "lazy"].into_iter().any(has) && !has("label");
-    has_content
-        && (has("path") || has("matcher") || matches!(prop(props, "index"), Some(Expr::Bool(true))) || is_layout)
+    let is_placed = has("path") || has("matcher") || matches!(prop(props, "index"), Some(Expr::Bool(true)));
+    has_content && (is_placed || is_layout) || is_own_route(props)
+}
+
+fn is_own_route(props: &[Prop]) -> bool {
+    let is_content = |field: &Prop| match (field.name(), &field.value) {
+        // A menu's item has a path and an action too.
+        ("action", value) => loads_a_module(value),
+        (key, _) if !OWN_CONTENT_KEYS.contains(&key) => false,
+        (_, Expr::Function(_) | Expr::Element(_)) => true,
+        (_, Expr::Name(name)) => name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase),
+        (_, value) => loads_a_module(value),
+    };
+    prop(props, "path").and_then(Expr::as_str).is_some_and(|path| path.starts_with('/')) && props.iter().any(is_content)
+}
+
+/// `() => import('./Cart')`, or `lazy()` of it.
+fn loads_a_module(value: &Expr) -> bool {
+    match value {
+        Expr::Function(function) => matches!(&function.body[..], [Stmt::Return(result)] if loads_a_module(result)),
+        Expr::Call(call) => {
+            call.name() == "import" || call.receiver().into_iter().chain(&call.args).any(loads_a_module)
+        }
+        _ => false,
+    }
+}
+
+/// `{ '/cart': CartPage, '/help': () => import('./Help') }`.
+fn is_route_map(props: &[Prop]) -> bool {
+    let is_screen = |value: &Expr| {
+        let name = if let Expr::Element(element) = value { &element.tag } else { value.last_name() };
+        SCREEN_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) || loads_a_module(value)
+    };
+    props.iter().all(|field| field.name().starts_with(['/', '*'])) && props.iter().any(|field| is_screen(&field.value))
 }
 
 impl<'a> Summary<'a> {
@@ -66,17 +103,42 @@ impl<'a> Summary<'a> {
             return vec![HOLE_STR.to_owned()];
         }
         let written = prop(props, "path").into_iter().chain(prop(props, "alias"));
-        let each =
-            written.flat_map(|path| if let Expr::Array(paths) = path { paths.iter().collect() } else { vec![path] });
-        let mut paths: Vec<_> = each.flat_map(|path| self.fold(path)).collect();
+        let mut paths: Vec<_> = written.flat_map(items).flat_map(|path| self.fold(path)).collect();
         if paths.is_empty() {
             return vec![String::new()];
         }
+        // With content of its own it is a route whose path is computed. Without, it only renders another table.
+        let has_own_content =
+            props.iter().any(|field| CONTENT_KEYS.contains(&field.name()) && loads_a_module(&field.value));
         let is_known = |path: &String| !path.contains(HOLE_STR) || has_symbol(path) || letter_count(path) > 0;
-        if !paths.iter().all(is_known) {
+        if !has_own_content && !paths.iter().all(is_known) {
             paths.clear();
         }
         paths
+    }
+
+    /// `{...Module}` gives a route its component and loader, as `import * as Module` has them.
+    fn spreads_a_module(&self, props: &[Prop]) -> bool {
+        let is_module = |value: &Expr| {
+            let value = if let Expr::Spread(inner) = value { inner } else { value };
+            matches!(value, Expr::Name(name) if self.local(name).is_none() && self.import_source(name).is_some())
+        };
+        let mut spreads = props.iter().filter(|field| field.key.is_none()).peekable();
+        let is_placed = prop(props, "path").or(prop(props, "index")).is_some();
+        is_placed && spreads.peek().is_some() && spreads.all(|field| is_module(&field.value))
+    }
+
+    fn route_map(&mut self, props: &'a [Prop]) {
+        for field in props {
+            let entry = self.add_entry(
+                EntryKind::Screen,
+                vec![field.name().to_owned()],
+                self.current,
+                field.line,
+                Span::default(),
+            );
+            self.inside(entry, |this| this.expr(&field.value));
+        }
     }
 
     /// Whether the object is an entry of a route table; if so it has been walked.
@@ -84,22 +146,23 @@ impl<'a> Summary<'a> {
         if let (Some(source), Some(destination)) = (prop(props, "source"), prop(props, "destination"))
             && source.as_str().is_some_and(|source| source.starts_with('/'))
         {
-            let entry =
-                self.add_entry(EntryKind::Forward, self.fold(source), self.current, props[0].line, Span::default());
-            let mut targets = self.fold_url(destination);
-            // A last `:rest*` may be empty.
-            targets.extend(
-                targets
-                    .clone()
-                    .iter()
-                    .filter(|target| target.ends_with('*'))
-                    .filter_map(|target| Some(target.rsplit_once("/:")?.0.to_owned())),
-            );
-            self.inside(entry, |this| this.mark_values(MarkKind::Redirect, targets, props[0].line));
+            self.forward(self.fold(source), self.fold_url(destination), props[0].line);
             props.iter().for_each(|prop| self.reading(Reading::Skipped, |this| this.expr(&prop.value)));
             return true;
         }
-        let paths = if is_route(props) { self.route_paths(props) } else { Vec::new() };
+        if self.handler_object(props) {
+            return true;
+        }
+        if is_route_map(props) {
+            self.route_map(props);
+            return true;
+        }
+        let is_spread = self.spreads_a_module(props) && self.facts.imports(|source| source.contains("router"));
+        let is_own = is_own_route(props);
+        let is_content = |key: &str| {
+            CONTENT_KEYS.contains(&key) || is_own && OWN_CONTENT_KEYS.contains(&key) || is_spread && key.is_empty()
+        };
+        let paths = if is_route(props) || is_spread { self.route_paths(props) } else { Vec::new() };
         if paths.is_empty() {
             return false;
         }
@@ -112,23 +175,26 @@ impl<'a> Summary<'a> {
         let first_mark = self.mark_count();
         let id = self.add_entry(EntryKind::Screen, paths, self.current, props[0].line, Span::default());
         if let Role::Entry(entry) = &mut self.decl(id).role {
-            entry.only_groups =
-                props.iter().all(|field| field.name() == "children" || !CONTENT_KEYS.contains(&field.name()));
+            entry.only_groups = props.iter().all(|field| field.name() == "children" || !is_content(field.name()));
         }
         for field in props {
             match (field.name(), &field.value) {
                 ("getParentRoute", Expr::Function(getter)) => self.name_parent(id, &getter.body),
                 ("path" | "alias", path) => self.reading(Reading::Skipped, |this| this.expr(path)),
-                ("name", Expr::Str(name, _)) => {
+                ("name", name) => {
+                    let link_name = match &self.fold(name)[..] {
+                        [only] => only.clone(),
+                        _ => HOLE_STR.to_owned(),
+                    };
                     if let Role::Entry(entry) = &mut self.decl(id).role {
-                        entry.link_name = Some(name.clone());
+                        entry.link_name = Some(link_name.into());
                     }
                     self.property(field);
                 }
                 ("redirect" | "redirectTo", target) => {
                     self.inside(id, |this| this.mark_as(MarkKind::Redirect, target, field.line))
                 }
-                (key, value) if CONTENT_KEYS.contains(&key) || ROUTE_ONLY_KEYS.contains(&key) => {
+                (key, value) if is_content(key) || ROUTE_ONLY_KEYS.contains(&key) => {
                     self.inside(id, |this| this.expr(value))
                 }
                 _ => self.property(field),
@@ -149,7 +215,11 @@ impl<'a> Summary<'a> {
         let is_entry =
             element.tag.ends_with("Route") && (prop(&element.attributes, "path").is_some() || &*element.tag == "Route");
         let has_spread = element.attributes.iter().any(|attribute| attribute.key.is_none());
-        let paths = if is_entry && !has_spread { self.route_paths(&element.attributes) } else { Vec::new() };
+        let paths = if is_entry && (!has_spread || self.spreads_a_module(&element.attributes)) {
+            self.route_paths(&element.attributes)
+        } else {
+            Vec::new()
+        };
         if paths.is_empty() {
             return false;
         }
@@ -181,7 +251,7 @@ impl<'a> Summary<'a> {
         let paths = path.map_or(vec![String::new()], |path| {
             self.fold(path).iter().map(|path| path.trim_start_matches('/').to_owned()).collect()
         });
-        let entry = self.add_entry(EntryKind::Screen, paths, self.current, call.line, Span::default());
+        let entry = self.add_entry(EntryKind::ServedScreen, paths, self.current, call.line, Span::default());
         if let Role::Entry(entry) = &mut self.decl(entry).role {
             entry.only_groups = file.is_none();
         }

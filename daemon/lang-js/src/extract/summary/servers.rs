@@ -1,17 +1,25 @@
 //! Express-style handlers and mounts, and tRPC procedures. Each is cut out of the code that registers it.
 
+use base::pattern::product;
 use facts::symbols::starts_with_symbol;
 use facts::{Binding, CallRole, DeclId, EntryKind, Method};
 
 use super::Summary;
+use super::settings::items;
 use super::strings::Reading;
-use crate::extract::syntax::{Call, Expr, Prop, prop};
+use crate::extract::syntax::{Call, Expr, Pattern, Prop, Span, Stmt, prop};
 use crate::frameworks::plays;
 
 impl<'a> Summary<'a> {
     /// Whether the call registers a handler or a mount; if so it has been walked.
     pub fn server_call(&mut self, call: &'a Call) -> bool {
-        let Some(receiver) = call.receiver() else { return false };
+        // A router's prefix is part of its handlers' paths, and no request.
+        if let (true, [options @ Expr::Object(_)]) = (plays(CallRole::MakesServer, call.name()), &call.args[..]) {
+            self.expr(&call.callee);
+            self.reading(Reading::Compared, |this| this.expr(options));
+            return true;
+        }
+        let Some(receiver) = call.receiver() else { return self.wrapped_handler(call) };
         // The handlers that follow `route(path)` have taken the path.
         if call.name() == "route" && matches!(call.args[..], [Expr::Str(..)]) && self.is_server(receiver) {
             return true;
@@ -25,21 +33,11 @@ impl<'a> Summary<'a> {
             },
         };
         let Some((kind, path, handlers)) = path_and_handlers(call, kind) else { return false };
-        if !self.is_server(receiver) {
+        if !self.is_server(receiver) && !handlers.last().is_some_and(takes_a_request) {
             return false;
         }
-        let paths: Vec<_> = if let Expr::Array(paths) = path {
-            paths.iter().flat_map(|path| self.fold(path)).collect()
-        } else {
-            self.fold(path)
-        };
-        let is_path = |value: &String| {
-            value.starts_with(['/', '*'])
-                || starts_with_symbol(value) && (kind != EntryKind::Mount || value.contains('/'))
-        };
-        if !paths.iter().all(is_path) {
-            return false;
-        }
+        let Some(paths) = self.handled_paths(kind, path) else { return false };
+        let paths = product(&self.prefixes(receiver), &paths);
         let router = match self.top.get(receiver.root().last_name()) {
             Some(&Binding::Local(router)) if self.local(receiver.root().last_name()).is_none() => router,
             _ => self.current,
@@ -56,21 +54,102 @@ impl<'a> Summary<'a> {
         true
     }
 
+    fn handled_paths(&self, kind: EntryKind, path: &Expr) -> Option<Vec<String>> {
+        let paths: Vec<_> = items(path).iter().flat_map(|path| self.fold(path)).collect();
+        let is_path = |value: &String| {
+            value.starts_with(['/', '*']) || value.starts_with("{/")
+                || starts_with_symbol(value) && (kind != EntryKind::Mount || value.contains('/'))
+                // Below a prefix that is computed.
+                || value.starts_with("\0/")
+        };
+        paths.iter().all(is_path).then_some(paths)
+    }
+
+    /// `get(path, handler)`, where `get` wraps a router that is in scope.
+    fn wrapped_handler(&mut self, call: &'a Call) -> bool {
+        let (Some(method), [path, _, ..]) = (Method::named(call.name()), &call.args[..]) else { return false };
+        let is_wrapper =
+            self.local(call.name()).is_some() && self.locals.iter().any(|local| is_named_as_a_server(local.name));
+        let kind = EntryKind::Handler(method);
+        let Some(paths) = self.handled_paths(kind, path).filter(|_| is_wrapper) else { return false };
+        let entry = self.add_entry(kind, paths, self.current, call.line, call.span);
+        self.carve(self.current, call.span);
+        self.inside(entry, |this| {
+            this.reading(Reading::Skipped, |this| this.expr(path));
+            this.exprs(&call.args[1..]);
+        });
+        true
+    }
+
+    /// Whether the object is `{ method, path, handler }` in a list of routes; if so it has been walked.
+    pub fn handler_object(&mut self, props: &'a [Prop]) -> bool {
+        let (Some(method), Some(_)) = (prop(props, "method"), prop(props, "handler")) else { return false };
+        let kind = EntryKind::Handler(method.as_str().and_then(Method::named).unwrap_or(Method::Any));
+        let path = prop(props, "path").or(prop(props, "url"));
+        let Some(paths) = path.and_then(|path| self.handled_paths(kind, path)) else { return false };
+        // `server.route({ … })` has made its entry already.
+        if self.facts.decls[self.current].entry().is_some_and(|entry| matches!(entry.kind, EntryKind::Handler(_))) {
+            return false;
+        }
+        let entry = self.add_entry(kind, paths, self.current, props[0].line, Span::default());
+        self.inside(entry, |this| {
+            for field in props {
+                let reading = if matches!(field.name(), "path" | "url") { Reading::Skipped } else { Reading::Plain };
+                this.reading(reading, |this| this.expr(&field.value));
+            }
+        });
+        true
+    }
+
+    /// What a router puts before its paths: `new Router({ prefix })`, `.basePath(path)` or `router.prefix(path)`.
+    fn prefixes(&self, receiver: &Expr) -> Vec<String> {
+        let name = base_of(receiver).last_name();
+        let statements = self.script.items.iter().filter_map(|item| match &item.stmt {
+            Stmt::Expr(statement) if !name.is_empty() && base_of(statement).last_name() == name => Some(statement),
+            _ => None,
+        });
+        let settings = statements.flat_map(chain).filter(|call| call.name() == "prefix");
+        let mut prefixes = vec![String::new()];
+        for call in chain(receiver).chain(self.value_of(name).into_iter().flat_map(chain)).chain(settings) {
+            let prefix = match (call.name(), &call.args[..]) {
+                ("prefix" | "basePath", [prefix]) => Some(prefix),
+                (name, [Expr::Object(options)]) if plays(CallRole::MakesServer, name) => prop(options, "prefix"),
+                _ => None,
+            };
+            if let Some(prefix) = prefix {
+                prefixes = product(&self.fold(prefix), &["/".to_owned()]);
+            }
+        }
+        prefixes
+    }
+
+    /// Whether the code being walked is a handler, or has a router at hand.
+    pub fn is_near_a_server(&self) -> bool {
+        let is_at_hand = |name: &str| match self.value_of(name) {
+            Some(value) => chain(value).any(|call| plays(CallRole::MakesServer, call.name())),
+            None => self.local(name).is_some(),
+        };
+        let entry = self.facts.decls[self.current].entry();
+        entry.is_some_and(|entry| !entry.is_screen())
+            || self.facts.traits.is_entry_point
+            || ["app", "router"].into_iter().any(is_at_hand)
+    }
+
+    fn value_of(&self, name: &str) -> Option<&'a Expr> {
+        self.local(name).map_or(self.top_values.get(name).copied(), |local| local.values.first().copied())
+    }
+
     /// A client's `api.post('/x', body)` looks just like a handler, so the receiver decides.
     fn is_server(&self, receiver: &Expr) -> bool {
         let is_factory = |value: &Expr| match value {
             Expr::Call(_) => chain(value).any(|call| plays(CallRole::MakesServer, call.name())),
             _ => false,
         };
-        let mut base = receiver;
-        while let Some(inner) = base.as_call().and_then(Call::receiver) {
-            base = inner;
-        }
-        let name = base.last_name();
-        let value = self.local(name).map_or(self.top_values.get(name).copied(), |local| local.values.first().copied());
+        let name = base_of(receiver).last_name();
         let is_from_package = self.import_source(name).is_some_and(|source| !source.starts_with('.'));
-        let is_named_so = plays(CallRole::NamesServer, name) || name.ends_with("Router");
-        is_factory(receiver) || value.is_some_and(is_factory) || is_named_so && !is_from_package
+        is_factory(receiver)
+            || self.value_of(name).is_some_and(is_factory)
+            || is_named_as_a_server(name) && !is_from_package
     }
 
     /// Whether the call builds a tRPC router; if so it has been walked.
@@ -104,6 +183,26 @@ impl<'a> Summary<'a> {
             }
         }
     }
+}
+
+fn is_named_as_a_server(name: &str) -> bool {
+    plays(CallRole::NamesServer, name) || name.ends_with("Router")
+}
+
+/// Whether a function's parameters are a handler's, whatever the server is called.
+fn takes_a_request(handler: &Expr) -> bool {
+    let Expr::Function(function) = handler else { return false };
+    let is_named = |at: usize, names: &[&str]| matches!(function.params.get(at).map(|param| &param.pattern), Some(Pattern::Name(name)) if names.contains(&name.trim_start_matches('_')));
+    // A mock's resolver takes `(req, res, ctx)`.
+    is_named(0, &["req", "request"]) && is_named(1, &["res", "response", "reply"]) && !is_named(2, &["ctx"])
+}
+
+/// `a` for `a.b().c()`.
+fn base_of(mut expr: &Expr) -> &Expr {
+    while let Some(inner) = expr.as_call().and_then(Call::receiver) {
+        expr = inner;
+    }
+    expr
 }
 
 /// The calls of `a().b().c()`, last first.

@@ -1,7 +1,8 @@
 //! Marks strings by what the code does with them: navigates, requests, names a test id, or only holds them.
 
-use base::pattern::{fits_around, letter_count, squeeze};
+use base::pattern::{HOLE_STR, fits_around, letter_count, squeeze};
 use facts::symbols::{ROUTE_NAME, has_symbol, starts_with_symbol, without_symbols};
+use facts::url::is_computed;
 use facts::{MarkKind, Method};
 
 use super::Summary;
@@ -46,6 +47,15 @@ const FETCHERS: &[&str] = &[
     "sendBeacon",
     "load",
 ];
+/// Functions and clients whose first argument is surely a URL, even if nothing is known of it.
+const SURE_FETCHERS: &[&str] = &["fetch", "$fetch", "ofetch", "useFetch", "useLazyFetch", "EventSource"];
+const SURE_CLIENTS: &[&str] = &["axios", "ky", "http", "httpclient", "$http", "api", "apiclient"];
+/// Methods that only compare a path with another.
+const COMPARISONS: &[&str] = &["startsWith", "endsWith", "includes", "indexOf", "some", "has"];
+/// Calls that declare a route's path or a router's prefix.
+const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
+/// All that an object has which names a route.
+const LOCATION_KEYS: &[&str] = &["name", "params", "query", "hash", "replace"];
 const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
 const FOLDER_READERS: &[&str] =
     &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
@@ -73,6 +83,8 @@ pub enum Reading {
     /// They are already marked, with more meaning.
     Skipped,
     Classes,
+    /// They are compared with something, so a path among them is not requested.
+    Compared,
 }
 
 /// Whether an attribute or a property names a test id, by the usual conventions.
@@ -108,16 +120,76 @@ impl<'a> Summary<'a> {
         match self.strings {
             Reading::Skipped => {}
             Reading::Classes => self.mark_values(MarkKind::Classes, self.fold_plain(expr), line),
-            Reading::Plain => {
-                for value in self.fold(expr).into_iter().filter(|value| value.len() <= MAX_STRING_BYTES) {
+            Reading::Plain | Reading::Compared => {
+                for value in self.fold(expr) {
                     let plain = without_symbols(&value);
-                    match value.contains('/') && !plain.contains([' ', '\n', '<']) {
-                        true => self.mark_values(MarkKind::Path, vec![value], line),
-                        false => self.mark_values(MarkKind::String, vec![squeeze(&plain)], line),
+                    let is_path = value.contains('/') && !plain.contains([' ', '\n', '<']);
+                    if plain.len() > MAX_STRING_BYTES {
+                        self.long_string(&plain, is_path, line);
+                    } else if is_path && self.strings == Reading::Plain {
+                        self.mark_values(MarkKind::Path, vec![value], line);
+                    } else {
+                        self.mark_values(MarkKind::String, vec![squeeze(&plain)], line);
                     }
                 }
             }
         }
+    }
+
+    /// Of a long URL the path is kept, and of a long sentence its start.
+    fn long_string(&mut self, text: &str, is_path: bool, line: Line) {
+        let start = &text[..text.floor_char_boundary(MAX_STRING_BYTES)];
+        match start.split_once('?') {
+            Some((path, _)) if is_path => self.mark_values(MarkKind::Path, vec![path.to_owned()], line),
+            _ if start.starts_with(char::is_uppercase) && start.contains(' ') => {
+                self.mark_values(MarkKind::String, vec![squeeze(start) + HOLE_STR], line)
+            }
+            _ => {}
+        }
+    }
+
+    /// The links in the text of a mail or a page, which start at an origin that is computed.
+    pub fn links_in_text(&mut self, parts: &[Expr], line: Line) {
+        let has_words = parts.iter().filter_map(Expr::as_str).any(|text| text.contains([' ', '\n']));
+        for (at, part) in parts.iter().enumerate().skip(1).filter(|_| has_words) {
+            if part.as_str().is_some_and(|text| text.starts_with('/')) && parts[at - 1].as_str().is_none() {
+                let rest: String = parts[at..].iter().map(|part| part.as_str().unwrap_or(HOLE_STR)).collect();
+                let path = rest.split([' ', '\n', '"', '\'', '<', '>', ')']).next().unwrap_or(&rest);
+                self.mark_values(MarkKind::Path, vec![format!("{HOLE_STR}{path}")], line);
+            }
+        }
+    }
+
+    /// Walks what may be compared with something else.
+    pub fn compared(&mut self, expr: &'a Expr) {
+        match expr {
+            Expr::Str(..) if self.strings == Reading::Plain => self.reading(Reading::Compared, |this| this.expr(expr)),
+            Expr::Array(items) => items.iter().for_each(|item| self.compared(item)),
+            _ => self.expr(expr),
+        }
+    }
+
+    fn makes_routes(&self, call: &Call) -> bool {
+        call.name() != "path" || self.facts.imports(|source| source == "static-path")
+    }
+
+    /// Whether the call only compares or declares paths; if so it has been walked.
+    pub fn comparison(&mut self, call: &'a Call) -> bool {
+        match call.receiver() {
+            _ if PATH_MAKERS.contains(&call.name())
+                && matches!(call.args[..], [Expr::Str(..)])
+                && self.makes_routes(call) =>
+            {
+                self.expr(&call.callee)
+            }
+            _ if !COMPARISONS.contains(&call.name()) => return false,
+            Some(list @ Expr::Array(_)) => self.compared(list),
+            Some(_) => self.expr(&call.callee),
+            None => return false,
+        }
+        let reading = if self.strings == Reading::Classes { Reading::Classes } else { Reading::Plain };
+        self.reading(reading, |this| call.args.iter().for_each(|arg| this.compared(arg)));
+        true
     }
 
     /// Marks those values that say anything.
@@ -136,8 +208,14 @@ impl<'a> Summary<'a> {
 
     /// Marks an expression's values, and walks it for the names that it uses.
     pub fn mark_as(&mut self, kind: MarkKind, value: &'a Expr, line: Line) {
-        let is_url = kind.is_url();
-        self.mark_values(kind, if is_url { self.fold_url(value) } else { self.fold(value) }, line);
+        let values = if kind.is_url() { self.fold_url(value) } else { self.fold(value) };
+        // A number is a step through history.
+        let may_be_text = !matches!(value, Expr::Other(_) | Expr::Undefined | Expr::Bool(_) | Expr::Object(_));
+        let is_unknown = |value: &String| is_computed(value) && letter_count(value) == 0;
+        if kind.leads_away() && may_be_text && values.iter().any(is_unknown) {
+            self.add_mark(kind, HOLE_STR, line);
+        }
+        self.mark_values(kind, values, line);
         self.reading(Reading::Skipped, |this| this.expr(value));
     }
 
@@ -158,17 +236,32 @@ impl<'a> Summary<'a> {
             .to_ascii_lowercase();
         let receiver_is = |names: &[&str]| names.iter().any(|name| receiver.contains(name));
         let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
-        let navigation = if redirects { MarkKind::Redirect } else { self.navigation() };
+        let navigation = match name {
+            "rewrite" => MarkKind::Rewrite,
+            _ if redirects => MarkKind::Redirect,
+            _ => self.navigation(),
+        };
         let navigates = redirects
             || NAVIGATIONS.contains(&name)
             || name == "open" && receiver == "window"
             || matches!(name, "push" | "replace" | "assign") && (receiver.is_empty() || receiver_is(HISTORY_NAMES));
         let method = Method::named(name).or(FETCHERS.contains(&name).then_some(Method::Any));
         let is_fetch = name.contains("fetch") || name.contains("Fetch");
+        let is_surely_a_request = match receiver.as_str() {
+            "" | "window" | "globalthis" => SURE_FETCHERS.contains(&name),
+            client => Method::named(name).is_some() && SURE_CLIENTS.contains(&client),
+        };
+        if is_surely_a_request
+            && call.args.first().is_some_and(|url| self.fold_url(url).iter().any(|url| is_computed(url)))
+        {
+            self.add_mark(MarkKind::Request(method.unwrap_or(Method::Any)), HOLE_STR, call.line);
+        }
         for (index, arg) in call.args.iter().enumerate() {
             let has_slash = || self.fold_url(arg).iter().any(|value| value.contains('/'));
             let is_leading = index == 0 && !matches!(arg, Expr::Function(_));
             match method {
+                // Express's `next(error)` leads nowhere.
+                _ if name == "next" && matches!(arg, Expr::Name(_) | Expr::Call(_)) && !has_slash() => self.expr(arg),
                 _ if navigates && (is_leading || arg.as_object().is_none() && has_slash()) => {
                     self.mark_as(navigation, arg, call.line)
                 }
@@ -194,7 +287,7 @@ impl<'a> Summary<'a> {
         } else if matches!(name, "join" | "resolve")
             && (receiver == "path" || receiver.is_empty() && call.args.len() > 1)
         {
-            self.mark_values(MarkKind::Folder, self.joined(&call.args, 0), call.line);
+            self.mark_values(MarkKind::Folder, self.joined(&call.args), call.line);
         }
     }
 
@@ -212,6 +305,7 @@ impl<'a> Summary<'a> {
 
     pub fn property(&mut self, prop: &'a Prop) {
         let (key, value, line) = (prop.name(), &prop.value, prop.line);
+        self.route_setting(prop);
         match (key, value) {
             (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => {
                 self.within(key, |this| this.expr(value))
@@ -252,6 +346,13 @@ impl<'a> Summary<'a> {
 
     /// `{ label: 'Users', href: '/users' }` is a link with a label, wherever it is rendered.
     pub fn object_links(&mut self, props: &[Prop], first_mark: usize) {
+        if self.strings == Reading::Plain
+            && props.iter().all(|prop| LOCATION_KEYS.contains(&prop.name()))
+            && let Some(name @ (Expr::Str(_, line) | Expr::Concat(_, line))) = prop(props, "name")
+        {
+            let names = self.fold(name).into_iter().filter(|name| !name.contains(' '));
+            self.mark_values(MarkKind::RouteName, names.map(|name| format!("{ROUTE_NAME}{name}")).collect(), *line);
+        }
         let first_link = self.mark_count();
         for prop in
             props.iter().filter(|prop| matches!(prop.name(), "href" | "to" | "routerLink" | "url" | "link" | "path"))

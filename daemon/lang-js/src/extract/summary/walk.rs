@@ -16,10 +16,10 @@ impl<'a> Summary<'a> {
         self.locals.truncate(outer);
     }
 
-    fn bind(&mut self, pattern: &'a Pattern) {
+    pub fn bind(&mut self, pattern: &'a Pattern) {
         let mut names = Vec::new();
         pattern.names(&mut names);
-        self.locals.extend(names.into_iter().map(|name| Local { name, ..Local::default() }));
+        self.locals.extend(names.into_iter().map(|name| Local { name, key: pattern.key_of(name), ..Local::default() }));
     }
 
     pub fn local(&self, name: &str) -> Option<&Local<'a>> {
@@ -33,7 +33,7 @@ impl<'a> Summary<'a> {
                 match stmt {
                     Stmt::Let(Pattern::Name(name), Some(value)) => {
                         let instance_of = this.instantiated(value);
-                        this.locals.push(Local { name, values: vec![value], instance_of });
+                        this.locals.push(Local { name, key: None, values: vec![value], instance_of });
                     }
                     Stmt::Let(pattern, _) => this.bind(pattern),
                     _ => {}
@@ -45,6 +45,8 @@ impl<'a> Summary<'a> {
 
     pub fn stmt(&mut self, stmt: &'a Stmt) {
         match stmt {
+            // A string by itself is the label of a `case`.
+            Stmt::Expr(label @ Expr::Str(..)) => self.compared(label),
             Stmt::Expr(expr) | Stmt::Return(expr) => self.expr(expr),
             Stmt::Let(Pattern::Name(_), Some(value)) => self.instance_or_expr(value),
             Stmt::Let(pattern, value) => {
@@ -100,17 +102,22 @@ impl<'a> Summary<'a> {
             Expr::Str(_, line) => self.string(expr, *line),
             Expr::Concat(parts, line) => {
                 self.string(expr, *line);
+                self.links_in_text(parts, *line);
                 self.exprs_beside_text(parts);
             }
             Expr::Name(_) | Expr::This | Expr::Member(..) => match (expr.dotted(), expr) {
                 (Some(path), _) => self.use_path(&path),
-                (None, Expr::Member(object, _)) => self.expr(object),
+                (None, Expr::Member(object, member)) => {
+                    self.use_instances(&[member]);
+                    self.expr(object)
+                }
                 _ => {}
             },
             Expr::Index(object, index) => {
                 self.expr(object);
                 self.expr(index);
             }
+            Expr::Other(operands) if operands.len() == 2 => operands.iter().for_each(|operand| self.compared(operand)),
             Expr::Other(parts) | Expr::Array(parts) => self.exprs(parts),
             Expr::Choice(parts) => self.exprs(&**parts),
             Expr::Fallback(parts) => self.exprs(&**parts),
@@ -118,6 +125,7 @@ impl<'a> Summary<'a> {
             Expr::Assign(sides) => self.assign(&sides[0], &sides[1]),
             Expr::Call(call) => self.call(call),
             Expr::Object(props) => self.object(props),
+            Expr::Function(function) if self.factory(function) => {}
             Expr::Function(function) => self.function(function, false),
             Expr::Class(class) => self.class(class),
             Expr::Element(element) => self.element(element),
@@ -131,6 +139,7 @@ impl<'a> Summary<'a> {
 
     pub fn use_path(&mut self, path: &[&str]) {
         self.mark_chain(path);
+        self.use_instances(path);
         let with_members = |root: &str, members: &[&str]| {
             Use::Name(members.iter().take(2).fold(root.to_owned(), |dotted, member| dotted + "." + member).into())
         };
@@ -194,7 +203,6 @@ impl<'a> Summary<'a> {
             (["createFileRoute" | "createLazyFileRoute" | "createAPIFileRoute"], Some(Expr::Str(route, line))) => {
                 return self.add_mark(MarkKind::FileRoute, route, *line);
             }
-            (["createWebHistory"], Some(Expr::Str(base, line))) => self.add_mark(MarkKind::BasePath, base, *line),
             // Paraglide and its kin make each message a function.
             (["m" | "messages" | "LL", key @ ..], _) if !key.is_empty() => {
                 self.add_mark(MarkKind::String, &key.join("."), call.line)
@@ -203,7 +211,9 @@ impl<'a> Summary<'a> {
             (["ReactDOM", "render"] | ["NestFactory", "create"], _) => self.facts.traits.is_entry_point = true,
             _ => self.facts.traits.is_entry_point |= plays(CallRole::StartsApp, call.name()),
         }
-        if self.route_call(call)
+        self.route_macro(call);
+        if self.comparison(call)
+            || self.route_call(call)
             || self.server_call(call)
             || self.procedure_call(call)
             || self.global_registration(call)

@@ -1,18 +1,20 @@
 //! Puts the routes together from the frameworks' route files and the entries of route tables.
 
 use base::ids::Id;
+use facts::symbols::without_symbols;
 use facts::url::{Segment, segments};
-use facts::{Binding, Entry, EntryKind, FileId, FileRole, FileRoute, MarkKind, Name, Node, Project, spell};
+use facts::{
+    Binding, DEFAULT, Entry, EntryKind, FileId, FileRole, FileRoute, MODULE, MarkKind, Method, Name, Node, Project,
+    spell,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::served::ServedRoutes;
 use super::{Nesting, Origin, Route, RouteId, RouteKind};
 use crate::graph::Graph;
 
-/// An entry that is mounted in more ways than this keeps the first ones.
+/// An entry that is mounted in more ways than this is taken to lie below an unknown path.
 const MAX_MOUNTINGS: usize = 32;
-/// How many declarations lie between a procedure and its OpenAPI metadata, at most.
-const METADATA_DEPTH: usize = 3;
 
 /// A route whose kind and relatives may still change. Others refer to it by its place in [`Composer::drafts`].
 struct Draft {
@@ -24,6 +26,7 @@ struct Draft {
     parents: Vec<usize>,
     /// Beside its entry's.
     names: Vec<Name>,
+    is_not_found_page: bool,
 }
 
 /// An entry lies only below its own kind.
@@ -56,6 +59,7 @@ pub fn routes(project: &Project, graph: &Graph, served: &ServedRoutes) -> Vec<(R
     }
     files.iter().for_each(|&file| composer.add_rest_paths(file));
     composer.adopt_by_prefix();
+    composer.add_rendered_pages(served);
     composer.finish()
 }
 
@@ -66,7 +70,16 @@ impl Composer<'_> {
             None => self.by_file.entry(file).or_default(),
         };
         siblings.push(self.drafts.len());
-        self.drafts.push(Draft { kind, segments, file, entry, order: siblings.len(), parents, names: Vec::new() });
+        self.drafts.push(Draft {
+            kind,
+            segments,
+            file,
+            entry,
+            order: siblings.len(),
+            parents,
+            names: Vec::new(),
+            is_not_found_page: false,
+        });
     }
 
     fn at(&self, node: Node) -> &[usize] {
@@ -75,10 +88,12 @@ impl Composer<'_> {
 
     /// One package's.
     fn add_file_routes(&mut self, file_routes: &[FileRoute]) {
-        let placed = (self.drafts.len()..).zip(file_routes);
+        let first = self.drafts.len();
+        let placed = (first..).zip(file_routes);
         let mut wrappers: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-        for (place, route) in
-            placed.clone().filter(|(_, route)| matches!(route.role, FileRole::Layout | FileRole::Parent))
+        for (place, route) in placed
+            .clone()
+            .filter(|(_, route)| matches!(route.role, FileRole::Layout | FileRole::Parent | FileRole::Middleware))
         {
             wrappers.entry(&route.nest).or_default().push(place);
         }
@@ -86,11 +101,15 @@ impl Composer<'_> {
             let nests = route.nest.match_indices('/').filter_map(|(at, _)| wrappers.get(&route.nest[..=at]));
             let around = nests.flatten().copied().filter(|&parent| parent != place);
             let (kind, parents) = match route.role {
-                FileRole::Screen | FileRole::Parent => (RouteKind::Screen, around.collect()),
-                FileRole::Layout => (RouteKind::Layout, Vec::new()),
-                FileRole::Endpoint(method) => (RouteKind::Endpoint(method), Vec::new()),
+                FileRole::Screen | FileRole::Parent | FileRole::NotFound => (RouteKind::Screen, around.collect()),
+                FileRole::Layout | FileRole::Middleware => (RouteKind::Layout, Vec::new()),
+                FileRole::Endpoint(method) => {
+                    let is_middleware = |parent: &usize| file_routes[parent - first].role == FileRole::Middleware;
+                    (RouteKind::Endpoint(method), around.filter(is_middleware).collect())
+                }
             };
             self.add(kind, segments(&route.path), route.file, None, parents);
+            self.drafts[place].is_not_found_page = route.role == FileRole::NotFound;
         }
     }
 
@@ -118,7 +137,7 @@ impl Composer<'_> {
         let kind = match entry.kind {
             // It may be a menu's, and must not win a URL from the real route.
             _ if entry.only_groups && heading.is_empty_entry => RouteKind::Layout,
-            EntryKind::Screen | EntryKind::RenderedScreen => RouteKind::Screen,
+            EntryKind::Screen | EntryKind::RenderedScreen | EntryKind::ServedScreen => RouteKind::Screen,
             EntryKind::Forward => RouteKind::Forward,
             EntryKind::Handler(method) => RouteKind::Endpoint(method),
             EntryKind::Mount => RouteKind::Mount,
@@ -126,14 +145,17 @@ impl Composer<'_> {
         };
         let holders = self.holders(node, entry);
         let is_written_inside = holders == [Node { file: node.file, decl: entry.owner }];
-        let parents: Vec<_> =
-            holders.into_iter().flat_map(|holder| self.routes_of(holder)).take(MAX_MOUNTINGS).collect();
+        let parents: Vec<_> = holders.into_iter().flat_map(|holder| self.routes_of(holder)).collect();
         for path in entry.paths.iter().flat_map(|path| spell(project, node.file, path)) {
             let own = segments(&path);
             // A screen's leading slash means the root, except among the descendants of a route that ends in `*`.
             let is_absolute = entry.is_screen() && path.starts_with('/');
             if parents.is_empty() || is_absolute {
                 self.add(kind, own.clone(), node.file, Some(node), parents.clone());
+            }
+            if parents.len() > MAX_MOUNTINGS {
+                self.add(kind, [vec![Segment::Unknown], own].concat(), node.file, Some(node), parents.clone());
+                continue;
             }
             for &parent in &parents {
                 let mut prefix = self.drafts[parent].segments.clone();
@@ -152,7 +174,15 @@ impl Composer<'_> {
         let family = match entry.kind {
             EntryKind::Forward => return Vec::new(),
             _ if self.project.heading(owner).entry().is_some() => return vec![owner],
-            EntryKind::Screen | EntryKind::RenderedScreen => Family::Screens,
+            // A page that registers itself when it is loaded lies below no importer.
+            EntryKind::Screen
+                if entry.owner == MODULE
+                    && entry.parent_name.is_none()
+                    && entry.paths.iter().all(|path| path.starts_with('/')) =>
+            {
+                return Vec::new();
+            }
+            EntryKind::Screen | EntryKind::RenderedScreen | EntryKind::ServedScreen => Family::Screens,
             EntryKind::Handler(_) | EntryKind::Mount => Family::Handlers,
             EntryKind::Procedure => Family::Procedures,
         };
@@ -221,7 +251,8 @@ impl Composer<'_> {
         for (decl, kind, path) in &project.profile(file).marks {
             let MarkKind::Serves(method) = *kind else { continue };
             let mut level = vec![Node { file, decl: *decl }];
-            for _ in 0..=METADATA_DEPTH {
+            let mut seen = FxHashSet::default();
+            while !level.is_empty() {
                 let (entries, others): (Vec<_>, Vec<_>) =
                     level.into_iter().partition(|&node| project.heading(node).entry().is_some());
                 for entry in entries {
@@ -239,26 +270,81 @@ impl Composer<'_> {
                         );
                     }
                 }
-                level = others.into_iter().flat_map(|node| self.graph.edges.users(project, node)).collect();
+                let users = others.into_iter().flat_map(|node| self.graph.edges.users(project, node));
+                level = users.filter(|&user| seen.insert(user)).collect();
             }
         }
     }
 
-    /// Middleware on a path runs for every endpoint below that path.
+    /// Middleware on a path runs for every endpoint below that path. So may a handler of a wildcard that comes earlier.
     fn adopt_by_prefix(&mut self) {
         let with_router: FxHashSet<_> = self.drafts.iter().flat_map(|draft| &draft.parents).copied().collect();
-        let is_middleware =
-            |place: &usize| self.drafts[*place].kind == RouteKind::Mount && !with_router.contains(place);
-        for mount in (0..self.drafts.len()).filter(is_middleware).collect::<Vec<_>>() {
-            let prefix: Vec<_> =
-                self.drafts[mount].segments.iter().take_while(|segment| **segment != Segment::Rest).cloned().collect();
+        for place in (0..self.drafts.len()).filter(|place| !with_router.contains(place)) {
+            let Draft { kind, entry, ref segments, .. } = self.drafts[place];
+            let (method, handler) = match (kind, entry) {
+                (RouteKind::Mount, _) => (Method::Any, None),
+                (RouteKind::Endpoint(method), Some(_)) if segments.last() == Some(&Segment::Rest) => (method, entry),
+                _ => continue,
+            };
+            let prefix: Vec<_> = segments.iter().take_while(|segment| **segment != Segment::Rest).cloned().collect();
             let agree =
                 |(a, b): (&Segment, &Segment)| a == b || !matches!((a, b), (Segment::Literal(_), Segment::Literal(_)));
-            let is_below =
-                |segments: &[Segment]| segments.len() >= prefix.len() && prefix.iter().zip(segments).all(agree);
-            let endpoints = self.drafts.iter_mut().filter(|draft| matches!(draft.kind, RouteKind::Endpoint(_)));
-            endpoints.filter(|draft| is_below(&draft.segments)).for_each(|draft| draft.parents.push(mount));
+            let is_named = prefix.iter().any(|segment| matches!(segment, Segment::Literal(_)));
+            // Between files the order is not known, but a bare `*` is mostly the last resort.
+            let may_come_later = |other: Option<Node>| match (handler, other) {
+                (None, _) => true,
+                (Some(handler), Some(other)) if handler.file == other.file => handler.decl < other.decl,
+                (Some(_), other) => other.is_some() && (is_named || self.precedes_a_mount(handler)),
+            };
+            let is_below = |draft: &Draft| {
+                matches!(draft.kind, RouteKind::Endpoint(own) if own.allows(method))
+                    && draft.segments.len() >= prefix.len()
+                    && prefix.iter().zip(&draft.segments).all(agree)
+                    && may_come_later(draft.entry)
+            };
+            let below: Vec<_> = (0..self.drafts.len()).filter(|&other| is_below(&self.drafts[other])).collect();
+            below.into_iter().for_each(|other| self.drafts[other].parents.push(place));
         }
+    }
+
+    /// A handler that renders a template is a screen too, and its forms are sent to the handlers of the same path.
+    fn add_rendered_pages(&mut self, served: &ServedRoutes) {
+        for place in 0..self.drafts.len() {
+            let Draft { kind, file, entry, ref segments, ref parents, .. } = self.drafts[place];
+            let is_page = kind == RouteKind::Endpoint(Method::Get)
+                && entry.is_some_and(|entry| served.renders(entry))
+                && !self.project.profile(file).has_wires;
+            if is_page {
+                let takes_its_forms = |other: &Draft| {
+                    matches!(other.kind, RouteKind::Endpoint(method) if method != Method::Get)
+                        && other.file == file
+                        && other.segments == *segments
+                };
+                let forms = (0..self.drafts.len()).filter(|&other| takes_its_forms(&self.drafts[other]));
+                let (segments, parents) = (segments.clone(), parents.iter().copied().chain(forms).collect());
+                self.add(RouteKind::Screen, segments, file, entry, parents);
+            }
+        }
+    }
+
+    fn precedes_a_mount(&self, handler: Option<Node>) -> bool {
+        handler.is_some_and(|handler| {
+            let mut entries = self.project.outline(handler.file).entries();
+            entries.any(|(decl, entry)| decl > handler.decl && entry.kind == EntryKind::Mount)
+        })
+    }
+
+    /// Whether the module that an entry lists has server code, and nothing to show.
+    fn lists_a_resource(&self, entry: Node) -> bool {
+        let project = self.project;
+        let mut modules = self.graph.edges.uses(entry).filter(|used| used.file != entry.file && used.decl == MODULE);
+        modules.next().is_some_and(|first| {
+            let mut modules = modules.chain([first]);
+            modules.all(|module| {
+                project.profile(module.file).traits.answers_requests
+                    && project.outline(module.file).export(DEFAULT).is_none()
+            })
+        })
     }
 
     fn finish(self) -> Vec<(RouteId, (Origin, Nesting))> {
@@ -272,7 +358,13 @@ impl Composer<'_> {
         for (draft, children) in self.drafts.iter().zip(&children) {
             let is_pathless = || entry_of(draft).is_some_and(|entry| entry.paths.iter().all(|path| path.is_empty()));
             let only_wraps = draft.kind == RouteKind::Screen && !children.is_empty() && is_pathless();
-            let kind = if only_wraps { RouteKind::Layout } else { draft.kind };
+            let is_served = entry_of(draft).is_some_and(|entry| entry.kind == EntryKind::ServedScreen);
+            let is_resource = || children.is_empty() && draft.entry.is_some_and(|entry| self.lists_a_resource(entry));
+            let kind = match draft.kind {
+                _ if only_wraps => RouteKind::Layout,
+                RouteKind::Screen if is_served && is_resource() => RouteKind::Endpoint(Method::Any),
+                kind => kind,
+            };
             let (is_in_table, file) = (draft.entry.is_some(), draft.file);
             let twins_before =
                 *twins.entry((is_in_table, file, &draft.segments, kind)).and_modify(|count| *count += 1).or_default();
@@ -283,12 +375,18 @@ impl Composer<'_> {
                 segments: draft.segments.clone(),
                 kind,
                 package,
+                answers_requests: !is_in_table || is_served || !matches!(kind, RouteKind::Screen | RouteKind::Layout),
+                is_not_found_page: draft.is_not_found_page,
                 twins_before,
             }));
         }
         let identified = |places: &[usize]| places.iter().map(|&place| ids[place]).collect();
         let row = |((draft, children), id): ((&Draft, Vec<usize>), &RouteId)| {
-            let link_name = entry_of(draft).and_then(|entry| entry.link_name.clone());
+            let written = entry_of(draft).and_then(|entry| entry.link_name.as_deref());
+            let link_name = written.map(|name| match &spell(self.project, draft.file, name)[..] {
+                [only] => only.as_str().into(),
+                _ => without_symbols(name).into(),
+            });
             let link_names = link_name.into_iter().chain(draft.names.iter().cloned()).collect();
             let nesting = Nesting { parents: identified(&draft.parents), children: identified(&children) };
             (*id, (Origin { entry: draft.entry, order: draft.order, link_names }, nesting))

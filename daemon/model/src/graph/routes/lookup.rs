@@ -1,13 +1,13 @@
 //! Which routes serve a URL, a route's name or a procedure's path.
 
 use base::pattern::{HOLE, fits, has_hole};
-use facts::Method;
-use facts::url::{Score, Segment, Url, score};
+use facts::url::{Score, Segment, Url, is_locale, score};
+use facts::{Method, Project};
 use rustc_hash::FxHashMap;
 
 use super::{Route, RouteId, RouteKind, Routes};
 
-/// How many leading segments an unknown base path may have.
+/// How many leading segments a screen's unknown base path may have. A longer URL is one that no known screen serves.
 const MAX_UNKNOWN_BASE: usize = 2;
 /// The segment of a URL after which procedures are named.
 const PROCEDURE_GATEWAY: &str = "trpc";
@@ -32,7 +32,15 @@ pub fn literals(route: &Route) -> Vec<String> {
 
 impl Routes {
     pub fn named(&self, name: &str) -> Vec<RouteId> {
-        self.by_link_name.items(()).iter().filter(|(own, _)| fits(name, own)).map(|&(_, route)| route).collect()
+        let fitting = |fit: &dyn Fn(&str) -> bool| {
+            self.by_link_name.items(()).iter().filter(|(own, _)| fit(own)).map(|&(_, route)| route).collect::<Vec<_>>()
+        };
+        let mut found = fitting(&|own| fits(name, own));
+        // A name that is computed may be any that no other route has.
+        if found.is_empty() || has_hole(name) {
+            found.extend(fitting(&|own| has_hole(own) && fits(own, name)));
+        }
+        found
     }
 
     /// The procedure in a chain such as `trpc.users.list.useQuery`, or the router at which the chain ends.
@@ -54,41 +62,59 @@ impl Routes {
         found
     }
 
-    /// Among the routes that `is_wanted` lets in. Where none fits as it stands, a base path or a prefix may be missing.
+    /// Among the routes that `is_wanted` lets in, and through the redirects and rewrites that a config sets.
     pub fn find(&self, url: &Url, method: Method, is_wanted: &dyn Fn(&Route) -> bool) -> Found {
+        let mut found = Found::default();
+        let mut pending = vec![url.clone()];
+        while let Some(url) = pending.pop() {
+            let served = self.serving(&url, method, is_wanted);
+            let forwards = served.routes.iter().filter(|route| route.kind == RouteKind::Forward);
+            // Each is followed once, which cuts loops.
+            let forwards = forwards.filter(|route| !found.routes.contains(route));
+            pending.extend(forwards.flat_map(|&forward| self.forwarded(forward, &url)));
+            found.is_exact |= served.is_exact;
+            found.routes.extend(served.routes);
+        }
+        found.routes.sort_unstable();
+        found.routes.dedup();
+        found
+    }
+
+    /// Where none fits as it stands, a base path or a prefix may be missing.
+    fn serving(&self, url: &Url, method: Method, is_wanted: &dyn Fn(&Route) -> bool) -> Found {
         let candidates = self.candidates(url, |route| match route.kind {
             RouteKind::Endpoint(own) => own.allows(method) && is_wanted(route),
             _ => is_wanted(route),
         });
-        let best = |fit: &dyn Fn(&Route) -> Option<Score>| most_specific(&candidates, fit);
-        let without_base = self.base_paths.value().iter().filter_map(|base| url.segments.strip_prefix(&base[..]));
-        let mut scored = Vec::new();
-        for segments in std::iter::once(&url.segments[..]).chain(without_base) {
-            scored.extend(best(&|route| score(&route.segments, segments, false)));
+        let as_it_stands = |segments| most_specific(&candidates, &|route| score(&route.segments, segments, false));
+        let mut paths = vec![&url.segments[..]];
+        paths.extend(self.base_paths.value().iter().filter_map(|base| url.segments.strip_prefix(&base[..])));
+        let mut scored: Vec<_> = paths.iter().flat_map(|path| as_it_stands(path)).collect();
+        let is_named = |scored: &[(RouteId, Score)]| scored.iter().any(|(_, score)| score.is_by_name());
+        if !is_named(&scored) {
+            // Internationalisation puts a language before routes that have no parameter for it.
+            let translated = paths.iter().filter_map(|path| path.split_first().filter(|(first, _)| is_locale(first)));
+            let unprefixed: Vec<_> = translated.map(|(_, rest)| rest).collect();
+            scored.extend(unprefixed.iter().flat_map(|path| as_it_stands(path)));
+            paths.extend(unprefixed);
         }
-        let is_exact = scored.iter().any(|(_, score)| !score.is_catch_all());
-        let beside: Vec<_> = candidates.iter().copied().filter(|route| applies_beside(route, url)).collect();
+        let (is_named, is_exact) = (is_named(&scored), scored.iter().any(|(_, score)| !score.is_catch_all()));
+        let applies = |route: &RouteId| paths.iter().any(|path| applies_beside(route, path, is_named));
+        let beside: Vec<_> = candidates.iter().copied().filter(applies).collect();
         // A server's own folder of files is not handed to the client's router.
         let is_mounted = beside.iter().any(|route| route.kind == RouteKind::Mount);
-        if is_exact || is_mounted && url.segments.last().is_some_and(|name| name.contains('.')) {
+        let is_taken = scored.iter().any(|(_, score)| !score.is_catch_all() && !score.may_refuse());
+        if is_taken || is_mounted && url.segments.last().is_some_and(|name| name.contains('.')) {
             scored.retain(|(_, score)| !score.is_catch_all());
         }
-        let is_named = scored.iter().any(|(_, score)| score.is_by_name());
-        if url.has_name() && !is_named && !(is_exact && url.is_rooted) {
-            let by_name = |score: Option<Score>| score.filter(Score::is_by_name);
-            let as_tail = |route: &Route| {
-                (1..route.segments.len())
-                    .filter_map(|start| by_name(score(&route.segments[start..], &url.segments, false)))
-                    .max()
-            };
-            let with_base = |route: &Route| {
-                let starts = 1..url.segments.len().min(MAX_UNKNOWN_BASE + 1);
-                starts.filter_map(|start| by_name(score(&route.segments, &url.segments[start..], false))).max()
-            };
-            let spanning = |route: &Route| by_name(score(&route.segments, &url.segments, true));
-            scored.extend(
-                [&as_tail as &dyn Fn(&Route) -> Option<Score>, &with_base, &spanning].into_iter().flat_map(best),
-            );
+        let is_gateway = |(route, score): &(RouteId, Score)| route.is_backend() && score.takes_rest();
+        if url.has_name() && !is_named {
+            scored.extend(misplaced(&candidates, url, is_exact && url.is_rooted));
+        } else if scored.iter().any(is_gateway) {
+            // A route such as `/api/[...rest]` hands the rest to another router.
+            let inner: Vec<_> =
+                candidates.iter().copied().filter(|route| route.is_in_table && route.is_backend()).collect();
+            scored.extend(most_specific(&inner, &|route| after_a_base(route, url)));
         }
         let mut found: Vec<_> = scored.into_iter().map(|(route, _)| route).collect();
         found.extend(beside);
@@ -97,9 +123,20 @@ impl Routes {
             let called = batch.flat_map(|name| self.procedures(&name.split('.').collect::<Vec<_>>()));
             found.extend(called.filter(|route| is_wanted(route)));
         }
-        found.sort_unstable();
-        found.dedup();
         Found { routes: found, is_exact }
+    }
+
+    /// The handlers at `/` or `/:id` of routers whose mount was not found. They may answer a URL that no other does.
+    pub fn unmounted(&self, project: &Project, url: &Url, method: Method) -> Vec<RouteId> {
+        let is_meant = |route: &RouteId| {
+            matches!(route.kind, RouteKind::Endpoint(own) if own.allows(method))
+                && route.is_in_table
+                && !route.is_catch_all()
+                && (1..=url.segments.len()).any(|start| score(&route.segments, &url.segments[start..], false).is_some())
+                && !self.lineage(*route).iter().any(|around| around.has_name())
+                && !project.profile(route.file).traits.is_entry_point
+        };
+        self.by_literal.named("").filter(is_meant).collect()
     }
 
     /// The endpoints that a base URL such as `/api/auth` stands before, where the rest of their path is all parameters.
@@ -140,6 +177,30 @@ fn fits_by_name(route: &[Segment], url: &[String]) -> bool {
     score(route, url, false).is_some_and(|score| score.is_by_name())
 }
 
+/// The routes that fit a URL if a part of either is not known. Where some route takes the URL as it stands, only
+/// parameters may be missing from it, as when middleware adds a tenant.
+fn misplaced(candidates: &[RouteId], url: &Url, is_taken: bool) -> Vec<(RouteId, Score)> {
+    let as_tail = |route: &Route| {
+        let is_skippable = |segment: &&Segment| !is_taken || segment.parameter().is_some();
+        let last_start = route.segments.iter().take_while(is_skippable).count();
+        let scores = (1..route.segments.len().min(last_start + 1))
+            .filter_map(|start| score(&route.segments[start..], &url.segments, false));
+        scores.filter(Score::is_by_name).max()
+    };
+    let mut scored = most_specific(candidates, &as_tail);
+    if !is_taken {
+        scored.extend(most_specific(candidates, &|route| after_a_base(route, url)));
+        let spanning = |route: &Route| score(&route.segments, &url.segments, true).filter(Score::is_by_name);
+        scored.extend(most_specific(candidates, &spanning));
+    }
+    scored
+}
+
+fn after_a_base(route: &Route, url: &Url) -> Option<Score> {
+    let end = if route.is_backend() { url.segments.len() } else { url.segments.len().min(MAX_UNKNOWN_BASE + 1) };
+    (1..end).filter_map(|start| score(&route.segments, &url.segments[start..], false)).filter(Score::is_by_name).max()
+}
+
 /// The winners in each table. Tables do not compete: a page's tabs must not hide the page, nor one app another.
 fn most_specific(candidates: &[RouteId], fit: &dyn Fn(&Route) -> Option<Score>) -> Vec<(RouteId, Score)> {
     let competing = candidates.iter().filter(|route| matches!(route.kind, RouteKind::Screen | RouteKind::Endpoint(_)));
@@ -148,30 +209,30 @@ fn most_specific(candidates: &[RouteId], fit: &dyn Fn(&Route) -> Option<Score>) 
         return scored;
     }
     // A hole that could be a fixed name is as likely to be what a rest parameter takes.
-    let has_rest_match =
-        scored.iter().map(|(_, score)| score).filter(|score| !score.is_guess()).max().is_some_and(Score::takes_rest);
+    let certain = scored.iter().map(|(_, score)| score).filter(|score| !score.is_guess() && !score.may_refuse());
+    let has_rest_match = certain.max().is_some_and(Score::takes_rest);
     let standing = |(route, score): &(RouteId, Score)| {
         let is_ordered = route.is_in_table && route.is_backend();
         let table = (route.package, route.is_in_table, is_ordered, has_rest_match && score.is_guess());
         (table, if is_ordered { score.firmness() } else { *score })
     };
     let mut best = FxHashMap::default();
-    for (table, rank) in scored.iter().map(standing) {
+    for (table, rank) in scored.iter().filter(|(_, score)| !score.may_refuse()).map(standing) {
         let known: &mut Score = best.entry(table).or_default();
         *known = rank.max(*known);
     }
     scored.retain(|row| {
         let (table, rank) = standing(row);
-        best[&table] == rank
+        best.get(&table).is_none_or(|best| rank >= *best)
     });
     scored
 }
 
-/// Mounts and configured redirects apply whichever route answers.
-fn applies_beside(route: &Route, url: &Url) -> bool {
+/// Mounts and configured redirects apply whichever route answers, but `/:user` does not take a page's own name.
+fn applies_beside(route: &Route, url: &[String], is_named: bool) -> bool {
     match route.kind {
-        RouteKind::Forward => fits_by_name(&route.segments, &url.segments),
-        RouteKind::Mount => (1..=url.segments.len()).any(|end| fits_by_name(&route.segments, &url.segments[..end])),
+        RouteKind::Forward => score(&route.segments, url, false).is_some_and(|score| score.is_by_name() || !is_named),
+        RouteKind::Mount => (1..=url.len()).any(|end| fits_by_name(&route.segments, &url[..end])),
         _ => false,
     }
 }

@@ -1,6 +1,7 @@
 //! Every screen, layout, endpoint and procedure, with whole paths composed across files.
 
 mod compose;
+mod forwards;
 mod lookup;
 mod served;
 
@@ -11,6 +12,7 @@ use e2e_impactd_proto::terms::{Place, PlaceKind};
 use facts::url::{Segment, Url};
 use facts::{DeclId, FileId, MarkKind, Method, Name, Node, PackageId, Project};
 
+pub use self::lookup::Found;
 use self::served::ServedRoutes;
 use super::Graph;
 use crate::Suites;
@@ -26,6 +28,10 @@ pub struct Route {
     pub segments: Vec<Segment>,
     pub kind: RouteKind,
     pub package: PackageId,
+    /// Whether a server knows of it. A client's router never sees a request.
+    pub answers_requests: bool,
+    /// Whether it is a framework's page for what no route serves.
+    pub is_not_found_page: bool,
     /// How many routes before it are alike in all of the above.
     twins_before: u32,
 }
@@ -74,6 +80,8 @@ pub struct Routes {
     by_procedure: ByName<RouteId>,
     by_link_name: Index<(), (Name, RouteId)>,
     by_exact_name: ByName<RouteId>,
+    /// Where each configured redirect or rewrite leads, as written.
+    forwards: Table<RouteId, Vec<String>>,
     base_paths: Cell<Vec<Vec<String>>>,
 }
 
@@ -175,6 +183,10 @@ impl Routes {
             by_exact_name: update.invert("routes by name", &self.by_exact_name, &composed, |route, (origin, _)| {
                 origin.link_names.iter().map(|name| named(&**name, route)).collect()
             }),
+            forwards: update.derive("forwards", &self.forwards, &composed, |route| match route.kind {
+                RouteKind::Forward => forwards::targets(project, composed[route].0.entry),
+                _ => Vec::new(),
+            }),
             base_paths: update.compute("base paths", &self.base_paths, || {
                 let configured = suites.setups.all().into_iter().flat_map(|(_, setup)| &setup.base_urls);
                 let written = graph.app_wide_values(project, MarkKind::BasePath).chain(configured.map(String::as_str));
@@ -194,6 +206,11 @@ impl Route {
     /// Whether any part of its path is fixed.
     pub fn has_name(&self) -> bool {
         self.segments.iter().any(|segment| matches!(segment, Segment::Literal(_)))
+    }
+
+    /// Whether it takes any URL at all.
+    pub fn is_catch_all(&self) -> bool {
+        self.segments.contains(&Segment::Rest) && !self.has_name()
     }
 
     pub fn has_parameter(&self) -> bool {

@@ -4,7 +4,7 @@ use base::library::Library;
 use base::repo_path::stem;
 use base::tables::{Cell, Table, Update};
 use facts::program::{Served, ServedRole};
-use facts::{DeclId, FileId, Form, Method, Node, Project};
+use facts::{DeclId, EntryKind, FileId, Form, Method, Node, Project};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RouteKind;
@@ -39,7 +39,14 @@ impl ServedRoutes {
         };
         let guards = update.scatter("served guards", &self.guards, || entries(|role| role == ServedRole::Guard));
         let openable = update.scatter("openable routes", &self.openable, || {
-            entries(|role| matches!(role, ServedRole::Handler(Method::Get | Method::Any)))
+            let mut openable: Vec<_> = entries(|role| matches!(role, ServedRole::Handler(Method::Get | Method::Any)));
+            for &file in project.notable_files().iter().filter(|&&file| !project.profile(file).has_wires) {
+                let handlers =
+                    project.outline(file).entries().filter(|(_, entry)| entry.kind == EntryKind::Handler(Method::Get));
+                let handlers: Vec<_> = handlers.map(|(decl, _)| decl).collect();
+                openable.extend((!handlers.is_empty()).then_some((file, handlers)));
+            }
+            openable
         });
         let rendering = update.derive("rendering routes", &self.rendering, &openable, |file| {
             openable[file].iter().copied().filter(|&decl| renders(project, graph, Node { file, decl })).collect()
@@ -52,13 +59,17 @@ impl ServedRoutes {
         self.guards.items(node.file).contains(&node.decl)
     }
 
+    pub(super) fn renders(&self, entry: Node) -> bool {
+        self.rendering.items(entry.file).contains(&entry.decl)
+    }
+
     pub(super) fn lists(&self) -> &[Vec<Served>] {
         self.lists.value()
     }
 
     /// A page is an endpoint too: forms and scripts send requests to it.
     pub(super) fn kinds(&self, served: &Served) -> Vec<RouteKind> {
-        let is_rendering = || self.rendering.items(served.entry.file).contains(&served.entry.decl);
+        let is_rendering = || self.renders(served.entry);
         match served.role {
             ServedRole::Group | ServedRole::Guard => vec![RouteKind::Layout],
             ServedRole::Page => vec![RouteKind::Screen, RouteKind::Endpoint(Method::Any)],

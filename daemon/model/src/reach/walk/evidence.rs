@@ -2,28 +2,36 @@
 
 use facts::{Drive, SoughtId, SoughtKind};
 
-use super::Walk;
-use crate::graph::routes::RouteId;
+use super::{Onward, Walk};
+use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::owners::Firmness;
-use crate::reach::{Arrival, Cause, Means};
+use crate::reach::{Arrival, Cause, Means, Why};
 
-/// Weak evidence that fits more screens than this is taken for data, not for a sign of where the spec is.
+/// Weak evidence that fits more screens than this may be data, so it only puts them in doubt.
 const MAX_WEAK_SCREENS: usize = 2;
 
 /// Where something sought is shown.
 pub struct Whereabouts {
     /// The screens and layouts that hold its firmest owners.
     pub homes: Vec<RouteId>,
-    firmest: Firmness,
-    is_in_shell: bool,
+    pub firmest: Firmness,
+    pub is_in_shell: bool,
 }
 
 impl Walk<'_> {
     pub(super) fn whereabouts(&self, sought: SoughtId) -> Whereabouts {
         let shown = &self.shell.shown;
         let in_shell = shown.binary_search_by_key(&sought, |(shown, _)| *shown).ok().map(|at| shown[at].1);
-        let on_screens =
-            self.reach.homes.items(sought).iter().filter(|(route, _)| !route.is_backend() && self.is_ours(route));
+        // An endpoint with markup of its own renders a page.
+        let is_shown = |route: RouteId, firmness| {
+            !route.is_backend()
+                || matches!(route.kind, RouteKind::Endpoint(_)) && (firmness == Firmness::Whole || !self.has_screens())
+        };
+        let homes = self.reach.homes.items(sought);
+        let is_on_a_screen = homes.iter().any(|(route, _)| !route.is_backend() && self.is_ours(route));
+        let on_screens = homes.iter().filter(|&&(route, firmness)| {
+            self.is_ours(&route) && if is_on_a_screen { !route.is_backend() } else { is_shown(route, firmness) }
+        });
         let firmest =
             on_screens.clone().map(|(_, firmness)| *firmness).chain(in_shell).max().unwrap_or(Firmness::PartOfString);
         let homes = on_screens.filter(|(_, firmness)| *firmness >= firmest.min(Firmness::String));
@@ -31,7 +39,7 @@ impl Walk<'_> {
     }
 
     /// Whether it is now known where the spec finds this. If only a new screen explains it, the spec reaches that one.
-    pub(super) fn settle(&mut self, drive: &Drive, whereabouts: &Whereabouts, is_last_round: bool) -> bool {
+    pub(super) fn settle(&mut self, drive: &Drive, whereabouts: &Whereabouts, is_last_resort: bool) -> bool {
         let Whereabouts { homes, firmest, is_in_shell } = whereabouts;
         let is_at_hand = |&(route, firmness): &(RouteId, Firmness)| {
             self.sure.contains(route) && firmness >= Firmness::Part.min(*firmest)
@@ -41,14 +49,14 @@ impl Walk<'_> {
         }
         let is_firm = *firmest >= Firmness::String || drive.sought.kind != SoughtKind::Text;
         // Part of a longer text may be anything, data included. It counts only on a screen that is near.
-        let is_last_round = is_last_round && (is_firm || drive.sought.pattern.contains(' '));
+        let is_last_resort = is_last_resort && (is_firm || drive.sought.pattern.contains(' '));
         let near = [&self.redirected, &self.linked]
             .into_iter()
             .map(|near| near.showing(homes))
             .find(|routes| !routes.is_empty());
         let reached = match near {
             Some(routes) => routes,
-            None if is_last_round || is_firm && homes.len() == 1 => homes.clone(),
+            None if is_last_resort || is_firm && homes.len() == 1 => homes.clone(),
             None => return false,
         };
         if !is_firm && reached.len() > MAX_WEAK_SCREENS {
@@ -59,9 +67,25 @@ impl Walk<'_> {
             if reached.len() <= MAX_WEAK_SCREENS && is_firm {
                 self.arrive(route, arrival)
             } else {
-                self.pass_by(route, arrival, 0)
+                self.pass_by(route, arrival, Onward::Follow)
             }
         }
         !reached.is_empty()
+    }
+
+    /// The spec needs something that no screen it reaches has, so it may be on any screen that does.
+    pub(super) fn doubt_owners(&mut self, drive: &Drive, whereabouts: &Whereabouts) {
+        // One word of a string that may never be shown is taken for data.
+        let is_owned = whereabouts.firmest > Firmness::PartOfString || drive.sought.pattern.contains(' ');
+        let mut drives = self.trace.drives.iter().filter(|other| other.sought == drive.sought);
+        if is_owned && drives.any(|other| other.is_required) {
+            for &home in &whereabouts.homes {
+                self.doubt(home, drive.at, Why::Finds(drive.sought));
+            }
+        }
+    }
+
+    fn has_screens(&self) -> bool {
+        self.model.graph.routes.screens().iter().any(|screen| self.is_ours(screen))
     }
 }

@@ -2,29 +2,35 @@
 
 mod evidence;
 mod exits;
+mod guards;
+mod landings;
 mod urls;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::ids::IdSet;
 use base::pattern::letter_count;
+use e2e_impactd_proto::terms::Framework;
 use facts::url::Url;
-use facts::{Drive, Purpose, SoughtKind, Trace};
+use facts::{At, Drive, Purpose, SoughtId, SoughtKind, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Whereabouts;
-use super::contents::Contents;
+use self::landings::Stray;
+use super::contents::{Contents, Guard};
 use super::exits::Exit;
 use super::owners::Firmness;
-use super::{Arrival, Blindness, Cause, Means, Reach, Walked};
+use super::{Arrival, Blindness, Cause, Doubt, Means, Reach, Walked, Why};
 use crate::binding::Binding;
 use crate::graph::routes::{Route, RouteId};
 use crate::{FootprintId, Model};
 
-/// How many redirects in a row are followed through routes that show nothing.
-const MAX_FORWARDS: u32 = 4;
-/// What one search explains may explain another, so they are gone through several times.
-const ROUNDS: usize = 4;
+/// Whether the redirects of a route that is only passed by are followed too.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Onward {
+    Follow,
+    Stop,
+}
 
 struct Walk<'a> {
     /// Its own reach is not up to date.
@@ -32,7 +38,10 @@ struct Walk<'a> {
     reach: &'a Reach,
     shell: &'a Contents,
     binding: &'a Binding,
+    base_urls: Vec<Url>,
     own_hosts: Vec<String>,
+    /// Cypress puts the whole base URL before a path that starts with a slash, and Playwright only its origin.
+    keeps_base_path: bool,
     trace: &'a Trace,
     clicks: bool,
     /// Whether it clicks a link that has no name here.
@@ -41,15 +50,25 @@ struct Walk<'a> {
     arrivals: BTreeMap<RouteId, Arrival>,
     /// The routes that it is surely on, with their layouts.
     sure: IdSet<Route>,
+    sure_count: usize,
     /// Those that a redirect or a link from there could lead to.
     redirected: Near,
     linked: Near,
     unlabelled: BTreeSet<RouteId>,
+    /// Those that a screen hands to code that is not seen, by name and by path.
+    handed_names: BTreeSet<RouteId>,
+    handed_paths: BTreeSet<RouteId>,
+    /// The guards that it has not met so far.
+    guards: Vec<&'a Guard>,
+    /// The rewrites to a record's page that apply once the spec asks for a URL that may be a record's.
+    rewrites: Vec<&'a Exit>,
+    strays: Vec<Stray<'a>>,
+    doubts: BTreeMap<RouteId, Doubt>,
     /// Those not taken so far, each with the route that holds it.
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
     /// The routes that redirects have led to, to cut loops.
-    taken: FxHashSet<(RouteId, u32)>,
+    taken: FxHashSet<(RouteId, Onward)>,
     blindness: Vec<Blindness>,
 }
 
@@ -63,20 +82,30 @@ struct Near {
 
 pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
     let (trace, setup) = (&model.suites.traces[footprint], &model.suites.setups[footprint.suite]);
+    let base_urls: Vec<_> = setup.base_urls.iter().filter_map(|url| Url::parse(url)).collect();
     let walk = Walk {
         model,
         reach,
         shell: reach.shell.value(),
         binding: model.scope.binding(footprint.suite),
-        own_hosts: setup.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect(),
+        own_hosts: base_urls.iter().filter_map(|url| url.host.clone()).collect(),
+        base_urls,
+        keeps_base_path: footprint.suite.framework == Framework::Cypress,
         trace,
         clicks: trace.drives.iter().any(|drive| drive.is_clicked),
         clicks_any_link: trace.drives.iter().any(|drive| drive.may_be_link && letter_count(&drive.sought.pattern) == 0),
         arrivals: BTreeMap::new(),
         sure: IdSet::default(),
+        sure_count: 0,
         redirected: Near::default(),
         linked: Near::default(),
         unlabelled: BTreeSet::new(),
+        handed_names: BTreeSet::new(),
+        handed_paths: BTreeSet::new(),
+        guards: Vec::new(),
+        rewrites: Vec::new(),
+        strays: Vec::new(),
+        doubts: BTreeMap::new(),
         navigations: Vec::new(),
         links: Vec::new(),
         taken: FxHashSet::default(),
@@ -89,39 +118,77 @@ impl<'a> Walk<'a> {
     fn run(mut self) -> Walked {
         let trace = self.trace;
         trace.urls.iter().for_each(|url| self.follow_url(url));
-        if let Some(visit) = trace.urls.iter().find(|url| url.purpose == Purpose::Visit) {
-            self.take_exits(self.reach.guard_exits.value(), None, visit.at, 0);
+        let first_visit = trace.urls.iter().find(|url| url.purpose == Purpose::Visit).map(|visit| visit.at);
+        if first_visit.is_some() {
+            self.guards.extend(self.reach.guards.value());
             self.note_links(&self.shell.exits, None);
         } else if let Some(drive) = trace.drives.iter().find(|drive| !drive.is_shared && drive.is_required) {
-            self.blindness.push(Blindness {
-                at: drive.at,
-                what: "drives a page, but no visit was found".into(),
-                is_request: false,
-            });
+            self.go_blind(drive.at, "drives a page, but no visit was found");
+        } else if let Some(at) = trace.hands_page_at {
+            self.go_blind(at, "hands the page to a library, and no visit was found");
         }
         let searches = self.searches();
-        let blind_clicks: Vec<_> =
-            searches.iter().map(|(drive, _)| *drive).filter(|drive| self.is_blind_click(drive)).collect();
-        let (mut settled, mut is_settled) = (BTreeSet::new(), vec![false; searches.len()]);
-        for round in 1..=ROUNDS {
-            for ((drive, whereabouts), is_settled) in searches.iter().zip(&mut is_settled) {
-                if !*is_settled && self.settle(drive, whereabouts, round == ROUNDS) {
-                    *is_settled = settled.insert(drive.sought);
+        let blind_clicks: Vec<_> = searches
+            .iter()
+            .map(|(drive, _)| *drive)
+            .filter(|drive| drive.is_clicked && self.is_unowned(drive))
+            .collect();
+        let clicks_data = blind_clicks.iter().any(|drive| drive.may_be_link);
+        first_visit.into_iter().for_each(|at| self.meet_guards(at, clicks_data));
+        self.land_strays();
+
+        // What one search explains may explain another. Those that nothing near explains wait until nothing else is new.
+        let (mut settled, mut is_last_resort) = (BTreeSet::<SoughtId>::new(), false);
+        loop {
+            let known = (self.arrivals.len(), self.sure_count, settled.len());
+            for (drive, whereabouts) in &searches {
+                if !settled.contains(&drive.sought) && self.settle(drive, whereabouts, is_last_resort) {
+                    settled.insert(drive.sought);
                 }
-                if *is_settled && drive.is_clicked {
+                if drive.is_clicked && settled.contains(&drive.sought) {
                     self.click(drive);
                     self.navigate(drive);
                 }
             }
-            blind_clicks.iter().for_each(|drive| self.click_data(drive));
+            blind_clicks.iter().for_each(|drive| self.click_unowned(drive));
+            first_visit.into_iter().for_each(|at| self.meet_guards(at, clicks_data));
+            if known == (self.arrivals.len(), self.sure_count, settled.len())
+                && std::mem::replace(&mut is_last_resort, true)
+            {
+                break;
+            }
         }
-        let lost = trace.lost_at.map(|at| Blindness {
-            at,
-            what: "has code that could not be followed".into(),
-            is_request: false,
-        });
-        self.blindness.extend(lost);
-        Walked { arrivals: self.arrivals, settled, blindness: self.blindness }
+        for (drive, whereabouts) in &searches {
+            if !settled.contains(&drive.sought) {
+                self.doubt_owners(drive, whereabouts);
+            } else if drive.is_clicked {
+                self.doubt_navigations(drive);
+            }
+        }
+        self.doubt_computed_links();
+        if let Some(at) = trace.lost_at {
+            self.go_blind(at, "has code that could not be followed");
+        }
+        self.doubts.retain(|route, _| !self.arrivals.contains_key(route));
+        Walked { arrivals: self.arrivals, doubts: self.doubts, settled, blindness: self.blindness }
+    }
+
+    fn go_blind(&mut self, at: At, what: impl Into<String>) {
+        self.blindness.push(Blindness { at, what: what.into(), is_request: false });
+    }
+
+    /// Nothing is followed from a route that is only in doubt, but where it forwards to without showing anything.
+    fn doubt(&mut self, route: RouteId, at: At, why: Why) {
+        let mut pending = vec![route];
+        while let Some(route) = pending.pop() {
+            if self.is_ours(&route) && !self.doubts.contains_key(&route) {
+                self.doubts.insert(route, Doubt { at, why });
+                let stage = &self.reach.stages[route];
+                if stage.shows_nothing {
+                    pending.extend(stage.forwards_to.iter().flatten());
+                }
+            }
+        }
     }
 
     /// One drive for each thing sought. The most telling evidence goes first, so that it explains the rest.
@@ -134,20 +201,31 @@ impl<'a> Walk<'a> {
         searches
     }
 
-    /// A click on something that no file owns is a click on data, such as a row that links to its record.
-    fn is_blind_click(&self, drive: &Drive) -> bool {
+    /// What no file owns is data, such as a row that links to its record, or a library's markup.
+    fn is_unowned(&self, drive: &Drive) -> bool {
         let enough = if drive.sought.kind == SoughtKind::Text { Firmness::String } else { Firmness::Part };
-        drive.may_be_link && self.reach.owners(drive.sought).iter().all(|owner| owner.firmness < enough)
+        self.reach.owners(drive.sought).iter().all(|owner| owner.firmness < enough)
     }
 
-    /// Data that has a name leads to a record; a nameless click may hit any link without a label.
-    fn click_data(&mut self, drive: &Drive) {
+    /// Data that has a name leads to a record, and a nameless click may hit any link without a label. A library's
+    /// markup may lead wherever the screen tells the library to go.
+    fn click_unowned(&mut self, drive: &Drive) {
+        let arrival = Arrival { means: Means::DataLink, cause: Cause::Sought(drive.sought), at: drive.at };
+        for route in std::mem::take(&mut self.handed_names) {
+            self.arrive(route, arrival.clone());
+        }
+        if !drive.may_be_link {
+            return;
+        }
         let is_nameless = letter_count(&drive.sought.pattern) == 0;
         for route in self.unlabelled.extract_if(.., |route| is_nameless || route.has_parameter()).collect::<Vec<_>>() {
-            self.pass_by(
+            self.pass_by(route, arrival.clone(), Onward::Follow);
+        }
+        for route in std::mem::take(&mut self.handed_paths) {
+            self.doubt(
                 route,
-                Arrival { means: Means::DataLink, cause: Cause::Sought(drive.sought), at: drive.at },
-                0,
+                drive.at,
+                if is_nameless { Why::ClicksComputedLink } else { Why::ClicksUnowned(drive.sought) },
             );
         }
     }
@@ -168,19 +246,20 @@ impl<'a> Walk<'a> {
         self.record(route, arrival);
         for &part in &stages[route].lineage {
             if self.sure.insert(part) {
-                self.take_exits(&stages[part].exits, Some(route), at, 0);
+                self.sure_count += 1;
+                self.take_exits(&stages[part].exits, Some(route), at);
                 self.note_links(&stages[part].exits, Some(route));
             }
         }
     }
 
     /// The spec may be there. Following every redirect from here on would connect the whole app.
-    fn pass_by(&mut self, route: RouteId, arrival: Arrival, forwards: u32) {
+    fn pass_by(&mut self, route: RouteId, arrival: Arrival, onward: Onward) {
         let (at, stage) = (arrival.at, &self.reach.stages[route]);
         self.record(route, arrival);
         self.redirected.add(route, || &stage.lineage);
-        if stage.shows_nothing && forwards < MAX_FORWARDS {
-            self.take_exits(&stage.exits, Some(route), at, forwards + 1);
+        if stage.shows_nothing && onward == Onward::Follow {
+            self.take_exits(&stage.exits, Some(route), at);
         }
     }
 }

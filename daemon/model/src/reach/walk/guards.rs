@@ -1,0 +1,56 @@
+//! Middleware, whose redirects and rewrites count for the specs that go where it applies.
+
+use base::pattern::HOLE_STR;
+use facts::url::{Segment, Url, score};
+use facts::{At, Purpose};
+
+use super::{Onward, Walk};
+use crate::graph::routes::RouteId;
+use crate::reach::contents::Guard;
+use crate::reach::exits::{Exit, ExitKind};
+
+impl Walk<'_> {
+    pub(super) fn meet_guards(&mut self, at: At, clicks_data: bool) {
+        let (met, unmet) =
+            std::mem::take(&mut self.guards).into_iter().partition::<Vec<_>, _>(|guard| self.meets(guard));
+        self.guards = unmet;
+        for exit in met.iter().flat_map(|guard| &guard.exits) {
+            match exit.kind {
+                ExitKind::Rewrite if leads_to_a_record(exit) => self.rewrites.push(exit),
+                ExitKind::Redirect | ExitKind::Rewrite => self.take(exit, None, at, Onward::Follow),
+                ExitKind::Navigation if !exit.is_labelled => self.take(exit, None, at, Onward::Follow),
+                _ => {}
+            }
+        }
+        let is_on_a_record = || self.arrivals.keys().any(|route| self.sure.contains(*route) && route.has_parameter());
+        if !self.rewrites.is_empty() && (clicks_data || !self.strays.is_empty() || is_on_a_record()) {
+            for exit in self.rewrites.clone() {
+                self.take(exit, None, at, Onward::Follow);
+            }
+        }
+    }
+
+    fn meets(&self, guard: &Guard) -> bool {
+        if guard.matchers.is_empty() {
+            return true;
+        }
+        let fits = |url: &[String]| guard.matchers.iter().any(|matcher| score(matcher, url, true).is_some());
+        let mut visits = self.trace.urls.iter().filter(|url| url.purpose == Purpose::Visit);
+        visits.any(|visit| Url::parse(&visit.pattern).is_none_or(|url| fits(&url.segments)))
+            || self.arrivals.keys().any(|&route| fits(&as_url(route, true)) || fits(&as_url(route, false)))
+    }
+}
+
+fn leads_to_a_record(exit: &Exit) -> bool {
+    let routes = exit.fixed_destinations();
+    !routes.is_empty() && routes.iter().all(|route| route.has_parameter())
+}
+
+fn as_url(route: RouteId, with_optional: bool) -> Vec<String> {
+    let text = |segment: &Segment| match segment {
+        Segment::Literal(name) => Some(name.to_string()),
+        Segment::Optional(_) | Segment::Locale(_) if !with_optional => None,
+        _ => Some(HOLE_STR.to_owned()),
+    };
+    route.segments.iter().filter_map(text).collect()
+}

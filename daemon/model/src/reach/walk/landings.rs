@@ -1,0 +1,114 @@
+//! Visits and clicks whose target is not known: what the next steps say of where they land.
+
+use facts::url::Url;
+use facts::{Leap, LeapKind, Method, SoughtKind, UrlUse};
+
+use super::{Onward, Walk};
+use crate::graph::routes::{RouteId, RouteKind};
+use crate::reach::owners::Firmness;
+use crate::reach::{Arrival, Cause, Means, Why};
+
+/// A visit that no known route accounts for.
+pub struct Stray<'a> {
+    pub visit: &'a UrlUse,
+    /// None where it is computed.
+    pub url: Option<Url>,
+    pub why: String,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn land_strays(&mut self) {
+        for Stray { visit, url, why } in std::mem::take(&mut self.strays) {
+            let is_this = |leap: &&Leap| leap.at == visit.at && leap.url() == Some(&visit.pattern);
+            let leaps: Vec<_> = self.trace.leaps.iter().filter(is_this).collect();
+            let landed = leaps.iter().filter(|leap| self.land(leap)).count();
+            // Middleware looks such a URL up, and serves a record's page for it.
+            let is_rewritten = url.is_some() && !self.rewrites.is_empty();
+            if !is_rewritten && (leaps.is_empty() || landed < leaps.len()) {
+                self.go_blind(visit.at, why);
+            }
+        }
+    }
+
+    /// Whether the routes that a visit may reach are now known.
+    fn land(&mut self, leap: &Leap) -> bool {
+        let (reach, landing) = (self.reach, self.landing(leap));
+        let published: Vec<_> = reach.published.items(()).iter().copied().filter(|route| self.is_ours(route)).collect();
+        let is_mail_link = matches!(leap.kind, LeapKind::MailLink(_)) && !published.is_empty();
+        if is_mail_link {
+            for &route in &published {
+                let arrival = Arrival { means: Means::MailLink, cause: Cause::Route(None), at: leap.at };
+                self.pass_by(route, arrival, Onward::Follow);
+            }
+        }
+        let Some((routes, cause)) = landing else { return is_mail_link };
+        let mut passed: Vec<_> = published.into_iter().chain(reach.open_forwarders.items(()).iter().copied()).collect();
+        let mut pending = routes.clone();
+        while let Some(route) = pending.pop() {
+            for &earlier in reach.forwarders.items(route) {
+                if !passed.contains(&earlier) {
+                    passed.push(earlier);
+                    pending.extend(reach.stages[earlier].shows_nothing.then_some(earlier));
+                }
+            }
+        }
+        passed.into_iter().for_each(|route| self.doubt(route, leap.at, Why::UnknownVisit));
+        for &route in &routes {
+            let means = if matches!(cause, Cause::Url(_)) { Means::Mention } else { Means::Evidence };
+            let arrival = Arrival { means, cause: cause.clone(), at: leap.at };
+            if routes.len() == 1 { self.arrive(route, arrival) } else { self.doubt(route, leap.at, Why::UnknownVisit) }
+        }
+        true
+    }
+
+    /// The routes of the URL that is then expected, or the homes of the most telling thing that is then found.
+    fn landing(&self, leap: &Leap) -> Option<(Vec<RouteId>, Cause)> {
+        let routes = &self.model.graph.routes;
+        let by_url =
+            leap.expected.iter().filter_map(|pattern| Url::parse(pattern)).filter(Url::has_name).filter_map(|url| {
+                let found = routes.find(&url, Method::Get, &|route| self.is_ours(route));
+                found.is_exact.then(|| (found.routes, Cause::Url(url.to_string().into())))
+            });
+        let by_markup = leap.found.iter().filter_map(|&sought| {
+            let whereabouts = self.whereabouts(sought);
+            // Data may equal any string, but no test id.
+            let enough = if sought.kind == SoughtKind::TestId { Firmness::String } else { Firmness::Whole };
+            let is_telling =
+                whereabouts.firmest >= enough && !whereabouts.is_in_shell && sought.kind != SoughtKind::Class;
+            // A not-found page stands in for any screen, but is shown only where it is the screen.
+            let is_fallback = |home: &RouteId| {
+                home.kind == RouteKind::Layout
+                    && whereabouts.homes.iter().any(|other| other.is_not_found_page && other.file == home.file)
+            };
+            let homes = whereabouts.homes.iter().copied().filter(|home| !is_fallback(home));
+            let screens: Vec<_> = homes.flat_map(|home| routes.family(home)).collect();
+            (is_telling && !screens.is_empty()).then_some((screens, Cause::Sought(sought)))
+        });
+        by_url.chain(by_markup).min_by_key(|(routes, _)| routes.len())
+    }
+
+    /// A link whose name is computed may be any link in sight, unless the next steps say which.
+    pub(super) fn doubt_computed_links(&mut self) {
+        for leap in &self.trace.leaps {
+            let LeapKind::Click(key) = leap.kind else { continue };
+            let labels_a_link =
+                key.is_some_and(|key| self.reach.owners(key).iter().any(|owner| !owner.links.is_empty()));
+            if labels_a_link {
+                continue;
+            }
+            let landing = self.landing(leap).map(|(routes, _)| routes);
+            for (from, exit) in self.links.clone() {
+                for &route in exit.destinations(self.model, from).iter() {
+                    let forwards_to = &self.reach.stages[route].forwards_to;
+                    let leads_there = |landing: &Vec<RouteId>| {
+                        landing.contains(&route)
+                            || forwards_to.iter().any(|next| next.is_none_or(|next| landing.contains(&next)))
+                    };
+                    if landing.as_ref().is_none_or(leads_there) {
+                        self.doubt(route, leap.at, Why::ClicksComputedLink);
+                    }
+                }
+            }
+        }
+    }
+}

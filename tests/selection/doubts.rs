@@ -1,0 +1,213 @@
+//! What is not known of a URL, a redirect or a click widens the answer, as little as the rest allows.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, answer, app, check, check_probe, package};
+
+const EVERY_SCREEN: [&str; 3] = ["account", "cart", "login"];
+const NOT_FOUND: &str = "//- app/not-found.tsx\nexport default () => <p>Nothing is here</p>;";
+const MENU: &str = "//- app/layout.tsx
+const MENU = [{ label: 'cart_title', href: '/cart' }, { label: 'login_title', href: '/login' }];
+export default () => MENU.map((item) => <a href={item.href}>{t(item.label)}</a>);";
+
+#[test]
+fn a_doubt_points_at_the_caller_that_holds_the_unknown() {
+    let fixture = "//- e2e/open.ts
+export const open = (page, { to }) => page.goto(to);
+//+ probe
+import { open } from './open';
+await open(page, { to: process.env.TARGET });";
+    let answer = answer(&app(&[PLAYWRIGHT, NEXT, fixture]), File("app/cart/page.tsx"));
+    let reason = &answer["impacted"][1]["reasons"][0];
+    assert_eq!((&reason["signal"], &reason["at"]), (&"doubt".into(), &"e2e/probe.spec.ts:5".into()), "{answer:#}");
+    assert!(answer["review"]["unknowns"].to_string().contains("e2e/probe.spec.ts:5 visits a URL that is computed"));
+}
+
+#[test]
+fn a_not_found_page_does_not_account_for_a_visit() {
+    check_probe(PLAYWRIGHT, &format!("{NOT_FOUND}\n//+ probe /korb"), &EVERY_SCREEN);
+    check_probe(PLAYWRIGHT, &format!("{NOT_FOUND}\n//+ probe /does-not-exist"), &[]);
+    let sees_it = "await expect(page.getByText('Nothing is here')).toBeVisible();";
+    check_probe(PLAYWRIGHT, &format!("{NOT_FOUND}\n//+ probe /korb\n{sees_it}"), &[]);
+}
+
+#[test]
+fn a_rest_page_accounts_for_a_visit_unless_middleware_may_rewrite_it() {
+    let rest = "//- app/[...slug]/page.tsx\nexport default () => <p />;\n//+ probe /korb";
+    check_probe(PLAYWRIGHT, rest, &[]);
+    check_probe(PLAYWRIGHT, &format!("{rest}\n//- middleware.ts\nexport default createMiddleware();"), &EVERY_SCREEN);
+}
+
+#[test]
+fn every_value_of_a_rewrites_target_counts() {
+    let kinds = ["item", "maker", "guide", "offer", "store", "blog"];
+    let branches: String = kinds.iter().map(|kind| format!("if (is('{kind}')) to = `/{kind}/${{id}}`;\n")).collect();
+    let pages: String =
+        kinds.iter().map(|kind| format!("//- app/{kind}/[id]/page.tsx\nexport default () => <p />;\n")).collect();
+    let middleware = format!(
+        "//- middleware.ts\nexport function middleware({{ id }}) {{ let to;\n{branches}return rewrite(new URL(to)); }}"
+    );
+    check(
+        &[PLAYWRIGHT, NEXT, NOT_FOUND, &pages, &middleware, "//+ probe /blue-teapot"],
+        &[
+            (File("app/item/[id]/page.tsx"), "probe"),
+            (File("app/blog/[id]/page.tsx"), "probe"),
+            (File("app/cart/page.tsx"), "cart"),
+        ],
+    );
+}
+
+#[test]
+fn the_next_steps_say_where_a_computed_visit_landed() {
+    let visit = "//+ probe\nawait page.goto(process.env.TARGET);";
+    let finds = "await expect(page.getByTestId('cart-lines')).toBeVisible();";
+    check_probe(PLAYWRIGHT, &format!("{visit}\n{finds}"), &["cart"]);
+    check_probe(PLAYWRIGHT, &format!("{visit}\nawait page.waitForURL('/cart');"), &["cart"]);
+    check_probe(CYPRESS, "//+ probe\ncy.visit(Cypress.env('to')); cy.get('[data-testid=cart-lines]');", &["cart"]);
+    // After a click or before the visit, they say nothing of it.
+    check_probe(PLAYWRIGHT, &format!("{visit}\nawait page.getByText('Go on').click();\n{finds}"), &EVERY_SCREEN);
+    check_probe(PLAYWRIGHT, &format!("//+ probe /cart\n{finds}\nawait page.goto(process.env.TARGET);"), &EVERY_SCREEN);
+    let forwards = "//- app/login/page.tsx\nexport default () => redirect('/cart');";
+    check(&[PLAYWRIGHT, NEXT, forwards, visit, finds], &[(File("app/login/page.tsx"), "login probe")]);
+}
+
+#[test]
+fn an_id_fills_one_parameter_and_an_origin_is_the_root() {
+    let page = "//- app/[shop]/page.tsx\nexport default () => <p />;\n//+ probe";
+    check_probe(PLAYWRIGHT, &format!("{page}\nawait page.goto(`/${{process.env.SHOP_ID}}`);"), &[]);
+    check_probe(PLAYWRIGHT, &format!("{page}\nawait page.goto(`/${{process.env.START}}`);"), &EVERY_SCREEN);
+    check_probe(PLAYWRIGHT, "//+ probe\nawait page.goto(process.env.BASE_URL);", &[]);
+}
+
+#[test]
+fn a_link_from_a_mail_goes_where_mail_code_links_to() {
+    let mail = "//- app/api/invite/route.ts
+export const POST = ({ token }) => send({ text: `Open ${process.env.ORIGIN}/account?token=${token} to join` });";
+    let probe = "//+ probe\nconst { link } = await readLastEmail();\nawait page.goto(link);";
+    check_probe(PLAYWRIGHT, &format!("{mail}\n{probe}"), &["account"]);
+    check_probe(PLAYWRIGHT, &format!("{mail}\n//+ probe\nawait page.goto(await pick());"), &EVERY_SCREEN);
+}
+
+#[test]
+fn a_computed_redirect_leads_to_what_the_code_around_it_names() {
+    let home = |code: &str| format!("//- app/page.tsx\n{code}\n//- e2e/home.spec.ts\n\n//+ probe /");
+    let built = "const target = () => new URL(`${origin()}/cart`);
+export default () => { const url = target(); redirect(`${url.pathname}?${url.search}`); };";
+    check_probe(PLAYWRIGHT, &home(built), &["cart"]);
+    let passed = "const leave = (to) => redirect(to);\nexport default () => <p>Bye{leave('/account')}</p>;";
+    check_probe(PLAYWRIGHT, &home(passed), &["account"]);
+    let table = "const TO = { a: '/cart', b: '/login' };\nexport default ({ key }) => redirect(TO[key]);";
+    check_probe(PLAYWRIGHT, &home(table), &["cart", "login"]);
+    let open = "//- app/go/page.tsx\nexport default ({ to }) => redirect(to);";
+    check_probe(PLAYWRIGHT, &format!("{open}\n//+ probe /go"), &EVERY_SCREEN);
+    check_probe(PLAYWRIGHT, &format!("{open}\n//+ probe /go?to=%2Fcart"), &["cart"]);
+}
+
+#[test]
+fn a_navigation_may_lie_deep_behind_a_button() {
+    let fixture = "//- app/shop/page.tsx
+const leave = () => router.push('/cart');
+const finish = () => leave();
+const save = () => finish();
+const submit = () => save();
+export default () => <button onClick={submit}>Order now</button>;";
+    check_probe(
+        PLAYWRIGHT,
+        &format!("{fixture}\n//+ probe /shop\nawait page.getByText('Order now').click();"),
+        &["cart"],
+    );
+    check_probe(PLAYWRIGHT, &format!("{fixture}\n//+ probe /shop"), &[]);
+}
+
+#[test]
+fn a_link_whose_name_is_computed_may_be_any_in_sight() {
+    let click = |name: &str| format!("{MENU}\n//+ probe /\nawait page.getByRole('link', {{ name: {name} }}).click();");
+    check_probe(PLAYWRIGHT, &click("process.env.LABEL"), &["cart", "login"]);
+    check_probe(PLAYWRIGHT, &click("i18next.t('cart_title')"), &["cart"]);
+    check_probe(PLAYWRIGHT, &click("i18next.t('menu:cart_page')"), &["cart", "login"]);
+    check_probe(PLAYWRIGHT, &format!("{}\nawait page.waitForURL('/login');", click("process.env.LABEL")), &["login"]);
+}
+
+#[test]
+fn only_an_event_that_activates_is_a_click() {
+    let links = "//- app/layout.tsx\nexport default () => [{ href: '/cart' }].map((item) => <a href={item.href} />);";
+    let fires =
+        |event: &str| format!("{links}\n//+ probe /\ncy.focused().then((field) => cy.wrap(field).trigger('{event}'));");
+    check_probe(CYPRESS, &fires("input"), &[]);
+    check_probe(CYPRESS, &fires("click"), &["cart"]);
+}
+
+#[test]
+fn the_enter_key_sends_a_form() {
+    let form = "//- app/find/page.tsx\nconst go = () => router.push('/cart');\nexport default () => <form onSubmit={go}>Find<input id='term' /></form>;";
+    check_probe(CYPRESS, &format!("{form}\n//+ probe /find\ncy.get('#term').type('tea{{enter}}');"), &["cart"]);
+    check_probe(CYPRESS, &format!("{form}\n//+ probe /find\ncy.get('#term').type('tea');"), &[]);
+    let fills = "await page.fill('#term', 'tea');\nawait page.keyboard.press('Enter');";
+    check_probe(PLAYWRIGHT, &format!("{form}\n//+ probe /find\n{fills}"), &["cart"]);
+}
+
+#[test]
+fn text_that_no_reached_screen_has_puts_all_its_owners_in_doubt() {
+    let page =
+        |name: &&str| format!("//- app/{name}/page.tsx\nexport default () => <p>Your order was placed today</p>;\n");
+    let pages: String = EVERY_SCREEN.iter().map(page).collect();
+    let expects = |text: &str| format!("{pages}//+ probe /\nawait expect(page.getByText('{text}')).toBeVisible();");
+    check_probe(PLAYWRIGHT, &expects("order was placed"), &EVERY_SCREEN);
+    check_probe(PLAYWRIGHT, &expects("Green tea from Uji"), &[]);
+}
+
+#[test]
+fn steps_that_a_library_takes_may_go_anywhere() {
+    check_probe(CYPRESS, "//+ probe /\ncy.prompt(['open the cart']);", &EVERY_SCREEN);
+    check_probe(
+        PLAYWRIGHT,
+        "//+ probe\nimport { ai } from 'agent';\nawait ai('open the cart', { page });",
+        &EVERY_SCREEN,
+    );
+}
+
+#[test]
+fn a_computed_request_may_be_for_any_endpoint_unless_its_callers_say() {
+    let common = "//- app/api/orders/route.ts\nexport const GET = () => 1;
+//- lib/load.ts\nexport const get = (url) => fetch(url);
+//- app/account/page.tsx\nimport { get } from '@/lib/load';\nexport default () => <p>{get('/api/orders')}</p>;
+//- app/login/page.tsx\nimport { get } from '@/lib/load';\nexport default () => <p>{get('/api/session')}</p>;";
+    let orders = File("app/api/orders/route.ts");
+    check(&[PLAYWRIGHT, NEXT, common], &[(orders, "account")]);
+    let cart = "//- app/cart/page.tsx\nimport { get } from '@/lib/load';\nexport default ({ source }) => <p>{get(source)}</p>;";
+    check(&[PLAYWRIGHT, NEXT, common, cart], &[(orders, "account cart"), (File("app/login/page.tsx"), "login")]);
+}
+
+#[test]
+fn routes_that_are_made_in_a_loop_are_found_by_shape_and_by_name() {
+    let fixture = "//- index.html\n<script type='module' src='/src/main.ts'></script>
+//- src/main.ts
+const routes = [{ path: '/help', component: () => import('./Help.vue') }];
+for (const kind of kinds) routes.push(
+  { name: `${kind}-list`, path: `/${kind}`, component: () => import(`./${kind}/List.vue`) },
+  { name: `${kind}-new`, path: `/${kind}/new`, component: () => import(`./${kind}/Form.vue`) },
+);
+createRouter({ routes });
+//- src/Help.vue\n<template><p /></template>
+//- src/teas/List.vue\n<script setup>const create = { name: 'teas-new' };</script><template><Grid :create='create' /></template>
+//- src/teas/Form.vue\n<template><form /></template>
+//+ help /help\n//+ list /teas\n//+ adds /teas\nawait page.locator('.grid-add').click();";
+    check(
+        &[PLAYWRIGHT, &package(&["vue"]), fixture],
+        &[
+            (File("src/teas/Form.vue"), "adds"),
+            (File("src/teas/List.vue"), "adds list"),
+            (File("src/Help.vue"), "help"),
+        ],
+    );
+}
+
+#[test]
+fn every_option_of_a_context_is_set_up_for_a_page() {
+    let fixture = "//- e2e/users.ts\nexport const admin = () => ({ username: 'a' });
+//- e2e/fixtures.ts
+import { test as base } from '@playwright/test';
+import { admin } from './users';
+export const test = base.extend({ httpCredentials: ({}, use) => use(admin()) });
+//- e2e/probe.spec.ts\nimport { test } from './fixtures';\ntest('works', ({ page }) => page.goto('/'));";
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("e2e/users.ts", "'a'", "'b'"), "probe")]);
+}

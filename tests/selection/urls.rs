@@ -1,0 +1,372 @@
+//! The conventions by which routers and frameworks give a URL to a route.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{CYPRESS, GLOBAL, NEXT, PLAYWRIGHT, check, check_probe, package};
+
+const PAGE: &str = "export default () => <p />;";
+const VUE: &str = "<template><p /></template>";
+
+/// A server whose `/health` has a spec of its own, with `routes` added. Each handler is in a file of its name.
+fn express(routes: &str, handlers: &[&str]) -> String {
+    let imports: String = handlers.iter().map(|name| format!("import {{ {name} }} from './{name}';\n")).collect();
+    let files: String =
+        handlers.iter().map(|name| format!("//- {name}.ts\nexport const {name} = () => 1;\n")).collect();
+    let server = format!("{imports}const app = express();\napp.get('/health', ok);\n{routes}\napp.listen(3000);");
+    format!("{}\n{files}//- server.ts\n{server}\n//+ health\nawait request.get('/health');", package(&["express"]))
+}
+
+fn requests(specs: &[(&str, &str)]) -> String {
+    specs.iter().map(|(name, url)| format!("//+ {name}\nawait request.get('{url}');\n")).collect()
+}
+
+#[test]
+fn optional_groups_and_checked_parameters() {
+    let routes =
+        r"app.get('/users{/:id}', users); app.get('/docs/:id(\\d+)', numbered); app.get('/docs/*rest', other);";
+    check(
+        &[
+            PLAYWRIGHT,
+            &express(routes, &["users", "numbered", "other"]),
+            &requests(&[("all", "/users"), ("one", "/users/7"), ("intro", "/docs/intro")]),
+        ],
+        &[(File("users.ts"), "all one"), (File("other.ts"), "intro")],
+    );
+}
+
+#[test]
+fn a_wildcard_handler_runs_before_the_routes_that_follow_it_only() {
+    let routes = "app.all('/admin/*rest', guard); app.get('/admin/users', users); app.get('/admin/*rest', missing);";
+    check(
+        &[
+            PLAYWRIGHT,
+            &express(routes, &["guard", "users", "missing"]),
+            &requests(&[("users", "/admin/users"), ("lost", "/admin/x")]),
+        ],
+        &[(File("guard.ts"), "lost users"), (File("missing.ts"), "lost")],
+    );
+}
+
+#[test]
+fn a_router_has_its_prefix() {
+    for router in [
+        "const people = new Router({ prefix: '/api/people' });",
+        "const people = new Router();\npeople.prefix('/api/people');",
+        "const people = new Hono().basePath('/api/people');",
+        "const people = new Elysia({ prefix: '/api/people' });",
+    ] {
+        let routes = format!("{router}\npeople.get('/:id', person);");
+        let specs = requests(&[("person", "/api/people/7")]);
+        check(&[PLAYWRIGHT, &express(&routes, &["person"]), &specs], &[(File("person.ts"), "person")]);
+    }
+}
+
+#[test]
+fn an_endpoint_is_found_below_a_prefix_of_any_length() {
+    let specs = requests(&[("person", "/shop/eu/api/v1/people/7")]);
+    check(
+        &[PLAYWRIGHT, &express("app.get('/people/:id', person);", &["person"]), &specs],
+        &[(File("person.ts"), "person")],
+    );
+}
+
+#[test]
+fn a_router_whose_mount_is_not_seen_answers_what_no_other_does() {
+    let router = "//- routes/people.ts
+export default async (instance) => { instance.get('/', async (request, reply) => 1); };";
+    let specs = requests(&[("person", "/people")]);
+    check(
+        &[PLAYWRIGHT, &express("import people from './routes/people';", &[]), router, &specs],
+        &[(Edit("routes/people.ts", "=> 1", "=> 2"), "person")],
+    );
+}
+
+#[test]
+fn a_gateway_hands_the_rest_of_a_url_to_another_router() {
+    let fixture = "//- pages/api/[...rest].ts
+import { api } from '../../server/api';
+export default handle(api);
+//- server/api.ts
+export const api = new Hono();
+api.get('/v1/orders', () => 1);
+api.get('/v1/stock', () => 2);";
+    let specs = requests(&[("orders", "/api/v1/orders"), ("stock", "/api/v1/stock")]);
+    check(&[PLAYWRIGHT, NEXT, fixture, &specs], &[(Edit("server/api.ts", "=> 1", "=> 3"), "orders")]);
+}
+
+#[test]
+fn a_mixed_segment_or_a_matcher_leaves_other_urls_to_the_rest() {
+    let fixture = "//- src/routes/@[user]/+page.svelte\n<p />\n//- src/routes/[...path]/+page.svelte\n<p />
+//- src/routes/docs/[id=integer]/+page.svelte\n<p />\n//- src/routes/docs/[...path]/+page.svelte\n<p />
+//+ user /@ann\n//+ imprint /imprint\n//+ intro /docs/intro";
+    check(
+        &[PLAYWRIGHT, &package(&["@sveltejs/kit"]), fixture],
+        &[
+            (File("src/routes/@[user]/+page.svelte"), "user"),
+            (File("src/routes/[...path]/+page.svelte"), "imprint"),
+            (File("src/routes/docs/[...path]/+page.svelte"), "intro"),
+        ],
+    );
+}
+
+#[test]
+fn prefixes_and_matrix_parameters_do_not_hide_a_page() {
+    let team = format!("//- app/[team]/[project]/page.tsx\n{PAGE}");
+    check_probe(PLAYWRIGHT, &format!("{team}\n//+ probe /fr/cart"), &["cart"]);
+    check_probe(PLAYWRIGHT, &format!("{team}\n//+ probe /acme/cart"), &[]);
+    check_probe(PLAYWRIGHT, "//+ probe /cart;coupon=tea", &["cart"]);
+}
+
+#[test]
+fn a_parameter_named_for_a_language_takes_any_text() {
+    let fixture = format!("//- app/code/[language]/page.tsx\n{PAGE}\n//+ code /code/python");
+    check(
+        &[PLAYWRIGHT, NEXT, &fixture],
+        &[(File("app/code/[language]/page.tsx"), "code"), (File("app/cart/page.tsx"), "cart")],
+    );
+}
+
+#[test]
+fn the_base_urls_path_counts_as_each_runner_has_it() {
+    let page = format!("//- app/admin/cart/page.tsx\n{PAGE}");
+    let rows = |specs| [(File("app/admin/cart/page.tsx"), specs)];
+    let config = "//- cypress.config.ts\nexport default { e2e: { baseUrl: 'http://localhost:3000/admin' } };";
+    check(&[CYPRESS, NEXT, config, &page], &rows("cart"));
+    let config = "//- playwright.config.ts\nexport default { use: { baseURL: 'http://localhost:3000/admin/' } };";
+    check(&[NEXT, config, &page, "//+ relative ./cart"], &rows("relative"));
+}
+
+#[test]
+fn intercepting_and_metadata_routes() {
+    let fixture = format!(
+        "//- app/account/@modal/(..)photo/[id]/page.tsx\n{PAGE}\n//- app/sitemap.ts\nexport default () => [];\n//- app/robots.ts\nexport default () => ({{}});
+//- app/terms/page.mdx\n# Terms\n//+ terms /terms\n//+ photo /photo/1"
+    );
+    check(
+        &[PLAYWRIGHT, NEXT, &fixture, &requests(&[("sitemap", "/sitemap.xml"), ("robots", "/robots.txt")])],
+        &[
+            (File("app/account/@modal/(..)photo/[id]/page.tsx"), "account photo"),
+            (File("app/sitemap.ts"), "sitemap"),
+            (File("app/robots.ts"), "robots"),
+            (File("app/terms/page.mdx"), "terms"),
+        ],
+    );
+}
+
+#[test]
+fn a_rewrite_applies_to_visits_requests_and_fetches() {
+    let fixture = format!(
+        "//- next.config.js
+export default {{ rewrites: () => [
+  {{ source: '/old/:path*', destination: '/api/:path*' }}, {{ source: '/:user', destination: '/profile/:user' }},
+] }};
+//- app/api/shop/feed/route.ts\nexport const GET = () => 1;\n//- app/api/shop/stock/route.ts\nexport const GET = () => 1;
+//- app/profile/[user]/page.tsx\n{PAGE}
+//- app/cart/page.tsx\nexport default () => <p>{{fetch('/old/shop/stock')}}</p>;\n//+ ann /ann"
+    );
+    check(
+        &[PLAYWRIGHT, NEXT, &fixture, &requests(&[("feed", "/old/shop/feed")])],
+        &[
+            (File("app/api/shop/feed/route.ts"), "feed"),
+            (File("app/api/shop/stock/route.ts"), "cart"),
+            (File("app/profile/[user]/page.tsx"), "ann"),
+        ],
+    );
+}
+
+#[test]
+fn translated_paths_lead_to_their_route() {
+    let routing = "//- routing.ts\nexport const routing = defineRouting({ pathnames: { '/cart': { de: '/korb' } } });
+//- middleware.ts\nimport { routing } from './routing';\nexport default createMiddleware(routing);";
+    check_probe(PLAYWRIGHT, &format!("{routing}\n//+ probe /de/korb"), &["cart"]);
+}
+
+#[test]
+fn nuxts_aliases_rules_and_suffixes() {
+    let fixture = format!(
+        "//- nuxt.config.ts\nexport default defineNuxtConfig({{ routeRules: {{ '/basket': {{ redirect: {{ to: '/cart' }} }} }} }});
+//- pages/cart.client.vue\n{VUE}\n//- pages/[...slug].vue\n{VUE}
+//- pages/account.vue\n<script setup>definePageMeta({{ alias: ['/me'] }});</script>\n{VUE}
+//+ basket /basket\n//+ me /me"
+    );
+    check(
+        &[PLAYWRIGHT, &package(&["nuxt"]), &fixture],
+        &[(File("pages/cart.client.vue"), "basket"), (File("pages/account.vue"), "me")],
+    );
+}
+
+#[test]
+fn nuxts_layers_and_virtual_modules() {
+    let fixture = "//- package.json\n{ \"workspaces\": [\"web\", \"base\"] }
+//- web/package.json\n{ \"name\": \"web\", \"dependencies\": { \"nuxt\": \"*\" } }
+//- web/nuxt.config.ts\nexport default defineNuxtConfig({ extends: ['../base'] });
+//- web/pages/cart.vue\n<template><p>{{ useLimit() }}</p></template>
+//- web/pages/help.vue\n<script setup>import { useLimit as limit } from '#imports'; limit();</script>
+//- web/pages/team.vue\n<script setup>import { Badge } from '#components'; h(Badge);</script>
+//- web/layers/blog/nuxt.config.ts\nexport default defineNuxtConfig({});
+//- web/layers/blog/pages/blog.vue\n<script setup>resolveComponent('Badge');</script>
+//- web/components/Badge.vue\n<template><b /></template>
+//- base/package.json\n{ \"name\": \"base\", \"dependencies\": { \"nuxt\": \"*\" } }
+//- base/nuxt.config.ts\nexport default defineNuxtConfig({});
+//- base/composables/useLimit.ts\nexport const useLimit = () => 1;
+//+ cart /cart\n//+ help /help\n//+ team /team\n//+ blog /blog";
+    check(
+        &[PLAYWRIGHT, fixture],
+        &[
+            (File("base/composables/useLimit.ts"), "cart help"),
+            (File("web/components/Badge.vue"), "blog team"),
+            (File("web/layers/blog/pages/blog.vue"), "blog"),
+        ],
+    );
+}
+
+#[test]
+fn a_markdown_page_uses_its_layout() {
+    let fixture = "//- src/layouts/Post.astro\n<slot />\n//- src/pages/index.astro\n<p />
+//- src/pages/hello.md\n---\nlayout: ../layouts/Post.astro\n---\n# Hello\n//+ home /\n//+ hello /hello";
+    check(
+        &[PLAYWRIGHT, &package(&["astro"]), fixture],
+        &[(File("src/layouts/Post.astro"), "hello"), (File("src/pages/hello.md"), "hello")],
+    );
+}
+
+#[test]
+fn resource_routes_answer_requests_below_their_parents_middleware() {
+    let common = format!("{}\n//- app/root.tsx\n{PAGE}\n//+ admin /admin", package(&["@react-router/dev"]));
+    let specs = requests(&[("export", "/admin/export")]);
+    let by_name = |exports: &str| {
+        format!(
+            "//- app/routes/admin.tsx\n{exports}\n{PAGE}\n//- app/routes/admin.export.ts\nexport const loader = () => 1;"
+        )
+    };
+    let admin = File("app/routes/admin.tsx");
+    check(&[PLAYWRIGHT, &common, &specs, &by_name("export const middleware = [auth];")], &[(admin, "admin export")]);
+    check(&[PLAYWRIGHT, &common, &specs, &by_name("export const loader = auth;")], &[(admin, "admin")]);
+    let listed = format!(
+        "//- app/routes.ts\nimport {{ route }} from '@react-router/dev/routes';
+export default [route('admin', 'admin.tsx'), route('admin/export', 'export.ts')];
+//- app/admin.tsx\n{PAGE}\n//- app/export.ts\nexport const loader = () => 1;"
+    );
+    check(&[PLAYWRIGHT, &common, &specs, &listed], &[(File("app/export.ts"), "export")]);
+}
+
+#[test]
+fn routes_in_other_shapes_of_table() {
+    for table in [
+        "<Route path='cart' {...Cart} />, <Route path='help' {...Help} />",
+        "{ path: 'cart', ...Cart }, { path: 'help', ...Help }",
+        "{ path: '/cart', render: () => <Cart.Page /> }, { path: '/help', render: () => <Help.Page /> }",
+        "{ '/cart': Cart.Page, '/help': Help.Page }",
+    ] {
+        let fixture = format!(
+            "//- index.html\n<script type='module' src='/src/main.tsx'></script>
+//- src/main.tsx\nimport {{ Route }} from 'react-router';\nimport * as Cart from './Cart';\nimport * as Help from './Help';
+start([{table}]);
+//- src/Cart.tsx\nexport const Page = () => <p />;\n//- src/Help.tsx\nexport const Page = () => <p />;
+//+ cart /cart\n//+ help /help"
+        );
+        check(&[PLAYWRIGHT, &package(&["react"]), &fixture], &[(File("src/Cart.tsx"), "cart")]);
+    }
+}
+
+#[test]
+fn typed_paths_are_read_on_both_sides() {
+    let paths = "//- paths.ts
+import { path } from 'static-path';
+const orders = path('/orders');
+const shop = { list: orders, show: orders.path(':id') };
+export default { ...shop };
+//+ list\nimport paths from '../paths';\nawait page.goto(paths.list.pattern);
+//+ show\nimport paths from '../paths';\nawait page.goto(paths.show({ id: 7 }));";
+    let routes = "import paths from './paths';
+function routes(router) { const { get } = actions(router); get(paths.list.pattern, list); get(paths.show.pattern, show); }
+routes(app);";
+    check(
+        &[PLAYWRIGHT, &express(routes, &["list", "show"]), paths],
+        &[(File("list.ts"), "list"), (File("show.ts"), "show")],
+    );
+}
+
+#[test]
+fn a_path_that_is_only_compared_is_not_requested() {
+    let endpoint =
+        "//- app/api/orders/route.ts\nexport const GET = () => 1;\n//+ orders\nawait request.get('/api/orders');";
+    for (code, specs) in [
+        ("path === '/api/orders'", "orders"),
+        ("path.startsWith('/api/orders')", "orders"),
+        ("['/api/orders'].includes(path)", "orders"),
+        ("load(path === 'a' ? '/api/orders' : '')", "cart orders"),
+    ] {
+        let page = format!("//- app/cart/page.tsx\nexport default ({{ path }}) => <p>{{{code}}}</p>;");
+        check(&[PLAYWRIGHT, NEXT, endpoint, &page], &[(File("app/api/orders/route.ts"), specs)]);
+    }
+}
+
+#[test]
+fn a_guards_target_counts_for_the_specs_that_it_guards() {
+    let guard =
+        |config: &str| format!("//- middleware.ts\nexport const middleware = () => redirect('/login');\n{config}");
+    let login = File("app/login/page.tsx");
+    check(
+        &[PLAYWRIGHT, NEXT, &guard("export const config = { matcher: ['/account/:path*'] };")],
+        &[(login, "account login")],
+    );
+    check(
+        &[PLAYWRIGHT, NEXT, &guard("export const config = { matcher: '/((?!api).*)' };")],
+        &[(login, "account cart home login")],
+    );
+    let link = "//- app/cart/page.tsx\nexport default () => <a href='/account'>Who am I</a>;
+//+ probe /cart\nawait page.getByText('Who am I').click();";
+    check(
+        &[PLAYWRIGHT, NEXT, link, &guard("export const config = { matcher: '/account' };")],
+        &[(login, "account login probe")],
+    );
+}
+
+#[test]
+fn a_factory_hands_each_controller_to_the_routes_that_name_it() {
+    let fixture = "//- server.ts
+import { services } from './services';
+import { controllers } from './controllers';
+import { routes } from './routes';
+const app = express();
+const made = services();
+app.use(session(made.userService));
+app.use(routes(controllers(made)));
+app.listen(3000);
+//- services.ts
+import { PriceService } from './prices';
+import { UserService } from './users';
+export const services = () => ({ priceService: new PriceService(), userService: new UserService() });
+//- controllers.ts
+import { CartController } from './cart';
+import { HelpController } from './help';
+import { JobController } from './job';
+export function controllers({ priceService }) {
+  const cart = new CartController(priceService);
+  return { cart, help: new HelpController(), job: new JobController() };
+}
+//- routes.ts
+export function routes({ cart: basket, ...rest }) {
+  const router = Router();
+  router.get('/cart', basket.show());
+  router.get('/help', rest.help.show());
+  router.get('/other', rest[pick()].show());
+  return router;
+}
+//- prices.ts\nexport class PriceService { total() { return 1; } }
+//- users.ts\nexport class UserService { current() { return 1; } }
+//- cart.ts\nexport class CartController { show() { return 1; } }
+//- help.ts\nexport class HelpController { show() { return 1; } }
+//- job.ts\nexport class JobController { show() { return 1; } }
+//+ cart /cart\n//+ help /help\n//+ other /other";
+    check(
+        &[PLAYWRIGHT, &package(&["express"]), fixture],
+        &[
+            (File("cart.ts"), "cart"),
+            (File("prices.ts"), "cart"),
+            (File("help.ts"), "help"),
+            (File("users.ts"), GLOBAL),
+            (File("job.ts"), GLOBAL),
+        ],
+    );
+}
