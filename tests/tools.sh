@@ -2,7 +2,6 @@
 # Installs programs where that can be done, and the npm packages. Source it from the repository root.
 
 tools="$PWD/target/tools"
-export PATH="$PATH:$tools/bin"
 
 # Prints those of the given programs that are not on PATH.
 absent() {
@@ -12,9 +11,11 @@ absent() {
   done
 }
 
-# Each program has a package of its own name: in Debian, which takes root, or else in conda-forge.
+# Takes a folder and programs. Each has a package of its own name: in Debian, which takes root, or else in conda-forge.
 provide() {
-  local wanted in_debian=() in_conda=() program action=create
+  local folder=$1 wanted in_debian=() in_conda=() program action=create
+  shift
+  export PATH="$PATH:$folder/bin"
   read -ra wanted <<<"$(absent "$@" | xargs)"
   for program in ${wanted[@]+"${wanted[@]}"}; do
     if [[ " chromium fish python3 shellcheck zsh " == *" $program "* ]] && ((EUID == 0)) && [[ -z $(absent apt-get) ]]; then
@@ -27,8 +28,8 @@ provide() {
     apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${in_debian[@]}"
   fi >&2 || echo "Could not install ${in_debian[*]}." >&2
   if ((${#in_conda[@]} > 0)); then
-    [[ -d $tools/conda-meta ]] && action=install
-    micromamba "$action" --quiet --yes --prefix "$tools" --channel conda-forge "${in_conda[@]}"
+    [[ -d $folder/conda-meta ]] && action=install
+    micromamba "$action" --quiet --yes --prefix "$folder" --channel conda-forge "${in_conda[@]}"
   fi >&2 || echo "Could not install ${in_conda[*]}." >&2
 }
 
@@ -45,7 +46,7 @@ insist_on() {
 optional_programs=(actionlint chromium fish pre-commit python3 shellcheck starship zsh)
 
 insist_on git cargo node npm
-provide "${optional_programs[@]}"
+provide "$tools" "${optional_programs[@]}"
 
 # Where Chromium is not to be had, Chrome serves as well.
 for chrome in "$(command -v google-chrome)" "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
