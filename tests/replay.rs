@@ -42,10 +42,10 @@ fn a_suggestion_saves_what_it_says() {
     repo.write("deploy/fleet.hcl", "count = 2");
     repo.commit("Scale up");
     let suggestions = &repo.json(&["replay", "-n", "5"])["suggestions"];
-    let rule = "[[rule]]\nsources = [\"worker/**\"]\nspecs = []";
+    let rule = &format!("[[rule]]\nsources = [\"worker/**\"]\nspecs = [{SMOKE:?}]");
     assert_eq!(column(suggestions, "config"), [rule, "uncovered = \"safety-net\"", "inert = [\"deploy/**\"]"]);
     for suggestion in suggestions.as_array().unwrap() {
-        repo.write("e2e-impact.toml", suggestion["config"].as_str().unwrap().replace("[]", &format!("[{SMOKE:?}]")));
+        repo.write("e2e-impact.toml", suggestion["config"].as_str().unwrap());
         assert_eq!(repo.json(&["replay", "-n", "5"])["share_run"], suggestion["share_run"]);
     }
 }

@@ -8,6 +8,8 @@ use crate::terms::{Signal, Warning};
 #[derive(Debug, Clone, Encode, Decode, Serialize)]
 pub struct Check {
     pub findings: Vec<Finding>,
+    /// The selectors that the change removed somewhere, and that could not be judged.
+    pub unjudged: Vec<String>,
     pub warnings: Vec<Warning>,
 }
 

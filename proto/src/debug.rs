@@ -101,6 +101,8 @@ pub struct Diagnosis {
     pub symptom: Symptom,
     pub drift: Drift,
     pub findings: Vec<Finding>,
+    /// What `check` finds gone that this spec depends on.
+    pub broken: Vec<crate::check::Finding>,
     /// Likeliest first.
     pub hypotheses: Vec<String>,
 }

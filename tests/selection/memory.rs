@@ -40,7 +40,7 @@ struct Blobs {
 
 impl Revision {
     pub fn new(files: Files) -> Self {
-        let model = Arc::new(Model::empty(LANGUAGES));
+        let model = Arc::new(config_in(&files).empty_model(LANGUAGES));
         Self { files: Files::new(), model, work: Work::default(), blobs: Arc::default() }.updated(files)
     }
 
@@ -52,7 +52,8 @@ impl Revision {
 
     /// The same files, with no model to start from.
     pub fn afresh(&self) -> Self {
-        Self { model: Arc::new(Model::empty(LANGUAGES)), ..self.clone() }.updated(self.files.clone())
+        Self { model: Arc::new(config_in(&self.files).empty_model(LANGUAGES)), ..self.clone() }
+            .updated(self.files.clone())
     }
 
     /// What `query --format json` says of all that differs from `old`.
@@ -105,8 +106,7 @@ impl Revision {
     }
 
     fn with_tracer<T: Send>(&self, old: &Self, work: impl FnOnce(&Tracer) -> T + Send) -> T {
-        let config = self.files.get(CONFIG_FILE).and_then(|text| Config::parse(text.as_bytes()).ok());
-        let config = &config.unwrap_or_default();
+        let config = &config_in(&self.files);
         with_deep_stack(|| {
             work(&Tracer { model: &self.model, old_model: &|| Ok(old.model.clone()), library: &*self.blobs, config })
         })
@@ -137,6 +137,10 @@ impl Library for Blobs {
             extracted
         })
     }
+}
+
+fn config_in(files: &Files) -> Config {
+    files.get(CONFIG_FILE).and_then(|text| Config::parse(text.as_bytes()).ok()).unwrap_or_default()
 }
 
 fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {

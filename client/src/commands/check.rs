@@ -31,7 +31,7 @@ enum Format {
 
 /// Find the test ids, routes and text that specs depend on and that the change removed
 ///
-/// Exits 1 on a finding. Where it is unsure, it says nothing.
+/// Exits 1 on a finding. What it cannot judge, it only counts.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  e2e-impactd check --staged")]
 pub struct Args {
@@ -102,13 +102,17 @@ fn annotations(check: &Check) -> String {
 }
 
 fn summary(check: &Check) -> String {
-    match check.findings.len() {
+    let found = match check.findings.len() {
         0 => "No broken selector or route was found.".to_owned(),
         found => format!("The change removes {} that specs depend on.", count(found, "thing")),
+    };
+    match check.unjudged.len() {
+        0 => found,
+        unjudged => format!("{found} {} could not be judged; --format json names them.", count(unjudged, "selector")),
     }
 }
 
-fn message(Finding { kind, value, suggestion, source, .. }: &Finding) -> String {
+pub fn message(Finding { kind, value, suggestion, source, .. }: &Finding) -> String {
     let renamed = suggestion.as_ref().map_or(String::new(), |new| format!("; it is now \"{new}\""));
     format!("{kind} \"{value}\" is gone from {source}{renamed}")
 }

@@ -76,6 +76,8 @@ pub struct Outcome {
     output: Vec<String>,
     trace: Option<String>,
     drift: Option<Drift>,
+    /// What `check` finds gone that the spec depends on.
+    broken: Vec<e2e_impactd_proto::check::Finding>,
     hypotheses: Vec<String>,
     /// Every test that ran, the worst first.
     tests: Vec<Test>,
@@ -151,6 +153,7 @@ fn diagnose(session: &Session, options: &Options, outcome: Outcome, line: Option
         route: diagnosis.route,
         symptom: (outcome.runs > 0).then_some(diagnosis.symptom),
         findings: diagnosis.findings,
+        broken: diagnosis.broken,
         hypotheses: diagnosis.hypotheses,
         warnings: std::mem::take(&mut diagnosis.drift.warnings),
         drift: Some(diagnosis.drift),
@@ -183,6 +186,7 @@ impl Outcome {
             output: Vec::new(),
             trace: None,
             drift: None,
+            broken: Vec::new(),
             hypotheses: Vec::new(),
             tests: Vec::new(),
             healer: None,

@@ -5,6 +5,7 @@ use e2e_impactd_proto::wording::count;
 
 use super::Outcome;
 use super::healer::Healing;
+use crate::commands::check;
 use crate::heal_report;
 use crate::page::Length;
 use crate::prose::{Prose, sentence};
@@ -51,6 +52,10 @@ pub fn outcome(prose: &mut Prose, outcome: &Outcome) {
         (Route::RootCause, _) => failure(prose, outcome),
         _ => healer_or_brief(prose, outcome),
     }
+    if !outcome.broken.is_empty() {
+        prose.heading("What the change removed");
+    }
+    outcome.broken.iter().for_each(|finding| prose.item(&finding.at, &check::message(finding)));
     findings(prose, "Root cause", outcome.findings.iter().filter(|finding| finding.root_cause));
     findings(prose, "Also found, but not the cause", outcome.findings.iter().filter(|finding| !finding.root_cause));
     let others: Vec<_> = outcome.tests.iter().skip(1).filter(|test| test.failures > 0).collect();

@@ -157,8 +157,10 @@ pub fn require_one(suites: &[Share]) -> Result<()> {
 
 /// The program that `npx` would start in `folder`, if it needs no download.
 pub fn find_program(folder: &Path, name: &str) -> Option<PathBuf> {
-    let file = if cfg!(windows) { format!("{name}.cmd") } else { name.to_owned() };
-    search_path(folder).into_iter().map(|programs| programs.join(&file)).find(|program| program.is_file())
+    // On Windows, npm writes scripts and Bun writes programs.
+    let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let in_folder = |programs: PathBuf| endings.iter().map(move |ending| programs.join(format!("{name}{ending}")));
+    search_path(folder).into_iter().flat_map(in_folder).find(|program| program.is_file())
 }
 
 fn search_path(folder: &Path) -> Vec<PathBuf> {

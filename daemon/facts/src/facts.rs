@@ -13,6 +13,9 @@ pub const DEFAULT: &str = "default";
 pub const NAMESPACE: &str = "*";
 /// Starts the name under which a [`Role::Instance`] is provided.
 pub const INJECTED: &str = "injected ";
+/// Starts the name of a [`Role::Instance`] that code picks from a table, by a string or by a member of that name.
+pub const KEYED: &str = "keyed ";
+
 /// Every file's first declaration stands for what it does when loaded.
 pub const MODULE: DeclId = DeclId(0);
 

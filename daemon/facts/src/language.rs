@@ -37,6 +37,12 @@ pub trait Language: Sync {
         None
     }
 
+    /// The selectors of the page-wide style rules that differ, each as the classes that must be on the page for it to
+    /// apply, outermost first. None where anything else in those styles differs.
+    fn changed_rules(&self, _path: &str, _old: &str, _new: &str) -> Option<Vec<Vec<String>>> {
+        None
+    }
+
     /// How its dependencies are installed.
     fn ecosystem(&self) -> Option<&'static dyn Ecosystem> {
         None

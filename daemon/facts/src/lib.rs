@@ -4,6 +4,7 @@ mod conventions;
 pub mod dependencies;
 mod facts;
 mod language;
+pub mod locales;
 pub mod nature;
 mod outline;
 pub mod program;

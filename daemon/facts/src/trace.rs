@@ -38,6 +38,8 @@ pub struct Drive {
     pub is_clicked: bool,
     /// Whether it is the very element clicked, and that may be a link.
     pub may_be_link: bool,
+    /// Whether it is the name of an element that has a role, such as a button, and so no text in a paragraph.
+    pub has_role: bool,
     /// Whether the test fails without it: not so for an assertion of absence or a mere look.
     pub is_required: bool,
     /// Whether the test asks if it is there, and so may do without it.

@@ -11,6 +11,8 @@ use percent_encoding::percent_decode_str;
 pub use self::score::{Score, score};
 pub use self::segment::{Segment, segments};
 
+const SCRIPTS: &[&str] = &["hans", "hant", "latn", "cyrl", "arab"];
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Url {
     pub segments: Vec<String>,
@@ -95,11 +97,17 @@ pub fn is_computed(pattern: &str) -> bool {
     pattern.split(['?', '#']).next() == Some(HOLE_STR) && !pattern.contains("#/")
 }
 
-/// `de`, `pt-BR`, `zh_Hans`.
+/// Whether it has the shape of `de`, `pt-BR` or `zh_Hans_CN`.
 pub fn is_locale(text: &str) -> bool {
-    let (language, region) =
-        text.split_once(['-', '_']).map_or((text, None), |(language, region)| (language, Some(region)));
-    let is_region =
-        |region: &str| (2..=4).contains(&region.len()) && region.chars().all(|letter| letter.is_ascii_alphanumeric());
-    language.len() == 2 && language.chars().all(|letter| letter.is_ascii_lowercase()) && region.is_none_or(is_region)
+    let mut subtags = text.split(['-', '_']);
+    let (language, first) = (subtags.next().unwrap_or(""), subtags.next());
+    let fits = |subtag: &str, most| {
+        (2..=most).contains(&subtag.len()) && subtag.chars().all(|letter| letter.is_ascii_alphanumeric())
+    };
+    // Words joined by dashes are no script or region.
+    let is_formal = first.is_some_and(|subtag| !subtag.starts_with(char::is_lowercase) || SCRIPTS.contains(&subtag));
+    (language.len() == 2 || language.len() == 3 && is_formal)
+        && language.chars().all(|letter| letter.is_ascii_lowercase())
+        && first.is_none_or(|subtag| fits(subtag, 4))
+        && subtags.all(|subtag| is_formal && fits(subtag, 8))
 }

@@ -67,6 +67,23 @@ pub const HOOK_NAMES: &[&str] = &[
     "getServerSideProps",
     "getStaticProps",
 ];
+/// Libraries that set classes which do not bear their name, each with the first words of those.
+pub const UNPREFIXED_KITS: &[(&str, &str)] = &[
+    (
+        "strap",
+        "btn form modal nav navbar dropdown card col alert badge table input list page tab toast tooltip popover",
+    ),
+    ("vuetify", "v"),
+    ("quasar", "q"),
+    ("element-", "el"),
+    ("prime", "p"),
+    ("@angular/material", "mat mdc cdk"),
+    ("@kong/", "k"),
+];
+
+/// Words by which code is seen to translate: in the names that it uses, or in those of the modules that it imports.
+pub const TRANSLATING_WORDS: &[&str] = &["transl", "i18n", "intl", "locale", "lingui", "messages"];
+
 /// Labels that say little about which screen they are on.
 pub const GENERIC_TEXT: &[&str] = &[
     "ok",

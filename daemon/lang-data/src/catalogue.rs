@@ -1,36 +1,16 @@
 //! Translation catalogues: their locales, and their messages by key.
 
-use base::repo_path::{extension, parent, stem};
+use base::repo_path::extension;
 use facts::Messages;
-use facts::nature::is_in;
-use facts::url::is_locale;
 use serde_json::Value;
 use yaml_rust2::{Yaml, YamlLoader};
-
-const CATALOGUE_FOLDERS: &[&str] = &[
-    "locales",
-    "locale",
-    "i18n",
-    "lang",
-    "langs",
-    "languages",
-    "messages",
-    "translations",
-    "dictionaries",
-    "l10n",
-    "intl",
-];
 
 /// Aliases of aliases expand without bound, so YAML with more than this is not read as a catalogue.
 const MAX_YAML_ALIASES: usize = 24;
 
 /// The locale of a file that is a catalogue.
 pub fn locale_of(path: &str) -> Option<&str> {
-    let is_catalogue = matches!(extension(path), "json" | "yml" | "yaml" | "po") && is_in(path, CATALOGUE_FOLDERS);
-    if !is_catalogue {
-        return None;
-    }
-    stem(path).split('.').chain(parent(path).rsplit('/').take(2)).find(|part| is_locale(part))
+    matches!(extension(path), "json" | "yml" | "yaml" | "po").then(|| facts::locales::locale_of(path))?
 }
 
 /// None where the text is not a catalogue after all.
@@ -39,6 +19,7 @@ pub fn messages(path: &str, text: &str) -> Option<Messages> {
     match extension(path) {
         "json" => flatten_json("", &serde_json::from_str(text).ok()?, &mut messages),
         "po" => read_po(text, &mut messages),
+        other if !matches!(other, "yml" | "yaml") => return None,
         _ if text.split([' ', '[', ',', '\n']).filter(|word| is_alias(word)).count() > MAX_YAML_ALIASES => return None,
         _ => flatten_yaml("", YamlLoader::load_from_str(text).ok()?.first()?, &mut messages),
     }

@@ -17,7 +17,9 @@ mod yaml;
 use base::library::Library;
 use facts::dependencies::Ecosystem;
 use facts::tasks::{Aside, Launch};
-use facts::{Alias, FileId, Framework, Language, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace};
+use facts::{
+    Alias, FileId, Framework, Language, Messages, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace,
+};
 
 pub use self::extract::{Grammar, MAX_NESTING, STACK_BYTES, is_test_id, page_facts, parse};
 
@@ -39,6 +41,18 @@ impl Language for JavaScript {
 
     fn changed_keys(&self, path: &str, old: &str, new: &str) -> Option<Vec<String>> {
         manifest::meaningful_changes(path, old, new)
+    }
+
+    fn changed_rules(&self, path: &str, old: &str, new: &str) -> Option<Vec<Vec<String>>> {
+        extract::rules::changed(names::grammar_of(path)?, old, new)
+    }
+
+    fn locale<'a>(&self, path: &'a str) -> Option<&'a str> {
+        extract::catalogue::locale_of(path)
+    }
+
+    fn messages(&self, path: &str, text: &str) -> Option<Messages> {
+        extract::catalogue::messages(path, text)
     }
 
     fn ecosystem(&self) -> Option<&'static dyn Ecosystem> {

@@ -4,7 +4,7 @@ use base::repo_path::{extension, file_name};
 use facts::nature::{is_in, is_named, is_test_named};
 use facts::{Form, Inert, Kind, Nature};
 
-use crate::extract::Grammar;
+use crate::extract::{Grammar, catalogue};
 use crate::runners::config_of;
 
 pub const MANIFEST: &str = "package.json";
@@ -109,6 +109,7 @@ pub fn presume(path: &str) -> Nature {
         kinds.set(Kind::PACKAGE_MARKER, file_name(path) == MANIFEST || is_app_marker(path));
         kinds.set(Kind::RESOLVER_CONFIG, file_name(path) == MANIFEST || configures_imports);
         kinds.set(Kind::RUNNER_CONFIG, config_of(path).is_some());
+        kinds.set(Kind::CATALOGUE, catalogue::locale_of(path).is_some());
     }
     Nature { form: None, kinds, inert: inert_kind(path) }
 }

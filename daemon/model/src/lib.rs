@@ -42,8 +42,8 @@ pub struct Model {
 
 impl Model {
     /// Of a repository with no files. Every other model is an update of it.
-    pub fn empty(languages: Languages) -> Self {
-        Self { project: Project::empty(languages), ..Self::default() }
+    pub fn empty(languages: Languages, is_excluded_suite: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        Self { project: Project::empty(languages), suites: Suites::excluding(is_excluded_suite), ..Self::default() }
     }
 
     pub fn snapshot(&self) -> &Arc<Snapshot> {

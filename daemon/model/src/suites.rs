@@ -1,6 +1,8 @@
 //! The suites, their specs, and what each file that a runner starts from does.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
 
 use base::ids::Id;
 use base::library::Library;
@@ -29,6 +31,7 @@ base::interned!(Footprint);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Suites {
+    exclusion: Exclusion,
     plans: Cell<Vec<Plan>>,
     pub setups: Table<SuiteId, Setup>,
     spec_files: Cell<Vec<FileId>>,
@@ -37,6 +40,10 @@ pub struct Suites {
     by_spec: Index<FileId, FootprintId>,
     pub traces: Table<FootprintId, Trace>,
 }
+
+/// Which runner configs are no suite, by a team's word. It is the same for every revision of one line.
+#[derive(Clone)]
+struct Exclusion(Arc<dyn Fn(&str) -> bool + Send + Sync>);
 
 /// One runner config, or a runner's defaults where it has none.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,6 +80,15 @@ pub struct Catalogue {
 }
 
 impl Suites {
+    pub(crate) fn excluding(is_excluded: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        Self { exclusion: Exclusion(Arc::new(is_excluded)), ..Self::default() }
+    }
+
+    /// Whether it is a runner's config that the team leaves out.
+    pub fn is_excluded(&self, project: &Project, file: FileId) -> bool {
+        project.nature(file).is(Kind::RUNNER_CONFIG) && self.exclusion.0(&file)
+    }
+
     pub fn plans(&self) -> &[Plan] {
         self.plans.value()
     }
@@ -97,7 +113,8 @@ impl Suites {
 
     pub(crate) fn discover(&mut self, update: &mut Update, project: &Project, run: &Run, library: &dyn Library) {
         self.plans = update.compute("plans", &self.plans, || {
-            project.languages.iter().flat_map(|language| language.suites(project, library, run.launches())).collect()
+            let found = project.languages.iter().flat_map(|language| language.suites(project, library, run.launches()));
+            found.filter(|plan| !plan.setup.suite.config.is_some_and(|config| self.exclusion.0(&config))).collect()
         });
         self.setups = update.scatter("setups", &self.setups, || {
             self.plans().iter().map(|plan| (plan.setup.suite, plan.setup.clone())).collect()
@@ -187,4 +204,22 @@ fn specs(suites: &Suites) -> Vec<Spec> {
         }
     }
     specs.into_values().collect()
+}
+
+impl Default for Exclusion {
+    fn default() -> Self {
+        Self(Arc::new(|_| false))
+    }
+}
+
+impl PartialEq for Exclusion {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Exclusion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Exclusion")
+    }
 }

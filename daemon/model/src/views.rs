@@ -6,11 +6,16 @@ use base::pattern::letter_count;
 use base::repo_path::RepoPath;
 use e2e_impactd_proto::terms::{Place, Signal, Warning};
 use facts::url::Url;
-use facts::{At, DEFAULT, FileId, MarkKind, Method, Purpose, Role, Target};
+use facts::{At, DEFAULT, FileId, Inert, MarkKind, Method, Purpose, Role, Target};
 
 use crate::graph::Standing;
-use crate::graph::routes::RouteId;
+use crate::graph::routes::{RouteId, RouteKind};
+use crate::reach::Means;
 use crate::{FootprintId, Model, SpecId};
+
+/// The parts of a path that say a tool writes the file.
+const GENERATED_WORDS: &[&str] =
+    &["generated", "__generated__", "gen", "min", "dist", "build", "+types", "$types", "paraglide", "vendor"];
 
 /// Something that a spec drives or visits.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +86,34 @@ impl Model {
         BTreeSet::from_iter(routes.filter_map(|&route| self.graph.routes.place(route))).into_iter().collect()
     }
 
+    /// The routes that say what a spec is about: the screens that it opens itself, or failing those, what it comes to.
+    pub fn spec_subjects(&self, spec: SpecId) -> Vec<RouteId> {
+        let file = self.suites.spec_files()[spec];
+        let mut ranked = Vec::new();
+        for &footprint in self.footprints_of(spec) {
+            let arrivals =
+                self.reach.walks[footprint].arrivals.iter().filter(|(route, _)| route.kind != RouteKind::Layout);
+            ranked.extend(arrivals.map(|(&route, arrival)| {
+                let is_deliberate = matches!(arrival.means, Means::Visit | Means::Request | Means::Link);
+                ((footprint.file != file, !is_deliberate, route.kind != RouteKind::Screen), route)
+            }));
+        }
+        let best = ranked.iter().map(|(rank, _)| *rank).min();
+        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, route)| route).collect()
+    }
+
+    /// Roughly how much a spec does, with all that precedes it. None unless it is known to open a screen.
+    pub fn spec_steps(&self, spec: SpecId) -> Option<usize> {
+        let (file, footprints) = (self.suites.spec_files()[spec], self.footprints_of(spec));
+        let mut own = footprints.iter().filter(|footprint| footprint.file == file);
+        let opens = |&footprint: &FootprintId| {
+            let mut arrivals = self.reach.walks[footprint].arrivals.iter();
+            arrivals.any(|(route, arrival)| arrival.means == Means::Visit && route.kind == RouteKind::Screen)
+        };
+        let traces = footprints.iter().map(|&footprint| &self.suites.traces[footprint]);
+        own.any(opens).then(|| traces.map(|trace| trace.drives.len() + trace.urls.len() + trace.titles.len()).sum())
+    }
+
     /// The test-side files whose code a spec runs, itself included.
     pub fn spec_files(&self, spec: SpecId) -> Vec<RepoPath> {
         let nodes = self.footprints_of(spec).iter().flat_map(|&footprint| self.suites.traces[footprint].touched.keys());
@@ -133,19 +166,30 @@ impl Model {
         apps.into_iter().collect()
     }
 
+    /// Whether an import that leads to no source leads to type declarations, or to something that a tool writes.
+    fn is_made_elsewhere(&self, from: FileId, specifier: &str) -> bool {
+        let project = &self.project;
+        let has_types = |path: &String| {
+            let near = [".", "/index."].into_iter().flat_map(|end| project.starting_with(&format!("{path}{end}")));
+            near.copied().any(|file| project.nature(file).inert == Some(Inert::Types))
+        };
+        is_generated(specifier) || project.expand(from, specifier.trim_end_matches(".js")).iter().any(has_types)
+    }
+
     pub fn blind_spots(&self) -> Blind {
         let project = &self.project;
         let matters = |&file: &FileId| {
             !matches!(self.graph.standing(file), Standing::Inert(_)) && !self.scope.is_sibling(project.package_of(file))
         };
         let mut blind = Blind::default();
-        for file in project.files().iter().copied().filter(matters) {
+        for file in project.files().iter().copied().filter(matters).filter(|file| !is_generated(file)) {
             let facts = project.facts(file);
             blind.unparsed.extend(
                 facts.problem.clone().filter(|_| facts.is_partial()).map(|problem| (file.to_string(), problem)),
             );
             let missing =
                 facts.specifiers.iter().zip(project.targets(file)).filter(|(_, target)| **target == Target::Missing);
+            let missing = missing.filter(|((specifier, _), _)| !self.is_made_elsewhere(file, specifier));
             let shown =
                 missing.map(|((specifier, line), _)| (At { file, line: *line }.to_string(), specifier.to_string()));
             blind.unresolved_imports.extend(shown);
@@ -155,4 +199,8 @@ impl Model {
         blind.unresolved_visits = visits.into_iter().map(|(at, what)| (at.to_string(), what.clone())).collect();
         blind
     }
+}
+
+fn is_generated(path: &str) -> bool {
+    path.split(['/', '.']).any(|part| GENERATED_WORDS.contains(&part))
 }

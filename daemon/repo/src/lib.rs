@@ -3,6 +3,7 @@
 pub mod git;
 mod location;
 pub mod snapshot;
+pub mod stamp;
 pub mod store;
 mod watch;
 

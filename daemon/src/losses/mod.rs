@@ -1,6 +1,7 @@
 //! What specs depend on that existed before a change and exists nowhere after it.
 //! A false alarm gets a hook uninstalled, so every doubt means silence.
 
+mod labels;
 mod quoted_paths;
 mod routes;
 mod selectors;
@@ -10,7 +11,7 @@ use std::collections::BTreeSet;
 use base::change::ChangedFile;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::terms::Signal;
-use facts::At;
+use facts::{At, SoughtId};
 use impact::Tracer;
 use model::FootprintId;
 
@@ -24,14 +25,25 @@ pub struct Loss {
     pub at: At,
 }
 
-pub fn all(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
-    Ok(selectors::losses(tracer, changed).into_iter().chain(routes::losses(tracer, changed)?).collect())
+#[derive(Default)]
+pub struct Losses {
+    pub found: Vec<Loss>,
+    /// What the change removed somewhere, and may or may not have taken from this test code.
+    pub unjudged: Vec<(FootprintId, SoughtId)>,
+}
+
+pub fn all(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Losses> {
+    let mut losses = selectors::losses(tracer, changed);
+    losses.found.extend(routes::losses(tracer, changed)?);
+    Ok(losses)
 }
 
 /// The specs that need a test id, an element id or a text that `changed` removes.
 pub fn specs_with_broken_selectors<'a>(tracer: &Tracer<'a>, changed: &[ChangedFile]) -> BTreeSet<&'a str> {
-    let files =
-        selectors::losses(tracer, changed).into_iter().flat_map(|loss| &tracer.model.suites.footprints[loss.footprint]);
+    let files = selectors::losses(tracer, changed)
+        .found
+        .into_iter()
+        .flat_map(|loss| &tracer.model.suites.footprints[loss.footprint]);
     files.map(|spec| spec.path()).collect()
 }
 

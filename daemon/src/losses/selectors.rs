@@ -10,7 +10,7 @@ use base::repo_path::{RepoPath, extension};
 use base::snapshot::BlobId;
 use facts::nature::is_in_test_folder;
 use facts::symbols::without_symbols;
-use facts::{Facts, MarkKind, Sought, SoughtId, SoughtKind, spell};
+use facts::{Facts, Kind, MarkKind, Sought, SoughtId, SoughtKind, spell};
 use impact::Tracer;
 use lang_js::is_test_id;
 use model::graph::Standing;
@@ -18,7 +18,8 @@ use model::messages::as_pattern;
 use model::reach::Owner;
 use model::reach::owners::Firmness;
 
-use super::{Loss, successor};
+use super::labels::{self, Fate};
+use super::{Loss, Losses, successor};
 
 /// One word must be this long to count as specific text.
 const MIN_SPECIFIC_WORD: usize = 8;
@@ -64,23 +65,67 @@ impl Edit {
     }
 }
 
-pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Vec<Loss> {
-    let (model, reach) = (tracer.model, &tracer.model.reach);
+/// Something sought that a changed file no longer has.
+struct Removal<'a> {
+    file: &'a ChangedFile,
+    suggestion: Option<String>,
+    rarity: Rarity,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rarity {
+    /// It is specific, and no parsed file has it now.
+    Gone,
+    /// Only a spec's own screens can tell.
+    Label,
+    /// It may now be computed, put together from pieces, or in code that was not read.
+    Unknown,
+}
+
+pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Losses {
+    let (model, mut removals) = (tracer.model, removals(tracer, changed));
+    weigh_unparsed_files(tracer, &mut removals);
+    let mut losses = Losses::default();
+    for (sought, Removal { file, suggestion, rarity }) in removals {
+        for &(footprint, _) in model.reach.seekers(sought) {
+            let drives = || model.suites.traces[footprint].drives.iter().filter(|drive| drive.sought == sought);
+            for drive in drives().filter(|drive| drive.is_required && drives().all(|other| !other.is_probed)) {
+                let fate = match rarity {
+                    Rarity::Gone => Fate::Lost,
+                    _ if sought.kind != SoughtKind::Text => Fate::Unknown,
+                    _ => labels::fate(tracer, file, footprint, drive),
+                };
+                // A label that went with nothing in its place may have moved to where it is not seen.
+                if fate == Fate::Lost && (rarity == Rarity::Gone || rarity == Rarity::Label && suggestion.is_some()) {
+                    losses.found.push(Loss {
+                        kind: sought.kind.signal(),
+                        value: sought.shown(),
+                        suggestion: suggestion.clone(),
+                        source: file.old_path.as_ref().unwrap_or(&file.path).to_string(),
+                        footprint,
+                        at: drive.at,
+                    });
+                } else if fate != Fate::Kept {
+                    losses.unjudged.push((footprint, sought));
+                }
+            }
+        }
+    }
+    losses
+}
+
+fn removals<'a>(tracer: &Tracer, changed: &'a [ChangedFile]) -> BTreeMap<SoughtId, Removal<'a>> {
+    let reach = &tracer.model.reach;
     let changed_paths: BTreeSet<&str> = changed.iter().map(|file| file.path.as_str()).collect();
-    let mut gone = BTreeMap::new();
+    let mut removals = BTreeMap::new();
     for file in changed.iter().filter(|file| is_app_file(tracer, &file.path)) {
-        let old_path = file.old_path.as_ref().unwrap_or(&file.path);
-        let (Some(old), Some(new)) = (carried(tracer, old_path, file.old), carried(tracer, &file.path, file.new))
-        else {
-            continue;
-        };
+        let Some(old) = carried(tracer, file.old_path.as_ref().unwrap_or(&file.path), file.old) else { continue };
+        let new = carried(tracer, &file.path, file.new);
+        let (is_read, new) = (new.is_some(), new.unwrap_or_default());
         let edit = LazyCell::new(|| Edit::between(&old, &new));
-        for (kind, value) in old
-            .values
-            .difference(&new.values)
-            .filter(|(kind, _)| *kind == MarkKind::Text || new.computed_ids <= old.computed_ids)
-        {
-            for (sought, firmness) in reach.matcher().value(*kind, value) {
+        for (kind, value) in old.values.difference(&new.values) {
+            let found = reach.matcher().value(*kind, value).into_iter();
+            for (sought, _) in found.filter(|(sought, firmness)| was_what_is_sought(sought, *kind, *firmness)) {
                 // A string that was there all along did not feed an id that was written out.
                 let is_namesake = |owner: &Owner| {
                     *kind == MarkKind::TestId
@@ -88,33 +133,21 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Vec<Loss> {
                         && edit.added.values().all(|added| !added.contains(&shown(value)))
                         && (*owner.node.file == file.path || !changed_paths.contains(owner.node.file.path()))
                 };
-                if reach.owners(sought).iter().all(is_namesake)
-                    && was_what_is_sought(&sought, *kind, firmness)
-                    && !is_split(&sought, &edit.pieces)
-                {
-                    gone.entry(sought).or_insert_with(|| (old_path.to_string(), edit.successor(*kind, value)));
+                let has_owner = !reach.owners(sought).iter().all(is_namesake);
+                let is_computed = *kind != MarkKind::Text && new.computed_ids > old.computed_ids;
+                let rarity = match sought.kind {
+                    SoughtKind::TestId | SoughtKind::Id if has_owner => continue,
+                    _ if !is_read || is_computed || is_split(&sought, &edit.pieces) => Rarity::Unknown,
+                    SoughtKind::Text if has_owner || !is_specific(&sought) => Rarity::Label,
+                    _ => Rarity::Gone,
+                };
+                if removals.get(&sought).is_none_or(|known: &Removal| rarity < known.rarity) {
+                    removals.insert(sought, Removal { file, suggestion: edit.successor(*kind, value), rarity });
                 }
             }
         }
     }
-    drop_those_found_elsewhere(tracer, &mut gone);
-    let mut losses = Vec::new();
-    for (sought, (source, suggestion)) in gone {
-        for &(footprint, _) in reach.seekers(sought) {
-            let drives = || model.suites.traces[footprint].drives.iter().filter(|drive| drive.sought == sought);
-            for drive in drives().filter(|drive| drive.is_required && drives().all(|other| !other.is_probed)) {
-                losses.push(Loss {
-                    kind: sought.kind.signal(),
-                    value: sought.shown(),
-                    suggestion: suggestion.clone(),
-                    source: source.clone(),
-                    footprint,
-                    at: drive.at,
-                });
-            }
-        }
-    }
-    losses
+    removals
 }
 
 fn is_app_file(tracer: &Tracer, path: &str) -> bool {
@@ -162,19 +195,20 @@ fn carried_by(tracer: &Tracer, path: &str, facts: &Facts) -> Carried {
     carried
 }
 
-/// Text that a spec finds may as well be data, so only the whole of a specific label counts.
+/// Text that a spec finds may as well be data, so only the whole of a label counts.
 fn was_what_is_sought(sought: &Sought, mark: MarkKind, firmness: Firmness) -> bool {
     let text = sought.pattern.trim_matches(HOLE);
     match sought.kind {
         SoughtKind::TestId => mark == MarkKind::TestId || firmness == Firmness::String && text.contains(['-', '_']),
         SoughtKind::Id => mark == MarkKind::Id && firmness == Firmness::Whole,
-        SoughtKind::Text => {
-            mark == MarkKind::Text
-                && firmness == Firmness::Whole
-                && (text.contains(' ') || letter_count(text) >= MIN_SPECIFIC_WORD)
-        }
+        SoughtKind::Text => mark == MarkKind::Text && firmness == Firmness::Whole,
         SoughtKind::Class | SoughtKind::Attribute | SoughtKind::Tag => false,
     }
+}
+
+fn is_specific(sought: &Sought) -> bool {
+    let text = sought.pattern.trim_matches(HOLE);
+    text.contains(' ') || letter_count(text) >= MIN_SPECIFIC_WORD
 }
 
 /// Whether the text may now be put together from pieces, as in `Pay <b>now</b>`.
@@ -190,10 +224,10 @@ fn is_split(sought: &Sought, pieces: &BTreeSet<String>) -> bool {
 }
 
 /// Server templates, backends and data files are not parsed, but may hold what is sought.
-fn drop_those_found_elsewhere<T>(tracer: &Tracer, gone: &mut BTreeMap<SoughtId, T>) {
+fn weigh_unparsed_files(tracer: &Tracer, removals: &mut BTreeMap<SoughtId, Removal>) {
     let project = &tracer.model.project;
     for &file in project.files() {
-        if gone.is_empty() {
+        if removals.values().all(|removal| removal.rarity == Rarity::Unknown) {
             return;
         }
         let path = file.path();
@@ -205,7 +239,13 @@ fn drop_those_found_elsewhere<T>(tracer: &Tracer, gone: &mut BTreeMap<SoughtId, 
             continue;
         }
         let Some(text) = project.text(file, tracer.library).map(|text| text.to_lowercase()) else { continue };
-        gone.retain(|sought, _| !holds(&text, sought));
+        // A short word is in most data, and only code draws a button.
+        let draws = project.is_source(file) || project.nature(file).is(Kind::UNTRACED_CODE);
+        for (sought, removal) in removals.iter_mut() {
+            if (draws || removal.rarity == Rarity::Gone) && holds(&text, sought) {
+                removal.rarity = Rarity::Unknown;
+            }
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use e2e_impactd_proto::{Error, Result};
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use repo::snapshot::Stamp;
+use repo::stamp::Stamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::data::Recording;

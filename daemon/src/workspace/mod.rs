@@ -196,6 +196,7 @@ impl<'a> Workspace<'a> {
     pub fn model_of(&self, snapshot: &Arc<Snapshot>) -> Arc<Model> {
         let is_working_tree = matches!(self.snapshot.get(), Some(Ok(own)) if Arc::ptr_eq(own, snapshot));
         let mut models = lock(&self.models);
+        self.config.iter().for_each(|config| models.follow(config));
         if models.is_empty() {
             let total = snapshot.keys().filter(|path| LANGUAGES.form(path).is_some()).count();
             self.memory.files_indexed.store(0, Relaxed);

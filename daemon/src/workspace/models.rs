@@ -5,6 +5,7 @@ use std::sync::Arc;
 use base::library::Library;
 use base::repo_path::RepoPath;
 use base::snapshot::{Snapshot, differences};
+use impact::config::Config;
 use model::Model;
 
 use crate::languages::LANGUAGES;
@@ -16,6 +17,8 @@ const NEAR_ENOUGH: usize = 8;
 
 #[derive(Default, Clone)]
 pub struct Models {
+    /// The one under which they were made.
+    config: Arc<Config>,
     working_tree: Option<Kept>,
     /// The most recently used is first.
     others: Vec<Kept>,
@@ -31,6 +34,13 @@ struct Kept {
 }
 
 impl Models {
+    /// Forgets every model if `config` leaves other suites out.
+    pub fn follow(&mut self, config: &Arc<Config>) {
+        if config.exclude_suites != self.config.exclude_suites {
+            *self = Self { config: config.clone(), ..Self::default() };
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.all().next().is_none()
     }
@@ -49,7 +59,7 @@ impl Models {
             _ => {
                 let (model, _) = match nearest {
                     Some((_, kept)) => kept.model.updated(snapshot, &kept.missed, library),
-                    None => Model::empty(LANGUAGES).updated(snapshot, &[], library),
+                    None => self.config.empty_model(LANGUAGES).updated(snapshot, &[], library),
                 };
                 Kept { snapshot: snapshot.clone(), model: Arc::new(model), missed: missed() }
             }

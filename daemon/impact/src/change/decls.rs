@@ -62,9 +62,11 @@ fn is_ordered(decl: &Decl) -> bool {
     matches!(decl.role, Role::Computed | Role::Entry(_))
 }
 
-/// Whether the two versions load different stylesheets for the whole page.
-pub fn restyles_the_page(languages: Languages, old: &Facts, new: &Facts) -> bool {
-    !page_styles(languages, old).eq(page_styles(languages, new))
+/// Where the two versions load different stylesheets for the whole page, those that only one of them loads.
+pub fn restyling<'a>(languages: Languages, old: &'a Facts, new: &'a Facts) -> Option<Vec<&'a str>> {
+    let [before, after] = [old, new].map(|facts| Vec::from_iter(page_styles(languages, facts)));
+    let differing = before.iter().chain(&after).filter(|sheet| before.contains(sheet) != after.contains(sheet));
+    (before != after).then(|| differing.copied().collect())
 }
 
 fn page_styles(languages: Languages, facts: &Facts) -> impl Iterator<Item = &str> {

@@ -4,7 +4,9 @@ mod globs;
 mod table;
 
 use e2e_impactd_proto::Result;
+use facts::Languages;
 use globset::GlobSet;
+use model::Model;
 
 pub use self::globs::{Anchor, compile as globs};
 use self::table::{Source, Table};
@@ -21,6 +23,9 @@ pub struct Config {
     pub quarantine: Vec<TagOrGlob>,
     pub global: GlobSet,
     pub inert: GlobSet,
+    /// As written, so that two configurations can be compared.
+    pub exclude_suites: Vec<String>,
+    excluded: GlobSet,
     pub uncovered: Uncovered,
     pub trust_measured: bool,
     pub daemon: bool,
@@ -50,6 +55,8 @@ pub struct Rule {
     /// The source globs as written, to name the rule.
     pub name: String,
     pub line: u32,
+    /// Whether the sources reach no other spec, whatever tracing says.
+    pub only: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -69,6 +76,8 @@ impl Default for Config {
             quarantine: Vec::new(),
             global: GlobSet::empty(),
             inert: GlobSet::empty(),
+            exclude_suites: Vec::new(),
+            excluded: GlobSet::empty(),
             uncovered: Uncovered::RunAll,
             trust_measured: false,
             daemon: true,
@@ -78,14 +87,31 @@ impl Default for Config {
     }
 }
 
-const TOP_KEYS: &[&str] =
-    &["base", "safety_net", "quarantine", "global", "inert", "uncovered", "trust_measured", "daemon", "rule", "heal"];
-const RULE_KEYS: &[&str] = &["sources", "specs"];
+const TOP_KEYS: &[&str] = &[
+    "base",
+    "safety_net",
+    "quarantine",
+    "global",
+    "inert",
+    "exclude_suites",
+    "uncovered",
+    "trust_measured",
+    "daemon",
+    "rule",
+    "heal",
+];
+const RULE_KEYS: &[&str] = &["sources", "specs", "only"];
 const HEAL_KEYS: &[&str] = &["window_days", "threshold", "command"];
 
 impl Config {
     pub fn has_rule_for(&self, path: &str) -> bool {
         self.rules.iter().any(|rule| rule.sources.is_match(path))
+    }
+
+    /// The model of no files, from which every model under this configuration is made.
+    pub fn empty_model(&self, languages: Languages) -> Model {
+        let excluded = self.excluded.clone();
+        Model::empty(languages, move |config| excluded.is_match(config))
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
@@ -102,6 +128,8 @@ impl Config {
             quarantine: tags_or_globs(&top, "quarantine")?.unwrap_or_default(),
             global: glob_set(&top, "global", Anchor::Root)?,
             inert: glob_set(&top, "inert", Anchor::Root)?,
+            exclude_suites: top.list("exclude_suites")?.unwrap_or_default(),
+            excluded: glob_set(&top, "exclude_suites", Anchor::AnyFolder)?,
             uncovered: top.choice("uncovered", &uncovered)?.unwrap_or(default.uncovered),
             trust_measured: top.switch("trust_measured")?.unwrap_or(default.trust_measured),
             daemon: top.switch("daemon")?.unwrap_or(default.daemon),
@@ -135,6 +163,7 @@ fn rule(table: &Table) -> Result<Rule> {
         specs: glob_set(table, "specs", Anchor::AnyFolder)?,
         name,
         line: table.line(),
+        only: table.switch("only")?.unwrap_or(false),
     })
 }
 

@@ -29,6 +29,11 @@ pub fn find(selection: &Selection, findings: &Findings) -> Vec<Gap> {
             add("accepted", format!("No spec exercises {}; uncovered = \"safety-net\" accepts that.", cause.path));
         }
     }
+    let overruled = findings.impacts.iter().filter(|impact| !impact.overruled_at.is_empty());
+    let overruled = some(overruled.map(|impact| &impact.path), 5);
+    if !overruled.is_empty() && !skipped.is_empty() {
+        add("overruled", format!("A [[rule]] with `only` overrules tracing for {overruled}."));
+    }
     let mut unmapped: Vec<_> = (selection.run_all_causes.iter())
         .filter(|cause| cause.kind == CauseKind::Unmapped && cause.path != ".")
         .map(|cause| &cause.path)

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use e2e_impactd_proto::CONFIG_FILE;
 use e2e_impactd_proto::query::{MapSource, Review, SafetyNetSource, Selection};
 use e2e_impactd_proto::terms::{CauseKind, Confidence, Side, Signal, Tier};
 use e2e_impactd_proto::wording::{count, some};
@@ -98,6 +99,14 @@ fn assumptions(selection: &Selection, findings: &Findings) -> Vec<String> {
     let inert: Vec<_> = selection.scope.changed.iter().filter(|file| file.side == Side::Inert).collect();
     if !inert.is_empty() {
         assumptions.push(format!("The running app does not read {}.", some(inert.iter().map(|file| &file.path), 3)));
+    }
+    let overruling: BTreeSet<_> = findings.impacts.iter().flat_map(|impact| &impact.overruled_at).collect();
+    for line in overruling {
+        let files = findings.impacts.iter().filter(|impact| impact.overruled_at.contains(line));
+        let files = some(files.map(|impact| &impact.path), 3);
+        assumptions.push(format!(
+            "The [[rule]] with `only` at {CONFIG_FILE}:{line} is right to overrule tracing for {files}."
+        ));
     }
     if selection.safety_net_source == Some(SafetyNetSource::Inferred) {
         assumptions.push(format!(

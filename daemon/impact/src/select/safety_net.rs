@@ -18,6 +18,9 @@ const NEGATIONS: &[&str] = &["no", "non", "not", "skip"];
 const ENTRANCES: &[&str] =
     &["home", "homepage", "landing", "index", "app", "main", "basic", "health", "login", "signin", "sign-in", "auth"];
 
+/// Specs that differ by fewer steps than this take about as long.
+const STEPS_ALIKE: usize = 15;
+
 #[derive(Default)]
 pub struct SafetyNet {
     pub specs: BTreeSet<SpecId>,
@@ -77,12 +80,15 @@ fn has_mark(name: &str) -> bool {
     })
 }
 
-/// Depends on the suite alone, so that a team sees the same spec every time.
+/// A spec that opens the app and is quick. It depends on no timing, so that a team sees the same one everywhere.
 fn inferred(catalogue: &Catalogue) -> Option<SpecId> {
-    catalogue.ids().min_by_key(|&spec| {
-        let path = &catalogue.specs[spec].path;
-        let name = names::spec_name(path);
-        let rank = ENTRANCES.iter().position(|entrance| name.eq_ignore_ascii_case(entrance));
-        (rank.unwrap_or(ENTRANCES.len()), path.bytes().filter(|&byte| byte == b'/').count())
-    })
+    let choose = || {
+        catalogue.ids().min_by_key(|&spec| {
+            let (path, steps) = (&catalogue.specs[spec].path, catalogue.model.and_then(|model| model.spec_steps(spec)));
+            let rank = ENTRANCES.iter().position(|entrance| names::spec_name(path).eq_ignore_ascii_case(entrance));
+            let size = steps.map_or(usize::MAX, |steps| steps / STEPS_ALIKE);
+            (size, rank.unwrap_or(ENTRANCES.len()), path.bytes().filter(|&byte| byte == b'/').count())
+        })
+    };
+    catalogue.model.map_or_else(choose, |model| *model.project.notes.recall(("safety net", catalogue.only), choose))
 }

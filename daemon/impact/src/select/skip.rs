@@ -11,7 +11,12 @@ use super::{Choice, names};
 pub fn explain(choice: &Choice) -> Vec<Skipped> {
     let catalogue = choice.catalogue;
     let routes_of = |spec: SpecId| {
-        catalogue.model.iter().flat_map(|model| model.spec_places(spec)).map(|place| place.route).collect::<Vec<_>>()
+        catalogue
+            .model
+            .iter()
+            .flat_map(|model| model.spec_subjects(spec))
+            .map(|route| route.shown())
+            .collect::<Vec<_>>()
     };
     let skipped: Vec<_> =
         catalogue.ids().filter(|spec| !choice.run.contains(spec)).map(|spec| (spec, routes_of(spec))).collect();

@@ -135,6 +135,9 @@ impl Climb {
         let covering = config.rules.iter().enumerate().filter(|(_, rule)| rule.sources.is_match(path));
         self.rules.extend(covering.map(|(index, _)| (index, node)));
         let is_ruled = self.rules.len() > rules_before;
+        if self.rules[rules_before..].iter().any(|&(rule, _)| config.rules[rule].only) {
+            return;
+        }
         let routes: Vec<_> = graph.routes.at(project, node).collect();
         let everywhere = everywhere(model, config, node, &routes, is_ruled);
         self.shell.extend(everywhere.map(|what| (node, what)));

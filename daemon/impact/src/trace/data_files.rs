@@ -2,7 +2,7 @@
 
 use base::decode;
 use e2e_impactd_proto::terms::Side;
-use facts::{FileId, Kind, Messages, Node};
+use facts::{FileId, Kind, Node};
 use model::Model;
 use model::graph::Standing;
 
@@ -29,13 +29,8 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
         if let Some((old, new)) = both() {
             dependencies::trace_requirements(tracing, model, file, &old, &new)?;
         }
-    } else if snapshots::trace(tracing, model, file) {
+    } else if snapshots::trace(tracing, model, file) || trace_catalogue(tracing, model, file, is_edit)? {
         return Ok(true);
-    } else if let Some(locale) = languages.locale(&file)
-        && let Some(messages) = new().and_then(|text| languages.messages(&file, &text))
-    {
-        let before = old().and_then(|text| languages.messages(&file, &text));
-        trace_catalogue(tracing, model, file, locale, before, &messages)?;
     } else if !tracing.changed.is_mode_changed
         && both().is_some_and(|(old, new)| languages.iter().any(|language| language.is_same_data(&file, &old, &new)))
     {
@@ -66,19 +61,22 @@ fn trace_manifest(tracing: &mut Tracing, model: &Model, file: FileId, keys: Opti
     }
 }
 
-fn trace_catalogue(
-    tracing: &mut Tracing,
-    model: &Model,
-    file: FileId,
-    locale: &str,
-    old: Option<Messages>,
-    new: &Messages,
-) -> Traced {
+/// False where the file is no catalogue, or is code that is better traced as code.
+pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
+    let (project, library) = (&model.project, tracing.sides.library);
+    let read = |blob| project.languages.messages(&file, &decode(&library.bytes(&file, blob)?));
+    let Some(locale) = project.languages.locale(&file) else { return Ok(false) };
+    let Some(new) = &read(project.blob(file)) else { return Ok(false) };
+    let old_blob = if is_edit { tracing.changed.old } else { None };
+    let (old, is_code) = (old_blob.and_then(read), project.is_source(file));
     if old.as_ref() == Some(new) {
         tracing.harmless("no message changed");
-        return Ok(());
+        return Ok(true);
     }
-    if !model.graph.is_default_catalogue(&model.project, &file) {
+    if is_code && old_blob.is_some() && old.is_none() {
+        return Ok(false);
+    }
+    if !model.graph.is_default_catalogue(project, &file) {
         let versions = [old.as_ref().unwrap_or(new), new];
         tracing.impact.edges.extend(translations::locale_edges(
             tracing.sides.new,
@@ -87,28 +85,35 @@ fn trace_catalogue(
             versions,
         ));
         tracing.harmless(format!("no spec uses the locale {locale}"));
-        return Ok(());
+        return Ok(true);
     }
     let Some(old) = old else {
-        let reason = "it is the default translation catalogue, which supplies the text of every screen";
-        tracing.global(model, Some(model.project.package_of(file)), reason);
-        return Ok(());
+        if !is_code {
+            let reason = "it is the default translation catalogue, which supplies the text of every screen";
+            tracing.global(model, Some(project.package_of(file)), reason);
+        }
+        return Ok(!is_code);
     };
     let keys = translations::changed_keys(&old, new);
     let (users, mut unused) = translations::users(model, &file, &keys);
-    let texts = keys.iter().flat_map(|&key| old.get(key).into_iter().chain(new.get(key)));
-    let owned: Vec<_> = texts.flat_map(|text| model.reach.matcher().message(text)).collect();
-    tracing.climb(model, file, &users, &owned);
+    let mut earlier = None;
     if unused.iter().any(|&key| !new.contains_key(key)) {
         let before = tracing.sides.old()?;
         let (users, still_unused) = translations::users(before, &file, &unused);
-        before.project.id(&file).into_iter().for_each(|file| tracing.climb(before, file, &users, &[]));
-        unused = still_unused;
+        (earlier, unused) = (before.project.id(&file).map(|file| (before, file, users)), still_unused);
     }
+    // Code may read the messages of a script as members, and name no key.
+    if is_code && !unused.is_empty() {
+        return Ok(false);
+    }
+    let texts = keys.iter().flat_map(|&key| old.get(key).into_iter().chain(new.get(key)));
+    let owned: Vec<_> = texts.flat_map(|text| model.reach.matcher().message(text)).collect();
+    tracing.climb(model, file, &users, &owned);
+    earlier.into_iter().for_each(|(before, file, users)| tracing.climb(before, file, &users, &[]));
     if let Some(key) = unused.first() {
         let cure = "name the key in the code that shows it, or in a [[rule]] name the catalogue's specs";
         let reason = format!("no code was found that uses its key `{key}`");
         tracing.impact.causes.push(causes::unmapped(&tracing.changed.path, reason, cure));
     }
-    Ok(())
+    Ok(true)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use base::library::Library;
 use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Side, Signal, Status, Tier};
 use facts::symbols::without_symbols;
-use facts::{At, DeclId, Facts, FileId, Inert, Kind, MODULE, Node, PackageId, Recovery, Role, SoughtId, spell};
+use facts::{At, DeclId, Facts, FileId, Form, Inert, Kind, MODULE, Node, PackageId, Recovery, Role, SoughtId, spell};
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::{Firmness, Owned};
@@ -14,7 +14,7 @@ use model::run::SuiteSet;
 
 use super::climb::Climb;
 use super::specs::Finder;
-use super::{Edge, FileImpact, Lead, causes, data_files, siblings, snapshots, tasks};
+use super::{Edge, FileImpact, Lead, causes, data_files, siblings, snapshots, styles, tasks};
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
 
@@ -54,6 +54,7 @@ impl<'a> Sides<'a> {
             causes,
             places,
             unknowns,
+            overruled_at: Vec::new(),
             harmless: None,
         };
         let mut tracing = Tracing { sides: self, changed, impact, guesses: Vec::new(), has_ends: false };
@@ -130,7 +131,14 @@ impl Tracing<'_> {
         }
         let is_test = model.graph.standing(file) == Standing::Test || nature.is(Kind::RUNNER_CONFIG);
         self.impact.side = if is_test && self.impact.side != Side::Source { Side::Test } else { Side::Source };
+        if self.overrule() {
+            return Ok(());
+        }
         if nature.form.is_some() {
+            let is_catalogue = nature.is(Kind::CATALOGUE) && !is_test && !config.global.is_match(path);
+            if is_catalogue && data_files::trace_catalogue(self, model, file, is_edit)? {
+                return Ok(());
+            }
             return self.source(model, file, is_edit);
         }
         if config.global.is_match(path) || !data_files::trace(self, model, file, is_edit)? {
@@ -139,12 +147,27 @@ impl Tracing<'_> {
         Ok(())
     }
 
+    /// Whether a rule with `only` covers the file. If so, the specs of its rules are all that it reaches.
+    fn overrule(&mut self) -> bool {
+        let (path, rules) = (self.changed.path.as_str(), &self.sides.config.rules);
+        let covering = || rules.iter().filter(|rule| rule.sources.is_match(path));
+        let Some(only) = covering().find(|rule| rule.only) else { return false };
+        for rule in covering() {
+            self.impact.edges.extend(super::rule_edges(self.sides.new, rule, path, Vec::new(), Tier::MustRun));
+        }
+        self.impact.overruled_at.push(only.line);
+        true
+    }
+
     fn why_inert(&self, model: &Model, file: FileId) -> Option<String> {
         let (config, path) = (self.sides.config, file.path());
         let is_untraced_code = model.project.nature(file).is(Kind::UNTRACED_CODE) && !model.project.is_source(file);
         match model.graph.standing(file) {
             _ if model.suites.spec_id(file).is_some() || config.global.is_match(path) || config.has_rule_for(path) => {
                 None
+            }
+            Standing::Inert(_) if model.suites.is_excluded(&model.project, file) => {
+                Some("listed under `exclude_suites` in e2e-impact.toml".to_owned())
             }
             _ if config.inert.is_match(path) => Some("listed under `inert` in e2e-impact.toml".to_owned()),
             // A server in another language may lie in an app's folder, and serve any app.
@@ -190,11 +213,11 @@ impl Tracing<'_> {
             self.harmless("it declares only types");
             return Ok(());
         }
-        if old.as_ref().is_some_and(|old| decls::restyles_the_page(project.languages, old, new))
-            && model.graph.is_app_code(file)
-        {
-            let reason = "it changes which unscoped styles are loaded, and those apply to every screen";
-            self.global(model, Some(project.package_of(file)), reason);
+        if let Some(old) = old.as_deref().filter(|_| model.graph.is_app_code(file)) {
+            self.loaded_styles(model, file, old);
+        }
+        if !is_global && self.class_styles(model, file, is_edit, old.as_deref(), &mut difference) {
+            return Ok(());
         }
         let owned = owned_in(model, file, old.as_deref(), &difference);
         let nodes = |decls: &[DeclId]| decls.iter().map(|&decl| Node { file, decl }).collect::<Vec<_>>();
@@ -208,6 +231,44 @@ impl Tracing<'_> {
             self.climb(before, file, &nodes(&difference.old), &[]);
         }
         Ok(())
+    }
+
+    /// Traces the page-wide stylesheets that a file has begun or ceased to load.
+    fn loaded_styles(&mut self, model: &Model, file: FileId, old: &Facts) {
+        let project = &model.project;
+        let Some(specifiers) = decls::restyling(project.languages, old, project.facts(file)) else { return };
+        let users_of = |specifier: &&str| match project.resolve(file, specifier).files() {
+            [sheet] => styles::users(self, model, *sheet, false),
+            _ => None,
+        };
+        match specifiers.iter().map(users_of).collect::<Option<Vec<_>>>().filter(|_| !specifiers.is_empty()) {
+            Some(users) => self.climb(model, file, &users.concat(), &[]),
+            None => {
+                let reason = "it changes which unscoped styles are loaded, and those apply to every screen";
+                self.global(model, Some(project.package_of(file)), reason);
+            }
+        }
+    }
+
+    /// Follows the file's page-wide styles by their classes, where that can be done. True if nothing else differs.
+    fn class_styles(
+        &mut self,
+        model: &Model,
+        file: FileId,
+        is_edit: bool,
+        old: Option<&Facts>,
+        difference: &mut decls::Difference,
+    ) -> bool {
+        let (new, is_sheet) = (model.project.facts(file), model.project.nature(file).form == Some(Form::Stylesheet));
+        let is_style = |facts: &Facts, decl: DeclId| is_sheet || facts.decls[decl].role == Role::GlobalStyle;
+        let differs = difference.new.iter().any(|&decl| is_style(new, decl));
+        let is_traced = differs && model.graph.is_app_code(file) && !self.sides.config.has_rule_for(&file);
+        let Some(users) = is_traced.then(|| styles::users(self, model, file, is_edit)).flatten() else { return false };
+        self.harmless("only the layout of its styles changed");
+        self.climb(model, file, &users, &[]);
+        difference.new.retain(|&decl| !is_style(new, decl));
+        difference.old.retain(|&decl| old.is_none_or(|old| !is_style(old, decl)));
+        difference.new.is_empty() && difference.old.is_empty()
     }
 
     fn compiled_types(&mut self, model: &Model, file: FileId, old: Option<&Facts>) {
@@ -258,6 +319,8 @@ impl Tracing<'_> {
                 break;
             }
         }
+        let overruling = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]).filter(|rule| rule.only);
+        self.impact.overruled_at.extend(overruling.map(|rule| rule.line));
         let lost = causes::lost(model, climb, file);
         self.impact.causes.extend(lost.map(|cause| RunAllCause { path: path.to_owned(), ..cause }));
         // A rule whose specs are gone would leave the file with nothing, in silence.

@@ -12,6 +12,7 @@ pub mod requests;
 mod siblings;
 mod snapshots;
 mod specs;
+mod styles;
 mod tasks;
 mod translations;
 
@@ -41,6 +42,8 @@ pub struct FileImpact {
     pub places: Vec<(Place, bool)>,
     /// Doubts that select nothing, because they would select everything for any change.
     pub unknowns: Vec<String>,
+    /// The lines of the rules with `only` at which tracing stopped.
+    pub overruled_at: Vec<u32>,
     /// Why a file that has no edge and no cause reaches nothing: "documentation", "only comments changed".
     pub harmless: Option<String>,
 }

@@ -145,7 +145,15 @@ impl Finder<'_> {
             let tier = if confidence == Confidence::Low { Tier::ShouldRun } else { Tier::MustRun };
             let lead = Arc::new(self.lead(sought.kind.signal(), sought.shown(), confidence, None));
             let is_telling = firmness >= Firmness::String || sought.kind != SoughtKind::Text;
+            let holders = || reach.owners(sought).iter().filter(|owner| owner.firmness >= Firmness::String);
             for &(footprint, at) in reach.seekers(sought) {
+                // The route selects the spec. What it looks for is another file's, and here only part of a longer text.
+                if !is_telling
+                    && on_screen.contains(footprint)
+                    && holders().any(|owner| owner.node.file != file && reach.shows(footprint, sought, owner.node))
+                {
+                    continue;
+                }
                 let is_meant = on_screen.contains(footprint)
                     || is_everywhere && firmness > Firmness::PartOfString
                     // Where a screen that the spec reaches owns the same thing, that is the one meant.

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::url::is_locale;
-use facts::{At, MarkKind, Messages, Node};
+use facts::{At, FileId, Mark, MarkKind, Messages, Node, Use};
 use model::messages::{Keys, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
 
 use super::{Edge, Lead};
+use crate::policy::TRANSLATING_WORDS;
 
 /// The keys whose messages differ, and those whose messages quote one of them.
 pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a str> {
@@ -26,18 +27,45 @@ pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a st
 
 /// The declarations that use the keys, and the keys that none does.
 pub fn users<'a>(model: &Model, path: &str, keys: &BTreeSet<&'a str>) -> (Vec<Node>, BTreeSet<&'a str>) {
-    let mut finder = Keys::default();
-    keys.iter().for_each(|&key| finder.add(path, key, key, true));
+    let (mut by_key, mut by_group) = (Keys::default(), Keys::default());
+    for &key in keys {
+        by_key.add(path, key, key, false);
+        by_group.add(path, key, key, true);
+    }
     let (mut users, mut unused) = (Vec::new(), keys.clone());
-    for file in model.scope.under_test.keys() {
+    for file in model.scope.under_test.keys().filter(|&file| file.path() != path) {
         let facts = model.project.facts(file);
         for (id, decl) in facts.numbered() {
-            let named: Vec<_> = decl.marks.iter().flat_map(|mark| finder.named_by(facts, mark)).collect();
+            let named_by = |mark: &Mark| match by_group.named_by(facts, mark) {
+                named if named.is_empty() || may_name_a_group(model, Node { file, decl: id }, mark) => named,
+                _ => by_key.named_by(facts, mark),
+            };
+            let named: Vec<_> = decl.marks.iter().flat_map(named_by).collect();
             users.extend((!named.is_empty()).then_some(Node { file, decl: id }));
             named.iter().for_each(|key| _ = unused.remove(key));
         }
     }
     (users, unused)
+}
+
+/// A word is the name of a group of keys only where it can get to code that translates.
+fn may_name_a_group(model: &Model, node: Node, mark: &Mark) -> bool {
+    let (project, file) = (&model.project, node.file);
+    let is_telling = |name: &str| {
+        let name = name.to_lowercase();
+        matches!(&*name, "t" | "$t" | "tm") || TRANSLATING_WORDS.iter().any(|word| name.contains(word))
+    };
+    let translates = |file: FileId| {
+        let facts = project.facts(file);
+        let mut uses = facts.decls.iter().flat_map(|decl| &decl.uses);
+        facts.imports(is_telling) || uses.any(|used| matches!(used, Use::Name(name) if name.split('.').any(is_telling)))
+    };
+    let is_constant = || project.facts(file).constants.iter().any(|(_, value)| *value == mark.value);
+    mark.value.contains('.')
+        || project.heading(node).has_markup
+        || is_constant()
+        || translates(file)
+        || model.graph.edges.uses(node).any(|used| translates(used.file))
 }
 
 /// The specs that ask for a locale by its code, or look for text that only its catalogue has.

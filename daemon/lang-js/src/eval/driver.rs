@@ -10,6 +10,10 @@ use super::value::Locator;
 use super::{Interpreter, ROOT, Value, selectors};
 use crate::extract::syntax::Pattern;
 
+/// Roles whose names are short labels, and seldom data.
+const LABELLED_ROLES: &[&str] =
+    &["button", "link", "tab", "menuitem", "heading", "checkbox", "radio", "switch", "textbox"];
+
 const TEST_FUNCTIONS: &[&str] = &["test", "it", "describe", "context", "specify", "xit", "xdescribe"];
 const CONTROL_ROLES: &[&str] = &[
     "button",
@@ -218,6 +222,7 @@ impl Interpreter<'_> {
         let (at, is_shared) = (origin.unwrap_or(self.at), self.is_shared);
         let sought = *self.soughts.entry(sought).or_insert_with_key(|sought| SoughtId::of(sought.clone()));
         self.trace.drives.push(Drive {
+            has_role: false,
             sought,
             at,
             is_used: false,
@@ -242,7 +247,12 @@ impl Interpreter<'_> {
             "TestId" => self.seek(SoughtKind::TestId, first, false),
             "Role" => match self.get(&options, "name") {
                 Value::Undefined if first.texts().iter().any(|role| role == "link") => self.seek_anything(),
-                name => self.seek(SoughtKind::Text, &name, is_substring),
+                name => {
+                    let drives = self.seek(SoughtKind::Text, &name, is_substring);
+                    let has_role = first.texts().iter().all(|role| LABELLED_ROLES.contains(&role.as_str()));
+                    drives.iter().for_each(|&drive| self.trace.drives[drive].has_role = has_role);
+                    drives
+                }
             },
             "Text" | "Label" | "LabelText" | "Placeholder" | "PlaceholderText" | "AltText" | "Title" => {
                 self.seek(SoughtKind::Text, first, is_substring)

@@ -2,10 +2,12 @@
 //!
 //! A tree is lowered to a small [`Script`], and the script is summarised as [`Facts`].
 
+pub mod catalogue;
 mod graphql;
 mod lower;
 mod markup;
 pub mod parse;
+pub mod rules;
 mod style;
 mod summary;
 pub mod syntax;

@@ -5,6 +5,9 @@ use super::tokens::{Tokens, mix_text};
 
 /// The callee that stands for a stylesheet's reference to another file.
 pub const LOAD: &str = "@load";
+/// The callee that stands for a rule's use of another's class, as with `@extend` or `@apply`.
+pub const BORROW: &str = "@borrow";
+
 const LOADING_WORDS: &[&str] = &["@import", "@use", "@forward", "@reference", "@config", "@plugin", "from", "url"];
 
 pub struct Style {
@@ -33,7 +36,7 @@ pub fn read(text: &str, first_line: Line) -> Style {
     // Without braces this is indented Sass or Stylus, where white space is structure.
     let is_indented = !text.contains('{');
     let (mut rest, mut line, mut depth) = (text, first_line, 0usize);
-    let (mut previous, mut is_loading, mut is_spaced) = ("", false, false);
+    let (mut previous, mut is_loading, mut is_borrowing, mut is_spaced) = ("", false, false, false);
     while !rest.is_empty() {
         let in_url = is_loading && previous == "(" && !rest.trim_start().starts_with(['"', '\'']);
         let (token, after) =
@@ -52,6 +55,12 @@ pub fn read(text: &str, first_line: Line) -> Style {
         if is_loading && (is_quoted || in_url || is_indented && previous == "@import") {
             style.loads.push(Expr::call(LOAD, vec![Expr::Str(value.into(), line)], line));
         }
+        let is_mixed_in = depth > 0 && token.starts_with('.') && rest.starts_with([';', '(']) && previous != ":";
+        if is_mixed_in || is_borrowing && token.contains(char::is_alphabetic) {
+            style.loads.push(Expr::call(BORROW, vec![Expr::Str(token.trim_start_matches('.').into(), line)], line));
+        }
+        is_borrowing =
+            matches!(token, "@extend" | "@apply" | "extend") || is_borrowing && !matches!(token, ";" | "{" | "}");
         is_loading = LOADING_WORDS.contains(&token) || is_loading && (is_quoted || matches!(token, "(" | ","));
         style.escapes_scope |=
             depth == 0 && token == ":" && rest.starts_with("global") && matches!(previous, "" | "}" | "," | ";");
@@ -68,7 +77,7 @@ pub fn read(text: &str, first_line: Line) -> Style {
     style
 }
 
-fn token_length(rest: &str) -> usize {
+pub fn token_length(rest: &str) -> usize {
     let until = |is_end: &dyn Fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
     let is_word = |letter: char| letter.is_alphanumeric() || "-_@#.%$/".contains(letter);
     match rest.chars().next() {

@@ -78,6 +78,7 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
             links.global_styles.extend(linking.global_styles(used));
         }
         linking.add_named_files(decl);
+        linking.add_keyed_entries(decl);
         linking.unsure = None;
         if let Role::Member(owner) = decl.role {
             linking.found.push(Node { file, decl: owner });
@@ -183,6 +184,19 @@ impl<'a> Linking<'a> {
                     .named((project.package_of(file), &mark.value))
                     .for_each(|target| self.whole_module(target));
             }
+        }
+    }
+
+    fn add_keyed_entries(&mut self, decl: &Decl) {
+        if self.offers.keyed.is_empty() {
+            return;
+        }
+        let strings = decl.marks.iter().filter(|mark| mark.kind != MarkKind::Text && mark.kind != MarkKind::Classes);
+        let names = decl.uses.iter().filter_map(|used| if let Use::Name(dotted) = used { Some(dotted) } else { None });
+        // A key may stand in a URL's query too.
+        let words = strings.flat_map(|mark| mark.value.split(['=', '&', '#']));
+        for key in words.chain(names.flat_map(|dotted| dotted.split('.').skip(1))) {
+            self.found.extend(self.offers.keyed.named(key));
         }
     }
 

@@ -110,8 +110,7 @@ impl Graph {
         self.offers.asides = run.asides.clone();
         self.offers.update(update, project, &self.conventions, suites);
         self.edges = self.edges.updated(update, project, |file| link::link(project, library, self, file));
-        self.standings =
-            update.scatter("standings", &self.standings, || sides::standings(project, self, run, suites.plans()));
+        self.standings = update.scatter("standings", &self.standings, || sides::standings(project, self, run, suites));
         self.routes = self.routes.updated(update, project, self, suites, library);
         self.default_languages = update.compute("default languages", &self.default_languages, || {
             self.app_wide_values(project, MarkKind::DefaultLocale).map(|locale| language(locale).to_owned()).collect()

@@ -1,5 +1,6 @@
 //! Strings are edges: the fixtures, uploads, templates and served files that code names instead of importing.
 
+use base::glob::{Matcher, fixed_folder};
 use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{below, extension, file_name, join, parent, stem};
 use facts::{FileId, Kind, Mark, MarkKind, Project, spell};
@@ -32,7 +33,9 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
             files.extend(project.id(&fixture).into_iter().chain(project.with_stem(&fixture)));
         }
         let candidates = || roots(project, from, &fixtures).into_iter().filter_map(|root| join(&root, name));
-        if has_hole(name) {
+        if mark.kind == Folder && name.contains('*') {
+            files.extend(candidates().flat_map(|glob| matching(project, from, &glob)));
+        } else if has_hole(name) {
             if letter_count(stem(name)) + letter_count(parent(name)) > 0 {
                 files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
             }
@@ -103,6 +106,17 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
             && project.nature(file).is_asset()
     };
     project.starting_with(fixed).iter().copied().filter(is_meant).collect()
+}
+
+fn matching(project: &Project, from: FileId, glob: &str) -> Vec<FileId> {
+    let glob = glob.replace(HOLE, "*");
+    // A pattern that cannot be read may match anything there.
+    let (matcher, folder) = (Matcher::glob(&glob, false), fixed_folder(&glob));
+    let is_meant = |&file: &FileId| {
+        project.nature(file).is_asset() && matcher.as_ref().is_none_or(|matcher| matcher.matches(&file))
+    };
+    let is_narrow = !project.is_build_config(from) && (below(folder, &from).is_none() || !extension(&glob).is_empty());
+    if is_narrow { project.under(folder).iter().copied().filter(is_meant).collect() } else { Vec::new() }
 }
 
 /// Configs name source folders for aliases and scanning, and read none of the files.

@@ -2,7 +2,7 @@
 
 use base::tables::{ByName, Cell, Index, Table, Update, named};
 use facts::tasks::Aside;
-use facts::{Conventions, FileId, Name, Node, PackageId, Project, Role, provided_name};
+use facts::{Conventions, FileId, KEYED, Name, Node, PackageId, Project, Role, provided_name};
 
 use crate::Suites;
 
@@ -10,6 +10,8 @@ use crate::Suites;
 pub struct Offers {
     /// Tags, directives and pipes, by [`provided_name`].
     pub provided: ByName<Node>,
+    /// The entries of tables, by what follows [`KEYED`].
+    pub keyed: ByName<Node>,
     /// By [`provided_name`].
     pub components: ByName<FileId>,
     /// The same, for names that have holes.
@@ -36,6 +38,11 @@ impl Offers {
             let providers =
                 outline.numbered().filter(|(_, heading)| matches!(heading.role, Role::Provider | Role::Instance(_)));
             providers.map(|(decl, provider)| named(&provider.name, Node { file, decl })).collect()
+        });
+        self.keyed = update.invert("keyed entries", &self.keyed, &project.outlines, |file, outline| {
+            let keyed =
+                outline.numbered().filter_map(|(decl, heading)| Some((heading.name.strip_prefix(KEYED)?, decl)));
+            keyed.map(|(key, decl)| named(key, Node { file, decl })).collect()
         });
         self.components = update.invert("components", &self.components, conventions, |_, found| {
             found.components.iter().map(|(name, file)| named(provided_name(name), *file)).collect()

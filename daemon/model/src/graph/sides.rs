@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::presumptions::Presumer;
 use super::{Duty, Graph};
+use crate::Suites;
 use crate::run::Run;
 
 type Files = IdSet<RepoPath>;
@@ -43,14 +44,17 @@ impl Standing {
     }
 }
 
-pub fn standings(project: &Project, graph: &Graph, run: &Run, plans: &[Plan]) -> Vec<(FileId, Standing)> {
+pub fn standings(project: &Project, graph: &Graph, run: &Run, suites: &Suites) -> Vec<(FileId, Standing)> {
+    let plans = suites.plans();
     let used_by = |file: FileId| graph.edges.neighbours[file].files.iter().copied();
     let test_roots: Files = plans.iter().flat_map(Plan::roots).collect();
     let configs = || plans.iter().filter_map(|plan| plan.setup.suite.config);
     let for_tests = closure(plans.iter().flat_map(Plan::roots).chain(configs()), used_by);
 
     let presumer = Presumer::new(project, graph, run, plans);
-    let presumed: Vec<_> = project.files().iter().map(|&file| (file, presumer.presume(file))).collect();
+    let presume =
+        |file| presumer.presume(file).or_else(|| suites.is_excluded(project, file).then_some(Inert::ToolSettings));
+    let presumed: Vec<_> = project.files().iter().map(|&file| (file, presume(file))).collect();
     let may_be_app = |&(file, inert): &(FileId, Option<Inert>)| {
         (inert.is_none() && !test_roots.contains(file) && !project.nature(file).is(Kind::IN_TEST_FOLDER))
             .then_some(file)

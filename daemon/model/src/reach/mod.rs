@@ -172,6 +172,21 @@ impl Reach {
         self.doubters.items(route)
     }
 
+    /// Whether an owner is in the shell, or on a screen that is reached by more than the search for `sought` itself.
+    pub fn shows(&self, footprint: FootprintId, sought: SoughtId, owner: Node) -> bool {
+        let Walked { arrivals, doubts, .. } = &self.walks[footprint];
+        let arrived = arrivals
+            .iter()
+            .filter(|(_, arrival)| (arrival.means, &arrival.cause) != (Means::Evidence, &Cause::Sought(sought)));
+        let doubted = doubts.iter().filter(|(_, doubt)| doubt.why != Why::Finds(sought));
+        let mut parts = arrived
+            .map(|(route, _)| route)
+            .chain(doubted.map(|(route, _)| route))
+            .flat_map(|&route| &self.stages[route].lineage);
+        let hosts: BTreeSet<_> = self.hosts(owner).collect();
+        self.shell.value().owners.binary_search(&owner).is_ok() || parts.any(|part| hosts.contains(part))
+    }
+
     pub fn has_visitors(&self) -> bool {
         !self.visitors.is_empty()
     }

@@ -15,7 +15,7 @@ use gix::index::entry;
 use gix::index::entry::{Flags, Stat};
 
 use super::{Git, unreadable};
-use crate::snapshot::Stamp;
+use crate::stamp::Stamp;
 
 #[derive(Default)]
 pub struct Index {

@@ -11,7 +11,7 @@ use gix::sec::Permission;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Git, unreadable};
-use crate::snapshot::Stamp;
+use crate::stamp::Stamp;
 
 /// Git for Windows, Homebrew and conda each keep the system's configuration under their own prefix.
 static SYSTEM_FILE: LazyLock<String> = LazyLock::new(|| {

@@ -7,8 +7,8 @@ use std::{fs, io};
 use base::library::max_bytes;
 use base::snapshot::BlobId;
 
-use super::Stamp;
 use crate::git::{Git, IndexEntry};
+use crate::stamp::Stamp;
 
 pub fn blob_id(git: Option<&Git>, content: &[u8]) -> BlobId {
     let kind = git.map_or(gix::hash::Kind::Sha1, Git::hash_kind);

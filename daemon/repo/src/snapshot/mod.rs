@@ -4,8 +4,6 @@ mod checkout;
 mod hash;
 mod ignores;
 mod scan;
-mod stamp;
 
 pub use self::checkout::Checkout;
 pub use self::hash::blob_id;
-pub use self::stamp::Stamp;

@@ -13,9 +13,10 @@ use base::snapshot::{BlobId, Mode};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::hash;
 use super::ignores::{IGNORE_FILE, Ignores};
-use super::{Stamp, hash};
 use crate::git::{Git, Index};
+use crate::stamp::Stamp;
 
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 

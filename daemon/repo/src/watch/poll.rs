@@ -15,7 +15,7 @@ use base::repo_path::RepoPath;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::snapshot::Stamp;
+use crate::stamp::Stamp;
 
 #[derive(Default)]
 pub struct Poller {

@@ -4,12 +4,14 @@ use base::change::ChangedFile;
 use base::repo_path::RepoPath;
 use base::snapshot::Snapshot;
 use e2e_impactd_proto::debug::{Diagnose, Diagnosis, Drift, Finding, FindingKind, Route, Symptom, Verdict};
+use e2e_impactd_proto::query::{Intake, Query};
 use e2e_impactd_proto::terms::{Framework, Side};
 use e2e_impactd_proto::{Result, wording};
 use facts::nature::is_in_test_folder;
 use heal::syntax::{Chain, Source, api};
 
 use super::{drift, failure};
+use crate::commands::check;
 use crate::intake::Change;
 use crate::search;
 use crate::workspace::Workspace;
@@ -32,7 +34,13 @@ pub fn diagnose(workspace: &Workspace, request: &Diagnose) -> Result<Diagnosis> 
         Symptom::AmbiguousLocator | Symptom::MissingElement | Symptom::Timeout if is_playwright => Route::Healer,
         _ => Route::Diagnose,
     };
-    Ok(Diagnosis { route, symptom, hypotheses: hypotheses(symptom, &drift, &findings), drift, findings })
+    let mut broken = Vec::new();
+    if model.spec_id(&request.spec).is_some() {
+        let query = Query { intake: Intake::Git { base: request.base.clone() }, ..Query::default() };
+        broken = check::answer(workspace, &query)?.findings;
+        broken.retain(|finding| finding.specs.contains(&request.spec));
+    }
+    Ok(Diagnosis { route, symptom, hypotheses: hypotheses(symptom, &drift, &findings), drift, findings, broken })
 }
 
 /// A failure, as one file of test code sees it.

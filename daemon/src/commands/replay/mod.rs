@@ -1,12 +1,13 @@
 //! Answers `replay`: selects for each of the last commits, read from git alone, under today's configuration.
 
+mod suggestions;
 mod trial;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::repo_path;
-use e2e_impactd_proto::replay::{FileCount, KindCount, Replay, ReplayedCommit, Suggestion};
+use e2e_impactd_proto::replay::{FileCount, KindCount, Replay, ReplayedCommit};
 use e2e_impactd_proto::terms::{CauseKind, RunAllCause, Warning};
 use e2e_impactd_proto::{Error, Result, wording};
 use impact::select::{Catalogue, Choice};
@@ -17,11 +18,6 @@ use crate::commands::query;
 use crate::intake::Change;
 use crate::workspace::Workspace;
 
-const MAX_SUGGESTIONS: usize = 5;
-/// Extensions of code that an app is likely to run, so that calling it inert would be dangerous advice.
-const CODE: &str =
-    "c cjs clj cpp cs erb ex exs go html java js jsx kt mjs php py rb rs scala sql svelte swift ts tsx vue";
-
 /// A commit on the first-parent line.
 struct Step {
     commit: CommitId,
@@ -31,8 +27,8 @@ struct Step {
 
 struct Outcome {
     commit: ReplayedCommit,
-    /// How many specs would have run, had nothing forced them all to.
-    traced: usize,
+    /// The specs that would have run, had nothing forced them all to.
+    traced: BTreeSet<String>,
 }
 
 pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Result<Replay> {
@@ -90,7 +86,7 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
         run_all: outcomes.iter().filter(|outcome| outcome.commit.run_all).count() as f64 / outcomes.len() as f64,
         kinds: kinds(&outcomes),
         files: files(&outcomes),
-        suggestions: suggestions(&outcomes, &understood),
+        suggestions: suggestions::ranked(&outcomes, &understood, &specs),
         commits: outcomes.into_iter().map(|outcome| outcome.commit).collect(),
         catch: trial::catch(cochanges),
         time: None,
@@ -123,11 +119,12 @@ fn history(git: &Git, count: usize, warnings: &mut Vec<Warning>) -> Result<Vec<S
 
 impl Outcome {
     fn of(step: &Step, choice: &Choice, specs: usize) -> Self {
-        let (traced, run_all) = (choice.traced().count(), !choice.causes().is_empty());
+        let traced: BTreeSet<_> = choice.traced().map(|spec| choice.catalogue.path(spec)).collect();
+        let run_all = !choice.causes().is_empty();
         let commit = ReplayedCommit {
             commit: step.commit.to_string(),
             subject: step.subject.clone(),
-            run: if run_all { specs } else { traced },
+            run: if run_all { specs } else { traced.len() },
             specs,
             run_all,
             run_all_causes: choice.causes().to_vec(),
@@ -162,51 +159,4 @@ fn files(outcomes: &[Outcome]) -> Vec<FileCount> {
     let mut files: Vec<_> = files.into_values().collect();
     files.sort_by_key(|file| Reverse(file.commits));
     files
-}
-
-/// A global file gets none: running everything for it is simply right.
-fn suggestions(outcomes: &[Outcome], understood: &BTreeSet<String>) -> Vec<Suggestion> {
-    let suggestion = |config: String, condition: String, is_cured: &dyn Fn(&RunAllCause) -> bool| {
-        let is_saved = |outcome: &Outcome| outcome.commit.run_all && outcome.commit.run_all_causes.iter().all(is_cured);
-        Suggestion {
-            config,
-            condition,
-            commits: outcomes.iter().filter(|outcome| is_saved(outcome)).count(),
-            share_run: mean_share(
-                outcomes,
-                |outcome| if is_saved(outcome) { outcome.traced } else { outcome.commit.run },
-            ),
-        }
-    };
-    let glob_of = |cause: &RunAllCause| {
-        let folder = repo_path::ancestors(&cause.path).take_while(|folder| !understood.contains(*folder)).last();
-        folder.map_or_else(|| cause.path.clone(), |folder| format!("{folder}/**"))
-    };
-    // For each glob, whether it holds program code.
-    let mut globs: BTreeMap<String, bool> = BTreeMap::new();
-    let causes = outcomes.iter().flat_map(|outcome| &outcome.commit.run_all_causes);
-    for cause in causes.filter(|cause| cause.kind == CauseKind::Unmapped) {
-        *globs.entry(glob_of(cause)).or_default() |=
-            CODE.split(' ').any(|code| code == repo_path::extension(&cause.path));
-    }
-    let mut suggestions = vec![suggestion(
-        "uncovered = \"safety-net\"".to_owned(),
-        "if the Safety Net is enough for code that no spec reaches".to_owned(),
-        &|cause| cause.kind == CauseKind::Uncovered,
-    )];
-    for (glob, is_code) in globs {
-        let quoted = toml::Value::from(glob.as_str());
-        let (config, condition) = if is_code {
-            let condition = "at best: list in `specs` every spec that depends on this code, and each will run";
-            (format!("[[rule]]\nsources = [{quoted}]\nspecs = []"), condition)
-        } else {
-            (format!("inert = [{quoted}]"), "if it cannot affect the running app or its specs")
-        };
-        let is_cured = |cause: &RunAllCause| cause.kind == CauseKind::Unmapped && glob_of(cause) == glob;
-        suggestions.push(suggestion(config, condition.to_owned(), &is_cured));
-    }
-    suggestions.retain(|suggestion| suggestion.commits > 0);
-    suggestions.sort_by(|a, b| a.share_run.total_cmp(&b.share_run));
-    suggestions.truncate(MAX_SUGGESTIONS);
-    suggestions
 }

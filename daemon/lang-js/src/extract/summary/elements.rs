@@ -101,6 +101,11 @@ impl<'a> Summary<'a> {
                     .for_each(|name| self.use_provided(name));
                 self.expr(value);
             }
+            // Svelte's and Angular's way to switch one class.
+            _ if name.starts_with("class:") || name.starts_with("class.") => {
+                self.add_mark(MarkKind::Classes, &name["class:".len()..], line);
+                self.expr(value);
+            }
             (_, _, Expr::Function(_) | Expr::Element(_)) => self.expr(value),
             _ if is_test_id(name) => self.mark_as(MarkKind::TestId, value, line),
             (_, "id", _) => self.mark_as(MarkKind::Id, value, line),

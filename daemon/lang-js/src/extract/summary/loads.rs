@@ -2,19 +2,46 @@
 
 use base::pattern::{HOLE, has_hole};
 use facts::symbols::{has_symbol, without_symbols};
-use facts::{Role, Use, provided_name};
+use facts::{KEYED, MarkKind, Role, Use, provided_name};
 
 use super::Summary;
+use super::screens::loads_a_module;
 use super::strings::Reading;
 use crate::extract::graphql;
 use crate::extract::lower::COMPILED_TYPE;
 use crate::extract::markup::{DIRECTIVE, DYNAMIC_COMPONENT};
-use crate::extract::style::LOAD;
-use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Span, prop};
+use crate::extract::style::{BORROW, LOAD};
+use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Prop, Span, prop};
 
 const COMPONENT_RESOLVERS: &[&str] = &["resolveComponent", "resolveDynamicComponent", DYNAMIC_COMPONENT];
 
+/// What a table is called whose entries are opened by their keys. In any other, data may pick the key.
+const DIALOG_WORDS: &[&str] = &["dialog", "modal", "drawer", "popup", "overlay"];
+
+/// The entries of a table of dialogs that are loaded when they are opened, each with its key.
+pub fn lazy_dialogs<'a>(name: &str, table: &'a Expr) -> Option<Vec<(&'a str, &'a Prop)>> {
+    let props = table.as_object().filter(|_| DIALOG_WORDS.iter().any(|word| name.to_lowercase().contains(word)))?;
+    let entry = |prop: &'a Prop| {
+        let (key, value) = match (&prop.key, &prop.value) {
+            (None, Expr::Array(pair)) => (pair.first()?.last_name(), pair.get(1)?),
+            (key, value) => (key.as_deref()?, value),
+        };
+        (!key.is_empty() && loads_a_module(value)).then_some((key, prop))
+    };
+    props.iter().map(entry).collect()
+}
+
 impl<'a> Summary<'a> {
+    /// Each dialog belongs to the code that names its key, as a page belongs to its route.
+    pub fn register_dialogs(&mut self, entries: Vec<(&str, &'a Prop)>) {
+        let table = self.current;
+        for (key, prop) in entries {
+            let entry = self.add_decl(&format!("{KEYED}{key}"), Role::Instance(table), prop.line, prop.span);
+            self.carve(table, prop.span);
+            self.inside(entry, |this| this.expr(&prop.value));
+        }
+    }
+
     /// Whether the call does nothing but load; if so it has been walked. `path` is its callee.
     pub fn loading_call(&mut self, path: &[&str], call: &'a Call) -> bool {
         let Some(first) = call.args.first() else { return false };
@@ -23,6 +50,7 @@ impl<'a> Summary<'a> {
             (["import.meta", "glob" | "globEager"] | ["Astro", "glob"], _) => self.globs(first, call.args.get(1)),
             (["require", "context"] | ["import.meta", "webpackContext"], _) => self.glob("", first, "/**"),
             ([LOAD], Expr::Str(specifier, line)) => self.resource(specifier, *line),
+            ([BORROW], Expr::Str(class, line)) => self.add_mark(MarkKind::Classes, class, *line),
             ([DIRECTIVE], Expr::Str(name, _)) => self.use_provided(name),
             ([COMPILED_TYPE], Expr::Str(name, _)) => self.add_use(Use::Type(name.clone())),
             _ => {

@@ -208,7 +208,7 @@ impl<'a> Summary<'a> {
         let (Some(value), Stmt::Let(super::syntax::Pattern::Name(_), _)) = (value, &item.stmt) else { return owner };
         self.top_values.insert(name, value);
         // A component's script and template share one hash, which has no place for members.
-        if self.script.is_component {
+        if self.script.is_component || loads::lazy_dialogs(name, value).is_some() {
             return owner;
         }
         for prop in methods(value) {
@@ -220,6 +220,11 @@ impl<'a> Summary<'a> {
 
     fn fill(&mut self, item: &'a Item, owner: DeclId) {
         self.current = owner;
+        if let Stmt::Let(super::syntax::Pattern::Name(name), Some(table)) = &item.stmt
+            && let Some(dialogs) = loads::lazy_dialogs(name, table).filter(|_| !self.script.is_component)
+        {
+            return self.register_dialogs(dialogs);
+        }
         match &item.stmt {
             Stmt::Let(pattern, Some(value)) => {
                 let class = if let Expr::Class(class) = value { Some(&**class) } else { None };

@@ -77,7 +77,7 @@ fn is_own_route(props: &[Prop]) -> bool {
 }
 
 /// `() => import('./Cart')`, or `lazy()` of it.
-fn loads_a_module(value: &Expr) -> bool {
+pub fn loads_a_module(value: &Expr) -> bool {
     match value {
         Expr::Function(function) => matches!(&function.body[..], [Stmt::Return(result)] if loads_a_module(result)),
         Expr::Call(call) => {

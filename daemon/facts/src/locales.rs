@@ -1,0 +1,43 @@
+//! Which locale a translation catalogue is for, by its path.
+
+use base::repo_path::{parent, stem};
+
+use crate::url::is_locale;
+
+const CATALOGUE_FOLDERS: &[&str] = &[
+    "locales",
+    "locale",
+    "i18n",
+    "lang",
+    "langs",
+    "languages",
+    "messages",
+    "translations",
+    "dictionaries",
+    "l10n",
+    "intl",
+];
+
+/// ISO 639-1, and the longer codes that apps are often translated to. Any other short name, such as `ui`, is a topic.
+const LANGUAGES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bh bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de \
+    dv dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie ig ii ik io is it \
+    iu iw ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg li ln lo lt lu lv mg mh mi mk ml mn mr ms mt my na nb \
+    nd ne ng nl nn no nr nv ny oc oj om or os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg sh si sk sl sm sn so sq sr ss \
+    st su sv sw ta te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu \
+    cn jp cz dk gr ua ceb ckb dsb fil gsw haw hsb kab kmr nds sah scn szl tlh yue zgh";
+
+/// None unless the file lies in a folder of catalogues. In `locales/en/id.json` the folder tells, not the name.
+pub fn locale_of(path: &str) -> Option<&str> {
+    let mut folders = parent(path).split('/');
+    folders.find(|folder| CATALOGUE_FOLDERS.contains(folder))?;
+    folders.chain(stem(path).split('.')).find(|part| names_a_language(part))
+}
+
+fn names_a_language(tag: &str) -> bool {
+    let (language, subtags) = tag.split_at(tag.find(['-', '_', '@']).unwrap_or(tag.len()));
+    let is_known = || LANGUAGES.split_ascii_whitespace().any(|known| known == language);
+    match subtags {
+        "" | "@latin" | "-valencia" | "@valencia" => language.len() <= 3 && is_known(),
+        _ => is_locale(tag) && (subtags.contains(char::is_uppercase) || is_known()),
+    }
+}

@@ -1,0 +1,101 @@
+//! Page-wide styles whose changed rules all sit under classes with known users. Those rules follow the users.
+
+use base::decode;
+use base::pattern::{HOLE, fits, letter_count};
+use facts::{FileId, Kind, Mark, MarkKind, Node};
+use model::Model;
+use model::graph::Standing;
+
+use super::file::Tracing;
+
+/// Past these, finding the users would be slow, and they would be most of the app.
+const MAX_SELECTORS: usize = 200;
+const MAX_UNTRACED_FILES: usize = 2_000;
+
+/// A built class says something only with this many fixed letters.
+const MIN_FIXED_LETTERS: usize = 3;
+
+/// The declarations on whose screens the file's styles may now look different. None where that may be any screen.
+pub fn users(tracing: &Tracing, model: &Model, file: FileId, is_edit: bool) -> Option<Vec<Node>> {
+    let (project, library) = (&model.project, tracing.sides.library);
+    let old = match tracing.changed.old.filter(|_| is_edit) {
+        Some(blob) => decode(&library.bytes(&file, blob)?),
+        None => String::new(),
+    };
+    let new = project.text(file, library)?;
+    let selectors = project.languages.iter().find_map(|language| language.changed_rules(&file, &old, &new))?;
+    if selectors.len() > MAX_SELECTORS || selectors.iter().any(Vec::is_empty) {
+        return None;
+    }
+    let classes = Classes::of(tracing, model, file)?;
+    let each = selectors.iter().map(|selector| selector.iter().find_map(|class| classes.users(class)));
+    let mut users = each.collect::<Option<Vec<_>>>()?.concat();
+    users.sort_unstable();
+    users.dedup();
+    Some(users)
+}
+
+/// Wherever the app may give an element a class.
+struct Classes<'a> {
+    model: &'a Model,
+    sheet: FileId,
+    marks: Vec<(Node, &'a Mark)>,
+    /// The text of the templates and programs that no language reads.
+    untraced: Vec<String>,
+}
+
+impl<'a> Classes<'a> {
+    fn of(tracing: &Tracing, model: &'a Model, sheet: FileId) -> Option<Self> {
+        let project = &model.project;
+        let may_render =
+            |&&file: &&FileId| !project.is_source(file) && !matches!(model.graph.standing(file), Standing::Inert(_));
+        let untraced: Vec<_> = project.of_kind(Kind::UNTRACED_CODE).iter().filter(may_render).collect();
+        if untraced.len() > MAX_UNTRACED_FILES {
+            return None;
+        }
+        let untraced = untraced.into_iter().filter_map(|&file| project.text(file, tracing.sides.library)).collect();
+        let mut marks = Vec::new();
+        for file in model.scope.under_test.keys() {
+            for (decl, own) in project.facts(file).numbered() {
+                let naming = own.marks.iter().filter(|mark| matches!(mark.kind, MarkKind::Classes | MarkKind::String));
+                marks.extend(naming.map(|mark| (Node { file, decl }, mark)));
+            }
+        }
+        Some(Self { model, sheet, marks, untraced })
+    }
+
+    /// None unless the class is the app's own, and every use of it can be seen.
+    fn users(&self, class: &str) -> Option<Vec<Node>> {
+        let naming: Vec<_> = self.marks.iter().filter(|(_, mark)| names(mark, class)).collect();
+        let mut firm = naming.iter().filter(|(_, mark)| mark.kind == MarkKind::Classes && mark.value.contains(class));
+        // A library may set a class of one word too, so that counts only in code that loads the sheet itself.
+        let is_beside = |file: FileId| file == self.sheet || self.model.project.imported_by(self.sheet).contains(&file);
+        let is_own = firm.any(|(node, _)| class.contains(['-', '_']) || is_beside(node.file));
+        let is_known = is_own && !self.is_a_librarys(class) && !self.untraced.iter().any(|text| text.contains(class));
+        is_known.then(|| naming.into_iter().map(|(node, _)| *node).collect())
+    }
+
+    /// As `ant-modal` is `antd`'s, and `btn-primary` is that of whatever draws Bootstrap's components.
+    fn is_a_librarys(&self, class: &str) -> bool {
+        let prefix = class.split(['-', '_']).next().unwrap_or(class).to_lowercase();
+        let is_named_so = |name: &str| {
+            let mut words = name.split(['@', '/', '-']).filter(|word| !word.is_empty());
+            words.clone().any(|word| word.starts_with(&prefix) && word.len() <= prefix.len() + 2)
+                || words.next().is_some_and(|word| word.len() > 2 && prefix.starts_with(word))
+                || crate::policy::UNPREFIXED_KITS
+                    .iter()
+                    .any(|(kit, prefixes)| name.contains(kit) && prefixes.split(' ').any(|own| own == prefix))
+        };
+        let packages = self.model.project.packages_around(&self.sheet).into_iter();
+        packages.flat_map(|package| &self.model.project.package(package).dependencies).any(|name| is_named_so(name))
+    }
+}
+
+/// Nested rules add suffixes, so `cart__row` is a use of `cart`.
+fn names(mark: &Mark, class: &str) -> bool {
+    let is_it = |word: &str| {
+        word.strip_prefix(class).is_some_and(|suffix| !suffix.starts_with(char::is_alphanumeric))
+            || word.contains(HOLE) && letter_count(word) >= MIN_FIXED_LETTERS && fits(word, class)
+    };
+    mark.value.split([' ', '"', '\'', '.']).any(|word| is_it(word) || is_it(word.trim_start_matches(HOLE)))
+}
