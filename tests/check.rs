@@ -160,7 +160,6 @@ fn an_assertion_of_absence_is_no_finding() {
 fn what_is_unsure_or_unused_is_no_finding() {
     check(&shop(PLAYWRIGHT, CLICK), &[Edit(PAY, "unused-rule", "rule")], &[]);
     check(&shop(PLAYWRIGHT, CLICK), &[Edit(PAY, "<form>", "<form {{ ) ]"), RENAME], &[]);
-    check(&shop(PLAYWRIGHT, "await page.getByText('Save').click();"), &[Edit(PAY, "Save", "Keep")], &[]);
     check(&shop(PLAYWRIGHT, "await page.getByTestId('never-there').click();"), &[RENAME], &[]);
     check(&shop(PLAYWRIGHT, "await page.getByTestId(/^pay-/).click();"), &[RENAME], &[]);
 }
@@ -213,4 +212,32 @@ fn findings_are_also_a_table_and_annotations_in_which_text_stays_text() {
         annotations.stdout.lines().next().unwrap(),
         "::error file=e2e/a%2Cb.spec.ts,line=4,title=Broken test-id::test-id \"pay-now\" is gone from parts/Pay.tsx; it is now \"pay|100%25\""
     );
+}
+
+const SAVE: &str = "await page.goto('/cart');\nawait page.getByRole('button', { name: 'Save' }).click();";
+
+#[test]
+fn a_short_label_is_judged_by_the_screens_that_the_spec_reaches() {
+    let rename = Edit(PAY, "Save", "Keep");
+    let button = |page: &str| format!("//- app/{page}\nexport default () => <button>Save</button>;");
+    let with = |more: &str| app(&[PLAYWRIGHT, NEXT, SHOP, more, &format!("//+ probe /\n{SAVE}")]);
+    check(&with(&button("account/page.tsx")), &[rename], &["e2e/probe.spec.ts:5 text Save -> Keep"]);
+    check(&with(&button("page.tsx")), &[rename], &[]);
+}
+
+#[test]
+fn what_could_not_be_judged_is_counted() {
+    let repo = shop(PLAYWRIGHT, &format!("{SAVE}\nawait page.goto(await elsewhere());"));
+    check(&repo, &[Edit(PAY, "Save", "Keep")], &[]);
+    assert_eq!(repo.json(&["check"])["unjudged"], serde_json::json!(["Save"]));
+    assert!(repo.run(&["check"]).stdout.contains("1 selector could not be judged"));
+}
+
+#[test]
+fn debug_shows_what_the_change_removed() {
+    let repo = shop(PLAYWRIGHT, CLICK);
+    RENAME.apply(&repo);
+    let text = repo.run(&["debug", "--drift", "e2e/probe.spec.ts"]).stdout;
+    assert!(text.contains("it is now \"pay-today\""), "{text}");
+    assert_eq!(repo.json(&["debug", "--drift", "e2e/cart.spec.ts"])["broken"], serde_json::json!([]));
 }

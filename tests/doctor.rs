@@ -29,7 +29,7 @@ fn each_blind_spot_has_its_place_and_its_cure() {
          test('roams', async ({ page }) => { await page.goto(pick()); });",
     );
     let problems = &repo.json(&["doctor"])["problems"];
-    assert_eq!(column(problems, "kind"), ["unparsed", "unresolved-import", "unresolved-visit"]);
+    assert_eq!(column(problems, "kind"), ["unparsed", "unresolved-import", "unresolved-visit", "doubt"]);
     let text = repo.run(&["doctor"]).stdout;
     for (at, place) in column(problems, "at").into_iter().zip([
         "src/components/Broken.tsx",
@@ -38,7 +38,7 @@ fn each_blind_spot_has_its_place_and_its_cure() {
     ]) {
         assert!(at.starts_with(place) && text.contains(place), "{at} in {text}");
     }
-    assert_eq!(text.matches("To do:").count(), 3);
+    assert_eq!(text.matches("To do:").count(), 4);
 }
 
 #[test]
@@ -49,4 +49,16 @@ fn what_would_make_a_query_fail_is_a_finding() {
     let repo = Repo::shop();
     repo.write("e2e-impact.toml", "bsae = 'main'");
     assert_eq!(kinds(&repo), "config");
+}
+
+#[test]
+fn nobody_is_asked_to_mend_what_a_tool_writes() {
+    let repo = Repo::shop();
+    repo.write_all(
+        "//- src/generated/client.ts\nimport './gone';\nexport const client = 1;\n\
+         //- src/app/shapes.d.ts\nexport type Shape = {};\n\
+         //- src/app/page.tsx\nimport { Shape } from './shapes';\nimport { Route } from './+types/page';\n\
+         import { client } from '../generated/client';\nexport default () => <p>{client}</p>;",
+    );
+    assert_eq!(repo.json(&["doctor"])["problems"], json!([]));
 }

@@ -166,3 +166,15 @@ export default {{ entry: ['src/index.ts', 'src/widget.ts'], {options} }};
     check(&[PLAYWRIGHT, NEXT, STARTED, &library("")], &[(index, "cart"), (widget, GLOBAL)]);
     check(&[PLAYWRIGHT, NEXT, STARTED, &library("format: 'iife'")], &[(index, GLOBAL)]);
 }
+
+#[test]
+fn documentation_that_a_screen_reads_by_a_glob_is_its_content() {
+    let fixture = "//- docs/terms/refunds.md
+Within 30 days.
+//- notes/plans.md
+Sell coffee.
+//- app/cart/page.tsx
+import { globSync, readFileSync } from 'node:fs';
+export default () => <p>{globSync('docs/**/*.md').map((file) => readFileSync(file, 'utf8'))}</p>;";
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(File("docs/terms/refunds.md"), "cart"), (File("notes/plans.md"), NOTHING)]);
+}

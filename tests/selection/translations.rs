@@ -91,3 +91,57 @@ fn yaml_that_expands_without_bound_is_not_read() {
         assert_eq!(repo.json(&["query", "--no-daemon", "--files", path])["run_all_causes"][0]["kind"], "unmapped");
     }
 }
+
+#[test]
+fn a_catalogue_may_be_a_script_or_json5() {
+    let messages = "{ cart: { title: 'Everything in your basket' }, login: { title: 'Welcome back, friend' }, }";
+    for (path, text) in [("i18n/en.ts", format!("export default {messages};")), ("i18n/en.json5", messages.to_owned())]
+    {
+        let fixture = format!(
+            "//- {path}\n{text}
+//- app/layout.tsx
+import messages from '@/{path}';
+export default ({{ children }}) => <Provider messages={{messages}}>{{children}}</Provider>;"
+        );
+        check(&[PLAYWRIGHT, NEXT, &fixture, &cart(PLAIN)], &[(Edit(path, "your basket", "your bag"), "cart")]);
+    }
+}
+
+#[test]
+fn a_script_whose_messages_no_key_names_is_traced_as_code() {
+    let fixture = "//- i18n/en.ts
+export default { tagline: 'Fine teas' };
+//- app/layout.tsx
+import words from '@/i18n/en';
+export default ({ children }) => <body>{words.tagline}{children}</body>;";
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("i18n/en.ts", "Fine", "Rare"), GLOBAL)]);
+}
+
+#[test]
+fn a_locale_has_any_bcp_47_name_and_a_topic_is_none() {
+    let more = r#"//- locales/zh-Hans-CN.json
+{ "cart": { "title": "购物车" } }
+//- locales/en/ui.json
+{ "greeting": "Good morning" }
+//- app/account/page.tsx
+export default () => <h1>{t('ui:greeting')}</h1>;"#;
+    check(
+        &[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), more],
+        &[
+            (Edit("locales/zh-Hans-CN.json", "购物车", "购物袋"), NOTHING),
+            (Edit("locales/en/ui.json", "morning", "day"), "account"),
+        ],
+    );
+}
+
+#[test]
+fn the_name_of_a_group_counts_only_in_code_that_translates() {
+    let change = Edit(ENGLISH, "your basket", "your bag");
+    for (code, expected) in [
+        ("export function middleware(request) { return request.kind === 'cart'; }", "cart"),
+        ("export function middleware() { return getTranslations('cart'); }", GLOBAL),
+    ] {
+        let middleware = format!("//- middleware.ts\n{code}");
+        check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), &middleware], &[(change, expected)]);
+    }
+}

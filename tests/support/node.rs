@@ -75,16 +75,19 @@ impl Repo {
 
 /// Where a program that the tests need is on `PATH`.
 pub fn program(name: &str) -> PathBuf {
+    find_program(name).unwrap_or_else(|| panic!("{name} is not on PATH: tests/run.sh installs it, or says how to"))
+}
+
+fn find_program(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH").unwrap())
         .map(|folder| folder.join(name))
         .find(|file| file.is_file())
-        .unwrap_or_else(|| panic!("{name} is not on PATH: tests/run.sh installs it, or says how to"))
 }
 
 /// The browser can resolve no name but this machine's.
 fn launch_options() -> String {
     let local_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1";
-    json!({ "executablePath": program("chromium"), "args": [local_only] }).to_string()
+    json!({ "executablePath": find_program("chromium").unwrap_or("chromium".into()), "args": [local_only] }).to_string()
 }
 
 fn free_port() -> String {
