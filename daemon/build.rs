@@ -5,7 +5,8 @@ use std::path::Path;
 use std::{fs, io};
 
 /// All that facts are made by, down to the versions of the grammars.
-const EXTRACTORS: &[&str] = &["base", "facts", "lang-data", "lang-js", "../Cargo.lock"];
+const EXTRACTORS: &[&str] =
+    &["base", "facts", "lang-data", "lang-go", "lang-js", "lang-python", "lang-server", "../Cargo.lock"];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();

@@ -2,4 +2,5 @@
 
 use facts::Languages;
 
-pub const LANGUAGES: Languages = Languages(&[&lang_js::JavaScript, &lang_data::Data]);
+pub const LANGUAGES: Languages =
+    Languages(&[&lang_server::Server, &lang_js::JavaScript, &lang_go::Go, &lang_python::Python, &lang_data::Data]);

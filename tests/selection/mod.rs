@@ -26,6 +26,7 @@ mod route_tables;
 mod runs;
 mod safety;
 mod selectors;
+mod servers;
 mod siblings;
 mod signals;
 mod styles;

@@ -12,6 +12,8 @@ pub struct Program {
     pub interface: Arc<Interface>,
     /// What each declaration names.
     pub references: Vec<(DeclId, Reference)>,
+    /// The specifiers through which each declaration does so.
+    pub imports: Vec<(DeclId, u32)>,
 }
 
 /// The part that other files read, which an edit to a body seldom changes.

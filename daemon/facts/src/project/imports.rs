@@ -43,6 +43,8 @@ impl Project {
         let uses_it = |decl: &Decl| decl.uses.iter().filter_map(specifier_of).any(|at| wanted[at as usize]);
         let mut users: Vec<_> =
             facts.numbered().filter(|(_, decl)| uses_it(decl)).map(|(decl, _)| Node { file, decl }).collect();
+        let imports = facts.program.iter().flat_map(|program| &program.imports);
+        users.extend(imports.filter(|(_, at)| wanted[*at as usize]).map(|&(decl, _)| Node { file, decl }));
         let passes_it_on = |decl: &Decl| matches!(decl.role, Role::Star(specifier) if wanted[specifier as usize]);
         if users.is_empty() || facts.decls.iter().any(passes_it_on) {
             users.push(Node::module(file));

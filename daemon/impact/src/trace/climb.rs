@@ -192,7 +192,10 @@ impl Climb {
         let Model { project, graph, .. } = model;
         for unnamed in graph.edges.unnamed(node) {
             let counts = |user: Node| {
-                unnamed == Unnamed::UnmappedUnlessTested || !matches!(graph.standing(user.file), Standing::Inert(_))
+                let owner = project.heading(user).name.split_once('.').map(|(owner, _)| owner);
+                let is_member = user.file == node.file && owner == Some(&project.heading(node).name);
+                let is_test = matches!(graph.standing(user.file), Standing::Inert(_));
+                !is_member && (!is_test || unnamed == Unnamed::UnmappedUnlessTested)
             };
             match unnamed {
                 _ if graph.edges.users(project, node).any(counts) => {}

@@ -1,0 +1,94 @@
+//! One file's uses. Registration is not use: start-up code names every service and router, and uses none by that.
+
+use base::glob::Matcher;
+use base::repo_path::{below, join, parent};
+use facts::program::{Bound, Meaning, Reference, Root, Sort, Unnamed};
+use facts::{DeclId, FileId, Form, Node, Project};
+use lang_server::templates;
+
+use crate::extract::EMBEDDED;
+use crate::scope::Scope;
+use crate::{builder_key, implicit_key, member_key};
+
+pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
+    let (scope, facts) = (Scope::new(project), project.facts(file));
+    let Some(program) = &facts.program else { return };
+    for (decl, reference) in &program.references {
+        bound.uses.extend(used_by(&scope, file, reference).into_iter().map(|used| (*decl, used)));
+    }
+    for (name, decl) in &facts.exports {
+        bind_declaration(&scope, file, name, *decl, bound);
+    }
+}
+
+fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
+    match &reference.root {
+        Root::Files(pattern) if pattern.starts_with(EMBEDDED) => {
+            return embedded(scope.project, file, &pattern[EMBEDDED.len()..]);
+        }
+        Root::Files(_) | Root::Published(_) => return templates::shared_targets(scope.project, reference),
+        _ => {}
+    }
+    let found = scope.find(file, reference, 0);
+    let mut used = found.fields_of.clone();
+    for &node in &found.passed {
+        let (name, folder) = (scope.name(node), parent(&node.file));
+        if scope.is(node.file, name, Sort::Service) || scope.is(node.file, name, Sort::Contract) {
+            used.extend(scope.in_package(folder, &implicit_key(name)));
+        } else if scope.is(node.file, name, Sort::Wiring) {
+            for built in built_by(scope, node) {
+                used.extend(scope.in_package(folder, &implicit_key(built)));
+                // Only a service is known by its methods alone.
+                let is_data = |own: &Node| !scope.is(own.file, built, Sort::Service);
+                used.extend(scope.in_package(folder, &member_key(built)).iter().any(is_data).then_some(node));
+            }
+        } else {
+            used.push(node);
+        }
+    }
+    used
+}
+
+fn built_by<'a>(scope: &Scope<'a>, function: Node) -> impl Iterator<Item = &'a str> {
+    scope.meanings(function.file, scope.name(function)).filter_map(|meaning| match meaning {
+        Meaning::Extends(Reference { root: Root::Name(built), .. }) => Some(&**built),
+        _ => None,
+    })
+}
+
+fn bind_declaration(scope: &Scope, file: FileId, name: &str, decl: DeclId, bound: &mut Bound) {
+    let folder = parent(&file);
+    if let Some((owner, method)) = name.split_once('.') {
+        for whole in scope.in_package(folder, &member_key(owner)) {
+            bound.uses.push((decl, whole));
+            // Reflection and other modules' interfaces reach only what is exported.
+            if method.starts_with(char::is_uppercase) && !scope.is(whole.file, owner, Sort::Contract) {
+                let is_service = scope.is(whole.file, owner, Sort::Service);
+                bound.unnamed.push((decl, if is_service { Unnamed::Unmapped } else { Unnamed::PartOf(whole) }));
+            }
+        }
+    } else if scope.is(file, name, Sort::Type) {
+        let mut parts = scope.in_package(folder, &implicit_key(name));
+        if scope.is(file, name, Sort::Service) {
+            parts.extend(scope.in_package(folder, &builder_key(name)));
+        }
+        bound.uses.extend(parts.into_iter().map(|part| (decl, part)));
+    } else if scope.is(file, name, Sort::Decorated) {
+        bound.unnamed.push((decl, Unnamed::Unmapped));
+    }
+}
+
+/// The files of a `go:embed` pattern. Pages, scripts, styles and schemas in a folder are used where they are named.
+fn embedded(project: &Project, file: FileId, written: &str) -> Vec<Node> {
+    let pattern = written.trim_start_matches("all:");
+    let folder = parent(&file);
+    if let Some(only) = join(folder, pattern).and_then(|path| project.id(&path)) {
+        return project.nodes(only).collect();
+    }
+    let Some(matcher) = Matcher::glob(&format!("{{{pattern},{pattern}/**}}"), false) else { return Vec::new() };
+    let is_embedded = |other: &FileId| {
+        let is_named_singly = project.nature(*other).form.is_some_and(|form| form != Form::Prose);
+        !is_named_singly && below(folder, other).is_some_and(|path| matcher.matches(path))
+    };
+    project.under(folder).iter().copied().filter(is_embedded).map(Node::module).collect()
+}

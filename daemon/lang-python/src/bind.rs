@@ -1,0 +1,160 @@
+//! One file's uses, and what becomes of the declarations that nothing names.
+
+use base::pattern::HOLE;
+use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
+use facts::{DeclId, FileId, Node, Project, Role};
+use lang_server::templates;
+
+use crate::extract::IMPORTED;
+use crate::listener_key;
+use crate::modules::{file_of, modules_in};
+use crate::scope::{Class, Scope, Value};
+
+/// What the names of libraries' base classes end with, where the library calls only methods that are known by name.
+const QUIET_BASES: &[&str] = &[
+    "object",
+    "ABC",
+    "Protocol",
+    "Generic",
+    "Enum",
+    "Choices",
+    "Exception",
+    "Error",
+    "NamedTuple",
+    "TypedDict",
+    "Model",
+    "Base",
+    "Document",
+    "User",
+    "UserMixin",
+    "PermissionsMixin",
+    "Manager",
+    "QuerySet",
+    "Query",
+    "Settings",
+    "str",
+    "int",
+];
+
+pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
+    let (scope, facts) = (Scope::new(project), project.facts(file));
+    let Some(program) = &facts.program else { return };
+    for (decl, reference) in &program.references {
+        bound.uses.extend(used_by(&scope, file, reference).into_iter().map(|used| (*decl, used)));
+    }
+    for (name, decl) in facts.exports.iter().filter(|(_, decl)| facts.decls[*decl].role == Role::Plain) {
+        let node = Node { file, decl: *decl };
+        if let Some((class, _)) = name.split_once('.') {
+            bound.unnamed.extend(scope.declared(file, class).map(|(_, class)| (*decl, Unnamed::PartOf(class))));
+            continue;
+        }
+        bound.uses.extend(project.published(&listener_key(name)).into_iter().map(|listener| (*decl, listener)));
+        let unnamed = match () {
+            () if scope.is(file, name, Sort::Type) => bind_class(&scope, (file, name), *decl, bound),
+            () if scope.is(file, name, Sort::Decorated) => Some(Unnamed::Unmapped),
+            () if scope.is(file, name, Sort::Function) => Some(Unnamed::UnmappedUnlessTested),
+            () => is_telling(&scope, node, name, bound).then_some(Unnamed::UnmappedUnlessTested),
+        };
+        bound.unnamed.extend(unnamed.map(|unnamed| (*decl, unnamed)));
+    }
+}
+
+/// Whether a variable holds some of the repository's code, or an import is of one of its modules.
+fn is_telling(scope: &Scope, node: Node, name: &str, bound: &Bound) -> bool {
+    let is_module =
+        |reference| scope.find(node.file, reference, 0).values.iter().any(|value| matches!(value, Value::Module(_)));
+    let is_code = |used: Node| {
+        let name = &scope.project.heading(used).name;
+        scope.is(used.file, name, Sort::Function) || scope.is(used.file, name, Sort::Type)
+    };
+    scope.meanings(node.file, name).any(|meaning| matches!(meaning, Meaning::Alias(imported) if is_module(imported)))
+        || bound.uses.iter().any(|&(user, used)| user == node.decl && is_code(used))
+}
+
+fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
+    match &reference.root {
+        Root::Files(name) if name.starts_with(IMPORTED) => return imported(scope, file, &name[IMPORTED.len()..]),
+        Root::Files(_) | Root::Published(_) => return templates::shared_targets(scope.project, reference),
+        _ => {}
+    }
+    let found = scope.find(file, reference, 0);
+    let mut used = found.passed.clone();
+    // A module that is handed on may be asked for any of its names.
+    for module in modules(scope, &found.values) {
+        for (name, _) in scope.project.outline(module).exports.iter().filter(|(name, _)| !name.contains('.')) {
+            used.extend(&scope.find(module, &Reference::name(name), 0).passed);
+        }
+    }
+    used
+}
+
+/// What a string such as `shop.views.Cart` names. With a hole, it is any module of the package before it.
+fn imported(scope: &Scope, file: FileId, dotted: &str) -> Vec<Node> {
+    let (known, is_open) = dotted
+        .split_once(HOLE)
+        .map_or((dotted, false), |(known, _)| (known.rsplit_once('.').map_or("", |(package, _)| package), true));
+    let mut parts = known.split(['.', ':']);
+    let top = parts.next().unwrap_or("");
+    if top.is_empty() || scope.project.expand(file, top).is_empty() {
+        return Vec::new();
+    }
+    let found = scope.find(file, &parts.fold(Root::Module(top.into()).into(), Reference::member), 0);
+    let mut files = modules(scope, &found.values);
+    for value in found.values.iter().take_while(|_| is_open) {
+        if let Value::Module(package) = value {
+            files.extend(modules_in(scope.project, package));
+        }
+    }
+    let starred: Vec<_> = files.iter().flat_map(|&module| scope.starred(module, 0)).collect();
+    let declared = |module: FileId| {
+        scope.project.outline(module).exports.iter().map(move |&(_, decl)| Node { file: module, decl })
+    };
+    files.into_iter().chain(starred).flat_map(declared).chain(found.passed.iter().copied()).collect()
+}
+
+fn modules(scope: &Scope, values: &[Value]) -> Vec<FileId> {
+    let file = |value: &Value| if let Value::Module(module) = value { file_of(scope.project, module) } else { None };
+    values.iter().filter_map(file).collect()
+}
+
+/// A class uses the methods that run without being named: all, if a framework drives it, and otherwise its overrides.
+fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut Bound) -> Option<Unnamed> {
+    let ancestors = scope.ancestors(class, 0);
+    let family = || ancestors.iter().copied().chain([class]);
+    let foreign: Vec<_> =
+        family().flat_map(|class| scope.bases(class, 0)).filter(|(_, base)| !matches!(base, Value::Class(_))).collect();
+    let is_quiet = |base: &Reference| QUIET_BASES.iter().any(|suffix| last_name(base).ends_with(suffix));
+    let is_driven = family().any(|(file, name)| scope.is(file, name, Sort::Service))
+        || !foreign.iter().all(|(base, _)| is_quiet(base));
+    if is_driven {
+        bound.uses.extend(family().flat_map(|class| methods(scope, class)).map(|(_, method)| (decl, method)));
+    } else {
+        let inherited: Vec<_> =
+            ancestors.iter().flat_map(|&ancestor| methods(scope, ancestor)).map(|(name, _)| name).collect();
+        let overrides = methods(scope, class).filter(|(name, _)| inherited.contains(name));
+        bound.uses.extend(overrides.map(|(_, method)| (decl, method)));
+    }
+    let is_abstract = |(base, _): &(&Reference, _)| ["ABC", "object", "Generic"].contains(&last_name(base));
+    match ancestors.first() {
+        // A registry of subclasses finds it, and calls what its base declares.
+        Some(&(file, base)) if foreign.iter().all(is_abstract) => {
+            scope.declared(file, base).next().map(|(_, base)| Unnamed::PartOf(base))
+        }
+        _ if is_driven || scope.is(class.0, class.1, Sort::Decorated) => Some(Unnamed::Unmapped),
+        _ => Some(Unnamed::UnmappedUnlessTested),
+    }
+}
+
+fn methods<'a>(scope: &Scope<'a>, (file, class): Class<'a>) -> impl Iterator<Item = (&'a str, Node)> {
+    let exports = scope.project.outline(file).exports.iter();
+    exports.filter_map(move |(name, decl)| {
+        Some((name.strip_prefix(class)?.strip_prefix('.')?, Node { file, decl: *decl }))
+    })
+}
+
+fn last_name(reference: &Reference) -> &str {
+    match (&reference.root, reference.steps.last()) {
+        (_, Some(Step::Member(name))) | (Root::Name(name), None) => name,
+        _ => "",
+    }
+}

@@ -1,0 +1,156 @@
+//! Classes. Each method is a declaration, and all else in the body is the class's own.
+
+use base::pattern::HOLE;
+use facts::program::{Meaning, Reference, Root, Sort};
+use facts::{DeclId, MarkKind};
+use lang_server::syntax::Branch;
+use lang_server::tables;
+use tree_sitter::Node;
+
+use super::Reader;
+use crate::frameworks::{self, Made, django};
+use crate::{class_key, member_key, subclass_key};
+
+/// What a base's name ends with, where a framework makes the objects and calls their methods.
+const DRIVEN_BASES: &[&str] =
+    &["View", "ViewSet", "Resource", "Endpoint", "Admin", "Inline", "Serializer", "Form", "Command"];
+/// Methods that ORMs, validators and log-in libraries call.
+const IMPLICIT_METHODS: &[&str] = &[
+    "save",
+    "delete",
+    "clean",
+    "full_clean",
+    "from_db",
+    "get_absolute_url",
+    "get_queryset",
+    "natural_key",
+    "get_by_natural_key",
+    "model_post_init",
+    "model_dump",
+    "dict",
+    "is_authenticated",
+    "is_active",
+    "is_anonymous",
+    "is_staff",
+    "get_id",
+    "has_perm",
+    "has_module_perms",
+    "get_username",
+    "check_password",
+    "set_password",
+];
+const IMPLICIT_PREFIXES: &[&str] = &["__", "clean_", "validate_", "process_"];
+const PROPERTIES: &[&str] = &["property", "cached_property", "hybrid_property", "setter"];
+
+impl<'t> Reader<'t> {
+    pub(super) fn class(&mut self, node: Node<'t>, id: DeclId) {
+        let name = self.out.text_of(node, "name");
+        self.out.mean(name, Meaning::Is(Sort::Type));
+        self.out.publish(&class_key(name), id);
+        let bases = node.parts_of("superclasses");
+        let mut is_driven = false;
+        for &base in &bases {
+            is_driven |= self.base(name, base, id);
+        }
+        if !bases.is_empty() && !is_driven {
+            self.out.refer_to_key(&tables::key(name));
+        }
+        // A method that is picked by a computed name may be any.
+        let picks_methods = ["getattr(self, ", "getattr(cls, "]
+            .iter()
+            .any(|call| self.out.text(node).split(call).skip(1).any(|rest| !rest.starts_with(['"', '\''])));
+        if is_driven || picks_methods {
+            self.out.mean(name, Meaning::Is(Sort::Service));
+        }
+        self.class = Some(name);
+        for statement in node.parts_of("body") {
+            self.out.current = id;
+            let inner = statement.field("definition").unwrap_or(statement);
+            match statement.first().filter(|assignment| assignment.kind() == "assignment") {
+                Some(assignment) => self.attribute(name, assignment),
+                None if inner.kind() == "function_definition" => self.method(name, statement, id, is_driven),
+                None => self.visit(statement),
+            }
+        }
+        self.class = None;
+    }
+
+    /// True if a framework drives whatever has this base.
+    fn base(&mut self, class: &str, written: Node<'t>, id: DeclId) -> bool {
+        if written.kind() == "keyword_argument" {
+            self.visit(written);
+            return false;
+        }
+        let base = written.field("value").filter(|_| written.kind() == "subscript").unwrap_or(written);
+        written.fields("subscript").into_iter().for_each(|argument| drop(self.annotation(argument)));
+        for value in self.noted(base) {
+            self.out.mean(class, Meaning::Extends(value));
+        }
+        let origin = self.origin(base);
+        let name = origin.rsplit('.').next().unwrap_or("");
+        self.out.publish(&subclass_key(name), id);
+        if name == "Protocol" {
+            self.out.mean(class, Meaning::Is(Sort::Contract));
+        }
+        if frameworks::made_by(&origin) == Some(Made::App) {
+            self.start_server(id);
+        }
+        DRIVEN_BASES.iter().any(|suffix| name.ends_with(suffix))
+    }
+
+    fn attribute(&mut self, class: &'t str, assignment: Node<'t>) {
+        let name = self.out.text_of(assignment, "left");
+        self.keep(&format!("{class}.{name}"), Reference::name(class).member(name), assignment);
+        let value = assignment.field("right");
+        // A schema reads the property that has its field's name.
+        if assignment.field("type").is_some() {
+            self.out.refer_to_key(&member_key(&format!("@{name}")));
+        }
+        match value {
+            Some(field) if class.ends_with("Form") && self.callee_name(field).ends_with("Field") => {
+                self.out.mark(MarkKind::Id, &format!("id_{name}"), assignment);
+                self.out.mark(MarkKind::Attribute, &format!("name={name}"), assignment);
+            }
+            // A generic view finds its template by its model's name.
+            Some(model) if name == "model" && class.ends_with("View") => {
+                self.out
+                    .refer(Root::Files(format!("{}_{HOLE}.html", self.last_name(model).to_lowercase()).into()).into());
+            }
+            Some(relation) if django::RELATIONS.contains(&self.callee_name(relation)) => {
+                let given = self
+                    .argument(relation, None, &["related_name", "backref"])
+                    .map(|name| self.out.text(name).trim_matches(['"', '\'']));
+                let reverse = given.map_or_else(|| format!("{}_set", class.to_lowercase()), str::to_owned);
+                self.out.publish(&member_key(&reverse), self.out.current);
+            }
+            _ => {}
+        }
+    }
+
+    fn method(&mut self, class: &'t str, whole: Node<'t>, owner: DeclId, is_driven: bool) {
+        let node = whole.field("definition").unwrap_or(whole);
+        let name = self.out.text_of(node, "name");
+        let dotted = format!("{class}.{name}");
+        let id = self.declare(&dotted, whole);
+        self.out.add_use(id, owner);
+        let is_plain = self.decorate(whole, id);
+        let is_view_method = class.ends_with("Mixin") && django::VIEW_METHODS.contains(&name);
+        let is_implicit =
+            IMPLICIT_METHODS.contains(&name) || IMPLICIT_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        if is_implicit || is_view_method || !is_plain {
+            self.out.add_use(owner, id);
+        }
+        if !is_driven && !is_view_method && !name.ends_with("__") {
+            self.out.publish(&member_key(name), id);
+        }
+        let mut decorators =
+            whole.parts().into_iter().filter(|part| part.kind() == "decorator").filter_map(Branch::first);
+        if decorators.any(|decorator| PROPERTIES.contains(&self.last_name(decorator))) {
+            self.out.publish(&member_key(&format!("@{name}")), id);
+            self.function(node).into_iter().for_each(|result| self.out.mean(&dotted, Meaning::Holds(result)));
+        } else {
+            self.out.mean(&dotted, Meaning::Is(Sort::Function));
+            self.named_function(&dotted, node);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Decorators, by which a framework learns of a function.
+
+use facts::program::{Part, Text};
+use facts::{DeclId, Role};
+use lang_server::syntax::Branch;
+use lang_server::{templates, text};
+use tree_sitter::Node;
+
+use super::Reader;
+use crate::frameworks::{self, Decorator};
+use crate::{ADMIN_KEY, listener_key, task_key};
+
+/// Decorators that hand their function to no one.
+const HARMLESS: &[&str] = &[
+    "property",
+    "cached_property",
+    "hybrid_property",
+    "setter",
+    "staticmethod",
+    "classmethod",
+    "abstractmethod",
+    "override",
+    "overload",
+    "final",
+    "cache",
+    "lru_cache",
+    "contextmanager",
+    "asynccontextmanager",
+    "wraps",
+    "dataclass",
+    "atomic",
+    "deprecated",
+];
+
+impl<'t> Reader<'t> {
+    pub(super) fn is_route(&self, definition: Node<'t>) -> bool {
+        decorators(definition).any(|(_, expression)| self.role(expression) == Some(Decorator::Routes))
+    }
+
+    fn role(&self, expression: Node<'t>) -> Option<Decorator> {
+        let callee = expression.field("function").unwrap_or(expression);
+        let role = frameworks::decorator(self.out.text(callee))?;
+        match role {
+            Decorator::Routes => (callee.kind() == "attribute" && self.has_route_path(expression)).then_some(role),
+            Decorator::Wraps => (callee.kind() == "attribute").then_some(role),
+            _ => Some(role),
+        }
+    }
+
+    /// Reads the decorators of `id`. False if one of them may have handed it to a framework.
+    pub(super) fn decorate(&mut self, definition: Node<'t>, id: DeclId) -> bool {
+        let inner = definition.field("definition").unwrap_or(definition);
+        let name = self.out.text_of(inner, "name");
+        let mut is_plain = true;
+        for (decorator, expression) in decorators(definition) {
+            let callee = expression.field("function").unwrap_or(expression);
+            is_plain &= HARMLESS.contains(&self.last_name(callee));
+            let given_name = self.argument(expression, None, &["name"]).map(|given| text::pattern(&self.fold(given)));
+            match self.role(expression) {
+                Some(Decorator::Routes) => {
+                    self.decorated_route(decorator, expression, inner, id);
+                    continue;
+                }
+                Some(Decorator::Wraps) => {
+                    let entry = self.out.entry(&format!("before {name}"), decorator);
+                    self.out.add_use(entry, id);
+                    for router in self.routers(callee.field("object")) {
+                        self.out.wire(&router, Part::Wrapper, Text::new(), Some(entry));
+                    }
+                }
+                Some(Decorator::RunsAlways) => self.out.decl(id).role = Role::Startup,
+                Some(Decorator::HelpsTemplates) => {
+                    let first = self.argument(expression, Some(0), &[]).map(|given| text::pattern(&self.fold(given)));
+                    for name in [name.to_owned()].into_iter().chain(given_name).chain(first) {
+                        self.out.publish(&templates::helper_key(&name), id);
+                    }
+                }
+                Some(Decorator::Listens) => match self.listened(expression) {
+                    Some(sender) => self.out.publish(&listener_key(&sender), id),
+                    None => self.out.decl(id).role = Role::Startup,
+                },
+                Some(Decorator::Queues) => {
+                    given_name.into_iter().for_each(|name| self.out.publish(&task_key(&name), id))
+                }
+                Some(Decorator::Administers) => self.out.publish(ADMIN_KEY, id),
+                None => {}
+            }
+            self.visit(expression);
+        }
+        is_plain
+    }
+
+    /// The key under which a statement such as `post_save.connect(…)` or `admin.site.register(…)` is found.
+    pub(super) fn listened_key(&self, statement: Node<'t>) -> Option<String> {
+        let call = statement.first()?;
+        match self.callee_name(call) {
+            "register" | "unregister" if self.out.text_of(call, "function").contains("site.") => {
+                Some(ADMIN_KEY.to_owned())
+            }
+            "connect" | "listen" => self.listened(call).map(|sender| listener_key(&sender)),
+            _ => None,
+        }
+    }
+
+    /// The model, or else the signal, that a listener is for. None if it is a library's, which may fire anywhere.
+    fn listened(&self, call: Node<'t>) -> Option<String> {
+        let signal = match self.callee_name(call) {
+            "connect" => call.field("function")?.field("object"),
+            _ => self.argument(call, Some(0), &[]),
+        };
+        let sender = self.argument(call, None, &["sender"]).or(signal)?;
+        let origin = self.origin(sender);
+        let is_a_librarys = ["django.", "sqlalchemy.", "celery.", "flask", "allauth."]
+            .iter()
+            .any(|library| origin.starts_with(library));
+        let mut names = origin.trim_matches(['"', '\'']).split('.');
+        let name = names.clone().find(|name| name.starts_with(char::is_uppercase)).or(names.next_back())?;
+        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        (is_plain && !is_a_librarys && !origin.contains("session")).then(|| name.to_owned())
+    }
+}
+
+/// Each with its expression.
+fn decorators(definition: Node) -> impl Iterator<Item = (Node, Node)> {
+    let own = definition.parts().into_iter().filter(|part| part.kind() == "decorator");
+    own.filter_map(|decorator| Some((decorator, decorator.first()?)))
+}

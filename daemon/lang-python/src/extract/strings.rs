@@ -1,0 +1,212 @@
+//! Strings: how they are put together, and what the code around them says they are.
+
+use base::pattern::{HOLE, has_hole};
+use facts::MarkKind;
+use facts::program::{Piece, Reference, Root, Text};
+use lang_server::syntax::Branch;
+use lang_server::{tables, templates, text};
+use tree_sitter::Node;
+
+use super::{IMPORTED, Reader};
+use crate::frameworks::django;
+use crate::modules::INSTALLED;
+use crate::{class_key, member_key, task_key};
+
+const TRANSLATORS: &[&str] = &["_", "gettext", "gettext_lazy", "ugettext_lazy"];
+const REVERSERS: &[&str] = &["reverse", "reverse_lazy", "url_for", "resolve_url", "url_path_for"];
+const ATTRIBUTE_READERS: &[&str] = &["getattr", "hasattr", "attrgetter", "methodcaller"];
+const TASK_SENDERS: &[&str] = &["send_task", "signature"];
+const TABLE_NAMES: &[&str] = &["__tablename__", "db_table", "secondary"];
+const MAX_CONSTANT_BYTES: usize = 200;
+
+impl<'t> Reader<'t> {
+    /// What is known of an expression as a string. Nothing is noted.
+    pub(super) fn fold(&self, node: Node<'t>) -> Text {
+        let all = |parts: Vec<Node<'t>>| parts.into_iter().map(|part| self.fold(part)).collect::<Vec<_>>();
+        match node.kind() {
+            "string" => self.fold_string(node),
+            "concatenated_string" | "parenthesized_expression" => all(node.parts()).concat(),
+            "binary_operator" => match (self.out.text_of(node, "operator"), &node.parts()[..]) {
+                ("+", parts) => all(parts.to_vec()).concat(),
+                ("%", &[format, given]) if format.kind() == "string" => text::printed(
+                    &text::pattern(&self.fold(format)),
+                    all(if given.kind() == "tuple" { given.parts() } else { vec![given] }),
+                ),
+                _ => text::hole(),
+            },
+            "identifier" => match self.local(self.out.text(node)) {
+                Some(local) => {
+                    local.text.clone().filter(|text| text.len() < MAX_CONSTANT_BYTES).unwrap_or_else(text::hole)
+                }
+                None => text::constant(Reference::name(self.out.text(node))),
+            },
+            "attribute"
+                if self.last_name(node).starts_with(char::is_uppercase)
+                    || self.out.text(node).starts_with("settings.") =>
+            {
+                let mut names = self.out.text(node).split('.');
+                let first = self.named(names.next().unwrap_or("")).swap_remove(0);
+                text::constant(names.fold(first, Reference::member))
+            }
+            "call" => self.fold_call(node),
+            _ => text::hole(),
+        }
+    }
+
+    fn fold_string(&self, node: Node<'t>) -> Text {
+        let is_raw = self.out.text(node).split(['"', '\'']).next().is_some_and(|prefix| prefix.contains(['r', 'R']));
+        let piece = |part: Node<'t>| match part.kind() {
+            "string_content" if is_raw => text::literal(self.out.text(part)),
+            "string_content" if self.out.text(node).starts_with(['f', 'F']) => {
+                text::literal(&text::unescaped(self.out.text(part)).replace("{{", "{").replace("}}", "}"))
+            }
+            "string_content" => text::literal(&text::unescaped(self.out.text(part))),
+            "interpolation" => part.field("expression").map_or_else(text::hole, |inner| self.fold(inner)),
+            _ => Text::new(),
+        };
+        let pieces: Text = node.parts().into_iter().flat_map(piece).collect();
+        if pieces.is_empty() { text::literal("") } else { pieces }
+    }
+
+    fn fold_call(&self, call: Node<'t>) -> Text {
+        let (name, first) = (self.callee_name(call), self.argument(call, Some(0), &[]));
+        if let (true, Some(key)) = (TRANSLATORS.contains(&name), first) {
+            return vec![Piece::Translated(text::pattern(&self.fold(key)).into())];
+        }
+        // What the environment may override is most often left as it is.
+        if let (true, Some(default)) =
+            (self.out.text_of(call, "function").contains("env"), self.argument(call, Some(1), &["default"]))
+        {
+            return self.fold(default);
+        }
+        let Some(format) = self.format_of(call) else { return text::hole() };
+        let mut given = call.parts_of("arguments").into_iter().map(|argument| self.fold(argument));
+        let (pattern, mut folded) = (text::pattern(&self.fold(format)), Text::new());
+        let mut rest = pattern.as_str();
+        while let Some((before, (field, after))) =
+            rest.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+        {
+            folded.extend(text::literal(before));
+            folded.extend(given.next().filter(|_| field.is_empty()).unwrap_or_else(text::hole));
+            rest = after;
+        }
+        [folded, text::literal(rest)].concat()
+    }
+
+    /// The string in `"…".format(…)`.
+    fn format_of(&self, call: Node<'t>) -> Option<Node<'t>> {
+        call.field("function")?
+            .field("object")
+            .filter(|format| format.kind() == "string" && self.callee_name(call) == "format")
+    }
+
+    /// True if the call fills in a format, which is then accounted for.
+    pub(super) fn note_format(&mut self, call: Node<'t>) -> bool {
+        self.format_of(call).map(|_| self.note_string(&self.fold(call), call)).is_some()
+    }
+
+    /// A literal or a sum, which is marked as a whole.
+    pub(super) fn string(&mut self, node: Node<'t>) -> Vec<Reference> {
+        let folded = self.fold(node);
+        let is_string = text::has_literal(&folded);
+        if is_string {
+            self.note_string(&folded, node);
+        }
+        let mut operands = node.parts();
+        while let Some(operand) = operands.pop() {
+            match operand.kind() {
+                "string" | "concatenated_string" if is_string => operands.extend(operand.parts()),
+                "binary_operator" if is_string && self.out.text_of(operand, "operator") == "+" => {
+                    operands.extend(operand.parts())
+                }
+                "string_start" | "string_content" | "string_end" => {}
+                _ => self.visit(operand),
+            }
+        }
+        vec![if is_string { Root::Foreign } else { Root::Unknown }.into()]
+    }
+
+    fn note_string(&mut self, folded: &Text, node: Node<'t>) {
+        let pattern = text::pattern(folded);
+        let around = || node.parent().map_or("", |around| around.kind());
+        let is_tested = || {
+            node.parent().and_then(|list| list.parent()).is_some_and(|call| self.callee_name(call).ends_with("swith"))
+        };
+        let is_listed = || matches!(around(), "list" | "tuple" | "set");
+        let is_compared = pattern.contains('/') && (is_listed() || around() == "comparison_operator" || is_tested());
+        self.out.string(folded, is_compared, node);
+        let is_name = |name: &str| {
+            name.starts_with(|first: char| first.is_alphabetic() || first == '_' || first == HOLE)
+                && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_' || letter == HOLE)
+        };
+        if pattern.starts_with(HOLE) || !pattern.split(['.', ':']).all(is_name) {
+            return;
+        }
+        if self.is_settings && !has_hole(&pattern) {
+            self.out.import(&format!("{INSTALLED}{pattern}"), Some(self.out.current), node);
+        }
+        if pattern.contains(['.', ':']) && !templates::is_file_name(&pattern) {
+            self.out.import(&pattern.replace(':', ".").replace(HOLE, ""), Some(self.out.current), node);
+            self.out.refer(Root::Files(format!("{IMPORTED}{pattern}").into()).into());
+        } else if self.class.is_some() && self.function.is_none() && is_listed() {
+            // Serializers and admin pages list a model's methods among its fields.
+            self.out.refer_to_key(&member_key(&pattern));
+        }
+    }
+
+    /// Notes what a call does with its strings. Gives what `is_redirecting` was before its arguments.
+    pub(super) fn note_strings(&mut self, call: Node<'t>) -> bool {
+        let (name, was_redirecting) = (self.callee_name(call), self.is_redirecting);
+        let redirects = name.to_lowercase().contains("redirect");
+        self.is_redirecting |= redirects;
+        let Some(first) = self.argument(call, Some(0), &["url", "to", "viewname", "location"]) else {
+            return was_redirecting;
+        };
+        let string = |node: Node<'t>| {
+            Some(node).filter(|node| node.kind() == "string").map(|node| text::pattern(&self.fold(node)))
+        };
+        let last = call.parts_of("arguments").into_iter().take(2).rev().find_map(string);
+        let key = match (string(first), last) {
+            (_, Some(model)) if django::RELATIONS.contains(&name) => {
+                self.out.refer_to_key(&tables::key(model.split('.').next().unwrap_or("")));
+                Some(class_key(model.rsplit('.').next().unwrap_or("")))
+            }
+            (_, Some(member)) if ATTRIBUTE_READERS.contains(&name) => Some(member_key(&member)),
+            (Some(task), _) if TASK_SENDERS.contains(&name) => Some(task_key(&task)),
+            (Some(table), _) if name.eq_ignore_ascii_case("table") => Some(tables::key(&table)),
+            _ => None,
+        };
+        key.into_iter().for_each(|key| self.out.refer_to_key(&key));
+        if redirects || REVERSERS.contains(&name) {
+            self.mark_target(if self.is_redirecting { MarkKind::Redirect } else { MarkKind::Navigation }, first);
+        }
+        was_redirecting
+    }
+
+    /// Notes what the name of a variable or an argument says of its string.
+    pub(super) fn note_setting(&mut self, name: &str, value: Option<Node<'t>>) {
+        let Some(value) = value.filter(|value| value.kind() == "string") else { return };
+        if django::REDIRECT_NAMES.contains(&name) {
+            self.mark_target(MarkKind::Redirect, value);
+        } else if TABLE_NAMES.contains(&name) {
+            self.out.refer_to_key(&tables::key(&text::pattern(&self.fold(value))));
+        }
+    }
+
+    /// A URL, or the name of a route.
+    fn mark_target(&mut self, kind: MarkKind, target: Node<'t>) {
+        let folded = self.fold(target);
+        let value = text::value(&folded);
+        if value.contains('/') || !text::has_literal(&folded) && facts::symbols::has_symbol(&value) {
+            self.out.mark(kind, &value, target);
+        } else if target.kind() == "string" && text::has_literal(&folded) {
+            self.out.mark(kind, &templates::route_link(&text::pattern(&folded)), target);
+        }
+    }
+}
+
+/// Whether a constant is worth keeping for the routes and links that may be made of it.
+pub(super) fn may_be_path(text: &[Piece]) -> bool {
+    let pattern = text::pattern(text);
+    pattern.len() < MAX_CONSTANT_BYTES && !pattern.contains(['\n', ' '])
+}

@@ -1,0 +1,315 @@
+//! What a reference means: through imports, re-exports, annotations and base classes.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use facts::program::{Meaning, Reference, Root, Sort, Step};
+use facts::{FileId, Node, Project};
+use lang_server::routing::{Names, Place};
+use lang_server::text;
+use rustc_hash::FxHashMap;
+
+use crate::modules::{file_of, submodule};
+use crate::{member_key, setting_key, subclass_key};
+
+/// How many declarations may lie between a value and its class. Past that, it may be of any class.
+const MAX_DEPTH: u32 = 16;
+/// Methods of lists, dictionaries, files and sessions. On a library's object they mean no method of the repository.
+const COMMON_METHODS: &[&str] = &[
+    "add", "all", "append", "clear", "close", "commit", "copy", "count", "delete", "exec", "execute", "exists",
+    "extend", "filter", "first", "format", "get", "items", "join", "keys", "pop", "post", "put", "read", "remove",
+    "replace", "set", "split", "update", "values", "write",
+];
+
+pub type Class<'a> = (FileId, &'a str);
+
+#[derive(Clone, PartialEq)]
+pub enum Value<'a> {
+    /// By its path, without an extension.
+    Module(String),
+    /// A class, or an object of it or of a subclass.
+    Class(Class<'a>),
+    /// The object that a method runs on. Whoever makes one of a subclass uses its overrides.
+    Own(Class<'a>),
+    Inherited(Class<'a>),
+    Function(FileId, &'a str),
+    ForeignModule,
+    Foreign,
+    Unknown,
+}
+
+#[derive(Clone, Default)]
+pub struct Found<'a> {
+    pub values: Vec<Value<'a>>,
+    /// The declarations on the way.
+    pub passed: Vec<Node>,
+    /// Where the last step keeps its value.
+    places: Vec<Place>,
+}
+
+pub struct Scope<'a> {
+    pub project: &'a Project,
+    known: RefCell<FxHashMap<(FileId, Reference), Rc<Found<'a>>>>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project, known: RefCell::default() }
+    }
+
+    pub fn meanings(&self, file: FileId, name: &str) -> impl Iterator<Item = &'a Meaning> + use<'a> {
+        self.project.outline(file).interface.as_deref().map(|interface| interface.meanings(name)).into_iter().flatten()
+    }
+
+    pub fn is(&self, file: FileId, name: &str, sort: Sort) -> bool {
+        self.meanings(file, name).any(|meaning| *meaning == Meaning::Is(sort))
+    }
+
+    /// A name may be declared more than once, as in the branches of an `if`.
+    pub fn declared(&self, file: FileId, name: &str) -> impl Iterator<Item = (&'a str, Node)> + use<'a> {
+        let exports = &self.project.outline(file).exports;
+        let rest = &exports[exports.partition_point(|(own, _)| &**own < name)..];
+        rest[..rest.partition_point(|(own, _)| &**own == name)]
+            .iter()
+            .map(move |(own, decl)| (&**own, Node { file, decl: *decl }))
+    }
+
+    pub fn find(&self, file: FileId, reference: &Reference, depth: u32) -> Rc<Found<'a>> {
+        let key = (file, reference.clone());
+        if let Some(known) = self.known.borrow().get(&key) {
+            return known.clone();
+        }
+        if depth > MAX_DEPTH {
+            return Rc::new(Found { values: vec![Value::Unknown], ..Found::default() });
+        }
+        // `from . import views` in a package's own `__init__.py` leads back to itself.
+        self.known.borrow_mut().insert(key.clone(), Rc::default());
+        let mut found = Found::default();
+        match reference.steps.split_last() {
+            None => self.root(file, &reference.root, depth, &mut found),
+            Some((step, before)) => {
+                let before =
+                    self.find(file, &Reference { root: reference.root.clone(), steps: before.to_vec() }, depth);
+                found.passed = before.passed.clone();
+                before.values.iter().for_each(|value| self.step(value, step, depth, &mut found));
+            }
+        }
+        if found.values.is_empty() {
+            found.add(Value::Unknown);
+        }
+        found.passed.sort_unstable();
+        found.passed.dedup();
+        let found = Rc::new(found);
+        self.known.borrow_mut().insert(key, found.clone());
+        found
+    }
+
+    fn root(&self, file: FileId, root: &Root, depth: u32, found: &mut Found<'a>) {
+        let class = |name: &str| self.declared(file, name).next().map(|(name, _)| (file, name));
+        match root {
+            Root::Name(name) if self.in_file(file, name, depth, found) => {}
+            Root::Name(_) | Root::Foreign => found.add(Value::Foreign),
+            Root::Module(name) => {
+                found.values.extend(self.project.expand(file, name).into_iter().map(Value::Module));
+                if found.values.is_empty() {
+                    found.add(Value::ForeignModule);
+                }
+            }
+            Root::Own(name) => found.values.extend(class(name).map(Value::Own)),
+            Root::Inherited(name) => found.values.extend(class(name).map(Value::Inherited)),
+            _ => {}
+        }
+    }
+
+    /// False if the file neither declares the name nor takes it from a star import.
+    fn in_file(&self, file: FileId, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
+        let mut is_declared = false;
+        for (name, node) in self.declared(file, name) {
+            self.declaration(node, name, depth, found);
+            is_declared = true;
+        }
+        if is_declared || depth > MAX_DEPTH {
+            return is_declared;
+        }
+        for module in self.starred(file, depth) {
+            is_declared |= self.in_file(module, name, depth + 4, found);
+        }
+        is_declared
+    }
+
+    pub fn starred(&self, file: FileId, depth: u32) -> Vec<FileId> {
+        let modules = self.bases((file, ""), depth).into_iter().filter_map(|(_, value)| match value {
+            Value::Module(module) => file_of(self.project, &module),
+            _ => None,
+        });
+        modules.collect()
+    }
+
+    fn declaration(&self, node: Node, name: &'a str, depth: u32, found: &mut Found<'a>) {
+        found.passed.push(node);
+        match () {
+            () if self.is(node.file, name, Sort::Type) => found.add(Value::Class((node.file, name))),
+            () if self.is(node.file, name, Sort::Function) => found.add(Value::Function(node.file, name)),
+            () => self.held(node.file, name, depth, found),
+        }
+    }
+
+    /// The value of a variable, an attribute or a result.
+    fn held(&self, file: FileId, name: &str, depth: u32, found: &mut Found<'a>) {
+        let (mut is_alias, mut is_known) = (false, false);
+        for meaning in self.meanings(file, name) {
+            let (Meaning::Alias(reference) | Meaning::Holds(reference)) = meaning else { continue };
+            let held = self.find(file, reference, depth + 1);
+            held.values.iter().for_each(|value| found.add(value.clone()));
+            is_known = true;
+            if matches!(meaning, Meaning::Alias(_)) {
+                found.passed.extend(&held.passed);
+                found.places.extend(held.places.iter().cloned());
+                is_alias = true;
+            }
+        }
+        if !is_alias {
+            found.places.push((file, name.to_owned()));
+        }
+        if !is_known {
+            found.add(Value::Unknown);
+        }
+    }
+
+    fn step(&self, value: &Value<'a>, step: &Step, depth: u32, found: &mut Found<'a>) {
+        match (value, step) {
+            (Value::Module(module), Step::Member(name)) => {
+                let is_declared =
+                    file_of(self.project, module).is_some_and(|file| self.in_file(file, name, depth, found));
+                // A package that imports a function from its namesake module hides the module.
+                let is_hidden = is_declared && !found.values.is_empty();
+                match submodule(self.project, module, name) {
+                    Some(inner) if !is_hidden => found.add(Value::Module(inner)),
+                    _ if is_declared => {}
+                    // The module may make it up, or be a library's namesake.
+                    _ => found.passed.extend(file_of(self.project, module).map(Node::module)),
+                }
+            }
+            (Value::ForeignModule, _) | (Value::Foreign, Step::Result(_)) => found.add(Value::Foreign),
+            (Value::Foreign, Step::Member(name)) if COMMON_METHODS.contains(&&**name) => found.add(Value::Unknown),
+            (&Value::Inherited(class), Step::Member(name)) => drop(self.inherited(class, name, depth, found)),
+            (&Value::Own(class), Step::Member(name)) if self.member(class, name, depth, found) => {}
+            (&Value::Class(class), Step::Member(name)) if self.member(class, name, depth, found) => {
+                if self.is(class.0, class.1, Sort::Contract) {
+                    self.by_name(name, found);
+                }
+                for subclass in self.descendants(class, depth) {
+                    self.own_member(subclass, name, depth, found);
+                }
+            }
+            (_, Step::Member(name)) => self.by_name(name, found),
+            (&Value::Function(file, name), Step::Result(_)) => self.held(file, &format!("{name}()"), depth, found),
+            (&(Value::Class(class) | Value::Own(class)), Step::Result(_)) => found.add(Value::Class(class)),
+            _ => found.add(Value::Unknown),
+        }
+    }
+
+    fn by_name(&self, name: &str, found: &mut Found<'a>) {
+        found.passed.extend(self.project.published(&member_key(name)));
+        found.add(Value::Unknown);
+    }
+
+    fn member(&self, class: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
+        self.own_member(class, name, depth, found) || self.inherited(class, name, depth, found)
+    }
+
+    fn own_member(&self, (file, class): Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
+        let dotted = format!("{class}.{name}");
+        let methods: Vec<_> = self.declared(file, &dotted).collect();
+        methods.iter().for_each(|&(name, node)| self.declaration(node, name, depth, found));
+        let is_attribute = methods.is_empty() && self.meanings(file, &dotted).next().is_some();
+        if is_attribute {
+            found.passed.extend(self.declared(file, class).map(|(_, node)| node));
+            self.held(file, &dotted, depth, found);
+        }
+        is_attribute || !methods.is_empty()
+    }
+
+    fn inherited(&self, class: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
+        let each =
+            self.ancestors(class, depth).into_iter().map(|ancestor| self.own_member(ancestor, name, depth, found));
+        each.filter(|is_found| *is_found).count() > 0
+    }
+
+    /// Each with the reference that names it.
+    pub fn bases(&self, (file, class): Class<'a>, depth: u32) -> Vec<(&'a Reference, Value<'a>)> {
+        let mut bases = Vec::new();
+        for meaning in self.meanings(file, class) {
+            if let Meaning::Extends(base) = meaning {
+                bases.extend(self.find(file, base, depth + 1).values.iter().map(|value| (base, value.clone())));
+            }
+        }
+        bases
+    }
+
+    /// Those of the repository.
+    pub fn ancestors(&self, class: Class<'a>, depth: u32) -> Vec<Class<'a>> {
+        closure(class, |class| {
+            let bases = self.bases(class, depth).into_iter();
+            bases.filter_map(|(_, base)| if let Value::Class(base) = base { Some(base) } else { None }).collect()
+        })
+    }
+
+    fn descendants(&self, class: Class<'a>, depth: u32) -> Vec<Class<'a>> {
+        closure(class, |class| {
+            let named = self.project.published(&subclass_key(class.1)).into_iter();
+            let named = named.map(|node| (node.file, &*self.project.heading(node).name));
+            named
+                .filter(|&other| self.bases(other, depth).iter().any(|(_, base)| *base == Value::Class(class)))
+                .collect()
+        })
+    }
+
+    fn texts_at(&self, file: FileId, reference: &Reference, depth: u32) -> Vec<String> {
+        let mut places = self.find(file, reference, 0).places.clone();
+        if let (true, Some(Step::Member(name))) = (places.is_empty(), reference.steps.last()) {
+            places.extend(self.project.published(&setting_key(name)).iter().map(|node| (node.file, name.to_string())));
+        }
+        let mut texts = Vec::new();
+        for (file, name) in places.iter().take_while(|_| depth < MAX_DEPTH) {
+            for meaning in self.meanings(*file, name) {
+                if let Meaning::Text(text) = meaning {
+                    texts.extend(text::spellings(text, |constant| self.texts_at(*file, constant, depth + 4)));
+                }
+            }
+        }
+        texts
+    }
+}
+
+impl Names for Scope<'_> {
+    fn places(&self, file: FileId, reference: &Reference) -> Vec<Place> {
+        self.find(file, reference, 0).places.clone()
+    }
+
+    fn texts(&self, file: FileId, reference: &Reference) -> Vec<String> {
+        self.texts_at(file, reference, 0)
+    }
+}
+
+impl<'a> Found<'a> {
+    fn add(&mut self, value: Value<'a>) {
+        if !self.values.contains(&value) {
+            self.values.push(value);
+        }
+    }
+}
+
+/// Without `start`.
+fn closure<'a>(start: Class<'a>, next: impl Fn(Class<'a>) -> Vec<Class<'a>>) -> Vec<Class<'a>> {
+    let (mut found, mut at) = (vec![start], 0);
+    while let Some(&class) = found.get(at) {
+        for other in next(class) {
+            if !found.contains(&other) {
+                found.push(other);
+            }
+        }
+        at += 1;
+    }
+    found.split_off(1)
+}

@@ -1,0 +1,94 @@
+//! The tables that JavaScript names: through Prisma's client, a schema or query builder, or SQL.
+
+use base::library::{Library, Recipe};
+use facts::program::Bound;
+use facts::{FileId, Project};
+
+use super::prisma::relation_key;
+use crate::tables;
+
+const CLIENT_METHODS: &[&str] = &[
+    "findMany",
+    "findFirst",
+    "findFirstOrThrow",
+    "findUnique",
+    "findUniqueOrThrow",
+    "create",
+    "createMany",
+    "createManyAndReturn",
+    "update",
+    "updateMany",
+    "updateManyAndReturn",
+    "upsert",
+    "delete",
+    "deleteMany",
+    "count",
+    "aggregate",
+    "groupBy",
+];
+/// Functions whose first string is a table's name, beside those that end in `Table`.
+const TABLE_CALLS: &[&str] = &[
+    "table",
+    "knex",
+    "db",
+    "trx",
+    "from",
+    "into",
+    "selectFrom",
+    "insertInto",
+    "deleteFrom",
+    "join",
+    "innerJoin",
+    "leftJoin",
+    "Entity",
+    "define",
+    "pgEnum",
+    "pgView",
+];
+const SQL_WORDS: &[&str] = &["FROM", "JOIN", "INTO", "UPDATE"];
+
+/// Each key with the offset at which it is named.
+const RECIPE: Recipe<Vec<(u32, String)>> = Recipe {
+    name: "tables in a script",
+    is_first_reading: false,
+    extract: |bytes| (keys(&base::decode(bytes)), None),
+    unreadable: |_| Vec::new(),
+};
+
+pub(super) fn bind(project: &Project, library: &dyn Library, file: FileId, bound: &mut Bound) {
+    let facts = project.facts(file);
+    for (offset, key) in RECIPE.of(library, &file, project.blob(file)).iter() {
+        bound.uses.extend(project.published(key).into_iter().map(|used| (facts.decl_at(*offset), used)));
+    }
+}
+
+fn keys(text: &str) -> Vec<(u32, String)> {
+    let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+    let (has_queries, has_entities) =
+        (has(&["risma", "include:", "select:", "where:"]), has(&["@Entity", "extends Model"]));
+    let has_quiet_sql = has(&["select ", "insert into ", "delete from ", "update "]) && has(&["sql", "query", "Query"]);
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (mut found, mut at, mut before) = (Vec::new(), 0, "");
+    while let Some(start) = text[at..].find(is_in_word).map(|start| at + start) {
+        let end = text[start..].find(|letter| !is_in_word(letter)).map_or(text.len(), |end| start + end);
+        let (gap, word, rest) = (text[at..start].trim(), &text[start..end], &text[end..]);
+        let is_first_string = gap.strip_prefix('(').is_some_and(|quote| matches!(quote.trim_start(), "'" | "\"" | "`"));
+        let is_sql = |keyword: &&str| before == *keyword || has_quiet_sql && before.eq_ignore_ascii_case(keyword);
+        let table = match gap {
+            "." if CLIENT_METHODS.contains(&word) && rest.starts_with(['(', '<']) => Some(before),
+            // A member of an enum.
+            "." if has_queries && before.starts_with(char::is_uppercase) => Some(before),
+            _ if is_first_string && (TABLE_CALLS.contains(&before) || before.ends_with("Table")) => Some(word),
+            "" | "\"" | "`" if SQL_WORDS.iter().any(is_sql) => Some(word),
+            "." | "\".\"" | ".\"" if before == "public" => Some(word),
+            "" if has_entities && before == "class" => Some(word),
+            _ => None,
+        };
+        found.extend(table.map(|table| (start as u32, tables::key(table))));
+        if has_queries && (rest.starts_with(':') || gap == "." && rest.starts_with('(')) {
+            found.push((start as u32, relation_key(word)));
+        }
+        (at, before) = (end, word);
+    }
+    found
+}

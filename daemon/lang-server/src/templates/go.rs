@@ -1,0 +1,38 @@
+//! The actions of Go's html/template and text/template.
+
+use facts::Line;
+use facts::program::Root;
+
+use super::Tags;
+use super::scan::{Output, Token};
+
+const KEYWORDS: &[&str] = &["if", "else", "end", "range", "with", "define", "template", "block", "break", "continue"];
+
+pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
+    let mut rest = tokens;
+    if let [Token::Word(keyword @ ("define" | "template" | "block")), Token::String(name), after @ ..] = tokens {
+        if *keyword != "template" {
+            tags.defined.push((*name).to_owned());
+        }
+        if *keyword != "define" {
+            tags.references.push(Root::Files((*name).into()).into());
+        }
+        rest = after;
+    }
+    for token in rest {
+        match token {
+            Token::Word(word) => {
+                let members = word.split('.').skip(1).filter(|member| !member.is_empty());
+                tags.references.extend(members.map(|member| Root::Published(format!("go .{member}").into()).into()));
+            }
+            Token::String(string) => tags.strings.push(((*string).to_owned(), line)),
+            Token::Sign(_) => {}
+        }
+    }
+    match tokens {
+        [Token::Word(word), ..] if KEYWORDS.contains(word) => Output::Nothing,
+        [Token::Word(_), Token::Sign(':' | '='), ..] => Output::Nothing,
+        [Token::String(text)] => Output::Text((*text).to_owned()),
+        _ => Output::Unknown,
+    }
+}

@@ -1,0 +1,95 @@
+//! The tags of Jinja's and Django's templates.
+
+use base::pattern::HOLE_STR;
+use facts::Line;
+use facts::program::Root;
+use facts::symbols::ROUTE_NAME;
+
+use super::scan::{Output, Token};
+use super::{Tags, helper_key, is_file_name};
+
+const LOADERS: &[&str] = &["extends", "include", "import", "from"];
+const TRANSLATORS: &[&str] = &["trans", "translate", "_", "gettext"];
+
+/// A route's name as marks spell it: `shop:cart` for Flask's `shop.cart` and Django's `eu:shop:cart`.
+pub fn route_link(name: &str) -> String {
+    let parts: Vec<_> = name.split(['.', ':']).filter(|part| !part.is_empty()).collect();
+    format!("{ROUTE_NAME}{}", parts[parts.len().saturating_sub(2)..].join(":"))
+}
+
+pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -> Output {
+    use Token::{Sign, String, Word};
+    let mut output = if is_statement { Output::Nothing } else { Output::Unknown };
+    let mut rest = tokens;
+    while let [token, after @ ..] = rest {
+        let is_first = rest.len() == tokens.len();
+        let mut shown = None;
+        rest = match (token, after) {
+            (Word("comment"), _) if is_statement && is_first => return Output::Comment("endcomment"),
+            (Word("static"), [String(path), rest @ ..] | [Sign('('), String(path), rest @ ..])
+            | (
+                Word("url_for"),
+                [Sign('('), String("static"), Sign(','), Word(_), Sign('='), String(path), rest @ ..],
+            ) => {
+                tags.references.push(Root::Module((*path).into()).into());
+                shown = Some(HOLE_STR.to_owned());
+                rest
+            }
+            (Word(word), [String(name), rest @ ..] | [Sign('('), String(name), rest @ ..])
+                if *word == "url" || word.ends_with("url_for") =>
+            {
+                tags.links.push((route_link(name), line));
+                shown = Some(route_link(name));
+                rest
+            }
+            (Word(word), [String(text), rest @ ..] | [Sign('('), String(text), rest @ ..])
+                if TRANSLATORS.contains(word) =>
+            {
+                tags.strings.push(((*text).to_owned(), line));
+                shown = Some((*text).to_owned());
+                rest
+            }
+            (Word("url"), _) if is_statement && is_first => {
+                shown = Some(HOLE_STR.to_owned());
+                after
+            }
+            (Word(word), _) => {
+                let mut names = word.split('.');
+                let helper = names.next().map(helper_key);
+                let keys = helper.into_iter().chain(names.map(|member| format!("py .{member}")));
+                tags.references.extend(keys.map(|key| Root::Published(key.into()).into()));
+                after
+            }
+            (String(string), _) if is_file_name(string) => {
+                tags.references.push(Root::Files((*string).into()).into());
+                after
+            }
+            (String(string), _) => {
+                tags.strings.push(((*string).to_owned(), line));
+                after
+            }
+            (Sign(_), _) => after,
+        };
+        let is_kept = tokens.iter().any(|token| matches!(token, Word("as")));
+        if let Some(text) = shown.filter(|_| is_first && !is_kept) {
+            output = Output::Text(text);
+        }
+    }
+    if let ([Word(loader), name @ ..], true) = (tokens, is_statement)
+        && LOADERS.contains(loader)
+    {
+        tags.references.push(Root::Files(loaded_name(name).into()).into());
+    }
+    output
+}
+
+/// `"parts/" ~ kind ~ ".html"` and `"parts/"|add:kind` have holes.
+fn loaded_name(tokens: &[Token]) -> String {
+    let ends = |token: &Token| matches!(token, Token::Word("with" | "without" | "import" | "as" | "only" | "ignore"));
+    let pieces = tokens.iter().take_while(|token| !ends(token)).map(|token| match token {
+        Token::String(text) => *text,
+        Token::Word("add") | Token::Sign(_) => "",
+        Token::Word(_) => HOLE_STR,
+    });
+    pieces.collect()
+}

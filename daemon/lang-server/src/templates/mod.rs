@@ -1,0 +1,172 @@
+//! Jinja, Django and Go templates. The tags are read here, and what is left is read as any HTML page is.
+
+mod go;
+mod jinja;
+mod scan;
+
+use std::sync::Arc;
+
+use base::library::Recipe;
+use base::pattern::{HOLE, fits, has_hole, letter_count};
+use base::repo_path::{extension, file_name, stem};
+use facts::nature::is_in;
+use facts::program::{Bound, Interface, Program, Reference, Root};
+use facts::{DEFAULT, Facts, FileId, Form, Line, MODULE, Mark, MarkKind, Method, Node, Project, Syntax, Target};
+
+pub use self::jinja::route_link;
+use self::scan::Dialect;
+use crate::syntax::mix;
+
+const EXTENSIONS: &[&str] = &["html", "htm", "tmpl", "gohtml", "gotmpl", "tpl", "j2", "jinja", "jinja2", "djhtml"];
+/// Text that is a template only in a folder of templates, as a mail's is.
+const TEXT_EXTENSIONS: &[&str] = &["txt", "xml"];
+const STATIC_FOLDERS: &[&str] = &["static", "public", "assets", "staticfiles"];
+/// Every template is published under this key.
+const ANY_TEMPLATE: &str = "template";
+
+/// What a template's tags say.
+#[derive(Default)]
+struct Tags {
+    references: Vec<Reference>,
+    /// The names under which other templates can call parts of it.
+    defined: Vec<String>,
+    /// Routes by their names, as marks spell them.
+    links: Vec<(String, Line)>,
+    /// The strings in its tags, which may be shown or be URLs.
+    strings: Vec<(String, Line)>,
+}
+
+pub(crate) fn claim(path: &str) -> Option<Syntax> {
+    const RECIPE: Recipe<Facts> = Recipe {
+        name: "template",
+        is_first_reading: true,
+        extract: |bytes| (facts(&base::decode(bytes)), None),
+        unreadable: Facts::unreadable,
+    };
+    let is_template = EXTENSIONS.contains(&extension(path))
+        || TEXT_EXTENSIONS.contains(&extension(path)) && is_in(path, &["templates"]);
+    (is_template && !path.contains("node_modules/")).then_some(Syntax { form: Form::Page, facts: &RECIPE })
+}
+
+pub fn is_file_name(text: &str) -> bool {
+    let extension = extension(text);
+    (EXTENSIONS.contains(&extension) || TEXT_EXTENSIONS.contains(&extension)) && !text.contains([' ', '\n', '*', ':'])
+}
+
+/// The key of what a template can name without an import, such as a filter or a tag.
+pub fn helper_key(name: &str) -> String {
+    format!("helper {name}")
+}
+
+fn defined_key(name: &str) -> String {
+    format!("defined {name}")
+}
+
+fn facts(text: &str) -> Facts {
+    let Some(dialect) = Dialect::of(text) else { return lang_js::page_facts(text) };
+    let mut tags = Tags::default();
+    let scanned = scan::scan(text, dialect, &mut tags);
+    let mut facts = lang_js::page_facts(&scanned.html);
+    let page = facts.export(DEFAULT).unwrap_or(MODULE);
+    let decl = &mut facts.decls[page.index()];
+    decl.hash = scanned.significant.split_whitespace().fold(decl.hash, mix);
+    let mut extra = Vec::new();
+    for (link, line) in tags.links {
+        // Outside a link, a route's URL is there for a script or a frame to load.
+        if decl.marks.iter().all(|mark| !mark.kind.is_url() || *mark.value != link) {
+            extra.extend([MarkKind::Link, MarkKind::Request(Method::Any)].map(|kind| (kind, link.clone(), line)));
+        }
+    }
+    for (string, line) in tags.strings.into_iter().filter(|(string, _)| letter_count(string) > 0) {
+        extra.push((if string.starts_with('/') { MarkKind::Link } else { MarkKind::String }, string, line));
+    }
+    decl.marks.extend(extra.into_iter().map(|(kind, value, line)| Mark {
+        kind,
+        value: value.into(),
+        line,
+        label_marks: 0,
+    }));
+    let keys = tags.defined.iter().map(|name| defined_key(name)).chain([ANY_TEMPLATE.to_owned()]);
+    let interface = Interface { published: keys.map(|key| (key.into(), page)).collect(), ..Interface::default() };
+    tags.references.sort_unstable();
+    tags.references.dedup();
+    let references = tags.references.into_iter().map(|reference| (page, reference)).collect();
+    facts.program = Some(Box::new(Program { interface: Arc::new(interface), references, imports: Vec::new() }));
+    facts
+}
+
+/// The templates that a name may mean, in whichever folder they are searched for, each as all its declarations.
+pub fn named(project: &Project, name: &str) -> Vec<Node> {
+    let name = name.trim_start_matches(['.', '/']);
+    let is_page = |file: &FileId| project.nature(*file).form == Some(Form::Page);
+    let mut files: Vec<_> = if !has_hole(name) {
+        let is_meant = |file: &FileId| {
+            let path =
+                if extension(name).is_empty() { file.rsplit_once('.').map_or("", |(path, _)| path) } else { file };
+            path.strip_suffix(name).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+        };
+        project.namesakes(stem(name)).filter(is_meant).filter(is_page).collect()
+    } else if letter_count(name) > 0 {
+        let pattern = format!("{HOLE}/{name}");
+        let all = project.published(ANY_TEMPLATE).into_iter().map(|node| node.file);
+        all.filter(|file| fits(&pattern, &format!("/{file}"))).collect()
+    } else {
+        Vec::new()
+    };
+    // What several files define is a slot, which each page fills for itself.
+    if let [only] = project.published(&defined_key(name))[..] {
+        files.push(only.file);
+    }
+    files.into_iter().flat_map(|file| project.nodes(file)).collect()
+}
+
+/// The files that a server's folder of static files holds under a URL's path.
+pub fn served(project: &Project, url: &str) -> Vec<FileId> {
+    let path = url.split(['?', '#']).next().unwrap_or(url).trim_start_matches(['/', HOLE]);
+    if has_hole(path) || extension(path).is_empty() {
+        return Vec::new();
+    }
+    let namesakes: Vec<_> = project.namesakes(stem(path)).filter(|file| file_name(file) == file_name(path)).collect();
+    // The URL may start with the prefix at which the folder is served.
+    let tails = [path].into_iter().chain(path.split_once('/').map(|(_, tail)| tail));
+    let holding = |tail: &str| {
+        let is_meant = |file: &FileId| is_in(file, STATIC_FOLDERS) && file.ends_with(&format!("/{tail}"));
+        namesakes.iter().copied().filter(is_meant).collect::<Vec<_>>()
+    };
+    tails.map(holding).find(|files| !files.is_empty()).unwrap_or_default()
+}
+
+/// What a reference means in any language: templates, and whatever is published under a key.
+pub fn shared_targets(project: &Project, reference: &Reference) -> Vec<Node> {
+    match &reference.root {
+        Root::Files(name) => named(project, name),
+        Root::Published(key) => project.published(key),
+        _ => Vec::new(),
+    }
+}
+
+pub(crate) fn bind(project: &Project, file: FileId, bound: &mut Bound) {
+    let facts = project.facts(file);
+    let is_page = project.nature(file).form == Some(Form::Page);
+    let page = facts.export(DEFAULT).filter(|_| is_page).unwrap_or(MODULE);
+    let template = facts.program.as_deref().filter(|_| is_page);
+    let mut loaded = Vec::new();
+    for (_, reference) in template.iter().flat_map(|program| &program.references) {
+        bound.uses.extend(shared_targets(project, reference).into_iter().map(|used| (page, used)));
+        if let Root::Module(url) = &reference.root {
+            loaded.extend(served(project, url));
+        }
+    }
+    for (place, (specifier, _)) in facts.specifiers.iter().enumerate() {
+        if template.is_none() && !specifier.starts_with('/') {
+            continue;
+        }
+        match &project.targets(file)[place] {
+            Target::Files(files) if template.is_some() => loaded.extend(files),
+            Target::Files(_) => {}
+            Target::Missing | Target::External(_) => loaded.extend(served(project, specifier)),
+        }
+    }
+    // A classic script's functions are global, so a page may call any of them.
+    bound.uses.extend(loaded.into_iter().flat_map(|script| project.nodes(script)).map(|used| (page, used)));
+}

@@ -1,0 +1,152 @@
+//! Django: URL tables, class views, settings, signals and templates.
+
+use crate::selection::fixture::Change::{Edit, File};
+use crate::selection::fixture::{GLOBAL, PLAYWRIGHT, check};
+
+pub const SITE: &str = r#"
+//- config/settings.py
+INSTALLED_APPS = ["django.contrib.admin", "shop.cart.apps.CartConfig", "shop.blog"]
+MIDDLEWARE = ["shop.blog.middleware.count_visits"]
+ROOT_URLCONF = "config.urls"
+ADMIN_URL = "staff/"
+//- config/urls.py
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path, re_path
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import TemplateView
+from rest_framework.routers import DefaultRouter
+from shop.blog import api, views
+router = DefaultRouter()
+router.register(r"posts", api.PostViewSet)
+blog_patterns = [re_path(r"^(?P<slug>[-\w]+)/$", views.PostView.as_view(), name="post")]
+urlpatterns = [
+    path("", TemplateView.as_view(template_name="home.html")),
+    path(_("cart/"), include("shop.cart.urls")),
+    path("blog/", include(blog_patterns)),
+] + [path("api/", include(router.urls))]
+urlpatterns += [path(settings.ADMIN_URL, admin.site.urls)]
+//- locale/fr/LC_MESSAGES/django.po
+msgid "cart/"
+msgstr "panier/"
+//- shop/cart/__init__.py
+//- shop/cart/apps.py
+from django.apps import AppConfig
+class CartConfig(AppConfig):
+    def ready(self):
+        from . import signals
+//- shop/cart/urls.py
+from django.urls import path
+from . import views
+app_name = "cart"
+urlpatterns = [path("", views.show, name="show"), path("thanks/", views.thanks, name="thanks")]
+//- shop/cart/views.py
+from django.shortcuts import redirect, render
+from .models import Line
+def show(request):
+    if Line.objects.create():
+        return redirect("cart:thanks")
+    return render(request, "cart/show.html")
+def thanks(request):
+    return render(request, "cart/thanks.html")
+//- shop/cart/models.py
+from django.db import models
+class Line(models.Model):
+    price = models.IntegerField()
+//- shop/cart/signals.py
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from .models import Line
+@receiver(post_save, sender=Line)
+def recount(sender, **kwargs):
+    return "counted"
+//- shop/cart/templatetags/money.py
+from django import template
+register = template.Library()
+@register.filter
+def euros(cents):
+    return cents / 100
+//- shop/blog/__init__.py
+//- shop/blog/middleware.py
+def count_visits(get_response):
+    return get_response
+//- shop/blog/models.py
+from django.db import models
+class Post(models.Model):
+    title = models.TextField()
+    def teaser(self):
+        return self.title[:40]
+//- shop/blog/views.py
+from django.views.generic import DetailView
+from .models import Post
+class PublishedMixin:
+    def get_queryset(self):
+        return super().get_queryset().filter(is_published=True)
+class PostView(PublishedMixin, DetailView):
+    model = Post
+//- shop/blog/api.py
+from rest_framework import serializers, viewsets
+from .models import Post
+class PostSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Post
+        fields = ["title"]
+class PostViewSet(viewsets.ModelViewSet):
+    serializer_class = PostSerializer
+//- shop/blog/admin.py
+from django.contrib import admin
+from .models import Post
+@admin.register(Post)
+class PostAdmin(admin.ModelAdmin):
+    list_per_page = 5
+//- templates/home.html
+{% load i18n %}<a href="{% url 'cart:show' %}">{% trans "Your basket" %}</a>
+//- shop/cart/templates/cart/show.html
+{% load money %}{% include "cart/line.html" with price=3 %}
+//- shop/cart/templates/cart/line.html
+{% load money %}<li>{{ price|euros }}</li>
+//- shop/cart/templates/cart/thanks.html
+<h1>Thank you</h1>
+//- shop/blog/templates/blog/post_detail.html
+{% block main %}<p>{{ object.teaser }}</p>{% endblock %}
+//+ home /
+//+ cart /
+await page.getByText('Your basket').click();
+//+ french /panier/thanks/
+//+ post /blog/green-tea/
+//+ admin /staff/blog/post/
+//+ api
+await request.get('/api/posts/3/');"#;
+
+#[test]
+fn urls_lead_through_includes_names_and_translations() {
+    check(
+        &[PLAYWRIGHT, SITE],
+        &[
+            (File("templates/home.html"), "cart home"),
+            (File("shop/cart/templates/cart/line.html"), "cart"),
+            (File("shop/cart/templates/cart/thanks.html"), "cart french"),
+            (File("shop/cart/urls.py"), "cart french"),
+            (File("shop/blog/views.py"), "post"),
+            (File("shop/blog/api.py"), "api"),
+            (File("shop/blog/admin.py"), "admin"),
+        ],
+    );
+}
+
+#[test]
+fn django_calls_mixins_signals_filters_and_what_the_settings_name() {
+    check(
+        &[PLAYWRIGHT, SITE],
+        &[
+            (Edit("shop/blog/views.py", "=True", "=False"), "post"),
+            (Edit("shop/blog/models.py", ":40", ":80"), "post"),
+            (Edit("shop/blog/models.py", "TextField", "CharField"), "admin api post"),
+            (Edit("shop/cart/signals.py", "counted", "added"), "cart"),
+            (Edit("shop/cart/signals.py", ", sender=Line", ""), GLOBAL),
+            (File("shop/cart/templatetags/money.py"), "cart"),
+            (File("shop/blog/middleware.py"), GLOBAL),
+            (File("config/settings.py"), GLOBAL),
+        ],
+    );
+}

@@ -1,0 +1,131 @@
+//! Pages that a server renders from templates.
+
+use crate::selection::fixture::Change::{Edit, File, Write};
+use crate::selection::fixture::{NOTHING, PLAYWRIGHT, UNMAPPED, check};
+
+pub const GO_SITE: &str = r#"
+//- go.mod
+module shop
+//- main.go
+package main
+import "net/http"
+func main() {
+    http.HandleFunc("GET /{$}", home)
+    http.HandleFunc("GET /cart", cart)
+    http.HandleFunc("GET /about", about)
+    http.HandleFunc("POST /cart/lines", addLine)
+    http.HandleFunc("GET /search", search)
+    http.ListenAndServe(":3000", nil)
+}
+//- render.go
+package main
+import ("embed"; "html/template")
+//go:embed ui
+var files embed.FS
+func render(page string) { template.ParseFS(files, "ui/base.tmpl", "ui/partials/*.tmpl", page) }
+//- home.go
+package main
+func home() { render("ui/pages/home.tmpl") }
+func about() { render("ui/pages/about.tmpl") }
+//- cart.go
+package main
+type Cart struct{ Lines []int }
+func (c Cart) Total() int { return 1 }
+func cart() { render("ui/pages/cart.tmpl") }
+func addLine() { println("added") }
+func search() { println("found") }
+//- ui/base.tmpl
+<html><body><a href="/cart">Your basket</a>{{ template "content" . }}</body></html>
+//- ui/partials/price.tmpl
+{{ define "price" }}<b data-testid="price">{{ .Total }}</b>{{ end }}
+//- ui/pages/home.tmpl
+{{ define "content" }}<input hx-get="/search">{{/* To do */}}{{ end }}
+//- ui/pages/about.tmpl
+{{ define "content" }}<p>Since 1901</p>{{ end }}
+//- ui/pages/cart.tmpl
+{{ define "content" }}{{ template "price" . }}
+<form method="post" action="/cart/lines"><button {{ if .Empty }}disabled{{ end }}>Add tea</button></form>
+<script src="/static/js/cart.js"></script>{{ end }}
+//- ui/static/js/cart.js
+function recount() { return 1; }
+//+ home /
+//+ about /about
+//+ cart /about
+await page.getByText('Your basket').click();"#;
+
+#[test]
+fn go_templates_are_screens_with_parts_forms_and_scripts() {
+    check(
+        &[PLAYWRIGHT, GO_SITE],
+        &[
+            (File("ui/pages/home.tmpl"), "home"),
+            (File("ui/pages/cart.tmpl"), "cart"),
+            (File("ui/partials/price.tmpl"), "cart"),
+            (File("ui/static/js/cart.js"), "cart"),
+            (File("ui/base.tmpl"), "about cart home"),
+            (Edit("cart.go", "return 1", "return 2"), "cart"),
+            (Edit("cart.go", "added", "put in"), "cart"),
+            (Edit("cart.go", "found", "seen"), "home"),
+            (Edit("ui/pages/cart.tmpl", ".Empty", ".Full"), "cart"),
+            (Edit("ui/pages/home.tmpl", "To do", "Done"), NOTHING),
+            (Write("ui/pages/new.tmpl", "{{ define \"content\" }}{{ end }}"), UNMAPPED),
+        ],
+    );
+}
+
+#[test]
+fn flask_renders_jinja_with_named_routes() {
+    let site = r#"
+//- shop/__init__.py
+from flask import Flask
+def create_app():
+    app = Flask(__name__)
+    from . import cart, pages
+    app.register_blueprint(pages.bp)
+    app.register_blueprint(cart.bp, url_prefix="/cart")
+    return app
+//- shop/pages.py
+from flask import Blueprint, render_template
+bp = Blueprint("pages", __name__)
+@bp.route("/")
+def index():
+    return render_template("home.html")
+@bp.app_template_filter("money")
+def format_money(cents):
+    return cents / 100
+//- shop/cart.py
+from flask import Blueprint, render_template
+bp = Blueprint("cart", __name__)
+@bp.get("/")
+def index():
+    return render_template("cart/index.html")
+@bp.post("/count")
+def count():
+    return "3"
+//- shop/templates/base.html
+<nav><a href="{{ url_for('cart.index') }}">{{ _("Your basket") }}</a></nav>{% block main %}{% endblock %}
+//- shop/templates/home.html
+{% extends "base.html" %}{# Greeting #}{% block main %}<h1>Fine teas</h1>{% endblock %}
+//- shop/templates/cart/index.html
+{% extends "base.html" %}{% from "cart/macros.html" import line %}
+{% block main %}{{ line(3) }}<script>fetch("{{ url_for('cart.count') }}", { method: "POST" })</script>
+<link rel="stylesheet" href="{{ url_for('static', filename='cart.css') }}">{% endblock %}
+//- shop/templates/cart/macros.html
+{% macro line(price) %}<li>{{ price|money }}</li>{% endmacro %}
+//- shop/static/cart.css
+li { color: red; }
+//+ home /
+//+ cart /
+await page.getByText('Your basket').click();"#;
+    check(
+        &[PLAYWRIGHT, site],
+        &[
+            (File("shop/templates/cart/macros.html"), "cart"),
+            (File("shop/static/cart.css"), "cart"),
+            (File("shop/templates/home.html"), "cart home"),
+            (Edit("shop/templates/home.html", "Greeting", "Welcome"), NOTHING),
+            (Edit("shop/cart.py", "\"3\"", "\"4\""), "cart"),
+            (Edit("shop/pages.py", "/ 100", "/ 10"), "cart"),
+        ],
+    );
+}

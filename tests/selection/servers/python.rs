@@ -1,0 +1,247 @@
+//! Python's imports and classes, FastAPI and Flask.
+
+use super::API_SPECS;
+use crate::selection::fixture::Change::{Delete, Edit, File, Write};
+use crate::selection::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check, files};
+use crate::selection::memory::Revision;
+use crate::selection::wander::wander;
+
+pub const FASTAPI: &str = r#"
+//- api/src/shop/__init__.py
+//- api/src/shop/main.py
+from fastapi import APIRouter, Depends, FastAPI
+from shop import auth, orders, stats
+from .settings import API
+app = FastAPI()
+api = APIRouter(prefix=API)
+api.include_router(orders.router)
+api.include_router(stats.router, prefix="/admin", dependencies=[Depends(auth.staff_only)])
+app.include_router(api)
+@app.get("/health")
+def health():
+    return "up"
+@app.middleware("http")
+async def timed(request, call_next):
+    return await call_next(request)
+//- api/src/shop/settings.py
+API = "/api"
+//- api/src/shop/auth.py
+from typing import Annotated
+from fastapi import Depends
+def staff_only():
+    return "staff"
+def current_buyer():
+    return "buyer"
+Buyer = Annotated[str, Depends(current_buyer)]
+//- api/src/shop/orders.py
+from fastapi import APIRouter
+from shop import store
+from shop.auth import Buyer
+from shop.schemas import NewOrder
+from shop.tasks import send_receipt
+router = APIRouter(prefix="/orders")
+@router.get("")
+def list_orders():
+    """Every order."""
+    return store.OrderStore().list()
+@router.post("")
+def create_order(order: NewOrder, buyer: Buyer):
+    send_receipt.delay()
+@router.get("/{order_id}")
+def read_order(order_id: int, found):
+    return found.total()
+//- api/src/shop/stats.py
+import numpy
+from fastapi import APIRouter
+from shop.store import VisitStore
+router = APIRouter()
+@router.api_route("/stats", methods=["GET"])
+def read_stats(visits: VisitStore | None):
+    return numpy.mean(visits.list())
+//- api/src/shop/schemas.py
+from pydantic import BaseModel, field_validator
+class NewOrder(BaseModel):
+    price: int
+    @field_validator("price")
+    def positive(cls, price):
+        return price > 0
+//- api/src/shop/tasks.py
+from celery import shared_task
+@shared_task
+def send_receipt():
+    return "sent"
+//- api/src/shop/store/__init__.py
+from .orders import OrderStore
+from .visits import *
+//- api/src/shop/store/orders.py
+class OrderStore:
+    def list(self):
+        return run("SELECT * FROM orders")
+    def total(self):
+        return 10
+//- api/src/shop/store/visits.py
+class VisitStore:
+    def list(self):
+        return run("SELECT 1 FROM visits")
+class CachedVisits(VisitStore):
+    def list(self):
+        return ["cached"]
+//- api/tests/test_orders.py
+from shop.orders import list_orders
+def test_list():
+    assert list_orders()"#;
+
+#[test]
+fn fastapi_composes_prefixes_and_follows_dependencies() {
+    check(
+        &[PLAYWRIGHT, API_SPECS, FASTAPI],
+        &[
+            (File("api/src/shop/orders.py"), "create list show"),
+            (File("api/src/shop/stats.py"), "stats"),
+            (Edit("api/src/shop/auth.py", "\"staff\"", "\"admin\""), "stats"),
+            (Edit("api/src/shop/auth.py", "\"buyer\"", "\"guest\""), "create"),
+            (Edit("api/src/shop/schemas.py", "> 0", "> 1"), "create"),
+            (File("api/src/shop/tasks.py"), "create"),
+            (Edit("api/src/shop/main.py", "\"up\"", "\"ok\""), "health"),
+            (Edit("api/src/shop/main.py", "call_next(request)", "call_next(None)"), GLOBAL),
+            (Edit("api/src/shop/main.py", "FastAPI()", "FastAPI(debug=True)"), GLOBAL),
+            (Edit("api/src/shop/orders.py", "prefix=\"/orders\"", "prefix=\"/sales\""), "create list show"),
+            (Edit("api/src/shop/settings.py", "/api", "/v2"), "create list show stats"),
+            (File("api/tests/test_orders.py"), NOTHING),
+        ],
+    );
+}
+
+#[test]
+fn names_are_followed_through_re_exports_annotations_and_subclasses() {
+    check(
+        &[PLAYWRIGHT, API_SPECS, FASTAPI],
+        &[
+            (Edit("api/src/shop/store/orders.py", "SELECT *", "SELECT id"), "list"),
+            (Edit("api/src/shop/store/visits.py", "SELECT 1", "SELECT 2"), "stats"),
+            (Edit("api/src/shop/store/visits.py", "cached", "kept"), "stats"),
+            (Edit("api/src/shop/store/orders.py", "10", "20"), "show"),
+            (Edit("api/src/shop/orders.py", "Every order", "All orders"), NOTHING),
+            (Edit("api/src/shop/stats.py", "\"GET\"", "'GET',"), NOTHING),
+            (Delete("api/src/shop/tasks.py"), "create"),
+        ],
+    );
+}
+
+#[test]
+fn what_runs_on_import_or_may_be_called_by_a_framework_runs_everything() {
+    check(
+        &[PLAYWRIGHT, API_SPECS, FASTAPI],
+        &[
+            (Edit("api/src/shop/tasks.py", "@shared_task", "warm_up()\n@shared_task"), GLOBAL),
+            (
+                Edit("api/src/shop/tasks.py", "@shared_task", "@hooks.on('paid')\ndef paid(): pass\n@shared_task"),
+                UNMAPPED,
+            ),
+            (Edit("api/src/shop/tasks.py", "def send_receipt():", "def send_receipt(:"), UNMAPPED),
+            (Write("api/scripts/seed.py", "print(1)"), UNMAPPED),
+        ],
+    );
+}
+
+#[test]
+fn a_client_that_is_not_committed_is_joined_by_operation() {
+    let callers = "
+//- app/cart/page.tsx
+import { createOrderMutation } from '@/generated/query.gen';
+export default () => <button onClick={createOrderMutation()}>Pay</button>;
+//- app/account/page.tsx
+import { OrdersService } from '@/generated';
+export default () => <p>{OrdersService.listOrdersApiOrdersGet()}</p>;";
+    check(
+        &[PLAYWRIGHT, NEXT, FASTAPI, callers],
+        &[
+            (File("api/src/shop/tasks.py"), "cart"),
+            (Edit("api/src/shop/store/orders.py", "SELECT *", "SELECT id"), "account"),
+        ],
+    );
+}
+
+#[test]
+fn a_committed_client_is_joined_by_each_operations_url_and_verb() {
+    let callers = "
+//- client/sdk.gen.ts
+export const listOrders = (options) => (options.client ?? client).get({ url: '/api/orders', ...options });
+export class OrdersService {
+  static createOrder(body) { return __request(OpenAPI, { method: 'POST', url: '/api/orders', body }); }
+}
+//- app/cart/page.tsx
+import { OrdersService } from '@/client/sdk.gen';
+export default () => <button onClick={() => OrdersService.createOrder()}>Pay</button>;
+//- app/account/page.tsx
+import { listOrders } from '@/client/sdk.gen';
+export default () => <p>{listOrders()}</p>;";
+    check(
+        &[PLAYWRIGHT, NEXT, FASTAPI, callers],
+        &[
+            (File("api/src/shop/tasks.py"), "cart"),
+            (Edit("api/src/shop/store/orders.py", "SELECT *", "SELECT id"), "account"),
+        ],
+    );
+}
+
+#[test]
+fn flask_has_blueprints_class_views_and_resources() {
+    let app = r#"
+//- app.py
+from flask import Flask
+from flask_restful import Api
+from shop.admin import admin
+from shop.resources import Order, Orders
+from shop.health import Health
+app = Flask(__name__)
+api = Api(app, prefix="/api")
+api.add_resource(Orders, "/orders")
+api.add_resource(Order, "/orders/<int:id>", "/order/<id>")
+app.register_blueprint(admin, url_prefix="/api/admin")
+app.add_url_rule("/health", view_func=Health.as_view("health"))
+@app.before_request
+def identify():
+    return "anyone"
+//- shop/admin.py
+from flask import Blueprint, request
+admin = Blueprint("admin", __name__, url_prefix="/ignored")
+@admin.before_request
+def guard():
+    return "staff"
+@admin.route(scoped("/stats"))
+def stats():
+    return request.args.get("since")
+//- shop/resources.py
+from flask_restful import Resource
+class Orders(Resource):
+    def get(self):
+        return "all"
+class Order(Resource):
+    def get(self, id):
+        return "one"
+//- shop/health.py
+from flask.views import MethodView
+class Health(MethodView):
+    def get(self):
+        return "up""#;
+    check(
+        &[PLAYWRIGHT, API_SPECS, app],
+        &[
+            (Edit("shop/resources.py", "\"all\"", "[]"), "create list"),
+            (Edit("shop/resources.py", "\"one\"", "{}"), "show"),
+            (Edit("shop/admin.py", "\"staff\"", "None"), "stats"),
+            (Edit("shop/admin.py", "since", "until"), "stats"),
+            (File("shop/health.py"), "health"),
+            (Edit("app.py", "\"anyone\"", "None"), GLOBAL),
+        ],
+    );
+}
+
+#[test]
+fn whole_revisions_equal_fresh_ones_after_random_changes() {
+    for (app, specs) in [(FASTAPI, API_SPECS), (super::django::SITE, "")] {
+        let start = Revision::new(files(&[PLAYWRIGHT, app, specs]));
+        (0..6).for_each(|seed| wander(&start, seed, 20));
+    }
+}

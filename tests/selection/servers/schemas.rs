@@ -1,0 +1,117 @@
+//! Migrations and schemas, by table.
+
+use super::{API_SPECS, django, go, python};
+use crate::selection::fixture::Change::{Edit, Write};
+use crate::selection::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+
+#[test]
+fn sql_reaches_the_code_that_uses_its_tables() {
+    let migration = |text| Write("api/migrations/002.sql", text);
+    check(
+        &[PLAYWRIGHT, API_SPECS, go::SHOP],
+        &[
+            (migration("BEGIN; ALTER TABLE public.\"page_visits\" ADD day text DEFAULT ';'; COMMIT;"), "stats"),
+            (migration("-- Faster\nCREATE UNIQUE INDEX IF NOT EXISTS by_day ON page_visits (day);"), "stats"),
+            (migration("ALTER TABLE page_visits ADD sale int REFERENCES orders (id);"), "create list show stats"),
+            (
+                migration(
+                    "CREATE TABLE tmp (id int); INSERT INTO tmp SELECT id FROM page_visits; DROP TABLE page_visits; ALTER TABLE tmp RENAME TO page_visits;",
+                ),
+                "stats",
+            ),
+            (migration("ALTER TABLE page_visits ADD day text; UPDATE page_visits SET day = 1;"), GLOBAL),
+            (migration("ALTER TABLE page_visits ADD day text; ALTER TABLE sessions ADD day text;"), GLOBAL),
+            (migration("ALTER TABLE page_visits ADD day text; CREATE TABLE unheard_of (id int);"), UNMAPPED),
+            (migration("CREATE EXTENSION citext;"), UNMAPPED),
+        ],
+    );
+}
+
+#[test]
+fn django_and_alembic_migrations_reach_their_tables_unless_they_move_data() {
+    let django = |operation: &str| {
+        format!(
+            "from django.db import migrations\nclass Migration(migrations.Migration):\n    operations = [{operation}]"
+        )
+    };
+    let field = "migrations.AddField(model_name='line', name='note')";
+    let (shape, data) = (django(field), django(&format!("{field}, migrations.RunPython(fill)")));
+    let path = "shop/cart/migrations/0002_note.py";
+    check(&[PLAYWRIGHT, django::SITE], &[(Write(path, &shape), "cart"), (Write(path, &data), UNMAPPED)]);
+
+    let shape =
+        "from alembic import op\nrevision = 'b'\ndef upgrade():\n    op.create_index('by_day', 'visits', ['day'])\n";
+    let (data, path) = (format!("{shape}    op.execute('DELETE FROM visits')"), "api/alembic/versions/b.py");
+    check(&[PLAYWRIGHT, API_SPECS, python::FASTAPI], &[(Write(path, shape), "stats"), (Write(path, &data), UNMAPPED)]);
+}
+
+#[test]
+fn prisma_is_traced_by_model_and_by_the_relations_that_a_query_names() {
+    let app = r#"
+//- prisma/schema.prisma
+datasource db {
+  provider = "postgresql"
+}
+model Basket {
+  id    Int @id // Counted up
+  lines Line[]
+  state State
+}
+model Line {
+  price Int
+  @@map("basket_lines")
+}
+model Address {
+  street String
+}
+enum State {
+  OPEN
+}
+//- app/cart/page.tsx
+export default async () => <p>{await prisma.basket.findMany({ include: { lines: true } })}</p>;
+//- app/page.tsx
+export default async () => <p>{await prisma.basket.count()}</p>;
+//- app/account/page.tsx
+export default async () => <p>{await prisma.address.findFirst()}</p>;"#;
+    let schema = "prisma/schema.prisma";
+    check(
+        &[PLAYWRIGHT, NEXT, app],
+        &[
+            (Edit(schema, "street String", "street String?"), "account"),
+            (Edit(schema, "price Int", "price Float"), "cart"),
+            (Edit(schema, "OPEN", "OPEN\n  PAID"), "cart home"),
+            (Edit(schema, "Counted up", "Serial"), NOTHING),
+            (Edit(schema, "postgresql", "sqlite"), GLOBAL),
+            (Write("prisma/migrations/2/migration.sql", "ALTER TABLE \"basket_lines\" ADD note TEXT;"), "cart"),
+        ],
+    );
+}
+
+#[test]
+fn drizzle_migrations_reach_the_users_of_their_tables() {
+    let app = r#"
+//- db/schema.ts
+export const lines = pgTable('basket_lines', {});
+export const addresses = pgTable('addresses', {});
+//- drizzle/0000_start.sql
+CREATE TABLE "addresses" (id int);
+//- drizzle/meta/_journal.json
+{ "version": "7", "entries": [{ "idx": 0, "when": 1, "tag": "0000_start" }] }
+//- app/cart/page.tsx
+import { lines } from '@/db/schema';
+export default async () => <p>{await db.select().from(lines)}</p>;
+//- app/account/page.tsx
+import { addresses } from '@/db/schema';
+export default async () => <p>{await db.select().from(addresses)}</p>;"#;
+    check(
+        &[PLAYWRIGHT, NEXT, app],
+        &[
+            (
+                Write("drizzle/0001_note.sql", "ALTER TABLE \"basket_lines\" ADD note text;--> statement-breakpoint"),
+                "cart",
+            ),
+            (Edit("drizzle/meta/_journal.json", "\"when\": 1", "\"when\": 2"), "account"),
+            (Write("drizzle/meta/0001_snapshot.json", "{}"), NOTHING),
+        ],
+    );
+}
