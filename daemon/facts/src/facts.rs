@@ -74,6 +74,10 @@ pub struct Traits {
     pub starts_programs: bool,
     /// Whether it is known to have no means of opening a file by itself.
     pub opens_no_files: bool,
+    /// Whether its language runs it only as part of a program that imports it.
+    pub needs_an_importer: bool,
+    /// Whether each of its parts is used where that is named, so that to name the file is to use none.
+    pub is_used_by_parts: bool,
     pub recovery: Recovery,
 }
 

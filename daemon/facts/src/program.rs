@@ -60,6 +60,8 @@ pub enum Step {
     /// One of a call's results.
     Result(u8),
     Parameter(u8),
+    /// It is given to this function, or put in a value of this type.
+    HandedTo(Box<Reference>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
@@ -86,8 +88,8 @@ pub enum Sort {
     Function,
     /// A function that only registers routes or puts a service together. Those use it, and its callers do not.
     Wiring,
-    /// A method that runs without being named.
-    Implicit,
+    /// A type whose fields are mapped to JSON or to a table, so that a library takes it for its data.
+    Record,
     /// A declaration that a decorator may have handed to a framework.
     Decorated,
 }

@@ -2,13 +2,13 @@
 
 use base::glob::Matcher;
 use base::repo_path::{below, join, parent};
-use facts::program::{Bound, Meaning, Reference, Root, Sort, Unnamed};
+use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
 use facts::{DeclId, FileId, Form, Node, Project};
 use lang_server::templates;
 
 use crate::extract::EMBEDDED;
 use crate::scope::Scope;
-use crate::{builder_key, implicit_key, member_key};
+use crate::{keys, libraries};
 
 pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let (scope, facts) = (Scope::new(project), project.facts(file));
@@ -29,18 +29,22 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
         Root::Files(_) | Root::Published(_) => return templates::shared_targets(scope.project, reference),
         _ => {}
     }
+    if let Some((Step::HandedTo(taker), steps)) = reference.steps.split_last() {
+        let given = Reference { root: reference.root.clone(), steps: steps.to_vec() };
+        return libraries::handed_methods(scope, file, &given, taker);
+    }
     let found = scope.find(file, reference, 0);
     let mut used = found.fields_of.clone();
     for &node in &found.passed {
         let (name, folder) = (scope.name(node), parent(&node.file));
         if scope.is(node.file, name, Sort::Service) || scope.is(node.file, name, Sort::Contract) {
-            used.extend(scope.in_package(folder, &implicit_key(name)));
+            used.extend(libraries::implicit_methods(scope, folder, name));
         } else if scope.is(node.file, name, Sort::Wiring) {
             for built in built_by(scope, node) {
-                used.extend(scope.in_package(folder, &implicit_key(built)));
+                used.extend(libraries::implicit_methods(scope, folder, built));
                 // Only a service is known by its methods alone.
                 let is_data = |own: &Node| !scope.is(own.file, built, Sort::Service);
-                used.extend(scope.in_package(folder, &member_key(built)).iter().any(is_data).then_some(node));
+                used.extend(scope.in_package(folder, &keys::member(built)).iter().any(is_data).then_some(node));
             }
         } else {
             used.push(node);
@@ -59,7 +63,7 @@ fn built_by<'a>(scope: &Scope<'a>, function: Node) -> impl Iterator<Item = &'a s
 fn bind_declaration(scope: &Scope, file: FileId, name: &str, decl: DeclId, bound: &mut Bound) {
     let folder = parent(&file);
     if let Some((owner, method)) = name.split_once('.') {
-        for whole in scope.in_package(folder, &member_key(owner)) {
+        for whole in scope.in_package(folder, &keys::member(owner)) {
             bound.uses.push((decl, whole));
             // Reflection and other modules' interfaces reach only what is exported.
             if method.starts_with(char::is_uppercase) && !scope.is(whole.file, owner, Sort::Contract) {
@@ -68,9 +72,9 @@ fn bind_declaration(scope: &Scope, file: FileId, name: &str, decl: DeclId, bound
             }
         }
     } else if scope.is(file, name, Sort::Type) {
-        let mut parts = scope.in_package(folder, &implicit_key(name));
+        let mut parts = libraries::implicit_methods(scope, folder, name);
         if scope.is(file, name, Sort::Service) {
-            parts.extend(scope.in_package(folder, &builder_key(name)));
+            parts.extend(scope.in_package(folder, &keys::builders(name)));
         }
         bound.uses.extend(parts.into_iter().map(|part| (decl, part)));
     } else if scope.is(file, name, Sort::Decorated) {
@@ -83,7 +87,8 @@ fn embedded(project: &Project, file: FileId, written: &str) -> Vec<Node> {
     let pattern = written.trim_start_matches("all:");
     let folder = parent(&file);
     if let Some(only) = join(folder, pattern).and_then(|path| project.id(&path)) {
-        return project.nodes(only).collect();
+        let count = if project.profile(only).traits.is_used_by_parts { 1 } else { usize::MAX };
+        return project.nodes(only).take(count).collect();
     }
     let Some(matcher) = Matcher::glob(&format!("{{{pattern},{pattern}/**}}"), false) else { return Vec::new() };
     let is_embedded = |other: &FileId| {

@@ -4,6 +4,8 @@ mod bind;
 mod dependencies;
 mod extract;
 mod frameworks;
+mod keys;
+mod libraries;
 mod modules;
 mod scope;
 
@@ -59,29 +61,4 @@ impl Language for Go {
     fn routes(&self, project: &Project, library: &dyn Library, files: &[FileId]) -> Vec<Served> {
         lang_server::routing::compose(project, library, files, EXTENSION, &scope::Scope::new(project))
     }
-}
-
-/// The key of a package's member: `Server`, or `Server.routes`.
-fn member_key(name: &str) -> String {
-    format!("go {name}")
-}
-
-/// The key of every method with a name.
-fn method_key(name: &str) -> String {
-    format!("go .{name}")
-}
-
-/// The key of the functions that only put a type together.
-fn builder_key(name: &str) -> String {
-    format!("go builds {name}")
-}
-
-/// The key of the types that embed one with this name.
-fn embedder_key(name: &str) -> String {
-    format!("go embeds {name}")
-}
-
-/// The key of a type's methods that run without being named.
-fn implicit_key(name: &str) -> String {
-    format!("go implicit {name}")
 }

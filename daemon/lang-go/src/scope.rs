@@ -10,7 +10,7 @@ use lang_server::routing::{Names, Place};
 use lang_server::text;
 use rustc_hash::FxHashMap;
 
-use crate::{embedder_key, member_key, method_key};
+use crate::keys;
 
 /// How many declarations may lie between a value and its type. Past that, it may have any type.
 const MAX_DEPTH: u32 = 12;
@@ -53,6 +53,10 @@ impl<'a> Scope<'a> {
         self.meanings(file, name).any(|meaning| *meaning == Meaning::Is(sort))
     }
 
+    pub fn is_foreign(&self, file: FileId, reference: &Reference) -> bool {
+        self.find(file, reference, 0).values.contains(&Value::Foreign)
+    }
+
     pub fn name(&self, node: Node) -> &'a str {
         &self.project.heading(node).name
     }
@@ -92,12 +96,12 @@ impl<'a> Scope<'a> {
     fn root(&self, file: FileId, root: &Root, depth: u32, found: &mut Found<'a>) {
         match root {
             Root::Name(name) => {
-                let mut nodes = self.in_package(parent(&file), &member_key(name));
+                let mut nodes = self.in_package(parent(&file), &keys::member(name));
                 // A dot import is kept as what the file extends.
                 for meaning in self.meanings(file, "") {
                     let Meaning::Extends(Reference { root: Root::Module(import), .. }) = meaning else { continue };
                     let folders = self.project.expand(file, import);
-                    nodes.extend(folders.iter().flat_map(|folder| self.in_package(folder, &member_key(name))));
+                    nodes.extend(folders.iter().flat_map(|folder| self.in_package(folder, &keys::member(name))));
                 }
                 self.declarations(nodes, depth, found);
             }
@@ -144,7 +148,7 @@ impl<'a> Scope<'a> {
         match (value, step) {
             (Value::Foreign, _) => found.add(Value::Foreign),
             (Value::Package(folder), Step::Member(name)) => {
-                self.declarations(self.in_package(folder, &member_key(name)), depth, found)
+                self.declarations(self.in_package(folder, &keys::member(name)), depth, found)
             }
             (&Value::Type(file, owner), Step::Member(name)) => {
                 if !self.member(file, owner, name, depth, found) {
@@ -152,7 +156,7 @@ impl<'a> Scope<'a> {
                 }
             }
             (_, Step::Member(name)) => {
-                for node in self.project.published(&method_key(name)) {
+                for node in self.project.published(&keys::method(name)) {
                     found.passed.push(node);
                     found.add(Value::Function(node.file, self.name(node)));
                 }
@@ -175,7 +179,7 @@ impl<'a> Scope<'a> {
     /// False if neither the type nor any that it embeds has the member.
     fn member(&self, file: FileId, owner: &'a str, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
         let dotted = format!("{owner}.{name}");
-        let mut methods = self.in_package(parent(&file), &member_key(&dotted));
+        let mut methods = self.in_package(parent(&file), &keys::member(&dotted));
         if self.is(file, owner, Sort::Contract) && !methods.is_empty() {
             methods.extend(self.implementations(file, owner, name));
         }
@@ -219,18 +223,18 @@ impl<'a> Scope<'a> {
             let has_all = || {
                 required
                     .iter()
-                    .all(|other| !self.in_package(folder, &member_key(&format!("{owner}.{other}"))).is_empty())
+                    .all(|other| !self.in_package(folder, &keys::member(&format!("{owner}.{other}"))).is_empty())
             };
             let is_composed = || {
                 let embeds =
                     |node: &Node| self.meanings(node.file, owner).any(|meaning| matches!(meaning, Meaning::Extends(_)));
-                !self.project.published(&embedder_key(owner)).is_empty()
-                    || self.in_package(folder, &member_key(owner)).iter().any(embeds)
+                !self.project.published(&keys::embedders(owner)).is_empty()
+                    || self.in_package(folder, &keys::member(owner)).iter().any(embeds)
             };
             (own.is_none() || wanted.is_none() || own == wanted || self.has_alias([own, wanted]))
                 && (has_all() || is_composed())
         };
-        self.project.published(&method_key(name)).into_iter().filter(fits).collect()
+        self.project.published(&keys::method(name)).into_iter().filter(fits).collect()
     }
 
     /// Whether either signature names a type that is only another name for some other.
@@ -240,7 +244,7 @@ impl<'a> Scope<'a> {
         };
         signatures.into_iter().any(|signature| match signature {
             Some(Meaning::Signature(names)) => {
-                names.split(' ').any(|name| self.project.published(&member_key(name)).iter().any(is_alias))
+                names.split(' ').any(|name| self.project.published(&keys::member(name)).iter().any(is_alias))
             }
             _ => false,
         })

@@ -5,8 +5,9 @@ use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
 use facts::{DeclId, FileId, Node, Project, Role};
 use lang_server::templates;
 
+use crate::commands::{self, CALLED};
 use crate::extract::IMPORTED;
-use crate::listener_key;
+use crate::keys;
 use crate::modules::{file_of, modules_in};
 use crate::scope::{Class, Scope, Value};
 
@@ -48,7 +49,7 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
             bound.unnamed.extend(scope.declared(file, class).map(|(_, class)| (*decl, Unnamed::PartOf(class))));
             continue;
         }
-        bound.uses.extend(project.published(&listener_key(name)).into_iter().map(|listener| (*decl, listener)));
+        bound.uses.extend(project.published(&keys::listeners(name)).into_iter().map(|listener| (*decl, listener)));
         let unnamed = match () {
             () if scope.is(file, name, Sort::Type) => bind_class(&scope, (file, name), *decl, bound),
             () if scope.is(file, name, Sort::Decorated) => Some(Unnamed::Unmapped),
@@ -74,6 +75,7 @@ fn is_telling(scope: &Scope, node: Node, name: &str, bound: &Bound) -> bool {
 fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
     match &reference.root {
         Root::Files(name) if name.starts_with(IMPORTED) => return imported(scope, file, &name[IMPORTED.len()..]),
+        Root::Files(name) if name.starts_with(CALLED) => return commands::named(scope.project, &name[CALLED.len()..]),
         Root::Files(_) | Root::Published(_) => return templates::shared_targets(scope.project, reference),
         _ => {}
     }
@@ -133,6 +135,10 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
             ancestors.iter().flat_map(|&ancestor| methods(scope, ancestor)).map(|(name, _)| name).collect();
         let overrides = methods(scope, class).filter(|(name, _)| inherited.contains(name));
         bound.uses.extend(overrides.map(|(_, method)| (decl, method)));
+    }
+    // It keeps a registry, from which any subclass may be picked by a string.
+    if methods(scope, class).any(|(name, _)| name == "__init_subclass__") {
+        bound.uses.extend(scope.descendant_nodes(class, 0).map(|subclass| (decl, subclass)));
     }
     let is_abstract = |(base, _): &(&Reference, _)| ["ABC", "object", "Generic"].contains(&last_name(base));
     match ancestors.first() {

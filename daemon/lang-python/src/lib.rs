@@ -1,9 +1,11 @@
 //! Python: extraction, imports, classes and web frameworks.
 
 mod bind;
+mod commands;
 mod dependencies;
 mod extract;
 mod frameworks;
+mod keys;
 mod modules;
 mod scope;
 
@@ -22,8 +24,6 @@ const RECIPE: Recipe<Facts> = Recipe {
     extract: |bytes| (extract::facts(bytes), None),
     unreadable: Facts::unreadable,
 };
-/// The key of what Django's admin site shows.
-const ADMIN_KEY: &str = "py admin";
 
 pub struct Python;
 
@@ -56,36 +56,10 @@ impl Language for Python {
         if extension(&file) == EXTENSION {
             bind::bind(project, file, bound);
         }
+        commands::bind(project, file, bound);
     }
 
     fn routes(&self, project: &Project, library: &dyn Library, files: &[FileId]) -> Vec<Served> {
         lang_server::routing::compose(project, library, files, EXTENSION, &scope::Scope::new(project))
     }
-}
-
-/// The key of every method with a name, and of the models that a relation of that name leads to.
-fn member_key(name: &str) -> String {
-    format!("py .{name}")
-}
-
-fn class_key(name: &str) -> String {
-    format!("py class {name}")
-}
-
-/// The key of the classes that have a base with this name.
-fn subclass_key(name: &str) -> String {
-    format!("py extends {name}")
-}
-
-/// The key of the functions that listen to a model or a signal with this name.
-fn listener_key(name: &str) -> String {
-    format!("py listens {name}")
-}
-
-fn task_key(name: &str) -> String {
-    format!("py task {name}")
-}
-
-fn setting_key(name: &str) -> String {
-    format!("py setting {name}")
 }

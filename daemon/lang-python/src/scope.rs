@@ -6,11 +6,11 @@ use std::rc::Rc;
 use facts::program::{Meaning, Reference, Root, Sort, Step};
 use facts::{FileId, Node, Project};
 use lang_server::routing::{Names, Place};
-use lang_server::text;
+use lang_server::{schemas, text};
 use rustc_hash::FxHashMap;
 
+use crate::keys;
 use crate::modules::{file_of, submodule};
-use crate::{member_key, setting_key, subclass_key};
 
 /// How many declarations may lie between a value and its class. Past that, it may be of any class.
 const MAX_DEPTH: u32 = 16;
@@ -192,6 +192,9 @@ impl<'a> Scope<'a> {
             }
             (Value::ForeignModule, _) | (Value::Foreign, Step::Result(_)) => found.add(Value::Foreign),
             (Value::Foreign, Step::Member(name)) if COMMON_METHODS.contains(&&**name) => found.add(Value::Unknown),
+            (&(Value::Class(class) | Value::Own(class)), Step::Member(name)) if &**name == "__subclasses__" => {
+                found.passed.extend(self.descendant_nodes(class, depth));
+            }
             (&Value::Inherited(class), Step::Member(name)) => drop(self.inherited(class, name, depth, found)),
             (&Value::Own(class), Step::Member(name)) if self.member(class, name, depth, found) => {}
             (&Value::Class(class), Step::Member(name)) if self.member(class, name, depth, found) => {
@@ -210,7 +213,8 @@ impl<'a> Scope<'a> {
     }
 
     fn by_name(&self, name: &str, found: &mut Found<'a>) {
-        found.passed.extend(self.project.published(&member_key(name)));
+        found.passed.extend(self.project.published(&keys::member(name)));
+        found.passed.extend(self.project.published(&schemas::query_key(name)));
         found.add(Value::Unknown);
     }
 
@@ -255,9 +259,14 @@ impl<'a> Scope<'a> {
         })
     }
 
+    pub fn descendant_nodes(&self, class: Class<'a>, depth: u32) -> impl Iterator<Item = Node> {
+        let descendants = self.descendants(class, depth).into_iter();
+        descendants.flat_map(|(file, name)| self.declared(file, name)).map(|(_, node)| node)
+    }
+
     fn descendants(&self, class: Class<'a>, depth: u32) -> Vec<Class<'a>> {
         closure(class, |class| {
-            let named = self.project.published(&subclass_key(class.1)).into_iter();
+            let named = self.project.published(&keys::subclasses(class.1)).into_iter();
             let named = named.map(|node| (node.file, &*self.project.heading(node).name));
             named
                 .filter(|&other| self.bases(other, depth).iter().any(|(_, base)| *base == Value::Class(class)))
@@ -268,7 +277,8 @@ impl<'a> Scope<'a> {
     fn texts_at(&self, file: FileId, reference: &Reference, depth: u32) -> Vec<String> {
         let mut places = self.find(file, reference, 0).places.clone();
         if let (true, Some(Step::Member(name))) = (places.is_empty(), reference.steps.last()) {
-            places.extend(self.project.published(&setting_key(name)).iter().map(|node| (node.file, name.to_string())));
+            places
+                .extend(self.project.published(&keys::setting(name)).iter().map(|node| (node.file, name.to_string())));
         }
         let mut texts = Vec::new();
         for (file, name) in places.iter().take_while(|_| depth < MAX_DEPTH) {

@@ -1,6 +1,6 @@
-//! The unit tests and lint settings of server languages, by name. Conventions are rows.
+//! The unit tests, lint settings and scripts of server languages, by name. Conventions are rows.
 
-use base::repo_path::extension;
+use base::repo_path::{extension, parent};
 use facts::nature::{is_in, is_named};
 use facts::{Inert, Nature};
 
@@ -73,6 +73,11 @@ const LINT_SETTINGS: &[&str] = &[
     ".scalafmt.conf",
 ];
 
+/// Folders of programs that are started by hand. What the app imports from one is the app's all the same.
+const SCRIPT_FOLDERS: &[&str] =
+    &["scripts", "tools", "hack", "examples", "example", "benchmarks", "notebooks", "docs", "magefiles"];
+const TASK_RUNNERS: &[&str] = &["magefile.go", "noxfile.py", "fabfile.py"];
+
 pub fn presume(path: &str) -> Nature {
     Nature { inert: inert_kind(path), ..Nature::default() }
 }
@@ -86,9 +91,17 @@ fn inert_kind(path: &str) -> Option<Inert> {
         Some(Inert::UnitTest)
     } else if is_named(path, UNIT_TEST_SETTINGS) || is_in(path, &["testdata"]) && !is_in(path, &["e2e", "cypress"]) {
         Some(Inert::UnitTestSupport)
+    } else if is_script(path) {
+        Some(Inert::Tooling)
     } else {
         // Drizzle keeps these to work out its next migration.
         let is_snapshot = is_named(path, &["*_snapshot.json"]) && is_in(path, &["meta"]);
         (is_snapshot || is_named(path, LINT_SETTINGS)).then_some(Inert::ToolSettings)
     }
+}
+
+fn is_script(path: &str) -> bool {
+    let is_command = || parent(path).ends_with("management/commands") || parent(path).ends_with("/management");
+    matches!(extension(path), "go" | "py")
+        && (is_in(path, SCRIPT_FOLDERS) || is_named(path, TASK_RUNNERS) || is_command())
 }

@@ -41,6 +41,8 @@ struct Mounting {
     /// Places in [`Composer::served`].
     groups: Vec<usize>,
     namespaces: Vec<Name>,
+    /// Whether it starts at a router of which it is not known where it is served.
+    is_lost: bool,
 }
 
 struct Composer<'a> {
@@ -50,6 +52,8 @@ struct Composer<'a> {
     mountings: FxHashMap<usize, Rc<Vec<Mounting>>>,
     groups: FxHashMap<Node, usize>,
     served: Vec<Served>,
+    /// The places there of the routes whose router was lost.
+    lost: Vec<usize>,
 }
 
 /// Of `files`, those with this extension count.
@@ -63,8 +67,8 @@ pub fn compose(
     let interfaces = files.iter().filter(|file| extension(file) == own);
     let interfaces = interfaces.filter_map(|&file| Some((file, project.outline(file).interface.as_deref()?)));
     let wires: Vec<_> = interfaces.flat_map(|(file, own)| own.wires.iter().map(move |wire| (file, wire))).collect();
-    let (by_place, routers, mountings, groups, served) = Default::default();
-    let mut composer = Composer { names, by_place, routers, mountings, groups, served };
+    let (by_place, routers, mountings, groups, served, lost) = Default::default();
+    let mut composer = Composer { names, by_place, routers, mountings, groups, served, lost };
     wires.iter().for_each(|&(file, wire)| composer.merge(file, wire));
     wires.iter().for_each(|&(file, wire)| composer.connect(file, wire));
     composer.lift_wrappers();
@@ -142,16 +146,13 @@ impl<'a> Composer<'a> {
         let handlers: FxHashSet<_> =
             self.served.iter().filter(|served| !is_group(served)).map(|served| served.entry).collect();
         let holding: FxHashSet<_> = self.served.iter().flat_map(|served| &served.parents).copied().collect();
-        for (place, served) in self.served.iter_mut().enumerate() {
-            match served.role {
-                ServedRole::Group if !holding.contains(&place) && !handlers.contains(&served.entry) => {
-                    served.role = ServedRole::Guard
-                }
-                ServedRole::Handler(_) | ServedRole::Page if served.path.starts_with(UNKNOWN_PREFIX) => {
-                    served.parents.clone_from(&groups)
-                }
-                _ => {}
+        for &place in &groups {
+            if !holding.contains(&place) && !handlers.contains(&self.served[place].entry) {
+                self.served[place].role = ServedRole::Guard;
             }
+        }
+        for &place in &self.lost {
+            self.served[place].parents.clone_from(&groups);
         }
     }
 
@@ -180,12 +181,9 @@ impl<'a> Composer<'a> {
         }
         let is_outermost = found.is_empty();
         if is_outermost {
-            let starts = match (has(Part::Made), has(Part::Prefix)) {
-                (true, _) => &[""][..],
-                (false, true) => &["", UNKNOWN_PREFIX],
-                (false, false) => &[UNKNOWN_PREFIX],
-            };
-            found.extend(starts.iter().map(|start| Mounting { prefix: text::literal(start), ..Mounting::default() }));
+            let is_lost = !has(Part::Made);
+            let start = |prefix: &&str| Mounting { prefix: text::literal(prefix), is_lost, ..Mounting::default() };
+            found.extend(if is_lost { &["", UNKNOWN_PREFIX][..] } else { &[""] }.iter().map(start));
             if let Some(&(file, own, _)) = own_prefix {
                 found = found.iter().flat_map(|mounting| self.below(mounting, file, own)).collect();
             }
@@ -261,6 +259,7 @@ impl<'a> Composer<'a> {
                 }
                 let qualified = |name| mounting.namespaces.iter().map(move |space| format!("{space}:{name}").into());
                 let names = wire.names.iter().flat_map(qualified).chain(wire.names.iter().cloned()).collect();
+                self.lost.extend(mounting.is_lost.then_some(self.served.len()));
                 self.served.push(Served { entry, role, path, names, parents: mounting.groups.clone() });
             }
         }
@@ -279,6 +278,7 @@ fn condensed(mut mountings: Vec<Mounting>) -> Vec<Mounting> {
         if is_same {
             kept.groups.append(&mut next.groups);
             kept.namespaces.append(&mut next.namespaces);
+            kept.is_lost |= next.is_lost;
         }
         is_same
     });

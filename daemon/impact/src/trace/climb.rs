@@ -123,7 +123,8 @@ impl Climb {
         let Model { project, graph, scope, .. } = model;
         let (path, standing, is_start) = (node.file.path(), graph.standing(node.file), self.steps[&node].is_none());
         if !is_start {
-            let is_inert = matches!(standing, Standing::Inert(_));
+            let is_inert = matches!(standing, Standing::Inert(_))
+                || standing == Standing::Orphan && project.profile(node.file).traits.needs_an_importer;
             let is_elsewhere =
                 !is_inert && scope.is_sibling(project.package_of(node.file)) || config.inert.is_match(path);
             self.ends_in_another_app |= is_elsewhere;

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::types::is_router_type;
 use super::{Local, Reader, is_constructor_name, specs};
-use crate::frameworks;
+use crate::{frameworks, libraries};
 
 const PREDECLARED: &[&str] = &[
     "bool", "string", "error", "any", "byte", "rune", "int", "int8", "int16", "int32", "int64", "uint", "uint8",
@@ -211,6 +211,9 @@ impl<'t> Reader<'t> {
             };
             self.visit(key);
             let Local { value, is_router, .. } = self.local(value, 0);
+            if declared.kind() == "qualified_type" {
+                self.hand(&value, &made);
+            }
             if is_router {
                 self.out.wire(&value, Part::Same(made.clone().member(self.out.text(key))), Text::new(), None);
             }
@@ -241,6 +244,9 @@ impl<'t> Reader<'t> {
         let is_printed = self.note_strings(node, name, &arguments);
         for (place, &argument) in arguments.iter().enumerate().skip(usize::from(is_printed)) {
             let Local { value, is_router, .. } = self.local(argument, 0);
+            if !libraries::is_quiet(self.out.text(function)) {
+                self.hand(&value, &callee);
+            }
             if is_router {
                 self.note_work(true);
                 self.out.wire(
@@ -272,6 +278,12 @@ impl<'t> Reader<'t> {
             Some(local) if local.is_router => true,
             _ if node.kind() == "composite_literal" => is_router_type(value),
             _ => matches!(node.kind(), "identifier" | "selector_expression") && super::routes::is_named_as_router(name),
+        }
+    }
+
+    fn hand(&mut self, value: &Reference, taker: &Reference) {
+        if matches!(value.root, Root::Name(_) | Root::Module(_)) {
+            self.out.refer(value.clone().then(Step::HandedTo(Box::new(taker.clone()))));
         }
     }
 

@@ -13,37 +13,13 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use crate::modules::OWN_PACKAGE;
-use crate::{builder_key, implicit_key, member_key, method_key};
+use crate::{keys, libraries};
 
 /// What the pattern of a `go:embed` starts with, among the files that a declaration names.
 pub const EMBEDDED: &str = "go:embed ";
 
-/// Methods that the standard library and the usual ORMs call through an interface.
-const IMPLICIT_METHODS: &[&str] = &[
-    "ServeHTTP",
-    "String",
-    "GoString",
-    "Format",
-    "Error",
-    "Unwrap",
-    "Is",
-    "As",
-    "Scan",
-    "Value",
-    "Len",
-    "Less",
-    "Swap",
-    "LogValue",
-    "RoundTrip",
-    "WriteHeader",
-    "TableName",
-    "Bind",
-    "Render",
-    "Validate",
-    "FromDB",
-    "ToDB",
-];
-const IMPLICIT_PREFIXES: &[&str] = &["Marshal", "Unmarshal", "Before", "After", "Gorm"];
+/// A file that imports one of these is there for unit tests.
+const TEST_PACKAGES: &[&str] = &["testing", "net/http/httptest", "github.com/stretchr/testify", "go.uber.org/mock"];
 
 struct Reader<'t> {
     out: Builder<'t>,
@@ -100,6 +76,7 @@ impl<'t> Reader<'t> {
                 "package_clause" => {
                     package = node.first().map_or("", |name| self.out.text(name));
                     self.out.salt(MODULE, package);
+                    self.out.traits().needs_an_importer = package != "main";
                 }
                 "import_declaration" => specs(node).into_iter().for_each(|spec| self.import(spec)),
                 "function_declaration" | "method_declaration" => self.function(node, package),
@@ -115,6 +92,7 @@ impl<'t> Reader<'t> {
     fn import(&mut self, spec: Node<'t>) {
         let path = self.out.text_of(spec, "path").trim_matches(['"', '`']);
         self.out.import(path, None, spec);
+        self.out.traits().imports_unit_runner |= TEST_PACKAGES.iter().any(|package| path.starts_with(package));
         match self.out.text_of(spec, "name") {
             "_" if path == "embed" => {}
             "_" => {
@@ -136,7 +114,7 @@ impl<'t> Reader<'t> {
 
     fn declare(&mut self, name: &str, node: Node<'t>) -> DeclId {
         let id = self.out.declare(name, node);
-        self.out.publish(&member_key(name), id);
+        self.out.publish(&keys::member(name), id);
         self.out.current = id;
         id
     }
@@ -160,11 +138,12 @@ impl<'t> Reader<'t> {
         let mut itself = Reference::name(own_name);
         if let Some(owner) = owner {
             itself = Reference::name(owner).member(own_name);
-            self.out.publish(&method_key(own_name), id);
-            if IMPLICIT_METHODS.contains(&own_name)
-                || IMPLICIT_PREFIXES.iter().any(|prefix| own_name.starts_with(prefix))
-            {
-                self.out.publish(&implicit_key(owner), id);
+            self.out.publish(&keys::method(own_name), id);
+            if libraries::is_implicit(own_name) {
+                self.out.publish(&keys::implicit(owner), id);
+            }
+            if own_name.starts_with(char::is_uppercase) {
+                self.out.publish(&keys::exported(owner), id);
             }
             self.out.refer_to_key(&lang_server::schemas::query_key(own_name));
             self.signature(&name, node);
@@ -190,7 +169,7 @@ impl<'t> Reader<'t> {
         entries.into_iter().for_each(|entry| self.out.add_use(entry, id));
         for built in builds {
             self.out.mean(name, Meaning::Extends(Reference::name(built)));
-            self.out.publish(&builder_key(built), id);
+            self.out.publish(&keys::builders(built), id);
         }
     }
 
@@ -236,6 +215,12 @@ impl<'t> Reader<'t> {
     fn variable(&mut self, name: &str, declared: Option<Node<'t>>, value: Option<Node<'t>>, result: usize) {
         let local = value.map(|value| self.local(value, result));
         let declared = declared.map(|declared| self.type_of(declared));
+        if let ("_", Some(contract), Some(Root::Name(owner))) =
+            (name, &declared, local.as_ref().map(|local| &local.value.root))
+        {
+            self.out.publish(&keys::assertions(owner), self.out.current);
+            self.out.mean(&keys::assertions(owner), Meaning::Extends(contract.clone()));
+        }
         if let Some(Local { value, is_router: true, .. }) = &local {
             self.out.wire(value, Part::Same(Reference::name(name)), Text::new(), None);
         }

@@ -3,11 +3,11 @@
 use facts::program::{Meaning, Reference, Root, Sort, Step};
 use facts::{DeclId, MarkKind};
 use lang_server::syntax::Branch;
-use lang_server::tables;
+use lang_server::{schemas, tables};
 use tree_sitter::Node;
 
 use super::{Local, Reader};
-use crate::{embedder_key, frameworks, method_key};
+use crate::{frameworks, keys};
 
 /// What the name of a type that is there for its methods ends with, in lower case.
 const SERVICE_NAMES: &[&str] = &[
@@ -55,7 +55,7 @@ impl<'t> Reader<'t> {
     }
 
     fn fields(&mut self, name: &str, body: Node<'t>, spec: Node<'t>) {
-        let fields = body.first().map_or_else(Vec::new, Branch::parts);
+        let (fields, id) = (body.first().map_or_else(Vec::new, Branch::parts), self.out.current);
         for &field in &fields {
             let Some(declared) = field.field("type") else { continue };
             let held = self.type_of(declared);
@@ -63,10 +63,20 @@ impl<'t> Reader<'t> {
             if names.is_empty() {
                 let embedded = self.out.text(declared).split('[').next().and_then(|name| name.rsplit('.').next());
                 names.extend(embedded);
-                self.out.publish(&embedder_key(embedded.unwrap_or("")), self.out.current);
+                self.out.publish(&keys::embedders(embedded.unwrap_or("")), self.out.current);
                 self.out.mean(name, Meaning::Extends(held.clone()));
             }
             names.iter().for_each(|field| self.out.mean(&format!("{name}.{field}"), Meaning::Holds(held.clone())));
+            // Elsewhere the same tag names a URL's parameter.
+            if let (Some(query), [own_name]) = (tagged(self.out.text_of(field, "tag"), "query"), &names[..])
+                && self.out.text(body).contains(".Stmt")
+            {
+                // A prepared statement is used where its field is read.
+                let statement = self.declare(&format!("{name}.{own_name}"), field);
+                self.out.publish(&keys::method(own_name), statement);
+                self.out.refer_to_key(&schemas::query_key(query));
+                self.out.current = id;
+            }
             // A table may be named in a tag, as in `many2many:user_groups` or `table:users`.
             for part in self.out.text_of(field, "tag").split(['"', ';', ',']) {
                 if let Some(table) = part.strip_prefix("many2many:").or(part.strip_prefix("table:")) {
@@ -75,9 +85,12 @@ impl<'t> Reader<'t> {
             }
         }
         let lowered = name.to_lowercase();
-        let is_service = SERVICE_NAMES.iter().any(|suffix| lowered.ends_with(suffix))
-            && fields.iter().all(|field| field.field("tag").is_none())
-            && self.has_methods(name, spec);
+        let is_record = fields.iter().any(|field| field.field("tag").is_some());
+        if is_record {
+            self.out.mean(name, Meaning::Is(Sort::Record));
+        }
+        let is_service =
+            SERVICE_NAMES.iter().any(|suffix| lowered.ends_with(suffix)) && !is_record && self.has_methods(name, spec);
         if is_service {
             self.out.mean(name, Meaning::Is(Sort::Service));
         } else {
@@ -105,7 +118,8 @@ impl<'t> Reader<'t> {
             let own_name = self.out.text_of(element, "name");
             let (dotted, scope) = (format!("{name}.{own_name}"), self.locals.len());
             let method = self.declare(&dotted, element);
-            self.out.publish(&method_key(own_name), method);
+            self.out.publish(&keys::method(own_name), method);
+            self.out.publish(&keys::exported(name), method);
             self.out.mean(&dotted, Meaning::Is(Sort::Function));
             self.signature(&dotted, element);
             self.parameters(element.field("parameters"), None);
@@ -220,4 +234,9 @@ fn typed(list: Option<Node>) -> Vec<(Option<Node>, Node)> {
         found.extend(names.into_iter().map(|name| (Some(name), declared)));
     }
     found
+}
+
+/// What a field's tag gives for a key.
+fn tagged<'a>(tag: &'a str, key: &str) -> Option<&'a str> {
+    tag.split_once(&format!("{key}:\""))?.1.split('"').next()
 }

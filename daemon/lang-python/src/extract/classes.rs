@@ -9,7 +9,7 @@ use tree_sitter::Node;
 
 use super::Reader;
 use crate::frameworks::{self, Made, django};
-use crate::{class_key, member_key, subclass_key};
+use crate::keys;
 
 /// What a base's name ends with, where a framework makes the objects and calls their methods.
 const DRIVEN_BASES: &[&str] =
@@ -46,8 +46,11 @@ impl<'t> Reader<'t> {
     pub(super) fn class(&mut self, node: Node<'t>, id: DeclId) {
         let name = self.out.text_of(node, "name");
         self.out.mean(name, Meaning::Is(Sort::Type));
-        self.out.publish(&class_key(name), id);
+        self.out.publish(&keys::class(name), id);
         let bases = node.parts_of("superclasses");
+        if name == "Command" && !bases.is_empty() {
+            self.out.publish(keys::COMMANDS, id);
+        }
         let mut is_driven = false;
         for &base in &bases {
             is_driven |= self.base(name, base, id);
@@ -88,7 +91,7 @@ impl<'t> Reader<'t> {
         }
         let origin = self.origin(base);
         let name = origin.rsplit('.').next().unwrap_or("");
-        self.out.publish(&subclass_key(name), id);
+        self.out.publish(&keys::subclasses(name), id);
         if name == "Protocol" {
             self.out.mean(class, Meaning::Is(Sort::Contract));
         }
@@ -104,7 +107,7 @@ impl<'t> Reader<'t> {
         let value = assignment.field("right");
         // A schema reads the property that has its field's name.
         if assignment.field("type").is_some() {
-            self.out.refer_to_key(&member_key(&format!("@{name}")));
+            self.out.refer_to_key(&keys::member(&format!("@{name}")));
         }
         match value {
             Some(field) if class.ends_with("Form") && self.callee_name(field).ends_with("Field") => {
@@ -121,7 +124,7 @@ impl<'t> Reader<'t> {
                     .argument(relation, None, &["related_name", "backref"])
                     .map(|name| self.out.text(name).trim_matches(['"', '\'']));
                 let reverse = given.map_or_else(|| format!("{}_set", class.to_lowercase()), str::to_owned);
-                self.out.publish(&member_key(&reverse), self.out.current);
+                self.out.publish(&keys::member(&reverse), self.out.current);
             }
             _ => {}
         }
@@ -141,12 +144,12 @@ impl<'t> Reader<'t> {
             self.out.add_use(owner, id);
         }
         if !is_driven && !is_view_method && !name.ends_with("__") {
-            self.out.publish(&member_key(name), id);
+            self.out.publish(&keys::member(name), id);
         }
         let mut decorators =
             whole.parts().into_iter().filter(|part| part.kind() == "decorator").filter_map(Branch::first);
         if decorators.any(|decorator| PROPERTIES.contains(&self.last_name(decorator))) {
-            self.out.publish(&member_key(&format!("@{name}")), id);
+            self.out.publish(&keys::member(&format!("@{name}")), id);
             self.function(node).into_iter().for_each(|result| self.out.mean(&dotted, Meaning::Holds(result)));
         } else {
             self.out.mean(&dotted, Meaning::Is(Sort::Function));

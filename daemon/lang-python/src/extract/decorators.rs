@@ -8,7 +8,7 @@ use tree_sitter::Node;
 
 use super::Reader;
 use crate::frameworks::{self, Decorator};
-use crate::{ADMIN_KEY, listener_key, task_key};
+use crate::keys;
 
 /// Decorators that hand their function to no one.
 const HARMLESS: &[&str] = &[
@@ -76,13 +76,13 @@ impl<'t> Reader<'t> {
                     }
                 }
                 Some(Decorator::Listens) => match self.listened(expression) {
-                    Some(sender) => self.out.publish(&listener_key(&sender), id),
+                    Some(sender) => self.out.publish(&keys::listeners(&sender), id),
                     None => self.out.decl(id).role = Role::Startup,
                 },
                 Some(Decorator::Queues) => {
-                    given_name.into_iter().for_each(|name| self.out.publish(&task_key(&name), id))
+                    given_name.into_iter().for_each(|name| self.out.publish(&keys::task(&name), id))
                 }
-                Some(Decorator::Administers) => self.out.publish(ADMIN_KEY, id),
+                Some(Decorator::Administers) => self.out.publish(keys::ADMIN, id),
                 None => {}
             }
             self.visit(expression);
@@ -95,9 +95,9 @@ impl<'t> Reader<'t> {
         let call = statement.first()?;
         match self.callee_name(call) {
             "register" | "unregister" if self.out.text_of(call, "function").contains("site.") => {
-                Some(ADMIN_KEY.to_owned())
+                Some(keys::ADMIN.to_owned())
             }
-            "connect" | "listen" => self.listened(call).map(|sender| listener_key(&sender)),
+            "connect" | "listen" => self.listened(call).map(|sender| keys::listeners(&sender)),
             _ => None,
         }
     }

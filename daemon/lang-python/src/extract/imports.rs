@@ -7,6 +7,9 @@ use tree_sitter::Node;
 
 use super::Reader;
 
+/// A module that imports one of these is there for unit tests.
+const TEST_PACKAGES: &[&str] = &["pytest", "unittest.TestCase", "django.test.TestCase", "hypothesis"];
+
 impl<'t> Reader<'t> {
     pub(super) fn import(&mut self, statement: Node<'t>) {
         let from = statement.field("module_name").map(|module| self.out.text(module));
@@ -33,6 +36,8 @@ impl<'t> Reader<'t> {
                 }
             };
             let name = alias.unwrap_or(top);
+            self.out.traits().imports_unit_runner |=
+                self.locals.is_none() && TEST_PACKAGES.iter().any(|package| origin.starts_with(package));
             self.origins.insert(name, origin);
             if let Some(locals) = &mut self.locals {
                 locals.entry(name).or_default().values.push(value);

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use crate::frameworks::django;
-use crate::setting_key;
+use crate::keys;
 
 /// What a dotted path in a string starts with, among the files that a declaration names.
 pub const IMPORTED: &str = "import ";
@@ -183,7 +183,7 @@ impl<'t> Reader<'t> {
         }
         if self.is_settings || django::ERROR_HANDLERS.contains(&name) {
             self.out.decl(id).role = Role::Startup;
-            self.out.publish(&setting_key(name), id);
+            self.out.publish(&keys::setting(name), id);
         }
         self.keep(name, Reference::name(name), assignment);
     }

@@ -8,9 +8,10 @@ use lang_server::{tables, templates, text};
 use tree_sitter::Node;
 
 use super::{IMPORTED, Reader};
+use crate::commands::CALLED;
 use crate::frameworks::django;
+use crate::keys;
 use crate::modules::INSTALLED;
-use crate::{class_key, member_key, task_key};
 
 const TRANSLATORS: &[&str] = &["_", "gettext", "gettext_lazy", "ugettext_lazy"];
 const REVERSERS: &[&str] = &["reverse", "reverse_lazy", "url_for", "resolve_url", "url_path_for"];
@@ -150,7 +151,7 @@ impl<'t> Reader<'t> {
             self.out.refer(Root::Files(format!("{IMPORTED}{pattern}").into()).into());
         } else if self.class.is_some() && self.function.is_none() && is_listed() {
             // Serializers and admin pages list a model's methods among its fields.
-            self.out.refer_to_key(&member_key(&pattern));
+            self.out.refer_to_key(&keys::member(&pattern));
         }
     }
 
@@ -169,14 +170,17 @@ impl<'t> Reader<'t> {
         let key = match (string(first), last) {
             (_, Some(model)) if django::RELATIONS.contains(&name) => {
                 self.out.refer_to_key(&tables::key(model.split('.').next().unwrap_or("")));
-                Some(class_key(model.rsplit('.').next().unwrap_or("")))
+                Some(keys::class(model.rsplit('.').next().unwrap_or("")))
             }
-            (_, Some(member)) if ATTRIBUTE_READERS.contains(&name) => Some(member_key(&member)),
-            (Some(task), _) if TASK_SENDERS.contains(&name) => Some(task_key(&task)),
+            (_, Some(member)) if ATTRIBUTE_READERS.contains(&name) => Some(keys::member(&member)),
+            (Some(task), _) if TASK_SENDERS.contains(&name) => Some(keys::task(&task)),
             (Some(table), _) if name.eq_ignore_ascii_case("table") => Some(tables::key(&table)),
             _ => None,
         };
         key.into_iter().for_each(|key| self.out.refer_to_key(&key));
+        if name == "call_command" {
+            self.out.refer(Root::Files(format!("{CALLED}{}", text::pattern(&self.fold(first))).into()).into());
+        }
         if redirects || REVERSERS.contains(&name) {
             self.mark_target(if self.is_redirecting { MarkKind::Redirect } else { MarkKind::Navigation }, first);
         }
@@ -186,8 +190,11 @@ impl<'t> Reader<'t> {
     /// Notes what the name of a variable or an argument says of its string.
     pub(super) fn note_setting(&mut self, name: &str, value: Option<Node<'t>>) {
         let Some(value) = value.filter(|value| value.kind() == "string") else { return };
-        if django::REDIRECT_NAMES.contains(&name) {
+        if django::REDIRECT_NAMES.contains(&name) || name.ends_with("REDIRECT_URL") || name == "LOGIN_URL" {
             self.mark_target(MarkKind::Redirect, value);
+        } else if name == "AUTH_USER_MODEL" {
+            let model = text::pattern(&self.fold(value));
+            self.out.refer_to_key(&keys::class(model.rsplit('.').next().unwrap_or("")));
         } else if TABLE_NAMES.contains(&name) {
             self.out.refer_to_key(&tables::key(&text::pattern(&self.fold(value))));
         }

@@ -8,8 +8,8 @@ use lang_server::text;
 use tree_sitter::Node;
 
 use super::Reader;
-use crate::ADMIN_KEY;
 use crate::frameworks::django::{URL_MODULES, URL_TABLE};
+use crate::keys;
 
 impl<'t> Reader<'t> {
     /// Puts the tables that a variable's value names below it. Its own paths are found as the value is read.
@@ -83,7 +83,7 @@ impl<'t> Reader<'t> {
         let is_admin = self.last_name(view) == "urls";
         if is_admin {
             let outer = std::mem::replace(&mut self.out.current, entry);
-            self.out.refer_to_key(ADMIN_KEY);
+            self.out.refer_to_key(keys::ADMIN);
             self.out.current = outer;
         }
         // Django's own views render Django's own templates.

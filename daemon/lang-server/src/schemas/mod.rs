@@ -37,9 +37,9 @@ pub(crate) fn claim(path: &str) -> Option<Syntax> {
     (!path.contains("node_modules/")).then_some(Syntax { form: Form::Program, facts })
 }
 
-/// The key of a query that a comment names, as sqlc's do.
+/// The key of a query that a comment names, as those of sqlc, goyesql and aiosql do.
 pub fn query_key(name: &str) -> String {
-    format!("query {name}")
+    format!("query {}", facts::provided_name(name))
 }
 
 fn migration_key(name: &str) -> String {

@@ -25,6 +25,7 @@ pub(super) fn read(text: &str, out: &mut Builder) {
     let words: Vec<_> = statements.iter().map(Statement::words).collect();
     // SQLite alters a table by copying it to a new one, which then takes its name.
     let renamed: Vec<_> = words.iter().filter_map(|words| renaming(words)).collect();
+    out.traits().is_used_by_parts = true;
     for (statement, words) in statements.iter().zip(&words) {
         if statement.name.is_none() && words.first().is_some_and(|verb| FRAMING.contains(&verb.as_str())) {
             statement.tokens.iter().for_each(|token| out.salt(MODULE, token));
@@ -32,12 +33,15 @@ pub(super) fn read(text: &str, out: &mut Builder) {
         }
         let name = statement.name.map_or_else(|| words[..words.len().min(3)].join(" "), str::to_owned);
         let id = declare(out, &name, statement.line, &statement.tokens);
-        if statement.name.is_some() || words.get(1).is_some_and(|kind| kind == "view") {
+        let only_reads = words.first().is_some_and(|verb| verb == "select") && words.contains(&"from".to_owned());
+        if statement.name.is_some() || only_reads || words.get(1).is_some_and(|kind| kind == "view") {
             tables::named_in_query(&format!("select {}", words.join(" "))).for_each(|key| out.refer_to_key(&key));
         }
         match (statement.name, reshaped(words, &renamed)) {
             (Some(query), _) => out.publish(&query_key(query), id),
             (None, Some(tables)) => tables.into_iter().for_each(|table| touch(out, id, table)),
+            // A file that is one query is used by the code that names the file.
+            (None, None) if only_reads && statements.len() == 1 => out.traits().is_used_by_parts = false,
             // Data, functions, triggers, extensions, and whatever is not understood.
             (None, None) => out.decl(id).role = Role::Startup,
         }
@@ -112,7 +116,9 @@ fn statements(text: &str) -> Vec<Statement<'_>> {
             current.name =
                 comment.trim().strip_prefix("name:").and_then(|name| name.split_whitespace().next()).or(current.name);
         } else if token == ";" {
-            all.push(std::mem::take(&mut current));
+            // What follows a named statement, up to the next name, is part of it.
+            let name = current.name;
+            all.push(std::mem::replace(&mut current, Statement { name, ..Statement::default() }));
         } else if !first.is_whitespace() && !token.starts_with("/*") {
             current.line = if current.tokens.is_empty() { line } else { current.line };
             current.tokens.push(token);

@@ -37,15 +37,23 @@ struct Tags {
 }
 
 pub(crate) fn claim(path: &str) -> Option<Syntax> {
-    const RECIPE: Recipe<Facts> = Recipe {
-        name: "template",
+    const PAGE: Recipe<Facts> = Recipe {
+        name: "page or template",
         is_first_reading: true,
-        extract: |bytes| (facts(&base::decode(bytes)), None),
+        extract: |bytes| (facts(&base::decode(bytes), None), None),
         unreadable: Facts::unreadable,
     };
+    // Where templates are kept, `{{ name }}` alone is the server's, and not a script's.
+    const TEMPLATE: Recipe<Facts> = Recipe {
+        name: "template",
+        is_first_reading: true,
+        extract: |bytes| (facts(&base::decode(bytes), Some(Dialect::Jinja)), None),
+        unreadable: Facts::unreadable,
+    };
+    let facts = if is_in(path, &["templates"]) || !extension(path).starts_with("htm") { &TEMPLATE } else { &PAGE };
     let is_template = EXTENSIONS.contains(&extension(path))
         || TEXT_EXTENSIONS.contains(&extension(path)) && is_in(path, &["templates"]);
-    (is_template && !path.contains("node_modules/")).then_some(Syntax { form: Form::Page, facts: &RECIPE })
+    (is_template && !path.contains("node_modules/")).then_some(Syntax { form: Form::Page, facts })
 }
 
 pub fn is_file_name(text: &str) -> bool {
@@ -62,8 +70,10 @@ fn defined_key(name: &str) -> String {
     format!("defined {name}")
 }
 
-fn facts(text: &str) -> Facts {
-    let Some(dialect) = Dialect::of(text) else { return lang_js::page_facts(text) };
+fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
+    let Some(dialect) = Dialect::of(text).or(presumed.filter(|_| text.contains("{{"))) else {
+        return lang_js::page_facts(text);
+    };
     let mut tags = Tags::default();
     let scanned = scan::scan(text, dialect, &mut tags);
     let mut facts = lang_js::page_facts(&scanned.html);

@@ -177,7 +177,12 @@ impl<'a> Linking<'a> {
         let (project, offers, file) = (self.project, self.offers, self.file);
         let picks_by_string = !offers.picked.is_empty();
         for mark in &decl.marks {
-            named::files(project, offers, file, mark).into_iter().for_each(|target| self.whole_module(target));
+            for target in named::files(project, offers, file, mark) {
+                match project.profile(target).traits.is_used_by_parts {
+                    true => self.found.push(Node::module(target)),
+                    false => self.whole_module(target),
+                }
+            }
             if picks_by_string && mark.kind == MarkKind::String {
                 offers
                     .picked

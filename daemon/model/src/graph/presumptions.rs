@@ -3,7 +3,7 @@
 use base::ids::IdSet;
 use base::repo_path::RepoPath;
 use facts::tasks::Aside;
-use facts::{FileId, Inert, Kind, Plan, Project, Purview};
+use facts::{FileId, Form, Inert, Kind, Plan, Project, Purview};
 
 use super::Graph;
 use crate::run::{Run, is_tooling};
@@ -41,12 +41,22 @@ impl<'a> Presumer<'a> {
             Inert::Documentation => {
                 self.is_published(file) || !self.project.nature(file).is(Kind::NOTICE) && is_loadable()
             }
-            Inert::Tooling => !self.is_start_known || self.run.named_files().contains_key(&file) || is_loadable(),
+            Inert::Tooling => {
+                !self.is_start_known
+                    || self.run.named_files().contains_key(&file)
+                    || is_loadable()
+                    || self.is_started_by_name(file)
+            }
             Inert::ToolSettings => self.run.is_taken(file) && !self.project.nature(file).is(Kind::WORKFLOW),
             Inert::Story => self.has_served_stories,
             Inert::UnitTest | Inert::UnitTestSupport | Inert::Types => false,
         };
         (!falls).then_some(kind)
+    }
+
+    /// As a subcommand or a module is: `manage.py seed`, `python -m scripts.seed`.
+    fn is_started_by_name(&self, file: FileId) -> bool {
+        self.project.nature(file).form == Some(Form::Program) && self.run.uses_module(&file)
     }
 
     pub fn is_unit_test_setup(&self, file: FileId) -> bool {

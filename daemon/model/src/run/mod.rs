@@ -68,6 +68,12 @@ impl Run {
         self.outcome.value().words.contains(name)
     }
 
+    /// Whether some command names a file by the end of its path, with dots for slashes and no extension.
+    pub(crate) fn uses_module(&self, path: &str) -> bool {
+        let dotted = path.rsplit_once('.').map_or(path, |(path, _)| path).replace('/', ".");
+        dotted.match_indices('.').any(|(at, _)| self.uses_program(&dotted[at + 1..])) || self.uses_program(&dotted)
+    }
+
     /// The files that commands run or read, their programs' configs included. Those that hold tasks are not among them.
     pub fn named_files(&self) -> &BTreeMap<FileId, Naming> {
         &self.outcome.value().named

@@ -1,0 +1,33 @@
+//! The keys under which Python's declarations are published, and so found from any file.
+
+/// What Django's admin site shows.
+pub const ADMIN: &str = "py admin";
+/// Django's management commands.
+pub const COMMANDS: &str = "py commands";
+
+/// Every method with a name, and the models that a relation of that name leads to.
+pub fn member(name: &str) -> String {
+    format!("py .{name}")
+}
+
+pub fn class(name: &str) -> String {
+    format!("py class {name}")
+}
+
+/// The classes that have a base with this name.
+pub fn subclasses(name: &str) -> String {
+    format!("py extends {name}")
+}
+
+/// The functions that listen to a model or a signal with this name.
+pub fn listeners(name: &str) -> String {
+    format!("py listens {name}")
+}
+
+pub fn task(name: &str) -> String {
+    format!("py task {name}")
+}
+
+pub fn setting(name: &str) -> String {
+    format!("py setting {name}")
+}
