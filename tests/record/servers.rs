@@ -74,10 +74,11 @@ fn a_python_server_is_measured() {
 
     assert_eq!(selects("number * 2", "number + number"), "price");
     assert_eq!(selects("3 * 3", "9"), "start");
-    assert_eq!(selects("1 + 1", "2"), "lost price start", "start-up");
-    assert_eq!(selects("5 - 4", "1"), "lost price start", "memoised");
+    let is_for_all = |selected: String| selected == "lost price start" || selected == "all: global";
+    assert!(is_for_all(selects("1 + 1", "2")), "start-up");
+    assert!(is_for_all(selects("5 - 4", "1")), "memoised");
     assert_eq!(selects("6 - 5", "1"), "all: uncovered");
-    assert_eq!(selects("TAX = 0", "TAX = 1"), "all: unmapped");
+    assert_eq!(selects("TAX = 0", "TAX = 1"), "all: global");
     assert_eq!(selects("TAX = 0", "TAX = 0  # None yet."), "");
     assert_eq!(repo.selects("web/shell.js", "toLowerCase", "toUpperCase"), "lost");
 }

@@ -160,18 +160,7 @@ const TOOL_FOLDERS: &[&str] = &[
     ".codex",
     ".windsurf",
 ];
-/// In the languages that are not traced, and snapshots in any.
-const UNIT_TEST_NAMES: &[&str] = &[
-    "*_test.go",
-    "test_*.py",
-    "*_test.py",
-    "*_spec.rb",
-    "*_test.rb",
-    "*_test.exs",
-    "*Test.java",
-    "*Test.php",
-    "*.snap",
-];
+const UNIT_TEST_NAMES: &[&str] = &["*.snap"];
 const DOC_NAMES: &[&str] = &[
     "README",
     "LICENSE",

@@ -265,7 +265,7 @@ fn requirements(text: &str) -> Lock {
         }
     }
     for (needer, needed) in needs {
-        packages.get_mut(&needer).into_iter().for_each(|(_, known)| drop(known.insert(needed.clone())));
+        packages.get_mut(&needer).into_iter().for_each(|(_, known)| _ = known.insert(needed.clone()));
     }
     lock(&packages, &asked, settings)
 }

@@ -11,6 +11,7 @@ const UNIT_TESTS: &[&str] = &[
     "tests.py",
     "*_spec.rb",
     "*_test.rb",
+    "*_test.exs",
     "*Test.php",
     "*Test.java",
     "*Tests.java",

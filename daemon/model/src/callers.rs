@@ -20,13 +20,26 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     let marks = || facts.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
     let makes_requests = marks().any(|(_, mark)| matches!(mark.kind, MarkKind::Request(_)));
     let mut calls = named_calls::calls(project, &graph.routes, file);
-    for (decl, mark) in marks().filter(|(_, mark)| !(only_matches && mark.kind == MarkKind::Path)) {
+    for (decl, mark) in marks() {
+        if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
+            continue;
+        }
         let called = called(project, graph, file, mark, makes_requests);
         calls.extend(called.into_iter().map(|route| (route, Node { file, decl })));
     }
     calls.sort_unstable();
     calls.dedup();
     calls
+}
+
+/// Whether it is a constant that a server gives to its routes, and to nothing else.
+fn only_places_routes(project: &Project, graph: &Graph, node: Node) -> bool {
+    let facts = project.facts(node.file);
+    if facts.program.is_none() || facts.constants.iter().all(|(name, _)| *name != facts.decls[node.decl].name) {
+        return false;
+    }
+    let mut users = graph.edges.users(project, node).peekable();
+    users.peek().is_some() && users.all(|user| project.heading(user).entry().is_some())
 }
 
 /// Whether a file is middleware, or a list of paths that only middleware reads.

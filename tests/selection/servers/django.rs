@@ -114,7 +114,7 @@ class PostAdmin(admin.ModelAdmin):
 await page.getByText('Your basket').click();
 //+ french /panier/thanks/
 //+ post /blog/green-tea/
-//+ admin /staff/blog/post/
+//+ admin /staff/posts/3/change/
 //+ api
 await request.get('/api/posts/3/');"#;
 

@@ -1,7 +1,7 @@
 //! Pages that a server renders from templates.
 
 use crate::selection::fixture::Change::{Edit, File, Write};
-use crate::selection::fixture::{NOTHING, PLAYWRIGHT, UNMAPPED, check};
+use crate::selection::fixture::{GLOBAL, NOTHING, PLAYWRIGHT, UNMAPPED, check};
 
 pub const GO_SITE: &str = r#"
 //- go.mod
@@ -62,7 +62,7 @@ fn go_templates_are_screens_with_parts_forms_and_scripts() {
             (File("ui/pages/cart.tmpl"), "cart"),
             (File("ui/partials/price.tmpl"), "cart"),
             (File("ui/static/js/cart.js"), "cart"),
-            (File("ui/base.tmpl"), "about cart home"),
+            (File("ui/base.tmpl"), GLOBAL),
             (Edit("cart.go", "return 1", "return 2"), "cart"),
             (Edit("cart.go", "added", "put in"), "cart"),
             (Edit("cart.go", "found", "seen"), "home"),

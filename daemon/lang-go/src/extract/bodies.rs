@@ -6,6 +6,7 @@ use tree_sitter::Node;
 
 use super::types::is_router_type;
 use super::{Local, Reader, is_constructor_name, specs};
+use crate::frameworks::Call;
 use crate::{frameworks, libraries};
 
 const PREDECLARED: &[&str] = &[
@@ -237,6 +238,11 @@ impl<'t> Reader<'t> {
             return self.value(*first);
         }
         let callee = self.value(function);
+        // `mux.NewRouter().StrictSlash(true)` is still that router.
+        if let (Root::Local(_), [_], Some(Call::Refines)) = (&callee.root, &callee.steps[..], frameworks::call(name)) {
+            arguments.iter().for_each(|&argument| self.visit(argument));
+            return callee.root.into();
+        }
         node.field("type_arguments").into_iter().for_each(|types| self.visit(types));
         self.function.calls_constructors |= self.is_outside_entries() && is_constructor_name(name);
         let is_maker = matches!(&callee.root, Root::Module(import) if callee.steps.len() == 1 && frameworks::is_maker(import, name));

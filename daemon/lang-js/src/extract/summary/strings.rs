@@ -257,6 +257,11 @@ impl<'a> Summary<'a> {
             self.add_mark(MarkKind::Request(method.unwrap_or(Method::Any)), HOLE_STR, call.line);
         }
         for (index, arg) in call.args.iter().enumerate() {
+            if let (0, Some(method), Some(props)) = (index, method, arg.as_object())
+                && self.request_options(props, method)
+            {
+                continue;
+            }
             let has_slash = || self.fold_url(arg).iter().any(|value| value.contains('/'));
             let is_leading = index == 0 && !matches!(arg, Expr::Function(_));
             match method {
@@ -289,6 +294,25 @@ impl<'a> Summary<'a> {
         {
             self.mark_values(MarkKind::Folder, self.joined(&call.args), call.line);
         }
+    }
+
+    /// `{ method: 'POST', url: '/orders' }`, as generated clients write. False if it names no verb and path.
+    pub fn request_options(&mut self, props: &'a [Prop], usual: Method) -> bool {
+        let method = match prop(props, "method") {
+            Some(verb) => verb.as_str().and_then(Method::named).unwrap_or(Method::Any),
+            None => usual,
+        };
+        let is_url = |url: &Expr| self.fold_url(url).iter().all(|value| value.contains('/'));
+        if method == Method::Any || !prop(props, "url").is_some_and(is_url) {
+            return false;
+        }
+        for prop in props {
+            self.inside(self.decl_of(prop), |this| match prop.name() {
+                "url" => this.mark_as(MarkKind::Request(method), &prop.value, prop.line),
+                _ => this.property(prop),
+            });
+        }
+        true
     }
 
     pub fn assigned_location(&mut self, target: &Expr, value: &'a Expr) {

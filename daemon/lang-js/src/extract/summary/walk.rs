@@ -179,7 +179,7 @@ impl<'a> Summary<'a> {
     }
 
     fn object(&mut self, props: &'a [Prop]) {
-        if self.route_object(props) {
+        if self.route_object(props) || self.request_options(props, facts::Method::Any) {
             return;
         }
         let first_mark = self.mark_count();
