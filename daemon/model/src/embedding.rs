@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base::library::Library;
 use base::repo_path::{file_name, join, parent};
-use facts::{FileId, Kind, MarkKind, Name, PackageId, Project, Target, provided_name};
+use facts::{FileId, Kind, Mark, MarkKind, Name, PackageId, Project, Target, provided_name};
 
 const PORT_DIGITS: std::ops::RangeInclusive<usize> = 4..=5;
 
@@ -59,7 +59,8 @@ pub fn embedded(project: &Project, apps: &BTreeMap<PackageId, Handles>, file: Fi
     let loose = facts.specifiers.iter().zip(project.targets(file)).filter(|(_, target)| is_undeclared(target));
     let remotes: Vec<_> =
         loose.filter_map(|((specifier, _), _)| Some(provided_name(specifier.split_once('/')?.0))).collect();
-    let marks = facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| !mark.kind.leads_away());
+    let needs_a_click = |mark: &&Mark| matches!(mark.kind, MarkKind::Link | MarkKind::Navigation);
+    let marks = facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| !needs_a_click(mark));
     let addresses: Vec<_> =
         marks.filter(|mark| mark.kind != MarkKind::Text && mark.value.contains('/')).map(|mark| &*mark.value).collect();
     let is_config = project.is_build_config(file);

@@ -82,7 +82,7 @@ fn has_mark(name: &str) -> bool {
 
 /// A spec that opens the app and is quick. It depends on no timing, so that a team sees the same one everywhere.
 fn inferred(catalogue: &Catalogue) -> Option<SpecId> {
-    let choose = || {
+    let choose = |catalogue: &Catalogue| {
         catalogue.ids().min_by_key(|&spec| {
             let (path, steps) = (&catalogue.specs[spec].path, catalogue.model.and_then(|model| model.spec_steps(spec)));
             let rank = ENTRANCES.iter().position(|entrance| names::spec_name(path).eq_ignore_ascii_case(entrance));
@@ -90,5 +90,7 @@ fn inferred(catalogue: &Catalogue) -> Option<SpecId> {
             (size, rank.unwrap_or(ENTRANCES.len()), path.bytes().filter(|&byte| byte == b'/').count())
         })
     };
-    catalogue.model.map_or_else(choose, |model| *model.project.notes.recall(("safety net", catalogue.only), choose))
+    let Some(model) = catalogue.model else { return choose(catalogue) };
+    // The note must read the specs itself, or it would outlive them.
+    *model.project.notes.recall(("safety net", catalogue.only), || choose(&Catalogue::of(model, catalogue.only)))
 }

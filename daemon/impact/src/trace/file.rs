@@ -304,6 +304,7 @@ impl Tracing<'_> {
             self.has_ends = true;
             Finder { edges: &mut self.guesses, ..finder }.blind_specs(model.project.package_of(file));
         }
+        let mut extending = SuiteSet::new();
         for (node, reason) in causes::shell(model, climb, file) {
             let suites = || model.suites.plans().iter().map(|plan| plan.setup.suite);
             let configured: SuiteSet = suites().filter(|suite| suite.config == Some(node.file)).collect();
@@ -312,7 +313,8 @@ impl Tracing<'_> {
             } else if configured.is_empty() {
                 self.global(model, Some(model.project.package_of(node.file)), &reason)
             } else {
-                self.global_for(model, &configured, &reason)
+                extending.extend(configured);
+                self.global_for(model, &extending, &reason)
             };
             // Once everything runs, a further reason adds nothing.
             if is_everything {
