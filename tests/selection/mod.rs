@@ -17,6 +17,7 @@ mod incremental;
 mod languages;
 mod loads;
 mod memory;
+mod mentions;
 mod modules;
 mod monorepos;
 mod overrides;

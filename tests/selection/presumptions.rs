@@ -178,3 +178,49 @@ import { globSync, readFileSync } from 'node:fs';
 export default () => <p>{globSync('docs/**/*.md').map((file) => readFileSync(file, 'utf8'))}</p>;";
     check(&[PLAYWRIGHT, NEXT, fixture], &[(File("docs/terms/refunds.md"), "cart"), (File("notes/plans.md"), NOTHING)]);
 }
+
+#[test]
+fn a_vite_config_beside_nexts_is_for_unit_tests_unless_the_run_builds_with_it() {
+    let configs = "//- next.config.js\nexport default {};\n//- vite.config.ts\nexport default { test: {} };";
+    check(&[PLAYWRIGHT, NEXT, STARTED, configs], &[(File("vite.config.ts"), NOTHING)]);
+    let built = STARTED.replace("next dev", "vite build && next dev");
+    check(&[PLAYWRIGHT, NEXT, &built, configs], &[(File("vite.config.ts"), GLOBAL)]);
+}
+
+#[test]
+fn a_package_of_linter_settings_is_inert_unless_the_app_imports_it() {
+    let (path, settings) = ("packages/eslint-config/base.js", "//- packages/eslint-config/base.js\nexport default [];");
+    let shown =
+        "//- app/cart/page.tsx\nimport rules from '@/packages/eslint-config/base';\nexport default () => rules;";
+    check(&[PLAYWRIGHT, NEXT, settings], &[(File(path), NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, settings, shown], &[(File(path), "cart")]);
+}
+
+#[test]
+fn a_task_of_unknown_name_counts_only_if_the_run_calls_it() {
+    let manifest = |dev: &str| {
+        let scripts = format!(r#"{{ "dev": "{dev}", "e2e": "playwright test", "prune": "node scripts/prune.js" }}"#);
+        format!("//- package.json\n{{ \"dependencies\": {{ \"next\": \"15\" }}, \"scripts\": {scripts} }}")
+    };
+    let scripts = "//- scripts/prune.js\nconsole.log(1);\n//- scripts/any.sh\nnpm run \"$1\"";
+    for (dev, expected) in
+        [("next dev", NOTHING), ("turbo prune $APP && next dev", NOTHING), ("sh scripts/any.sh $TASK", GLOBAL)]
+    {
+        check(&[PLAYWRIGHT, NEXT, &manifest(dev), scripts], &[(File("scripts/prune.js"), expected)]);
+    }
+}
+
+#[test]
+fn a_test_helper_that_no_spec_loads_is_a_dead_end() {
+    let helper = "//- lib/price.ts
+export const price = 3;
+//- app/cart/page.tsx
+import { price } from '@/lib/price';
+export default () => price;
+//- integration_tests/pages/till.ts
+import { price } from '@/lib/price';
+export default class Till { total = price; }";
+    let user = "//+ probe /\nimport Till from '../integration_tests/pages/till';\nnew Till();";
+    check(&[PLAYWRIGHT, NEXT, helper], &[(File("lib/price.ts"), "cart")]);
+    check(&[PLAYWRIGHT, NEXT, helper, user], &[(File("lib/price.ts"), "cart probe")]);
+}

@@ -258,3 +258,33 @@ const routes = [{ path: '', component: Teas, children: [
 export class TeasModule {}";
     check_views("@angular/core", angular, fixture, &["src/app.module.ts"]);
 }
+
+#[test]
+fn an_edit_to_one_route_element_is_that_routes_unless_their_order_decides() {
+    use super::fixture::Change::Edit;
+    let app = |table: &str| {
+        format!(
+            "//- package.json
+{{ \"dependencies\": {{ \"react-router\": \"7\" }} }}
+//- index.html
+<script type=\"module\" src=\"/main.tsx\"></script>
+//- main.tsx
+import {{ Route, {table} }} from 'react-router';
+import {{ Cart, Help }} from './screens';
+createRoot(document.body).render(<{table}>
+  <Route path='/cart' element={{<Cart size='small' />}} />
+  <Route path='/help/:topic' element={{<Help />}} />
+</{table}>);
+//- screens.tsx
+export const Cart = () => <ul />;
+export const Help = () => <p />;
+//+ cart /cart
+//+ help /help/tea"
+        )
+    };
+    let (edit, cart) = (Edit("main.tsx", "small", "large"), "<Route path='/cart'");
+    let added = Edit("main.tsx", cart, "<Route path='/help/tea' element={<Cart />} />\n  <Route path='/cart'");
+    let removed = Edit("main.tsx", "<Route path='/help/:topic' element={<Help />} />", "");
+    check(&[PLAYWRIGHT, &app("Routes")], &[(edit, "cart"), (added, "help"), (removed, "help")]);
+    check(&[PLAYWRIGHT, &app("Switch")], &[(edit, GLOBAL)]);
+}

@@ -6,7 +6,19 @@ use base::pattern::fits_around;
 use base::repo_path::{file_name, parent, stem};
 use base::tables::Slot;
 
-const TEST_FOLDERS: &[&str] = &["test", "tests", "e2e", "cypress", "playwright", "__tests__", "__mocks__", "e2e-tests"];
+const TEST_FOLDERS: &[&str] = &[
+    "test",
+    "tests",
+    "e2e",
+    "cypress",
+    "playwright",
+    "__tests__",
+    "__mocks__",
+    "e2e-tests",
+    "e2e_tests",
+    "integration-tests",
+    "integration_tests",
+];
 const TEST_INFIXES: &[&str] = &["test", "spec", "cy", "e2e-spec", "test-d", "bench"];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

@@ -210,12 +210,21 @@ pub fn presume(path: &str) -> Nature {
         Some(Inert::Documentation)
     } else if is_named(path, UNIT_TEST_NAMES) {
         Some(Inert::UnitTest)
-    } else if is_named(path, TOOL_SETTINGS) || is_in(path, TOOL_FOLDERS) || is_workflow {
+    } else if is_named(path, TOOL_SETTINGS) || is_in(path, TOOL_FOLDERS) || is_linters(path) || is_workflow {
         Some(Inert::ToolSettings)
     } else {
         is_tooling(path, format).then_some(Inert::Tooling)
     };
     Nature { form: None, kinds, inert }
+}
+
+/// A package of shared settings or rules, such as `eslint-config-shop`.
+fn is_linters(path: &str) -> bool {
+    let is_named_so = |folder: &str| {
+        folder.contains("config") && ["eslint", "prettier", "stylelint"].iter().any(|linter| folder.contains(linter))
+            || folder.starts_with("eslint-plugin")
+    };
+    file_name(path) != "package.json" && parent(path).split('/').any(is_named_so)
 }
 
 pub fn is_code(path: &str) -> bool {

@@ -12,7 +12,7 @@ use model::graph::routes::{Route, RouteId, RouteKind};
 use model::graph::{Doubt, Standing};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::dead_ends;
+use super::{dead_ends, mentions};
 use crate::config::Config;
 use crate::policy::LIBRARY_PATHS;
 
@@ -41,6 +41,9 @@ pub struct Climb {
     /// The guesses that were not followed. They are, unless the climb keeps to what is certain.
     pub doubts: Vec<Doubt>,
     is_certain: bool,
+    /// The code that holds the path of an endpoint on the way, and was not taken for its caller.
+    pub idle_mentions: Vec<(Node, RouteId)>,
+    follows_every_mention: bool,
     /// The configured rules that cover a file on the way, by index.
     pub rules: Vec<(usize, Node)>,
 }
@@ -67,6 +70,11 @@ impl Climb {
         let mut climb = Self { is_certain: true, ..Self::start(model, starts) };
         while climb.step(model, config) {}
         climb
+    }
+
+    /// The same as [`Self::start`], but whatever holds an endpoint's path is taken to call it.
+    pub fn credulous(model: &Model, start: Node) -> Self {
+        Self { follows_every_mention: true, ..Self::start(model, &[start]) }
     }
 
     /// A climb that goes only as far as [`Self::step`] takes it.
@@ -172,19 +180,21 @@ impl Climb {
             onward.for_each(|user| self.reach(user, Some(node)));
         }
         for route in routes {
-            for called in if route.is_backend() || route.kind == RouteKind::Layout {
-                graph.routes.family(route)
-            } else {
-                vec![route]
-            } {
+            let is_group = route.is_backend() || route.kind == RouteKind::Layout;
+            for called in if is_group { graph.routes.family(route) } else { vec![route] } {
                 if is_ruled || self.called.insert(called) {
-                    scope
-                        .callers(called)
-                        .iter()
-                        .filter(|user| !is_covered(user))
-                        .for_each(|&caller| self.reach(caller, Some(node)));
+                    let callers = scope.callers(called).iter().filter(|user| !is_covered(user));
+                    callers.for_each(|&caller| self.reach_caller(model, caller, called, node));
                 }
             }
+        }
+    }
+
+    fn reach_caller(&mut self, model: &Model, caller: Node, called: RouteId, from: Node) {
+        if !self.follows_every_mention && !self.has_reached(caller) && mentions::is_idle(model, caller) {
+            self.idle_mentions.push((caller, called));
+        } else {
+            self.reach(caller, Some(from));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Code that is provably unused: nothing imports it, no convention may load it, and no doubt could mean it.
 
 use base::repo_path::{below, file_name, parent, stem};
-use facts::{DEFAULT, FileId, Form, MODULE, Node, Role, Use, provided_name};
+use facts::{DEFAULT, FileId, Form, Kind, MODULE, Node, Role, Use, provided_name};
 use model::Model;
 use model::graph::Standing;
 
@@ -15,6 +15,13 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let is_module = matches!(project.nature(file).form, Some(Form::Script | Form::Component));
     if !is_module || facts.problem.is_some() || project.profile(file).has_entries || facts.traits.is_entry_point {
         return false;
+    }
+    // Which test code a suite loads is known exactly.
+    if project.nature(file).is(Kind::IN_TEST_FOLDER) && !facts.exports.is_empty() && model.reach.lost().is_empty() {
+        let serves = facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name));
+        if !serves && project.imported_by(file).iter().all(|&other| project.nature(other).is(Kind::IN_TEST_FOLDER)) {
+            return true;
+        }
     }
     let inside = below(package.folder(), file.path()).unwrap_or("");
     let is_script = facts.exports.is_empty() && project.stars(file).next().is_none()

@@ -323,6 +323,9 @@ fn starts_any(command: &str, programs: &[String]) -> bool {
 /// Whether a script that builds or starts the app, or that runs the suite, starts one of a package's programs.
 fn is_started(model: &Model, asker: PackageId, programs: &[String]) -> bool {
     let project = &model.project;
+    if model.run.is_known() && !programs.iter().any(|program| model.run.uses_program(program)) {
+        return false;
+    }
     let servers = || model.suites.setups.all().into_iter().flat_map(|(_, setup)| &setup.servers);
     let inside = project.packages.all().into_iter().filter(|(id, _)| {
         !model.scope.is_sibling(*id) && below(asker.folder(), &id.value().path("manifest")).is_some()

@@ -321,6 +321,12 @@ impl Tracing<'_> {
                 break;
             }
         }
+        if let Some(&(holder, route)) = climb.idle_mentions.iter().find(|(holder, _)| !climb.has_reached(*holder)) {
+            let at = At { file: holder.file, line: model.project.decl(holder).line };
+            self.impact
+                .unknowns
+                .push(format!("{at} holds the path of {}, and is not seen to request it", route.shown()));
+        }
         let overruling = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]).filter(|rule| rule.only);
         self.impact.overruled_at.extend(overruling.map(|rule| rule.line));
         let lost = causes::lost(model, climb, file);

@@ -8,6 +8,7 @@ mod dead_ends;
 mod dependencies;
 mod doubts;
 mod file;
+mod mentions;
 pub mod requests;
 mod siblings;
 mod snapshots;

@@ -20,6 +20,9 @@ const VALUED_OPTIONS: &str = "--filter -F --workspace --scope --prefix -C --dir 
 /// Their arguments are packages, which are installed and not run.
 const INSTALLING: &str = "install i ci add remove audit config cache store publish pack view info outdated";
 
+/// What a task runner does that starts no task.
+const HOUSEKEEPING: &str = "prune login logout link unlink daemon telemetry ls query graph show reset";
+
 /// False if `program` starts no scripts.
 pub fn read(command: &mut Command, program: &str, args: &[&str]) -> bool {
     match program {
@@ -94,8 +97,10 @@ fn manager(command: &mut Command, program: &str, args: &[&str]) {
 }
 
 fn across_packages(command: &mut Command, program: &str, args: &[&str]) {
-    if args.first() == Some(&"exec") {
-        return command.scan(&args[1..]);
+    match args.first() {
+        Some(&"exec") => return command.scan(&args[1..]),
+        Some(verb) if is_among(HOUSEKEEPING, verb) => return,
+        _ => {}
     }
     let mut tasks = operands(args, VALUED_OPTIONS);
     let mut filters = values(args, &["--filter", "-F", "--scope"]);

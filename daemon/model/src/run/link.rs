@@ -18,6 +18,8 @@ pub struct Linked {
     pub name: String,
     pub cue: Cue,
     pub calls: BTreeSet<(Link, TaskId)>,
+    /// Whether it calls a task whose whole name is computed, and so is linked to all.
+    pub guesses: bool,
     /// Those that it runs or reads.
     pub files: BTreeSet<FileId>,
     pub taken: BTreeSet<String>,
@@ -60,7 +62,8 @@ pub fn task(project: &Project, tasks: &Table<FileId, Vec<Task>>, file: FileId, t
     };
     let certainty = if task.start == Start::Anywhere { Certainty::Lost } else { Certainty::Likely };
     let (calls, files, taken, words, launches, signs) = Default::default();
-    let found = Linked { name: task.name.clone(), cue: task.cue, calls, files, taken, words, launches, signs };
+    let found =
+        Linked { name: task.name.clone(), cue: task.cue, calls, guesses: false, files, taken, words, launches, signs };
     let mut linker = Linker { project, tasks, file, fallback: around, found };
     linker.steps(&task.steps, Place { folders, certainty });
     linker.found
@@ -218,6 +221,7 @@ impl Linker<'_> {
     }
 
     fn call(&mut self, place: &Place, link: Link, holder: &Holder, name: &str) {
+        self.found.guesses |= link == Link::Runs && name == HOLE_STR;
         let holders = match holder {
             Holder::Same => vec![self.file],
             Holder::Nearest(paths) => self.holders(place, paths, name),

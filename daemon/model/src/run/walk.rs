@@ -141,7 +141,9 @@ impl Walk<'_> {
         }
         let conventional = tasks.with(|_, task| task.cue == Cue::StartsApp);
         self.follow(&conventional);
-        self.follow(&tasks.with(|id, task| task.cue == Cue::Always || launches(id)));
+        // That a script could start any task is no sign that anyone starts the suite by it.
+        let starts_it = |id: TaskId, task: &Linked| launches(id) && (!task.guesses || !task.launches.is_empty());
+        self.follow(&tasks.with(|id, task| task.cue == Cue::Always || starts_it(id, task)));
 
         let has_servers = !setup.servers.is_empty();
         let is_elsewhere = |url: &String| Url::parse(url).is_some_and(|url| url.is_foreign(&[]));

@@ -223,7 +223,11 @@ impl<'a> Summary<'a> {
         if paths.is_empty() {
             return false;
         }
-        let entry = self.add_entry(EntryKind::RenderedScreen, paths, self.current, element.line, Span::default());
+        // Under a `Switch` the order decides, so an edit to one route is an edit to the table.
+        let is_ranked = self.top.contains_key("Routes") || self.top.contains_key("createRoutesFromElements");
+        let span = if is_ranked && !self.script.is_component { element.span } else { Span::default() };
+        let entry = self.add_entry(EntryKind::RenderedScreen, paths, self.current, element.line, span);
+        self.carve(self.current, span);
         self.inside(entry, |this| {
             if &*element.tag != "Route" {
                 this.tag(element);

@@ -26,6 +26,8 @@ impl<'a> Walk<'a> {
         let is_telling = |url: &Url| match used.purpose {
             _ if url.has_name() => true,
             Purpose::Intercept(_) => false,
+            // A bare origin is a base URL. A bare slash says something only where no visit does.
+            Purpose::Mention if url.host.is_some() || self.has_visits() => false,
             Purpose::Visit if !url.segments.is_empty() => has_only_parameters(&used.pattern),
             _ => url.segments.is_empty(),
         };
@@ -47,6 +49,10 @@ impl<'a> Walk<'a> {
         if used.purpose == Purpose::Visit {
             self.follow_carried_paths(&used.pattern, used.at);
         }
+    }
+
+    fn has_visits(&self) -> bool {
+        self.trace.urls.iter().any(|url| url.purpose == Purpose::Visit)
     }
 
     fn follow_known_url(&mut self, used: &'a UrlUse, url: Url) {

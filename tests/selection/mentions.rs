@@ -1,0 +1,64 @@
+//! To hold an endpoint's path, or to read a version, is not yet to depend on it.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, answer, app, check};
+use crate::support::teashop::assert_holds;
+
+const ORDERS: &str = "app/api/orders/route.ts";
+const API: &str = "
+//- app/api/orders/route.ts
+export const GET = () => Response.json([]);
+//- app/cart/page.tsx
+export default () => <button onClick={() => fetch('/api/orders')} />;
+//- lib/limits.ts
+import { limited } from './paths';
+export const limits = makeLimits(limited);
+export const allow = (request) => limits.take(request);
+//- lib/paths.ts
+export const limited = [{ at: '/api/orders', each: 10 }];
+//- instrumentation.ts
+import { start } from './lib/start';
+export const register = () => start();
+//- lib/start.ts
+import { allow } from './limits';
+export const start = () => hook(allow);";
+
+#[test]
+fn a_path_that_nothing_near_requests_does_not_pull_its_endpoint_into_the_shell() {
+    check(&[PLAYWRIGHT, NEXT, API], &[(File(ORDERS), "cart")]);
+    let unknowns = answer(&app(&[PLAYWRIGHT, NEXT, API]), File(ORDERS))["review"]["unknowns"].to_string();
+    assert_holds(&unknowns, &["lib/paths.ts:1 holds the path of", "e2e/account.spec.ts"]);
+}
+
+#[test]
+fn a_path_that_is_requested_or_handed_to_a_library_in_the_shell_does() {
+    let requested = API.replace("makeLimits(limited)", "fetch(limited[0].at)");
+    let handed = "//- app/layout.tsx
+import { limited } from '@/lib/paths';
+export default ({ children }) => <Live feeds={limited}>{children}</Live>;";
+    check(&[PLAYWRIGHT, NEXT, &requested], &[(File(ORDERS), GLOBAL)]);
+    check(&[PLAYWRIGHT, NEXT, API, handed], &[(File(ORDERS), GLOBAL)]);
+}
+
+#[test]
+fn a_version_counts_where_it_is_shown() {
+    let release = Edit("package.json", "1.0.0", "1.1.0");
+    let sent = "//- lib/agent.ts
+import manifest from '../package.json';
+export const agent = `shop/${manifest.version}`;
+//- middleware.ts
+import { agent } from './lib/agent';
+export const middleware = (request) => request.headers.set('via', agent);";
+    let shown = "//- app/layout.tsx
+import { agent } from '@/lib/agent';
+export default ({ children }) => <body>{children}<footer>Version {agent}</footer></body>;";
+    check(&[PLAYWRIGHT, NEXT, sent], &[(release, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, sent, shown], &[(release, GLOBAL)]);
+}
+
+#[test]
+fn a_base_url_is_no_visit_to_the_home_page() {
+    let probe = |step: &str| format!("//+ probe /cart\nconst origin = 'http://localhost:3000';\nlog(origin);\n{step}");
+    check(&[PLAYWRIGHT, NEXT, &probe("")], &[(File("app/page.tsx"), "home")]);
+    check(&[PLAYWRIGHT, NEXT, &probe("await page.goto(origin);")], &[(File("app/page.tsx"), "home probe")]);
+}
