@@ -1,4 +1,4 @@
-//! `prompt`, and the snippets of docs/prompt.md in the real shells.
+//! `prompt`, and the snippets of docs/install.md in the real shells.
 
 use std::fs;
 
@@ -59,7 +59,7 @@ fn it_does_not_wait_for_a_cold_index() {
 
 #[test]
 fn the_documented_snippets_show_it() {
-    let page = fs::read_to_string(format!("{}/docs/prompt.md", node::CHECKOUT)).unwrap();
+    let page = fs::read_to_string(format!("{}/docs/install.md", node::CHECKOUT)).unwrap();
     let repo = Repo::shop();
     let shells = [
         ("toml", "STARSHIP_CONFIG=~/snippet starship prompt"),

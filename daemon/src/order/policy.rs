@@ -1,4 +1,4 @@
-//! Every number that the order depends on. docs/budgets.md says how the weights were fitted.
+//! Every number that the order depends on. docs/scores.md says how the weights were fitted.
 
 use e2e_impactd_proto::terms::Confidence;
 
