@@ -10,7 +10,10 @@ use crate::workspace::Workspace;
 
 /// The text files that hold any of `needles`, sorted, each with its text.
 pub fn files_holding(workspace: &Workspace, snapshot: &Snapshot, needles: &[&str]) -> Vec<(RepoPath, String)> {
-    let Some(searcher) = AhoCorasick::new(needles).ok().filter(|_| !needles.is_empty()) else { return Vec::new() };
+    if needles.is_empty() {
+        return Vec::new();
+    }
+    let Ok(searcher) = AhoCorasick::new(needles) else { return Vec::new() };
     let library = workspace.library();
     let holding = snapshot.par_iter().filter_map(|(path, blob)| {
         let bytes = library.bytes(path, *blob).filter(|bytes| searcher.is_match(&**bytes) && !bytes.contains(&0))?;

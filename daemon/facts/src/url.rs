@@ -41,12 +41,8 @@ impl Url {
         if path == HOLE_STR && hash_route.is_none() {
             return None;
         }
-        let parts = path
-            .strip_prefix("\0/")
-            .filter(|_| hash_route.is_none())
-            .unwrap_or(path)
-            .split('/')
-            .filter(|part| !matches!(*part, "" | "." | ".."));
+        let path = if hash_route.is_some() { path } else { path.strip_prefix("\0/").unwrap_or(path) };
+        let parts = path.split('/').filter(|part| !matches!(*part, "" | "." | ".."));
         let read = |part: &str| match part.starts_with([':', '$', '*']) {
             true => HOLE_STR.to_owned(),
             // What follows a semicolon is a matrix parameter, and no part of the route.

@@ -9,6 +9,7 @@ mod named_calls;
 pub mod reach;
 pub mod run;
 mod scope;
+mod spec_id;
 mod suites;
 mod views;
 
@@ -24,7 +25,8 @@ use self::graph::Graph;
 use self::reach::Reach;
 use self::run::Run;
 pub use self::scope::Scope;
-pub use self::suites::{Footprint, FootprintId, Spec, SpecId, Suite, Suites};
+pub use self::spec_id::SpecId;
+pub use self::suites::{Footprint, FootprintId, Spec, Suite, Suites};
 pub use self::views::{Blind, SpecSignal};
 
 /// A revision. It never changes, and shares all that it can with the one that it was made from.

@@ -11,12 +11,9 @@ use base::tables::{Cell, Index, Table, Update};
 use e2e_impactd_proto::terms::Framework;
 use facts::{FileId, Kind, Plan, Project, Setup, SuiteId, Trace};
 
-use crate::Model;
 use crate::graph::{Graph, Standing};
 use crate::run::Run;
-
-/// An index into [`Model::specs`].
-pub type SpecId = usize;
+use crate::{Model, SpecId};
 
 pub type FootprintId = Id<Footprint>;
 
@@ -99,11 +96,11 @@ impl Suites {
     }
 
     pub fn spec_ids(&self) -> impl Iterator<Item = (SpecId, FileId)> {
-        self.spec_files().iter().copied().enumerate()
+        SpecId::all().zip(self.spec_files().iter().copied())
     }
 
     pub fn spec_id(&self, file: FileId) -> Option<SpecId> {
-        self.spec_files().binary_search(&file).ok()
+        self.spec_files().binary_search(&file).ok().map(SpecId::at)
     }
 
     /// A spec's own footprints, and those of what precedes it.

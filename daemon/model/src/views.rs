@@ -184,9 +184,9 @@ impl Model {
         let mut blind = Blind::default();
         for file in project.files().iter().copied().filter(matters).filter(|file| !is_generated(file)) {
             let facts = project.facts(file);
-            blind.unparsed.extend(
-                facts.problem.clone().filter(|_| facts.is_partial()).map(|problem| (file.to_string(), problem)),
-            );
+            if facts.is_partial() {
+                blind.unparsed.extend(facts.problem.clone().map(|problem| (file.to_string(), problem)));
+            }
             let missing =
                 facts.specifiers.iter().zip(project.targets(file)).filter(|(_, target)| **target == Target::Missing);
             let missing = missing.filter(|((specifier, _), _)| !self.is_made_elsewhere(file, specifier));

@@ -9,7 +9,7 @@ use e2e_impactd_proto::query::{Intake, Query, RunList, Selection, SignalEntry, S
 use e2e_impactd_proto::terms::{Side, Status};
 use impact::select::{Catalogue, Choice, Findings};
 use impact::{FileImpact, Tracer};
-use model::Spec;
+use model::{Spec, SpecId};
 
 use super::learn::Amendment;
 use super::{history, suite};
@@ -36,7 +36,7 @@ pub fn specs(workspace: &Workspace, config: Option<&str>) -> Result<SpecList> {
     workspace.config()?;
     let model = workspace.model()?;
     let only = suite::chosen(workspace, &model, config)?;
-    let entry = |(id, spec): (usize, &Spec)| SpecEntry {
+    let entry = |(id, spec): (SpecId, &Spec)| SpecEntry {
         path: spec.path.to_string(),
         framework: spec.framework,
         tags: spec.tags.clone(),
@@ -51,7 +51,7 @@ pub fn specs(workspace: &Workspace, config: Option<&str>) -> Result<SpecList> {
             .collect(),
     };
     let specs =
-        model.specs().iter().enumerate().filter(|(_, spec)| only.is_none_or(|only| spec.suites.contains(&only)));
+        SpecId::all().zip(model.specs()).filter(|(_, spec)| only.is_none_or(|only| spec.suites.contains(&only)));
     Ok(SpecList { specs: specs.map(entry).collect(), warnings: model.warnings() })
 }
 

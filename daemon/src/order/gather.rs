@@ -26,7 +26,7 @@ pub fn spec_texts<'a>(catalogue: &Catalogue<'a>, snapshot: &Snapshot) -> Vec<Spe
         let sought = catalogue.model.map(|model| sought_by(model, spec)).unwrap_or_default();
         SpecText { path, content: snapshot.get(path).copied(), sought }
     };
-    (0..catalogue.specs.len()).map(text).collect()
+    SpecId::all().take(catalogue.specs.len()).map(text).collect()
 }
 
 /// What the whole suite shares, such as its login, says nothing of one spec.
@@ -65,7 +65,7 @@ pub fn candidates(
         } else {
             changed.contains(&spec).then_some(Urgency::SpecChanged)
         };
-        Candidate { spec, urgency, failed_last_time: failed.contains(path) }
+        Candidate { spec: spec.index(), urgency, failed_last_time: failed.contains(path) }
     };
     safe.iter().map(candidate).collect()
 }
@@ -103,7 +103,7 @@ pub fn parts<'a>(findings: &'a Findings, description: Option<&'a str>, library: 
 }
 
 fn reasons<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> Vec<(usize, &'a Lead)> {
-    edges.into_iter().map(|edge| (edge.spec, &*edge.reason)).collect()
+    edges.into_iter().map(|edge| (edge.spec.index(), &*edge.reason)).collect()
 }
 
 fn edit(file: &ChangedFile, library: &dyn Library) -> Edit {

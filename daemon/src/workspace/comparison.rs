@@ -58,7 +58,7 @@ impl Workspace<'_> {
                 "pass --base with the last commit that was tested, and fetch enough history to hold it".to_owned(),
             ),
         });
-        let merge_base = commit.filter(|_| name.is_some() && unknown_base.is_none());
+        let merge_base = if name.is_some() && unknown_base.is_none() { commit } else { None };
         Ok(Comparison { base: name, merge_base, old, new, changed, unknown_base, warnings })
     }
 

@@ -133,7 +133,7 @@ impl Job {
             target_commit: variable("CI_MERGE_REQUEST_DIFF_BASE_SHA")
                 .or_else(|| field("/pull_request/base/sha"))
                 .or_else(|| field("/merge_group/base_sha")),
-            trial_merge: variable("GITHUB_SHA").filter(|_| is_trial_merge),
+            trial_merge: if is_trial_merge { variable("GITHUB_SHA") } else { None },
             branch: github_branch.or_else(|| variable("CI_COMMIT_BRANCH")),
             default_branch: field("/repository/default_branch").or_else(|| variable("CI_DEFAULT_BRANCH")),
             before: field("/before").or_else(|| variable("CI_COMMIT_BEFORE_SHA")),

@@ -101,7 +101,7 @@ impl<'a> Catalogue<'a> {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = SpecId> {
-        (0..self.specs.len()).filter(|&spec| self.holds(spec))
+        SpecId::all().take(self.specs.len()).filter(|&spec| self.holds(spec))
     }
 
     pub fn holds(&self, spec: SpecId) -> bool {
@@ -221,7 +221,7 @@ impl<'a> Choice<'a> {
     fn shares(&self) -> Vec<Share> {
         let Catalogue { suites, specs, only, .. } = self.catalogue;
         let share = |(index, suite): (usize, &Suite)| {
-            let own = (0..specs.len()).filter(|&spec| specs[spec].suites.contains(&index));
+            let own = SpecId::all().take(specs.len()).filter(|&spec| specs[spec].suites.contains(&index));
             let (run, skipped): (Vec<_>, Vec<_>) = own.partition(|spec| self.run.contains(spec));
             Share {
                 framework: suite.framework,

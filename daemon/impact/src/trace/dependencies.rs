@@ -217,7 +217,9 @@ impl Installing<'_, '_> {
             _ if askers.iter().any(|&asker| is_started(model, asker, &programs)) => Some("the suite's run starts"),
             _ => None,
         };
-        if let Some(what) = everywhere.filter(|_| !askers.is_empty()) {
+        if let Some(what) = everywhere
+            && !askers.is_empty()
+        {
             for asker in askers {
                 let first_edge = self.tracing.impact.edges.len();
                 self.tracing.global(model, Some(asker), &format!("it changes {}, which {what}", changed.shown()));

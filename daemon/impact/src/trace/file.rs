@@ -122,7 +122,7 @@ impl Tracing<'_> {
                 siblings::trace(self, model, file, is_edit);
             }
             if nature.inert == Some(Inert::Types) && !config.inert.is_match(path) {
-                let old = self.changed.old.filter(|_| is_edit);
+                let old = if is_edit { self.changed.old } else { None };
                 let old = old.map(|blob| model.project.languages.facts(&file, blob, self.sides.library));
                 self.compiled_types(model, file, old.as_deref());
             }
@@ -213,7 +213,9 @@ impl Tracing<'_> {
             self.harmless("it declares only types");
             return Ok(());
         }
-        if let Some(old) = old.as_deref().filter(|_| model.graph.is_app_code(file)) {
+        if let Some(old) = old.as_deref()
+            && model.graph.is_app_code(file)
+        {
             self.loaded_styles(model, file, old);
         }
         if !is_global && self.class_styles(model, file, is_edit, old.as_deref(), &mut difference) {
@@ -241,9 +243,9 @@ impl Tracing<'_> {
             [sheet] => styles::users(self, model, *sheet, false),
             _ => None,
         };
-        match specifiers.iter().map(users_of).collect::<Option<Vec<_>>>().filter(|_| !specifiers.is_empty()) {
-            Some(users) => self.climb(model, file, &users.concat(), &[]),
-            None => {
+        match specifiers.iter().map(users_of).collect::<Option<Vec<_>>>() {
+            Some(users) if !specifiers.is_empty() => self.climb(model, file, &users.concat(), &[]),
+            _ => {
                 let reason = "it changes which unscoped styles are loaded, and those apply to every screen";
                 self.global(model, Some(project.package_of(file)), reason);
             }

@@ -18,9 +18,9 @@ const MIN_FIXED_LETTERS: usize = 3;
 /// The declarations on whose screens the file's styles may now look different. None where that may be any screen.
 pub fn users(tracing: &Tracing, model: &Model, file: FileId, is_edit: bool) -> Option<Vec<Node>> {
     let (project, library) = (&model.project, tracing.sides.library);
-    let old = match tracing.changed.old.filter(|_| is_edit) {
-        Some(blob) => decode(&library.bytes(&file, blob)?),
-        None => String::new(),
+    let old = match tracing.changed.old {
+        Some(blob) if is_edit => decode(&library.bytes(&file, blob)?),
+        _ => String::new(),
     };
     let new = project.text(file, library)?;
     let selectors = project.languages.iter().find_map(|language| language.changed_rules(&file, &old, &new))?;

@@ -21,7 +21,9 @@ pub fn may_be_run(model: &Model, file: FileId) -> bool {
 /// For a file that is not source. False where it is to be traced through whatever code names it.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
     let (run, standing) = (&model.run, model.graph.standing(file));
-    if let Some(naming) = run.named_files().get(&file).filter(|_| standing == Standing::Shell(ShellPart::Run)) {
+    if standing == Standing::Shell(ShellPart::Run)
+        && let Some(naming) = run.named_files().get(&file)
+    {
         tracing.global_for(model, &naming.suites, &format!("{} uses it when the suite runs", naming.by));
         return Ok(true);
     }

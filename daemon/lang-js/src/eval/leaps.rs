@@ -181,7 +181,9 @@ pub fn is_origin(name: &str) -> bool {
 
 fn reads_mail(call: &Call) -> bool {
     let mut names = call.callee.dotted().unwrap_or_else(|| vec![call.name()]);
-    names.extend(call.args.first().and_then(Expr::as_str).filter(|_| call.name() == "task"));
+    if call.name() == "task" {
+        names.extend(call.args.first().and_then(Expr::as_str));
+    }
     let lowered = names.concat().to_ascii_lowercase();
     if !MAIL_WORDS.iter().any(|word| lowered.contains(word)) {
         return false;

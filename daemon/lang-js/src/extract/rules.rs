@@ -46,8 +46,9 @@ fn statements(grammar: Grammar, text: &str) -> Option<Vec<Statement<'_>>> {
                 conditions.push(std::mem::take(&mut tokens));
                 continue;
             }
+            "}" if depth == 0 && !tokens.is_empty() => return None,
             "}" if depth == 0 => {
-                conditions.pop().filter(|_| tokens.is_empty())?;
+                conditions.pop()?;
                 continue;
             }
             "{" => depth += 1,

@@ -78,14 +78,17 @@ impl Resolver for Modules {
             return None;
         }
         let built = || {
-            let path = join(parent(&from), specifier).filter(|_| specifier.starts_with('.'))?;
+            if !specifier.starts_with('.') {
+                return None;
+            }
+            let path = join(parent(&from), specifier)?;
             let package = project.package_at(&path);
             let is_built = BUILD_FOLDERS.contains(&below(package.folder(), &path)?.split('/').next()?);
             (is_built && package != project.package_of(from)).then_some(package)
         };
         let (name, subpath) = package_name(specifier);
         let is_generated = subpath.split('/').any(|part| part.contains("generated"));
-        project.package_named(name).filter(|_| !is_generated && !name.is_empty()).or_else(built)
+        if is_generated || name.is_empty() { built() } else { project.package_named(name).or_else(built) }
     }
 }
 

@@ -190,7 +190,9 @@ impl Reader<'_> {
             if files.len() == before {
                 files.extend(project.with_stem(&format!("{path}/index")));
             }
-            if let Some(glob) = Matcher::glob(&path, false).filter(|_| files.len() == before) {
+            if files.len() == before
+                && let Some(glob) = Matcher::glob(&path, false)
+            {
                 files.extend(project.under(glob.folder()).iter().filter(|file| glob.matches(file)));
             }
         }

@@ -113,7 +113,7 @@ impl Measured<'_> {
 
         if self.config.trust_measured && impact.causes.iter().any(|cause| cause.kind == CauseKind::Unmapped) {
             impact.causes.retain(|cause| cause.kind != CauseKind::Unmapped);
-            let others = (0..self.model.specs().len()).filter(|spec| !executors.contains(spec));
+            let others = SpecId::all().take(self.model.specs().len()).filter(|spec| !executors.contains(spec));
             let doubts = others.filter_map(|spec| Some((spec, self.doubt(spec)?)));
             impact.edges.extend(doubts.map(|(spec, doubt)| edge(spec, Tier::ShouldRun, Confidence::Low, doubt)));
         }

@@ -41,7 +41,7 @@ impl<'a> Attribution<'a> {
             spec.framework == Framework::Playwright
                 && tails(&spec.path).any(|tail| Some(tail) == run.test_file.as_deref())
         };
-        let titled: BTreeSet<SpecId> = (0..self.model.specs().len()).filter(is_titled).collect();
+        let titled: BTreeSet<SpecId> = SpecId::all().take(self.model.specs().len()).filter(is_titled).collect();
         let candidates = [&titled & &callers, callers, titled].into_iter().find(|specs| !specs.is_empty());
         match (Vec::from_iter(candidates.unwrap_or_default()).as_slice(), given) {
             ([own], _) => Ok(Some(*own)),

@@ -86,8 +86,9 @@ impl Index {
                     || (super::is_id(&name) && name.len() > 2 && spec.titles.iter().any(|title| cites(title, &name)))
             },
         ];
-        let specs =
-            |reading: &&dyn Fn(&Names) -> bool| (0..self.0.len()).filter(|&spec| reading(&self.0[spec])).collect();
+        let specs = |reading: &&dyn Fn(&Names) -> bool| {
+            (0..self.0.len()).filter(|&spec| reading(&self.0[spec])).map(SpecId::at).collect()
+        };
         readings.iter().map(specs).find(|specs: &Vec<_>| !specs.is_empty()).unwrap_or_default()
     }
 }

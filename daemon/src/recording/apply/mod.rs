@@ -155,11 +155,12 @@ impl Amender<'_> {
         let is_idle = |runners: &&Runners| runners.count() == 0 && (runners.how == How::Edited || executed.is_empty());
         let idle = all.iter().find(is_idle);
         let accepts_gap = self.tracer.config.uncovered == Uncovered::SafetyNet;
-        let others: Vec<SpecId> = (0..vouchers.len()).filter(|&spec| !vouchers[spec]).collect();
+        let others: Vec<SpecId> = SpecId::all().take(vouchers.len()).filter(|&spec| !vouchers[spec]).collect();
         // That no spec runs a function is known only if every spec says so.
         let is_undecided = idle.is_some() && !others.is_empty() && !accepts_gap;
         let is_global = impact.causes.iter().any(|cause| cause.kind == CauseKind::Global);
-        let is_run_by_all = || (0..vouchers.len()).all(|spec| !vouchers[spec] || executed.contains_key(&spec));
+        let is_run_by_all =
+            || SpecId::all().take(vouchers.len()).all(|spec| !vouchers[spec] || executed.contains_key(&spec));
         if others.len() == vouchers.len() || is_undecided || is_global && is_run_by_all() {
             return;
         }

@@ -31,7 +31,9 @@ impl Source<'_> {
                 own.is_exported = true;
             }
             let is_type = [statement, item].iter().any(|&node| super::has_keyword(node, "type"));
-            if let Some(alias) = alias.filter(|_| is_type) {
+            if let Some(alias) = alias
+                && is_type
+            {
                 script.types.push(TypeDecl { name: alias, hash: 0, bases: vec![name], is_exported });
             }
         }

@@ -57,7 +57,11 @@ impl<'a> Summary<'a> {
     /// The class in `new Service()` or `inject(Service)`.
     pub fn instantiated(&self, value: &'a Expr) -> Option<&'a str> {
         let call = value.as_call()?;
-        let class = if call.is_new { &call.callee } else { call.args.first().filter(|_| call.name() == "inject")? };
+        let class = match call.name() {
+            _ if call.is_new => &call.callee,
+            "inject" => call.args.first()?,
+            _ => return None,
+        };
         let Expr::Name(name) = class else { return None };
         (self.top.contains_key(&**name) && self.local(name).is_none()).then_some(name)
     }

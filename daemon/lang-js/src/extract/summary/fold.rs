@@ -194,7 +194,11 @@ impl<'a> Summary<'a> {
                 return self.facts.constants.extend(values.into_iter().map(|text| (path.into(), text.into())));
             }
         };
-        for prop in props.into_iter().filter(|_| depth < MAX_CONSTANT_NESTING) {
+        // A deeper one is not found, and so is a hole.
+        if depth >= MAX_CONSTANT_NESTING {
+            return;
+        }
+        for prop in props {
             match (&prop.key, &prop.value) {
                 (Some(key), value) => self.add_constants(&format!("{path}.{key}"), value, depth + 1),
                 (None, Expr::Spread(other)) if other.dotted().is_some() => self.add_constants(path, other, depth + 1),

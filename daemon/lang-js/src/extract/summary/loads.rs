@@ -20,7 +20,10 @@ const DIALOG_WORDS: &[&str] = &["dialog", "modal", "drawer", "popup", "overlay"]
 
 /// The entries of a table of dialogs that are loaded when they are opened, each with its key.
 pub fn lazy_dialogs<'a>(name: &str, table: &'a Expr) -> Option<Vec<(&'a str, &'a Prop)>> {
-    let props = table.as_object().filter(|_| DIALOG_WORDS.iter().any(|word| name.to_lowercase().contains(word)))?;
+    let (props, name) = (table.as_object()?, name.to_lowercase());
+    if !DIALOG_WORDS.iter().any(|word| name.contains(word)) {
+        return None;
+    }
     let entry = |prop: &'a Prop| {
         let (key, value) = match (&prop.key, &prop.value) {
             (None, Expr::Array(pair)) => (pair.first()?.last_name(), pair.get(1)?),

@@ -221,7 +221,8 @@ impl<'a> Summary<'a> {
     fn fill(&mut self, item: &'a Item, owner: DeclId) {
         self.current = owner;
         if let Stmt::Let(super::syntax::Pattern::Name(name), Some(table)) = &item.stmt
-            && let Some(dialogs) = loads::lazy_dialogs(name, table).filter(|_| !self.script.is_component)
+            && !self.script.is_component
+            && let Some(dialogs) = loads::lazy_dialogs(name, table)
         {
             return self.register_dialogs(dialogs);
         }

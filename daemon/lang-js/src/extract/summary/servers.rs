@@ -71,7 +71,10 @@ impl<'a> Summary<'a> {
         let is_wrapper =
             self.local(call.name()).is_some() && self.locals.iter().any(|local| is_named_as_a_server(local.name));
         let kind = EntryKind::Handler(method);
-        let Some(paths) = self.handled_paths(kind, path).filter(|_| is_wrapper) else { return false };
+        if !is_wrapper {
+            return false;
+        }
+        let Some(paths) = self.handled_paths(kind, path) else { return false };
         let entry = self.add_entry(kind, paths, self.current, call.line, call.span);
         self.carve(self.current, call.span);
         self.inside(entry, |this| {

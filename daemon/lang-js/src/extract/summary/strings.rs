@@ -150,8 +150,10 @@ impl<'a> Summary<'a> {
 
     /// The links in the text of a mail or a page, which start at an origin that is computed.
     pub fn links_in_text(&mut self, parts: &[Expr], line: Line) {
-        let has_words = parts.iter().filter_map(Expr::as_str).any(|text| text.contains([' ', '\n']));
-        for (at, part) in parts.iter().enumerate().skip(1).filter(|_| has_words) {
+        if !parts.iter().filter_map(Expr::as_str).any(|text| text.contains([' ', '\n'])) {
+            return;
+        }
+        for (at, part) in parts.iter().enumerate().skip(1) {
             if part.as_str().is_some_and(|text| text.starts_with('/')) && parts[at - 1].as_str().is_none() {
                 let rest: String = parts[at..].iter().map(|part| part.as_str().unwrap_or(HOLE_STR)).collect();
                 let path = rest.split([' ', '\n', '"', '\'', '<', '>', ')']).next().unwrap_or(&rest);

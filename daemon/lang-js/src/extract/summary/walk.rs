@@ -84,7 +84,10 @@ impl<'a> Summary<'a> {
                 this.pattern_defaults(&param.pattern);
                 this.exprs(&param.decorators);
                 // The compiler hands a decorated parameter's class to the framework, which validates by it.
-                if let Some(class) = param.type_name.as_ref().filter(|_| !injects && !param.decorators.is_empty()) {
+                if !injects
+                    && !param.decorators.is_empty()
+                    && let Some(class) = &param.type_name
+                {
                     this.add_use(Use::Name(class.clone()));
                 }
             }
