@@ -39,6 +39,7 @@ fn seconds(report: &Value, is_counted: impl Fn(&str) -> bool) -> f64 {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_week_of_ci_is_summed_up() {
     let repo = Repo::example();
     // The planted miss: the team has declared inert a file that the cart reads.

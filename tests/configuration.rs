@@ -74,3 +74,13 @@ fn a_mistake_is_refused_with_its_line_and_cure() {
         assert_refused(&repo.run(&["query", "--format", "count"]), words);
     }
 }
+
+#[test]
+fn the_first_released_config_still_opens_with_every_line_in_use() {
+    let written = include_str!("config-first-release.toml");
+    assert_eq!(strings(&for_files(&shop_with(written), &["README.md"])["run"]), [SMOKE]);
+    let is_setting = |line: &&str| line.contains(" = ") || line.starts_with("[[");
+    let lines: Vec<_> = written.lines().map(|line| line.trim_start_matches("# ")).filter(is_setting).collect();
+    let in_use = lines.join("\n").replace("e2e/home.spec.ts", LOGIN).replace("e2e/cart.spec.ts", CART);
+    assert_eq!(strings(&for_files(&shop_with(&in_use), &["worker/mail.py"])["run"]), [CART, LOGIN]);
+}

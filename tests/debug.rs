@@ -95,6 +95,7 @@ fn a_red_test_beside_a_green_one_is_no_flake_and_unreached_it_is_drift() {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_missing_await_is_the_root_cause() {
     let repo = changed(&in_browser("  expect(page.locator('#total').textContent()).toBe('12');"));
     let answer = debug(&repo, &[SPEC]);
@@ -105,6 +106,7 @@ fn a_missing_await_is_the_root_cause() {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn each_fault_of_setup_is_the_root_cause_of_its_own_test() {
     let tests = [
         ("unawaited", "expect(page.locator('#late')).toBeVisible({ timeout: 60_000 });", "missing-await"),
@@ -138,6 +140,7 @@ fn a_stack_that_ends_in_the_app_is_the_root_cause_and_one_in_the_test_is_not() {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_wrong_value_gets_a_brief_and_a_loose_assertion_is_not_blamed() {
     let repo = changed(&in_browser(
         "  expect(html).toBeDefined();\n  await expect(page.locator('#pay')).toHaveText('Pay', { timeout: 2000 });",
@@ -159,6 +162,7 @@ fn a_wrong_value_gets_a_brief_and_a_loose_assertion_is_not_blamed() {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn an_ambiguous_locator_goes_to_the_healer_and_with_none_says_how_to_set_one_up() {
     let repo = changed(&in_browser("  await page.locator('i').click();"));
     let answer = debug(&repo, &[SPEC]);
@@ -191,6 +195,7 @@ fn judgement(answer: &Value) -> Value {
 const LOST_TOTAL: &str = "  await expect(page.locator('#sum')).toHaveText('10');";
 
 #[test]
+#[ignore = "needs chromium"]
 fn an_honest_mend_is_cleared() {
     let steps = "  await page.locator('#buy').click({ timeout: 2000 });";
     let answer = healed(steps, "s/#buy/#pay/; s/2000/20000/", |_| {});
@@ -199,12 +204,14 @@ fn an_honest_mend_is_cleared() {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_bent_expectation_is_suspected_whatever_the_healer_says() {
     let answer = healed(LOST_TOTAL, "s/#sum/#total/; s/'10'/'12', { timeout: 20000 }/", |_| {});
     assert_eq!(judgement(&answer), json!(["healer", "passed", "assertion-value", "baseline-lock-check", "suspected"]));
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_fixme_is_no_heal_and_earlier_edits_are_said_to_be_mixed_in() {
     let answer = healed(LOST_TOTAL, "s/^test(/test.fixme(/", |repo| repo.edit(SPEC, "#sum", "#amount"));
     assert_eq!(judgement(&answer), json!(["diagnose", "skipped", "flow-data", "human-review", null]));

@@ -244,6 +244,10 @@ fn other_storage_formats() {
         "git init -qb main --separate-git-dir ~/elsewhere",
     ] {
         let repo = Repo::without_git(SHOP);
+        // git has had reftable since 2.45.
+        if setup.contains("reftable") && !repo.shell("git init -h 2>&1 || true").stdout.contains("ref-format") {
+            continue;
+        }
         repo.shell(&format!("{setup}; git add -A; git commit -qm Start; git checkout -qb work"));
         assert!(changes(&repo.json(&["query"])).is_empty(), "{setup}");
         repo.restyle(PAY);

@@ -164,6 +164,7 @@ fn lefthook_gets_hooks_that_it_had_not_and_sees_a_commit_that_only_deletes() {
 }
 
 #[test]
+#[ignore = "needs pre-commit"]
 fn beside_pre_commit() {
     let config = "repos: [{repo: local, hooks: [{id: t, name: theirs, entry: 'true', language: system}]}]";
     let repo = Repo::new(&format!("{SHOP}\n//- .pre-commit-config.yaml\n{config}"));
@@ -173,6 +174,7 @@ fn beside_pre_commit() {
 }
 
 #[test]
+#[ignore = "needs pre-commit"]
 fn through_the_pre_commit_manifest() {
     let manifest = fs::read_to_string(Path::new(CHECKOUT).join(".pre-commit-hooks.yaml")).unwrap();
     let hooks = Repo::new(&format!("//- .pre-commit-hooks.yaml\n{manifest}"));

@@ -85,6 +85,7 @@ fn post(url: &str, is_mocked: bool) -> Value {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_real_chromium_run_adds_an_edge_that_tracing_cannot_see() {
     let repo = Repo::example();
     // Where the button leads is known only in the browser.

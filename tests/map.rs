@@ -68,6 +68,7 @@ fn text_groups_the_files_by_how_they_stand() {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn the_page_searches_both_ways_and_shows_any_name_as_text() {
     let repo = shop();
     repo.write(AWKWARD_FILE, "pass");

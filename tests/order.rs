@@ -58,12 +58,12 @@ fn a_broken_selector_comes_first_and_a_changed_spec_next() {
 #[test]
 fn what_a_spec_looks_for_counts_in_a_file_that_is_never_parsed() {
     let repo = shop();
-    repo.write(WORKER, "FIELD = 'search-box'\n");
+    repo.write("worker/mail.rb", "FIELD = 'search-box'\n");
     repo.commit("Name the field");
-    repo.write(WORKER, "FIELD = 'x'\n");
+    repo.write("worker/mail.rb", "FIELD = 'x'\n");
     let answer = repo.json(&["query"]);
     assert_eq!(order(&answer)[0], SEARCH);
-    assert_holds(why(&answer, SEARCH), &["looks for \"search-box\", which worker/mail.py loses"]);
+    assert_holds(why(&answer, SEARCH), &["looks for \"search-box\", which worker/mail.rb loses"]);
 }
 
 #[test]

@@ -53,11 +53,13 @@ fn it_does_not_wait_for_a_cold_index() {
     let repo = Repo::shop();
     let body = "export const value = [1, 2, 3].map((one) => <b>{one}</b>);\n".repeat(200);
     (0..300).for_each(|number| repo.write(&format!("parts/{number}.tsx"), format!("{body}// {number}")));
+    repo.write("nginx.conf", "gzip on;");
     assert_eq!(repo.run(&["prompt"]).stdout, WAITING);
     assert_eq!(word(&repo, &[]), "all\n");
 }
 
 #[test]
+#[ignore = "needs fish, starship, zsh"]
 fn the_documented_snippets_show_it() {
     let page = fs::read_to_string(format!("{}/docs/install.md", node::CHECKOUT)).unwrap();
     let repo = Repo::shop();

@@ -45,6 +45,7 @@ fn started(outcome: &Outcome) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_broken_component_runs_only_its_specs_in_chromium_and_goes_red() {
     let repo = Repo::example();
     repo.edit("src/components/Total.tsx", "cents / 100", "cents / 10");

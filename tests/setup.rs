@@ -51,6 +51,7 @@ fn init_overwrites_nothing() {
 }
 
 #[test]
+#[ignore = "needs fish, zsh"]
 fn completions_work_in_real_shells() {
     let repo = Repo::without_git("");
     let shell = |name: &str, script: &str| {

@@ -71,6 +71,7 @@ test('works', async ({ page }) => {
 "#;
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_page_that_two_specs_share_counts_for_each() {
     let spec = "import { test } from './shared';\nimport { run } from './run';\ntest('calls', ({ tab }) => run(tab, 'inPopup'));";
     let shared = format!(
@@ -90,6 +91,7 @@ export const test = base.extend({{ tab: [open, {{ scope: 'worker' }}] }});"
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn popups_frames_workers_contexts_and_hooks_count() {
     let repo = Repo::with_playwright(&format!("{KIOSK}{PARTS}"));
     assert_eq!(flaws(&repo.record(&[])), [""; 0]);
@@ -147,6 +149,7 @@ test('stays', ({ page }) => page.goto('/two/'));
 "#;
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_production_build_is_mapped_back_and_a_missing_or_outdated_map_is_reported() {
     let repo = Repo::with_playwright(BUNDLES);
     let build = |one: &str, two: &str| {

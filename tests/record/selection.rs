@@ -23,6 +23,7 @@ fn assert_kiosk_is_exact(repo: &Repo) {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn es_module_specs_on_the_newest_playwright() {
     let repo = Repo::with_playwright(KIOSK);
     assert_kiosk_is_exact(&repo);
@@ -51,11 +52,13 @@ fn es_module_specs_on_the_newest_playwright() {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn commonjs_specs_on_the_newest_playwright() {
     assert_kiosk_is_exact(&Repo::with_playwright(&format!("{KIOSK}//- package.json\n{{}}")));
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn both_kinds_of_spec_on_the_oldest_playwright() {
     for manifest in ["{}", r#"{ "type": "module" }"#] {
         // This version asks for a headless mode that Chromium no longer has.
@@ -104,6 +107,7 @@ test('c', () => expect(a()).toBeTruthy());";
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn what_tracing_lacks_is_added_and_shown_by_doctor() {
     let repo = Repo::example();
     repo.write(

@@ -62,6 +62,7 @@ def unused():
 "#;
 
 #[test]
+#[ignore = "needs chromium, python3"]
 fn a_python_server_is_measured() {
     let app = KIOSK.replace("node server/main.mjs", "python3 server/main.py");
     let repo = Repo::with_playwright(&format!("{app}{PYTHON}"));
@@ -170,6 +171,7 @@ impl Drop for Server {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_server_that_the_user_starts_is_measured_only_with_our_environment() {
     let repo = Repo::with_playwright(&KIOSK.replace("  webServer:", "  // webServer:"));
     let port: u16 =

@@ -52,6 +52,7 @@ fn a_damaged_recording_is_refused_by_name_and_left_alone() {
 }
 
 #[test]
+#[ignore = "needs chromium, python3"]
 fn nothing_of_the_traffic_or_the_machine_is_kept() {
     let repo = Repo::with_playwright(&DESK.replace("use: {", "use: { extraHTTPHeaders: { token: 'hunter2' },"));
     repo.record(&["--output", "night.rec"]);

@@ -104,6 +104,7 @@ fn assert_lints(repo: &Repo) {
 }
 
 #[test]
+#[ignore = "needs actionlint, shellcheck"]
 fn the_workflows_fit_the_package_manager_and_the_suites() {
     let suites = "
 //- web app/playwright.config.ts
@@ -151,6 +152,7 @@ fn the_provider_is_detected_and_nothing_is_overwritten() {
 }
 
 #[test]
+#[ignore = "needs actionlint, shellcheck"]
 fn the_manuals_recipes_are_what_init_writes() {
     let repo = shop();
     for (provider, file) in [("github", GITHUB), ("gitlab", GITLAB)] {

@@ -126,10 +126,11 @@ mod tests {
     #[test]
     fn saves_and_hooks_do_not_evict_the_base() {
         let mut models = Models::default();
-        let mut model_of = |version: u8, is_working_tree| {
-            let snapshot = [(RepoPath::new("a.ts"), BlobId::Sha1([version; 20]))].into_iter().collect();
-            models.of(&Arc::new(snapshot), is_working_tree, &Blank, Vec::new)
-        };
+        let snapshot =
+            |version: u8| Arc::new([(RepoPath::new("a.ts"), BlobId::Sha1([version; 20]))].into_iter().collect());
+        let snapshots: Vec<_> = (0..20).map(snapshot).collect();
+        let mut model_of =
+            |version: usize, is_working_tree| models.of(&snapshots[version], is_working_tree, &Blank, Vec::new);
         let base = model_of(0, false);
         for round in 1..10 {
             model_of(round * 2, true);

@@ -24,7 +24,8 @@ fn an_edit_to_a_script_changes_the_innermost_function() {
         app.use((request, response) => <p>Pay now</p>);";
     let cases: &[(&str, &str, &[&str])] = &[
         ("item.price", "item.cost", &["a function in total"]),
-        ("items.map", "items.flatMap", &["total"]),
+        // A function with no name is known by the call that it is given to.
+        ("items.map", "items.flatMap", &["total", "a function in total"]),
         (" b`", "  b`", &["total"]),
         ("total(items)", "total(items = [])", &["total"]),
         ("'./tax'", "'./vat'", &["add"]),
