@@ -59,3 +59,26 @@ fn a_value_that_is_kept_for_its_effect_runs_with_its_module() {
     let login = page("login", "import { user } from '@/lib/store';", "user");
     check(&[PLAYWRIGHT, NEXT, PRICE, &store, &login], &[(Edit("lib/price.ts", "EUR", "USD"), "cart login")]);
 }
+
+#[test]
+fn a_component_in_a_folder_of_its_own_is_dead_only_among_imported_ones() {
+    let component = "export default () => <b>{price(1)}</b>;";
+    check_importer("lib/Old/Old.tsx", component, "", "cart");
+    check_importer("widgets/Old/Old.tsx", component, "", UNMAPPED);
+}
+
+#[test]
+fn a_files_name_does_not_load_a_folder_that_is_called_the_same() {
+    let named = "export const report = () => price(1);";
+    check_importer("reports/daily.server.ts", named, &page("login", "", "get('./reports.json')"), "cart");
+    check_importer("reports/daily.server.ts", named, &page("login", "", "skip('**/*.server.*')"), "cart");
+    check_importer("reports/daily.server.ts", named, &page("login", "", "scan('./reports/*.ts')"), UNMAPPED);
+}
+
+#[test]
+fn a_value_that_nothing_reads_counts_for_those_who_load_its_file() {
+    let store = "//- lib/seed.ts\nexport const seed = () => 1;
+//- lib/store.ts\nimport { seed } from './seed';\nexport const unread = make(seed);\nexport const user = 1;";
+    let login = page("login", "import { user } from '@/lib/store';", "user");
+    check(&[PLAYWRIGHT, NEXT, store, &login], &[(Edit("lib/seed.ts", "1", "2"), "login")]);
+}

@@ -228,3 +228,18 @@ export default function Login() { return <Field />; }"#;
         ],
     );
 }
+
+#[test]
+fn a_bundlers_config_holds_the_settings_of_vitest_without_running_it() {
+    let app = r#"//- package.json
+{ "scripts": { "dev": "vite" }, "devDependencies": { "vite": "7", "vitest": "3.0.0", "shrinker": "1.0.0" } }
+//- vite.config.ts
+import { defineConfig } from 'vitest/config';
+import shrinker from 'shrinker';
+export default defineConfig({ plugins: [shrinker()] });
+//- index.html
+<p>Teas</p>
+//+ home /"#;
+    let bump = |old, new| Edit("package.json", old, new);
+    check(&[PLAYWRIGHT, app], &[(bump("3.0.0", "3.1.0"), NOTHING), (bump("1.0.0", "1.1.0"), GLOBAL)]);
+}

@@ -211,3 +211,18 @@ export const test = base.extend({ httpCredentials: ({}, use) => use(admin()) });
 //- e2e/probe.spec.ts\nimport { test } from './fixtures';\ntest('works', ({ page }) => page.goto('/'));";
     check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("e2e/users.ts", "'a'", "'b'"), "probe")]);
 }
+
+#[test]
+fn a_nameless_link_inside_a_record_is_none_of_the_shells() {
+    let app = "//- app/layout.tsx
+export default ({ children }) => <body><nav data-testid='menu'><a href='/account'>Your account</a></nav>{children}</body>;
+//- app/cart/page.tsx
+export default ({ tea }) => <li>{tea}<a href='/login'>Sign in to buy</a></li>;";
+    let probe = |around: &str| format!("//+ probe /cart\nawait page{around}.getByRole('link').click();");
+    let (account, login) = (File("app/account/page.tsx"), File("app/login/page.tsx"));
+    let in_a_record = probe(".getByRole('listitem', { name: 'Assam' })");
+    check(&[PLAYWRIGHT, NEXT, app, &in_a_record], &[(account, "account"), (login, "login probe")]);
+    for around in ["", ".getByTestId('menu')", ".getByText('Your account')"] {
+        check(&[PLAYWRIGHT, NEXT, app, &probe(around)], &[(account, "account probe")]);
+    }
+}

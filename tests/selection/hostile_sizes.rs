@@ -39,3 +39,19 @@ fn an_edit_to_one_of_a_thousand_routes_walks_only_its_spec() {
     assert_eq!(verdict(&edited.answer_since(&start)), "two");
     assert!(edited.work.on("links") == Some(1) && edited.work.on("walks") <= Some(1), "{:?}", edited.work);
 }
+
+#[test]
+fn a_bare_route_table_is_no_menu_for_every_spec_to_weigh() {
+    let app = |label: &str| {
+        format!(
+            "//- index.html\n<script type='module' src='/main.tsx'></script>\n//- main.tsx
+import {{ Tea }} from './tea';\nimport {{ Home }} from './home';
+createBrowserRouter([{{ path: '/', element: <Home /> }}, {{ path: '/teas/:id', {label} element: <Tea /> }}]);
+//- home.tsx\nexport const Home = () => <b />;\n//- tea.tsx\nexport const Tea = () => <b />;
+//+ tea /teas/1\n//+ menu /\nawait page.getByText('Assam').click();"
+        )
+    };
+    let router = package(&["react-router"]);
+    check(&[PLAYWRIGHT, &router, &app("")], &[(File("tea.tsx"), "tea")]);
+    check(&[PLAYWRIGHT, &router, &app("title,")], &[(File("tea.tsx"), "menu tea")]);
+}

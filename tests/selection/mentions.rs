@@ -62,3 +62,33 @@ fn a_base_url_is_no_visit_to_the_home_page() {
     check(&[PLAYWRIGHT, NEXT, &probe("")], &[(File("app/page.tsx"), "home")]);
     check(&[PLAYWRIGHT, NEXT, &probe("await page.goto(origin);")], &[(File("app/page.tsx"), "home probe")]);
 }
+
+#[test]
+fn a_request_for_another_url_nearby_does_not_either() {
+    let beside = API.replace("limits.take(request)", "limits.take(request, fetch('https://limits.example/take'))");
+    let built = API.replace("limits.take(request)", "fetch(`${limits.at}/left`)");
+    check(&[PLAYWRIGHT, NEXT, &beside], &[(File(ORDERS), "cart")]);
+    check(&[PLAYWRIGHT, NEXT, &built], &[(File(ORDERS), GLOBAL)]);
+}
+
+#[test]
+fn a_url_that_is_added_to_keeps_its_start() {
+    let app = "//- app/api/orders/[id]/route.ts
+export const GET = () => Response.json({});
+//- app/api/teas/[id]/route.ts
+export const GET = () => Response.json({});
+//- app/cart/page.tsx
+export default ({ id }) => { let url = '/api/orders'; url = `${url}/${id}`; return fetch(url); };
+//- app/login/page.tsx
+export default () => fetch('/api/teas/1');";
+    let rows = [(File("app/api/orders/[id]/route.ts"), "cart"), (File("app/api/teas/[id]/route.ts"), "login")];
+    check(&[PLAYWRIGHT, NEXT, app], &rows);
+}
+
+#[test]
+fn a_file_of_the_machine_is_no_url() {
+    let profile = "//- app/[user]/page.tsx\nexport default () => <h1 />;\n//+ profile /ada";
+    let probe = |path: &str| format!("//+ probe /cart\nlook('{path}');");
+    check(&[PLAYWRIGHT, NEXT, profile, &probe("/.dockerenv")], &[(File("app/[user]/page.tsx"), "profile")]);
+    check(&[PLAYWRIGHT, NEXT, profile, &probe("/grace")], &[(File("app/[user]/page.tsx"), "probe profile")]);
+}

@@ -288,3 +288,20 @@ export const Help = () => <p />;
     check(&[PLAYWRIGHT, &app("Routes")], &[(edit, "cart"), (added, "help"), (removed, "help")]);
     check(&[PLAYWRIGHT, &app("Switch")], &[(edit, GLOBAL)]);
 }
+
+#[test]
+fn a_page_that_registers_itself_is_not_part_of_what_loads_it() {
+    let page = |name: &str| {
+        format!(
+            "//- src/{name}.jsx\nimport {{ routes }} from './routes';\nimport {{ Rows }} from './{name}Rows';
+const Page = wrap(Rows);\nroutes.register({{ path: '/{name}', render: () => <Page /> }});\nconst stop = watch('{name}');
+//- src/{name}Rows.jsx\nexport const Rows = memo(() => <ul />);\n//+ {name} /{name}"
+        )
+    };
+    let shell = "//- index.html\n<script type='module' src='/src/main.js'></script>
+//- src/main.js\nimport './cart';\nimport './login';\n//- src/routes.js\nexport const routes = [];";
+    check(
+        &[PLAYWRIGHT, &package(&["react"]), shell, &page("cart"), &page("login")],
+        &[(File("src/cartRows.jsx"), "cart"), (Edit("src/cart.jsx", "watch", "observe"), GLOBAL)],
+    );
+}

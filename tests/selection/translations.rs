@@ -145,3 +145,15 @@ fn the_name_of_a_group_counts_only_in_code_that_translates() {
         check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), &middleware], &[(change, expected)]);
     }
 }
+
+#[test]
+fn a_word_names_a_group_only_in_code_that_translates() {
+    let guard = |body: &str| {
+        format!(
+            "//- middleware.ts\nimport {{ getTranslations }} from 'next-intl';\nexport const middleware = () => {body};"
+        )
+    };
+    let edit = Edit(ENGLISH, "Everything in", "All in");
+    check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), &guard("count('cart')")], &[(edit, "cart")]);
+    check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), &guard("getTranslations('cart')")], &[(edit, GLOBAL)]);
+}

@@ -23,6 +23,11 @@ pub trait Ecosystem: Sync {
 
     fn usage(&self, name: &str) -> Usage;
 
+    /// Whether a build config imports it only to hold its settings, as Vite's does Vitest.
+    fn is_set_up_in_builds(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The words by which a command may start a dependency.
     fn programs(&self, name: &str) -> Vec<String> {
         vec![name.to_owned()]

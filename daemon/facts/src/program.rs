@@ -92,6 +92,8 @@ pub enum Sort {
     Record,
     /// A declaration that a decorator may have handed to a framework.
     Decorated,
+    /// A function that is a command of a command-line program.
+    Command,
 }
 
 pub type Text = Vec<Piece>;
@@ -152,6 +154,8 @@ pub enum Unnamed {
     Unmapped,
     /// A unit test that calls it is enough to explain why it is there.
     UnmappedUnlessTested,
+    /// A command line starts it by its name.
+    Command,
 }
 
 /// A route that a language has put together, with its whole path.

@@ -38,6 +38,8 @@ pub struct Drive {
     pub is_clicked: bool,
     /// Whether it is the very element clicked, and that may be a link.
     pub may_be_link: bool,
+    /// Whether something with no name is clicked inside it, and that may be a link.
+    pub holds_nameless_link: bool,
     /// Whether it is the name of an element that has a role, such as a button, and so no text in a paragraph.
     pub has_role: bool,
     /// Whether the test fails without it: not so for an assertion of absence or a mere look.
@@ -101,15 +103,20 @@ pub enum LeapKind {
     Visit(Box<str>),
     /// A visit of a computed URL, after the test has read a mail.
     MailLink(Box<str>),
-    /// A click on a link whose name is computed, perhaps from this translation key.
-    Click(Option<SoughtId>),
+    /// A click on a link whose name is computed.
+    Click {
+        /// The translation key that it is computed from.
+        key: Option<SoughtId>,
+        /// Whether it is looked for inside something that has a name.
+        is_enclosed: bool,
+    },
 }
 
 impl Leap {
     pub fn url(&self) -> Option<&str> {
         match &self.kind {
             LeapKind::Visit(url) | LeapKind::MailLink(url) => Some(url),
-            LeapKind::Click(_) => None,
+            LeapKind::Click { .. } => None,
         }
     }
 }

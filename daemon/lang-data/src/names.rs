@@ -103,6 +103,8 @@ const TOOL_SETTINGS: &[&str] = &[
     ".deepsource.toml",
     ".mergify.yml",
     ".kodiak.toml",
+    ".restyled.y*ml",
+    ".secrets.baseline",
     ".readthedocs.y*ml",
 ];
 /// Read by the tools that build images, deploy or release.

@@ -52,6 +52,7 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
         bound.uses.extend(project.published(&keys::listeners(name)).into_iter().map(|listener| (*decl, listener)));
         let unnamed = match () {
             () if scope.is(file, name, Sort::Type) => bind_class(&scope, (file, name), *decl, bound),
+            () if scope.is(file, name, Sort::Command) => Some(Unnamed::Command),
             () if scope.is(file, name, Sort::Decorated) => Some(Unnamed::Unmapped),
             () if scope.is(file, name, Sort::Function) => Some(Unnamed::UnmappedUnlessTested),
             () => is_telling(&scope, node, name, bound).then_some(Unnamed::UnmappedUnlessTested),

@@ -29,14 +29,23 @@ pub struct Builder<'t> {
 }
 
 impl<'t> Builder<'t> {
-    /// The facts of a file, given a walk over its tree.
+    /// The facts of a file, given a walk over its tree. Each stand-in is as long as the valid syntax that it replaces,
+    /// which the grammar rejects.
     pub fn facts(
         language: &Language,
         bytes: &[u8],
+        stand_ins: &[(&str, &str)],
         walk: impl for<'a> FnOnce(Builder<'a>, Node<'a>) -> Builder<'a>,
     ) -> Facts {
         let text = base::decode(bytes).replace("\r\n", "\n");
-        let tree = match lang_js::parse::parse_other(language, &text) {
+        let parsed = lang_js::parse::parse_other(language, &text).and_then(|tree| {
+            if !tree.root_node().has_error() || stand_ins.is_empty() {
+                return Ok(tree);
+            }
+            let masked = stand_ins.iter().fold(text.clone(), |text, (gap, stand_in)| text.replace(gap, stand_in));
+            lang_js::parse::parse_other(language, &masked)
+        });
+        let tree = match parsed {
             Ok(tree) => tree,
             Err(problem) => return Facts::unreadable(&problem),
         };

@@ -1,7 +1,8 @@
 //! Django: URL tables, class views, settings, signals and templates.
 
 use crate::selection::fixture::Change::{Edit, File};
-use crate::selection::fixture::{GLOBAL, PLAYWRIGHT, check};
+use crate::selection::fixture::{Change, GLOBAL, PLAYWRIGHT, check, files};
+use crate::selection::memory::Revision;
 
 pub const SITE: &str = r#"
 //- config/settings.py
@@ -149,4 +150,28 @@ fn django_calls_mixins_signals_filters_and_what_the_settings_name() {
             (File("config/settings.py"), GLOBAL),
         ],
     );
+}
+
+#[test]
+fn a_migration_uses_what_it_imports_and_no_model_of_today() {
+    let migration = |call: &str| {
+        format!(
+            "//- shop/cart/migrations/0002_fill.py
+from django.db import migrations
+from shop.cart import views
+def fill(apps, editor):
+    {call}
+class Migration(migrations.Migration):
+    operations = [migrations.RunPython(fill)]"
+        )
+    };
+    let site = |call| files(&[PLAYWRIGHT, SITE, &migration(call)]);
+    let runs_all = |call, edit: Change| {
+        let start = Revision::new(site(call));
+        start.updated(edit.applied_to(&start.files)).answer_since(&start)["run_all_causes"]
+            .to_string()
+            .contains("0002_fill")
+    };
+    assert!(!runs_all("apps.get_model('cart', 'Line').objects.all()", Edit("shop/cart/models.py", "Integer", "Float")));
+    assert!(runs_all("views.thanks(None)", Edit("shop/cart/views.py", "cart/thanks.html", "cart/show.html")));
 }

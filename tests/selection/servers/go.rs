@@ -175,3 +175,18 @@ fn whole_revisions_equal_fresh_ones_after_random_changes() {
         (0..6).for_each(|seed| wander(&start, seed, 20));
     }
 }
+
+#[test]
+fn new_takes_an_expression() {
+    let newer = SHOP.replace("c.Status(200)", "c.JSON(200, new(1 + 1))");
+    check(&[PLAYWRIGHT, &newer, API_SPECS], &[(Edit("api/cmd/shop/main.go", "1 + 1", "2 + 2"), "health")]);
+}
+
+#[test]
+fn a_route_of_parameters_alone_does_not_hide_one_behind_the_clients_prefix() {
+    let open = SHOP.replace("    r.Run()", "    r.GET(\"/:shop/:page\", func(c *gin.Context) {})\n    r.Run()");
+    let caller = "//- app/cart/page.tsx\nexport default () => client.get('/admin/stats');";
+    let start = Revision::new(files(&[PLAYWRIGHT, NEXT, &open, caller]));
+    let stats = start.files.keys().find(|path| path.starts_with("api/stats/")).unwrap();
+    check(&[PLAYWRIGHT, NEXT, &open, caller], &[(File(stats), "cart")]);
+}

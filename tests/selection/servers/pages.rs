@@ -129,3 +129,14 @@ await page.getByText('Your basket').click();"#;
         ],
     );
 }
+
+#[test]
+fn a_sheet_that_one_page_loads_follows_that_page_whatever_its_classes_are_called() {
+    let site = GO_SITE.replace(
+        "<p>Since 1901</p>",
+        "<link rel=\"stylesheet\" href=\"/static/about.css\"><p class=\"since-when\">Since 1901</p>",
+    );
+    let site = site.replace("    http.ListenAndServe", "    println(\"since-when\")\n    http.ListenAndServe");
+    let sheet = "//- ui/static/about.css\n.since-when { color: red }\n//+ about /about\n//+ cart /cart";
+    check(&[PLAYWRIGHT, &site, sheet], &[(File("ui/static/about.css"), "about")]);
+}

@@ -69,6 +69,18 @@ impl Climb {
     pub fn certain(model: &Model, config: &Config, starts: &[Node]) -> Self {
         let mut climb = Self { is_certain: true, ..Self::start(model, starts) };
         while climb.step(model, config) {}
+        // A value that nothing reads is still worked out for whoever loads its file.
+        if climb.routes.is_empty() && climb.lost.is_empty() && !climb.is_everywhere() {
+            let is_unread = |node: &Node| {
+                model.graph.standing(node.file) == Standing::App
+                    && model.project.heading(*node).role == Role::Computed
+                    && is_unused(model, *node)
+            };
+            for node in climb.reached.iter().copied().filter(is_unread).collect::<Vec<_>>() {
+                climb.reach(Node::module(node.file), Some(node));
+            }
+            while climb.step(model, config) {}
+        }
         climb
     }
 
@@ -212,7 +224,9 @@ impl Climb {
                 _ if graph.edges.users(project, node).any(counts) => {}
                 Unnamed::PartOf(whole) => self.reach(whole, Some(node)),
                 _ if is_ruled || !graph.is_app_code(node.file) => {}
-                Unnamed::Unmapped | Unnamed::UnmappedUnlessTested => self.lost.push(node),
+                _ if project.nature(node.file).inert == Some(facts::Inert::UnitTest) => {}
+                Unnamed::Command if !may_be_started(model, node) => self.ends_in_dead_code = true,
+                Unnamed::Command | Unnamed::Unmapped | Unnamed::UnmappedUnlessTested => self.lost.push(node),
             }
         }
     }
@@ -301,4 +315,20 @@ fn is_called_by_library(model: &Model, route: RouteId) -> bool {
         (RouteKind::Endpoint(_), [.., Segment::Literal(name), Segment::Param(_)]) => &**name == "trpc",
         _ => false,
     }
+}
+
+/// Whether the suites' runs or their test code have a word by which a command may be started.
+fn may_be_started(model: &Model, command: Node) -> bool {
+    let name = &model.project.heading(command).name;
+    let spellings = [name.to_string(), name.replace('_', "-")];
+    let is_in_a_test = || {
+        let touched = model.suites.traces.all().into_iter().flat_map(|(_, trace)| trace.touched.keys());
+        let mut marks = touched.flat_map(|&node| &model.project.decl(node).marks);
+        marks.any(|mark| {
+            mark.kind != facts::MarkKind::Text
+                && mark.value.contains(' ')
+                && facts::packages::words(&mark.value).skip(1).any(|word| spellings.iter().any(|own| own == word))
+        })
+    };
+    !model.run.is_known() || spellings.iter().any(|word| model.run.uses_program(word)) || is_in_a_test()
 }

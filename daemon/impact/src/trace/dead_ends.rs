@@ -8,6 +8,9 @@ use model::graph::Standing;
 use super::doubts;
 use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS};
 
+/// Parts of a file's name that say where it runs, and not what it is.
+const COMMON_WORDS: &[&str] = &["index", "server", "client"];
+
 /// Whether a file that nothing known uses can be taken for unused. Those that import it are asked in their turn.
 pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let Model { project, graph, .. } = model;
@@ -38,7 +41,8 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let has_used_files =
         |folder: &str| project.under(folder).iter().any(|&other| project.is_source(other) && graph.is_app_code(other));
     let is_among_imported = || {
-        let folder = if stem(&file) == "index" { parent(parent(&file)) } else { parent(&file) };
+        let has_own_folder = ["index", file_name(parent(&file))].contains(&stem(&file));
+        let folder = if has_own_folder { parent(parent(&file)) } else { parent(&file) };
         has_used_files(folder)
     };
     let is_in_loaded_folder = parent(inside).split('/').any(|folder| LOADED_FOLDERS.contains(&folder));
@@ -81,7 +85,11 @@ fn has_routes_by_import(model: &Model, file: FileId) -> bool {
 fn is_mentioned(model: &Model, file: FileId, inside: &str) -> bool {
     let project = &model.project;
     let folders = parent(inside).split('/').filter(|folder| !ENTRY_FOLDERS.contains(folder));
-    let mut words = stem(&file).split('.').filter(|word| *word != "index").chain(folders);
+    let mut words = stem(&file)
+        .split('.')
+        .filter(|word| !COMMON_WORDS.contains(word))
+        .map(provided_name)
+        .chain(folders.map(model::graph::folder_word));
     let may_load = |other: FileId| {
         model.graph.is_app_code(other)
             && !project.is_build_config(other)
@@ -90,6 +98,6 @@ fn is_mentioned(model: &Model, file: FileId, inside: &str) -> bool {
     let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
     let mut commands =
         project.packages_around(&file).into_iter().flat_map(|package| project.package(package).scripts.values());
-    words.any(|word| model.graph.edges.mentioning(&provided_name(word)).any(may_load))
+    words.any(|word| model.graph.edges.mentioning(&word).any(may_load))
         || commands.any(|command| command.contains(&tail))
 }

@@ -229,6 +229,7 @@ impl Installing<'_, '_> {
         }
         let is_it = |target: &Target| target.dependency() == Some(changed.name);
         let mut running: Vec<_> = changed.importers.iter().copied().filter(|&file| self.may_run(file)).collect();
+        running.retain(|&file| !(self.ecosystem.is_set_up_in_builds(changed.name) && project.is_build_config(file)));
         // An app asks for what the packages that it bundles import, and they then get its copy.
         if running.is_empty() && usage == Usage::Library && !askers.is_empty() {
             running.extend(self.importers(model, changed.name).filter(|&file| self.may_run(file)));

@@ -14,7 +14,7 @@ use model::run::SuiteSet;
 
 use super::climb::Climb;
 use super::specs::Finder;
-use super::{Edge, FileImpact, Lead, causes, data_files, siblings, snapshots, styles, tasks};
+use super::{Edge, FileImpact, Lead, causes, data_files, mentions, siblings, snapshots, styles, tasks};
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
 
@@ -264,7 +264,10 @@ impl Tracing<'_> {
         let (new, is_sheet) = (model.project.facts(file), model.project.nature(file).form == Some(Form::Stylesheet));
         let is_style = |facts: &Facts, decl: DeclId| is_sheet || facts.decls[decl].role == Role::GlobalStyle;
         let differs = difference.new.iter().any(|&decl| is_style(new, decl));
-        let is_traced = differs && model.graph.is_app_code(file) && !self.sides.config.has_rule_for(&file);
+        // A sheet that only some pages load is followed to those.
+        let is_page_wide = || !is_sheet || model.project.nodes(file).any(|node| mentions::floods(model, node));
+        let is_traced =
+            differs && is_page_wide() && model.graph.is_app_code(file) && !self.sides.config.has_rule_for(&file);
         let Some(users) = is_traced.then(|| styles::users(self, model, file, is_edit)).flatten() else { return false };
         self.harmless("only the layout of its styles changed");
         self.climb(model, file, &users, &[]);

@@ -28,7 +28,14 @@ fn may_request(model: &Model, holder: Node) -> bool {
     let (project, edges) = (&model.project, &model.graph.edges);
     let requests = |node: Node| {
         let mut marks = project.decl(node).marks.iter();
-        marks.any(|mark| matches!(mark.kind, MarkKind::Request(_) | MarkKind::Chain))
+        // Code above the holder hands the path on only to a request whose URL is not all written out.
+        marks.any(|mark| match mark.kind {
+            MarkKind::Request(_) => {
+                node == holder || facts::symbols::has_symbol(&mark.value) || base::pattern::has_hole(&mark.value)
+            }
+            MarkKind::Chain => node == holder,
+            _ => false,
+        })
     };
     let takes_any_url = |helper: Node| {
         let mut marks = edges.uses(helper).chain([helper]).flat_map(|node| &project.decl(node).marks);

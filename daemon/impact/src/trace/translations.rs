@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::url::is_locale;
-use facts::{At, FileId, Mark, MarkKind, Messages, Node, Use};
+use facts::{At, Mark, MarkKind, Messages, Node, Use};
 use model::messages::{Keys, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
@@ -55,17 +55,17 @@ fn may_name_a_group(model: &Model, node: Node, mark: &Mark) -> bool {
         let name = name.to_lowercase();
         matches!(&*name, "t" | "$t" | "tm") || TRANSLATING_WORDS.iter().any(|word| name.contains(word))
     };
-    let translates = |file: FileId| {
-        let facts = project.facts(file);
-        let mut uses = facts.decls.iter().flat_map(|decl| &decl.uses);
-        facts.imports(is_telling) || uses.any(|used| matches!(used, Use::Name(name) if name.split('.').any(is_telling)))
+    let translates = |node: Node| {
+        let facts = project.facts(node.file);
+        let is_from_a_translator = |name: &str| matches!(facts.binding(name), Some(&facts::Binding::Import { specifier, .. }) if is_telling(&facts.specifiers[specifier as usize].0) && !name.to_lowercase().contains("locale"));
+        facts.decls[node.decl].uses.iter().any(|used| matches!(used, Use::Name(name) if name.split('.').any(|part| is_telling(part) && !part.to_lowercase().contains("locale")) || used.root().is_some_and(is_from_a_translator)))
     };
     let is_constant = || project.facts(file).constants.iter().any(|(_, value)| *value == mark.value);
     mark.value.contains('.')
         || project.heading(node).has_markup
         || is_constant()
-        || translates(file)
-        || model.graph.edges.uses(node).any(|used| translates(used.file))
+        || translates(node)
+        || model.graph.edges.uses(node).any(|used| used.decl != facts::MODULE && translates(used))
 }
 
 /// The specs that ask for a locale by its code, or look for text that only its catalogue has.

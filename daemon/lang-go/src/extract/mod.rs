@@ -18,6 +18,8 @@ use crate::{keys, libraries};
 /// What the pattern of a `go:embed` starts with, among the files that a declaration names.
 pub const EMBEDDED: &str = "go:embed ";
 
+/// Since Go 1.26, `new` takes an expression too.
+const STAND_INS: &[(&str, &str)] = &[("new(", "neW(")];
 /// A file that imports one of these is there for unit tests.
 const TEST_PACKAGES: &[&str] = &["testing", "net/http/httptest", "github.com/stretchr/testify", "go.uber.org/mock"];
 
@@ -50,7 +52,7 @@ struct Function<'t> {
 }
 
 pub fn facts(bytes: &[u8]) -> Facts {
-    Builder::facts(&tree_sitter_go::LANGUAGE.into(), bytes, |out, root| {
+    Builder::facts(&tree_sitter_go::LANGUAGE.into(), bytes, STAND_INS, |out, root| {
         let (imports, locals, function) = Default::default();
         let mut reader = Reader { out, imports, locals, function };
         reader.file(root);

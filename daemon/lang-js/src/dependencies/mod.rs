@@ -59,6 +59,10 @@ impl Ecosystem for Npm {
         usage::of(name)
     }
 
+    fn is_set_up_in_builds(&self, name: &str) -> bool {
+        name == "vitest" || name.starts_with("@vitest/") || name == "@storybook/addon-vitest"
+    }
+
     fn programs(&self, name: &str) -> Vec<String> {
         usage::programs(name)
     }

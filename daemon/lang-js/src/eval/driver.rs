@@ -10,6 +10,8 @@ use super::value::Locator;
 use super::{Interpreter, ROOT, Value, selectors};
 use crate::extract::syntax::Pattern;
 
+/// What test code reads from the machine. No app serves these.
+const SYSTEM_PATHS: &[&str] = &["/proc/", "/etc/", "/usr/", "/var/", "/tmp/", "/.dockerenv"];
 /// Roles whose names are short labels, and seldom data.
 const LABELLED_ROLES: &[&str] =
     &["button", "link", "tab", "menuitem", "heading", "checkbox", "radio", "switch", "textbox"];
@@ -165,7 +167,8 @@ impl Interpreter<'_> {
     pub(super) fn mention(&mut self, text: &str, origin: Option<At>) {
         let rest = text.trim_start_matches(HOLE);
         let is_url = ["/", "#/", "http://", "https://"].iter().any(|start| rest.starts_with(start))
-            && !text.contains([' ', ROOT]);
+            && !text.contains([' ', ROOT])
+            && !SYSTEM_PATHS.iter().any(|path| text.starts_with(path));
         if is_url && self.muted == 0 {
             let at = origin.unwrap_or(self.at);
             self.trace.urls.push(UrlUse {
@@ -228,6 +231,7 @@ impl Interpreter<'_> {
             is_used: false,
             is_clicked: false,
             may_be_link: false,
+            holds_nameless_link: false,
             is_required: false,
             is_probed: false,
             is_shared,
@@ -289,13 +293,16 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn use_locator(&mut self, locator: usize, is_clicked: bool, is_required: bool) {
+        let mut is_nameless = false;
         for &target in &self.heap.locators[locator].targets {
             self.trace.drives[target].may_be_link |= is_clicked;
+            is_nameless |= base::pattern::letter_count(&self.trace.drives[target].sought.pattern) == 0;
         }
         for &drive in &self.heap.locators[locator].drives {
             let drive = &mut self.trace.drives[drive];
             drive.is_used = true;
             drive.is_clicked |= is_clicked;
+            drive.holds_nameless_link |= is_clicked && is_nameless;
             drive.is_required |= is_required;
         }
         self.steps.find(&self.heap.locators[locator].drives);

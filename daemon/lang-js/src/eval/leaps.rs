@@ -100,7 +100,12 @@ impl Interpreter<'_> {
         if locator.is_link && soughts().any(|sought| letter_count(&sought.pattern) == 0) {
             let key = soughts().find(|sought| letter_count(&sought.pattern) > 0);
             let at = self.steps.holder().unwrap_or(self.at);
-            self.steps.open(LeapKind::Click(key), at);
+            let mut around = locator.drives.iter().filter(|drive| !locator.targets.contains(drive));
+            let is_enclosed = around.any(|&drive| {
+                let sought = self.trace.drives[drive].sought;
+                sought.kind == facts::SoughtKind::Text && letter_count(&sought.pattern) > 0
+            });
+            self.steps.open(LeapKind::Click { key, is_enclosed }, at);
         }
     }
 

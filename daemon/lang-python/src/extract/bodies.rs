@@ -55,6 +55,9 @@ impl<'t> Reader<'t> {
             "attribute" => {
                 let (name, objects) =
                     (self.last_name(node), node.field("object").map_or_else(unknown, |object| self.values(object)));
+                if self.is_migration && objects.iter().all(|object| object.root == Root::Unknown) {
+                    return unknown();
+                }
                 return objects.into_iter().map(|object| self.out.bounded(object).member(name)).collect();
             }
             "call" => return self.call(node),

@@ -1,6 +1,6 @@
 //! Decorators, by which a framework learns of a function.
 
-use facts::program::{Part, Text};
+use facts::program::{Meaning, Part, Sort, Text};
 use facts::{DeclId, Role};
 use lang_server::syntax::Branch;
 use lang_server::{templates, text};
@@ -83,7 +83,15 @@ impl<'t> Reader<'t> {
                     given_name.into_iter().for_each(|name| self.out.publish(&keys::task(&name), id))
                 }
                 Some(Decorator::Administers) => self.out.publish(keys::ADMIN, id),
-                None => {}
+                // A lone command, or one with another name, is started by a word that is not its own.
+                Some(Decorator::Commands)
+                    if callee.kind() == "attribute"
+                        && self.origin(callee) != "click.command"
+                        && expression.parts_of("arguments").is_empty() =>
+                {
+                    self.out.mean(name, Meaning::Is(Sort::Command))
+                }
+                Some(Decorator::Commands) | None => {}
             }
             self.visit(expression);
         }

@@ -37,6 +37,8 @@ struct Reader<'t> {
     condition: Option<DeclId>,
     classes: FxHashMap<&'t str, DeclId>,
     is_settings: bool,
+    /// Django gives a migration models of its own, which have none of the app's methods.
+    is_migration: bool,
     /// Whether the expression being read is the target of a redirect.
     is_redirecting: bool,
     /// Django's name for the routes of this file.
@@ -51,7 +53,7 @@ struct Local {
 }
 
 pub fn facts(bytes: &[u8]) -> Facts {
-    Builder::facts(&tree_sitter_python::LANGUAGE.into(), bytes, |out, root| {
+    Builder::facts(&tree_sitter_python::LANGUAGE.into(), bytes, &[], |out, root| {
         let (origins, locals, class, function, router, condition, classes, namespace) = Default::default();
         let mut reader = Reader {
             out,
@@ -64,6 +66,7 @@ pub fn facts(bytes: &[u8]) -> Facts {
             classes,
             namespace,
             is_settings: false,
+            is_migration: false,
             is_redirecting: false,
         };
         reader.survey(root);
@@ -82,6 +85,7 @@ impl<'t> Reader<'t> {
                 self.namespace = Some(text::pattern(&self.fold(value)));
             }
         }
+        self.is_migration = self.out.text(root).contains("(migrations.Migration)");
         self.out.traits().is_server = self.is_settings;
     }
 

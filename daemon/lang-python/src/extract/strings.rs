@@ -168,6 +168,7 @@ impl<'t> Reader<'t> {
         };
         let last = call.parts_of("arguments").into_iter().take(2).rev().find_map(string);
         let key = match (string(first), last) {
+            _ if self.is_migration => None,
             (_, Some(model)) if django::RELATIONS.contains(&name) => {
                 self.out.refer_to_key(&tables::key(model.split('.').next().unwrap_or("")));
                 Some(keys::class(model.rsplit('.').next().unwrap_or("")))

@@ -51,6 +51,8 @@ pub enum Decorator {
     Queues,
     /// Puts the class on the admin site.
     Administers,
+    /// Makes the function a command, of its own name unless another is given.
+    Commands,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,4 +1,4 @@
-//! Queued tasks, in Celery, RQ, Dramatiq and Huey. A task is used where it is sent.
+//! Queued tasks, in Celery, RQ, Dramatiq and Huey, and the commands of Click and Typer. A task is used where it is sent.
 
 use super::{Decorator, Rules};
 
@@ -9,6 +9,7 @@ pub const RULES: Rules = Rules {
     calls: &[],
     decorators: &[
         (Decorator::Queues, &["task", "shared_task", "job", "actor", "db_task"]),
+        (Decorator::Commands, &["command"]),
         (Decorator::RunsAlways, &["periodic_task", "db_periodic_task"]),
     ],
 };

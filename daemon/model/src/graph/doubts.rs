@@ -94,12 +94,20 @@ pub fn mentioned_names(facts: &Facts) -> Vec<Name> {
             let fixed = path.split(['*', '{']).next().unwrap_or("").trim_end_matches(['/', HOLE]);
             let name = file_name(&path).strip_suffix(extension(&path)).unwrap_or("");
             let words = name.split(['.', '{', '*', HOLE]).chain(file_name(fixed).split('.').next());
-            names.extend(words.map(provided_name).filter(|word| !word.is_empty()));
+            let words = words.map(provided_name).filter(|word| !word.is_empty());
+            // One file's name says nothing of a folder that is called the same.
+            let is_one_file = !extension(&path).is_empty() && !path.contains(['*', '{', HOLE]);
+            names.extend(words.flat_map(|word| [(!is_one_file).then(|| folder_word(&word)), Some(word)]).flatten());
         }
     }
     names.sort_unstable();
     names.dedup();
     names
+}
+
+/// How [`mentioned_names`] spells a word that may be a folder's name.
+pub fn folder_word(word: &str) -> Name {
+    format!("{}/", provided_name(word)).into()
 }
 
 /// Whether one of a declaration's doubts is all that makes it use another.

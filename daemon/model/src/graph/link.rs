@@ -295,7 +295,8 @@ impl<'a> Linking<'a> {
     /// A module imported for its effects is there for those of its own imports too.
     fn effects(&mut self, file: FileId) {
         self.own_effects(file);
-        if !self.is_stylesheet(file) {
+        // What a page imports is for that page, though it is loaded so as to register its route.
+        if !self.is_stylesheet(file) && !self.project.profile(file).has_screens {
             self.project.imported_files(file).for_each(|imported| self.own_effects(imported));
         }
     }
@@ -304,11 +305,12 @@ impl<'a> Linking<'a> {
         if self.is_stylesheet(file) {
             return self.whole_module(file);
         }
-        let running = self
-            .project
-            .outline(file)
+        let (outline, has_screens) = (self.project.outline(file), self.project.profile(file).has_screens);
+        // A page's own values are known by their users, or else count as its module's.
+        let is_effect = |id: DeclId| !has_screens || outline.exports.iter().any(|&(_, exported)| exported == id);
+        let running = outline
             .numbered()
-            .filter(|(id, heading)| *id == MODULE || heading.role == Role::Computed);
+            .filter(|(id, heading)| *id == MODULE || heading.role == Role::Computed && is_effect(*id));
         self.found.extend(running.map(|(decl, _)| Node { file, decl }));
     }
 

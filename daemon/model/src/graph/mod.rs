@@ -18,7 +18,7 @@ use base::tables::{Cell, Index, Table, Update};
 use facts::url::is_locale;
 use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPart};
 
-pub use self::doubts::{Doubt, Meaning};
+pub use self::doubts::{Doubt, Meaning, folder_word};
 use self::edges::Edges;
 use self::offers::Offers;
 use self::routes::Routes;

@@ -124,5 +124,9 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     if below(folder, &from).is_some() || project.is_build_config(from) {
         return Vec::new();
     }
-    project.under(folder).iter().copied().filter(|&file| project.nature(file).is_asset()).collect()
+    // A server's code is found through its own imports. To name its folder is to say where it starts.
+    let is_code = |file: FileId| {
+        project.nature(file).form == Some(facts::Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE)
+    };
+    project.under(folder).iter().copied().filter(|&file| project.nature(file).is_asset() && !is_code(file)).collect()
 }

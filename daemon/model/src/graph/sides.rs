@@ -62,7 +62,7 @@ pub fn standings(project: &Project, graph: &Graph, run: &Run, suites: &Suites) -
     let candidates: Vec<_> = presumed.iter().filter_map(may_be_app).collect();
     let mut shell = shell(project, graph, &presumer, &candidates);
     for (file, part) in in_the_run(project, run) {
-        if !test_roots.contains(file) && configs().all(|config| config != file) {
+        if !test_roots.contains(file) && !presumer.is_unit_test_setup(file) && configs().all(|config| config != file) {
             shell.entry(file).or_insert(part);
         }
     }

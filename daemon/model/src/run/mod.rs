@@ -106,7 +106,8 @@ impl Run {
     /// Whether it, or a folder that holds it, is copied or mounted.
     pub(crate) fn is_taken(&self, file: FileId) -> bool {
         let taken = &self.outcome.value().taken;
-        ancestors(&file).chain([file.path()]).any(|path| taken.contains(path))
+        // A job checks out or hashes the CI's own folder for its actions, which are followed as tasks.
+        ancestors(&file).filter(|folder| *folder != ".github").chain([file.path()]).any(|path| taken.contains(path))
     }
 
     /// The untraced files and build configs that name a file which is inert by its own name.

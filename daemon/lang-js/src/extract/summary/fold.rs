@@ -31,11 +31,13 @@ struct Folding<'f> {
     goal: Goal,
     depth: u32,
     fuel: &'f Cell<u32>,
+    /// The variable whose value is being worked out, and how many it had before: `url += '/edit'` reads only those.
+    assigning: Option<(&'f str, usize)>,
 }
 
 impl<'f> Folding<'f> {
     fn start(goal: Goal, fuel: &'f Cell<u32>) -> Self {
-        Self { goal, depth: 0, fuel }
+        Self { goal, depth: 0, fuel, assigning: None }
     }
 
     fn deeper(self) -> Self {
@@ -109,7 +111,16 @@ impl<'a> Summary<'a> {
         };
         match (&path[..], self.local(path[0])) {
             (["this", field], _) => self.field_values(field).into_iter().flat_map(of).collect(),
-            ([_], Some(local)) => local.values.iter().rev().flat_map(|value| of(value)).collect(),
+            ([name], Some(local)) => {
+                let earlier = match at.assigning {
+                    Some((assigned, count)) if assigned == *name => count.min(local.values.len()),
+                    _ => local.values.len(),
+                };
+                let value = |place: usize| {
+                    self.values(local.values[place], Folding { assigning: Some((name, place)), ..at.deeper().deeper() })
+                };
+                (0..earlier).rev().flat_map(value).collect()
+            }
             ([_, key], Some(local)) => {
                 let member = |value: &&Expr| match value.as_object().and_then(|props| prop(props, key)) {
                     Some(member) => of(member),

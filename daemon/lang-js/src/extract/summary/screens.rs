@@ -200,7 +200,14 @@ impl<'a> Summary<'a> {
                 _ => self.property(field),
             }
         }
-        self.object_links(props, first_mark);
+        // A menu may be made from the table, if that has anything to show for an entry.
+        if !props.iter().all(|field| {
+            matches!(field.name(), "path" | "index")
+                || is_content(field.name())
+                || ROUTE_ONLY_KEYS.contains(&field.name())
+        }) {
+            self.object_links(props, first_mark);
+        }
         true
     }
 

@@ -178,10 +178,10 @@ fn fits_by_name(route: &[Segment], url: &[String]) -> bool {
 }
 
 /// The routes that fit a URL if a part of either is not known. Where some route takes the URL as it stands, only
-/// parameters may be missing from it, as when middleware adds a tenant.
+/// parameters may be missing from it, as when middleware adds a tenant, or the prefix that a client gives to endpoints.
 fn misplaced(candidates: &[RouteId], url: &Url, is_taken: bool) -> Vec<(RouteId, Score)> {
     let as_tail = |route: &Route| {
-        let is_skippable = |segment: &&Segment| !is_taken || segment.parameter().is_some();
+        let is_skippable = |segment: &&Segment| !is_taken || route.is_backend() || segment.parameter().is_some();
         let last_start = route.segments.iter().take_while(is_skippable).count();
         let scores = (1..route.segments.len().min(last_start + 1))
             .filter_map(|start| score(&route.segments[start..], &url.segments, false));

@@ -75,7 +75,7 @@ impl<'a> Walk<'a> {
     /// Takes the navigations in the code around what the spec clicks: a form's handler, or the hook that it calls.
     pub(super) fn navigate(&mut self, drive: &Drive) {
         // A nameless link inside something that has a name may be any of its links.
-        if !drive.may_be_link && self.clicks_any_link {
+        if self.around_nameless_links.contains(&drive.sought) {
             let owners: Vec<_> = self.clicked(drive).into_iter().map(|owner| owner.node).collect();
             for (from, exit) in self.links.extract_if(.., |(_, exit)| owners.contains(&exit.node)).collect::<Vec<_>>() {
                 self.take(exit, from, drive.at, Onward::Follow);

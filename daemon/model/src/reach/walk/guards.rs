@@ -6,6 +6,7 @@ use facts::{At, Purpose};
 
 use super::{Onward, Walk};
 use crate::graph::routes::RouteId;
+use crate::reach::Means;
 use crate::reach::contents::Guard;
 use crate::reach::exits::{Exit, ExitKind};
 
@@ -22,7 +23,13 @@ impl Walk<'_> {
                 _ => {}
             }
         }
-        let is_on_a_record = || self.arrivals.keys().any(|route| self.sure.contains(*route) && route.has_parameter());
+        let is_on_a_record = || {
+            // To be seen on a page by its own name is not to have asked for a URL that must be looked up.
+            let is_asked = |route: &RouteId, means| means <= Means::Visit || means == Means::Link || !route.has_name();
+            self.arrivals.iter().any(|(route, arrival)| {
+                self.sure.contains(*route) && route.has_parameter() && is_asked(route, arrival.means)
+            })
+        };
         if !self.rewrites.is_empty() && (clicks_data || !self.strays.is_empty() || is_on_a_record()) {
             for exit in self.rewrites.clone() {
                 self.take(exit, None, at, Onward::Follow);

@@ -8,6 +8,9 @@ use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::owners::Firmness;
 use crate::reach::{Arrival, Cause, Means, Why};
 
+/// What fewer screens share may be their content.
+const MIN_FRAMED_SCREENS: usize = 5;
+
 /// A visit that no known route accounts for.
 pub struct Stray<'a> {
     pub visit: &'a UrlUse,
@@ -87,10 +90,15 @@ impl<'a> Walk<'a> {
         by_url.chain(by_markup).min_by_key(|(routes, _)| routes.len())
     }
 
+    fn frames_most_screens(&self, node: facts::Node) -> bool {
+        let showing = self.reach.hosts(node).filter(|route| route.kind == RouteKind::Screen).count();
+        showing >= MIN_FRAMED_SCREENS && showing * 4 > self.model.graph.routes.screens().len() * 3
+    }
+
     /// A link whose name is computed may be any link in sight, unless the next steps say which.
     pub(super) fn doubt_computed_links(&mut self) {
         for leap in &self.trace.leaps {
-            let LeapKind::Click(key) = leap.kind else { continue };
+            let LeapKind::Click { key, is_enclosed } = leap.kind else { continue };
             let labels_a_link =
                 key.is_some_and(|key| self.reach.owners(key).iter().any(|owner| !owner.links.is_empty()));
             if labels_a_link {
@@ -98,6 +106,10 @@ impl<'a> Walk<'a> {
             }
             let landing = self.landing(leap).map(|(routes, _)| routes);
             for (from, exit) in self.links.clone() {
+                // The frame's links are taken where the frame owns what the link is looked for in.
+                if is_enclosed && (from.is_none() || self.frames_most_screens(exit.node)) {
+                    continue;
+                }
                 for &route in exit.destinations(self.model, from).iter() {
                     let forwards_to = &self.reach.stages[route].forwards_to;
                     let leads_there = |landing: &Vec<RouteId>| {

@@ -44,8 +44,8 @@ struct Walk<'a> {
     keeps_base_path: bool,
     trace: &'a Trace,
     clicks: bool,
-    /// Whether it clicks a link that has no name here.
-    clicks_any_link: bool,
+    /// The things inside which it clicks a link that has no name here.
+    around_nameless_links: Vec<SoughtId>,
 
     arrivals: BTreeMap<RouteId, Arrival>,
     /// The routes that it is surely on, with their layouts.
@@ -93,7 +93,12 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         keeps_base_path: footprint.suite.framework == Framework::Cypress,
         trace,
         clicks: trace.drives.iter().any(|drive| drive.is_clicked),
-        clicks_any_link: trace.drives.iter().any(|drive| drive.may_be_link && letter_count(&drive.sought.pattern) == 0),
+        around_nameless_links: trace
+            .drives
+            .iter()
+            .filter(|drive| drive.holds_nameless_link && !drive.may_be_link)
+            .map(|drive| drive.sought)
+            .collect(),
         arrivals: BTreeMap::new(),
         sure: IdSet::default(),
         sure_count: 0,

@@ -93,6 +93,8 @@ impl<'a> Walk<'a> {
         for &route in &routes {
             match means {
                 Means::Request => self.record(route, arrival(means)),
+                // A URL that is on show was not left by the redirect of a form's handler.
+                _ if used.purpose == Purpose::Expect && only_takes_forms(route) => self.record(route, arrival(means)),
                 _ if is_exact && !route.is_catch_all() || route.has_name() => self.arrive(route, arrival(means)),
                 _ => self.pass_by(route, arrival(means), Onward::Follow),
             }
@@ -174,4 +176,8 @@ impl<'a> Walk<'a> {
 fn has_only_parameters(pattern: &str) -> bool {
     let path = pattern.split('?').next().unwrap_or(pattern).trim_start_matches(HOLE);
     path.split('/').all(|segment| segment.starts_with(':') || !segment.contains(HOLE))
+}
+
+fn only_takes_forms(route: RouteId) -> bool {
+    matches!(route.kind, RouteKind::Endpoint(method) if !method.allows(Method::Get))
 }
