@@ -165,6 +165,16 @@ fn what_is_unsure_or_unused_is_no_finding() {
 }
 
 #[test]
+fn an_id_that_fits_the_middle_of_a_computed_one_by_chance_is_no_finding() {
+    let steps = |middle: &str| format!("await page.getByTestId(`${{unknown()}}-{middle}-${{unknown()}}`).click();");
+    let written_out = "//- parts/Menu.tsx\nexport const Menu = () => <a data-testid='menu-item-help' />;";
+    let repo = app(&[PLAYWRIGHT, NEXT, SHOP, written_out, &format!("//+ probe /\n{}", steps("item"))]);
+    check(&repo, &[Delete("parts/Menu.tsx")], &[]);
+    let removal = Edit(PAY, " data-testid={`card-row-${id}`}", "");
+    check(&shop(PLAYWRIGHT, &steps("row")), &[removal], &["e2e/probe.spec.ts:4 test-id -row-"]);
+}
+
+#[test]
 fn staged_reads_the_index() {
     let repo = shop(PLAYWRIGHT, CLICK);
     RENAME.apply(&repo);

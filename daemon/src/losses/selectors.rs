@@ -138,6 +138,7 @@ fn removals<'a>(tracer: &Tracer, changed: &'a [ChangedFile]) -> BTreeMap<SoughtI
                 let rarity = match sought.kind {
                     SoughtKind::TestId | SoughtKind::Id if has_owner => continue,
                     _ if !is_read || is_computed || is_split(&sought, &edit.pieces) => Rarity::Unknown,
+                    _ if is_joint(&sought) && !has_hole(value) => Rarity::Unknown,
                     SoughtKind::Text if has_owner || !is_specific(&sought) => Rarity::Label,
                     _ => Rarity::Gone,
                 };
@@ -204,6 +205,12 @@ fn was_what_is_sought(sought: &Sought, mark: MarkKind, firmness: Firmness) -> bo
         SoughtKind::Text => mark == MarkKind::Text && firmness == Firmness::Whole,
         SoughtKind::Class | SoughtKind::Attribute | SoughtKind::Tag => false,
     }
+}
+
+/// Whether only the middle of an id is known, as in `${key}-item-${index}`. Some other id fits that by chance.
+fn is_joint(sought: &Sought) -> bool {
+    let middle = sought.pattern.strip_prefix(HOLE).and_then(|rest| rest.strip_suffix(HOLE));
+    sought.kind != SoughtKind::Text && middle.is_some_and(|middle| !middle.starts_with(char::is_alphanumeric))
 }
 
 fn is_specific(sought: &Sought) -> bool {
