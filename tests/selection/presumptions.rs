@@ -185,6 +185,9 @@ fn a_vite_config_beside_nexts_is_for_unit_tests_unless_the_run_builds_with_it() 
     check(&[PLAYWRIGHT, NEXT, STARTED, configs], &[(File("vite.config.ts"), NOTHING)]);
     let built = STARTED.replace("next dev", "vite build && next dev");
     check(&[PLAYWRIGHT, NEXT, &built, configs], &[(File("vite.config.ts"), GLOBAL)]);
+    let other = built.replace("vite build", "vite build -c vite.env.config.ts") + "\n//- vite.env.config.ts\nlet a;";
+    let cases = [(File("vite.config.ts"), NOTHING), (File("vite.env.config.ts"), GLOBAL)];
+    check(&[PLAYWRIGHT, NEXT, &other, configs], &cases);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::os::unix::fs::symlink;
 #[cfg(windows)]
 use std::os::windows::fs::symlink_dir as symlink;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde_json::json;
 
@@ -90,8 +91,12 @@ fn launch_options() -> String {
     json!({ "executablePath": find_program("chromium").unwrap_or("chromium".into()), "args": [local_only] }).to_string()
 }
 
+/// From below the range that the system deals out, where any connection could take it before the server starts.
 fn free_port() -> String {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string()
+    static TRIED: AtomicU32 = AtomicU32::new(0);
+    let next = || 20_000 + (std::process::id() % 100 * 100 + TRIED.fetch_add(1, Ordering::Relaxed)) % 10_000;
+    let is_free = |port: &u32| TcpListener::bind(format!("127.0.0.1:{port}")).is_ok();
+    std::iter::repeat_with(next).find(is_free).unwrap().to_string()
 }
 
 fn files_below(root: &Path, path: &Path) -> Vec<PathBuf> {

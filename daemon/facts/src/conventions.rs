@@ -70,8 +70,6 @@ pub struct Conventions {
     pub named: Vec<(String, FileId)>,
     /// Generated lists of the route files, which use none of them.
     pub registries: Vec<FileId>,
-    /// Configs of a bundler with which this framework never builds, so that only unit tests read them.
-    pub unit_test_configs: Vec<FileId>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -90,7 +90,9 @@ fn may_be_served(project: &Project, config: FileId) -> bool {
 fn is_for_vitest_alone(project: &Project, config: FileId) -> bool {
     let package = project.package(project.package_of(config));
     let starts_vite = |word: &str| word.starts_with("vi") && word != "vitest";
+    let names_another = |command: &str| command.contains(".config.") && !command.contains(file_name(&config));
+    let mut commands = package.scripts.values().flat_map(|script| script.split(['&', '|', ';']));
     file_name(&config).starts_with("vite.")
         && OTHER_BUILDERS.iter().any(|builder| package.dependencies.contains(*builder))
-        && !package.scripts.values().flat_map(|command| words(command)).any(starts_vite)
+        && !commands.any(|command| words(command).any(starts_vite) && !names_another(command))
 }

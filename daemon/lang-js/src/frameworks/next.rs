@@ -42,9 +42,6 @@ impl Framework for Next {
         if !(app.uses("next") || app.has("next.config") || has_layout) {
             return false;
         }
-        if app.has("next.config") && !app.uses("vinext") {
-            app.found.unit_test_configs.extend(app.named("vite.config"));
-        }
         let before = app.found.routes.len();
         for root in ["", "src/"] {
             app_router(app, &format!("{root}app"));

@@ -20,9 +20,8 @@ pub struct Presumer<'a> {
 impl<'a> Presumer<'a> {
     pub fn new(project: &'a Project, graph: &'a Graph, run: &'a Run, plans: &[Plan]) -> Self {
         let asides = run.asides.all().into_iter().flat_map(|(_, asides)| asides);
-        let set_up = asides.filter(|(_, aside)| *aside == Aside::UnitTestSetup).map(|(file, _)| *file);
-        let configs = graph.conventions.all().into_iter().flat_map(|(_, found)| &found.unit_test_configs);
-        let unit_test_setup = set_up.chain(configs.copied()).collect();
+        let unit_test_setup =
+            asides.filter(|(_, aside)| *aside == Aside::UnitTestSetup).map(|(file, _)| *file).collect();
         let has_served_stories = plans.iter().any(|Plan { setup, .. }| {
             setup.servers.iter().any(|(command, _)| command.contains("storybook"))
                 || setup.base_urls.iter().any(|url| url.contains(":6006"))
