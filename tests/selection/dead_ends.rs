@@ -82,3 +82,15 @@ fn a_value_that_nothing_reads_counts_for_those_who_load_its_file() {
     let login = page("login", "import { user } from '@/lib/store';", "user");
     check(&[PLAYWRIGHT, NEXT, store, &login], &[(Edit("lib/seed.ts", "1", "2"), "login")]);
 }
+
+#[test]
+fn a_pages_component_does_not_reach_those_who_take_a_constant_from_its_file() {
+    let fixture = "//- app/cart/page.tsx
+export const KEY = 'basket';
+export default function Cart() { return <h1>Your things</h1>; }
+//- app/login/page.tsx
+import { KEY } from '../cart/page';
+export default function Login() { return <form name={KEY} />; }";
+    let edit = |old, new| Edit("app/cart/page.tsx", old, new);
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(edit("things", "goods"), "cart"), (edit("basket", "bag"), "cart login")]);
+}

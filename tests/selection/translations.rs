@@ -135,25 +135,18 @@ export default () => <h1>{t('ui:greeting')}</h1>;"#;
 }
 
 #[test]
-fn the_name_of_a_group_counts_only_in_code_that_translates() {
-    let change = Edit(ENGLISH, "your basket", "your bag");
-    for (code, expected) in [
-        ("export function middleware(request) { return request.kind === 'cart'; }", "cart"),
-        ("export function middleware() { return getTranslations('cart'); }", GLOBAL),
+fn a_word_names_a_group_only_where_it_can_get_to_a_translator() {
+    let wrapper = "//- lib/words.ts\nexport const wordsOf = (namespace) => getTranslations({ namespace });";
+    for (body, expected) in [
+        ("request.kind === 'cart'", "cart"),
+        ("count('cart', getTranslations(request.locale))", "cart"),
+        ("getTranslations('cart')", GLOBAL),
+        ("getTranslations({ namespace: 'cart' })", GLOBAL),
+        ("wordsOf('cart')", GLOBAL),
     ] {
-        let middleware = format!("//- middleware.ts\n{code}");
-        check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), &middleware], &[(change, expected)]);
+        let import = "import { wordsOf } from './lib/words';";
+        let middleware = format!("//- middleware.ts\n{import}\nexport const middleware = (request) => {body};");
+        let files = [PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), wrapper, &middleware];
+        check(&files, &[(Edit(ENGLISH, "your basket", "your bag"), expected)]);
     }
-}
-
-#[test]
-fn a_word_names_a_group_only_in_code_that_translates() {
-    let guard = |body: &str| {
-        format!(
-            "//- middleware.ts\nimport {{ getTranslations }} from 'next-intl';\nexport const middleware = () => {body};"
-        )
-    };
-    let edit = Edit(ENGLISH, "Everything in", "All in");
-    check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), &guard("count('cart')")], &[(edit, "cart")]);
-    check(&[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), &guard("getTranslations('cart')")], &[(edit, GLOBAL)]);
 }

@@ -255,6 +255,8 @@ pub enum MarkKind {
     Chain,
     /// The REST path that OpenAPI metadata gives to a procedure.
     Serves(Method),
+    /// A word that is handed to a translator, and so may name a group of messages. A hole if the group is computed.
+    MessageGroup,
     /// The path in `createFileRoute(path)`.
     FileRoute,
     /// A further path that a page gives itself.

@@ -81,9 +81,6 @@ pub const UNPREFIXED_KITS: &[(&str, &str)] = &[
     ("@kong/", "k"),
 ];
 
-/// Words by which code is seen to translate: in the names that it uses, or in those of the modules that it imports.
-pub const TRANSLATING_WORDS: &[&str] = &["transl", "i18n", "intl", "locale", "lingui", "messages"];
-
 /// Labels that say little about which screen they are on.
 pub const GENERIC_TEXT: &[&str] = &[
     "ok",

@@ -95,7 +95,7 @@ impl Climb {
         starts.iter().for_each(|&start| climb.reach(start, None));
         // What nothing names may still run, or be read in a way that is not seen: it counts as the module's own.
         for &start in starts.iter().filter(|&&start| is_unused(model, start)) {
-            if !dead_ends::is_dead_declaration(model, start) {
+            if !dead_ends::is_dead_declaration(model, start) && !dead_ends::is_only_its_routes(model, start) {
                 climb.reach(Node::module(start.file), None);
             }
         }

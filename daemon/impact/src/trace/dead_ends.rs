@@ -55,8 +55,20 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
 
 /// Whether a declaration with no user can be taken for unused, in a file that is itself in use.
 pub fn is_dead_declaration(model: &Model, node: Node) -> bool {
-    let (project, outline) = (&model.project, model.project.outline(node.file));
+    let outline = model.project.outline(node.file);
     let mut exported = outline.exports.iter().filter(|(_, decl)| *decl == node.decl);
+    runs_only_if_named(model, node)
+        && !exported.any(|(name, _)| HOOK_NAMES.contains(&&**name))
+        && !model.graph.routes.is_route_file(node.file)
+}
+
+/// A page's component or loader, which the framework calls for that route and for no importer of the file.
+pub fn is_only_its_routes(model: &Model, node: Node) -> bool {
+    runs_only_if_named(model, node) && model.graph.routes.is_route_file(node.file)
+}
+
+fn runs_only_if_named(model: &Model, node: Node) -> bool {
+    let (project, outline) = (&model.project, model.project.outline(node.file));
     // The names of a script that exports nothing may be globals.
     node.decl != MODULE
         && model.graph.standing(node.file) == Standing::App
@@ -64,8 +76,6 @@ pub fn is_dead_declaration(model: &Model, node: Node) -> bool {
         && matches!(project.heading(node).role, Role::Plain | Role::Alias)
         && !outline.exports.is_empty()
         && !outline.is_partial
-        && !exported.any(|(name, _)| HOOK_NAMES.contains(&&**name))
-        && !model.graph.routes.is_route_file(node.file)
 }
 
 /// `const stop = watch(…)`, which nothing reads and nothing can import.

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use base::pattern::HOLE_STR;
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::url::is_locale;
-use facts::{At, Mark, MarkKind, Messages, Node, Use};
+use facts::{At, Mark, MarkKind, Messages, Node};
 use model::messages::{Keys, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
 
 use super::{Edge, Lead};
-use crate::policy::TRANSLATING_WORDS;
 
 /// The keys whose messages differ, and those whose messages quote one of them.
 pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a str> {
@@ -51,21 +51,16 @@ pub fn users<'a>(model: &Model, path: &str, keys: &BTreeSet<&'a str>) -> (Vec<No
 /// A word is the name of a group of keys only where it can get to code that translates.
 fn may_name_a_group(model: &Model, node: Node, mark: &Mark) -> bool {
     let (project, file) = (&model.project, node.file);
-    let is_telling = |name: &str| {
-        let name = name.to_lowercase();
-        matches!(&*name, "t" | "$t" | "tm") || TRANSLATING_WORDS.iter().any(|word| name.contains(word))
-    };
-    let translates = |node: Node| {
-        let facts = project.facts(node.file);
-        let is_from_a_translator = |name: &str| matches!(facts.binding(name), Some(&facts::Binding::Import { specifier, .. }) if is_telling(&facts.specifiers[specifier as usize].0) && !name.to_lowercase().contains("locale"));
-        facts.decls[node.decl].uses.iter().any(|used| matches!(used, Use::Name(name) if name.split('.').any(|part| is_telling(part) && !part.to_lowercase().contains("locale")) || used.root().is_some_and(is_from_a_translator)))
+    let hands_over = |node: Node, word: &str| {
+        project.decl(node).marks.iter().any(|handed| handed.kind == MarkKind::MessageGroup && &*handed.value == word)
     };
     let is_constant = || project.facts(file).constants.iter().any(|(_, value)| *value == mark.value);
     mark.value.contains('.')
-        || project.heading(node).has_markup
+        || project.heading(node).has_markup && !project.nature(file).is_script()
         || is_constant()
-        || translates(node)
-        || model.graph.edges.uses(node).any(|used| used.decl != facts::MODULE && translates(used))
+        || hands_over(node, &mark.value)
+        || hands_over(node, HOLE_STR)
+        || model.graph.edges.uses(node).any(|used| hands_over(used, HOLE_STR))
 }
 
 /// The specs that ask for a locale by its code, or look for text that only its catalogue has.

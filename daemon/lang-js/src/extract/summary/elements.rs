@@ -26,6 +26,7 @@ impl<'a> Summary<'a> {
         if self.route_element(element) {
             return;
         }
+        self.translating_element(element);
         self.reading(Reading::Plain, |this| {
             let first_mark = this.mark_count();
             this.tag(element);

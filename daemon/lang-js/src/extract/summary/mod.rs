@@ -9,6 +9,7 @@ mod screens;
 mod servers;
 mod settings;
 mod strings;
+mod translators;
 mod walk;
 
 use rustc_hash::{FxHashMap, FxHashSet};

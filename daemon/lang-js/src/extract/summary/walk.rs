@@ -215,6 +215,7 @@ impl<'a> Summary<'a> {
             _ => self.facts.traits.is_entry_point |= plays(CallRole::StartsApp, call.name()),
         }
         self.route_macro(call);
+        self.translating_call(&path, call);
         if self.comparison(call)
             || self.route_call(call)
             || self.server_call(call)
