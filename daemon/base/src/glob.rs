@@ -7,18 +7,20 @@ use crate::pattern::HOLE;
 pub struct Matcher {
     regex: Regex,
     folder: String,
+    /// Text that every match holds, which spares most paths the regular expression.
+    literal: String,
 }
 
 impl Matcher {
     /// Matches a whole path. A hole matches anything.
     pub fn glob(glob: &str, ignores_case: bool) -> Option<Self> {
-        let matcher = Self::regex(&format!("^{}$", translate(glob)), if ignores_case { "i" } else { "" })?;
-        let folder = if ignores_case { "" } else { fixed_folder(glob) };
-        Some(Self { folder: folder.to_owned(), ..matcher })
+        let (regex, literal) = translate(glob);
+        let matcher = Self::regex(&format!("^{regex}$"), if ignores_case { "i" } else { "" })?;
+        Some(if ignores_case { matcher } else { Self { folder: fixed_folder(glob).to_owned(), literal, ..matcher } })
     }
 
     pub fn regex(source: &str, flags: &str) -> Option<Self> {
-        Regex::with_flags(source, flags).ok().map(|regex| Self { regex, folder: String::new() })
+        Regex::with_flags(source, flags).ok().map(|regex| Self { regex, folder: String::new(), literal: String::new() })
     }
 
     /// The folder that holds all that it matches.
@@ -27,7 +29,7 @@ impl Matcher {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        self.regex.find(path).is_some()
+        path.contains(&self.literal) && self.regex.find(path).is_some()
     }
 }
 
@@ -44,14 +46,16 @@ pub fn fixed_folder(glob: &str) -> &str {
     crate::repo_path::parent(fixed)
 }
 
-/// The `glob` crates have no extglobs, and Playwright's default pattern is one.
-fn translate(glob: &str) -> String {
-    let mut regex = String::new();
+/// The regular expression, and the longest text outside any wildcard or group. The `glob` crates have no extglobs, and
+/// Playwright's default pattern is one.
+fn translate(glob: &str) -> (String, String) {
+    let (mut regex, mut literals) = (String::new(), Vec::new());
+    let mut run = String::new();
     let mut closers = Vec::new();
     let mut rest = glob;
     while let Some(letter) = rest.chars().next() {
         let starts_segment = rest.len() == glob.len() || glob[..glob.len() - rest.len()].ends_with(['/', '{', ',']);
-        let mut length = letter.len_utf8();
+        let (mut length, run_length) = (letter.len_utf8(), run.len());
         match letter {
             '@' | '?' | '*' | '+' | '!' if rest[1..].starts_with('(') => {
                 regex += if letter == '!' { "(?:(?!" } else { "(?:" };
@@ -83,11 +87,15 @@ fn translate(glob: &str) -> String {
                 let literal = if letter == '\\' { rest[1..].chars().next().unwrap_or(letter) } else { letter };
                 length += if letter == '\\' && rest.len() > 1 { literal.len_utf8() } else { 0 };
                 regex.extend(r"\^$.*+?()[]{}|".contains(literal).then_some('\\').into_iter().chain([literal]));
+                run.extend(closers.is_empty().then_some(literal));
             }
+        }
+        if run.len() == run_length {
+            literals.push(std::mem::take(&mut run));
         }
         rest = &rest[length..];
     }
-    regex
+    (regex, literals.into_iter().chain([run]).max_by_key(String::len).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -184,7 +184,11 @@ impl Reads {
         RECORDER.with_borrow_mut(|recorder| {
             let Some(frame) = recorder.frames.last_mut() else { return };
             frame.whole.0 |= self.whole.0;
-            frame.keys.extend_from_slice(&self.keys);
+            let mut is_new = |key: &&Key| {
+                mem::replace(&mut recorder.recent[key.spread(RECENT_KEYS)], (frame.number, **key))
+                    != (frame.number, **key)
+            };
+            frame.keys.extend(self.keys.iter().filter(&mut is_new));
         });
     }
 

@@ -54,7 +54,6 @@ impl Update {
         keys: &[(K, I)],
         read: impl Fn(K, &I) -> Option<V> + Sync,
     ) -> Table<K, V> {
-        let _span = span(name, keys.len());
         let outcomes = each(keys, |(key, input)| (*key, read(*key, input).map(|value| (Arc::new(value), None))));
         self.apply(name, table, keys.len(), outcomes)
     }
@@ -68,7 +67,6 @@ impl Update {
         compute: impl Fn(K) -> V + Sync,
     ) -> Table<K, V> {
         let stale = self.stale(table, domain, TableSet::ALL);
-        let _span = span(name, stale.len());
         let outcomes = each(&stale, |&key| self.memo(table, key, || compute(key)));
         self.apply(name, table, stale.len(), outcomes.into_iter().chain(dropped(table, domain)))
     }
@@ -89,7 +87,6 @@ impl Update {
             let row = table.row(key)?;
             row.reads.as_ref().filter(|reads| !reads.are_hit(&self.changes, others)).map(|reads| (&row.value, reads))
         };
-        let _span = span(name, stale.len());
         let outcomes = each(&stale, |&key| {
             let Some((old, old_reads)) = amendable(key) else { return Some(self.memo(table, key, || compute(key))) };
             let (value, reads) = self.record(|| amend(key, old));
@@ -110,7 +107,6 @@ impl Update {
         part: fn(&S) -> V,
     ) -> Table<K, V> {
         let changed = self.changed_rows_of(source);
-        let _span = span(name, changed.len());
         let outcomes = each(changed, |Changed { key, new, .. }| {
             (*key, new.as_ref().map(|row| (kept_if_equal(table, *key, part(row)), None)))
         });
@@ -127,7 +123,6 @@ impl Update {
         if table.reads.as_ref().is_some_and(|reads| !reads.are_hit(&self.changes, TableSet::ALL)) {
             return self.apply(name, table, 0, []);
         }
-        let _span = span(name, 1);
         let (rows, reads) = self.record(compute);
         let mut is_kept = vec![false; rows.iter().map(|(key, _)| key.slot() + 1).max().unwrap_or(0)];
         let mut outcomes = Vec::new();
@@ -163,7 +158,6 @@ impl Update {
         items: fn(S, &V) -> Vec<(K, T)>,
     ) -> Index<K, T> {
         let changed = self.changed_rows_of(source);
-        let _span = span(name, changed.len());
         let deltas = each(changed, |Changed { key, old, new }| {
             let [mut removed, mut added] =
                 [old, new].map(|row| row.as_ref().map_or(Vec::new(), |row| items(*key, row)));
@@ -270,10 +264,6 @@ impl Work {
     pub fn on(&self, table: &str) -> Option<usize> {
         self.0.iter().find(|(name, _)| *name == table).map(|&(_, computed)| computed)
     }
-}
-
-fn span(table: &'static str, rows: usize) -> Option<tracing::span::EnteredSpan> {
-    (rows > 0).then(|| tracing::debug_span!("update", table, rows).entered())
 }
 
 fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {

@@ -100,8 +100,10 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
     }
     // A hole stands for one name; else `${folder}/${name}.json` would name every JSON file there is.
     let depth = pattern.matches('/').count();
+    let ending = pattern.rsplit(HOLE).next().unwrap_or("");
     let is_meant = |&file: &FileId| {
-        fits(pattern, &file)
+        file.ends_with(ending)
+            && fits(pattern, &file)
             && (fixed.contains('/') || file.matches('/').count() == depth)
             && project.nature(file).is_asset()
     };

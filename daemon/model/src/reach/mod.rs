@@ -4,6 +4,7 @@ mod contents;
 mod exits;
 pub mod owners;
 pub mod requests;
+mod triggers;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,6 +18,7 @@ use self::contents::{Contents, Guard, Stage};
 use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
 use self::requests::Requests;
+use self::triggers::Trigger;
 use crate::graph::routes::RouteId;
 use crate::{FootprintId, Model};
 
@@ -33,6 +35,10 @@ pub struct Reach {
     owned: Table<FileId, Vec<Owned>>,
     owners: Index<SoughtId, Owner>,
     exits: Table<FileId, Vec<Arc<Exit>>>,
+    /// By the file that navigates.
+    triggers: Table<FileId, Vec<Trigger>>,
+    /// The same, by the owner's file.
+    triggered: Index<FileId, Trigger>,
     contents: Table<RouteId, Contents>,
     stages: Table<RouteId, Stage>,
     /// For each owner, by its file, the routes that it is part of.
@@ -286,6 +292,11 @@ impl Reach {
     fn gather_contents(&mut self, update: &mut Update, model: &Model) {
         let routes = &model.graph.routes.entries;
         self.exits = update.derive("exits", &self.exits, &model.scope.under_test, |file| exits::exits_in(model, file));
+        self.triggers =
+            update.derive("triggers", &self.triggers, &self.exits, |file| triggers::triggers_of(model, self, file));
+        self.triggered = update.invert("triggered", &self.triggered, &self.triggers, |_, triggers| {
+            triggers.iter().map(|trigger| (trigger.owner.file, *trigger)).collect()
+        });
         self.contents =
             update.derive("contents", &self.contents, routes, |route| Contents::of_route(model, self, route));
         self.stages =

@@ -4,18 +4,15 @@ use std::sync::Arc;
 
 use base::pattern::has_hole;
 use facts::url::is_computed;
-use facts::{At, Drive, Node, Role, SoughtKind};
+use facts::{At, Drive, Node, SoughtKind};
 use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
-use crate::Model;
 use crate::graph::routes::RouteId;
 use crate::reach::exits::{Exit, ExitKind, destinations};
 use crate::reach::owners::Firmness;
+use crate::reach::triggers::Distance;
 use crate::reach::{Arrival, Cause, Means, Owner, Why};
-
-/// How many uses below a clicked component, or its parent, a navigation is taken. A deeper one is in doubt.
-const NAVIGATION_DEPTH: usize = 2;
 
 impl<'a> Walk<'a> {
     pub(super) fn take_exits(&mut self, exits: &[Arc<Exit>], from: Option<RouteId>, at: At) {
@@ -81,33 +78,32 @@ impl<'a> Walk<'a> {
                 self.take(exit, from, drive.at, Onward::Follow);
             }
         }
-        for owner in self.handlers(drive) {
-            let near = self.model.project.notes.recall(("code around", owner), || code_around(self.model, owner));
-            for (from, exit) in
-                self.navigations.extract_if(.., |(_, exit)| near.contains(&exit.node)).collect::<Vec<_>>()
-            {
-                self.take(exit, from, drive.at, Onward::Follow);
-            }
+        for (from, exit) in self.set_off(drive, Distance::Near) {
+            self.take(exit, from, drive.at, Onward::Follow);
         }
     }
 
     /// The navigations that are left, and that the clicked component may call at any depth.
     pub(super) fn doubt_navigations(&mut self, drive: &Drive) {
-        let (model, handlers) = (self.model, self.handlers(drive));
-        if handlers.is_empty() {
-            return;
-        }
-        let is_behind = |(_, exit): &mut (Option<RouteId>, &Exit)| {
-            !model.project.heading(exit.node).has_markup && {
-                let callers = model.project.notes.recall(("callers", exit.node), || callers(model, exit.node));
-                handlers.iter().any(|handler| callers.contains(handler))
-            }
-        };
-        for (from, exit) in self.navigations.extract_if(.., is_behind).collect::<Vec<_>>() {
-            for &route in exit.destinations(model, from).iter() {
+        for (from, exit) in self.set_off(drive, Distance::Behind) {
+            for &route in exit.destinations(self.model, from).iter() {
                 self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
             }
         }
+    }
+
+    /// Removes the navigations that a click may set off from those not taken so far.
+    fn set_off(&mut self, drive: &Drive, distance: Distance) -> Vec<(Option<RouteId>, &'a Exit)> {
+        let triggers_at = |owner: Node| {
+            let in_file = self.reach.triggered.items(owner.file).iter();
+            in_file.filter(move |trigger| (trigger.owner, trigger.distance) == (owner, distance))
+        };
+        let triggers = self.handlers(drive).into_iter().flat_map(triggers_at);
+        let nodes: FxHashSet<_> = triggers.map(|trigger| trigger.navigation).collect();
+        if nodes.is_empty() {
+            return Vec::new();
+        }
+        self.navigations.extract_if(.., |(_, exit)| nodes.contains(&exit.node)).collect()
     }
 
     /// The declarations whose code may handle a click, if there is any navigation for them to make.
@@ -163,7 +159,7 @@ impl<'a> Walk<'a> {
     fn clicked(&self, drive: &Drive) -> Vec<&'a Owner> {
         let is_on_screen = |route: RouteId| self.sure.contains(route) || self.redirected.parts.contains_key(&route);
         let is_in_sight =
-            |owner: &&Owner| self.is_in_shell(owner.node) || self.reach.hosts(owner.node).any(is_on_screen);
+            |owner: &&Owner| self.reach.hosts(owner.node).any(is_on_screen) || self.is_in_shell(owner.node);
         let owners = self.reach.owners(drive.sought).iter();
         let firm: Vec<_> =
             owners.clone().filter(|owner| owner.firmness >= Firmness::String).filter(is_in_sight).collect();
@@ -177,31 +173,4 @@ impl<'a> Walk<'a> {
     fn is_in_shell(&self, owner: Node) -> bool {
         self.shell.owners.binary_search(&owner).is_ok()
     }
-}
-
-fn code_around(model: &Model, owner: Node) -> FxHashSet<Node> {
-    let (project, edges) = (&model.project, &model.graph.edges);
-    let mut near: FxHashSet<_> = edges.users(project, owner).chain([owner]).collect();
-    let mut level: Vec<_> = near.iter().copied().collect();
-    for _ in 0..NAVIGATION_DEPTH {
-        let methods =
-            |node: Node| project.outline(node.file).members(node.decl).map(move |(decl, _)| Node { decl, ..node });
-        let used = level.iter().flat_map(|&node| edges.uses(node).chain(methods(node)));
-        // Another component's navigations wait for a click of their own.
-        level = used.filter(|&node| !project.heading(node).has_markup && near.insert(node)).collect();
-    }
-    near
-}
-
-/// The code that calls a helper, up to the first components.
-fn callers(model: &Model, helper: Node) -> FxHashSet<Node> {
-    let (project, edges) = (&model.project, &model.graph.edges);
-    let (mut pending, mut found) = (vec![helper], FxHashSet::default());
-    while let Some(node) = pending.pop() {
-        let heading = project.heading(node);
-        if !heading.has_markup && !matches!(heading.role, Role::Entry(_)) {
-            pending.extend(edges.users(project, node).filter(|&user| found.insert(user)));
-        }
-    }
-    found
 }

@@ -144,13 +144,17 @@ impl<'a> Walk<'a> {
 
         // What one search explains may explain another. Those that nothing near explains wait until nothing else is new.
         let (mut settled, mut is_last_resort) = (BTreeSet::<SoughtId>::new(), false);
+        let mut clicked_at = vec![None; searches.len()];
         loop {
             let known = (self.arrivals.len(), self.sure_count, settled.len());
-            for (drive, whereabouts) in &searches {
+            for ((drive, whereabouts), clicked_at) in searches.iter().zip(&mut clicked_at) {
                 if !settled.contains(&drive.sought) && self.settle(drive, whereabouts, is_last_resort) {
                     settled.insert(drive.sought);
                 }
-                if drive.is_clicked && settled.contains(&drive.sought) {
+                // A click leads nowhere new while the same screens are in sight.
+                let sight = Some((self.arrivals.len(), self.sure_count, self.redirected.parts.len()));
+                if drive.is_clicked && settled.contains(&drive.sought) && std::mem::replace(clicked_at, sight) != sight
+                {
                     self.click(drive);
                     self.navigate(drive);
                 }

@@ -1,0 +1,76 @@
+//! For each navigation, the owners on which a click may set it off.
+
+use facts::{FileId, Node, Role};
+use rustc_hash::FxHashSet;
+
+use super::Reach;
+use super::exits::ExitKind;
+use crate::Model;
+
+/// How many uses below a clicked component, or its parent, a navigation is taken. A deeper one is in doubt.
+const NAVIGATION_DEPTH: usize = 2;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Trigger {
+    pub owner: Node,
+    pub distance: Distance,
+    /// The declaration that navigates.
+    pub navigation: Node,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Distance {
+    /// In the code around the owner: a form's handler, or the hook that it calls.
+    Near,
+    /// In a helper that the owner calls at any depth.
+    Behind,
+}
+
+/// Of the navigations in a file. Sorted.
+pub fn triggers_of(model: &Model, reach: &Reach, file: FileId) -> Vec<Trigger> {
+    let navigations = reach.exits[file].iter().filter(|exit| exit.kind == ExitKind::Navigation);
+    let mut navigations: Vec<_> = navigations.map(|exit| exit.node).collect();
+    navigations.dedup();
+    let is_owner =
+        |node: &Node| reach.owned.items(node.file).binary_search_by_key(&node.decl, |owned| owned.decl).is_ok();
+    let mut triggers = Vec::new();
+    for navigation in navigations {
+        for (distance, nodes) in
+            [(Distance::Near, near(model, navigation)), (Distance::Behind, callers(model, navigation))]
+        {
+            triggers.extend(nodes.into_iter().filter(is_owner).map(|owner| Trigger { owner, distance, navigation }));
+        }
+    }
+    triggers.sort_unstable();
+    triggers
+}
+
+/// The code that is a few uses above a navigation, and all that such code uses, as a form uses its button.
+fn near(model: &Model, navigation: Node) -> FxHashSet<Node> {
+    let (project, edges) = (&model.project, &model.graph.edges);
+    let class = |node: Node| match project.heading(node).role {
+        Role::Member(decl) => Some(Node { decl, ..node }),
+        _ => None,
+    };
+    let (mut above, mut level) = (FxHashSet::from_iter([navigation]), vec![navigation]);
+    for _ in 0..NAVIGATION_DEPTH {
+        // Another component's navigations wait for a click of their own.
+        let helpers = level.into_iter().filter(|&node| !project.heading(node).has_markup);
+        let users = helpers.flat_map(|node| edges.users(project, node).chain(class(node)));
+        level = users.filter(|&user| above.insert(user)).collect();
+    }
+    above.iter().flat_map(|&node| edges.uses(node).chain([node])).collect()
+}
+
+/// The code that calls a helper, up to the first components.
+fn callers(model: &Model, helper: Node) -> FxHashSet<Node> {
+    let (project, edges) = (&model.project, &model.graph.edges);
+    let (mut pending, mut found) = (vec![helper], FxHashSet::default());
+    while let Some(node) = pending.pop() {
+        let heading = project.heading(node);
+        if !heading.has_markup && !matches!(heading.role, Role::Entry(_)) {
+            pending.extend(edges.users(project, node).filter(|&user| found.insert(user)));
+        }
+    }
+    found
+}
