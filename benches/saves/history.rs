@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::sandbox::{Daemon, SCRIPTS, Sandbox, git_in};
+use crate::support::sandbox::{Daemon, PROGRAMS, SCRIPTS, Sandbox, git_in};
 use crate::support::times::Times;
 use crate::support::{QUERY, STAGED_QUERY};
 use crate::{COMMIT, SAVE, STAGED, STATUS};
@@ -95,7 +95,7 @@ impl Branch {
     fn saves_of(&self, commit: &str) -> Vec<Save> {
         let parent = format!("{commit}^");
         let diff = ["diff-tree", "-r", "-z", "--no-renames", "--name-status", &parent, commit, "--"];
-        let listed = self.repo.git(&[&diff, SCRIPTS].concat());
+        let listed = self.repo.git(&[&diff, SCRIPTS, PROGRAMS].concat());
         let fields: Vec<_> = listed.split_terminator('\0').collect();
         let save = |&[status, path]: &[&str; 2]| {
             let content = match status {

@@ -29,6 +29,7 @@ const PARSE: &str = "Bare parse of every script";
 const PROMPT: &str = "`prompt`";
 const WARM: &str = "Warm query";
 const JSON: &str = "Warm query, `--format json`";
+const BUDGET: &str = "Warm query, `--budget 33%`";
 const UNWATCHED: &str = "Warm query, with the watcher off";
 const SAVE: &str = "First query after a save";
 const ADD: &str = "First query after adding a file";
@@ -37,8 +38,8 @@ const SWITCH: &str = "First query after switching branches";
 const COLD: &str = "Cold index";
 const RESTART: &str = "Restart";
 const ALONE: &str = "`--no-daemon`, with a saved index";
-const ROWS: [&str; 15] =
-    [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, UNWATCHED, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART, ALONE];
+const ROWS: [&str; 16] =
+    [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, BUDGET, UNWATCHED, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART, ALONE];
 
 /// E2E_IMPACTD names another binary to measure.
 #[derive(Parser)]
@@ -115,6 +116,7 @@ fn warm(subject: &mut Subject, times: &mut Times) {
     times.add(PROMPT, subject.repo.time(&["prompt"]));
     times.add(WARM, subject.repo.time(QUERY));
     times.add(JSON, subject.repo.time(&["query", "--format", "json"]));
+    times.add(BUDGET, subject.repo.time(&[QUERY, &["--budget", "33%"]].concat()));
 }
 
 fn save(subject: &mut Subject, times: &mut Times) {

@@ -14,6 +14,8 @@ use super::times::time;
 
 /// The JavaScript and TypeScript files, as git's pathspecs.
 pub const SCRIPTS: &[&str] = &["*.ts", "*.tsx", "*.mts", "*.cts", "*.js", "*.jsx", "*.mjs", "*.cjs"];
+/// The other files that are parsed as code.
+pub const PROGRAMS: &[&str] = &["*.go", "*.py"];
 
 pub struct Sandbox {
     pub name: String,
@@ -89,7 +91,11 @@ impl Sandbox {
 
     /// The scripts that git tracks and that are on disk.
     pub fn scripts(&self) -> Vec<String> {
-        let listed = self.git(&[&["ls-files", "-z"], SCRIPTS].concat());
+        self.tracked(SCRIPTS)
+    }
+
+    fn tracked(&self, pathspecs: &[&str]) -> Vec<String> {
+        let listed = self.git(&[&["ls-files", "-z"], pathspecs].concat());
         listed.split_terminator('\0').filter(|path| self.root.join(path).is_file()).map(str::to_owned).collect()
     }
 
@@ -113,14 +119,19 @@ impl Sandbox {
         self.time(QUERY)
     }
 
-    /// Milliseconds to read and parse every script on all cores, and do nothing with the trees.
+    /// Milliseconds to read and parse every script and program on all cores, and do nothing with the trees.
     pub fn time_bare_parse(&self) -> f64 {
-        let scripts = self.scripts();
+        let scripts = self.tracked(&[SCRIPTS, PROGRAMS].concat());
         let threads = thread::available_parallelism().map_or(1, usize::from);
         let parse_share = |first: usize| {
             let mut parser = tree_sitter::Parser::new();
             for path in scripts.iter().skip(first).step_by(threads) {
-                let language = if path.ends_with("ts") { LANGUAGE_TYPESCRIPT } else { LANGUAGE_TSX };
+                let language = match path.rsplit('.').next() {
+                    Some("go") => tree_sitter_go::LANGUAGE,
+                    Some("py") => tree_sitter_python::LANGUAGE,
+                    Some("ts" | "mts" | "cts") => LANGUAGE_TYPESCRIPT,
+                    _ => LANGUAGE_TSX,
+                };
                 parser.set_language(&language.into()).unwrap();
                 parser.parse(fs::read(self.root.join(path)).unwrap(), None).unwrap();
             }

@@ -5,6 +5,7 @@ mod elements;
 mod factories;
 mod fold;
 mod loads;
+mod locals;
 mod screens;
 mod servers;
 mod settings;
@@ -14,6 +15,7 @@ mod walk;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::locals::{Local, Locals};
 pub use self::strings::is_test_id;
 use super::syntax::{Class, DEFAULT, Expr, ImportForm, Item, Line, Name, Prop, Script, Span, Stmt};
 use super::tokens::{Tokens, mix, mix_text};
@@ -42,24 +44,13 @@ struct Summary<'a> {
     extents: Vec<(Vec<Span>, Vec<Span>)>,
     top: FxHashMap<&'a str, Binding>,
     top_values: FxHashMap<&'a str, &'a Expr>,
-    locals: Vec<Local<'a>>,
+    locals: Locals<'a>,
     current: DeclId,
     /// The declaration that `this` stands for, and its class.
     this: Option<(DeclId, Option<&'a Class>)>,
     strings: strings::Reading,
     is_on_load: bool,
     is_in_factory: bool,
-}
-
-#[derive(Default)]
-struct Local<'a> {
-    name: &'a str,
-    /// The key that it was taken from, in `{ key: name }`.
-    key: Option<&'a str>,
-    /// Everything assigned to it. Empty if that is not known.
-    values: Vec<&'a Expr>,
-    /// The class of which it is an instance, so that only the methods called on it are used.
-    instance_of: Option<&'a str>,
 }
 
 impl<'a> Summary<'a> {
@@ -75,7 +66,7 @@ impl<'a> Summary<'a> {
             extents: vec![Default::default()],
             top: FxHashMap::default(),
             top_values: FxHashMap::default(),
-            locals: Vec::new(),
+            locals: Locals::default(),
             current: MODULE,
             this: None,
             strings: strings::Reading::Plain,

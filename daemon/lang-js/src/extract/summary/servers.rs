@@ -68,8 +68,7 @@ impl<'a> Summary<'a> {
     /// `get(path, handler)`, where `get` wraps a router that is in scope.
     fn wrapped_handler(&mut self, call: &'a Call) -> bool {
         let (Some(method), [path, _, ..]) = (Method::named(call.name()), &call.args[..]) else { return false };
-        let is_wrapper =
-            self.local(call.name()).is_some() && self.locals.iter().any(|local| is_named_as_a_server(local.name));
+        let is_wrapper = self.local(call.name()).is_some() && self.locals.has_a_server();
         let kind = EntryKind::Handler(method);
         if !is_wrapper {
             return false;
@@ -188,7 +187,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn is_named_as_a_server(name: &str) -> bool {
+pub fn is_named_as_a_server(name: &str) -> bool {
     plays(CallRole::NamesServer, name) || name.ends_with("Router")
 }
 

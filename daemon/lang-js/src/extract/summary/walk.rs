@@ -23,7 +23,7 @@ impl<'a> Summary<'a> {
     }
 
     pub fn local(&self, name: &str) -> Option<&Local<'a>> {
-        self.locals.iter().rev().find(|local| local.name == name)
+        self.locals.get(name)
     }
 
     /// A block's names are in scope throughout it, for the functions that it declares.
@@ -164,7 +164,7 @@ impl<'a> Summary<'a> {
 
     fn assign(&mut self, target: &'a Expr, value: &'a Expr) {
         if let Expr::Name(name) = target
-            && let Some(local) = self.locals.iter_mut().rev().find(|local| local.name == &**name)
+            && let Some(local) = self.locals.get_mut(name)
         {
             local.values.push(value);
         }
