@@ -38,8 +38,10 @@ const SWITCH: &str = "First query after switching branches";
 const COLD: &str = "Cold index";
 const RESTART: &str = "Restart";
 const ALONE: &str = "`--no-daemon`, with a saved index";
-const ROWS: [&str; 16] =
-    [TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, BUDGET, UNWATCHED, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART, ALONE];
+const ROWS: [&str; 16] = [
+    TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, BUDGET, UNWATCHED, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART,
+    ALONE,
+];
 
 /// E2E_IMPACTD names another binary to measure.
 #[derive(Parser)]

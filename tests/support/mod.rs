@@ -122,6 +122,10 @@ impl Repo {
         clone
     }
 
+    pub fn daemon(&self) -> Value {
+        self.json(&["daemon", "status"])
+    }
+
     /// The JSON answer of a command that must exit 0.
     pub fn json(&self, args: &[&str]) -> Value {
         let outcome = Outcome::of(self.command(BINARY).args(args).args(["--format", "json"]));

@@ -3,15 +3,9 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
 use super::Repo;
 
 impl Repo {
-    pub fn daemon(&self) -> Value {
-        self.json(&["daemon", "status"])
-    }
-
     /// Sends a signal to this repository's daemon, whose process id it returns.
     pub fn signal_daemon(&self, signal: i32) -> i32 {
         let pid = self.daemon()["pid"].as_i64().unwrap() as i32;

@@ -133,10 +133,8 @@ impl Entry {
     pub fn save(&self, folder: &Path) -> Result<()> {
         let write = || -> io::Result<()> {
             fs::create_dir_all(folder)?;
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-            let mut file = builder.tempfile_in(folder)?;
+            // Made as any other file is, so that the user's umask decides who may read it.
+            let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
             file.write_all(&serde_json::to_vec(self)?)?;
             file.persist(self.file_in(folder))?;
             Ok(())

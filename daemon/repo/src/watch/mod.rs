@@ -35,7 +35,7 @@ pub struct Watch {
 enum Source {
     /// Some folders are not covered, until the next [`Watch::restart`].
     Nothing,
-    Events(Session),
+    Events(Box<Session>),
     Polling(Poller),
 }
 
@@ -70,7 +70,7 @@ impl Watch {
         let Some(marker_folder) = &self.marker_folder else { return };
         if self.failure.is_none() {
             match Session::start(&self.root, marker_folder) {
-                Ok(session) => return self.source = Source::Events(session),
+                Ok(session) => return self.source = Source::Events(Box::new(session)),
                 Err(why) => self.failure = Some(why),
             }
         }
