@@ -1,7 +1,8 @@
 //! The conventions by which routers and frameworks give a URL to a route.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{CYPRESS, GLOBAL, NEXT, PLAYWRIGHT, check, check_probe, package};
+use super::fixture::{CYPRESS, GLOBAL, NEXT, PLAYWRIGHT, check, check_probe, files, package};
+use super::memory::Revision;
 
 const PAGE: &str = "export default () => <p />;";
 const VUE: &str = "<template><p /></template>";
@@ -369,4 +370,15 @@ export function routes({ cart: basket, ...rest }) {
             (File("job.ts"), GLOBAL),
         ],
     );
+}
+
+#[test]
+fn a_router_in_a_route_file_has_that_files_path_once() {
+    let router = "//- app/api/people/[...rest]/route.ts
+const app = new Hono().basePath('/api/people');
+app.get('/:id/photo', (c) => c.body('x'));
+export const GET = handle(app);";
+    let revision = Revision::new(files(&[PLAYWRIGHT, NEXT, router]));
+    let routes: Vec<_> = revision.model.places().map(|(place, _)| place.route).collect();
+    assert!(routes.iter().any(|route| route == "GET /api/people/:id/photo"), "{routes:?}");
 }

@@ -160,6 +160,10 @@ impl Composer<'_> {
             for &parent in &parents {
                 let mut prefix = self.drafts[parent].segments.clone();
                 let is_open = prefix.pop_if(|last| *last == Segment::Rest).is_some();
+                // A router inside a route file is handed the whole URL, so its base path repeats the file's.
+                if self.drafts[parent].entry.is_none() && !entry.is_screen() && own.starts_with(&prefix) {
+                    prefix.clear();
+                }
                 if !is_absolute || is_open && !is_written_inside {
                     self.add(kind, [prefix, own.clone()].concat(), node.file, Some(node), vec![parent]);
                 }
