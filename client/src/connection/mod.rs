@@ -158,7 +158,8 @@ fn is_timeout(error: &io::Error) -> bool {
 
 /// Whether the daemon's lock came free, which it does when the daemon has exited.
 fn wait_for_lock(lock: &File, patience: Duration) -> bool {
-    poll(patience, || lock.try_lock_shared().is_ok_and(|()| lock.unlock().is_ok()))
+    // Wine reports an error for an unlocking that worked.
+    poll(patience, || lock.try_lock_shared().map(|()| lock.unlock()).is_ok())
 }
 
 fn poll(patience: Duration, mut is_done: impl FnMut() -> bool) -> bool {
