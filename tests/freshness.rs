@@ -286,10 +286,10 @@ fn more_events_than_the_kernel_can_queue() {
 #[test]
 fn the_watch_limit_falls_back_to_sweeping() {
     let repo = Repo::shop();
-    if repo.command("unshare").args(["-Ur", "true"]).status().is_ok_and(|status| !status.success()) {
+    if repo.command("unshare").args(["-c", "--keep-caps", "true"]).status().is_ok_and(|status| !status.success()) {
         return eprintln!("skipped: this machine allows no user namespaces");
     }
-    repo.shell("unshare -Ur sh -ec 'echo 3 > /proc/sys/user/max_inotify_watches; $E2E daemon start'");
+    repo.shell("unshare -c --keep-caps sh -ec 'echo 3 > /proc/sys/user/max_inotify_watches; $E2E daemon start'");
     assert!(repo.daemon()["watch_problem"].as_str().unwrap().contains("max_user_watches"));
     repo.restyle(PAY);
     repo.assert_selects_checkout();
