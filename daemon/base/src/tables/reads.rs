@@ -136,8 +136,7 @@ pub fn read_row(table: TableId, slot: usize, rows: usize) {
         if frame.whole.contains(table) {
             return;
         }
-        let recent = &mut recorder.recent[key.spread(RECENT_KEYS)];
-        if mem::replace(recent, (frame.number, key)) == (frame.number, key) {
+        if !is_new(&mut recorder.recent, frame.number, key) {
             return;
         }
         frame.keys.push(key);
@@ -147,6 +146,11 @@ pub fn read_row(table: TableId, slot: usize, rows: usize) {
             frame.whole.insert(table);
         }
     });
+}
+
+/// Whether a frame has not lately recorded the key. From now on it has.
+fn is_new(recent: &mut [(u32, Key)], frame: u32, key: Key) -> bool {
+    mem::replace(&mut recent[key.spread(RECENT_KEYS)], (frame, key)) != (frame, key)
 }
 
 pub fn read_whole(table: TableId) {
@@ -184,11 +188,7 @@ impl Reads {
         RECORDER.with_borrow_mut(|recorder| {
             let Some(frame) = recorder.frames.last_mut() else { return };
             frame.whole.0 |= self.whole.0;
-            let mut is_new = |key: &&Key| {
-                mem::replace(&mut recorder.recent[key.spread(RECENT_KEYS)], (frame.number, **key))
-                    != (frame.number, **key)
-            };
-            frame.keys.extend(self.keys.iter().filter(&mut is_new));
+            frame.keys.extend(self.keys.iter().filter(|&&key| is_new(&mut recorder.recent, frame.number, key)));
         });
     }
 
