@@ -136,15 +136,18 @@ export default () => <h1>{t('ui:greeting')}</h1>;"#;
 
 #[test]
 fn a_word_names_a_group_only_where_it_can_get_to_a_translator() {
-    let wrapper = "//- lib/words.ts\nexport const wordsOf = (namespace) => getTranslations({ namespace });";
+    let wrapper = "//- lib/words.ts\nexport const wordsOf = (namespace) => getTranslations({ namespace });
+export const wordsFor = (name) => getTranslations(name);";
     for (body, expected) in [
         ("request.kind === 'cart'", "cart"),
+        ("count('cart')", "cart"),
         ("count('cart', getTranslations(request.locale))", "cart"),
         ("getTranslations('cart')", GLOBAL),
         ("getTranslations({ namespace: 'cart' })", GLOBAL),
         ("wordsOf('cart')", GLOBAL),
+        ("wordsFor('cart')", GLOBAL),
     ] {
-        let import = "import { wordsOf } from './lib/words';";
+        let import = "import { getTranslations } from 'next-intl';\nimport { wordsFor, wordsOf } from './lib/words';";
         let middleware = format!("//- middleware.ts\n{import}\nexport const middleware = (request) => {body};");
         let files = [PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), wrapper, &middleware];
         check(&files, &[(Edit(ENGLISH, "your basket", "your bag"), expected)]);

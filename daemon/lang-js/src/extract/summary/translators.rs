@@ -4,6 +4,7 @@ use base::pattern::HOLE_STR;
 use facts::{Line, MarkKind};
 
 use super::Summary;
+use super::settings::items;
 use crate::extract::syntax::{Call, Element, Expr, Prop};
 
 /// Parts of the names of functions, objects and components that translate.
@@ -11,15 +12,21 @@ const TRANSLATING_WORDS: &[&str] = &["transl", "i18n", "intl", "lingui", "messag
 const SHORT_TRANSLATORS: &[&str] = &["t", "$t", "tm", "$tm", "uset", "getfixedt", "trans"];
 /// How the name of a variable or option that holds a group of messages ends.
 const GROUP_NAMES: &[&str] = &["namespace", "namespaces", "scope", "prefix", "group", "section"];
+/// How the name of a function starts that makes a translator, and may be told its group.
+const MAKER_VERBS: &[&str] = &["use", "get", "with", "create"];
+const LANGUAGE_WORDS: &[&str] = &["locale", "lang", "lng"];
 
 impl Summary<'_> {
     pub fn translating_call(&mut self, path: &[&str], call: &Call) {
-        if path.iter().any(|name| is_translator(name)) {
-            for argument in &call.args {
-                match argument {
-                    Expr::Object(options) => self.translating_options(options),
-                    Expr::Array(items) => items.iter().for_each(|item| self.handed("", item, call.line)),
-                    _ => self.handed("", argument, call.line),
+        if !path.iter().any(|name| is_translator(name)) {
+            return;
+        }
+        let is_maker = is_translator(call.name()) && MAKER_VERBS.iter().any(|verb| call.name().starts_with(verb));
+        for argument in &call.args {
+            match argument {
+                Expr::Object(options) => self.translating_options(options),
+                _ => {
+                    items(argument).iter().for_each(|item| self.handed(item, is_maker && !is_language(item), call.line))
                 }
             }
         }
@@ -32,18 +39,22 @@ impl Summary<'_> {
     }
 
     fn translating_options(&mut self, options: &[Prop]) {
-        options.iter().for_each(|option| self.handed(option.name(), &option.value, option.line));
+        options.iter().for_each(|option| self.handed(&option.value, holds_a_group(option.name()), option.line));
     }
 
-    fn handed(&mut self, option: &str, value: &Expr, line: Line) {
+    fn handed(&mut self, value: &Expr, is_place_of_a_group: bool, line: Line) {
+        let may_be_a_group = is_place_of_a_group || holds_a_group(value.last_name());
         for text in self.fold_plain(value) {
-            let is_computed = text == HOLE_STR;
-            if !text.contains(['.', ' ']) && (!is_computed || holds_a_group(option) || holds_a_group(value.last_name()))
-            {
+            if !text.contains(['.', ' ']) && (text != HOLE_STR || may_be_a_group) {
                 self.add_mark(MarkKind::MessageGroup, &text, line);
             }
         }
     }
+}
+
+fn is_language(value: &Expr) -> bool {
+    let name = value.as_call().map_or(value.last_name(), Call::name).to_ascii_lowercase();
+    LANGUAGE_WORDS.iter().any(|word| name.contains(word))
 }
 
 fn is_translator(name: &str) -> bool {
