@@ -7,5 +7,10 @@ export default defineConfig({
     // Set CHROMIUM_PATH to use an installed Chromium in place of Playwright's download.
     launchOptions: { executablePath: process.env.CHROMIUM_PATH },
   },
-  webServer: { command: 'npm run dev -- --port 5173 --strictPort', port: 5173 },
+  webServer: {
+    command: 'npm run dev -- --port 5173 --strictPort',
+    port: 5173,
+    // A Vite that is killed leaves its lock behind, and may refuse the next run.
+    gracefulShutdown: { signal: 'SIGTERM', timeout: 10_000 },
+  },
 });

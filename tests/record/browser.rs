@@ -114,7 +114,7 @@ export default {
   testDir: 'e2e',
   workers: 1,
   use: { baseURL: 'http://127.0.0.1:$PORT', launchOptions: $LAUNCH },
-  webServer: { command: 'vite preview --host 127.0.0.1 --port $PORT', port: $PORT },
+  webServer: { command: 'vite preview --host 127.0.0.1 --port $PORT', port: $PORT, gracefulShutdown: { signal: 'SIGTERM', timeout: 10_000 } },
 };
 //- vite.config.ts
 const page = process.env.PAGE ?? 'one';
