@@ -92,6 +92,22 @@ export const test = base.extend({{ tab: [open, {{ scope: 'worker' }}] }});"
 
 #[test]
 #[ignore = "needs chromium"]
+fn what_a_page_left_open_runs_between_tests_counts_for_the_spec_that_opened_it() {
+    let spec = "//- e2e/untidy.spec.ts
+import { test } from '@playwright/test';
+test('leaves a page open', async ({ browser }) => {
+  const tab = await browser.newPage();
+  await tab.goto('http://127.0.0.1:$PORT/a');
+  await tab.evaluate(`import('/web/' + 'parts.js').then((parts) => void setInterval(parts.inPopup))`);
+});";
+    let parts = PARTS.split("//- e2e/popup.spec.ts").next().unwrap();
+    let repo = Repo::with_playwright(&format!("{KIOSK}{parts}{spec}"));
+    repo.record(&[]);
+    assert_eq!(repo.selects("web/parts.js", "1 + 1", "0"), "untidy");
+}
+
+#[test]
+#[ignore = "needs chromium"]
 fn popups_frames_workers_contexts_and_hooks_count() {
     let repo = Repo::with_playwright(&format!("{KIOSK}{PARTS}"));
     assert_eq!(flaws(&repo.record(&[])), [""; 0]);

@@ -108,6 +108,39 @@ test('c', () => expect(a()).toBeTruthy());";
 
 #[test]
 #[ignore = "needs chromium"]
+fn what_a_spec_looks_for_counts_in_the_edited_function_and_not_in_its_neighbours() {
+    let screens = "//- web/screens.js
+export const { price, start, stock } = {
+  price() { return String(2 + 2); },
+  start() { return Object.assign(document.createElement('button'), { onclick: () => location.assign('stock') }); },
+  stock() { return String(3 * 3); },
+};
+export function offers() {
+  const sale = () => ['Half price', 1 + 1];
+  const gift = () => ['A free cup', 1 + 2];
+  return [sale(), gift()].join();
+}
+//- e2e/offers.spec.ts
+import { test } from '@playwright/test';
+test('lists them', async ({ page }) => {
+  await page.goto('/offers');
+  await page.waitForSelector('main:not(:empty)');
+});
+//- e2e/plain.spec.ts
+import { expect, test } from '@playwright/test';
+test('has no sale', async ({ page }) => {
+  await page.goto('/price');
+  await expect(page.getByText('Half price')).toHaveCount(0);
+});";
+    let repo = Repo::with_playwright(&format!("{KIOSK}{screens}"));
+    repo.record(&[]);
+    assert_eq!(repo.selects("web/screens.js", "1 + 1", "0"), "offers plain");
+    assert_eq!(repo.selects("web/screens.js", "Half price", "Sale"), "offers plain");
+    assert_eq!(repo.selects("web/screens.js", "1 + 2", "0"), "offers");
+}
+
+#[test]
+#[ignore = "needs chromium"]
 fn what_tracing_lacks_is_added_and_shown_by_doctor() {
     let repo = Repo::example();
     repo.write(

@@ -25,22 +25,26 @@ const PAUSE_BEFORE_ENDING = `(() => {
 /**
  * @typedef {import('./scripts.cjs').Script & { scriptId: string, sessionId: string }} Script
  * @typedef {{ hits?: import('./scripts.cjs').Hits[], lost?: string[], port?: number, flaw?: string }} Sight
+ * @typedef {import('./runner.cjs').Owner} Owner
  * @typedef {object} Target
  * @property {string} id
  * @property {string} type
  * @property {Map<string, Script>} scripts
  * @property {number} takenAt
+ * @property {Owner} opener
  * @property {boolean} [hasOwnDebugger] Whether Playwright uses the debugger too.
  */
 
 class Browser {
   /**
    * @param {import('node:child_process').ChildProcess} child
-   * @param {(event: Sight) => void} report Logs an event for whatever is running.
+   * @param {(event: Sight, openers?: Owner[]) => void} report Logs an event for whatever is running.
+   * @param {() => Owner} running
    */
-  constructor(child, report) {
+  constructor(child, report, running) {
     this.pipe = new Pipe(child, this);
     this.report = report;
+    this.running = running;
     /** By session. @type {Map<string, Target>} */
     this.targets = new Map();
     /** The hosts of the documents seen, which alone are asked for source maps. @type {Set<string>} */
@@ -95,7 +99,7 @@ class Browser {
   attach({ sessionId, targetInfo: { type, targetId } }) {
     const isKnown = [...this.targets.values()].some((target) => target.id === targetId);
     if (isKnown || ![...DOCUMENTS, ...WORKERS].includes(type)) return;
-    this.targets.set(sessionId, { id: targetId, type, scripts: new Map(), takenAt: 0 });
+    this.targets.set(sessionId, { id: targetId, type, scripts: new Map(), takenAt: 0, opener: this.running() });
     // A popup may share its opener's counts, which starting again resets.
     if (DOCUMENTS.includes(type)) void this.takeAll(sessionId);
     void this.pipe.send(sessionId, 'Profiler.enable');
@@ -180,7 +184,8 @@ class Browser {
       hits.push(scripts.hitsOf(script, coverage));
       if (!scripts.isKept(script)) copies.push(this.copy(script));
     }
-    if (hits.length > 0) this.report({ hits });
+    const openers = [target, ...this.targets.values()].map((other) => other.opener);
+    if (hits.length > 0) this.report({ hits }, openers);
     await Promise.all(copies);
     target.takenAt = log.now();
   }

@@ -30,13 +30,18 @@ const ports = new Set();
 /** An override has the scope of what it overrides. */
 const workerFixtures = new Set(['browser', 'playwright']);
 
-/** @param {import('./browser.cjs').Sight} event */
-function report(event) {
+/**
+ * @param {import('./browser.cjs').Sight} event
+ * @param {Owner[]} [openers] Those who opened the pages, for whom it counts if no test is running.
+ */
+function report(event, openers = [null]) {
   if (event.port) {
     if (ports.has(event.port)) return;
     ports.add(event.port);
   }
-  log.write({ seen: { owner: owners.at(-1) ?? null, at: log.now(), what: event } });
+  for (const owner of owners.length > 0 ? owners.slice(-1) : new Set(openers)) {
+    log.write({ seen: { owner, at: log.now(), what: event } });
+  }
 }
 
 /**
@@ -175,7 +180,7 @@ function watchBrowsers() {
     apply(spawn, /** @type {ChildProcess} */ child, args) {
       const result = Reflect.apply(spawn, child, args);
       if (child.spawnargs.includes('--remote-debugging-pipe') && child.stdio?.[4]) {
-        const browser = new Browser(child, report);
+        const browser = new Browser(child, report, () => owners.at(-1) ?? null);
         browsers.add(browser);
         child.on('close', () => void browser.flush().then(() => browsers.delete(browser)));
       }

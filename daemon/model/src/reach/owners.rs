@@ -105,7 +105,8 @@ impl Matcher {
         owned
     }
 
-    fn mark(&self, facts: &Facts, mark: &Mark, spell: &dyn Fn(&str) -> Vec<String>) -> Vec<(SoughtId, Firmness)> {
+    /// What one of a file's marks answers.
+    pub fn mark(&self, facts: &Facts, mark: &Mark, spell: &dyn Fn(&str) -> Vec<String>) -> Vec<(SoughtId, Firmness)> {
         use MarkKind::{Attribute, Classes, Id, String, Tag, TestId, Text};
         let mut found = self.keys().named_by(facts, mark);
         match mark.kind {

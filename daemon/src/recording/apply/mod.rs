@@ -2,8 +2,10 @@
 
 mod edit;
 mod fresh;
+mod signals;
 mod witness;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -83,7 +85,7 @@ impl Amender<'_> {
         let runners = self.witness.runners(&edit);
         let executed = self.executions(file, &runners);
         if let Some(paths) = measured_files(&edit, file, impact, self.tracer, &self.witness) {
-            self.narrow(impact, &runners, &self.vouchers(&paths), &executed);
+            self.narrow(file, impact, &runners, &self.vouchers(&paths), &executed);
         }
         if !executed.is_empty() {
             impact.side = if impact.side == Side::Inert { Side::Source } else { impact.side };
@@ -151,7 +153,14 @@ impl Amender<'_> {
         self.tracer.model.specs().iter().map(|spec| vouches(&spec.path)).collect()
     }
 
-    fn narrow(&self, impact: &mut FileImpact, all: &[Runners], vouchers: &[bool], executed: &BTreeMap<SpecId, Edge>) {
+    fn narrow(
+        &self,
+        file: &ChangedFile,
+        impact: &mut FileImpact,
+        all: &[Runners],
+        vouchers: &[bool],
+        executed: &BTreeMap<SpecId, Edge>,
+    ) {
         let is_idle = |runners: &&Runners| runners.count() == 0 && (runners.how == How::Edited || executed.is_empty());
         let idle = all.iter().find(is_idle);
         let accepts_gap = self.tracer.config.uncovered == Uncovered::SafetyNet;
@@ -165,7 +174,15 @@ impl Amender<'_> {
             return;
         }
         let ran_everything = impact::select::binding_causes(impact, self.tracer.config).next().is_some();
-        impact.edges.retain(|edge| !vouchers[edge.spec] || !is_indirect(edge.reason.signal));
+        let sought = LazyCell::new(|| signals::in_edited_code(self.tracer, file));
+        let is_direct = |lead: &Lead| match lead.signal {
+            Signal::Route | Signal::Api | Signal::Doubt => false,
+            Signal::TestId | Signal::Selector | Signal::Text => {
+                sought.as_ref().is_none_or(|sought| sought.contains(&lead.value))
+            }
+            _ => true,
+        };
+        impact.edges.retain(|edge| !vouchers[edge.spec] || is_direct(&edge.reason));
         impact.causes.clear();
         if ran_everything && !all.is_empty() {
             let unsure = others.into_iter().filter(|spec| !executed.contains_key(spec));
@@ -184,11 +201,6 @@ impl Amender<'_> {
     fn edge(&self, spec: SpecId, tier: Tier, lead: Lead) -> Edge {
         Edge::new(spec, tier, lead, At::top(self.tracer.model.suites.spec_files()[spec]))
     }
-}
-
-/// Whether an edge says only that a spec gets near the change.
-fn is_indirect(signal: Signal) -> bool {
-    matches!(signal, Signal::Route | Signal::Api | Signal::Doubt)
 }
 
 fn uncovered(path: &str, function: &str) -> RunAllCause {
