@@ -2,6 +2,7 @@
 
 mod commands;
 mod engine;
+mod files;
 mod intake;
 mod languages;
 mod losses;
@@ -14,6 +15,7 @@ mod workspace;
 
 pub use e2e_impactd_proto::CONFIG_FILE;
 pub use engine::Engine;
+pub use files::write_atomically;
 pub use languages::LANGUAGES;
 pub use repo::Location;
 pub use server::Server;

@@ -1,6 +1,6 @@
 //! A recording on disk: a line that names the format, a checksum, and the compressed [`Recording`].
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -16,6 +16,7 @@ use repo::stamp::Stamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::data::Recording;
+use crate::files::{take_turn, write_atomically};
 use crate::workspace::Workspace;
 
 const FORMAT: &str = "e2e-impactd recording ";
@@ -83,22 +84,17 @@ pub fn read_or_start(path: &Path) -> Result<Recording> {
 
 /// Changes the recording at `path`. Writers take turns, and readers see the old file or the new.
 pub fn update(path: &Path, change: impl FnOnce(&mut Recording)) -> Result<()> {
-    let folder = prepare_folder(path)?;
-    let _turn = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    let _turn = take_turn(prepare_folder(path)?);
     let mut recording = read_or_start(path)?;
     change(&mut recording);
     let write = || -> io::Result<()> {
         let mut packer = DeflateEncoder::new(Vec::new(), Compression::default());
         packer.write_all(&bincode::encode_to_vec(&recording, ENCODING).map_err(io::Error::other)?)?;
         let body = packer.finish()?;
-        // Made as any other file is, so that the user's umask decides who may read it.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        writeln!(file, "{FORMAT}{VERSION}")?;
-        file.write_all(&xxh3_64(&body).to_le_bytes())?;
-        file.write_all(&body)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
+        let mut bytes = format!("{FORMAT}{VERSION}\n").into_bytes();
+        bytes.extend(xxh3_64(&body).to_le_bytes());
+        bytes.extend(body);
+        write_atomically(path, &bytes)
     };
     write().map_err(|error| unwritable(path, &error))
 }

@@ -19,6 +19,7 @@ use xxhash_rust::xxh3::Xxh3;
 pub use self::amend::Amendment;
 use self::attribute::Attribution;
 use self::record::{Learned, Route};
+use crate::files::take_turn;
 use crate::workspace::Workspace;
 
 /// The most that is read of one coverage file, and that the parts read of one trace may expand to.
@@ -60,7 +61,7 @@ pub fn answer(workspace: &Workspace, request: &Learn) -> Result<Lesson> {
         ));
     }
 
-    let _lock = record::lock(workspace.root());
+    let _turn = take_turn(workspace.root());
     let mut learned = Learned::load(workspace.root())?;
     learned.specs.retain(|spec, _| snapshot.contains_key(spec.as_str()));
     let mut specs = Vec::new();

@@ -1,13 +1,14 @@
 //! The file of learned edges. It is the team's data, not a cache: it lives in the working tree, to be committed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use e2e_impactd_proto::learn::FILE_NAME;
 use e2e_impactd_proto::{Error, Result};
 use serde::{Deserialize, Serialize};
+
+use crate::files::write_atomically;
 
 const SCHEMA: u32 = 1;
 
@@ -53,11 +54,6 @@ pub fn read(root: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// Makes writers take turns while it is held, where the platform can lock a folder.
-pub fn lock(root: &Path) -> Option<fs::File> {
-    fs::File::open(root).ok().filter(|folder| folder.lock().is_ok())
-}
-
 impl Learned {
     pub fn load(root: &Path) -> Result<Self> {
         read(root)?.map_or(Ok(Self { schema: SCHEMA, specs: BTreeMap::new() }), |bytes| Self::parse(&bytes))
@@ -71,16 +67,10 @@ impl Learned {
         }
     }
 
-    /// Readers see the old file or the new, never a part of one.
     pub fn save(&self, root: &Path) -> Result<()> {
         let write = || -> io::Result<()> {
-            // Made as any other file is, so that the user's umask decides who may read it.
-            let create = |path: &Path| fs::File::create_new(path);
-            let mut file = tempfile::Builder::new().prefix(FILE_NAME).make_in(root, create)?;
-            file.write_all(format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(root.join(FILE_NAME))?;
-            Ok(())
+            let text = format!("{}\n", serde_json::to_string_pretty(self)?);
+            write_atomically(&root.join(FILE_NAME), text.as_bytes())
         };
         write().map_err(|error| {
             Error::failed(
