@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use lang_js::parse::parse;
-use lang_js::{Grammar, MAX_NESTING};
+use lang_js::Grammar;
+use lang_js::parse::{parse, parse_other};
 use rustc_hash::FxHashMap;
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 use super::caches::Caches;
 use super::syntax::{self, field, is, last_name};
@@ -26,9 +26,6 @@ pub struct Walk<'a> {
     /// A name means something else once it is imported from elsewhere.
     imports: FxHashMap<&'a str, String>,
     namesakes: FxHashMap<u64, u32>,
-    /// The nodes around the one being read.
-    depth: u32,
-    is_too_deep: bool,
     caches: Caches,
 }
 
@@ -57,8 +54,6 @@ impl<'a> Walk<'a> {
             offset: 0,
             imports: FxHashMap::default(),
             namesakes: FxHashMap::default(),
-            depth: 0,
-            is_too_deep: false,
             caches: Caches::default(),
         }
     }
@@ -92,12 +87,11 @@ impl<'a> Walk<'a> {
     }
 
     pub fn python(&mut self) -> Option<()> {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_python::LANGUAGE.into()).ok()?;
-        let tree = parser.parse(self.text, None).filter(|tree| !tree.root_node().has_error())?;
+        let tree = parse_other(&tree_sitter_python::LANGUAGE.into(), self.text).ok();
+        let tree = tree.filter(|tree| !tree.root_node().has_error())?;
         let root = tree.root_node();
         root.named_children(&mut root.walk()).filter(|node| !node.is_extra()).for_each(|node| self.statement(node));
-        (!self.is_too_deep).then_some(())
+        Some(())
     }
 
     pub fn add_statement(&mut self, statement: Statement, span: Range<usize>) {
@@ -173,11 +167,6 @@ impl<'a> Walk<'a> {
     }
 
     fn node(&mut self, node: Node, scope: Scope<'a>) {
-        self.is_too_deep |= self.depth > MAX_NESTING;
-        if self.is_too_deep {
-            return;
-        }
-        self.depth += 1;
         match node.kind() {
             "comment" | "line_continuation" => {}
             "decorated_definition" => self.function_or_class(field(node, &["definition"]).unwrap_or(node), node, scope),
@@ -185,7 +174,6 @@ impl<'a> Walk<'a> {
             _ if node.child_count() == 0 => self.leaf(node, scope.function),
             _ => self.branch(node, scope),
         }
-        self.depth -= 1;
     }
 
     fn leaf(&mut self, node: Node, function: usize) {
