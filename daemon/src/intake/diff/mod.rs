@@ -24,6 +24,7 @@ struct History<'a> {
     to: Option<RepoPath>,
     /// None where some step lacks its content.
     patches: Option<Vec<Patch<'a, str>>>,
+    is_mode_changed: bool,
 }
 
 /// The content on each side; none where the file does not exist.
@@ -62,7 +63,7 @@ pub fn read(workspace: &Workspace, document: &Document) -> Result<Change> {
         place(&mut change.new, history.from.as_ref(), new_at);
         let old = old.filter(|_| rebuilt.is_some() || status == Status::Deleted);
         let old_path = history.from.filter(|_| status == Status::Renamed);
-        change.files.push(ChangedFile { path, status, old_path, old, new, is_mode_changed: false });
+        change.files.push(ChangedFile { path, status, old_path, old, new, is_mode_changed: history.is_mode_changed });
     }
     if !misfits.is_empty() {
         let message = format!(
@@ -101,10 +102,16 @@ impl Checkout<'_> {
             match earlier.map(|index| &mut histories[index]) {
                 Some(history) => {
                     history.to = to;
+                    history.is_mode_changed |= step.is_mode_changed;
                     history.patches =
                         history.patches.take().zip(step.patch).map(|(all, one)| [all, vec![one]].concat());
                 }
-                None => histories.push(History { from, to, patches: step.patch.map(|patch| vec![patch]) }),
+                None => histories.push(History {
+                    from,
+                    to,
+                    patches: step.patch.map(|patch| vec![patch]),
+                    is_mode_changed: step.is_mode_changed,
+                }),
             }
         }
         Ok(histories)
@@ -143,7 +150,8 @@ impl Checkout<'_> {
         };
         let fits = |path: &RepoPath| {
             let patches = step.patch.clone().map(|patch| vec![patch]);
-            self.rebuild(&History { from: Some(path.clone()), to: Some(path.clone()), patches }).is_some()
+            let (from, to) = (Some(path.clone()), Some(path.clone()));
+            self.rebuild(&History { from, to, patches, is_mode_changed: false }).is_some()
         };
         let is_known = |path: &RepoPath| self.snapshot.contains_key(path);
         let found = (endings(32).find(|path| is_known(path) && fits(path)))

@@ -17,6 +17,7 @@ pub struct Step<'a> {
     pub patch: Option<Patch<'a, str>>,
     /// Whether the paths are git's own, from the repository root. Otherwise they start wherever `diff` was run.
     pub is_exact: bool,
+    pub is_mode_changed: bool,
 }
 
 /// Text in the one form in which diffs and files are compared.
@@ -80,6 +81,7 @@ fn step(patch: FilePatch<str>, prefix: usize, is_git: bool) -> Step {
     let content = patch.patch().as_text().cloned();
     // A step with no hunk changes a mode, or creates or deletes an empty file.
     let with_hunks = content.clone().filter(|content| !content.hunks().is_empty());
+    let is_mode_changed = patch.old_mode().zip(patch.new_mode()).is_some_and(|(old, new)| old != new);
     let (from, to, patch) = match patch.operation() {
         FileOperation::Create(path) => (None, stripped(path), content),
         FileOperation::Delete(path) => (stripped(path), None, content),
@@ -87,7 +89,7 @@ fn step(patch: FilePatch<str>, prefix: usize, is_git: bool) -> Step {
         FileOperation::Rename { from, to } => (Some(from.to_string()), Some(to.to_string()), content),
         FileOperation::Copy { to, .. } => (None, Some(to.to_string()), None),
     };
-    Step { from, to, patch, is_exact: is_git }
+    Step { from, to, patch, is_exact: is_git, is_mode_changed }
 }
 
 /// The files that a diff only mentions.
@@ -101,5 +103,5 @@ fn remark<'a>(line: &str, is_git: bool) -> Option<Step<'a>> {
     } else {
         line.strip_prefix("Binary files ")?.strip_suffix(" differ")?.split_once(" and ")?.1.to_owned()
     };
-    Some(Step { from: Some(path.clone()), to: Some(path), patch: None, is_exact: is_git })
+    Some(Step { from: Some(path.clone()), to: Some(path), patch: None, is_exact: is_git, is_mode_changed: false })
 }
