@@ -58,7 +58,7 @@ impl Checkout {
         let Some(git_dir) = &self.location.git_dir else { return Ok(None) };
         if !self.git.as_ref().is_some_and(|git| git.is_current(settings)) {
             let git = Git::open(&self.location.root, git_dir, settings)?;
-            if self.git.as_ref().is_some_and(|old| old.rules() != git.rules()) {
+            if self.git.as_ref().is_none_or(|old| old.rules() != git.rules()) {
                 self.folders.clear();
                 self.files.clear();
             }
