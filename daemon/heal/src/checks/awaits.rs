@@ -49,7 +49,8 @@ pub fn faults(source: &Source) -> Vec<Fault> {
         }
     }
     for condition in test_side(program).filter(|node| node.kind == Kind::If).filter_map(|node| node.children.first()) {
-        let tested = if &*condition.text == "!" { &condition.children[0] } else { condition };
+        let is_negated = condition.kind == Kind::Operator && &*condition.text == "!";
+        let tested = condition.children.first().filter(|_| is_negated).unwrap_or(condition);
         if is_promise(tested) {
             faults.push(missing(tested, "this condition is a promise, which is always true"));
         }
