@@ -18,7 +18,7 @@ use crate::workspace::Workspace;
 pub fn history(workspace: &Workspace, argument: &str, window: Window) -> Result<History> {
     let git = workspace.git()?;
     let spec = workspace.repo_path(argument)?;
-    let committed = git.head()?.map(|head| git.snapshot_of(head)).transpose()?.unwrap_or_default();
+    let committed = git.head_snapshot()?;
     let mut name_at_head = spec.clone();
     if !committed.contains_key(&spec) {
         let changed = workspace.changed_files(&committed, &*workspace.snapshot()?);

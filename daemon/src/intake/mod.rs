@@ -148,12 +148,10 @@ impl Change {
 
     /// A path that the working tree lacks: deleted if HEAD still has it, and otherwise unknown.
     fn add_missing(&mut self, workspace: &Workspace, path: RepoPath) -> Result<()> {
-        let mut committed = None;
-        if let Ok(git) = workspace.git()
-            && let Some(head) = git.head()?
-        {
-            committed = git.snapshot_of(head)?.get(&path).copied();
-        }
+        let committed = match workspace.git() {
+            Ok(git) => git.head_snapshot()?.get(&path).copied(),
+            Err(_) => None,
+        };
         match committed {
             Some(blob) => {
                 Arc::make_mut(&mut self.old).insert(path.clone(), blob);

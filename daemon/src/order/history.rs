@@ -12,9 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::policy::{HISTORY_COMMITS, MAX_COMMIT_FILES};
 
-/// Each tree is read twice: as a commit's own, and as its child's parent's.
-const TREE_CACHE_BYTES: usize = 4 << 20;
-
 /// The commits of the last line that was read.
 #[derive(Default)]
 pub struct History(FxHashMap<CommitId, Step>);
@@ -52,15 +49,10 @@ impl History {
             false
         });
         drop(rows);
-        let reader = || {
-            let mut repo = git.repo();
-            repo.object_cache_size_if_unset(TREE_CACHE_BYTES);
-            repo
-        };
         let compare = |repo: &mut gix::Repository, (commit, parent)| {
             Some((commit, Step { parent, paths: changed_paths(repo, parent, commit)?.into() }))
         };
-        let compared: Vec<_> = unknown.into_par_iter().map_init(reader, compare).flatten().collect();
+        let compared: Vec<_> = unknown.into_par_iter().map_init(|| git.tree_reader(), compare).flatten().collect();
         let rows = compared.iter().map(|(commit, step)| (*commit, &step.paths[..])).collect();
         store.save_commits(CommitTable::ChangedPaths, rows, |commit| git.has_object(commit));
         self.0.extend(compared);

@@ -22,7 +22,6 @@ use super::compare::{Change, compare};
 const SECONDS_PER_DAY: i64 = 24 * 60 * 60;
 /// How many commits in a row, all older than the window, end a [`Depth::Recent`] walk.
 const OLD_COMMITS_IN_A_ROW: u32 = 1_000;
-const TREE_CACHE_BYTES: usize = 4 << 20;
 
 /// Where the ledger is read from.
 pub struct Source<'a> {
@@ -200,7 +199,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let loaded = view.timeline.entries.par_iter_mut().filter(|entry| !entry.is_cut_off).map_init(
-            || tree_reader(git),
+            || git.tree_reader(),
             |repo, entry| {
                 entry.commit = commits[&entry.id].clone();
                 if entry.commit.touches.is_some() {
@@ -218,13 +217,6 @@ impl Reader<'_> {
         view.has_touches = true;
         Ok(())
     }
-}
-
-/// Each tree is read twice: as a commit's own, and as its child's parent's.
-fn tree_reader(git: &Git) -> gix::Repository {
-    let mut repo = git.repo();
-    repo.object_cache_size_if_unset(TREE_CACHE_BYTES);
-    repo
 }
 
 /// The default branch as the remote had it at the last fetch.

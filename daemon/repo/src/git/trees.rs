@@ -15,6 +15,7 @@ use super::{CommitId, Git, unreadable};
 
 /// Enough for a merge base, HEAD, and one more.
 const COMMIT_SNAPSHOTS_KEPT: usize = 3;
+const TREE_CACHE_BYTES: usize = 4 << 20;
 
 type File = (RepoPath, BlobId, Mode);
 
@@ -37,6 +38,18 @@ impl Git {
         kept.push_front(wanted);
         kept.truncate(COMMIT_SNAPSHOTS_KEPT);
         Ok(snapshot)
+    }
+
+    /// Every file of HEAD; none before the first commit.
+    pub fn head_snapshot(&self) -> Result<Arc<Snapshot>> {
+        Ok(self.head()?.map(|head| self.snapshot_of(head)).transpose()?.unwrap_or_default())
+    }
+
+    /// A handle for comparing many commits. Each tree is read twice: as a commit's own, and as its child's parent's.
+    pub fn tree_reader(&self) -> gix::Repository {
+        let mut repo = self.repo();
+        repo.object_cache_size_if_unset(TREE_CACHE_BYTES);
+        repo
     }
 
     /// `prefix` is empty, or ends with a slash.

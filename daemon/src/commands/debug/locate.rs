@@ -44,7 +44,7 @@ pub fn locate(workspace: &Workspace, request: &Locate) -> Result<Target> {
     let suite = suite.ok_or_else(|| Error::input("that config does not select the spec", "leave --config out"))?;
     specs.retain(|spec| spec.suites.contains(&suite));
 
-    let committed = git.head()?.map(|head| git.snapshot_of(head)).transpose()?.unwrap_or_default();
+    let committed = git.head_snapshot()?;
     let paths = specs.iter().map(|spec| &spec.path);
     let dirty = paths.clone().filter(|path| committed.get(*path) != snapshot.get(*path));
     Ok(Target {

@@ -86,8 +86,7 @@ pub fn trailers(workspace: &Workspace, staged: bool) -> Result<Vec<String>> {
 }
 
 fn uncommitted(workspace: &Workspace, staged: bool) -> Result<Change> {
-    let git = workspace.git()?;
-    let old = git.head()?.map(|head| git.snapshot_of(head)).transpose()?.unwrap_or_default();
+    let old = workspace.git()?.head_snapshot()?;
     let new = if staged { workspace.staged_snapshot()? } else { workspace.snapshot()? };
     Ok(Change::between(workspace, old, new))
 }
