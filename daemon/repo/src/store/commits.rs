@@ -1,9 +1,9 @@
 //! What is known of each commit, by the commit's id.
 
 use bincode::{Decode, Encode};
-use redb::{ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, TableError};
+use redb::{ReadableTable, ReadableTableMetadata, TableDefinition};
 
-use super::{Store, delete_other_tables, row};
+use super::{Definition, Store, Table, delete_other_tables, row};
 use crate::git::CommitId;
 
 /// The rows are checked against the repository whenever their number passes a multiple of this.
@@ -24,7 +24,7 @@ impl CommitTable {
         }
     }
 
-    fn definition(self) -> TableDefinition<'static, &'static [u8], &'static [u8]> {
+    fn definition(self) -> Definition<'static> {
         TableDefinition::new(self.name())
     }
 }
@@ -32,16 +32,12 @@ impl CommitTable {
 /// One read transaction.
 pub struct CommitRows<'a> {
     store: &'a Store,
-    table: Option<ReadOnlyTable<&'static [u8], &'static [u8]>>,
+    table: Option<Table>,
 }
 
 impl Store {
     pub fn commit_rows(&self, which: CommitTable) -> CommitRows<'_> {
-        let table = self.with(|database| match database.begin_read()?.open_table(which.definition()) {
-            Err(TableError::TableDoesNotExist(_)) => Ok(None),
-            opened => Ok(Some(opened?)),
-        });
-        CommitRows { store: self, table: table.flatten() }
+        CommitRows { store: self, table: self.read(which.definition()) }
     }
 
     /// Now and then this also drops the rows of commits that no longer `exist`, as after a rebase and `git gc`.

@@ -8,17 +8,15 @@ use std::sync::{Arc, Mutex};
 use base::library::{Extracted, Extractor, MAX_FILE_BYTES};
 use base::lock;
 use base::snapshot::BlobId;
-use redb::{ReadOnlyTable, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, TableError};
+use redb::{ReadableTable, ReadableTableMetadata, TableDefinition};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Store, delete_other_tables, row};
+use super::{Definition, Store, Table, delete_other_tables, row};
 
 const TABLE_PREFIX: &str = "facts ";
 /// How many facts that nothing uses may gather in memory, and in the database, before they are pruned.
 const SPARE_IN_MEMORY: usize = 256;
 const SPARE_ROWS: usize = 2_000;
-
-type Table = ReadOnlyTable<&'static [u8], &'static [u8]>;
 
 /// Why a blob's content cannot be had.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -142,7 +140,7 @@ impl FactCache {
         });
     }
 
-    fn table(&self) -> TableDefinition<'_, &'static [u8], &'static [u8]> {
+    fn table(&self) -> Definition<'_> {
         TableDefinition::new(&self.table_name)
     }
 
@@ -164,16 +162,9 @@ impl FactCache {
     }
 
     fn load(&self, key: Key, extractor: &dyn Extractor) -> Option<Extracted> {
-        let table = lock(&self.reader).get_or_insert_with(|| self.begin_reading()).clone()?;
+        let table = lock(&self.reader).get_or_insert_with(|| self.store.read(self.table()).map(Arc::new)).clone()?;
         self.store.with(|_| {
             Ok(table.get(&key.bytes()[..])?.and_then(|found| extractor.decode(row::unsealed(found.value())?)))
-        })?
-    }
-
-    fn begin_reading(&self) -> Option<Arc<Table>> {
-        self.store.with(|database| match database.begin_read()?.open_table(self.table()) {
-            Err(TableError::TableDoesNotExist(_)) => Ok(None),
-            opened => Ok(Some(Arc::new(opened?))),
         })?
     }
 }

@@ -11,7 +11,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use base::lock;
-use redb::{Database, DatabaseError, TableHandle, WriteTransaction};
+use redb::{
+    Database, DatabaseError, ReadOnlyTable, ReadableDatabase, TableDefinition, TableError, TableHandle,
+    WriteTransaction,
+};
 
 pub use self::commits::CommitTable;
 pub use self::facts::{FactCache, Unavailable};
@@ -20,6 +23,9 @@ use crate::location::{create_folder, share_as_its_folder_is};
 /// Decoded facts are kept elsewhere, so redb's own cache need hold little more than its inner pages.
 const CACHE_BYTES: usize = 4 << 20;
 const RETRY_AFTER: Duration = Duration::from_secs(10);
+
+type Table = ReadOnlyTable<&'static [u8], &'static [u8]>;
+type Definition<'a> = TableDefinition<'a, &'static [u8], &'static [u8]>;
 
 /// The redb database, opened on first use. Every user must be able to do without it.
 pub struct Store {
@@ -39,9 +45,8 @@ impl Store {
     }
 
     /// Runs `work` on the database. None where there is none to be had (another process holds it, or the disk is
-    /// full or read-only), or where `work` fails: the file then counts as damaged, and is started afresh. So a table
-    /// that does not exist yet must not be passed on as an error.
-    pub fn with<T>(&self, work: impl FnOnce(&Database) -> Result<T, redb::Error>) -> Option<T> {
+    /// full or read-only), or where `work` fails: the file then counts as damaged, and is started afresh.
+    fn with<T>(&self, work: impl FnOnce(&Database) -> Result<T, redb::Error>) -> Option<T> {
         let database = self.database()?;
         // redb panics on a page that was damaged after it was opened.
         let why = match catch_unwind(AssertUnwindSafe(|| work(&database))) {
@@ -56,6 +61,14 @@ impl Store {
         }
         let _ = catch_unwind(AssertUnwindSafe(|| drop(database)));
         None
+    }
+
+    /// Begins a read transaction. A table that does not exist yet is none, and no damage.
+    fn read(&self, table: Definition<'_>) -> Option<Table> {
+        self.with(|database| match database.begin_read()?.open_table(table) {
+            Err(TableError::TableDoesNotExist(_)) => Ok(None),
+            opened => Ok(Some(opened?)),
+        })?
     }
 
     pub fn close(&self) {
