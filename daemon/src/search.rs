@@ -1,8 +1,11 @@
-//! Looks for literal text in every file of a snapshot.
+//! Looking for literal text: in a snapshot, a file or a path.
+
+use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
+use base::library::Library;
 use base::repo_path::RepoPath;
-use base::snapshot::Snapshot;
+use base::snapshot::{BlobId, Snapshot};
 use lang_js::{Grammar, parse};
 use rayon::prelude::*;
 
@@ -20,6 +23,21 @@ pub fn files_holding(workspace: &Workspace, snapshot: &Snapshot, needles: &[&str
         Some((path.clone(), base::decode(&bytes)))
     });
     holding.collect()
+}
+
+/// Empty where there is no content, or it cannot be had.
+pub fn text_of(library: &dyn Library, path: &RepoPath, blob: Option<BlobId>) -> String {
+    blob.and_then(|blob| library.bytes(path, blob)).map(|bytes| base::decode(&bytes)).unwrap_or_default()
+}
+
+/// Whether what was `found` in `text` has no letter on either side that `joins` it to a longer word.
+pub fn stands_alone(text: &str, found: Range<usize>, joins: impl Fn(char) -> bool + Copy) -> bool {
+    !text[..found.start].ends_with(joins) && !text[found.end..].starts_with(joins)
+}
+
+/// `a/b/c`, `b/c`, `c`.
+pub fn tails(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| path.split_once('/').map(|(_, rest)| rest))
 }
 
 /// A script with its comments emptied and its lines kept. Other files stay as they are.

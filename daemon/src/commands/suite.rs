@@ -35,6 +35,10 @@ pub fn named(workspace: &Workspace, model: &Model, config: Option<&str>) -> Resu
     Ok(Some(index))
 }
 
+pub fn not_a_spec(typed: &str) -> Error {
+    Error::input(format!("{typed} is not a spec"), "`e2e-impactd specs` lists the specs")
+}
+
 fn no_suite(workspace: &Workspace) -> Error {
     Error::input(
         format!("no Playwright or Cypress suite was found in {}", workspace.root().display()),

@@ -7,6 +7,7 @@ use e2e_impactd_proto::Result;
 use impact::config;
 use impact::config::Anchor;
 
+use crate::search::text_of;
 use crate::workspace::Workspace;
 
 /// The entries of a list: one a line, or NUL-separated as `git diff -z` prints them.
@@ -80,8 +81,8 @@ impl Finder<'_> {
     fn package(&self, name: &str) -> Vec<RepoPath> {
         let manifests = self.snapshot.iter().filter(|(path, _)| path.ends_with("/package.json"));
         let named = manifests.filter(|&(path, blob)| {
-            let bytes = self.workspace.library().bytes(path, *blob).unwrap_or_default();
-            let manifest = serde_json::from_str::<serde_json::Value>(&encoding_rs::UTF_8.decode(&bytes).0);
+            let text = text_of(self.workspace.library(), path, Some(*blob));
+            let manifest = serde_json::from_str::<serde_json::Value>(&text);
             manifest.is_ok_and(|manifest| manifest["name"] == name)
         });
         named.flat_map(|(path, _)| self.at(repo_path::parent(path))).collect()

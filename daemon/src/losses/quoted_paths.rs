@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use base::change::ChangedFile;
-use base::decode;
 use base::repo_path::{RepoPath, extension};
 use base::snapshot::BlobId;
 use e2e_impactd_proto::terms::Signal;
@@ -14,6 +13,7 @@ use model::FootprintId;
 use model::graph::Standing;
 
 use super::{Loss, successor};
+use crate::search::text_of;
 
 const SERVER_LANGUAGES: &[&str] = &["go", "py", "rb", "php", "java", "kt", "cs", "rs", "ex", "scala"];
 
@@ -65,7 +65,7 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile], unserved: &[(FootprintId
 
 /// The quoted paths in a file, but for those that it redirects to.
 fn declared(tracer: &Tracer, path: &RepoPath, blob: Option<BlobId>) -> BTreeSet<String> {
-    let text = blob.and_then(|blob| tracer.library.bytes(path, blob)).map(|bytes| decode(&bytes)).unwrap_or_default();
+    let text = text_of(tracer.library, path, blob);
     let mut paths = BTreeSet::new();
     for line in text.lines() {
         let mut pieces = line.split(['"', '\'', '`']);

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use base::change::ChangedFile;
-use base::decode;
 use base::pattern::has_hole;
 use base::snapshot::BlobId;
 use e2e_impactd_proto::Result;
@@ -16,6 +15,7 @@ use model::graph::Standing;
 use model::graph::routes::{Route, RouteId, RouteKind};
 
 use super::{Loss, successor};
+use crate::search::text_of;
 
 pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
     let model = tracer.model;
@@ -119,10 +119,7 @@ fn has_left_the_traced_code(model: &Model, tracer: &Tracer, changed: &[ChangedFi
     let Some(path) = Url::parse(&url.pattern).map(|url| url.to_string()) else { return false };
     let fixed = path.split('*').next().unwrap_or(&path).trim_end_matches('/');
     let mentions = |file: &ChangedFile, blob: Option<BlobId>| {
-        let text = blob
-            .and_then(|blob| tracer.library.bytes(&file.path, blob))
-            .map(|bytes| decode(&bytes))
-            .unwrap_or_default();
+        let text = text_of(tracer.library, &file.path, blob);
         text.match_indices(fixed)
             .filter(|(at, _)| {
                 !text[at + fixed.len()..].starts_with(|next: char| next.is_alphanumeric() || "-_".contains(next))

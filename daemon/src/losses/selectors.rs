@@ -20,6 +20,7 @@ use model::reach::owners::Firmness;
 
 use super::labels::{self, Fate};
 use super::{Loss, Losses, successor};
+use crate::search::stands_alone;
 
 /// One word must be this long to count as specific text.
 const MIN_SPECIFIC_WORD: usize = 8;
@@ -259,8 +260,7 @@ fn weigh_unparsed_files(tracer: &Tracer, removals: &mut BTreeMap<SoughtId, Remov
 fn holds(text: &str, sought: &Sought) -> bool {
     let literal = longest_literal(&sought.pattern).to_lowercase();
     let is_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
-    let is_whole =
-        |line: &str, at: usize| !line[..at].ends_with(is_name) && !line[at + literal.len()..].starts_with(is_name);
+    let is_whole = |line: &str, at: usize| stands_alone(line, at..at + literal.len(), is_name);
     // The same word names other things too, so a test id counts only beside its attribute.
     let has_attribute = |line: &str| sought.kind != SoughtKind::TestId || line.split([' ', '=', '"']).any(is_test_id);
     text.lines().any(|line| {

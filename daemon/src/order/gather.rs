@@ -18,6 +18,7 @@ use super::policy::MAX_PARTS;
 use super::rank::Candidate;
 use super::suite::SpecText;
 use crate::languages::LANGUAGES;
+use crate::search::text_of;
 
 /// Every spec of the catalogue, so that a spec's id is its position.
 pub fn spec_texts<'a>(catalogue: &Catalogue<'a>, snapshot: &Snapshot) -> Vec<SpecText<'a>> {
@@ -118,7 +119,6 @@ fn edit(file: &ChangedFile, library: &dyn Library) -> Edit {
 
 /// Empty where the content is missing or is no text.
 pub fn text(path: &RepoPath, blob: Option<BlobId>, library: &dyn Library) -> String {
-    let Some(bytes) = blob.and_then(|blob| library.bytes(path, blob)) else { return String::new() };
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    if text.contains('\0') { String::new() } else { text.into_owned() }
+    let text = text_of(library, path, blob);
+    if text.contains('\0') { String::new() } else { text }
 }

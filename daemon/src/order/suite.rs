@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::policy;
 use super::words::{Bag, Counts, Index, Reader};
+use crate::search::stands_alone;
 
 /// All that is read of one spec.
 #[derive(Hash)]
@@ -91,10 +92,7 @@ impl Sought {
     /// A position in `phrases` for each time that one stands in `text`, and not within a longer word.
     pub fn found_in(&self, text: &str) -> Vec<usize> {
         let text = text.to_lowercase();
-        let is_whole = |found: &aho_corasick::Match| {
-            !text[..found.start()].ends_with(char::is_alphanumeric)
-                && !text[found.end()..].starts_with(char::is_alphanumeric)
-        };
+        let is_whole = |found: &aho_corasick::Match| stands_alone(&text, found.range(), char::is_alphanumeric);
         self.finder.find_overlapping_iter(&text).filter(is_whole).map(|found| found.pattern().as_usize()).collect()
     }
 }

@@ -1,11 +1,12 @@
 //! `drift`: the default query, read from the spec's side.
 
+use e2e_impactd_proto::Result;
 use e2e_impactd_proto::debug::{Drift, Verdict};
 use e2e_impactd_proto::query::{Intake, Query};
 use e2e_impactd_proto::terms::{Confidence, Reason, Side, Signal, Warning};
-use e2e_impactd_proto::{Error, Result};
 
 use super::is_test_file;
+use crate::commands::suite::not_a_spec;
 use crate::workspace::Workspace;
 
 pub fn drift(workspace: &Workspace, typed: &str, base: Option<&str>) -> Result<Drift> {
@@ -13,7 +14,7 @@ pub fn drift(workspace: &Workspace, typed: &str, base: Option<&str>) -> Result<D
     let snapshot = workspace.snapshot()?;
     workspace.git()?;
     if workspace.model()?.spec_id(&spec).is_none() && !is_test_file(workspace, &snapshot, &spec) {
-        return Err(Error::input(format!("{typed} is not a spec"), "`e2e-impactd specs` lists the specs"));
+        return Err(not_a_spec(typed));
     }
     read(workspace, &spec, base, None)
 }

@@ -4,6 +4,8 @@ use base::repo_path::RepoPath;
 use base::snapshot::Snapshot;
 use e2e_impactd_proto::debug::Symptom;
 
+use crate::search::tails;
+
 const EXCEPTIONS: &[&str] = &["TypeError", "ReferenceError", "RangeError", "SyntaxError", "URIError"];
 
 /// The order matters: a wrong value's message also says `locator`, `Timeout` and `waiting for`.
@@ -40,9 +42,8 @@ pub fn frames(error: &str, snapshot: &Snapshot) -> Vec<(RepoPath, u32)> {
         let (_column, line, file) = (parts.next()?, parts.next()?.parse().ok()?, parts.next()?);
         let file = percent_encoding::percent_decode_str(file.split('?').next()?).decode_utf8_lossy().replace('\\', "/");
         // The report may come from a checkout in another folder, and a browser's frame is a URL.
-        let mut tails = std::iter::once(&*file).chain(file.match_indices('/').map(|(at, _)| &file[at + 1..]));
         let (path, _) =
-            tails.find_map(|tail| snapshot.get_key_value(tail)).filter(|_| !file.contains("node_modules/"))?;
+            tails(&file).find_map(|tail| snapshot.get_key_value(tail)).filter(|_| !file.contains("node_modules/"))?;
         Some((path.clone(), line))
     };
     error.lines().filter_map(frame).collect()

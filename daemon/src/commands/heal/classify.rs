@@ -6,14 +6,14 @@ use base::change::ChangedFile;
 use base::repo_path::RepoPath;
 use e2e_impactd_proto::heal::{Bucket, Classify, Disposition, Heal, Heals};
 use e2e_impactd_proto::terms::{Side, Status};
-use e2e_impactd_proto::{Error, Result, wording};
+use e2e_impactd_proto::{Result, wording};
 use heal::compare;
 use heal::compare::compare;
 use impact::{FileImpact, Tracer};
 
 use super::baseline::{Baseline, Finding};
 use crate::commands::debug::is_test_file;
-use crate::commands::history;
+use crate::commands::{history, suite};
 use crate::intake::Change;
 use crate::workspace::Workspace;
 
@@ -34,12 +34,12 @@ pub fn classify(workspace: &Workspace, request: &Classify) -> Result<Heals> {
         for typed in &request.specs {
             let path = workspace.repo_path(typed)?;
             if !is_spec(&path) && !is_test_file(workspace, &change.new, &path) {
-                return Err(Error::input(format!("{typed} is not a spec"), "`e2e-impactd specs` lists the specs"));
+                return Err(suite::not_a_spec(typed));
             }
             specs.insert(path);
         }
         if specs.is_empty() {
-            crate::commands::suite::chosen(workspace, tracer.model, None)?;
+            suite::chosen(workspace, tracer.model, None)?;
             let helped = outside.iter().filter(|file| file.side == Side::Test).flat_map(|file| &file.edges);
             specs.extend(helped.map(|edge| tracer.model.specs()[edge.spec].path.clone()));
             specs.extend(edited.iter().map(|file| file.path.clone()));

@@ -11,6 +11,8 @@ use model::{Model, SpecId};
 
 use super::inputs::Input;
 use super::trace::Trace;
+use crate::commands::suite::not_a_spec;
+use crate::search::tails;
 use crate::workspace::Workspace;
 
 /// Installed packages, whose files' names may end as ours do.
@@ -29,7 +31,7 @@ impl<'a> Attribution<'a> {
 
     pub fn named_spec(&self, typed: &str) -> Result<SpecId> {
         let spec = self.model.spec_id(&self.workspace.repo_path(typed)?);
-        spec.ok_or_else(|| Error::input(format!("{typed} is not a spec"), "`e2e-impactd specs` lists the specs"))
+        spec.ok_or_else(|| not_a_spec(typed))
     }
 
     /// The spec that ran. None for a trace of something else, such as a setup file.
@@ -108,9 +110,4 @@ impl<'a> Attribution<'a> {
         let suites = self.model.specs()[spec].suites.iter().map(|&suite| &self.model.suites()[suite]);
         suites.flat_map(|suite| &suite.apps).map(String::as_str).collect()
     }
-}
-
-/// `a/b/c`, `b/c`, `c`.
-fn tails(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| path.split_once('/').map(|(_, rest)| rest))
 }

@@ -9,6 +9,7 @@ use model::{Spec, SpecId};
 
 use super::ids;
 use super::table::Row;
+use crate::search::stands_alone;
 
 /// Each spec's names, in lower case.
 pub struct Index(Vec<Names>);
@@ -95,7 +96,5 @@ impl Index {
 
 /// Whether `text` holds `id` whole, so that `REQ-1` is not found in `REQ-12`.
 pub fn cites(text: &str, id: &str) -> bool {
-    text.match_indices(id).any(|(start, _)| {
-        !text[..start].ends_with(char::is_alphanumeric) && !text[start + id.len()..].starts_with(char::is_alphanumeric)
-    })
+    text.match_indices(id).any(|(start, _)| stands_alone(text, start..start + id.len(), char::is_alphanumeric))
 }

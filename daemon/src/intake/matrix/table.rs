@@ -51,7 +51,7 @@ struct Record {
 
 pub fn rows(document: &Document) -> Result<Vec<Row>> {
     let name = &document.name;
-    let text = encoding_rs::UTF_8.decode(&document.bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text = base::decode(&document.bytes).replace('\r', "\n");
     if text.contains('\0') {
         return Err(Error::input(format!("{name} is not a text file"), "save the sheet as CSV, and pass that"));
     }
