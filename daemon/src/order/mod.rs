@@ -82,6 +82,5 @@ pub fn of(
 }
 
 fn telling_words(description: &str) -> String {
-    let words = Words::of(description);
-    words.terms().iter().filter(|term| !term.is_pair).map(|term| term.word.as_str()).collect::<Vec<_>>().join(" ")
+    Words::of(description).telling().collect::<Vec<_>>().join(" ")
 }

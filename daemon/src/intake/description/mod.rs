@@ -122,7 +122,7 @@ impl<'a> Description<'a> {
         let areas =
             [names::areas(&specs, names::common_folder(specs.iter().copied())), requirements.unwrap_or_default()]
                 .concat();
-        let terms = self.words.terms().iter().filter(|term| !term.is_pair).map(|term| format!("\"{}\"", term.word));
+        let terms = self.words.telling().map(|word| format!("\"{word}\""));
         let cause = match wording::some(terms, 6).as_str() {
             "" => "the description is too vague: it names no screen, feature or file".to_owned(),
             words => format!("the description is too vague for this suite: nothing in it matches {words}"),

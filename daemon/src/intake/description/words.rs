@@ -71,9 +71,13 @@ impl Words {
         &self.terms
     }
 
-    /// How many of the description's words say something.
+    /// The description's words that say something.
+    pub fn telling(&self) -> impl Iterator<Item = &str> {
+        self.terms.iter().filter(|term| !term.is_pair).map(|term| term.word.as_str())
+    }
+
     pub fn detail(&self) -> usize {
-        self.terms.iter().filter(|term| !term.is_pair).count()
+        self.telling().count()
     }
 
     /// The indexes of the terms that `text` holds.
