@@ -2,7 +2,6 @@
 
 use e2e_impactd_proto::debug::FindingKind;
 
-use super::setup::drives_page;
 use super::{Case, Fault, calls, fault, statements, test_side};
 use crate::syntax::{Chain, Kind, Node, Source, api};
 
@@ -37,7 +36,7 @@ pub fn faults(source: &Source, case: &Case) -> Option<Fault> {
     let all: Vec<Chain> = statements(case.function).map(|statement| Chain::of(statement.without_await())).collect();
     let last = all
         .iter()
-        .rposition(drives_page)
+        .rposition(api::drives_page)
         .filter(|last| all[*last].links.last().is_some_and(|link| link.calls(&["click", "press", "tap"])))?;
     let target = |chain: &Chain| Some(chain.links.last()?.node.children.first()?.children.first()?.hash);
     let is_incidental = |chain: &Chain| {

@@ -8,7 +8,7 @@ mod tests;
 
 use e2e_impactd_proto::debug::FindingKind;
 
-pub use self::setup::{drives_page, mocked_words};
+pub use self::setup::mocked_words;
 use crate::syntax::api::{self, Section};
 use crate::syntax::{Chain, Kind, Node, Source};
 

@@ -3,7 +3,8 @@
 use e2e_impactd_proto::debug::FindingKind;
 
 use super::{Case, Fault, calls, fault, statements};
-use crate::syntax::{Chain, Kind, Node, Source, api};
+use crate::syntax::api::{self, drives_page};
+use crate::syntax::{Chain, Kind, Node, Source};
 
 const BUILT_IN_FIXTURES: &[&str] = &["page", "context", "browser", "browserName", "request", "baseURL"];
 /// A shorter word of a URL, such as `v1`, is found in any source.
@@ -170,10 +171,6 @@ fn blank_page(case: &Case) -> Option<Fault> {
         "nothing opens a page before this, so it is still blank",
         "start with await page.goto(…)",
     ))
-}
-
-pub fn drives_page(chain: &Chain) -> bool {
-    chain.links.last().is_some_and(|last| last.calls(api::ACTIONS) || last.calls(api::NAVIGATIONS))
 }
 
 /// Anything may, but what is known only to look, wait or prepare.

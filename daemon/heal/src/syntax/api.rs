@@ -232,11 +232,14 @@ pub fn strictness(matcher: &str) -> usize {
     if has(&["not", "notEqual"]) && rank >= 2 { 0 } else { rank }
 }
 
+pub fn drives_page(chain: &Chain) -> bool {
+    chain.links.last().is_some_and(|last| last.calls(ACTIONS) || last.calls(NAVIGATIONS))
+}
+
 /// Whether the code does something to the page or asserts something, anywhere within it.
 pub fn acts_or_asserts(node: &Node) -> bool {
     node.descendants().filter(|node| node.kind == Kind::Call).any(|call| {
         let chain = Chain::of(call);
-        let acts = chain.links.last().is_some_and(|last| last.calls(ACTIONS) || last.calls(NAVIGATIONS));
-        acts || expectation(&chain).is_some()
+        drives_page(&chain) || expectation(&chain).is_some()
     })
 }

@@ -139,7 +139,7 @@ impl Scene<'_> {
         let failed = failed_line
             .and_then(|line| checks::statement_at(self.source, line))
             .map(|node| Chain::of(node.without_await()));
-        let failed_acting = failed.as_ref().is_some_and(checks::drives_page);
+        let failed_acting = failed.as_ref().is_some_and(api::drives_page);
         let lacks_outcome = matches!(
             self.symptom,
             Symptom::WrongValue | Symptom::MissingElement | Symptom::Timeout | Symptom::DisabledElement
@@ -152,7 +152,7 @@ impl Scene<'_> {
                 let is_step = api::expectation(&Chain::of(&fault.node)).is_none();
                 let between = fault.node.lines.end..failed_line.unwrap_or(0);
                 let mut steps_between = between.filter_map(|line| checks::statement_at(self.source, line));
-                let is_overtaken = steps_between.any(|step| checks::drives_page(&Chain::of(step.without_await())));
+                let is_overtaken = steps_between.any(|step| api::drives_page(&Chain::of(step.without_await())));
                 let retries = failed.as_ref().is_some_and(api::is_async_assertion);
                 self.symptom == Symptom::WrongValue && is_step && comes_first && (!retries || is_overtaken)
             }
