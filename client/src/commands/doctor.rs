@@ -101,18 +101,25 @@ fn text(report: &Report, length: Length) -> String {
     }
     row("Index", daemon.index.as_deref().unwrap_or("none"), "");
 
-    if checkup.problems.is_empty() {
+    list_problems(&mut page, &checkup.problems, length);
+    page.into_text()
+}
+
+/// `problems` are sorted by kind.
+fn list_problems(page: &mut Page, problems: &[Problem], length: Length) {
+    if problems.is_empty() {
         page.line("\nNo problems found.");
     }
-    for group in checkup.problems.chunk_by(|one, other| (one.kind, &one.cure) == (other.kind, &other.cure)) {
-        page.heading(heading(group[0].kind), &group.len().to_string());
-        page.list(group, length.at_most(PROBLEMS_SHOWN), |problem| match &problem.at {
-            Some(at) => noted(at, &problem.message),
-            None => terminal(&problem.message).into_owned(),
-        });
-        page.line(format!("  To do: {}", terminal(&group[0].cure)));
+    for section in problems.chunk_by(|one, other| one.kind == other.kind) {
+        page.heading(heading(section[0].kind), &section.len().to_string());
+        for group in section.chunk_by(|one, other| one.cure == other.cure) {
+            page.list(group, length.at_most(PROBLEMS_SHOWN), |problem| match &problem.at {
+                Some(at) => noted(at, &problem.message),
+                None => terminal(&problem.message).into_owned(),
+            });
+            page.line(format!("  To do: {}", terminal(&group[0].cure)));
+        }
     }
-    page.into_text()
 }
 
 fn heading(kind: ProblemKind) -> &'static str {
@@ -130,5 +137,20 @@ fn heading(kind: ProblemKind) -> &'static str {
         ProblemKind::UnresolvedImport => "Unresolved imports",
         ProblemKind::Doubt => "Doubts that cost most",
         ProblemKind::UnresolvedVisit => "Unresolved visits",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_is_not_repeated_for_each_cure() {
+        let doubts = ["spell it", "spell it", "assert it"].map(|cure| Problem::new(ProblemKind::Doubt, "unsure", cure));
+        let mut page = Page::default();
+        list_problems(&mut page, &doubts, Length::SHORT);
+        let text = page.into_text();
+        let counts = [heading(ProblemKind::Doubt), "unsure", "To do:"].map(|part| text.matches(part).count());
+        assert_eq!(counts, [1, 3, 2], "{text}");
     }
 }
