@@ -1,10 +1,10 @@
 //! The audit log: a folder with one small file for each audited run, so that logs merge by being copied together.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use e2e_impactd_daemon::write_atomically;
 use e2e_impactd_proto::{Error, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -131,14 +131,7 @@ impl Entry {
 
     /// Readers see the whole entry or none of it.
     pub fn save(&self, folder: &Path) -> Result<()> {
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(folder)?;
-            // Made as any other file is, so that the user's umask decides who may read it.
-            let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-            file.write_all(&serde_json::to_vec(self)?)?;
-            file.persist(self.file_in(folder))?;
-            Ok(())
-        };
+        let write = || -> io::Result<()> { write_atomically(&self.file_in(folder), &serde_json::to_vec(self)?) };
         write().map_err(|error| Error::input(format!("cannot write to {}: {error}", folder.display()), FOLDER_CURE))
     }
 }

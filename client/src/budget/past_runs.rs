@@ -1,10 +1,10 @@
 //! What `run` remembers of each spec: how long it took, and whether it failed. Kept beside the index, and as disposable.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use e2e_impactd_daemon::write_atomically;
 use serde::{Deserialize, Serialize};
 
 use super::verdicts::{Verdict, Verdicts};
@@ -56,14 +56,8 @@ impl PastRuns {
         }
     }
 
-    /// Readers see the old file or the new, never a part of one.
     fn save(&self, file: &Path) -> io::Result<()> {
-        let folder = file.parent().unwrap_or(file);
-        fs::create_dir_all(folder)?;
-        let mut new = tempfile::NamedTempFile::new_in(folder)?;
-        new.write_all(&serde_json::to_vec(self)?)?;
-        new.persist(file)?;
-        Ok(())
+        write_atomically(file, &serde_json::to_vec(self)?)
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
+use e2e_impactd_daemon::write_atomically;
 use e2e_impactd_proto::address::Address;
 use e2e_impactd_proto::{Error, Result};
 use serde_json::json;
@@ -114,7 +115,7 @@ impl Studio {
         for (name, text) in HOOKS.iter().copied().chain([("settings.json", settings.as_str())]) {
             // A server that is starting may be reading it.
             if !fs::read(self.hook(name)).is_ok_and(|present| present == text.as_bytes()) {
-                fs::write(self.hook(name), text)?;
+                write_atomically(&self.hook(name), text.as_bytes())?;
             }
         }
         Ok(())
