@@ -1,7 +1,7 @@
 //! A full run's results, held against the selection for the same change.
 
 mod junit;
-pub mod locate;
+mod locate;
 pub mod log;
 mod mochawesome;
 pub mod report;
@@ -223,7 +223,7 @@ fn by_file<'a>(
             }
             warnings.push(Warning::new("run-error", cause));
         }
-        let located = locate::files(&report.results.iter().map(|result| result.file.as_str()).collect(), files);
+        let located = report.locate(files);
         let mut unknown = BTreeSet::new();
         for result in &report.results {
             match located[result.file.as_str()].as_slice() {
@@ -256,5 +256,10 @@ fn unplaced(report: &Report, failure: &TestResult, candidates: &[&str]) -> Error
 }
 
 fn seconds<'a>(results: impl Iterator<Item = &'a TestResult>) -> f64 {
-    (results.fold(0.0, |sum, result| sum + result.seconds) * 1000.0).round() / 1000.0
+    sum_seconds(results.map(|result| result.seconds))
+}
+
+/// Rounded to milliseconds. For no times it is 0, where `sum` would give -0.
+pub fn sum_seconds(times: impl Iterator<Item = f64>) -> f64 {
+    (times.fold(0.0_f64, |sum, time| sum + time) * 1000.0).round() / 1000.0
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use e2e_impactd_proto::wording::some;
 use e2e_impactd_proto::{Error, Result};
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
-use super::{Outcome, TestResult, junit, mochawesome};
+use super::{Outcome, TestResult, junit, locate, mochawesome};
 use crate::output;
 use crate::playwright_report::{self, TestRun};
 use crate::runner::paths::split_name;
@@ -35,8 +35,23 @@ enum Kind {
     Junit,
 }
 
+impl Report {
+    /// Each file that it names, with every one of `files` that the name may mean.
+    pub fn locate<'a>(&'a self, files: &[&'a str]) -> BTreeMap<&'a str, Vec<&'a str>> {
+        locate::files(&self.results.iter().map(|result| result.file.as_str()).collect(), files)
+    }
+}
+
+pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Report>> {
+    let mut reports = Vec::new();
+    for path in paths {
+        reports.extend(read(path)?);
+    }
+    Ok(reports)
+}
+
 /// A folder stands for the reports anywhere in it, as Cypress writes one for each spec and CI one folder for each shard.
-pub fn read(path: &Path) -> Result<Vec<Report>> {
+fn read(path: &Path) -> Result<Vec<Report>> {
     if !path.is_dir() {
         let name = path.display().to_string();
         let refusal = || Error::input(format!("{name} is not a report of a test run"), KINDS);

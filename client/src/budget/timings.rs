@@ -8,8 +8,8 @@ use e2e_impactd_proto::terms::Warning;
 use e2e_impactd_proto::wording::some;
 
 use super::PastRuns;
-use crate::audit::locate;
 use crate::audit::reports::{self, Report};
+use crate::audit::sum_seconds;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct TimingsArgs {
@@ -20,11 +20,7 @@ pub struct TimingsArgs {
 
 impl TimingsArgs {
     pub fn read(&self) -> Result<Vec<Report>> {
-        let mut read = Vec::new();
-        for path in &self.timings {
-            read.extend(reports::read(path)?);
-        }
-        Ok(read)
+        reports::read_all(&self.timings)
     }
 }
 
@@ -62,7 +58,7 @@ impl Timings {
     }
 
     pub fn total<'a>(&self, specs: impl IntoIterator<Item = &'a String>) -> f64 {
-        (specs.into_iter().fold(0.0, |sum, spec| sum + self.of(spec)) * 1000.0).round() / 1000.0
+        sum_seconds(specs.into_iter().map(|spec| self.of(spec)))
     }
 }
 
@@ -72,7 +68,7 @@ fn reported(suite: &BTreeSet<&str>, reports: &[Report], warnings: &mut Vec<Warni
     let mut runs: BTreeMap<(&str, &str), Vec<f64>> = BTreeMap::new();
     let mut useless = Vec::new();
     for report in reports {
-        let located = locate::files(&report.results.iter().map(|result| result.file.as_str()).collect(), &files);
+        let located = report.locate(&files);
         let mut tests: BTreeMap<(&str, &str), f64> = BTreeMap::new();
         for result in report.results.iter().filter(|result| result.seconds > 0.0) {
             if let [spec] = located[result.file.as_str()][..] {

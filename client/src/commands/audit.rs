@@ -79,10 +79,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
 
 /// With the selection in a line.
 fn audit(args: &Args, session: &Session) -> Result<(Audit, String)> {
-    let mut read = Vec::new();
-    for path in &args.reports {
-        read.extend(reports::read(path)?);
-    }
+    let read = reports::read_all(&args.reports)?;
     let (commit, earlier): (_, Vec<Entry>) = match &args.log {
         Some(folder) if folder.exists() => (tested_commit(), log::read(folder)?),
         Some(_) => (tested_commit(), Vec::new()),
