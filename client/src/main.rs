@@ -10,6 +10,7 @@ mod debug;
 mod escape;
 mod format_args;
 mod gate;
+mod git;
 mod heal_report;
 mod hook;
 mod output;

@@ -1,7 +1,8 @@
 //! Which code host a repository lives on.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+
+use crate::git::Git;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Provider {
@@ -12,8 +13,7 @@ pub enum Provider {
 impl Provider {
     /// By the host of `origin` or another remote, and for a host of any other name by the CI files.
     pub fn detect(folder: &Path) -> Option<Self> {
-        let remotes = Command::new("git").current_dir(folder).args(["remote", "-v"]).stdin(Stdio::null()).output();
-        let remotes = remotes.map(|output| String::from_utf8_lossy(&output.stdout).to_lowercase()).unwrap_or_default();
+        let remotes = Git { root: folder }.ask(&["remote", "-v"]).unwrap_or_default().to_lowercase();
         let mut remotes: Vec<(&str, &str)> = remotes.lines().filter_map(|line| line.split_once('\t')).collect();
         remotes.sort_by_key(|(name, _)| *name != "origin");
         let has = |name: &str| folder.ancestors().any(|above| above.join(name).exists());

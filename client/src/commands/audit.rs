@@ -1,7 +1,7 @@
 //! `audit`: what the selection would have missed, and saved, in a full run or in a log of many.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use e2e_impactd_proto::order::OrderRequest;
 use e2e_impactd_proto::query::Query;
@@ -14,6 +14,7 @@ use crate::audit::summary::Summary;
 use crate::audit::{Audit, report, reports};
 use crate::budget::Budget;
 use crate::change_args::ChangeArgs;
+use crate::git::Git;
 use crate::page::Length;
 use crate::prose::Format;
 use crate::session::Session;
@@ -81,8 +82,8 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
 fn audit(args: &Args, session: &Session) -> Result<(Audit, String)> {
     let read = reports::read_all(&args.reports)?;
     let (commit, earlier): (_, Vec<Entry>) = match &args.log {
-        Some(folder) if folder.exists() => (tested_commit(), log::read(folder)?),
-        Some(_) => (tested_commit(), Vec::new()),
+        Some(folder) if folder.exists() => (tested_commit(session), log::read(folder)?),
+        Some(_) => (tested_commit(session), Vec::new()),
         None => (None, Vec::new()),
     };
     let logged = args.log.iter().flat_map(|folder| earlier.iter().map(|entry| entry.file_in(folder)));
@@ -111,11 +112,8 @@ fn sum_up(folder: &Path, args: &Args) -> Result<Summary> {
 }
 
 /// HEAD, unless a tracked file differs from it.
-fn tested_commit() -> Option<String> {
-    let git = |arguments: &[&str]| {
-        let output = Command::new("git").arg("--no-optional-locks").args(arguments).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
-    let is_clean = git(&["status", "--porcelain", "--untracked-files=no"])?.is_empty();
-    if is_clean { git(&["rev-parse", "HEAD"]) } else { None }
+fn tested_commit(session: &Session) -> Option<String> {
+    let git = Git { root: session.root() };
+    let status = git.ask(&["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"]).ok()?;
+    if status.is_empty() { git.ask(&["rev-parse", "HEAD"]).ok() } else { None }
 }

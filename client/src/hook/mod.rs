@@ -1,7 +1,6 @@
 //! Putting our hooks where this repository's hook manager will keep them, and taking them out again.
 
 mod block;
-mod git;
 mod lefthook;
 mod script;
 pub mod trailers;
@@ -11,9 +10,9 @@ use std::{env, fs, io};
 
 use e2e_impactd_proto::{Error, Result};
 
-use self::git::Git;
 use self::lefthook::{JOBS_FILE, Lefthook};
 use self::script::Script;
+use crate::git::Git;
 use crate::output;
 
 const PRE_COMMIT: &str = "pre-commit";

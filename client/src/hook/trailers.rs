@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use e2e_impactd_proto::Result;
 
 use super::cannot_change;
-use super::git::Git;
+use crate::git::Git;
 
 /// While one of these exists, the staged edits come from other commits, which have had their trailers.
 /// A revert and a cherry-pick write `MERGE_MSG`.

@@ -1,4 +1,4 @@
-//! The git program, which owns hooks, their configuration and the format of commit messages.
+//! The git program, for what the client asks of it without the daemon.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
