@@ -21,3 +21,8 @@ pub fn some(items: impl IntoIterator<Item = impl Display>, limit: usize) -> Stri
 pub fn duration(seconds: f64) -> String {
     if seconds < 120.0 { format!("{seconds:.1} s") } else { format!("{:.1} min", seconds / 60.0) }
 }
+
+/// `33%`, for a share from 0 to 1.
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}

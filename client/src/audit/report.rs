@@ -1,6 +1,6 @@
 //! An audit and a log's summary, as people read them.
 
-use e2e_impactd_proto::wording::{count, duration};
+use e2e_impactd_proto::wording::{count, duration, percent};
 
 use super::Audit;
 use super::summary::{Effect, Summary};
@@ -20,7 +20,7 @@ pub fn run(prose: &mut Prose, audit: &Audit, selection: &str, length: Length) {
     prose.sentence(format!("It had {selection}"));
     if audit.total_seconds > 0.0 {
         let (saved, total) = (duration(audit.saved_seconds), duration(audit.total_seconds));
-        let share = percent(audit.saved_seconds, audit.total_seconds);
+        let share = share_of(audit.saved_seconds, audit.total_seconds);
         prose.sentence(format!("It would have saved {saved} of {total} of test time ({share})."));
     }
     let misses = audit
@@ -62,7 +62,7 @@ pub fn summary(prose: &mut Prose, summary: &Summary, length: Length) {
     let budget = format!("Budget of {}", summary.budget);
     let row = |name: &str, effect: &Effect| {
         let saved =
-            format!("{} ({})", duration(effect.saved_seconds), percent(effect.saved_seconds, summary.total_seconds));
+            format!("{} ({})", duration(effect.saved_seconds), share_of(effect.saved_seconds, summary.total_seconds));
         [name.to_owned(), effect.misses.len().to_string(), effect.false_greens.to_string(), saved]
     };
     let rows = [row("Safe selection", &summary.safe), row(&budget, &summary.budgeted)];
@@ -89,6 +89,6 @@ fn list(prose: &mut Prose, heading: &str, items: Vec<(&String, String)>, length:
     }
 }
 
-fn percent(part: f64, whole: f64) -> String {
-    format!("{:.0}%", if whole > 0.0 { 100.0 * part / whole } else { 0.0 })
+fn share_of(part: f64, whole: f64) -> String {
+    percent(if whole > 0.0 { part / whole } else { 0.0 })
 }

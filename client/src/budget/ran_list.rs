@@ -9,6 +9,7 @@ use e2e_impactd_proto::terms::Warning;
 use e2e_impactd_proto::wording::some;
 use e2e_impactd_proto::{Error, Result};
 
+use crate::runner::paths::slashed;
 use crate::session::Session;
 
 const MAX_MIB: u64 = 16;
@@ -62,8 +63,7 @@ fn retyped(entry: &str, suite: &BTreeSet<&str>, session: &Session) -> Option<Str
     let typed = entry.trim().trim_matches(['"', '\'']).replace('\\', "/");
     [session.root(), session.directory()].into_iter().find_map(|start| {
         let file = dunce::canonicalize(start.join(&typed)).ok()?;
-        let parts: Vec<_> = file.strip_prefix(session.root()).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-        let path = parts.join("/");
+        let path = slashed(file.strip_prefix(session.root()).ok()?);
         suite.contains(path.as_str()).then_some(path)
     })
 }

@@ -10,10 +10,8 @@ use tempfile::TempDir;
 
 use crate::playwright_report::find_file;
 use crate::quarantine::Trouble;
-use crate::runner::Task;
+use crate::runner::{EXTRA_REPORTER, Task};
 
-/// Playwright adds the reporter that this names to those of the config and the command line.
-const EXTRA_REPORTER: &str = "PW_TEST_REPORTER";
 const REPORTER: &str = include_str!("reporter.mjs");
 
 /// How a spec's run ended, with its test time in seconds where the runner gives that.

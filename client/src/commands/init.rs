@@ -5,11 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use e2e_impactd_daemon::CONFIG_FILE;
 use e2e_impactd_proto::query::{Intake, Query, SafetyNetSource, Selection, Share};
 use e2e_impactd_proto::request::{Answer, Command};
 use e2e_impactd_proto::wording::count;
-use e2e_impactd_proto::{Error, Result};
+use e2e_impactd_proto::{CONFIG_FILE, Error, Result};
 
 use crate::escape::terminal;
 use crate::output;

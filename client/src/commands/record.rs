@@ -76,7 +76,7 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let mut code = 0;
     for suite in &plan.to_run {
         let mut command = command(suite)?;
-        command.args(&args.runner_args).env("PW_TEST_REPORTER", studio.reporter());
+        command.args(&args.runner_args).env(runner::EXTRA_REPORTER, studio.reporter());
         if matches!(args.format, Format::Json) {
             command.stdout(io::stderr());
         }

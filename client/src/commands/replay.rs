@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::replay::{Catch, Replay, ReplayedCommit, Saving};
 use e2e_impactd_proto::request::{Answer, Command};
-use e2e_impactd_proto::wording::{count, duration};
+use e2e_impactd_proto::wording::{count, duration, percent};
 
 use crate::budget::{PastRuns, Timings, TimingsArgs};
 use crate::escape::terminal;
@@ -115,8 +115,4 @@ fn chart_row(commit: &ReplayedCommit, digits: usize) -> String {
     let run = if commit.run_all { "all".to_owned() } else { format!("{}/{}", commit.run, commit.specs) };
     let (bar, width) = (bar(commit.run, commit.specs, colour), 2 * digits + 1);
     format!("{DIM}{:.7}{DIM:#}  {bar}  {run:>width$}  {}", commit.commit, terminal(&subject))
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.0}%", share * 100.0)
 }

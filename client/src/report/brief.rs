@@ -16,12 +16,10 @@ const STANDING_GAPS: [&str; 4] = ["static", "skipped", "deferred", "unmapped"];
 pub fn brief(selection: &Selection) -> String {
     let buckets = Buckets::of(selection);
     let mut page = text::opening(selection, &buckets);
-    let scope = format!("Change Scope: {}", terminal(&super::scope_summary(&selection.scope)));
+    page.line(text::scope_line(selection));
     if selection.is_for_no_change() {
-        page.line(scope);
         return page.into_text();
     }
-    page.line(scope);
     let (confidence, note) = (level(selection.scope.confidence), super::confidence_note(&selection.scope));
     page.line(format!("Confidence Level: {confidence}  {DIM}{note}{DIM:#}"));
     text::run_all_causes(&mut page, selection, OTHERS);

@@ -13,7 +13,7 @@ pub fn text(selection: &Selection, length: Length) -> String {
     let buckets = Buckets::of(selection);
     let mut page = opening(selection, &buckets);
     if selection.is_for_no_change() {
-        page.line(format!("Change Scope: {}", terminal(&super::scope_summary(&selection.scope))));
+        page.line(scope_line(selection));
         return page.into_text();
     }
     selected(&mut page, selection, &buckets, length);
@@ -57,6 +57,10 @@ pub(super) fn opening(selection: &Selection, buckets: &Buckets) -> Page {
         page.line(note);
     }
     page
+}
+
+pub(super) fn scope_line(selection: &Selection) -> String {
+    format!("Change Scope: {}", terminal(&super::scope_summary(&selection.scope)))
 }
 
 pub(super) fn deferred(page: &mut Page, selection: &Selection, limit: usize) {

@@ -23,6 +23,9 @@ use self::paths::relative;
 pub use self::process::wait;
 pub use self::task::Task;
 
+/// Playwright adds the reporter that this variable names to those of the config and the command line.
+pub const EXTRA_REPORTER: &str = "PW_TEST_REPORTER";
+
 /// What git sets for a hook. A test that ran git with these would write into the commit being made.
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_WORK_TREE"];
 
