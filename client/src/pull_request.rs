@@ -52,8 +52,10 @@ impl PullRequest {
         let words = self.command();
         let (program, name) = (&words[0], format!("the diff of request {}", self.number));
         let output = Command::new(program).args(&words[1..]).stdin(Stdio::null()).output().map_err(|error| {
-            let why =
-                if error.kind() == io::ErrorKind::NotFound { "is not installed".into() } else { error.to_string() };
+            let why = match error.kind() {
+                io::ErrorKind::NotFound => "is not installed".to_owned(),
+                _ => format!("cannot be started: {error}"),
+            };
             let cure = format!("install {program} and run `{program} auth login`, or give the diff with --diff");
             Error::failed(format!("--pr needs {program}: it {why}"), cure)
         })?;
