@@ -307,7 +307,7 @@ fn the_system_configuration_is_where_git_says() {
     // A git that was built with another prefix.
     let script = format!("#!/bin/sh\nGIT_CONFIG_SYSTEM=~/system exec {} \"$@\"\n", program("git").display());
     repo.write_program("../home/bin/git", &script);
-    let path = format!("{}/bin:{}", repo.home.display(), std::env::var("PATH").unwrap());
+    let path = repo.path_with_stand_ins();
     let changed = |no_system| {
         let variables = [("PATH", path.as_str()), ("GIT_CONFIG_NOSYSTEM", no_system)];
         changes(&repo.run_with(&variables, &["query", "--no-daemon", "--format", "json"]).json())

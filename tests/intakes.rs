@@ -200,7 +200,7 @@ fn a_request_is_fetched_by_its_hosts_own_program() {
         );
         repo.write_program(&format!("../home/bin/{program}"), &script);
     }
-    let path = format!("{}/bin:{}", repo.home.display(), std::env::var("PATH").unwrap());
+    let path = repo.path_with_stand_ins();
     let query = |request: &str| repo.run_with(&[("PATH", &path)], &["query", "--format", "json", "--pr", request]);
     let asked = |request: &str| {
         assert_eq!(impacted(&query(request).json()), [CHECKOUT], "{request}");

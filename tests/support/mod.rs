@@ -99,6 +99,11 @@ impl Repo {
         command
     }
 
+    /// A `PATH` on which the programs in `~/bin` come first.
+    pub fn path_with_stand_ins(&self) -> String {
+        format!("{}/bin:{}", self.home.display(), std::env::var("PATH").unwrap())
+    }
+
     pub fn run(&self, args: &[&str]) -> Outcome {
         Outcome::of(self.command(BINARY).args(args))
     }

@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::{GITHUB, PAY, pairs, path_with_stand_ins, ran, with_request, yaml};
+use super::{GITHUB, PAY, pairs, ran, with_request, yaml};
 use crate::support::teashop::assert_holds;
 use crate::support::{Outcome, Repo};
 
@@ -137,7 +137,7 @@ impl<'a> Run<'a> {
             shell.env(name, self.fill(value));
         }
         let added = repo.read("../home/path").replace('\n', ":");
-        shell.env("PATH", added + &path_with_stand_ins(repo)).env("RUNNER_TEMP", repo.home.join("temp"));
+        shell.env("PATH", added + &repo.path_with_stand_ins()).env("RUNNER_TEMP", repo.home.join("temp"));
         for (name, file) in [("GITHUB_PATH", "path"), ("GITHUB_OUTPUT", "output"), ("GITHUB_STEP_SUMMARY", "summary")] {
             shell.env(name, repo.home.join(file));
         }

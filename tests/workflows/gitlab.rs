@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{GITLAB, pairs, path_with_stand_ins, ran, with_request, yaml};
+use super::{GITLAB, pairs, ran, with_request, yaml};
 use crate::support::teashop::assert_holds;
 use crate::support::{Outcome, Repo};
 
@@ -37,7 +37,7 @@ fn play(repo: &Repo, settings: &[(&str, &str)]) -> bool {
         for index in 1..=total {
             let mut shell = repo.command("bash");
             shell.args(["-eo", "pipefail", "-c", &script(&pipeline, job)]).envs(pairs(&pipeline[".e2e"]["variables"]));
-            shell.env("PATH", path_with_stand_ins(repo)).env("CI_PROJECT_DIR", &repo.root);
+            shell.env("PATH", repo.path_with_stand_ins()).env("CI_PROJECT_DIR", &repo.root);
             shell.env("CI_NODE_INDEX", index.to_string()).env("CI_NODE_TOTAL", total.to_string());
             shell.envs([
                 ("CI", "true"),

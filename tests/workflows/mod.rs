@@ -76,10 +76,6 @@ fn ran(repo: &Repo) -> Vec<String> {
     names
 }
 
-fn path_with_stand_ins(repo: &Repo) -> String {
-    format!("{}/bin:{}", repo.home.display(), env::var("PATH").unwrap())
-}
-
 fn yaml(repo: &Repo, file: &str) -> Value {
     Outcome::of(repo.command(format!("{CHECKOUT}/tests/node_modules/.bin/js-yaml")).arg(file)).json()
 }
