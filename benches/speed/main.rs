@@ -207,7 +207,7 @@ fn print_memory(subject: &mut Subject, saves: usize) {
     );
     for done in 0..=saves {
         if done % (saves / 5).max(1) == 0 {
-            subject.time_partly_staged();
+            subject.query_partly_staged();
             println!("| {done} | {:.0} | {:.0} |", daemon.memory("VmRSS"), daemon.memory("VmHWM"));
         }
         subject.save();

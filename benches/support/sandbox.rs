@@ -187,7 +187,7 @@ impl Daemon {
     }
 }
 
-/// The one line that git prints in a repository of the user's.
+/// What git prints in a repository of the user's, without the last line ending.
 pub fn git_in(repository: &Path, arguments: &[&str]) -> String {
     output(Command::new("git").current_dir(repository).args(arguments)).trim_end().to_owned()
 }

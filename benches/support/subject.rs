@@ -63,14 +63,13 @@ impl Subject {
         self.append(&format!("import {{ added }} from './{module}';\nconsole.debug(added);"));
     }
 
-    /// Milliseconds for `--staged`, with the edited file staged and then edited again. It is unstaged afterwards.
-    pub fn time_partly_staged(&mut self) -> f64 {
+    /// Asks for `--staged`, with the edited file staged and then edited again. It is unstaged afterwards.
+    pub fn query_partly_staged(&mut self) {
         self.save();
         self.repo.git(&["add", "--", &self.edited]);
         self.save();
-        let time = self.repo.time(STAGED_QUERY);
+        self.repo.time(STAGED_QUERY);
         self.repo.git(&["reset", "-q", "--", &self.edited]);
-        time
     }
 
     /// Milliseconds for the first query on the other branch, and for the first one back.

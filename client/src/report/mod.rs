@@ -77,7 +77,7 @@ pub fn deferral_note(selection: &Selection) -> String {
 const DEFERRED_NOTE: &str = "possibly affected, but past the budget";
 const ALREADY_RUN_NOTE: &str = "possibly affected, and left out by --except";
 
-/// `About 4.0 min of 10.0 min of test time: 5.0 min saved, 60.0 s deferred.`
+/// `About 4.0 min of 10.0 min of test time: 5.0 min saved, 60.0 s left to another stage.`
 pub fn time_note(selection: &Selection) -> Option<String> {
     let time = selection.time?;
     let whole = duration(time.run_seconds + time.deferred_seconds + time.skipped_seconds);
