@@ -45,7 +45,7 @@ pub fn with_pending(
 ) -> Result<History> {
     read(workspace, window, Depth::Whole, |reader, coverage| {
         let records = reader.records(name_at_head)?;
-        let occurrences = records.iter().zip(reader.changes(&records)?).map(|(record, changes)| Occurrence {
+        let occurrences = records.iter().zip(reader.changes(&records)).map(|(record, changes)| Occurrence {
             commit: record.id.to_string(),
             date: record.commit.date(),
             bucket: record.bucket(),
@@ -67,7 +67,7 @@ pub fn hotspots(workspace: &Workspace, window: Window) -> Result<Hotspots> {
         for spec in model.specs() {
             let records = reader.records(&spec.path)?;
             if !records.is_empty() {
-                let most_mended = most_mended(&reader.changes(&records)?);
+                let most_mended = most_mended(&reader.changes(&records));
                 hotspots.push(Hotspot {
                     spec: spec.path.to_string(),
                     tally: tally(&records, None, coverage.threshold),

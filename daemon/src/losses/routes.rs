@@ -45,7 +45,7 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Result<Vec<Loss>> {
             .find(|route| !after.contains(&route.shown()) && route.kind != RouteKind::Mount);
         let Some((route, parsed)) = served
             .zip(Url::parse(&url.pattern))
-            .filter(|_| was_used && !has_left_the_traced_code(model, tracer, changed, url))
+            .filter(|_| was_used && !has_left_the_traced_code(tracer, changed, url))
         else {
             continue;
         };
@@ -115,7 +115,8 @@ fn may_remove_a_route(tracer: &Tracer, file: &ChangedFile) -> bool {
 }
 
 /// Whether a changed file now holds the path where it is not read as a route: a redirect map, a proxy, another language.
-fn has_left_the_traced_code(model: &Model, tracer: &Tracer, changed: &[ChangedFile], url: &UrlUse) -> bool {
+fn has_left_the_traced_code(tracer: &Tracer, changed: &[ChangedFile], url: &UrlUse) -> bool {
+    let model = tracer.model;
     let Some(path) = Url::parse(&url.pattern).map(|url| url.to_string()) else { return false };
     let fixed = path.split('*').next().unwrap_or(&path).trim_end_matches('/');
     let mentions = |file: &ChangedFile, blob: Option<BlobId>| {

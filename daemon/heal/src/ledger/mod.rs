@@ -178,7 +178,7 @@ impl Reader<'_> {
     }
 
     /// What each commit changed in the spec; nothing where a partial clone lacks the content.
-    pub fn changes(&mut self, records: &[Record]) -> Result<Vec<Arc<[Change]>>> {
+    pub fn changes(&mut self, records: &[Record]) -> Vec<Arc<[Change]>> {
         let git = self.source.git;
         let known = &mut self.ledger.changes;
         let unknown = records.par_iter().filter(|record| !known.contains_key(&record.blobs));
@@ -188,7 +188,7 @@ impl Reader<'_> {
             })
             .collect();
         known.extend(compared);
-        Ok(records.iter().map(|record| known.get(&record.blobs).cloned().unwrap_or_default()).collect())
+        records.iter().map(|record| known.get(&record.blobs).cloned().unwrap_or_default()).collect()
     }
 
     fn load_touches(&mut self) -> Result<()> {
