@@ -14,7 +14,7 @@ node_modules
 test-results/
 __pycache__/
 //- server/main.py
-import os
+import os, socket, typing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import shop
 
@@ -36,7 +36,10 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 shop.warm_up()
-ThreadingHTTPServer(("127.0.0.1", $PORT), Handler).serve_forever()
+typing.get_type_hints(shop.unused)
+server = ThreadingHTTPServer(("127.0.0.1", $PORT), Handler)
+server.socket = socket.socket(fileno=server.socket.detach())
+server.serve_forever()
 //- server/shop.py
 import functools
 
@@ -57,7 +60,7 @@ def price():
 def stock():
     return str(3 * 3 * rate())
 
-def unused():
+def unused() -> int:
     return 6 - 5
 "#;
 

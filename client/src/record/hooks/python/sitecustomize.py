@@ -19,6 +19,8 @@ from types import CodeType, FrameType
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 INSTALLED = ("site-packages", "dist-packages", "node_modules")
+# Python makes these for a function's signature. They start on its line, and frameworks run them at start-up.
+SIGNATURE_CODE = ("__annotate__", "<generic parameters of ")
 # The ids below it belong to debuggers, coverage tools and profilers.
 MONITORING_TOOL = 4
 # Taken now, since the code under test may fake or patch them.
@@ -33,6 +35,7 @@ class Recorder:
         self.started: dict[tuple[str, int, str], None] = {}
         self.scripts: dict[str, str | None] = {}
         self.bound: weakref.WeakSet[socket.socket] = weakref.WeakSet()
+        self.ports: set[int] = set()
         self.begin()
 
     def begin(self) -> None:
@@ -91,6 +94,12 @@ class Recorder:
     def on_audit(self, event: str, arguments: tuple[object, ...]) -> None:
         if event == "socket.bind" and isinstance(arguments[0], Socket):
             self.bound.add(arguments[0])
+            # An event loop such as uvloop takes the socket over, which then cannot be asked.
+            self.note_port(arguments[1])
+
+    def note_port(self, address: object) -> None:
+        if isinstance(address, tuple) and len(address) > 1 and isinstance(address[1], int) and address[1]:
+            self.ports.add(address[1])
 
     def take(self, kind: str) -> None:
         with self.lock:
@@ -101,7 +110,7 @@ class Recorder:
             lines: dict[str, list[int]] = {}
             for file, line, name in list(started):
                 script = self.script(file)
-                if script:
+                if script and not name.startswith(SIGNATURE_CODE):
                     lines.setdefault(script, []).append(0 if name == "<module>" else line)
             hits = [{"script": script, "ran": ran} for script, ran in lines.items()]
             self.write({"server": {"side": "python", "kind": kind, "from": since, "to": self.taken_at, "hits": hits}})
@@ -112,9 +121,9 @@ class Recorder:
         for bound in list(self.bound):
             self.bound.discard(bound)
             with contextlib.suppress(OSError):
-                address = bound.getsockname()
-                if isinstance(address, tuple):
-                    self.write({"listens": address[1]})
+                self.note_port(bound.getsockname())
+        while self.ports:
+            self.write({"listens": self.ports.pop()})
 
     def script(self, file: str) -> str | None:
         """The name under which a file of the repository is kept; None for any other."""
