@@ -155,6 +155,19 @@ fn any_budget_can_be_tried_on_the_runs_so_far() {
 }
 
 #[test]
+fn a_time_budget_does_not_know_how_long_a_failure_will_take() {
+    let repo = Repo::new(SUITE);
+    commit_to(&repo, &["a"]);
+    audit_head(&repo, &[]);
+    commit_to(&repo, &["a"]);
+    let timed_out = "<testsuite name='a.cy.ts'><testcase name='opens' time='900'><failure/></testcase></testsuite>";
+    repo.write("../report.xml", timed_out);
+    repo.run(&[&["audit", "../report.xml", "--base", "HEAD^"], &LOG[..]].concat());
+    let summary = summary(&repo, "90s");
+    assert_eq!((&summary["failures"], &summary["budgeted"]["misses"]), (&json!(1), &json!([])));
+}
+
+#[test]
 fn a_log_that_cannot_be_read_is_never_a_clean_record() {
     let repo = Repo::new(SUITE);
     let sum_up = || repo.run(&[&["audit"], &LOG[..]].concat());

@@ -102,6 +102,12 @@ impl Entry {
         }
     }
 
+    /// The seconds that a selected spec took, if it passed at once.
+    pub fn passed_in(&self, spec: &str) -> Option<f64> {
+        let place = self.order.iter().find(|place| place.spec == spec)?;
+        (self.has_passed(spec) && !self.flaky.contains(spec)).then_some(place.seconds)
+    }
+
     fn has_passed(&self, spec: &str) -> bool {
         let is_known = self.skipped.contains(spec) || self.order.iter().any(|place| place.spec == spec);
         is_known && !self.unreported.contains(spec) && !self.failures.contains_key(spec)

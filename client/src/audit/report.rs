@@ -45,7 +45,7 @@ pub fn run(prose: &mut Prose, audit: &Audit, selection: &str, length: Length) {
 pub fn summary(prose: &mut Prose, summary: &Summary, length: Length) {
     let since = summary.since.map(|start| format!(" since {}", start.0.strftime("%F"))).unwrap_or_default();
     let (runs, failures) = (count(summary.runs, "run"), count(summary.failures, "failure"));
-    prose.heading(&format!("{runs}{since}, with {failures} that a change caused"));
+    prose.heading(&format!("{runs}{since}, with {failures} that may be a change's doing"));
     prose.sentence(format!(
         "Not counted: {} already red on the base, and {} that passed on a retry.",
         summary.already_red, summary.flaky

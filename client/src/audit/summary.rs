@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use e2e_impactd_proto::Result;
 use e2e_impactd_proto::order::{Ranked, Urgency};
+use e2e_impactd_proto::{Error, Result};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::log::{Entry, Excuse, Time};
+use super::log::{Entry, Excuse, Place, Time};
 use crate::budget::{Budget, Timings};
 
 #[derive(Default, Serialize)]
@@ -71,7 +71,7 @@ impl Summary {
             }
             summary.failures += broken.len();
             summary.safe.add(entry, &broken, &BTreeSet::new());
-            summary.budgeted.add(entry, &broken, &deferred(entry, budget)?);
+            summary.budgeted.add(entry, &broken, &deferred(entry, log, budget)?);
         }
         Ok(summary)
     }
@@ -92,7 +92,7 @@ impl Effect {
     }
 }
 
-fn deferred(entry: &Entry, budget: Budget) -> Result<BTreeSet<String>> {
+fn deferred(entry: &Entry, log: &[Entry], budget: Budget) -> Result<BTreeSet<String>> {
     let ranking: Vec<Ranked> = (entry.order.iter())
         .map(|place| Ranked {
             spec: place.spec.clone(),
@@ -104,7 +104,17 @@ fn deferred(entry: &Entry, budget: Budget) -> Result<BTreeSet<String>> {
     if ranking.is_empty() {
         return Ok(BTreeSet::new());
     }
-    let timings = Timings::new(entry.order.iter().map(|place| (place.spec.clone(), place.seconds)).collect());
+    // A budget is set before the run, so it cannot know how long a failure and its retries will take.
+    let usual = |place: &Place| [entry].into_iter().chain(log.iter().rev()).find_map(|run| run.passed_in(&place.spec));
+    let known = entry.order.iter().filter_map(|place| Some((place.spec.clone(), usual(place)?)));
+    let timings = Timings::new(known.collect())
+        .or_else(|| Timings::new(entry.order.iter().map(|place| (place.spec.clone(), place.seconds)).collect()));
+    if timings.is_none() && matches!(budget, Budget::Seconds(_)) {
+        return Err(Error::input(
+            "--budget is a time, and a run in the log has no durations",
+            "give a share such as 33%",
+        ));
+    }
     let overflow = budget.overflow(&Vec::from_iter(&ranking), ranking.len() + entry.skipped.len(), timings.as_ref())?;
     Ok(overflow.into_iter().map(|ranked| ranked.spec.clone()).collect())
 }

@@ -10,7 +10,8 @@ use crate::workspace::Workspace;
 const UNPARSED: &str = "such a file counts as one declaration, or runs every spec if none of it was read; a `[[rule]]` \
                         or `inert` in e2e-impact.toml narrows that";
 const UNRESOLVED_IMPORT: &str = "changes cannot be traced through such an import; mend the path, declare its alias \
-                                 under `paths` in tsconfig.json, or add a `[[rule]]` to e2e-impact.toml";
+                                 under `paths` in tsconfig.json, or, if the file is generated, add a `[[rule]]` for \
+                                 its sources to e2e-impact.toml";
 const UNRESOLVED_VISIT: &str =
     "such a spec runs for every change to its app; write the URL's path as a literal, a constant or a template";
 const COMPUTED: &str = "the selection is widened to be safe; write the value in the config as a literal to narrow it";

@@ -151,12 +151,19 @@ fn kinds(outcomes: &[Outcome]) -> Vec<KindCount> {
 }
 
 fn files(outcomes: &[Outcome]) -> Vec<FileCount> {
-    let mut files: BTreeMap<&str, FileCount> = BTreeMap::new();
+    let mut files: BTreeMap<&str, Vec<&RunAllCause>> = BTreeMap::new();
     for causes in outcomes.iter().flat_map(|outcome| outcome.commit.run_all_causes.chunk_by(|a, b| a.path == b.path)) {
-        let RunAllCause { path, kind, reason, .. } = causes[0].clone();
-        files.entry(&causes[0].path).or_insert(FileCount { path, kind, reason, commits: 0 }).commits += 1;
+        files.entry(&causes[0].path).or_default().push(&causes[0]);
     }
-    let mut files: Vec<_> = files.into_values().collect();
+    let count = |causes: Vec<&RunAllCause>| {
+        let RunAllCause { path, kind, mut reason, .. } = causes[0].clone();
+        let others = causes.iter().filter(|cause| cause.reason != reason).count();
+        if others > 0 {
+            reason = format!("{reason}; other reasons in {}", wording::count(others, "commit"));
+        }
+        FileCount { path, kind, reason, commits: causes.len() }
+    };
+    let mut files: Vec<_> = files.into_values().map(count).collect();
     files.sort_by_key(|file| Reverse(file.commits));
     files
 }
