@@ -20,9 +20,7 @@ pub fn diverged() -> Repo {
 
 #[track_caller]
 fn assert_refused(repo: &Repo, args: &[&str], words: &[&str]) {
-    let outcome = repo.run(args);
-    assert_eq!((outcome.code, outcome.stdout.as_str()), (2, ""), "{outcome:?}");
-    assert!(words.iter().all(|word| outcome.stderr.contains(word)), "{outcome:?}");
+    crate::support::teashop::assert_refused(&repo.run(args), words);
 }
 
 #[test]

@@ -147,8 +147,11 @@ import { greet, part } from './shared';
 document.title = location.hash ? part('from the first') : greet('the first page');
 //- src/second.ts
 import { greet, part } from './shared';
+void import('./actions');
 onhashchange = () => (document.title = part('from the second'));
 document.title = greet('the second page');
+//- src/actions.ts
+export type Action = 'greet' | 'part';
 //- e2e/greet.spec.ts
 import { test } from '@playwright/test';
 test('greets', ({ page }) => page.goto('/one/'));

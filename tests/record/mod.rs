@@ -9,7 +9,7 @@ mod storage;
 
 use serde_json::Value;
 
-use crate::support::{Outcome, Repo, column};
+use crate::support::{Repo, column};
 
 impl Repo {
     /// Records, which must pass, and gives the summary.
@@ -48,9 +48,4 @@ fn selected(answer: &Value) -> String {
 
 fn flaws(summary: &Value) -> Vec<&str> {
     column(&summary["not_measured"], "kind")
-}
-
-#[track_caller]
-fn assert_refused(outcome: &Outcome, words: &str) {
-    assert!(outcome.code == 2 && outcome.stderr.contains(words) && outcome.stdout.is_empty(), "{outcome:?}");
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::process::Stdio;
 
 use super::apps::{DESK, DESK_FILE};
-use super::{assert_refused, selected};
+use super::selected;
 use crate::support::node::CHECKOUT;
 use crate::support::processes::{eventually, is_alive};
+use crate::support::teashop::assert_refused;
 use crate::support::{BINARY, Repo};
 
 const OWN: &str = ".git/e2e-impactd/recording";
@@ -38,21 +39,21 @@ fn a_damaged_recording_is_refused_by_name_and_left_alone() {
             bytes.truncate(at);
         }
         repo.write("../night.rec", &bytes);
-        assert_refused(&repo.run(&["query", "--recording", "../night.rec"]), "night.rec");
+        assert_refused(&repo.run(&["query", "--recording", "../night.rec"]), &["night.rec"]);
     }
-    assert_refused(&repo.run(&["query", "--recording", "absent.rec"]), "absent.rec");
-    assert_refused(&repo.run(&["record", "--output", "package.json"]), "package.json is not a recording");
+    assert_refused(&repo.run(&["query", "--recording", "absent.rec"]), &["absent.rec"]);
+    assert_refused(&repo.run(&["record", "--output", "package.json"]), &["package.json is not a recording"]);
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 
     repo.write(OWN, "e2e-impactd recording 2\nfrom the future");
-    assert_refused(&repo.run(&["query"]), "upgrade e2e-impactd");
+    assert_refused(&repo.run(&["query"]), &["upgrade e2e-impactd"]);
     assert!(repo.run(&["doctor"]).stdout.contains("has version 2"));
     repo.write(OWN, whole);
     assert_eq!(repo.selects(DESK_FILE, "b1", "b2"), "b");
 }
 
 #[test]
-#[ignore = "needs chromium, python3"]
+#[ignore = "needs python3"]
 fn nothing_of_the_traffic_or_the_machine_is_kept() {
     let repo = Repo::with_playwright(&DESK.replace("use: {", "use: { extraHTTPHeaders: { token: 'hunter2' },"));
     repo.record(&["--output", "night.rec"]);
@@ -86,7 +87,7 @@ test('c', async ({ request }) => {
     let mut child = repo.command(BINARY).arg("record").env("HANG", "1").stdout(Stdio::null()).spawn().unwrap();
     let pids = || fs::read_to_string(repo.root.join("../pids")).unwrap_or_default();
     eventually("the test hangs", || pids().ends_with('\n'));
-    assert_refused(&repo.run(&["record"]), "another `e2e-impactd record` is running");
+    assert_refused(&repo.run(&["record"]), &["another `e2e-impactd record` is running"]);
     // SAFETY: `kill` takes plain numbers, and the child has not been reaped.
     assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGINT) }, 0);
     assert_eq!(child.wait().unwrap().code(), Some(130));
@@ -98,5 +99,5 @@ test('c', async ({ request }) => {
 fn only_playwright_is_recorded() {
     let repo =
         Repo::new("//- cypress.config.js\nexport default { e2e: {} };\n//- cypress/e2e/a.cy.js\nit('a', () => {});");
-    assert_refused(&repo.run(&["record"]), "e2e-impactd learn");
+    assert_refused(&repo.run(&["record"]), &["e2e-impactd learn"]);
 }

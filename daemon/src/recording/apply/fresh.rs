@@ -72,7 +72,9 @@ impl States {
             }
         }
         let states = Arc::new(Self(states));
-        *lock(&LAST) = Some(((recording.clone(), base.clone(), config), states.clone()));
+        if workspace.has_read_all() {
+            *lock(&LAST) = Some(((recording.clone(), base.clone(), config), states.clone()));
+        }
         Ok(states)
     }
 

@@ -187,7 +187,12 @@ impl Amender<'_> {
         if ran_everything && !all.is_empty() {
             let unsure = others.into_iter().filter(|spec| !executed.contains_key(spec));
             for spec in unsure {
-                let lead = Lead::direct(Signal::Measured, "no fresh record", Confidence::Low, &impact.path);
+                let lead = Lead::direct(
+                    Signal::Measured,
+                    "no record that vouches for this file",
+                    Confidence::Low,
+                    &impact.path,
+                );
                 impact.edges.push(self.edge(spec, Tier::ShouldRun, lead));
             }
         }

@@ -45,9 +45,11 @@ impl Mapped {
     pub fn new(script: Script, spans: &BTreeSet<Span>, sources: &Sources) -> Self {
         let mut mapped = Self { location: script.location(), ..Self::default() };
         let map = script.map.as_deref().and_then(|map| SourceMap::from_json_string(map).ok());
-        let points = match map.filter(|map| map.get_tokens().len() > 0) {
-            Some(map) => mapped.follow(&map, &script.text, sources),
-            None => match sources.identify(&mapped.location, Some(&script.text)) {
+        let points = match map {
+            Some(map) if map.get_tokens().len() > 0 => mapped.follow(&map, &script.text, sources),
+            // A bundler leaves such a chunk of a module whose code is all on the server, or in other chunks.
+            Some(_) if spans.len() <= 1 => return mapped,
+            _ => match sources.identify(&mapped.location, Some(&script.text)) {
                 Identity::Is(file) if Language::of(sources.path(file)) == Some(Language::Python) => {
                     mapped.files.insert(file);
                     mapped.functions = Functions::ByLine(by_line(file, sources.parsed(file)));

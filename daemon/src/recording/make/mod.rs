@@ -50,7 +50,7 @@ pub fn begin(workspace: &Workspace, request: &Record, model: &Model, suite: Opti
     let output = output(workspace, request.output.as_deref())?;
     file::read_or_start(&output)?;
     file::prepare_folder(&output)?;
-    let committed = git.head()?.map(|head| git.snapshot_of(head)).transpose()?.unwrap_or_default();
+    let committed = git.head_snapshot()?;
     let files = snapshot.iter().map(|(path, blob)| File {
         path: path.to_string(),
         blob: blob.as_bytes().to_vec(),

@@ -58,8 +58,7 @@ impl<'a> Telltales<'a> {
         let project = &self.model.project;
         let matches = self.strings.iter().flat_map(|strings| strings.find_overlapping_iter(text));
         let joins = |letter: char| letter.is_alphanumeric() || "-_./".contains(letter);
-        let matches =
-            matches.filter(|found| !text[..found.start()].ends_with(joins) && !text[found.end()..].starts_with(joins));
+        let matches = matches.filter(|found| crate::search::stands_alone(text, found.range(), joins));
         let mut counts: FxHashMap<FileId, usize> = FxHashMap::default();
         for string in matches.map(|found| found.pattern().as_usize()).collect::<BTreeSet<_>>() {
             *counts.entry(self.owners[string]).or_default() += 1;
