@@ -18,7 +18,7 @@ provide() {
   export PATH="$PATH:$folder/bin"
   read -ra wanted <<<"$(absent "$@" | xargs)"
   for program in ${wanted[@]+"${wanted[@]}"}; do
-    if [[ " chromium fish python3 shellcheck zsh " == *" $program "* ]] && ((EUID == 0)) && [[ -z $(absent apt-get) ]]; then
+    if [[ " chromium fish jq python3 shellcheck unzip zip zsh " == *" $program "* ]] && ((EUID == 0)) && [[ -z $(absent apt-get) ]]; then
       in_debian+=("$program")
     elif [[ $program != chromium && -z $(absent micromamba) ]]; then
       in_conda+=("${program/python3/python}")
@@ -43,7 +43,7 @@ insist_on() {
 }
 
 # What some tests name in `#[ignore = "needs …"]`.
-optional_programs=(actionlint chromium fish pre-commit python3 shellcheck starship zsh)
+optional_programs=(actionlint chromium fish jq pre-commit python3 shellcheck starship unzip zip zsh)
 
 insist_on git cargo node npm
 provide "$tools" "${optional_programs[@]}"

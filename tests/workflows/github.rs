@@ -149,6 +149,7 @@ impl<'a> Run<'a> {
 }
 
 #[test]
+#[ignore = "needs jq, unzip, zip"]
 fn shadow_mode_runs_everything_and_keeps_a_log_and_one_comment() {
     let repo = with_request("github");
     repo.write("../broken", "");
@@ -167,6 +168,7 @@ fn shadow_mode_runs_everything_and_keeps_a_log_and_one_comment() {
 }
 
 #[test]
+#[ignore = "needs jq, unzip, zip"]
 fn one_switch_enforces_the_selection_and_a_label_overrides_it() {
     let repo = with_request("github");
     repo.git(&["checkout", "-q", "main"]);

@@ -54,6 +54,7 @@ fn play(repo: &Repo, settings: &[(&str, &str)]) -> bool {
 }
 
 #[test]
+#[ignore = "needs jq"]
 fn the_pipeline_shadows_and_then_enforces() {
     let repo = with_request("gitlab");
     repo.write("../broken", "");
