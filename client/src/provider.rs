@@ -16,7 +16,8 @@ impl Provider {
         let remotes = Git { root: folder }.ask(&["remote", "-v"]).unwrap_or_default().to_lowercase();
         let mut remotes: Vec<(&str, &str)> = remotes.lines().filter_map(|line| line.split_once('\t')).collect();
         remotes.sort_by_key(|(name, _)| *name != "origin");
-        let has = |name: &str| folder.ancestors().any(|above| above.join(name).exists());
+        let top = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(folder);
+        let has = |name: &str| top.join(name).exists();
         if let Some(provider) = remotes.iter().find_map(|(_, address)| Self::of_address(address)) {
             Some(provider)
         } else if has(".gitlab-ci.yml") {

@@ -29,7 +29,12 @@ pub struct Comparison {
 impl Workspace<'_> {
     /// Where the change starts.
     pub fn base(&self, intake: &GitIntake) -> Result<Base> {
-        start::of(self, intake)
+        if let Some((_, base)) = base::lock(&self.bases).iter().find(|(asked, _)| asked == intake) {
+            return Ok(base.clone());
+        }
+        let base = start::of(self, intake)?;
+        base::lock(&self.bases).push((intake.clone(), base.clone()));
+        Ok(base)
     }
 
     pub fn compare(&self, intake: &GitIntake) -> Result<Comparison> {

@@ -16,7 +16,7 @@ use base::library::Library;
 use base::lock;
 use base::repo_path::{RepoPath, from_relative};
 use base::snapshot::{BlobId, Snapshot};
-use e2e_impactd_proto::request::Context;
+use e2e_impactd_proto::request::{Context, GitIntake};
 use e2e_impactd_proto::{CONFIG_FILE, Error, Result};
 use heal::ledger::{Ledger, Source};
 use impact::config::Config;
@@ -39,6 +39,9 @@ pub struct Workspace<'a> {
     blobs: Blobs<'a>,
     models: Arc<Mutex<Models>>,
     snapshot: OnceLock<Result<Arc<Snapshot>>>,
+    /// Refs may move during a request, whose answer must be remembered under those that it was made from.
+    default_branch: OnceLock<Result<Option<Revision>>>,
+    bases: Mutex<Vec<(GitIntake, Base)>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -53,6 +56,8 @@ impl<'a> Workspace<'a> {
             config: memory.read_config(),
             models: memory.models.clone(),
             snapshot: OnceLock::new(),
+            default_branch: OnceLock::new(),
+            bases: Mutex::default(),
         })
     }
 
@@ -64,6 +69,8 @@ impl<'a> Workspace<'a> {
             blobs: Blobs::new(self.memory, self.git.clone()),
             models: Arc::new(Mutex::new(lock(&self.models).clone())),
             snapshot: self.snapshot.clone(),
+            default_branch: self.default_branch.clone(),
+            bases: Mutex::default(),
             ..*self
         }
     }
@@ -128,6 +135,10 @@ impl<'a> Workspace<'a> {
 
     /// The configured base, else `origin/HEAD`, else the first of main, master, trunk and develop.
     pub fn default_branch(&self) -> Result<Option<Revision>> {
+        self.default_branch.get_or_init(|| self.find_default_branch()).clone()
+    }
+
+    fn find_default_branch(&self) -> Result<Option<Revision>> {
         let git = self.git()?;
         let Some(base) = &self.config()?.base else { return git.default_branch() };
         git.find(base)?.map(Some).ok_or_else(|| {
