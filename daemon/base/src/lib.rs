@@ -8,6 +8,7 @@ pub mod pattern;
 pub mod repo_path;
 pub mod snapshot;
 pub mod tables;
+pub mod yaml;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

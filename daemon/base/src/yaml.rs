@@ -16,15 +16,22 @@ struct Open {
     key: Option<String>,
 }
 
-/// The last document, with its aliases and merge keys spelled out. None if it is not valid, or past the limits.
+/// The last document. None if it is not valid, or past the limits.
 pub fn read(text: &str) -> Option<Value> {
-    let (mut parser, mut document) = (Parser::new_from_str(text), None);
+    documents(text).ok()?.pop()
+}
+
+/// With their aliases and merge keys spelled out. The error is a clause about the file.
+pub fn documents(text: &str) -> Result<Vec<Value>, String> {
+    let too_deep = || format!("it is nested more than {MAX_DEPTH} levels deep");
+    let (mut parser, mut documents) = (Parser::new_from_str(text), Vec::new());
     let (mut open, mut anchors): (Vec<Open>, BTreeMap<usize, (Value, usize)>) = Default::default();
     let mut room = MAX_ALIASED_BYTES;
     loop {
-        let (value, anchor) = match parser.next_token().ok()?.0 {
-            Event::StreamEnd => return document,
-            _ if open.len() > MAX_DEPTH => return None,
+        let (event, _) = parser.next_token().map_err(|error| format!("it is not valid YAML ({error})"))?;
+        let (value, anchor) = match event {
+            Event::StreamEnd => return Ok(documents),
+            _ if open.len() > MAX_DEPTH => return Err(too_deep()),
             Event::MappingStart(anchor, _) => {
                 open.push(Open { value: Value::Object(Map::new()), anchor, key: None });
                 continue;
@@ -34,17 +41,19 @@ pub fn read(text: &str) -> Option<Value> {
                 continue;
             }
             Event::Scalar(text, _, anchor, _) => (Value::String(text), anchor),
-            Event::MappingEnd | Event::SequenceEnd => open.pop().map(|closed| (closed.value, closed.anchor))?,
+            Event::MappingEnd | Event::SequenceEnd => {
+                open.pop().map(|closed| (closed.value, closed.anchor)).unwrap_or_default()
+            }
             Event::Alias(anchor) => {
-                let (value, size) = anchors.get(&anchor)?;
-                room = room.checked_sub(*size)?;
+                let (value, size) = anchors.get(&anchor).ok_or("one of its aliases holds itself")?;
+                room = room.checked_sub(*size).ok_or("its aliases expand too far")?;
                 (value.clone(), 0)
             }
             _ => continue,
         };
         if anchor != 0 {
             if depth(&value) > MAX_DEPTH {
-                return None;
+                return Err(too_deep());
             }
             anchors.insert(anchor, (value.clone(), value.to_string().len()));
         }
@@ -56,7 +65,7 @@ pub fn read(text: &str) -> Option<Value> {
                 (None, Value::String(text)) => *key = Some(text),
                 (None, other) => *key = Some(other.to_string()),
             },
-            _ => document = Some(value),
+            _ => documents.push(value),
         }
     }
 }

@@ -3,10 +3,6 @@
 use base::repo_path::extension;
 use facts::Messages;
 use serde_json::Value;
-use yaml_rust2::{Yaml, YamlLoader};
-
-/// Aliases of aliases expand without bound, so YAML with more than this is not read as a catalogue.
-const MAX_YAML_ALIASES: usize = 24;
 
 /// The locale of a file that is a catalogue.
 pub fn locale_of(path: &str) -> Option<&str> {
@@ -17,39 +13,24 @@ pub fn locale_of(path: &str) -> Option<&str> {
 pub fn messages(path: &str, text: &str) -> Option<Messages> {
     let mut messages = Messages::new();
     match extension(path) {
-        "json" => flatten_json("", &serde_json::from_str(text).ok()?, &mut messages),
+        "json" => flatten("", &serde_json::from_str(text).ok()?, &mut messages),
         "po" => read_po(text, &mut messages),
-        other if !matches!(other, "yml" | "yaml") => return None,
-        _ if text.split([' ', '[', ',', '\n']).filter(|word| is_alias(word)).count() > MAX_YAML_ALIASES => return None,
-        _ => flatten_yaml("", YamlLoader::load_from_str(text).ok()?.first()?, &mut messages),
+        "yml" | "yaml" => flatten("", base::yaml::documents(text).ok()?.first()?, &mut messages),
+        _ => return None,
     }
     Some(messages)
-}
-
-fn is_alias(word: &str) -> bool {
-    word.strip_prefix('*').is_some_and(|name| name.starts_with(char::is_alphanumeric) && !name.contains('*'))
 }
 
 fn child_key(parent: &str, key: &str) -> String {
     if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
 }
 
-fn flatten_json(key: &str, value: &Value, messages: &mut Messages) {
+fn flatten(key: &str, value: &Value, messages: &mut Messages) {
     match value {
         Value::Object(fields) => {
-            fields.iter().for_each(|(name, value)| flatten_json(&child_key(key, name), value, messages))
+            fields.iter().for_each(|(name, value)| flatten(&child_key(key, name), value, messages))
         }
         _ => drop(messages.insert(key.to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned))),
-    }
-}
-
-fn flatten_yaml(key: &str, value: &Yaml, messages: &mut Messages) {
-    let text = |value: &Yaml| value.as_str().map_or_else(|| format!("{value:?}"), str::to_owned);
-    match value {
-        Yaml::Hash(fields) => {
-            fields.iter().for_each(|(name, value)| flatten_yaml(&child_key(key, &text(name)), value, messages))
-        }
-        _ => drop(messages.insert(key.to_owned(), text(value))),
     }
 }
 

@@ -4,7 +4,6 @@ mod catalogue;
 mod mentions;
 mod names;
 mod tasks;
-mod yaml;
 
 use base::library::Recipe;
 use base::repo_path::extension;

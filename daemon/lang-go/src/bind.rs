@@ -4,6 +4,7 @@ use base::glob::Matcher;
 use base::repo_path::{below, join, parent};
 use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
 use facts::{DeclId, FileId, Form, Node, Project};
+use lang_server::lookup::Lookup;
 use lang_server::templates;
 
 use crate::extract::EMBEDDED;
@@ -37,13 +38,15 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
     let mut used = found.fields_of.clone();
     for &node in &found.passed {
         let (name, folder) = (scope.name(node), parent(&node.file));
-        if scope.is(node.file, name, Sort::Service) || scope.is(node.file, name, Sort::Contract) {
+        if scope.project.is_of_sort(node.file, name, Sort::Service)
+            || scope.project.is_of_sort(node.file, name, Sort::Contract)
+        {
             used.extend(libraries::implicit_methods(scope, folder, name));
-        } else if scope.is(node.file, name, Sort::Wiring) {
+        } else if scope.project.is_of_sort(node.file, name, Sort::Wiring) {
             for built in built_by(scope, node) {
                 used.extend(libraries::implicit_methods(scope, folder, built));
                 // Only a service is known by its methods alone.
-                let is_data = |own: &Node| !scope.is(own.file, built, Sort::Service);
+                let is_data = |own: &Node| !scope.project.is_of_sort(own.file, built, Sort::Service);
                 used.extend(scope.in_package(folder, &keys::member(built)).iter().any(is_data).then_some(node));
             }
         } else {
@@ -54,7 +57,7 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
 }
 
 fn built_by<'a>(scope: &Scope<'a>, function: Node) -> impl Iterator<Item = &'a str> {
-    scope.meanings(function.file, scope.name(function)).filter_map(|meaning| match meaning {
+    scope.project.meanings(function.file, scope.name(function)).filter_map(|meaning| match meaning {
         Meaning::Extends(Reference { root: Root::Name(built), .. }) => Some(&**built),
         _ => None,
     })
@@ -66,18 +69,18 @@ fn bind_declaration(scope: &Scope, file: FileId, name: &str, decl: DeclId, bound
         for whole in scope.in_package(folder, &keys::member(owner)) {
             bound.uses.push((decl, whole));
             // Reflection and other modules' interfaces reach only what is exported.
-            if method.starts_with(char::is_uppercase) && !scope.is(whole.file, owner, Sort::Contract) {
-                let is_service = scope.is(whole.file, owner, Sort::Service);
+            if method.starts_with(char::is_uppercase) && !scope.project.is_of_sort(whole.file, owner, Sort::Contract) {
+                let is_service = scope.project.is_of_sort(whole.file, owner, Sort::Service);
                 bound.unnamed.push((decl, if is_service { Unnamed::Unmapped } else { Unnamed::PartOf(whole) }));
             }
         }
-    } else if scope.is(file, name, Sort::Type) {
+    } else if scope.project.is_of_sort(file, name, Sort::Type) {
         let mut parts = libraries::implicit_methods(scope, folder, name);
-        if scope.is(file, name, Sort::Service) {
+        if scope.project.is_of_sort(file, name, Sort::Service) {
             parts.extend(scope.in_package(folder, &keys::builders(name)));
         }
         bound.uses.extend(parts.into_iter().map(|part| (decl, part)));
-    } else if scope.is(file, name, Sort::Decorated) {
+    } else if scope.project.is_of_sort(file, name, Sort::Decorated) {
         bound.unnamed.push((decl, Unnamed::Unmapped));
     }
 }

@@ -3,6 +3,7 @@
 use base::repo_path::parent;
 use facts::program::{Meaning, Reference, Sort, Step};
 use facts::{FileId, Node};
+use lang_server::lookup::Lookup;
 
 use crate::keys;
 use crate::scope::{Scope, Value};
@@ -54,6 +55,7 @@ pub fn implicit_methods(scope: &Scope, folder: &str, owner: &str) -> Vec<Node> {
     let key = keys::assertions(owner);
     let is_foreign = |assertion: &Node| {
         scope
+            .project
             .meanings(assertion.file, &key)
             .any(|meaning| matches!(meaning, Meaning::Extends(contract) if scope.is_foreign(assertion.file, contract)))
     };
@@ -69,7 +71,7 @@ pub fn handed_methods(scope: &Scope, file: FileId, given: &Reference, taker: &Re
     let mut used = Vec::new();
     for value in &scope.find(file, given, 0).values {
         let &Value::Type(home, owner) = value else { continue };
-        if scope.is(home, owner, Sort::Record) {
+        if scope.project.is_of_sort(home, owner, Sort::Record) {
             continue;
         }
         let methods = scope.in_package(parent(&home), &keys::exported(owner));

@@ -1,16 +1,13 @@
 //! Import aliases, from bundlers' configs.
 
 use base::library::Library;
-use base::repo_path::{file_name, parent};
+use base::repo_path::parent;
 use facts::{Alias, FileId, Project};
 
 use crate::eval::{Interpreter, Value};
 
-const ALIASING_CONFIGS: &[&str] =
-    &["vite.", "webpack.", "rspack.", "rsbuild.", "rollup.", "next.", "nuxt.", "svelte.", "astro.", "vue.", "craco."];
-
 pub fn read(project: &Project, library: &dyn Library, config: FileId) -> Vec<Alias> {
-    if !ALIASING_CONFIGS.iter().any(|tool| file_name(&config).starts_with(tool)) {
+    if !crate::names::is_bundlers_config(&config) {
         return Vec::new();
     }
     let (scope, mut aliases) = (project.package_of(config), Vec::new());

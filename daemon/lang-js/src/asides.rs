@@ -9,22 +9,6 @@ use facts::{FileId, Project};
 use crate::aliases::rows;
 use crate::eval::{Interpreter, Value};
 
-const BUNDLERS: &[&str] = &[
-    "vite.",
-    "webpack.",
-    "rspack.",
-    "rsbuild.",
-    "rollup.",
-    "next.",
-    "nuxt.",
-    "svelte.",
-    "astro.",
-    "vue.",
-    "craco.",
-    "tsup.",
-    "tsdown.",
-    "rolldown.",
-];
 /// Settings that change what is tested, measured or cached, and no output.
 const IDLE_SETTINGS: &[&str] = &["test", "optimizeDeps", "warmup", "watch", "watchOptions"];
 const UNIT_TEST_SETUP: &[&str] = &["setupFiles", "globalSetup"];
@@ -36,7 +20,7 @@ const OTHER_BUILDERS: &[&str] = &["next", "react-scripts"];
 const MAX_DEPTH: usize = 6;
 
 pub fn read(project: &Project, library: &dyn Library, config: FileId) -> Vec<(String, Aside)> {
-    if !BUNDLERS.iter().any(|tool| file_name(&config).starts_with(tool)) {
+    if !crate::names::is_bundlers_config(&config) {
         return Vec::new();
     }
     let mut interpreter = Interpreter::for_bundler(project, library, config);

@@ -12,7 +12,6 @@ mod manifest;
 mod names;
 mod resolve;
 mod runners;
-mod yaml;
 
 use base::library::Library;
 use facts::dependencies::Ecosystem;
@@ -21,7 +20,7 @@ use facts::{
     Alias, FileId, Framework, Language, Messages, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace,
 };
 
-pub use self::extract::{Grammar, MAX_NESTING, STACK_BYTES, is_test_id, page_facts, parse};
+pub use self::extract::{Grammar, STACK_BYTES, is_test_id, page_facts, parse};
 
 pub struct JavaScript;
 

@@ -10,7 +10,6 @@ use serde_json::Value;
 
 use crate::dependencies::without_version;
 use crate::names::{MANIFEST, WORKSPACE_MANIFEST, is_app_marker};
-use crate::yaml;
 
 const DEPENDENCY_KEYS: &[&str] = &["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 /// Keys that name packages wherever those are installed: to replace, to patch or to build them.
@@ -165,7 +164,7 @@ fn selected(selector: &str) -> Vec<&str> {
 fn read(path: &str, text: &str) -> Option<Value> {
     let mut manifest = match file_name(path) {
         MANIFEST => serde_json::from_str(text).ok()?,
-        WORKSPACE_MANIFEST => yaml::documents(text).ok()?.pop()?,
+        WORKSPACE_MANIFEST => base::yaml::read(text)?,
         _ => return None,
     };
     let fields = manifest.as_object_mut()?;

@@ -114,10 +114,13 @@ pub fn presume(path: &str) -> Nature {
     Nature { form: None, kinds, inert: inert_kind(path) }
 }
 
+pub fn is_bundlers_config(path: &str) -> bool {
+    const BUNDLERS: &str = "vite webpack rspack rsbuild rollup next nuxt svelte astro vue craco tsup tsdown rolldown";
+    file_name(path).split_once('.').is_some_and(|(tool, _)| BUNDLERS.split(' ').any(|bundler| bundler == tool))
+}
+
 pub fn grammar_of(path: &str) -> Option<Grammar> {
-    // Astro's Markdown pages name their layouts.
-    let is_page = path.ends_with(".md") && path.contains("src/pages/");
-    if is_installed(path) { None } else { Grammar::of(path).or(is_page.then_some(Grammar::Mdx)) }
+    Grammar::of(path).filter(|_| !is_installed(path))
 }
 
 pub fn form_of(path: &str, grammar: Grammar) -> Form {

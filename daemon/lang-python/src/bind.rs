@@ -3,6 +3,7 @@
 use base::pattern::HOLE;
 use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
 use facts::{DeclId, FileId, Node, Project, Role};
+use lang_server::lookup::Lookup;
 use lang_server::templates;
 
 use crate::commands::{self, CALLED};
@@ -51,10 +52,10 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
         }
         bound.uses.extend(project.published(&keys::listeners(name)).into_iter().map(|listener| (*decl, listener)));
         let unnamed = match () {
-            () if scope.is(file, name, Sort::Type) => bind_class(&scope, (file, name), *decl, bound),
-            () if scope.is(file, name, Sort::Command) => Some(Unnamed::Command),
-            () if scope.is(file, name, Sort::Decorated) => Some(Unnamed::Unmapped),
-            () if scope.is(file, name, Sort::Function) => Some(Unnamed::UnmappedUnlessTested),
+            () if scope.project.is_of_sort(file, name, Sort::Type) => bind_class(&scope, (file, name), *decl, bound),
+            () if scope.project.is_of_sort(file, name, Sort::Command) => Some(Unnamed::Command),
+            () if scope.project.is_of_sort(file, name, Sort::Decorated) => Some(Unnamed::Unmapped),
+            () if scope.project.is_of_sort(file, name, Sort::Function) => Some(Unnamed::UnmappedUnlessTested),
             () => is_telling(&scope, node, name, bound).then_some(Unnamed::UnmappedUnlessTested),
         };
         bound.unnamed.extend(unnamed.map(|unnamed| (*decl, unnamed)));
@@ -67,9 +68,13 @@ fn is_telling(scope: &Scope, node: Node, name: &str, bound: &Bound) -> bool {
         |reference| scope.find(node.file, reference, 0).values.iter().any(|value| matches!(value, Value::Module(_)));
     let is_code = |used: Node| {
         let name = &scope.project.heading(used).name;
-        scope.is(used.file, name, Sort::Function) || scope.is(used.file, name, Sort::Type)
+        scope.project.is_of_sort(used.file, name, Sort::Function)
+            || scope.project.is_of_sort(used.file, name, Sort::Type)
     };
-    scope.meanings(node.file, name).any(|meaning| matches!(meaning, Meaning::Alias(imported) if is_module(imported)))
+    scope
+        .project
+        .meanings(node.file, name)
+        .any(|meaning| matches!(meaning, Meaning::Alias(imported) if is_module(imported)))
         || bound.uses.iter().any(|&(user, used)| user == node.decl && is_code(used))
 }
 
@@ -127,7 +132,7 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
     let foreign: Vec<_> =
         family().flat_map(|class| scope.bases(class, 0)).filter(|(_, base)| !matches!(base, Value::Class(_))).collect();
     let is_quiet = |base: &Reference| QUIET_BASES.iter().any(|suffix| last_name(base).ends_with(suffix));
-    let is_driven = family().any(|(file, name)| scope.is(file, name, Sort::Service))
+    let is_driven = family().any(|(file, name)| scope.project.is_of_sort(file, name, Sort::Service))
         || !foreign.iter().all(|(base, _)| is_quiet(base));
     if is_driven {
         bound.uses.extend(family().flat_map(|class| methods(scope, class)).map(|(_, method)| (decl, method)));
@@ -147,7 +152,7 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
         Some(&(file, base)) if foreign.iter().all(is_abstract) => {
             scope.declared(file, base).next().map(|(_, base)| Unnamed::PartOf(base))
         }
-        _ if is_driven || scope.is(class.0, class.1, Sort::Decorated) => Some(Unnamed::Unmapped),
+        _ if is_driven || scope.project.is_of_sort(class.0, class.1, Sort::Decorated) => Some(Unnamed::Unmapped),
         _ => Some(Unnamed::UnmappedUnlessTested),
     }
 }

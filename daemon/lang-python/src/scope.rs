@@ -1,19 +1,14 @@
 //! What a reference means: through imports, re-exports, annotations and base classes.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use facts::program::{Meaning, Reference, Root, Sort, Step};
 use facts::{FileId, Node, Project};
+use lang_server::lookup::{self, Known, Lookup};
 use lang_server::routing::{Names, Place};
-use lang_server::{schemas, text};
-use rustc_hash::FxHashMap;
+use lang_server::schemas;
 
 use crate::keys;
 use crate::modules::{file_of, submodule};
 
-/// How many declarations may lie between a value and its class. Past that, it may be of any class.
-const MAX_DEPTH: u32 = 16;
 /// Methods of lists, dictionaries, files and sessions. On a library's object they mean no method of the repository.
 const COMMON_METHODS: &[&str] = &[
     "add", "all", "append", "clear", "close", "commit", "copy", "count", "delete", "exec", "execute", "exists",
@@ -38,31 +33,16 @@ pub enum Value<'a> {
     Unknown,
 }
 
-#[derive(Clone, Default)]
-pub struct Found<'a> {
-    pub values: Vec<Value<'a>>,
-    /// The declarations on the way.
-    pub passed: Vec<Node>,
-    /// Where the last step keeps its value.
-    places: Vec<Place>,
-}
+type Found<'a> = lookup::Found<Value<'a>>;
 
 pub struct Scope<'a> {
     pub project: &'a Project,
-    known: RefCell<FxHashMap<(FileId, Reference), Rc<Found<'a>>>>,
+    known: Known<Value<'a>>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, known: RefCell::default() }
-    }
-
-    pub fn meanings(&self, file: FileId, name: &str) -> impl Iterator<Item = &'a Meaning> + use<'a> {
-        self.project.outline(file).interface.as_deref().map(|interface| interface.meanings(name)).into_iter().flatten()
-    }
-
-    pub fn is(&self, file: FileId, name: &str, sort: Sort) -> bool {
-        self.meanings(file, name).any(|meaning| *meaning == Meaning::Is(sort))
+        Self { project, known: Known::default() }
     }
 
     /// A name may be declared more than once, as in the branches of an `if`.
@@ -74,53 +54,6 @@ impl<'a> Scope<'a> {
             .map(move |(own, decl)| (&**own, Node { file, decl: *decl }))
     }
 
-    pub fn find(&self, file: FileId, reference: &Reference, depth: u32) -> Rc<Found<'a>> {
-        let key = (file, reference.clone());
-        if let Some(known) = self.known.borrow().get(&key) {
-            return known.clone();
-        }
-        if depth > MAX_DEPTH {
-            return Rc::new(Found { values: vec![Value::Unknown], ..Found::default() });
-        }
-        // `from . import views` in a package's own `__init__.py` leads back to itself.
-        self.known.borrow_mut().insert(key.clone(), Rc::default());
-        let mut found = Found::default();
-        match reference.steps.split_last() {
-            None => self.root(file, &reference.root, depth, &mut found),
-            Some((step, before)) => {
-                let before =
-                    self.find(file, &Reference { root: reference.root.clone(), steps: before.to_vec() }, depth);
-                found.passed = before.passed.clone();
-                before.values.iter().for_each(|value| self.step(value, step, depth, &mut found));
-            }
-        }
-        if found.values.is_empty() {
-            found.add(Value::Unknown);
-        }
-        found.passed.sort_unstable();
-        found.passed.dedup();
-        let found = Rc::new(found);
-        self.known.borrow_mut().insert(key, found.clone());
-        found
-    }
-
-    fn root(&self, file: FileId, root: &Root, depth: u32, found: &mut Found<'a>) {
-        let class = |name: &str| self.declared(file, name).next().map(|(name, _)| (file, name));
-        match root {
-            Root::Name(name) if self.in_file(file, name, depth, found) => {}
-            Root::Name(_) | Root::Foreign => found.add(Value::Foreign),
-            Root::Module(name) => {
-                found.values.extend(self.project.expand(file, name).into_iter().map(Value::Module));
-                if found.values.is_empty() {
-                    found.add(Value::ForeignModule);
-                }
-            }
-            Root::Own(name) => found.values.extend(class(name).map(Value::Own)),
-            Root::Inherited(name) => found.values.extend(class(name).map(Value::Inherited)),
-            _ => {}
-        }
-    }
-
     /// False if the file neither declares the name nor takes it from a star import.
     fn in_file(&self, file: FileId, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
         let mut is_declared = false;
@@ -128,7 +61,7 @@ impl<'a> Scope<'a> {
             self.declaration(node, name, depth, found);
             is_declared = true;
         }
-        if is_declared || depth > MAX_DEPTH {
+        if is_declared || depth > Self::MAX_DEPTH {
             return is_declared;
         }
         for module in self.starred(file, depth) {
@@ -148,8 +81,10 @@ impl<'a> Scope<'a> {
     fn declaration(&self, node: Node, name: &'a str, depth: u32, found: &mut Found<'a>) {
         found.passed.push(node);
         match () {
-            () if self.is(node.file, name, Sort::Type) => found.add(Value::Class((node.file, name))),
-            () if self.is(node.file, name, Sort::Function) => found.add(Value::Function(node.file, name)),
+            () if self.project.is_of_sort(node.file, name, Sort::Type) => found.add(Value::Class((node.file, name))),
+            () if self.project.is_of_sort(node.file, name, Sort::Function) => {
+                found.add(Value::Function(node.file, name))
+            }
             () => self.held(node.file, name, depth, found),
         }
     }
@@ -157,7 +92,7 @@ impl<'a> Scope<'a> {
     /// The value of a variable, an attribute or a result.
     fn held(&self, file: FileId, name: &str, depth: u32, found: &mut Found<'a>) {
         let (mut is_alias, mut is_known) = (false, false);
-        for meaning in self.meanings(file, name) {
+        for meaning in self.project.meanings(file, name) {
             let (Meaning::Alias(reference) | Meaning::Holds(reference)) = meaning else { continue };
             let held = self.find(file, reference, depth + 1);
             held.values.iter().for_each(|value| found.add(value.clone()));
@@ -176,42 +111,6 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn step(&self, value: &Value<'a>, step: &Step, depth: u32, found: &mut Found<'a>) {
-        match (value, step) {
-            (Value::Module(module), Step::Member(name)) => {
-                let is_declared =
-                    file_of(self.project, module).is_some_and(|file| self.in_file(file, name, depth, found));
-                // A package that imports a function from its namesake module hides the module.
-                let is_hidden = is_declared && !found.values.is_empty();
-                match submodule(self.project, module, name) {
-                    Some(inner) if !is_hidden => found.add(Value::Module(inner)),
-                    _ if is_declared => {}
-                    // The module may make it up, or be a library's namesake.
-                    _ => found.passed.extend(file_of(self.project, module).map(Node::module)),
-                }
-            }
-            (Value::ForeignModule, _) | (Value::Foreign, Step::Result(_)) => found.add(Value::Foreign),
-            (Value::Foreign, Step::Member(name)) if COMMON_METHODS.contains(&&**name) => found.add(Value::Unknown),
-            (&(Value::Class(class) | Value::Own(class)), Step::Member(name)) if &**name == "__subclasses__" => {
-                found.passed.extend(self.descendant_nodes(class, depth));
-            }
-            (&Value::Inherited(class), Step::Member(name)) => drop(self.inherited(class, name, depth, found)),
-            (&Value::Own(class), Step::Member(name)) if self.member(class, name, depth, found) => {}
-            (&Value::Class(class), Step::Member(name)) if self.member(class, name, depth, found) => {
-                if self.is(class.0, class.1, Sort::Contract) {
-                    self.by_name(name, found);
-                }
-                for subclass in self.descendants(class, depth) {
-                    self.own_member(subclass, name, depth, found);
-                }
-            }
-            (_, Step::Member(name)) => self.by_name(name, found),
-            (&Value::Function(file, name), Step::Result(_)) => self.held(file, &format!("{name}()"), depth, found),
-            (&(Value::Class(class) | Value::Own(class)), Step::Result(_)) => found.add(Value::Class(class)),
-            _ => found.add(Value::Unknown),
-        }
-    }
-
     fn by_name(&self, name: &str, found: &mut Found<'a>) {
         found.passed.extend(self.project.published(&keys::member(name)));
         found.passed.extend(self.project.published(&schemas::query_key(name)));
@@ -226,7 +125,7 @@ impl<'a> Scope<'a> {
         let dotted = format!("{class}.{name}");
         let methods: Vec<_> = self.declared(file, &dotted).collect();
         methods.iter().for_each(|&(name, node)| self.declaration(node, name, depth, found));
-        let is_attribute = methods.is_empty() && self.meanings(file, &dotted).next().is_some();
+        let is_attribute = methods.is_empty() && self.project.meanings(file, &dotted).next().is_some();
         if is_attribute {
             found.passed.extend(self.declared(file, class).map(|(_, node)| node));
             self.held(file, &dotted, depth, found);
@@ -243,7 +142,7 @@ impl<'a> Scope<'a> {
     /// Each with the reference that names it.
     pub fn bases(&self, (file, class): Class<'a>, depth: u32) -> Vec<(&'a Reference, Value<'a>)> {
         let mut bases = Vec::new();
-        for meaning in self.meanings(file, class) {
+        for meaning in self.project.meanings(file, class) {
             if let Meaning::Extends(base) = meaning {
                 bases.extend(self.find(file, base, depth + 1).values.iter().map(|value| (base, value.clone())));
             }
@@ -273,22 +172,86 @@ impl<'a> Scope<'a> {
                 .collect()
         })
     }
+}
 
-    fn texts_at(&self, file: FileId, reference: &Reference, depth: u32) -> Vec<String> {
-        let mut places = self.find(file, reference, 0).places.clone();
+impl<'a> Lookup<'a> for Scope<'a> {
+    type Value = Value<'a>;
+    const UNKNOWN: Value<'a> = Value::Unknown;
+    const MAX_DEPTH: u32 = 16;
+
+    fn project(&self) -> &'a Project {
+        self.project
+    }
+
+    fn known(&self) -> &Known<Value<'a>> {
+        &self.known
+    }
+
+    fn root(&self, file: FileId, root: &Root, depth: u32, found: &mut Found<'a>) {
+        let class = |name: &str| self.declared(file, name).next().map(|(name, _)| (file, name));
+        match root {
+            Root::Name(name) if self.in_file(file, name, depth, found) => {}
+            Root::Name(_) | Root::Foreign => found.add(Value::Foreign),
+            Root::Module(name) => {
+                found.values.extend(self.project.expand(file, name).into_iter().map(Value::Module));
+                if found.values.is_empty() {
+                    found.add(Value::ForeignModule);
+                }
+            }
+            Root::Own(name) => found.values.extend(class(name).map(Value::Own)),
+            Root::Inherited(name) => found.values.extend(class(name).map(Value::Inherited)),
+            _ => {}
+        }
+    }
+
+    fn step(&self, value: &Value<'a>, step: &Step, depth: u32, found: &mut Found<'a>) {
+        match (value, step) {
+            (Value::Module(module), Step::Member(name)) => {
+                let is_declared =
+                    file_of(self.project, module).is_some_and(|file| self.in_file(file, name, depth, found));
+                // A package that imports a function from its namesake module hides the module.
+                let is_hidden = is_declared && !found.values.is_empty();
+                match submodule(self.project, module, name) {
+                    Some(inner) if !is_hidden => found.add(Value::Module(inner)),
+                    _ if is_declared => {}
+                    // The module may make it up, or be a library's namesake.
+                    _ => found.passed.extend(file_of(self.project, module).map(Node::module)),
+                }
+            }
+            (Value::ForeignModule, _) | (Value::Foreign, Step::Result(_)) => found.add(Value::Foreign),
+            (Value::Foreign, Step::Member(name)) if COMMON_METHODS.contains(&&**name) => found.add(Value::Unknown),
+            (&(Value::Class(class) | Value::Own(class)), Step::Member(name)) if &**name == "__subclasses__" => {
+                found.passed.extend(self.descendant_nodes(class, depth));
+            }
+            (&Value::Inherited(class), Step::Member(name)) => drop(self.inherited(class, name, depth, found)),
+            (&Value::Own(class), Step::Member(name)) if self.member(class, name, depth, found) => {}
+            (&Value::Class(class), Step::Member(name)) if self.member(class, name, depth, found) => {
+                if self.project.is_of_sort(class.0, class.1, Sort::Contract) {
+                    self.by_name(name, found);
+                }
+                for subclass in self.descendants(class, depth) {
+                    self.own_member(subclass, name, depth, found);
+                }
+            }
+            (_, Step::Member(name)) => self.by_name(name, found),
+            (&Value::Function(file, name), Step::Result(_)) => self.held(file, &format!("{name}()"), depth, found),
+            (&(Value::Class(class) | Value::Own(class)), Step::Result(_)) => found.add(Value::Class(class)),
+            _ => found.add(Value::Unknown),
+        }
+    }
+
+    /// `from . import views` in a package's own `__init__.py` leads back to itself, and means the module.
+    fn in_cycle(&self) -> Vec<Value<'a>> {
+        Vec::new()
+    }
+
+    fn text_places(&self, file: FileId, reference: &Reference) -> Vec<Place> {
+        let mut places = self.places(file, reference);
         if let (true, Some(Step::Member(name))) = (places.is_empty(), reference.steps.last()) {
             places
                 .extend(self.project.published(&keys::setting(name)).iter().map(|node| (node.file, name.to_string())));
         }
-        let mut texts = Vec::new();
-        for (file, name) in places.iter().take_while(|_| depth < MAX_DEPTH) {
-            for meaning in self.meanings(*file, name) {
-                if let Meaning::Text(text) = meaning {
-                    texts.extend(text::spellings(text, |constant| self.texts_at(*file, constant, depth + 4)));
-                }
-            }
-        }
-        texts
+        places
     }
 }
 
@@ -299,14 +262,6 @@ impl Names for Scope<'_> {
 
     fn texts(&self, file: FileId, reference: &Reference) -> Vec<String> {
         self.texts_at(file, reference, 0)
-    }
-}
-
-impl<'a> Found<'a> {
-    fn add(&mut self, value: Value<'a>) {
-        if !self.values.contains(&value) {
-            self.values.push(value);
-        }
     }
 }
 

@@ -37,7 +37,7 @@ impl<'t> Builder<'t> {
         stand_ins: &[(&str, &str)],
         walk: impl for<'a> FnOnce(Builder<'a>, Node<'a>) -> Builder<'a>,
     ) -> Facts {
-        let text = base::decode(bytes).replace("\r\n", "\n");
+        let text = base::decode(bytes);
         let parsed = lang_js::parse::parse_other(language, &text).and_then(|tree| {
             if !tree.root_node().has_error() || stand_ins.is_empty() {
                 return Ok(tree);

@@ -1,6 +1,7 @@
 //! What the server languages share: the making of their facts, the flow of routers, templates and tables.
 
 mod builder;
+pub mod lookup;
 mod names;
 pub mod routing;
 pub mod schemas;

@@ -19,8 +19,7 @@ impl Handles {
     pub fn of(project: &Project, library: &dyn Library, app: PackageId) -> Self {
         let package = project.package(app);
         let names = [&package.name, file_name(&package.name), file_name(app.folder())];
-        let configs =
-            [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
+        let configs = project.named_as_build_configs();
         let own = configs
             .filter(|&&config| parent(&config) == app.folder() && !project.nature(config).is(Kind::RESOLVER_CONFIG));
         let texts = own.filter_map(|&config| project.text(config, library)).chain(package.scripts.values().cloned());

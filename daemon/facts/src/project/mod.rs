@@ -17,6 +17,7 @@ use bincode::{Decode, Encode};
 use rustc_hash::FxHashSet;
 
 use self::packages::{Package, PackageId, Places};
+use crate::program::{Meaning, Sort};
 use crate::{
     Alias, Decl, DeclId, Facts, FileId, Heading, Kind, Languages, Line, MODULE, Nature, Outline, Profile, Resolver,
     Target,
@@ -136,6 +137,11 @@ impl Project {
         self.nature(file).form.is_some()
     }
 
+    /// The files of which [`Self::is_build_config`] holds, and those that are only named like them.
+    pub fn named_as_build_configs(&self) -> impl Iterator<Item = &FileId> {
+        [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| self.of_kind(kind))
+    }
+
     pub fn is_build_config(&self, file: FileId) -> bool {
         let nature = self.nature(file);
         let is_at_top = || self.package_of(file).folder() == base::repo_path::parent(&file);
@@ -157,6 +163,15 @@ impl Project {
     /// The declarations, in any file, that their programs publish under a key. Sorted.
     pub fn published(&self, key: &str) -> Vec<Node> {
         self.published.named(key).collect()
+    }
+
+    /// What a file's program says that one of its names means.
+    pub fn meanings<'a>(&'a self, file: FileId, name: &str) -> impl Iterator<Item = &'a Meaning> + use<'a> {
+        self.outline(file).interface.as_deref().map(|interface| interface.meanings(name)).into_iter().flatten()
+    }
+
+    pub fn is_of_sort(&self, file: FileId, name: &str, sort: Sort) -> bool {
+        self.outline(file).interface.as_deref().is_some_and(|interface| interface.is(name, sort))
     }
 
     pub fn profile(&self, file: FileId) -> &Profile {

@@ -72,8 +72,7 @@ impl Project {
         self.folder_links = update.compute("folder links", &self.folder_links, || self.read_folder_links(library));
         self.resolvers = update.compute("resolvers", &self.resolvers, || self.read_resolvers(library));
         self.build_configs = update.scatter("build configs", &self.build_configs, || {
-            let named_so =
-                [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| self.of_kind(kind));
+            let named_so = self.named_as_build_configs();
             named_so
                 .filter(|&&file| self.is_source(file) && self.is_build_config(file))
                 .map(|&file| (file, ()))

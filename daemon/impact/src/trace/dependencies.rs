@@ -275,8 +275,7 @@ impl Installing<'_, '_> {
 
     fn is_named_by_a_config(&self, name: &str) -> bool {
         let project = &self.model.project;
-        let configs =
-            [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
+        let configs = project.named_as_build_configs();
         let spellings = ['"', '\''].map(|quote| format!("{quote}{name}{quote}"));
         let names_it = |text: String| spellings.iter().any(|spelling| text.contains(spelling));
         configs

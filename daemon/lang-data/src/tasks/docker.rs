@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::commands::{self, Command, is_among, operands, past_options, values};
 use super::{settings, shell, task};
-use crate::yaml::{entries, names};
+use base::yaml::{entries, names};
 
 const COMPOSE_FILES: &[&str] = &["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
 const OVERRIDE_FILES: &[&str] =

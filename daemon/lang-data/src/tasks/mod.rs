@@ -16,7 +16,7 @@ use facts::tasks::{COMMON, Cue, Start, Step, Task};
 use serde_json::Value;
 
 pub use self::commands::steps;
-use crate::yaml;
+use base::yaml;
 
 const OTHER_CI_FILES: &[&str] = &[
     "azure-pipelines*.y*ml",

@@ -1,18 +1,18 @@
 //! Package scripts, and the package managers and task runners that start them.
 
 use base::pattern::HOLE_STR;
+use facts::packages::STARTING_SCRIPTS;
 use facts::tasks::{COMMON, Cue, Holder, Link, Start, Step, Task};
 use serde_json::Value;
 
 use super::commands::{self, Command, is_among, operands, past_options, values};
 use super::task;
-use crate::yaml::{entries, names};
+use base::yaml::{entries, names};
 
 pub const MANIFEST: &str = "package.json";
 pub const TURBO_FILES: &[&str] = &["turbo.json", "turbo.jsonc"];
 pub const PROJECT_FILE: &str = "project.json";
 pub const NX_FILE: &str = "nx.json";
-const STARTING_SCRIPTS: &str = "start dev serve build preview";
 const INSTALL_HOOKS: &str = "preinstall install postinstall prepare";
 const FILTER_OPTIONS: &[&str] = &["--filter", "-F", "-w", "--workspace", "--scope"];
 const FOLDER_OPTIONS: &[&str] = &["--prefix", "-C", "--dir", "--cwd"];
@@ -157,9 +157,9 @@ pub fn manifest(manifest: &Value) -> Vec<Task> {
 }
 
 pub fn cue_by_name(name: &str) -> Cue {
-    if is_among(STARTING_SCRIPTS, name) {
+    if STARTING_SCRIPTS.contains(&name) {
         Cue::StartsApp
-    } else if name.split([':', '-', '_']).any(|word| is_among(STARTING_SCRIPTS, word)) {
+    } else if name.split([':', '-', '_']).any(|word| STARTING_SCRIPTS.contains(&word)) {
         Cue::MayStartApp
     } else {
         Cue::Called

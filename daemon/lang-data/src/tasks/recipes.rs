@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::commands::{self, Command, is_assignment, operands, values};
 use super::{packages, settings, task};
-use crate::yaml::entries;
+use base::yaml::entries;
 
 pub const MAKEFILES: &[&str] = &["Makefile", "GNUmakefile", "makefile"];
 pub const JUSTFILES: &[&str] = &["justfile", "Justfile", ".justfile"];

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::commands::{self, is_among};
 use super::{shell, workflows};
-use crate::yaml::entries;
+use base::yaml::entries;
 
 const SILENT_KEYS: &str = "name displayName label description desc summary id if key keys restore-keys runs-on needs \
     requires dependencies rules only except filters branches permissions concurrency artifacts cache paths ports labels \

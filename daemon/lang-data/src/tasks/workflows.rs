@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::commands::{self, is_among};
 use super::{docker, settings, shell, task};
-use crate::yaml::{entries, names};
+use base::yaml::{entries, names};
 
 pub const ACTION_FILES: &[&str] = &["action.yml", "action.yaml"];
 pub const GITLAB_FILE: &str = ".gitlab-ci.yml";

@@ -1,11 +1,12 @@
 //! npm's and Bun's lockfiles, which list a tree of folders: a package finds what it needs in the nearest one above.
 
 use base::repo_path::ancestors;
+use base::yaml::entries;
 use facts::dependencies::{Asker, Lock, Locked, Root};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{fields, hash, text, without_version};
+use super::{hash, text, without_version};
 
 const NEED_KEYS: &[&str] =
     &["dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "peerDependenciesMeta"];
@@ -26,7 +27,7 @@ pub fn npm(source: &str) -> Result<Lock, String> {
         return Err("only versions 2 and 3 of its format are read".to_owned());
     }
     let (mut tree, mut workspaces) = (Tree::default(), Vec::new());
-    for (key, entry) in fields(&file["packages"]) {
+    for (key, entry) in entries(&file["packages"]) {
         let Some((above, name)) = key.rsplit_once(INSTALLED) else {
             workspaces.push((key, entry));
             continue;
@@ -52,7 +53,7 @@ pub fn bun(source: &str) -> Result<Lock, String> {
         return Err("it lists no workspaces".to_owned());
     }
     let mut tree = Tree::default();
-    for (key, entry) in fields(&file["packages"]) {
+    for (key, entry) in entries(&file["packages"]) {
         let (id, parts) = (text(&entry[0]), entry.as_array().map_or(&[][..], Vec::as_slice));
         if id[without_version(id).len()..].starts_with("@workspace:") {
             tree.places.insert(last_name(key), None);
@@ -61,7 +62,7 @@ pub fn bun(source: &str) -> Result<Lock, String> {
             tree.add(key, last_name(key), hash(content), parts.iter().find(|part| part.is_object()).unwrap_or(entry));
         }
     }
-    for (folder, entry) in fields(&file["workspaces"]) {
+    for (folder, entry) in entries(&file["workspaces"]) {
         // What a workspace alone has is kept under its name.
         tree.add_roots(folder, if folder.is_empty() { "" } else { text(&entry["name"]) }, entry);
     }
@@ -101,7 +102,7 @@ impl<'a> Tree<'a> {
             Some((name, (*folders.find_map(|folder| self.places.get(&(folder, name)))?)?))
         };
         let mut needs: Vec<_> =
-            NEED_KEYS.iter().flat_map(|list| fields(&entry[list])).filter_map(|(name, _)| nearest(name)).collect();
+            NEED_KEYS.iter().flat_map(|list| entries(&entry[list])).filter_map(|(name, _)| nearest(name)).collect();
         needs.sort_unstable();
         needs.dedup();
         needs

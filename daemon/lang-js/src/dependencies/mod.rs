@@ -88,10 +88,6 @@ fn hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> u64 {
 }
 
 /// The fields of an object, or none.
-fn fields(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
-}
-
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or("")
 }

@@ -26,8 +26,8 @@ use self::syntax::{DEFAULT, Import, ImportForm};
 use self::tokens::Tokens;
 
 /// Code nested deeper than this is not parsed, and runs everything when it changes.
-pub const MAX_NESTING: u32 = 1_000;
-/// The stack that a thread needs to extract or analyse code nested [`MAX_NESTING`] deep.
+const MAX_NESTING: u32 = 1_000;
+/// The stack that a thread needs to extract or analyse code nested `MAX_NESTING` deep.
 pub const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -116,8 +116,7 @@ fn shell(project: &Project, graph: &Graph, presumer: &Presumer, candidates: &[Fi
     };
     let unimported = candidates.iter().copied().filter(|&file| !imported.contains(file));
     let entry_points = unimported.filter(starts);
-    let named_as_configs =
-        [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
+    let named_as_configs = project.named_as_build_configs();
     let configs = named_as_configs.filter(|&&file| project.is_build_config(file) && !presumer.is_unit_test_setup(file));
     // Of two reasons, the one added later counts.
     let mut shell: FxHashMap<_, _> = configs.map(|&file| (file, ShellPart::BuildConfig)).collect();

@@ -122,8 +122,7 @@ impl Run {
     /// The part that discovery needs.
     pub(crate) fn read(&mut self, update: &mut Update, project: &Project, library: &dyn Library) {
         self.configs = update.scatter("named configs", &self.configs, || {
-            let named_so =
-                [Kind::BUILD_CONFIG, Kind::BUILD_CONFIG_AT_TOP].into_iter().flat_map(|kind| project.of_kind(kind));
+            let named_so = project.named_as_build_configs();
             let configs = named_so.filter(|&&file| project.nature(file).is_script() && project.is_build_config(file));
             rows(configs.copied())
         });
