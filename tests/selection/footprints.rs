@@ -47,6 +47,18 @@ import { signIn } from './session';";
 }
 
 #[test]
+fn hooks_and_tests_share_urls_through_this() {
+    let spec = |set_up: &str| {
+        let test = "it('opens', function () { cy.visit(this.url); });";
+        format!("//- cypress/e2e/probe.cy.ts\nbeforeEach(function () {{ {set_up} }});\n{test}")
+    };
+    check_probe(CYPRESS, &spec("cy.task('fill').then(({ id }) => { this.url = `/cart?id=${id}`; });"), &["cart"]);
+    check_probe(CYPRESS, &spec("this.url = '/cart'; this[Cypress.env('key')] = '/login';"), &["cart", "login"]);
+    check_probe(CYPRESS, &spec("this.url = '/cart'; cy.task('link').as('url');"), &EVERY_SCREEN);
+    check_probe(CYPRESS, &spec("this.other = '/cart';"), &EVERY_SCREEN);
+}
+
+#[test]
 fn a_visit_that_cannot_be_resolved_runs_for_every_change() {
     check_probe(PLAYWRIGHT, "//+ probe\nawait page.goto(await linkFromMail());", &EVERY_SCREEN);
     check_probe(CYPRESS, "//+ probe\ncy.task('link').then((link) => cy.visit(link));", &EVERY_SCREEN);

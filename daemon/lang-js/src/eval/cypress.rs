@@ -1,19 +1,46 @@
 //! Cypress's API: commands, chains and the project's own commands.
 
-use base::pattern::has_hole;
+use base::pattern::{HOLE_STR, has_hole};
+use e2e_impactd_proto::terms::Framework;
 use facts::{Method, Purpose, SoughtKind};
+use rustc_hash::FxHashMap;
 
 use super::driver::{CURRENT_URL, activates};
-use super::exprs::concat;
+use super::exprs::{concat, merge};
 use super::value::Locator;
 use super::{Interpreter, Value};
 use crate::extract::is_test_id;
+use crate::extract::syntax::Expr;
 
 const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "realClick", "realTouch"];
 const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings"];
 const TEXT_CHAINERS: &[&str] = &["contain", "contains", "contain.text", "have.text", "include.text"];
 
+/// What hooks and tests share through Mocha's `this`.
+#[derive(Default)]
+pub struct Context(FxHashMap<String, Value>);
+
+impl Context {
+    /// A name with a hole may be any.
+    pub fn add(&mut self, name: &str, value: Value) {
+        let known = self.0.entry(if has_hole(name) { HOLE_STR } else { name }.to_owned()).or_insert(Value::Undefined);
+        *known = merge(known.clone(), value);
+    }
+
+    /// None unless that very name was given something that is known.
+    pub fn get(&self, name: &str) -> Option<Value> {
+        let own = self.0.get(name).filter(|own| **own != Value::Unknown)?;
+        Some(Value::any([own].into_iter().chain(self.0.get(HOLE_STR)).cloned().collect()))
+    }
+}
+
 impl Interpreter<'_> {
+    /// Whether it is the `this` of a function that the runner calls.
+    pub(super) fn is_context(&self, written: &Expr, value: &Value) -> bool {
+        matches!((written, value), (Expr::This, Value::Unknown))
+            && self.runner.is_some_and(|runner| runner.framework == Framework::Cypress)
+    }
+
     pub(super) fn cypress(&mut self, receiver: &Value, path: &str, name: &str, args: &[Value]) -> Option<Value> {
         if path == "Cypress.Commands" {
             self.define_commands(name, args);
@@ -72,12 +99,15 @@ impl Interpreter<'_> {
             }
             let definition = self.heap.list(vec![function, leading.clone()]);
             let known = self.commands.remove(&name).unwrap_or(Value::Undefined);
-            self.commands.insert(name, super::exprs::merge(known, definition));
+            self.commands.insert(name, merge(known, definition));
         }
     }
 
     fn command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
         let first = args.first().cloned().unwrap_or(Value::Undefined);
+        if name == "as" {
+            first.spellings().iter().for_each(|alias| self.context.add(alias, Value::Unknown));
+        }
         let drives = match name {
             "visit" | "request" | "api" | "intercept" | "route" => return self.network(name, args),
             // Steps in plain language may go anywhere.

@@ -83,9 +83,10 @@ impl<'a> Interpreter<'a> {
             Expr::Member(object, key) => match (&**object, &**key) {
                 (Expr::Name(meta), "url" | "filename") if &**meta == "import.meta" => self.lookup(scope, "__filename"),
                 (Expr::Name(meta), "dirname") if &**meta == "import.meta" => self.lookup(scope, "__dirname"),
-                _ => {
-                    let object = self.expr(object, scope);
-                    self.get(&object, key)
+                (holder, _) => {
+                    let object = self.expr(holder, scope);
+                    let shared = self.is_context(holder, &object).then(|| self.context.get(key)).flatten();
+                    shared.unwrap_or_else(|| self.get(&object, key))
                 }
             },
             Expr::Index(object, key) => {
@@ -202,12 +203,18 @@ impl<'a> Interpreter<'a> {
                 }
                 self.heap.scopes[scope].names.push((name, merged));
             }
-            Expr::Member(object, key) => {
-                let object = self.expr(object, scope);
+            Expr::Member(holder, key) => {
+                let object = self.expr(holder, scope);
+                if self.is_context(holder, &object) {
+                    self.context.add(key, value.clone());
+                }
                 self.set(&object, Some(key), value);
             }
-            Expr::Index(object, key) => {
-                let (object, _) = (self.expr(object, scope), self.expr(key, scope));
+            Expr::Index(holder, key) => {
+                let (object, key) = (self.expr(holder, scope), self.expr(key, scope));
+                if self.is_context(holder, &object) {
+                    key.spellings().iter().for_each(|key| self.context.add(key, value.clone()));
+                }
                 self.set(&object, None, value);
             }
             _ => self.escape(&value),

@@ -55,6 +55,7 @@ pub struct Interpreter<'a> {
     escaped: FxHashSet<Handed>,
     escaped_instances: Vec<Value>,
     commands: FxHashMap<String, Value>,
+    context: cypress::Context,
     fixtures: FxHashMap<(usize, usize), Value>,
     /// The values of the properties that configs are searched for, wherever they stand.
     settings: Vec<(&'static str, Value)>,
@@ -135,6 +136,7 @@ impl<'a> Interpreter<'a> {
             escaped: FxHashSet::default(),
             escaped_instances: Vec::new(),
             commands: FxHashMap::default(),
+            context: cypress::Context::default(),
             fixtures: FxHashMap::default(),
             settings: Vec::new(),
             conditional: FxHashSet::default(),
