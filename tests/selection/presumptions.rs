@@ -180,6 +180,37 @@ export default () => <p>{globSync('docs/**/*.md').map((file) => readFileSync(fil
 }
 
 #[test]
+fn a_glob_in_a_computed_folder_does_not_mean_the_readme() {
+    let page = |folder: &str| {
+        let imports = "import { globSync } from 'node:fs';\nimport { join } from 'node:path';";
+        let body = format!("export default ({{ posts }}) => <p>{{globSync({folder})}}</p>;");
+        format!("//- README.md\nTea.\n//- app/cart/page.tsx\n{imports}\n{body}")
+    };
+    check(&[PLAYWRIGHT, NEXT, &page("join(posts, '*.md')")], &[(File("README.md"), NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, &page("'*.md'")], &[(File("README.md"), "cart")]);
+}
+
+#[test]
+fn a_linters_settings_stay_inert_in_a_folder_that_is_copied() {
+    let copying = STARTED.replace("next dev", "cp -r server/ .devcontainer/ out && next dev");
+    let paths = ["server/.golangci.yml", ".devcontainer/limits.conf"];
+    let files = paths.map(|path| format!("//- {path}\nsize: 1\n")).concat();
+    check(&[PLAYWRIGHT, NEXT, &copying, &files], &[(File(paths[0]), NOTHING), (File(paths[1]), UNMAPPED)]);
+}
+
+#[test]
+fn a_pattern_of_scripts_means_those_that_fit_it() {
+    let manifest = r#"//- package.json
+{ "dependencies": { "next": "15" }, "scripts": { "dev": "pnpm run /^make:.*$/ && next dev",
+  "make:icons": "node scripts/icons.js", "lint:notes": "node scripts/notes.js" } }
+//- scripts/icons.js
+console.log(1);
+//- scripts/notes.js
+console.log(2);"#;
+    check(&[PLAYWRIGHT, NEXT, manifest], &[(File("scripts/icons.js"), GLOBAL), (File("scripts/notes.js"), NOTHING)]);
+}
+
+#[test]
 fn a_vite_config_beside_nexts_is_for_unit_tests_unless_the_run_builds_with_it() {
     let configs = "//- next.config.js\nexport default {};\n//- vite.config.ts\nexport default { test: {} };";
     check(&[PLAYWRIGHT, NEXT, STARTED, configs], &[(File("vite.config.ts"), NOTHING)]);

@@ -82,6 +82,31 @@ test('works', ({ page }) => page.goto('/cart'));";
 }
 
 #[test]
+fn xliff_is_a_catalogue_and_what_was_extracted_for_translators_is_inert() {
+    let xliff = |path: &str, target: &str| {
+        let place = "<context-group><context>line 7</context></context-group>";
+        let unit = format!("<trans-unit id='cart.title'><source>Basket</source>{target}{place}</trans-unit>");
+        format!("//- {path}\n<xliff version='1.2'><file><body>{unit}</body></file></xliff>\n")
+    };
+    let (english, german) = ("locale/messages.en.xlf", "locale/messages.de.xlf");
+    let files = [
+        xliff("messages.xlf", ""),
+        xliff(english, "<target>Your basket</target>"),
+        xliff(german, "<target>Alles in deinem Korb</target>"),
+    ];
+    let probe = "//+ probe /login\nawait expect(page.getByText('Alles in deinem Korb')).toBeVisible();";
+    check(
+        &[PLAYWRIGHT, NEXT, &files.concat(), &cart(PLAIN), probe],
+        &[
+            (File("messages.xlf"), NOTHING),
+            (Edit(english, "line 7", "line 8"), NOTHING),
+            (Edit(english, "Your basket", "Your bag"), "cart"),
+            (Edit(german, "deinem", "Ihrem"), "probe"),
+        ],
+    );
+}
+
+#[test]
 fn yaml_that_expands_without_bound_is_not_read() {
     let level = |n: usize| format!("l{}: &l{} [{}]\n", n + 1, n + 1, vec![format!("*l{n}"); 9].join(","));
     let bomb = format!("l0: &l0 [x]\n{}", (0..12).map(level).collect::<String>());

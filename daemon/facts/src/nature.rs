@@ -56,6 +56,8 @@ pub enum Inert {
     Story,
     Types,
     ToolSettings,
+    /// The app's own messages, as a tool wrote them out for translators.
+    Extract,
     /// A script, a container or a deploy file, which matters only if something runs it.
     Tooling,
 }
@@ -142,6 +144,7 @@ impl fmt::Display for Inert {
             Self::Story => "a story",
             Self::Types => "type declarations",
             Self::ToolSettings => "settings of an editor, a linter or a code host",
+            Self::Extract => "messages extracted for translators",
             Self::Tooling => "a script or a deploy file that no suite runs",
         })
     }

@@ -2,11 +2,13 @@
 
 use base::repo_path::extension;
 use facts::Messages;
+use roxmltree::{Document, Node};
 use serde_json::Value;
 
 /// The locale of a file that is a catalogue.
 pub fn locale_of(path: &str) -> Option<&str> {
-    matches!(extension(path), "json" | "yml" | "yaml" | "po").then(|| facts::locales::locale_of(path))?
+    matches!(extension(path), "json" | "yml" | "yaml" | "po" | "xlf" | "xliff")
+        .then(|| facts::locales::locale_of(path))?
 }
 
 /// None where the text is not a catalogue after all.
@@ -15,6 +17,7 @@ pub fn messages(path: &str, text: &str) -> Option<Messages> {
     match extension(path) {
         "json" => flatten("", &serde_json::from_str(text).ok()?, &mut messages),
         "po" => read_po(text, &mut messages),
+        "xlf" | "xliff" => read_xliff(&Document::parse(text).ok()?, &mut messages),
         "yml" | "yaml" => flatten("", base::yaml::documents(text).ok()?.first()?, &mut messages),
         _ => return None,
     }
@@ -31,6 +34,23 @@ fn flatten(key: &str, value: &Value, messages: &mut Messages) {
             fields.iter().for_each(|(name, value)| flatten(&child_key(key, name), value, messages))
         }
         _ => drop(messages.insert(key.to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned))),
+    }
+}
+
+/// Versions 1.2 and 2. The notes on where a message is used are left out.
+fn read_xliff(document: &Document, messages: &mut Messages) {
+    let is = |node: &Node, names: &[&str]| names.contains(&node.tag_name().name());
+    let shown = |node: Node| match node.text().filter(|_| node.is_text()) {
+        Some(text) => text.to_owned(),
+        None => node.attribute("id").map_or_else(String::new, |id| format!("{{{id}}}")),
+    };
+    for unit in document.descendants().filter(|node| is(node, &["trans-unit", "unit"])) {
+        let text_of = |name| -> String {
+            unit.descendants().filter(|node| is(node, &[name])).flat_map(|node| node.descendants()).map(shown).collect()
+        };
+        let key = ["resname", "name", "id"].into_iter().find_map(|name| unit.attribute(name)).unwrap_or("");
+        let target = Some(text_of("target")).filter(|target| !target.is_empty());
+        *messages.entry(key.to_owned()).or_default() += &target.unwrap_or_else(|| text_of("source"));
     }
 }
 

@@ -214,6 +214,8 @@ pub fn presume(path: &str) -> Nature {
         Some(Inert::UnitTest)
     } else if is_named(path, TOOL_SETTINGS) || is_in(path, TOOL_FOLDERS) || is_linters(path) || is_workflow {
         Some(Inert::ToolSettings)
+    } else if is_named(path, &["*.pot", "messages.xlf", "messages.xmb"]) && locale_of(path).is_none() {
+        Some(Inert::Extract)
     } else {
         is_tooling(path, format).then_some(Inert::Tooling)
     };

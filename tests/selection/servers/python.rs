@@ -129,6 +129,12 @@ fn names_are_followed_through_re_exports_annotations_and_subclasses() {
 }
 
 #[test]
+fn a_receiver_of_unknown_type_is_no_unit_tests_fake() {
+    let (path, fake) = ("api/tests/test_totals.py", "class FakeOrder:\n    def total(self):\n        return 7");
+    check(&[PLAYWRIGHT, API_SPECS, FASTAPI, &format!("//- {path}\n{fake}")], &[(Edit(path, "7", "8"), NOTHING)]);
+}
+
+#[test]
 fn what_runs_on_import_or_may_be_called_by_a_framework_runs_everything() {
     check(
         &[PLAYWRIGHT, API_SPECS, FASTAPI],

@@ -17,10 +17,11 @@ use bincode::{Decode, Encode};
 use rustc_hash::FxHashSet;
 
 use self::packages::{Package, PackageId, Places};
+use crate::nature::is_in_test_folder;
 use crate::program::{Meaning, Sort};
 use crate::{
-    Alias, Decl, DeclId, Facts, FileId, Heading, Kind, Languages, Line, MODULE, Nature, Outline, Profile, Resolver,
-    Target,
+    Alias, Decl, DeclId, Facts, FileId, Heading, Inert, Kind, Languages, Line, MODULE, Nature, Outline, Profile,
+    Resolver, Target,
 };
 
 /// A declaration in a file.
@@ -161,8 +162,11 @@ impl Project {
     }
 
     /// The declarations, in any file, that their programs publish under a key. Sorted.
+    ///
+    /// Unit tests are left out: their fakes and helpers have the names of the app's own, and it never calls them.
     pub fn published(&self, key: &str) -> Vec<Node> {
-        self.published.named(key).collect()
+        let is_unit_test = |file: FileId| is_in_test_folder(&file) && self.nature(file).inert == Some(Inert::UnitTest);
+        self.published.named(key).filter(|node| !is_unit_test(node.file)).collect()
     }
 
     /// What a file's program says that one of its names means.

@@ -1,6 +1,6 @@
 //! Package scripts, and the package managers and task runners that start them.
 
-use base::pattern::HOLE_STR;
+use base::pattern::{HOLE_STR, from_regex};
 use facts::packages::STARTING_SCRIPTS;
 use facts::tasks::{COMMON, Cue, Holder, Link, Start, Step, Task};
 use serde_json::Value;
@@ -45,8 +45,9 @@ pub fn read(command: &mut Command, program: &str, args: &[&str]) -> bool {
 
 /// A `*` in the name, or a regular expression between slashes, may mean several.
 pub fn script(name: &str) -> Step {
-    let is_regex = name.len() > 2 && name.starts_with('/') && name.ends_with('/');
-    commands::call(&[MANIFEST], &if is_regex { HOLE_STR.to_owned() } else { name.replace('*', HOLE_STR) })
+    let regex = name.strip_prefix('/').and_then(|name| name.strip_suffix('/')).filter(|regex| !regex.is_empty());
+    let names = regex.map_or_else(|| vec![name.replace('*', HOLE_STR)], from_regex);
+    Step::Apart(names.iter().map(|name| commands::call(&[MANIFEST], name)).collect())
 }
 
 fn manager(command: &mut Command, program: &str, args: &[&str]) {

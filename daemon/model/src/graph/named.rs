@@ -34,7 +34,9 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
         }
         let candidates = || roots(project, from, &fixtures).into_iter().filter_map(|root| join(&root, name));
         if mark.kind == Folder && name.contains('*') {
-            files.extend(candidates().flat_map(|glob| matching(project, from, &glob)));
+            // Where the folder is computed, the package's top is only a guess at it.
+            let is_meant = |&file: &FileId| !value.starts_with(HOLE) || !project.nature(file).is(Kind::NOTICE);
+            files.extend(candidates().flat_map(|glob| matching(project, from, &glob)).filter(is_meant));
         } else if has_hole(name) {
             if letter_count(stem(name)) + letter_count(parent(name)) > 0 {
                 files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));

@@ -35,7 +35,7 @@ impl<'a> Presumer<'a> {
             let is_live = |&mentioner: &FileId| {
                 self.by_name_or_content(mentioner).is_none() || self.run.named_files().contains_key(&mentioner)
             };
-            self.run.is_taken(file) || self.run.mentioners(file).iter().any(is_live)
+            self.run.is_taken(file, |_| true) || self.run.mentioners(file).iter().any(is_live)
         };
         let falls = match kind {
             Inert::Documentation => {
@@ -47,11 +47,18 @@ impl<'a> Presumer<'a> {
                     || is_loadable()
                     || self.is_started_by_name(file)
             }
-            Inert::ToolSettings => self.run.is_taken(file) && !self.project.nature(file).is(Kind::WORKFLOW),
+            Inert::ToolSettings => self.is_taken_on_purpose(file) && !self.project.nature(file).is(Kind::WORKFLOW),
+            Inert::Extract => self.run.is_taken(file, |_| false),
             Inert::Story => self.has_served_stories,
             Inert::UnitTest | Inert::UnitTestSupport | Inert::Types => false,
         };
         (!falls).then_some(kind)
+    }
+
+    /// A linter's settings are copied along with the code beside them, and mean nothing there.
+    fn is_taken_on_purpose(&self, file: FileId) -> bool {
+        let is_a_tools = |folder: &str| self.project.languages.nature(&format!("{folder}/file")).inert.is_some();
+        self.run.is_taken(file, is_a_tools)
     }
 
     /// As a subcommand or a module is: `manage.py seed`, `python -m scripts.seed`.

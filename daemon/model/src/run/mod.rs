@@ -103,11 +103,12 @@ impl Run {
         scripted.contains(&file) && !named.contains_key(&file)
     }
 
-    /// Whether it, or a folder that holds it, is copied or mounted.
-    pub(crate) fn is_taken(&self, file: FileId) -> bool {
+    /// Whether it, or a folder that holds it and `counts`, is copied or mounted.
+    pub(crate) fn is_taken(&self, file: FileId, counts: impl Fn(&str) -> bool) -> bool {
         let taken = &self.outcome.value().taken;
         // A job checks out or hashes the CI's own folder for its actions, which are followed as tasks.
-        ancestors(&file).filter(|folder| *folder != ".github").chain([file.path()]).any(|path| taken.contains(path))
+        let is_taken = |folder: &str| folder != ".github" && taken.contains(folder) && counts(folder);
+        taken.contains(file.path()) || ancestors(&file).any(is_taken)
     }
 
     /// The untraced files and build configs that name a file which is inert by its own name.
