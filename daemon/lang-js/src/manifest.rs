@@ -30,7 +30,20 @@ const OVERRIDE_KEYS: &[&str] = &[
 ];
 /// Keys that hold more of a manifest's keys.
 const SECTIONS: &[&str] = &["pnpm", "workspaces"];
-const DOCS_GENERATORS: &[&str] = &["vitepress", "vuepress", "@docusaurus/core", "nextra", "mintlify", "gatsby"];
+const DOCS_GENERATORS: &[&str] = &[
+    "vitepress",
+    "vuepress",
+    "@docusaurus/core",
+    "nextra",
+    "mintlify",
+    "gatsby",
+    "@astrojs/starlight",
+    "@rspress/core",
+    "rspress",
+    "docus",
+    "vocs",
+    "docsify-cli",
+];
 /// Dependencies that make a package an app of its own, though none of its screens is understood.
 const OTHER_APPS: &[&str] = &["expo", "react-native"];
 /// In the name of a dependency that joins several apps on one page or one origin.

@@ -1,6 +1,8 @@
 //! One file's uses, and what becomes of the declarations that nothing names.
 
 use base::pattern::HOLE;
+use base::repo_path::below;
+use facts::nature::is_in_test_folder;
 use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
 use facts::{DeclId, FileId, Node, Project, Role};
 use lang_server::lookup::Lookup;
@@ -96,11 +98,12 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
     used
 }
 
-/// What a string such as `shop.views.Cart` names. With a hole, it is any module of the package before it.
+/// What a string such as `shop.views.Cart` names. With a hole, it is any module of the package whose name starts so.
 fn imported(scope: &Scope, file: FileId, dotted: &str) -> Vec<Node> {
-    let (known, is_open) = dotted
-        .split_once(HOLE)
-        .map_or((dotted, false), |(known, _)| (known.rsplit_once('.').map_or("", |(package, _)| package), true));
+    let (known, start) = match dotted.split_once(HOLE) {
+        Some((fixed, _)) => fixed.rsplit_once('.').map_or(("", None), |(package, start)| (package, Some(start))),
+        None => (dotted, None),
+    };
     let mut parts = known.split(['.', ':']);
     let top = parts.next().unwrap_or("");
     if top.is_empty() || scope.project.expand(file, top).is_empty() {
@@ -108,9 +111,13 @@ fn imported(scope: &Scope, file: FileId, dotted: &str) -> Vec<Node> {
     }
     let found = scope.find(file, &parts.fold(Root::Module(top.into()).into(), Reference::member), 0);
     let mut files = modules(scope, &found.values);
-    for value in found.values.iter().take_while(|_| is_open) {
-        if let Value::Module(package) = value {
-            files.extend(modules_in(scope.project, package));
+    for value in &found.values {
+        if let (Value::Module(package), Some(start)) = (value, start) {
+            let is_meant = |module: &FileId| {
+                let inside = below(package, module).unwrap_or("");
+                inside.starts_with(start.split(':').next().unwrap_or(start)) && !is_in_test_folder(inside)
+            };
+            files.extend(modules_in(scope.project, package).filter(is_meant));
         }
     }
     let starred: Vec<_> = files.iter().flat_map(|&module| scope.starred(module, 0)).collect();

@@ -135,6 +135,26 @@ fn a_receiver_of_unknown_type_is_no_unit_tests_fake() {
 }
 
 #[test]
+fn a_dotted_name_with_a_hole_means_the_modules_that_fit_it_and_no_test() {
+    let modules = "//- api/src/shop/tasks.py
+def send_receipt(kind):
+    return load(f'shop.mail.by_{kind}'), load(f'shop.ship.{kind}')
+//- api/src/shop/mail/by_post.py\nSTAMP = 1
+//- api/src/shop/mail/drafts.py\nSTAMP = 2
+//- api/src/shop/ship/boat.py\nDAYS = 3
+//- api/src/shop/ship/tests/test_boat.py\ndef test_days():\n    assert 4";
+    check(
+        &[PLAYWRIGHT, API_SPECS, FASTAPI, modules],
+        &[
+            (Edit("api/src/shop/mail/by_post.py", "1", "0"), "create"),
+            (Edit("api/src/shop/mail/drafts.py", "2", "0"), UNMAPPED),
+            (Edit("api/src/shop/ship/boat.py", "3", "0"), "create"),
+            (Edit("api/src/shop/ship/tests/test_boat.py", "4", "0"), NOTHING),
+        ],
+    );
+}
+
+#[test]
 fn what_runs_on_import_or_may_be_called_by_a_framework_runs_everything() {
     check(
         &[PLAYWRIGHT, API_SPECS, FASTAPI],
