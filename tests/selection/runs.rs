@@ -134,6 +134,20 @@ fn every_ci_service_can_start_the_suite() {
 }
 
 #[test]
+fn a_gitlab_job_gets_the_artifacts_of_earlier_stages_only() {
+    let job = |name: &str, stage: &str| {
+        format!("{name}:\n  {stage}\n  script: [node scripts/{name}.js]\n  artifacts: {{ paths: [out] }}\n")
+    };
+    let jobs = [("pack", "stage: make"), ("rates", "stage: try"), ("ship", "stage: send"), ("heir", "needs: []")];
+    let suite = "e2e:\n  stage: try\n  script: [npx playwright test]";
+    let jobs = jobs.map(|(name, stage)| job(name, stage)).concat();
+    let pipeline = format!("//- .gitlab-ci.yml\nstages: [make, try, send]\n{jobs}{suite}");
+    let paths = ["scripts/pack.js", "scripts/rates.js", "scripts/ship.js", "scripts/heir.js"];
+    let rows: Vec<_> = paths.map(File).into_iter().zip([GLOBAL, NOTHING, NOTHING, GLOBAL]).collect();
+    check(&[SERVED, NEXT, &scripts(&[("serve:e2e", "next start")]), &pipeline, &files(&paths)], &rows);
+}
+
+#[test]
 fn compose_files_are_compared_by_service() {
     let stack = "//- .github/workflows/ci.yml
 jobs: { e2e: { steps: [{ run: docker compose up -d --wait-timeout 9 web && npx playwright test }] } }

@@ -107,7 +107,9 @@ pub fn gitlab(pipeline: &Value) -> Vec<Task> {
     let mut common: Vec<_> = own.flat_map(|(key, value)| settings::of_entry(key, value)).collect();
     common.push(commands::call(&[GITLAB_FILE], COMMON));
     let mut tasks = vec![task(COMMON, Cue::Called, Start::Root, format!("{shared:?}"), common)];
-    for (name, job) in jobs.into_iter().filter(|(name, _)| !matches!(*name, "stages" | "workflow")) {
+    let jobs: Vec<_> = jobs.into_iter().filter(|(name, _)| !matches!(*name, "stages" | "workflow")).collect();
+    let stages = names(&pipeline["stages"]);
+    for &(name, job) in &jobs {
         // Its scripts share one shell, and so one current folder.
         let scripts = ["before_script", "script", "after_script"];
         let mut steps = vec![Step::Apart(
@@ -121,12 +123,23 @@ pub fn gitlab(pipeline: &Value) -> Vec<Task> {
         let templates = strings(job).into_iter().filter(|text| text.starts_with('.') && !text.contains([' ', '/']));
         let extended = templates.chain(job.get("extends").map_or(Vec::new(), names));
         steps.extend(extended.map(|other| Step::Call(Link::Runs, Holder::Workflows, other.to_owned())));
-        // Without `needs`, a job gets the artifacts of all earlier stages.
-        let awaited = job.get("needs").map_or(vec![HOLE_STR], |needs| strings(needs).into_iter().collect());
+        // Without `needs`, a job gets the artifacts of all earlier stages, which other files may add to.
+        let earlier = jobs.iter().filter(|(_, other)| may_precede(other, job, &stages)).map(|(other, _)| *other);
+        let awaited: Vec<_> = match job.get("needs") {
+            Some(needs) => strings(needs).into_iter().collect(),
+            None => earlier.chain([HOLE_STR]).collect(),
+        };
         steps.extend(awaited.into_iter().map(|other| Step::Call(Link::Awaits, Holder::Workflows, other.to_owned())));
         tasks.push(job_task(name, job, steps));
     }
     tasks
+}
+
+/// A job that names no stage may inherit any.
+fn may_precede(job: &Value, other: &Value, stages: &[&str]) -> bool {
+    let (Some(own), Some(others)) = (job["stage"].as_str(), other["stage"].as_str()) else { return true };
+    let place = |stage: &str| stages.iter().position(|listed| *listed == stage);
+    own != others && place(own).zip(place(others)).is_none_or(|(own, others)| own < others)
 }
 
 pub fn circle(config: &Value) -> Vec<Task> {

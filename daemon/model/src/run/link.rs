@@ -228,7 +228,10 @@ impl Linker<'_> {
             Holder::Workflows => {
                 // The jobs of one CI service cannot wait for another's.
                 let is_akin = |file: &FileId| file.starts_with(".github/") == self.file.starts_with(".github/");
-                self.project.of_kind(Kind::WORKFLOW).iter().copied().filter(is_akin).collect()
+                // A file lists which of its own jobs are waited for.
+                let is_listed = |file: &FileId| *file == self.file && link == Link::Awaits && name == HOLE_STR;
+                let all = self.project.of_kind(Kind::WORKFLOW).iter().copied();
+                all.filter(|file| is_akin(file) && !is_listed(file)).collect()
             }
         };
         for file in holders {
