@@ -191,6 +191,18 @@ fn a_glob_in_a_computed_folder_does_not_mean_the_readme() {
 }
 
 #[test]
+fn a_helper_of_unit_tests_is_known_by_its_name_and_its_importers() {
+    let helper = |path: &str| format!("//- {path}\nimport {{ fee }} from '@/lib/fee';\nconsole.log(fee);\n");
+    let app = "//- lib/fee.ts\nexport const fee = 1;
+//- app/cart/page.tsx\nimport { fee } from '@/lib/fee';\nexport default () => <b>{fee}</b>;";
+    let rows = [("testUtils/wrap", true, "cart"), ("testUtils/wrap", false, UNMAPPED), ("jobs/wrap", true, UNMAPPED)];
+    for (module, is_imported, expected) in rows {
+        let test = format!("//- lib/fee.test.ts\nimport '@/{}';", if is_imported { module } else { "lib/fee" });
+        check(&[PLAYWRIGHT, NEXT, app, &helper(&format!("{module}.ts")), &test], &[(File("lib/fee.ts"), expected)]);
+    }
+}
+
+#[test]
 fn a_linters_settings_stay_inert_in_a_folder_that_is_copied() {
     let copying = STARTED.replace("next dev", "cp -r server/ .devcontainer/ out && next dev");
     let paths = ["server/.golangci.yml", ".devcontainer/limits.conf"];

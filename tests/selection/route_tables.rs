@@ -63,6 +63,27 @@ export const App = () => <><Bar /><Routes>
 }
 
 #[test]
+fn a_lazy_screen_beside_a_table_in_the_entry_point_is_its_routes_alone() {
+    let main = "//- src/main.tsx
+import { createRoot } from 'react-dom/client';
+import { Route, Routes } from 'react-router-dom';
+import urlJoin from 'url-join';
+const Tea = lazy(() => import('./Tea'));
+const Help = lazy(() => import('./Help'));
+const teaPath = (id) => urlJoin('/teas/', id);
+createRoot(document.body).render(<><Help /><Routes>
+  <Route path={teaPath(':id')} element={<Tea />} />
+  <Route path='/help' element={<Help />} />
+</Routes></>);
+//- src/Tea.tsx\nexport default () => <p />;
+//- src/Help.tsx\nexport default () => <b />;
+//+ help /help
+//+ tea\nimport urlJoin from 'url-join';\nawait page.goto(urlJoin('/teas', 'green'));";
+    let rows = [(File("src/Tea.tsx"), "tea"), (File("src/Help.tsx"), GLOBAL)];
+    check(&[PLAYWRIGHT, &package(&["react-router-dom", "url-join"]), main], &rows);
+}
+
+#[test]
 fn react_router_objects() {
     let table = "import { createBrowserRouter, RouterProvider } from 'react-router-dom';
 const PATHS = { teas: 'teas' };

@@ -259,9 +259,22 @@ fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is
         }
         // A rule is how a team says what a worker or another server reaches.
         Standing::Shell(ShellPart::EntryPoint | ShellPart::Run) if is_ruled => None,
+        Standing::Shell(ShellPart::EntryPoint) if is_only_for_screens(model, node) => None,
         Standing::Shell(part) if !matches!(role, Role::Entry(_) | Role::Provider) => Some(Everywhere::Shell(part)),
         _ => None,
     }
+}
+
+/// `const Cart = lazy(…)` beside a route table, which nothing else names.
+fn is_only_for_screens(model: &Model, node: Node) -> bool {
+    let project = &model.project;
+    let is_screen = |user: Node| {
+        let kind = project.heading(user).entry().map(|entry| entry.kind);
+        user.file == node.file && matches!(kind, Some(EntryKind::Screen | EntryKind::RenderedScreen))
+    };
+    let mut users = model.graph.edges.users(project, node).peekable();
+    let is_exported = || project.outline(node.file).exports.iter().any(|&(_, decl)| decl == node.decl);
+    node.decl != MODULE && users.peek().is_some() && users.all(is_screen) && !is_exported()
 }
 
 fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {

@@ -6,6 +6,7 @@ use base::repo_path::{join, parent};
 use super::exprs::concat;
 use super::value::Object;
 use super::{Interpreter, ROOT, Value};
+use crate::extract::joins_urls;
 
 /// Functions whose result is, for our purpose, their first argument.
 const PASS_THROUGH: &[&str] = &[
@@ -29,6 +30,7 @@ impl Interpreter<'_> {
         let is_global = matches!(receiver, "" | "Object" | "Promise" | "Array" | "url" | "cypress" | "_");
         Some(match (receiver, name) {
             ("path" | "path.posix", "join" | "resolve") => self.join_path(args, name == "resolve"),
+            ("", _) if joins_urls(name) && args.len() > 1 => self.join_path(args, false),
             // static-path's.
             ("path", "path") => first,
             ("path", "dirname") => map_texts(&first, |path| parent(path).to_owned()),

@@ -91,6 +91,12 @@ pub fn facts_recipe(grammar: Grammar) -> &'static Recipe<Facts> {
     }
 }
 
+/// `urlJoin`, `joinURL`, `joinPaths` and the like.
+pub fn joins_urls(function: &str) -> bool {
+    let name = function.to_ascii_lowercase();
+    name.contains("join") && (name.contains("url") || name.contains("path"))
+}
+
 /// None for a file that is not interpreted.
 pub fn script_recipe(grammar: Grammar) -> Option<&'static Recipe<Script>> {
     macro_rules! recipe {

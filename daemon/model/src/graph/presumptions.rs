@@ -3,10 +3,13 @@
 use base::ids::IdSet;
 use base::repo_path::RepoPath;
 use facts::tasks::Aside;
-use facts::{FileId, Form, Inert, Kind, Plan, Project, Purview};
+use facts::{FileId, Form, Inert, Kind, Plan, Profile, Project, Purview};
 
 use super::Graph;
 use crate::run::{Run, is_tooling};
+
+/// Of the names of files and folders, without their case and separators.
+const HELPER_ENDINGS: &[&str] = &["testutils", "testutil", "testhelpers", "testhelper", "testsupport", "harness"];
 
 pub struct Presumer<'a> {
     project: &'a Project,
@@ -76,7 +79,7 @@ impl<'a> Presumer<'a> {
             nature.inert
         } else if traits.declares_unit_tests {
             Some(Inert::UnitTest)
-        } else if traits.imports_unit_runner || self.is_unit_test_setup(file) {
+        } else if traits.imports_unit_runner || self.is_unit_test_setup(file) || self.helps_unit_tests(file) {
             Some(Inert::UnitTestSupport)
         } else if traits.is_story {
             Some(Inert::Story)
@@ -87,6 +90,20 @@ impl<'a> Presumer<'a> {
             let signs = [is_tooling(self.project, file), self.run.is_side_script(file), !may_serve];
             (is_shell_script || signs.iter().filter(|&&sign| sign).count() > 1).then_some(Inert::Tooling)
         }
+    }
+
+    /// Neither sign is enough alone: a helper may be a server that specs need, and app code has unit tests too.
+    fn helps_unit_tests(&self, file: FileId) -> bool {
+        let is_named_so = |part: &str| {
+            let name = part.replace(['-', '_'], "").to_ascii_lowercase();
+            HELPER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        };
+        let project = self.project;
+        let is_unit_test = |&importer: &FileId| project.nature(importer).inert == Some(Inert::UnitTest);
+        let Profile { traits, has_entries, .. } = project.profile(file);
+        !(traits.is_entry_point || traits.is_server || *has_entries)
+            && project.imported_by(file).iter().any(is_unit_test)
+            && file.split(['/', '.']).any(is_named_so)
     }
 
     /// Documentation is the app where a suite drives the site that is made from it.

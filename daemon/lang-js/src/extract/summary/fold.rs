@@ -6,6 +6,7 @@ use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, product};
 use facts::symbols::{ANY_MEMBER, ROUTE_NAME, symbol, without_symbols};
 
 use super::Summary;
+use crate::extract::joins_urls;
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Stmt, prop};
 
 /// Past this depth, or after this many expressions, a value is a hole.
@@ -160,6 +161,7 @@ impl<'a> Summary<'a> {
                 capped(product(&product(&of(receiver), &["/".into()]), &first()))
             }
             ("join" | "resolve", None) if call.args.len() > 1 => self.join(&call.args, at),
+            (name, None) if joins_urls(name) && call.args.len() > 1 => self.join(&call.args, at),
             _ => {
                 // A helper that is given a path, such as `href('/users')`, mostly returns it.
                 let mut values = first();
