@@ -80,7 +80,9 @@ createRoot(document.body).render(<><Help /><Routes>
 //+ help /help
 //+ tea\nimport urlJoin from 'url-join';\nawait page.goto(urlJoin('/teas', 'green'));";
     let rows = [(File("src/Tea.tsx"), "tea"), (File("src/Help.tsx"), GLOBAL)];
-    check(&[PLAYWRIGHT, &package(&["react-router-dom", "url-join"]), main], &rows);
+    for page in ["", "//- index.html\n<script type='module' src='/src/main.tsx'></script>"] {
+        check(&[PLAYWRIGHT, &package(&["react-router-dom", "url-join"]), main, page], &rows);
+    }
 }
 
 #[test]

@@ -259,7 +259,7 @@ fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is
         }
         // A rule is how a team says what a worker or another server reaches.
         Standing::Shell(ShellPart::EntryPoint | ShellPart::Run) if is_ruled => None,
-        Standing::Shell(ShellPart::EntryPoint) if is_only_for_screens(model, node) => None,
+        Standing::Shell(ShellPart::EntryPoint | ShellPart::MainScript) if is_only_for_screens(model, node) => None,
         Standing::Shell(part) if !matches!(role, Role::Entry(_) | Role::Provider) => Some(Everywhere::Shell(part)),
         _ => None,
     }
