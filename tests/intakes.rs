@@ -152,6 +152,16 @@ fn a_diff_of_a_crlf_file_is_compared_by_content() {
 }
 
 #[test]
+fn a_changed_mode_counts_beside_a_hunk_that_changes_nothing() {
+    let repo = shop();
+    repo.write("parts/Pay.tsx", format!("// Takes the money.\n{}", repo.read("parts/Pay.tsx")));
+    let diff = output(&repo, "git", &["diff"]);
+    assert_eq!(impacted(&for_diff(&repo, &diff)), [""; 0]);
+    let with_mode = diff.replacen("\nindex ", "\nold mode 100644\nnew mode 100755\nindex ", 1);
+    assert_eq!(impacted(&for_diff(&repo, with_mode)), [CHECKOUT]);
+}
+
+#[test]
 fn a_diff_that_fits_neither_way_takes_the_file_as_changed_throughout() {
     let diff = |path| format!("--- a/{path}\n+++ b/{path}\n@@ -1 +1 @@\n-// From another time.\n+// And place.\n");
     let repo = shop();

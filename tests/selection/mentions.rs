@@ -41,6 +41,16 @@ export default ({ children }) => <Live feeds={limited}>{children}</Live>;";
 }
 
 #[test]
+fn a_mock_of_a_url_is_no_request_for_it() {
+    let start = |library: &str| {
+        let handler = "http.get(`${process.env.STORE}/api/orders`, (info) => answer(info))";
+        format!("//- lib/start.ts\nimport {{ http }} from '{library}';\nexport const start = () => listen({handler});")
+    };
+    check(&[PLAYWRIGHT, NEXT, API, &start("msw")], &[(File(ORDERS), "cart")]);
+    check(&[PLAYWRIGHT, NEXT, API, &start("a-client")], &[(File(ORDERS), GLOBAL)]);
+}
+
+#[test]
 fn a_version_counts_where_it_is_shown() {
     let release = Edit("package.json", "1.0.0", "1.1.0");
     let sent = "//- lib/agent.ts

@@ -51,6 +51,14 @@ fn only_the_scripts_that_the_server_starts_count() {
 }
 
 #[test]
+fn a_script_that_is_run_once_compiled_is_its_source() {
+    let manifest = scripts(&[("serve:e2e", "tsc && node dist/scripts/seed.js && node ./out/mail && next start")]);
+    let paths = ["scripts/seed.ts", "src/mail.ts", "scripts/report.ts"];
+    let rows: Vec<_> = paths.map(File).into_iter().zip([GLOBAL, GLOBAL, NOTHING]).collect();
+    check(&[SERVED, NEXT, &manifest, &files(&paths)], &rows);
+}
+
+#[test]
 fn without_a_word_on_how_the_app_starts_tooling_stays_unmapped() {
     let tooling = files(&["scripts/tag.sh", "Dockerfile", "k8s/web.yaml"]);
     let rows = |expected| ["scripts/tag.sh", "Dockerfile", "k8s/web.yaml"].map(|path| (File(path), expected));

@@ -174,6 +174,10 @@ const DOC_NAMES: &[&str] = &[
     "AUTHORS",
     "SECURITY",
     "CODE_OF_CONDUCT",
+    "ARCHITECTURE",
+    "DEVELOPMENT",
+    "TESTING",
+    "TODO",
     "AGENTS",
     "CLAUDE",
 ];

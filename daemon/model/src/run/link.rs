@@ -10,6 +10,8 @@ use e2e_impactd_proto::terms::Framework;
 use facts::tasks::{COMMON, Cue, Holder, Launch, Link, Sign, Start, Step, Task};
 use facts::{FileId, Inert, Kind, PackageId, Project};
 
+const BUILD_FOLDERS: &[&str] = &["dist", "build", "out", "lib"];
+
 /// A file, and a place among its tasks.
 pub type TaskId = (FileId, usize);
 
@@ -137,7 +139,7 @@ impl Linker<'_> {
             // A bare word is a program's name, unless a file has exactly that name.
             None if project.id(&path).is_none() && rest.contains('/') => {
                 let stems = project.with_stem(&path).chain(project.with_stem(&format!("{path}/index")));
-                stems.filter(|&file| project.nature(file).is_script()).collect()
+                stems.chain(sources(project, &path)).filter(|&file| project.nature(file).is_script()).collect()
             }
             None => Vec::from_iter(project.id(&path)),
         });
@@ -299,6 +301,17 @@ impl Linker<'_> {
         }
         self.found.launches.extend(launches);
     }
+}
+
+/// What `dist/jobs/seed.js` may be compiled from: `src/jobs/seed.ts`, or `jobs/seed.ts`.
+fn sources(project: &Project, built: &str) -> Vec<FileId> {
+    let mut parts: Vec<_> = parent(built).split('/').collect();
+    let Some(at) = parts.iter().rposition(|part| BUILD_FOLDERS.contains(part)) else { return Vec::new() };
+    parts.push(stem(built));
+    parts[at] = "src";
+    let inside_src = parts.join("/");
+    parts.remove(at);
+    [inside_src, parts.join("/")].iter().flat_map(|path| project.with_stem(path)).collect()
 }
 
 fn is_called(task: &Task, name: &str) -> bool {

@@ -231,6 +231,13 @@ impl<'a> Summary<'a> {
     }
 
     pub fn arguments(&mut self, call: &'a Call) {
+        // Mock Service Worker's `http.get(url, resolver)` answers a request, and makes none.
+        if let (Some(Expr::Name(mocks)), [url, rest @ ..]) = (call.receiver(), &call.args[..])
+            && self.import_source(mocks) == Some("msw")
+        {
+            self.reading(Reading::Skipped, |this| this.expr(url));
+            return self.reading(Reading::Plain, |this| this.exprs(rest));
+        }
         let name = call.name();
         let receiver = call
             .receiver()
