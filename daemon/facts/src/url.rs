@@ -13,7 +13,7 @@ pub use self::segment::{Segment, segments};
 
 const SCRIPTS: &[&str] = &["hans", "hant", "latn", "cyrl", "arab"];
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Url {
     pub segments: Vec<String>,
     /// Whether it is known to start at the root of its site.

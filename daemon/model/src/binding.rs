@@ -67,25 +67,29 @@ pub fn needs(project: &Project, graph: &Graph, embedded: &Table<FileId, Packages
     needs
 }
 
-pub fn visited(graph: &Graph, trace: &Trace) -> Served {
+pub fn visited(project: &Project, graph: &Graph, trace: &Trace) -> Served {
     let opened = trace.urls.iter().filter(|url| matches!(url.purpose, Purpose::Visit | Purpose::Request(_)));
-    served(graph, opened.map(|url| url.pattern.to_string()).collect())
+    served(project, graph, opened.map(|url| url.pattern.to_string()).collect())
 }
 
 pub fn requested(project: &Project, graph: &Graph, file: FileId) -> Served {
     let marks = project.facts(file).decls.iter().flat_map(|decl| &decl.marks);
     let requests = marks.filter(|mark| matches!(mark.kind, MarkKind::Request(_)));
-    served(graph, requests.flat_map(|mark| spell(project, file, &mark.value)).collect())
+    served(project, graph, requests.flat_map(|mark| spell(project, file, &mark.value)).collect())
 }
 
-fn served(graph: &Graph, patterns: BTreeSet<String>) -> Served {
-    let servers = |pattern: String| {
-        let url = Url::parse(&pattern).filter(|url| !url.is_foreign(&[]))?;
+fn served(project: &Project, graph: &Graph, patterns: BTreeSet<String>) -> Served {
+    let servers = |pattern: &str| -> Option<Packages> {
+        let url = Url::parse(pattern).filter(|url| !url.is_foreign(&[]))?;
         let found = graph.routes.find(&url, Method::Any, &|_| true);
         let servers = found.routes.iter().filter(|route| route.has_name()).map(|route| route.package);
-        found.is_exact.then(|| (pattern, servers.collect()))
+        found.is_exact.then(|| servers.collect())
     };
-    patterns.into_iter().filter_map(servers).collect()
+    let recall = |pattern: String| {
+        let servers = project.notes.recall(("servers", &pattern), || servers(&pattern));
+        Some((pattern, Option::clone(&servers)?))
+    };
+    patterns.into_iter().filter_map(recall).collect()
 }
 
 impl Binder<'_> {

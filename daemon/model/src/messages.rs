@@ -1,9 +1,11 @@
 //! Translated messages: how they are shown, and the ways in which code names their keys.
 
-use base::pattern::{HOLE, fits, has_hole, letter_count, squeeze};
+use std::cell::OnceCell;
+
+use base::pattern::{HOLE, fits, has_hole, letter_count, longest_literal, squeeze};
 use base::repo_path::stem;
 use facts::{Facts, Mark, MarkKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const PLURAL_SUFFIXES: &[&str] = &["_zero", "_one", "_two", "_few", "_many", "_other", "_plural"];
 
@@ -27,10 +29,28 @@ pub fn as_pattern(message: &str) -> String {
     squeeze(&shown.collect::<String>())
 }
 
+/// The values of one file's marks, gathered when first asked for.
+pub struct Vocabulary<'a> {
+    facts: &'a Facts,
+    values: OnceCell<FxHashSet<&'a str>>,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(facts: &'a Facts) -> Self {
+        Self { facts, values: OnceCell::new() }
+    }
+
+    fn has(&self, value: &str) -> bool {
+        let all = || self.facts.decls.iter().flat_map(|decl| &decl.marks).map(|mark| &*mark.value).collect();
+        self.values.get_or_init(all).contains(value)
+    }
+}
+
 /// Finds the marks that name some keys, each of which carries a `T`.
 pub struct Keys<T> {
     /// By spelling: the namespace that the file must also name for it to count, and the key's payload.
     spellings: FxHashMap<String, Vec<(String, T)>>,
+    /// The keys that are no sentences, and so may be put together from parts.
     whole: Vec<(String, T)>,
 }
 
@@ -60,30 +80,25 @@ impl<T: Copy> Keys<T> {
                 add(key[..dot].to_owned(), "");
             }
         }
-        self.whole.push((key.to_owned(), payload));
+        self.whole.extend((!key.contains(' ')).then(|| (key.to_owned(), payload)));
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.whole.is_empty()
-    }
-
-    pub fn named_by(&self, facts: &Facts, mark: &Mark) -> Vec<T> {
-        if self.is_empty() || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path) {
+    pub fn named_by(&self, vocabulary: &Vocabulary, mark: &Mark) -> Vec<T> {
+        if self.spellings.is_empty() || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path) {
             return Vec::new();
         }
-        let names =
-            |namespace: &str| facts.decls.iter().flat_map(|decl| &decl.marks).any(|mark| &*mark.value == namespace);
         let exact = self
             .spellings
             .get(&*mark.value)
             .into_iter()
             .flatten()
-            .filter(|(needs, _)| needs.is_empty() || names(needs));
+            .filter(|(needs, _)| needs.is_empty() || vocabulary.has(needs));
         let pattern = mark.value.rsplit(':').next().unwrap_or(&mark.value);
         let is_built =
             has_hole(pattern) && letter_count(pattern) > 2 && !mark.value.contains(' ') && mark.kind != MarkKind::Text;
         let candidates = if is_built { &self.whole[..] } else { &[] };
-        let built = candidates.iter().filter(|(key, _)| !key.contains(' ') && fits(pattern, key));
+        let literal = longest_literal(pattern);
+        let built = candidates.iter().filter(|(key, _)| key.contains(literal) && fits(pattern, key));
         exact.chain(built).map(|&(_, payload)| payload).collect()
     }
 }

@@ -81,7 +81,7 @@ impl Scope {
         // With one app there is nothing to choose, and these tables stay empty.
         let has_choice = || self.apps.value().len() > 1;
         self.visited = update.derive("apps visited", &self.visited, &suites.footprints, |footprint| {
-            if has_choice() { binding::visited(graph, &suites.traces[footprint]) } else { Served::new() }
+            if has_choice() { binding::visited(project, graph, &suites.traces[footprint]) } else { Served::new() }
         });
         self.requesting = update.scatter("requesting files", &self.requesting, || {
             let standings = if has_choice() { graph.standings.all() } else { Vec::new() };

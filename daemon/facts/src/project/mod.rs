@@ -48,6 +48,7 @@ pub struct Project {
     pub natures: Table<FileId, Nature>,
     by_kind: Index<Kind, FileId>,
     by_stem: ByName<FileId>,
+    assets_by_extension: ByName<FileId>,
     sources: Table<FileId, Source>,
     pub outlines: Table<FileId, Outline>,
     published: ByName<Node>,
@@ -120,6 +121,11 @@ impl Project {
         self.by_stem.named(stem)
     }
 
+    /// The files for which [`Nature::is_asset`] holds, and that have this extension.
+    pub fn assets<'a>(&'a self, extension: &'a str) -> impl Iterator<Item = FileId> {
+        self.assets_by_extension.named(extension)
+    }
+
     pub fn of_kind(&self, kind: Kind) -> &[FileId] {
         self.by_kind.items(kind)
     }
@@ -165,7 +171,7 @@ impl Project {
     ///
     /// Unit tests are left out: their fakes and helpers have the names of the app's own, and it never calls them.
     pub fn published(&self, key: &str) -> Vec<Node> {
-        let is_unit_test = |file: FileId| is_in_test_folder(&file) && self.nature(file).inert == Some(Inert::UnitTest);
+        let is_unit_test = |file: FileId| self.nature(file).inert == Some(Inert::UnitTest) && is_in_test_folder(&file);
         self.published.named(key).filter(|node| !is_unit_test(node.file)).collect()
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use base::library::Library;
-use base::repo_path::{file_name, join, parent, stem};
+use base::repo_path::{extension, file_name, join, parent, stem};
 use base::snapshot::BlobId;
 use base::tables::{Bucket, Notes, Update, named};
 
@@ -44,6 +44,9 @@ impl Project {
             nature.kinds.iter().map(|kind| (kind, file)).collect()
         });
         self.by_stem = update.invert("files by stem", &self.by_stem, &self.natures, |file, _| stems(file));
+        self.assets_by_extension = update.invert("assets", &self.assets_by_extension, &self.natures, |file, nature| {
+            Vec::from_iter(nature.is_asset().then(|| named(extension(&file), file)))
+        });
 
         self.sources = update.set("facts", &self.sources, edits, |file, blob| {
             blob.map(|blob| Source { blob, facts: languages.facts(&file, blob, library), syntax: OnceLock::new() })

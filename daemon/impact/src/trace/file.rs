@@ -9,7 +9,7 @@ use facts::symbols::without_symbols;
 use facts::{At, DeclId, Facts, FileId, Form, Inert, Kind, MODULE, Node, PackageId, Recovery, Role, SoughtId, spell};
 use model::Model;
 use model::graph::Standing;
-use model::reach::owners::{Firmness, Owned};
+use model::reach::owners::Firmness;
 use model::run::SuiteSet;
 
 use super::climb::Climb;
@@ -426,24 +426,19 @@ fn owned_in(
     if model.graph.standing(file) == Standing::Test {
         return Vec::new();
     }
-    let among = |owned: &[Owned], decls: &[DeclId]| {
+    let (project, matcher) = (&model.project, model.reach.matcher());
+    let [in_new, in_old] = [&difference.new, &difference.old].map(|decls| {
         let decls = BTreeSet::from_iter(decls);
-        Vec::from_iter(
-            owned.iter().filter(|owned| decls.contains(&owned.decl)).map(|owned| (owned.sought, owned.firmness)),
-        )
-    };
-    let project = &model.project;
+        move |decl: DeclId| decls.contains(&decl)
+    });
     let mut found = match model.reach.owned(file) {
-        Some(owned) => among(owned, &difference.new),
-        None => among(
-            &model.reach.matcher().owned(project.facts(file), &|value| spell(project, file, value)),
-            &difference.new,
-        ),
+        Some(owned) => owned.iter().filter(|owned| in_new(owned.decl)).cloned().collect(),
+        None => matcher.owned_among(project.facts(file), in_new, &|value| spell(project, file, value)),
     };
     if let Some(old) = old {
-        found.extend(among(&model.reach.matcher().owned(old, &|value| vec![without_symbols(value)]), &difference.old));
+        found.extend(matcher.owned_among(old, in_old, &|value| vec![without_symbols(value)]));
     }
-    found
+    found.into_iter().map(|owned| (owned.sought, owned.firmness)).collect()
 }
 
 fn is_only_types(facts: &Facts) -> bool {

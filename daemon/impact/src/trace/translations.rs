@@ -7,7 +7,7 @@ use base::pattern::HOLE_STR;
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::url::is_locale;
 use facts::{At, Mark, MarkKind, Messages, Node};
-use model::messages::{Keys, language};
+use model::messages::{Keys, Vocabulary, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
 
@@ -35,10 +35,11 @@ pub fn users<'a>(model: &Model, path: &str, keys: &BTreeSet<&'a str>) -> (Vec<No
     let (mut users, mut unused) = (Vec::new(), keys.clone());
     for file in model.scope.under_test.keys().filter(|&file| file.path() != path) {
         let facts = model.project.facts(file);
+        let vocabulary = Vocabulary::of(facts);
         for (id, decl) in facts.numbered() {
-            let named_by = |mark: &Mark| match by_group.named_by(facts, mark) {
+            let named_by = |mark: &Mark| match by_group.named_by(&vocabulary, mark) {
                 named if named.is_empty() || may_name_a_group(model, Node { file, decl: id }, mark) => named,
-                _ => by_key.named_by(facts, mark),
+                _ => by_key.named_by(&vocabulary, mark),
             };
             let named: Vec<_> = decl.marks.iter().flat_map(named_by).collect();
             users.extend((!named.is_empty()).then_some(Node { file, decl: id }));

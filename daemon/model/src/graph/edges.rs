@@ -3,7 +3,6 @@
 use base::tables::{ByName, Index, Table, Update, named};
 use facts::program::Unnamed;
 use facts::{DeclId, FileId, MODULE, Node, PackageId, Project, Role};
-use rustc_hash::FxHashSet;
 
 use super::doubts::{self, Doubt};
 use super::link::FileLinks;
@@ -74,9 +73,7 @@ impl Edges {
     }
 
     pub fn uses(&self, node: Node) -> impl Iterator<Item = Node> {
-        let edges = self.of_file(node.file);
-        let own = edges[edges.partition_point(|&(decl, _)| decl < node.decl)..].iter();
-        own.take_while(move |&&(decl, _)| decl == node.decl).map(|&(_, used)| used)
+        uses_among(self.of_file(node.file), node.decl)
     }
 
     pub fn users(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
@@ -128,14 +125,14 @@ impl Edges {
         outside.any(|usage| !usage.only_registers || self.is_only_registered(project, file))
     }
 
-    /// `nodes` and all that they use.
-    pub fn closure(&self, mut nodes: Vec<Node>) -> Vec<Node> {
-        let (mut seen, mut next): (FxHashSet<_>, _) = (nodes.iter().copied().collect(), 0);
-        while let Some(&node) = nodes.get(next) {
-            nodes.extend(self.uses(node).filter(|&used| seen.insert(used)));
-            next += 1;
-        }
-        nodes
+    /// The declarations that use any of a file's.
+    pub(super) fn callers_into(&self, file: FileId) -> impl Iterator<Item = Node> {
+        self.users.items(file).iter().filter(|usage| !usage.only_registers).map(|usage| usage.user)
+    }
+
+    /// [`Self::uses`], turned around.
+    pub(super) fn callers(&self, node: Node) -> impl Iterator<Item = Node> {
+        self.usages(node).filter(|usage| !usage.only_registers).map(|usage| usage.user)
     }
 
     /// A class that a template, a route or another class uses is known by those, wherever it is also listed.
@@ -143,6 +140,11 @@ impl Edges {
         self.users.items(file).iter().all(|usage| usage.only_registers || usage.user.file == file)
             && !project.profile(file).has_entries
     }
+}
+
+pub(super) fn uses_among(edges: &[(DeclId, Node)], user: DeclId) -> impl Iterator<Item = Node> {
+    let own = edges[edges.partition_point(|&(decl, _)| decl < user)..].iter();
+    own.take_while(move |&&(decl, _)| decl == user).map(|&(_, used)| used)
 }
 
 impl Neighbours {

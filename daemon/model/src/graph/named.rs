@@ -104,12 +104,17 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
     let depth = pattern.matches('/').count();
     let ending = pattern.rsplit(HOLE).next().unwrap_or("");
     let is_meant = |&file: &FileId| {
-        file.ends_with(ending)
+        file.starts_with(fixed)
+            && file.ends_with(ending)
             && fits(pattern, &file)
             && (fixed.contains('/') || file.matches('/').count() == depth)
             && project.nature(file).is_asset()
     };
-    project.starting_with(fixed).iter().copied().filter(is_meant).collect()
+    // A search by prefix would be redone for every new script there.
+    match extension(ending) {
+        "" => project.starting_with(fixed).iter().copied().filter(is_meant).collect(),
+        known => project.assets(known).filter(is_meant).collect(),
+    }
 }
 
 fn matching(project: &Project, from: FileId, glob: &str) -> Vec<FileId> {

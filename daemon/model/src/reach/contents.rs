@@ -69,19 +69,15 @@ impl Contents {
 
     fn below(model: &Model, reach: &Reach, roots: Vec<Node>) -> Self {
         let (mut contents, mut shown) = (Self::default(), FxHashMap::default());
-        for node in model.graph.edges.closure(roots) {
-            let exits = reach.exits.items(node.file);
-            let own = exits[exits.partition_point(|exit| exit.node.decl < node.decl)..].iter();
-            contents.exits.extend(own.take_while(|exit| exit.node == node).cloned());
-            let owned = reach.owned.items(node.file);
-            for owned in owned[owned.partition_point(|owned| owned.decl < node.decl)..]
-                .iter()
-                .take_while(|owned| owned.decl == node.decl)
-            {
+        for share in model.graph.edges.closure(roots) {
+            let exits = reach.exits.items(share.file).iter();
+            contents.exits.extend(exits.filter(|exit| share.has(exit.node.decl)).cloned());
+            for owned in reach.owned.items(share.file).iter().filter(|owned| share.has(owned.decl)) {
                 let firmest = shown.entry(owned.sought).or_insert(owned.firmness);
                 *firmest = owned.firmness.max(*firmest);
-                if contents.owners.last() != Some(&node) {
-                    contents.owners.push(node);
+                let owner = Node { file: share.file, decl: owned.decl };
+                if contents.owners.last() != Some(&owner) {
+                    contents.owners.push(owner);
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! Where the two sides meet: the routes that each spec reaches, and the files that own what it looks for.
 
+mod addresses;
 mod contents;
 mod exits;
 pub mod owners;
@@ -10,10 +11,12 @@ mod walk;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use base::ids::IdSet;
 use base::library::Library;
 use base::tables::{Cell, Index, Table, Update};
 use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
 
+use self::addresses::Address;
 use self::contents::{Contents, Guard, Stage};
 use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
@@ -55,6 +58,7 @@ pub struct Reach {
     /// The routes that may forward to anywhere.
     open_forwarders: Index<(), RouteId>,
     pub requests: Requests,
+    addresses: Table<FootprintId, Vec<Address>>,
     pub walks: Table<FootprintId, Walked>,
     visitors: Index<RouteId, Visit>,
     doubters: Index<RouteId, (FootprintId, Doubt)>,
@@ -189,8 +193,10 @@ impl Reach {
             .map(|(route, _)| route)
             .chain(doubted.map(|(route, _)| route))
             .flat_map(|&route| &self.stages[route].lineage);
-        let hosts: BTreeSet<_> = self.hosts(owner).collect();
-        self.shell.value().owners.binary_search(&owner).is_ok() || parts.any(|part| hosts.contains(part))
+        self.shell.value().owners.binary_search(&owner).is_ok() || {
+            let hosts: IdSet<_> = self.hosts(owner).collect();
+            parts.any(|&part| hosts.contains(part))
+        }
     }
 
     pub fn has_visitors(&self) -> bool {
@@ -213,6 +219,8 @@ impl Reach {
         new.index_traces(update, model);
         new.find_owners(update, model, library);
         new.gather_contents(update, model);
+        new.addresses = update
+            .derive("addresses", &new.addresses, &model.suites.traces, |footprint| addresses::of(model, footprint));
         new.walks =
             update.derive("walks", &new.walks, &model.suites.traces, |footprint| walk::run(model, &new, footprint));
         new.visitors = update.invert("visitors", &new.visitors, &new.walks, |footprint, walked| {

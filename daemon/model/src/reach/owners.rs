@@ -10,7 +10,7 @@ use facts::symbols::has_symbol;
 use facts::{Decl, DeclId, Facts, FileId, Mark, MarkKind, Messages, Sought, SoughtId, SoughtKind};
 use rustc_hash::FxHashMap;
 
-use crate::messages::{Keys, as_pattern};
+use crate::messages::{Keys, Vocabulary, as_pattern};
 
 /// A built name says something only with this many fixed letters.
 const MIN_FIXED_LETTERS: usize = 3;
@@ -83,13 +83,23 @@ impl Matcher {
 
     /// What a file's declarations answer, sorted. `spell` fills in symbols.
     pub fn owned(&self, facts: &Facts, spell: &dyn Fn(&str) -> Vec<String>) -> Vec<Owned> {
-        let mut owned = Vec::new();
+        self.owned_among(facts, |_| true, spell)
+    }
+
+    /// [`Self::owned`], for some of the declarations.
+    pub fn owned_among(
+        &self,
+        facts: &Facts,
+        is_wanted: impl Fn(DeclId) -> bool,
+        spell: &dyn Fn(&str) -> Vec<String>,
+    ) -> Vec<Owned> {
+        let (mut owned, vocabulary) = (Vec::new(), Vocabulary::of(facts));
         if self.soughts.is_empty() {
             return owned;
         }
-        for (id, decl) in facts.numbered() {
+        for (id, decl) in facts.numbered().filter(|(id, _)| is_wanted(*id)) {
             for (at, mark) in decl.marks.iter().enumerate() {
-                let found = self.mark(facts, mark, spell);
+                let found = self.mark(&vocabulary, mark, spell);
                 let links: Vec<_> =
                     if found.is_empty() { Vec::new() } else { links(decl, at).flat_map(spell).collect() };
                 owned.extend(found.into_iter().map(|(sought, firmness)| Owned {
@@ -106,9 +116,14 @@ impl Matcher {
     }
 
     /// What one of a file's marks answers.
-    pub fn mark(&self, facts: &Facts, mark: &Mark, spell: &dyn Fn(&str) -> Vec<String>) -> Vec<(SoughtId, Firmness)> {
+    pub fn mark(
+        &self,
+        vocabulary: &Vocabulary,
+        mark: &Mark,
+        spell: &dyn Fn(&str) -> Vec<String>,
+    ) -> Vec<(SoughtId, Firmness)> {
         use MarkKind::{Attribute, Classes, Id, String, Tag, TestId, Text};
-        let mut found = self.keys().named_by(facts, mark);
+        let mut found = self.keys().named_by(vocabulary, mark);
         match mark.kind {
             TestId | Id | Text if has_symbol(&mark.value) => {
                 found.extend(spell(&mark.value).iter().flat_map(|value| self.value(mark.kind, value)));

@@ -8,6 +8,7 @@ use base::snapshot::BlobId;
 use facts::symbols::without_symbols;
 use facts::{Line, spell};
 use impact::Tracer;
+use model::messages::Vocabulary;
 use rustc_hash::FxHashSet;
 
 use crate::recording::outline::{Parsed, TOP};
@@ -22,9 +23,10 @@ pub fn in_edited_code(tracer: &Tracer, changed: &ChangedFile) -> Option<BTreeSet
     let mut found = BTreeSet::new();
     let mut search = |blob: BlobId, lines: Vec<Range<Line>>, spell: &dyn Fn(&str) -> Vec<String>| {
         let facts = project.languages.facts(path, blob, tracer.library);
+        let vocabulary = Vocabulary::of(&facts);
         let marks = facts.decls.iter().flat_map(|decl| &decl.marks);
         for mark in marks.filter(|mark| lines.iter().any(|lines| lines.contains(&mark.line))) {
-            let answered = tracer.model.reach.matcher().mark(&facts, mark, spell);
+            let answered = tracer.model.reach.matcher().mark(&vocabulary, mark, spell);
             found.extend(answered.into_iter().map(|(sought, _)| sought.shown()));
         }
     };

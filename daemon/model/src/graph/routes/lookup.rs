@@ -12,7 +12,7 @@ const MAX_UNKNOWN_BASE: usize = 2;
 /// The segment of a URL after which procedures are named.
 const PROCEDURE_GATEWAY: &str = "trpc";
 
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Found {
     pub routes: Vec<RouteId>,
     /// Whether some route fits the URL as it stands, and is no catch-all.

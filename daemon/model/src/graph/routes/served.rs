@@ -1,11 +1,13 @@
 //! The routes that languages put together themselves, and which of their handlers render pages.
 
+use std::collections::BTreeSet;
+
 use base::library::Library;
 use base::repo_path::stem;
-use base::tables::{Cell, Table, Update};
+use base::tables::{Cell, Index, Table, Update};
 use facts::program::{Served, ServedRole};
 use facts::{DeclId, EntryKind, FileId, Form, Method, Node, Project};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::RouteKind;
 use crate::graph::Graph;
@@ -19,6 +21,9 @@ pub struct ServedRoutes {
     lists: Cell<Vec<Vec<Served>>>,
     /// The entries that a browser can open.
     openable: Table<FileId, Vec<DeclId>>,
+    templates: Index<(), FileId>,
+    /// The declarations that may render a page.
+    near_pages: Table<FileId, Vec<DeclId>>,
     rendering: Table<FileId, Vec<DeclId>>,
     guards: Table<FileId, Vec<DeclId>>,
 }
@@ -31,11 +36,7 @@ impl ServedRoutes {
             project.languages.iter().map(|language| language.routes(project, library, &files)).collect()
         });
         let entries = |is_wanted: fn(ServedRole) -> bool| {
-            let mut by_file: FxHashMap<FileId, Vec<DeclId>> = FxHashMap::default();
-            for served in lists.value().iter().flatten().filter(|served| is_wanted(served.role)) {
-                by_file.entry(served.entry.file).or_default().push(served.entry.decl);
-            }
-            by_file.into_iter().collect()
+            by_file(lists.value().iter().flatten().filter(|served| is_wanted(served.role)).map(|served| served.entry))
         };
         let guards = update.scatter("served guards", &self.guards, || entries(|role| role == ServedRole::Guard));
         let openable = update.scatter("openable routes", &self.openable, || {
@@ -48,10 +49,16 @@ impl ServedRoutes {
             }
             openable
         });
-        let rendering = update.derive("rendering routes", &self.rendering, &openable, |file| {
-            openable[file].iter().copied().filter(|&decl| renders(project, graph, Node { file, decl })).collect()
+        let templates = update.invert("templates", &self.templates, &project.natures, |file, nature| {
+            Vec::from_iter((nature.form == Some(Form::Page)).then_some(((), file)))
         });
-        Self { lists, openable, rendering, guards }
+        let near_pages = update.scatter("code near pages", &self.near_pages, || {
+            by_file(near_pages(graph, templates.items(()).iter().copied().filter(|&file| is_page(project, file))))
+        });
+        let rendering = update.derive("rendering routes", &self.rendering, &openable, |file| {
+            openable[file].iter().copied().filter(|decl| near_pages.items(file).contains(decl)).collect()
+        });
+        Self { lists, openable, templates, near_pages, rendering, guards }
     }
 
     /// Whether it registers middleware for every request.
@@ -81,20 +88,27 @@ impl ServedRoutes {
     }
 }
 
-fn renders(project: &Project, graph: &Graph, entry: Node) -> bool {
-    let (mut level, mut seen) = (vec![entry], FxHashSet::default());
-    for _ in 0..MAX_RENDER_DEPTH {
-        level = level.into_iter().flat_map(|node| graph.edges.uses(node)).filter(|&used| seen.insert(used)).collect();
-        if level.iter().any(|node| is_page(project, node.file)) {
-            return true;
-        }
+fn by_file(nodes: impl IntoIterator<Item = Node>) -> Vec<(FileId, Vec<DeclId>)> {
+    let mut by_file: FxHashMap<FileId, Vec<DeclId>> = FxHashMap::default();
+    for node in nodes {
+        by_file.entry(node.file).or_default().push(node.decl);
     }
-    false
+    by_file.into_iter().collect()
+}
+
+/// Pages have few users, and handlers use much, so the search starts at the pages.
+fn near_pages(graph: &Graph, pages: impl Iterator<Item = FileId>) -> BTreeSet<Node> {
+    let mut near = BTreeSet::new();
+    let users = pages.flat_map(|page| graph.edges.callers_into(page));
+    let mut level: Vec<_> = users.filter(|&user| near.insert(user)).collect();
+    for _ in 1..MAX_RENDER_DEPTH {
+        let users = level.into_iter().flat_map(|node| graph.edges.callers(node));
+        level = users.filter(|&user| near.insert(user)).collect();
+    }
+    near
 }
 
 /// A mail is no screen, and a single-page app's index has screens of its own.
 fn is_page(project: &Project, file: FileId) -> bool {
-    project.nature(file).form == Some(Form::Page)
-        && !file.contains("mail")
-        && (stem(&file) != "index" || project.outline(file).interface.is_some())
+    !file.contains("mail") && (stem(&file) != "index" || project.outline(file).interface.is_some())
 }

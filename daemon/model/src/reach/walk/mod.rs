@@ -10,13 +10,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base::ids::IdSet;
 use base::pattern::letter_count;
-use e2e_impactd_proto::terms::Framework;
 use facts::url::Url;
 use facts::{At, Drive, Purpose, SoughtId, SoughtKind, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Whereabouts;
 use self::landings::Stray;
+use super::addresses::Address;
 use super::contents::{Contents, Guard};
 use super::exits::Exit;
 use super::owners::Firmness;
@@ -38,10 +38,7 @@ struct Walk<'a> {
     reach: &'a Reach,
     shell: &'a Contents,
     binding: &'a Binding,
-    base_urls: Vec<Url>,
     own_hosts: Vec<String>,
-    /// Cypress puts the whole base URL before a path that starts with a slash, and Playwright only its origin.
-    keeps_base_path: bool,
     trace: &'a Trace,
     clicks: bool,
     /// The things inside which it clicks a link that has no name here.
@@ -82,15 +79,12 @@ struct Near {
 
 pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
     let (trace, setup) = (&model.suites.traces[footprint], &model.suites.setups[footprint.suite]);
-    let base_urls: Vec<_> = setup.base_urls.iter().filter_map(|url| Url::parse(url)).collect();
     let walk = Walk {
         model,
         reach,
         shell: reach.shell.value(),
         binding: model.scope.binding(footprint.suite),
-        own_hosts: base_urls.iter().filter_map(|url| url.host.clone()).collect(),
-        base_urls,
-        keeps_base_path: footprint.suite.framework == Framework::Cypress,
+        own_hosts: setup.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect(),
         trace,
         clicks: trace.drives.iter().any(|drive| drive.is_clicked),
         around_nameless_links: trace
@@ -116,13 +110,13 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         taken: FxHashSet::default(),
         blindness: Vec::new(),
     };
-    walk.run()
+    walk.run(&reach.addresses[footprint])
 }
 
 impl<'a> Walk<'a> {
-    fn run(mut self) -> Walked {
+    fn run(mut self, addresses: &[Address]) -> Walked {
         let trace = self.trace;
-        trace.urls.iter().for_each(|url| self.follow_url(url));
+        trace.urls.iter().zip(addresses).for_each(|(url, address)| self.follow_url(url, address));
         let first_visit = trace.urls.iter().find(|url| url.purpose == Purpose::Visit).map(|visit| visit.at);
         if first_visit.is_some() {
             self.guards.extend(self.reach.guards.value());

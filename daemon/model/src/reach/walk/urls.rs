@@ -2,37 +2,26 @@
 
 use std::sync::Arc;
 
-use base::pattern::HOLE;
 use base::repo_path::extension;
 use facts::url::Url;
-use facts::{At, Method, Purpose, UrlUse};
+use facts::{Method, Purpose, UrlUse};
 
 use super::landings::Stray;
 use super::{Onward, Walk};
-use crate::graph::routes::{Found, Route, RouteId, RouteKind};
+use crate::graph::routes::{RouteId, RouteKind};
+use crate::reach::addresses::{Address, Known, is_another_scheme};
 use crate::reach::{Arrival, Blindness, Cause, Means};
 
-const OTHER_SCHEMES: &[&str] = &["about:", "data:", "file:", "blob:", "chrome-extension:"];
 /// In lower case and without separators: what a URL says that is meant to find nothing.
 const MISSING_NAMES: &[&str] =
     &["404", "notfound", "notexist", "nonexist", "nosuch", "doesntexist", "nowhere", "missingpage", "unknownpage"];
 
 impl<'a> Walk<'a> {
-    pub(super) fn follow_url(&mut self, used: &'a UrlUse) {
-        if OTHER_SCHEMES.iter().any(|scheme| used.pattern.starts_with(scheme)) {
-            return;
-        }
+    pub(super) fn follow_url(&mut self, used: &'a UrlUse, address: &Address) {
         let is_request = matches!(used.purpose, Purpose::Request(_));
-        let is_telling = |url: &Url| match used.purpose {
-            _ if url.has_name() => true,
-            Purpose::Intercept(_) => false,
-            // A bare origin is a base URL. A bare slash says something only where no visit does.
-            Purpose::Mention if url.host.is_some() || self.has_visits() => false,
-            Purpose::Visit if !url.segments.is_empty() => has_only_parameters(&used.pattern),
-            _ => url.segments.is_empty(),
-        };
-        match Url::parse(&used.pattern).filter(is_telling) {
-            Some(url) => self.follow_known_url(used, url),
+        match &address.known {
+            Some(known) => self.follow_known_url(used, known),
+            None if is_another_scheme(&used.pattern) => {}
             None if used.purpose == Purpose::Visit => {
                 self.strays.push(Stray {
                     visit: used,
@@ -46,31 +35,22 @@ impl<'a> Walk<'a> {
             }
             None => {}
         }
-        if used.purpose == Purpose::Visit {
-            self.follow_carried_paths(&used.pattern, used.at);
+        for (url, route) in &address.carried {
+            let arrival = Arrival { means: Means::Mention, cause: Cause::Url(url.clone()), at: used.at };
+            self.pass_by(*route, arrival, Onward::Follow);
         }
     }
 
-    fn has_visits(&self) -> bool {
-        self.trace.urls.iter().any(|url| url.purpose == Purpose::Visit)
-    }
-
-    fn follow_known_url(&mut self, used: &'a UrlUse, url: Url) {
-        let (method, means) = match used.purpose {
-            // A page's forms are sent to its own URL.
-            Purpose::Visit if self.clicks => (Method::Any, Means::Visit),
-            Purpose::Visit => (Method::Get, Means::Visit),
-            Purpose::Expect | Purpose::Mention => (Method::Any, Means::Mention),
-            Purpose::Request(method) | Purpose::Intercept(method) => (method, Means::Request),
-        };
+    fn follow_known_url(&mut self, used: &'a UrlUse, known: &Known) {
+        let Known { url, method, means, found } = known;
+        let (method, means, is_exact, mut routes) = (*method, *means, found.is_exact, found.routes.clone());
         let (is_visit, is_request) = (used.purpose == Purpose::Visit, matches!(used.purpose, Purpose::Request(_)));
-        let Found { mut routes, is_exact } = self.find(&url, method, means, is_visit || is_request);
         if url.is_foreign(&self.own_hosts) && !(is_exact && (used.purpose != Purpose::Mention || url.has_name())) {
             return;
         }
         let all = &self.model.graph.routes;
         if is_request && routes.iter().all(|route| route.is_catch_all()) {
-            let unmounted = all.unmounted(&self.model.project, &url, method).into_iter();
+            let unmounted = all.unmounted(&self.model.project, url, method).into_iter();
             for route in unmounted.filter(|route| self.is_ours(route)).collect::<Vec<_>>() {
                 self.record(route, Arrival { means, cause: Cause::Url(url.to_string().into()), at: used.at });
             }
@@ -82,7 +62,7 @@ impl<'a> Walk<'a> {
         }
         // A section with no page of its own sends its visitors on to one of the pages in it.
         let below =
-            if is_visit && !is_exact { all.below(&url, |route| route.kind == RouteKind::Screen) } else { Vec::new() };
+            if is_visit && !is_exact { all.below(url, |route| route.kind == RouteKind::Screen) } else { Vec::new() };
         let shown: Arc<str> = url.to_string().into();
         let arrival = |means: Means| Arrival { means, cause: Cause::Url(shown.clone()), at: used.at };
         for &route in &below {
@@ -101,38 +81,9 @@ impl<'a> Walk<'a> {
         }
         if is_visit
             && below.is_empty()
-            && let Some(why) = self.why_stray(used, &url, &routes, is_exact)
+            && let Some(why) = self.why_stray(used, url, &routes, is_exact)
         {
-            self.strays.push(Stray { visit: used, url: Some(url), why });
-        }
-    }
-
-    /// `is_sent` says that the runner resolves the URL against its base URL.
-    fn find(&self, url: &Url, method: Method, means: Means, is_sent: bool) -> Found {
-        let answers = |route: &Route| self.is_ours(route) && (means != Means::Request || route.answers_requests);
-        let routes = &self.model.graph.routes;
-        let mut found = routes.find(url, method, &answers);
-        if is_sent && url.host.is_none() && (self.keeps_base_path || !url.is_rooted) {
-            for base in self.base_urls.iter().filter(|base| base.has_name()) {
-                let below_base = routes.find(&url.below(&base.segments), method, &answers);
-                if below_base.is_exact {
-                    found.routes.retain(|route| found.is_exact || !route.is_catch_all());
-                    found.routes.extend(below_base.routes);
-                    found.is_exact = true;
-                }
-            }
-        }
-        found
-    }
-
-    /// The app may send the visitor on to a path in the query.
-    fn follow_carried_paths(&mut self, pattern: &str, at: At) {
-        for url in Url::carried_paths(pattern).filter_map(|path| Url::parse(&path)) {
-            let found = self.find(&url, Method::Get, Means::Mention, false);
-            for route in found.routes.into_iter().filter(|route| !route.is_catch_all()) {
-                let arrival = Arrival { means: Means::Mention, cause: Cause::Url(url.to_string().into()), at };
-                self.pass_by(route, arrival, Onward::Follow);
-            }
+            self.strays.push(Stray { visit: used, url: Some(url.clone()), why });
         }
     }
 
@@ -170,12 +121,6 @@ impl<'a> Walk<'a> {
     fn is_bare_shell(&self, url: &Url) -> bool {
         url.segments.is_empty() && self.model.graph.routes.ids().iter().all(|route| route.is_in_table)
     }
-}
-
-/// Whether each hole after the origin is known to be one parameter, as in `/:id`.
-fn has_only_parameters(pattern: &str) -> bool {
-    let path = pattern.split('?').next().unwrap_or(pattern).trim_start_matches(HOLE);
-    path.split('/').all(|segment| segment.starts_with(':') || !segment.contains(HOLE))
 }
 
 fn only_takes_forms(route: RouteId) -> bool {
