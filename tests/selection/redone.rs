@@ -44,7 +44,8 @@ fn an_edit_to_a_body_stops_at_its_own_file() {
 
 #[test]
 fn a_helper_above_a_component_or_a_syntax_error_relinks_only_its_importers() {
-    let limits = [("facts", 1), ("targets", 1), ("links", 2), ("plans", 0), ("traces", 0), ("walks", 1)];
+    let limits =
+        [("facts", 1), ("targets", 1), ("links", 2), ("plans", 0), ("traces", 0), ("addresses", 0), ("walks", 1)];
     check(Write("lib/Total.tsx", "const one = () => 1;\nexport const Total = () => <b>{one()}</b>;"), &limits);
     check(Edit("lib/Total.tsx", "{1}", "{one(}"), &limits);
 }

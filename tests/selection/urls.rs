@@ -175,6 +175,25 @@ export default {{ rewrites: () => [
 }
 
 #[test]
+fn a_rewrite_leads_only_where_the_urls_own_parameters_do() {
+    let fixture = format!(
+        "//- next.config.js
+export default {{ rewrites: () => [{{ source: '/old/:path*', destination: '/shop/:path*' }}] }};
+//- app/shop/teas/page.tsx\n{PAGE}\n//- app/shop/pots/page.tsx\n{PAGE}\n//- app/shop/cups/page.tsx\n{PAGE}
+//- app/away/page.tsx\nexport default () => redirect('/old/cups');
+//+ teas /old/teas\n//+ pots /shop/pots\n//+ away /away"
+    );
+    check(
+        &[PLAYWRIGHT, NEXT, &fixture],
+        &[
+            (File("app/shop/teas/page.tsx"), "teas"),
+            (File("app/shop/pots/page.tsx"), "pots"),
+            (File("app/shop/cups/page.tsx"), "away"),
+        ],
+    );
+}
+
+#[test]
 fn translated_paths_lead_to_their_route() {
     let routing = "//- routing.ts\nexport const routing = defineRouting({ pathnames: { '/cart': { de: '/korb' } } });
 //- middleware.ts\nimport { routing } from './routing';\nexport default createMiddleware(routing);";

@@ -8,7 +8,7 @@ use facts::{At, Drive, Node, SoughtKind};
 use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
-use crate::graph::routes::RouteId;
+use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::exits::{Exit, ExitKind, destinations};
 use crate::reach::owners::Firmness;
 use crate::reach::triggers::Distance;
@@ -19,7 +19,12 @@ impl<'a> Walk<'a> {
         let stage = from.map(|from| (from, &self.reach.stages[from]));
         // What a page's own code does may need no click that is seen here.
         let acts = self.clicks || stage.is_none_or(|(_, stage)| stage.shows_nothing);
+        // Finding a configured redirect has followed it, with the URL's own parameters. Without them it leads anywhere.
+        let is_followed = from.is_some_and(|from| from.kind == RouteKind::Forward && from.has_parameter());
         for exit in exits.iter().take_while(|exit| exit.kind <= ExitKind::Navigation) {
+            if is_followed && exit.kind == ExitKind::Redirect && exit.target.starts_with('/') {
+                continue;
+            }
             let is_own = stage.is_none_or(|(route, stage)| stage.is_own(route, exit));
             if exit.kind < ExitKind::Navigation || !exit.is_labelled && is_own && acts {
                 // A redirect deep in shared code is a doubt already, and what might follow it a greater one.
