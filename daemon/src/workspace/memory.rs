@@ -37,7 +37,7 @@ pub struct Memory {
 impl Memory {
     pub fn new(location: Location, watched: bool) -> Self {
         Self {
-            facts: FactCache::new(Store::new(location.index_file()), env!("EXTRACTOR_FINGERPRINT")),
+            facts: FactCache::new(Store::at(&location), env!("EXTRACTOR_FINGERPRINT")),
             checkout: Mutex::new(Checkout::new(location.clone(), watched)),
             location,
             watched,

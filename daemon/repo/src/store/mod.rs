@@ -18,7 +18,7 @@ use redb::{
 
 pub use self::commits::CommitTable;
 pub use self::facts::{FactCache, Unavailable};
-use crate::location::{create_folder, share_as_its_folder_is};
+use crate::location::{Location, create_folder, share_as_its_folder_is};
 
 /// Decoded facts are kept elsewhere, so redb's own cache need hold little more than its inner pages.
 const CACHE_BYTES: usize = 4 << 20;
@@ -30,6 +30,8 @@ type Definition<'a> = TableDefinition<'a, &'static [u8], &'static [u8]>;
 /// The redb database, opened on first use. Every user must be able to do without it.
 pub struct Store {
     file: Option<PathBuf>,
+    /// A folder that the user names may lie anywhere. To make the parents of our own would bring a deleted repository back.
+    may_make_parents: bool,
     state: Mutex<State>,
 }
 
@@ -40,8 +42,14 @@ enum State {
 }
 
 impl Store {
-    pub fn new(file: Option<PathBuf>) -> Self {
-        Self { file, state: Mutex::new(State::Closed) }
+    fn new(file: Option<PathBuf>) -> Self {
+        Self { file, may_make_parents: false, state: Mutex::new(State::Closed) }
+    }
+
+    pub fn at(location: &Location) -> Self {
+        let mut store = Self::new(location.index_file());
+        store.may_make_parents = location.cache != location.own_folder();
+        store
     }
 
     /// Runs `work` on the database. None where there is none to be had (another process holds it, or the disk is
@@ -100,7 +108,7 @@ impl Store {
             State::Unavailable { since, .. } if since.elapsed() < RETRY_AFTER => return None,
             _ => {}
         }
-        let opened = open_or_replace(file).map(Arc::new);
+        let opened = open_or_replace(file, self.may_make_parents).map(Arc::new);
         *state = match opened.clone() {
             Ok(database) => State::Open(database),
             Err(why) => State::Unavailable { since: Instant::now(), why },
@@ -124,9 +132,9 @@ fn delete_other_tables(transaction: &WriteTransaction, prefix: &str, own: impl T
     Ok(())
 }
 
-fn open_or_replace(file: &Path) -> Result<Database, String> {
+fn open_or_replace(file: &Path, may_make_parents: bool) -> Result<Database, String> {
     if let Some(folder) = file.parent()
-        && create_folder(folder).or_else(|_| fs::create_dir_all(folder)).is_ok()
+        && (create_folder(folder).is_ok() || may_make_parents && fs::create_dir_all(folder).is_ok())
         && fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
     {
         // Some CI caches must lie inside the working tree, where the index would otherwise be a change.
@@ -143,5 +151,23 @@ fn open_or_replace(file: &Path) -> Result<Database, String> {
             let _ = fs::remove_file(file);
             open().map_err(|error| error.to_string())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_folder_that_the_user_names_gets_its_parents() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().join("deleted");
+        let opens = |cache: &str| {
+            let location =
+                Location { root: root.clone(), git_dir: Some(root.join(".git")), cache: Some(root.join(cache)) };
+            Store::at(&location).database().is_some()
+        };
+        assert!(!opens(".git/e2e-impactd") && !root.exists());
+        assert!(opens("caches/index"));
     }
 }
