@@ -181,4 +181,6 @@ fn features_are_generated_before_they_run() {
     };
     assert_eq!(run(""), (0, "generated\nshop|test|\n".to_owned()));
     assert_eq!(run("exit 4"), (4, "generated\n".to_owned()));
+    let recorded = repo.run(&["record", "--config", "shop/playwright.config.ts"]);
+    assert_eq!((recorded.code, &*recorded.stdout), (4, "generated\n"), "{recorded:?}");
 }

@@ -63,7 +63,20 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let begin = Command::RecordBegin { record: record.clone(), config: args.config };
     let Answer::RecordBegin(plan) = session.ask(begin)? else { return Err(wrong_answer()) };
 
-    let command = |suite: &Share| Runner { root: session.root(), suite }.whole_suite();
+    let root = session.root();
+    for suite in &plan.to_run {
+        if let Some(mut generator) = (Runner { root, suite }).generator()? {
+            if matches!(args.format, Format::Json) {
+                generator.stdout(io::stderr());
+            }
+            let ending = runner::wait(&mut generator)?;
+            if ending.code != 0 || ending.interrupted {
+                output::note("the tests were not generated, so the recording is as it was");
+                return Ok(ending.code.into());
+            }
+        }
+    }
+    let command = |suite: &Share| Runner { root, suite }.whole_suite();
     let mut reporter = OsString::from("--reporter=");
     reporter.push(studio.reporter());
     // Only the runner knows every test of a spec, whatever the user's arguments leave out.

@@ -142,11 +142,12 @@ fn plan(model: &Model, only: Option<usize>) -> Result<Plan> {
     let to_list: BTreeSet<_> = sharing.flat_map(|spec| spec.suites.iter().copied()).filter(is_playwright).collect();
     let share = |index: usize| {
         let suite = &model.suites()[index];
+        let specs = model.specs().iter().filter(|spec| spec.suites.contains(&index));
         Share {
             framework: suite.framework,
             config: suite.config.as_ref().map(ToString::to_string),
             folder: suite.folder.clone(),
-            run: Vec::new(),
+            run: specs.map(|spec| spec.path.to_string()).collect(),
             deferred: Vec::new(),
             skipped: Vec::new(),
             setup_files: Vec::new(),
