@@ -1,7 +1,7 @@
 //! Text leads to a catalogue's key, and the key to its users.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, check};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
 
 const ENGLISH: &str = "locales/en.json";
 const CATALOGUES: &str = r#"
@@ -55,6 +55,27 @@ fn a_key_may_be_a_function() {
 import { m } from '@/paraglide/messages';
 export default () => <h1>{m.basket_title()}</h1>;"#;
     check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("messages/en.json", "your basket", "your bag"), "cart")]);
+}
+
+#[test]
+fn formatjs_messages_go_by_id_and_their_notes_change_nothing() {
+    let source = "locales/defaultMessages.json";
+    let described = r#"//- locales/defaultMessages.json
+{ "x7Qa+b": { "context": "A heading", "string": "Your basket" }, "Zp01/c": { "defaultMessage": "Unused" } }"#;
+    check(
+        &[PLAYWRIGHT, NEXT, CATALOGUES, described, &cart("return <FormattedMessage id='x7Qa+b' />;")],
+        &[
+            (Edit(source, "Your basket", "Your bag"), "cart"),
+            (Edit(source, "A heading", "The title"), NOTHING),
+            (Edit(source, "Unused", "Unseen"), UNMAPPED),
+        ],
+    );
+    let group = r#"//- locales/en.json
+{ "kinds": { "string": "Text", "description": "What it holds" }, "title": "Basket" }"#;
+    check(
+        &[PLAYWRIGHT, NEXT, group, &cart("return <p>{t('kinds.description')}</p>;")],
+        &[(Edit(ENGLISH, "What it holds", "Its contents"), "cart")],
+    );
 }
 
 #[test]

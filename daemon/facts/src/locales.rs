@@ -18,6 +18,10 @@ const CATALOGUE_FOLDERS: &[&str] = &[
     "intl",
 ];
 
+/// Of the catalogue that the others are translated from, where its name tells no language.
+pub const SOURCE_LOCALE: &str = "default";
+const SOURCE_NAMES: &[&str] = &["defaultMessages", "default-messages"];
+
 /// ISO 639-1, and the longer codes that apps are often translated to. Any other short name, such as `ui`, is a topic.
 const LANGUAGES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bh bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de \
     dv dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie ig ii ik io is it \
@@ -30,7 +34,8 @@ const LANGUAGES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bh bi bm b
 pub fn locale_of(path: &str) -> Option<&str> {
     let mut folders = parent(path).split('/');
     folders.find(|folder| CATALOGUE_FOLDERS.contains(folder))?;
-    folders.chain(stem(path).split('.')).find(|part| names_a_language(part))
+    let named = folders.chain(stem(path).split('.')).find(|part| names_a_language(part));
+    named.or_else(|| SOURCE_NAMES.contains(&stem(path)).then_some(SOURCE_LOCALE))
 }
 
 fn names_a_language(tag: &str) -> bool {

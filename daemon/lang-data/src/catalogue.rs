@@ -5,6 +5,9 @@ use facts::Messages;
 use roxmltree::{Document, Node};
 use serde_json::Value;
 
+const MESSAGE_FIELDS: &[&str] = &["defaultMessage", "string"];
+const NOTE_FIELDS: &[&str] = &["description", "context", "developer_comment"];
+
 /// The locale of a file that is a catalogue.
 pub fn locale_of(path: &str) -> Option<&str> {
     matches!(extension(path), "json" | "yml" | "yaml" | "po" | "xlf" | "xliff")
@@ -15,13 +18,29 @@ pub fn locale_of(path: &str) -> Option<&str> {
 pub fn messages(path: &str, text: &str) -> Option<Messages> {
     let mut messages = Messages::new();
     match extension(path) {
-        "json" => flatten("", &serde_json::from_str(text).ok()?, &mut messages),
+        "json" => {
+            let value = serde_json::from_str(text).ok()?;
+            match described_messages(&value) {
+                Some(described) => messages = described,
+                None => flatten("", &value, &mut messages),
+            }
+        }
         "po" => read_po(text, &mut messages),
         "xlf" | "xliff" => read_xliff(&Document::parse(text).ok()?, &mut messages),
         "yml" | "yaml" => flatten("", base::yaml::documents(text).ok()?.first()?, &mut messages),
         _ => return None,
     }
     Some(messages)
+}
+
+/// As FormatJS extracts them, with notes for translators. None unless all are so: one alone may be a group of keys.
+fn described_messages(catalogue: &Value) -> Option<Messages> {
+    let described = |(key, value): (&String, &Value)| {
+        let mut fields = value.as_object()?.iter().filter(|(name, _)| !NOTE_FIELDS.contains(&name.as_str()));
+        let (_, message) = fields.next().filter(|(name, _)| MESSAGE_FIELDS.contains(&name.as_str()))?;
+        fields.next().is_none().then_some((key.clone(), message.as_str()?.to_owned()))
+    };
+    catalogue.as_object()?.iter().map(described).collect()
 }
 
 fn child_key(parent: &str, key: &str) -> String {

@@ -84,7 +84,7 @@ impl<T: Copy> Keys<T> {
     }
 
     pub fn named_by(&self, vocabulary: &Vocabulary, mark: &Mark) -> Vec<T> {
-        if self.spellings.is_empty() || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path) {
+        if self.spellings.is_empty() || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path | MarkKind::Id) {
             return Vec::new();
         }
         let exact = self

@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 use base::library::Library;
 use base::repo_path::ancestors;
 use base::tables::{Cell, Index, Table, Update};
+use facts::locales::SOURCE_LOCALE;
 use facts::url::is_locale;
 use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPart};
 
@@ -78,7 +79,10 @@ impl Graph {
             project.under(folder).iter().any(|file| language_of(file.path()) == Some("en"))
         };
         let declared = self.default_languages.value();
-        own == "en" || declared.len() <= MAX_DEFAULT_LANGUAGES && declared.contains(own) || !has_english()
+        own == "en"
+            || own == SOURCE_LOCALE
+            || declared.len() <= MAX_DEFAULT_LANGUAGES && declared.contains(own)
+            || !has_english()
     }
 
     /// The files that load a stylesheet for the whole page.
