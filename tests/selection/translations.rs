@@ -48,6 +48,41 @@ fn a_key_may_be_scoped_built_or_a_prop() {
 }
 
 #[test]
+fn one_user_of_a_key_does_not_hide_another() {
+    let known = "//- app/login/page.tsx\nexport default () => <h1>{t('login.title')}{t('cart.title')}</h1>;";
+    let imported = "//- app/cart/page.tsx\nimport en from '@/locales/en.json';\nexport default () => en.cart.title;";
+    let spellings = [
+        "<FormattedMessage id='cart.title' />",
+        "<h1 data-i18n='[title]cart.title;login.hint' />",
+        "<h1 i18n='A heading@@cart.title' />",
+        "t($ => $.cart.title)",
+        "t($ => $.cart[part])",
+        "$LL.cart.title()",
+        "t('shop:cart.title')",
+        "t('cart:title')",
+        "t('cart.title.0')",
+        "t(`cart.title.${part}`)",
+    ];
+    for page in spellings.map(|spelling| cart(&format!("return {spelling};"))).into_iter().chain([imported.into()]) {
+        check(&[PLAYWRIGHT, NEXT, CATALOGUES, known, &page], &[(Edit(ENGLISH, "basket", "bag"), "cart login")]);
+    }
+}
+
+#[test]
+fn a_dictionary_that_is_read_by_its_members_reaches_all_that_load_it() {
+    let fixture = r#"//- dictionaries/en.json
+{ "cart": { "title": "Basket", "empty": "Nothing here", "pay": "Pay", "total": "Total", "tax": "Tax" } }
+//- lib/dictionary.ts
+export const getDictionary = (lang) => import(`../dictionaries/${lang}.json`);
+//- app/cart/page.tsx
+import { getDictionary } from '@/lib/dictionary';
+export default async ({ lang }) => { const { cart } = await getDictionary(lang); return <h1>{cart.title}</h1>; };"#;
+    let by_chance = "//- app/login/page.tsx\nexport default () => <Sort of='cart' by='title' />;";
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("dictionaries/en.json", "Basket", "Bag"), "cart")]);
+    check(&[PLAYWRIGHT, NEXT, fixture, by_chance], &[(Edit("dictionaries/en.json", "Basket", "Bag"), "cart login")]);
+}
+
+#[test]
 fn a_key_may_be_a_function() {
     let fixture = r#"//- messages/en.json
 { "basket_title": "Everything in your basket", "login_title": "Welcome back, friend" }

@@ -84,15 +84,15 @@ impl<T: Copy> Keys<T> {
     }
 
     pub fn named_by(&self, vocabulary: &Vocabulary, mark: &Mark) -> Vec<T> {
-        if self.spellings.is_empty() || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path | MarkKind::Id) {
+        if self.spellings.is_empty()
+            || !matches!(mark.kind, MarkKind::String | MarkKind::Text | MarkKind::Path | MarkKind::Id)
+        {
             return Vec::new();
         }
-        let exact = self
-            .spellings
-            .get(&*mark.value)
-            .into_iter()
-            .flatten()
-            .filter(|(needs, _)| needs.is_empty() || vocabulary.has(needs));
+        let inner = keys_within(&mark.value);
+        let written = [&*mark.value].into_iter().chain(inner.iter().map(String::as_str));
+        let spelled = written.filter_map(|key| self.spellings.get(key)).flatten();
+        let exact = spelled.filter(|(needs, _)| needs.is_empty() || vocabulary.has(needs));
         let pattern = mark.value.rsplit(':').next().unwrap_or(&mark.value);
         let is_built =
             has_hole(pattern) && letter_count(pattern) > 2 && !mark.value.contains(' ') && mark.kind != MarkKind::Text;
@@ -101,4 +101,22 @@ impl<T: Copy> Keys<T> {
         let built = candidates.iter().filter(|(key, _)| key.contains(literal) && fits(pattern, key));
         exact.chain(built).map(|&(_, payload)| payload).collect()
     }
+}
+
+/// The dotted keys in a string that says more: a namespace (`shop:cart.title`), a place in a list (`cart.steps.0`), an
+/// attribute (`[title]cart.title`) or notes (`A heading@@cart.title`).
+fn keys_within(value: &str) -> Vec<String> {
+    let value = value.rsplit_once("@@").map_or(value, |(_, id)| id);
+    if !value.contains(['.', ':']) || value.contains([' ', '/']) {
+        return Vec::new();
+    }
+    let is_place = |segment: &str| segment.chars().all(|letter| letter.is_ascii_digit() || letter == HOLE);
+    let mut keys = Vec::new();
+    for written in value.split(['[', ']', ';']) {
+        let key = written.split('.').take_while(|segment| !is_place(segment)).collect::<Vec<_>>().join(".");
+        keys.extend(key.split_once(':').into_iter().flat_map(|(space, rest)| [format!("{space}.{rest}"), rest.into()]));
+        keys.push(key);
+    }
+    keys.retain(|key| key.contains('.'));
+    keys
 }

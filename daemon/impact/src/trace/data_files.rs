@@ -102,7 +102,8 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
         return Ok(!is_code);
     };
     let keys = translations::changed_keys(&old, new);
-    let (users, mut unused) = translations::users(model, &file, &keys);
+    let (mut users, mut unused) = translations::users(model, &file, &keys);
+    users.extend(translations::member_readers(model, file, &keys));
     let mut earlier = None;
     if unused.iter().any(|&key| !new.contains_key(key)) {
         let before = tracing.sides.old()?;
@@ -117,6 +118,9 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
     let owned: Vec<_> = texts.flat_map(|text| model.reach.matcher().message(text)).collect();
     tracing.climb(model, file, &users, &owned);
     earlier.into_iter().for_each(|(before, file, users)| tracing.climb(before, file, &users, &[]));
+    if translations::is_read_as_data(model, file, new) {
+        return Ok(false);
+    }
     if let Some(key) = unused.first() {
         let cure = "name the key in the code that shows it, or in a [[rule]] name the catalogue's specs";
         let reason = format!("no code was found that uses its key `{key}`");

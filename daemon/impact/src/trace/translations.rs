@@ -6,12 +6,16 @@ use std::sync::Arc;
 use base::pattern::HOLE_STR;
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::url::is_locale;
-use facts::{At, Mark, MarkKind, Messages, Node};
+use facts::{At, FileId, Mark, MarkKind, Messages, Node, Use};
 use model::messages::{Keys, Vocabulary, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
 
 use super::{Edge, Lead};
+
+const SAMPLED_KEYS: usize = 64;
+/// Catalogues keep many keys that code has ceased to use.
+const MAX_UNNAMED_PERCENT: usize = 75;
 
 /// The keys whose messages differ, and those whose messages quote one of them.
 pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a str> {
@@ -47,6 +51,30 @@ pub fn users<'a>(model: &Model, path: &str, keys: &BTreeSet<&'a str>) -> (Vec<No
         }
     }
     (users, unused)
+}
+
+/// The declarations that import the catalogue and read one of the keys, or a group around it, as a member.
+pub fn member_readers(model: &Model, catalogue: FileId, keys: &BTreeSet<&str>) -> Vec<Node> {
+    let reads_a_key = |used: &Use| {
+        let Use::Name(dotted) = used else { return false };
+        let Some((_, members)) = dotted.split_once('.') else { return false };
+        keys.iter().any(|key| key.split('.').zip(members.split('.')).all(|(segment, member)| segment == member))
+    };
+    let importers = model.graph.edges.users(&model.project, Node::module(catalogue));
+    importers.filter(|&importer| model.project.decl(importer).uses.iter().any(reads_a_key)).collect()
+}
+
+/// Whether code loads the catalogue and hardly names its keys, as with `(await getDictionary()).cart.title`. A string
+/// that equals a key then does so by chance.
+pub fn is_read_as_data(model: &Model, catalogue: FileId, messages: &Messages) -> bool {
+    if !model.graph.edges.is_used_from_outside(&model.project, catalogue) {
+        return false;
+    }
+    let is_telling = |key: &&str| key.contains(['.', '_', ' ']) || key.chars().skip(1).any(char::is_uppercase);
+    let telling: Vec<_> = messages.keys().map(String::as_str).filter(is_telling).collect();
+    let sample: BTreeSet<_> = telling.iter().copied().step_by(telling.len().div_ceil(SAMPLED_KEYS).max(1)).collect();
+    let (_, unnamed) = users(model, &catalogue, &sample);
+    unnamed.len() * 100 > sample.len() * MAX_UNNAMED_PERCENT
 }
 
 /// A word is the name of a group of keys only where it can get to code that translates.

@@ -32,6 +32,18 @@ impl Summary<'_> {
         }
     }
 
+    /// i18next's selectors: `t($ => $.cart.title)`.
+    pub fn mark_selected_message(&mut self, path: &[&str]) {
+        if let ["$", key @ ..] = path
+            && !key.is_empty()
+            && self.local("$").is_some()
+        {
+            let (key, line) = (key.join("."), self.facts.decls[self.current].line);
+            self.add_mark(MarkKind::String, &key, line);
+            self.add_mark(MarkKind::MessageGroup, &key, line);
+        }
+    }
+
     pub fn translating_element(&mut self, element: &Element) {
         if is_translator(&element.tag) {
             self.translating_options(&element.attributes);

@@ -142,6 +142,7 @@ impl<'a> Summary<'a> {
 
     pub fn use_path(&mut self, path: &[&str]) {
         self.mark_chain(path);
+        self.mark_selected_message(path);
         self.use_instances(path);
         let with_members = |root: &str, members: &[&str]| {
             Use::Name(members.iter().take(2).fold(root.to_owned(), |dotted, member| dotted + "." + member).into())
@@ -207,7 +208,7 @@ impl<'a> Summary<'a> {
                 return self.add_mark(MarkKind::FileRoute, route, *line);
             }
             // Paraglide and its kin make each message a function.
-            (["m" | "messages" | "LL", key @ ..], _) if !key.is_empty() => {
+            (["m" | "messages" | "LL" | "$LL", key @ ..], _) if !key.is_empty() => {
                 self.add_mark(MarkKind::String, &key.join("."), call.line)
             }
             ([.., server, "listen"], _) if SERVER_NAMES.contains(server) => self.facts.traits.is_entry_point = true,
