@@ -26,6 +26,7 @@ mod redone;
 mod route_tables;
 mod runs;
 mod safety;
+mod second_users;
 mod selectors;
 mod servers;
 mod siblings;

@@ -1,6 +1,24 @@
 //! How code names a database's tables.
 
 const QUERY_WORDS: &[&str] = &["from", "join", "into", "update", "table", "truncate"];
+/// Words that end a list of tables.
+const CLAUSE_WORDS: &[&str] = &[
+    "where",
+    "on",
+    "set",
+    "values",
+    "order",
+    "group",
+    "having",
+    "limit",
+    "select",
+    "returning",
+    "union",
+    "for",
+    "add",
+];
+/// With their aliases and schemas. Prose that was taken for SQL has no clause to end it.
+const MAX_LISTED_WORDS: usize = 12;
 const STATEMENT_WORDS: &[&str] = &["select", "insert", "update", "delete", "join", "truncate", "from", "table"];
 
 const LOG_IN_TABLES: &[&str] = &["user", "session", "account", "verification", "verification_token"];
@@ -17,20 +35,51 @@ pub fn is_read_everywhere(name: &str) -> bool {
     LOG_IN_TABLES.iter().any(|table| key(table) == key(name))
 }
 
+/// Follows SQL word by word, through lists such as `FROM shop.people p, orders`. An alias passes for a table.
+#[derive(Default)]
+pub struct TableList {
+    words_left: usize,
+}
+
+impl TableList {
+    /// Whether the next word may be a table. Unless it `is_sql` for sure, only capitals start a list.
+    pub fn holds(&mut self, word: &str, is_sql: bool) -> bool {
+        if is_among(word, QUERY_WORDS) && (is_sql || is_shouted(word)) {
+            self.words_left = MAX_LISTED_WORDS;
+            return false;
+        }
+        // A table may have a clause's name, as `order` does.
+        if self.words_left == 0 || self.words_left < MAX_LISTED_WORDS && is_among(word, CLAUSE_WORDS) {
+            self.end();
+            return false;
+        }
+        self.words_left -= 1;
+        true
+    }
+
+    pub fn end(&mut self) {
+        self.words_left = 0;
+    }
+}
+
+pub fn opens_a_statement(word: &str) -> bool {
+    is_among(word, STATEMENT_WORDS)
+}
+
 /// The keys of the tables that a string may name, if it reads like SQL or a part of some.
 pub fn named_in_query(text: &str) -> impl Iterator<Item = String> {
-    let is_among = |word: &str, words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let words =
-        || text.split(|letter: char| letter.is_whitespace() || "();".contains(letter)).filter(|word| !word.is_empty());
-    let opens_a_statement = words().next().is_some_and(|first| is_among(first, STATEMENT_WORDS));
-    let is_shouted = |word: &str| word.bytes().all(|letter| letter.is_ascii_uppercase());
-    let is_query =
-        opens_a_statement || words().any(|word| word == "select" || is_shouted(word) && is_among(word, QUERY_WORDS));
-    let mut follows = false;
-    let named = words().take_while(move |_| is_query).filter(move |word| {
-        let is_table = follows;
-        follows = is_among(word, QUERY_WORDS) || follows && word.ends_with(',');
-        is_table
-    });
-    named.flat_map(|word| word.split(',')).filter(|word| !word.is_empty()).map(key)
+        || text.split(|letter: char| letter.is_whitespace() || "();,".contains(letter)).filter(|word| !word.is_empty());
+    let is_query = words().next().is_some_and(opens_a_statement)
+        || words().any(|word| word == "select" || is_shouted(word) && is_among(word, QUERY_WORDS));
+    let mut list = TableList::default();
+    words().take_while(move |_| is_query).filter(move |word| list.holds(word, true)).map(key)
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
+fn is_shouted(word: &str) -> bool {
+    word.bytes().all(|letter| letter.is_ascii_uppercase())
 }

@@ -7,7 +7,7 @@ use model::Model;
 use model::graph::Standing;
 
 use super::file::{Traced, Tracing};
-use super::{causes, dependencies, mentions, snapshots, tasks, translations};
+use super::{causes, dependencies, mentions, snapshots, tasks, translations, verbatim};
 
 /// False where the file is just a file, to be traced through whatever names it.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
@@ -104,6 +104,7 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
     let keys = translations::changed_keys(&old, new);
     let (mut users, mut unused) = translations::users(model, &file, &keys);
     users.extend(translations::member_readers(model, file, &keys));
+    users.extend(verbatim::writers(model, library, keys.iter().copied()));
     let mut earlier = None;
     if unused.iter().any(|&key| !new.contains_key(key)) {
         let before = tracing.sides.old()?;

@@ -16,6 +16,7 @@ mod specs;
 mod styles;
 mod tasks;
 mod translations;
+mod verbatim;
 
 use std::sync::Arc;
 

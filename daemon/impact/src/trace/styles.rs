@@ -7,6 +7,7 @@ use model::Model;
 use model::graph::Standing;
 
 use super::file::Tracing;
+use super::verbatim;
 
 /// Past these, finding the users would be slow, and they would be most of the app.
 const MAX_SELECTORS: usize = 200;
@@ -28,8 +29,11 @@ pub fn users(tracing: &Tracing, model: &Model, file: FileId, is_edit: bool) -> O
         return None;
     }
     let classes = Classes::of(tracing, model, file)?;
-    let each = selectors.iter().map(|selector| selector.iter().find_map(|class| classes.users(class)));
-    let mut users = each.collect::<Option<Vec<_>>>()?.concat();
+    let each =
+        selectors.iter().map(|selector| selector.iter().find_map(|class| Some((&**class, classes.users(class)?))));
+    let (followed, users): (Vec<_>, Vec<_>) = each.collect::<Option<_>>()?;
+    let mut users = users.concat();
+    users.extend(verbatim::writers(model, library, followed).into_iter().filter(|writer| writer.file != file));
     users.sort_unstable();
     users.dedup();
     Some(users)

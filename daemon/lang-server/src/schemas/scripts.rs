@@ -5,7 +5,7 @@ use facts::program::Bound;
 use facts::{FileId, Project};
 
 use super::prisma::relation_key;
-use crate::tables;
+use crate::tables::{self, TableList};
 
 const CLIENT_METHODS: &[&str] = &[
     "findMany",
@@ -42,10 +42,15 @@ const TABLE_CALLS: &[&str] = &[
     "leftJoin",
     "Entity",
     "define",
+    "rpc",
     "pgEnum",
     "pgView",
 ];
-const SQL_WORDS: &[&str] = &["FROM", "JOIN", "INTO", "UPDATE"];
+/// In a file that has one of these, any string of one word may be a table's name.
+const BUILDER_SIGNS: &[&str] = &["knex", "ysely", "db.", "db(", "trx", "supabase", "tableName", "TABLE", "collection("];
+const QUOTES: [char; 3] = ['\'', '"', '`'];
+/// How far a statement in lower case is taken to go on.
+const MAX_STATEMENT_BYTES: usize = 2_000;
 
 /// Each key with the offset at which it is named.
 const RECIPE: Recipe<Vec<(u32, String)>> = Recipe {
@@ -67,20 +72,33 @@ fn keys(text: &str) -> Vec<(u32, String)> {
     let (has_queries, has_entities) =
         (has(&["risma", "include:", "select:", "where:"]), has(&["@Entity", "extends Model"]));
     let has_quiet_sql = has(&["select ", "insert into ", "delete from ", "update "]) && has(&["sql", "query", "Query"]);
+    let has_builder = has(BUILDER_SIGNS);
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let (mut found, mut at, mut before) = (Vec::new(), 0, "");
+    let (mut list, mut statement_end) = (TableList::default(), 0);
     while let Some(start) = text[at..].find(is_in_word).map(|start| at + start) {
         let end = text[start..].find(|letter| !is_in_word(letter)).map_or(text.len(), |end| start + end);
         let (gap, word, rest) = (text[at..start].trim(), &text[start..end], &text[end..]);
+        let starts_a_string = gap.ends_with(QUOTES);
+        if starts_a_string && tables::opens_a_statement(word) && rest.starts_with(char::is_whitespace) {
+            statement_end = start + MAX_STATEMENT_BYTES;
+        }
+        if gap.contains([';', '=', ')']) {
+            list.end();
+        }
+        let is_import = word == "from" && rest.trim_start().starts_with(QUOTES);
+        let is_listed = list.holds(word, start < statement_end || has_quiet_sql && !is_import);
         let is_first_string = gap.strip_prefix('(').is_some_and(|quote| matches!(quote.trim_start(), "'" | "\"" | "`"));
-        let is_sql = |keyword: &&str| before == *keyword || has_quiet_sql && before.eq_ignore_ascii_case(keyword);
+        let is_whole_string = starts_a_string && (rest.starts_with(QUOTES) || rest.starts_with(" as "));
+        // PostgREST embeds a table in what it selects: `id, orders(*)`.
+        let is_embedded = rest.starts_with(['(', '!']) && gap.ends_with([',', ':', '\'', '"', '`']);
         let table = match gap {
-            "." if CLIENT_METHODS.contains(&word) && rest.starts_with(['(', '<']) => Some(before),
+            "." | "']." | "\"]." if CLIENT_METHODS.contains(&word) && rest.starts_with(['(', '<']) => Some(before),
             // A member of an enum.
             "." if has_queries && before.starts_with(char::is_uppercase) => Some(before),
+            _ if is_listed || has_builder && (is_whole_string || is_embedded) => Some(word),
             _ if is_first_string && (TABLE_CALLS.contains(&before) || before.ends_with("Table")) => Some(word),
-            "" | "\"" | "`" if SQL_WORDS.iter().any(is_sql) => Some(word),
-            "." | "\".\"" | ".\"" if before == "public" => Some(word),
+            "." | "\".\"" | ".\"" if matches!(before, "public" | "db") => Some(word),
             "" if has_entities && before == "class" => Some(word),
             _ => None,
         };

@@ -45,6 +45,25 @@ pub(super) fn read(text: &str, out: &mut Builder) {
             // Data, functions, triggers, extensions, and whatever is not understood.
             (None, None) => out.decl(id).role = Role::Startup,
         }
+        relay(out, statement.line, words);
+    }
+}
+
+/// A function passes a change of the tables that it reads on to its callers, and a trigger or policy to its own table.
+fn relay(out: &mut Builder, line: Line, words: &[String]) {
+    let after = |known: &[&str]| words.windows(2).find(|pair| known.contains(&&*pair[0])).map(|pair| &pair[1]);
+    let routine = after(&["function", "procedure"]);
+    let (subject, called) = match words {
+        [verb, kind, ..] if verb == "create" && matches!(&**kind, "function" | "procedure") => (routine, None),
+        [verb, kind, ..] if verb == "create" && matches!(&**kind, "trigger" | "policy") => (after(&["on"]), routine),
+        _ => return,
+    };
+    let text = format!("select {}", words.join(" "));
+    let keys: Vec<_> = tables::named_in_query(&text).chain(called.map(|name| tables::key(name))).collect();
+    if let Some(subject) = subject.filter(|_| !keys.is_empty()) {
+        let id = declare(out, subject, line, &[]);
+        out.publish(&tables::key(subject), id);
+        keys.iter().for_each(|key| out.refer_to_key(key));
     }
 }
 

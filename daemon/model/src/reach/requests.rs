@@ -39,7 +39,7 @@ impl Requests {
             let mut found = Vec::new();
             for (decl, mark) in marks(file) {
                 if let MarkKind::Request(method) = mark.kind
-                    && is_computed(&mark.value)
+                    && spell(project, file, &mark.value).iter().any(|url| is_computed(url))
                 {
                     found.push((decl, mark.line, method));
                 }

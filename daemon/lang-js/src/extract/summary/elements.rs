@@ -83,6 +83,7 @@ impl<'a> Summary<'a> {
 
     fn attribute(&mut self, element: &Element, attribute: &'a Prop) {
         let (name, value, line) = (attribute.name(), &attribute.value, attribute.line);
+        self.client_option(&element.tag, name, value, line);
         match (&*element.tag, name, value) {
             ("script", "src", Expr::Str(source, _)) if !source.contains("//") => {
                 let specifier = self.specifier(source, line);

@@ -1,6 +1,7 @@
 //! A [`Script`] to its [`Facts`]. This file divides the module into declarations; `walk` fills them.
 
 mod classes;
+mod clients;
 mod elements;
 mod factories;
 mod fold;

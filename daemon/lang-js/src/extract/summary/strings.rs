@@ -6,6 +6,7 @@ use facts::url::is_computed;
 use facts::{MarkKind, Method};
 
 use super::Summary;
+use super::clients::CLIENT_NAMES;
 use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
@@ -56,7 +57,6 @@ const COMPARISONS: &[&str] = &["startsWith", "endsWith", "includes", "indexOf", 
 const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
 /// All that an object has which names a route.
 const LOCATION_KEYS: &[&str] = &["name", "params", "query", "hash", "replace"];
-const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
 const FOLDER_READERS: &[&str] =
     &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
 const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fetch"];
@@ -93,6 +93,14 @@ pub fn is_test_id(name: &str) -> bool {
     TEST_ID_NAMES.iter().any(|row| fits_around('*', row, &name))
 }
 
+/// The paths that HTML or CSS in a string refers to.
+fn paths_in_markup(text: &str) -> Vec<String> {
+    let is_opened =
+        |at: usize| ["=\"", "='", "url(", "url('", "url(\""].iter().any(|opener| text[..at].ends_with(opener));
+    let starts = text.match_indices('/').map(|(at, _)| at).filter(|&at| is_opened(at));
+    starts.filter_map(|at| text[at..].split(['"', '\'', ')', ' ']).next()).map(str::to_owned).collect()
+}
+
 impl<'a> Summary<'a> {
     pub fn reading(&mut self, reading: Reading, work: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.strings, reading);
@@ -124,6 +132,7 @@ impl<'a> Summary<'a> {
                 for value in self.fold(expr) {
                     let plain = without_symbols(&value);
                     let is_path = value.contains('/') && !plain.contains([' ', '\n', '<']);
+                    self.mark_values(MarkKind::Path, paths_in_markup(&plain), line);
                     if plain.len() > MAX_STRING_BYTES {
                         self.long_string(&plain, is_path, line);
                     } else if is_path && self.strings == Reading::Plain {
@@ -271,6 +280,11 @@ impl<'a> Summary<'a> {
             {
                 continue;
             }
+            // SWR hands a key's items to its fetcher.
+            if let (0, Some(_), Expr::Array(items)) = (index, method, arg) {
+                self.reading(Reading::Plain, |this| this.exprs(items));
+                continue;
+            }
             let has_slash = || self.fold_url(arg).iter().any(|value| value.contains('/'));
             let is_leading = index == 0 && !matches!(arg, Expr::Function(_));
             match method {
@@ -286,12 +300,7 @@ impl<'a> Summary<'a> {
                 _ => self.reading(Reading::Plain, |this| this.expr(arg)),
             }
         }
-        // Hono's client spells a URL as members: `client.api.orders[':id'].$get()`.
-        if let Some((method, path)) =
-            name.strip_prefix('$').and_then(Method::named).zip(call.receiver().and_then(Expr::dotted))
-        {
-            self.add_mark(MarkKind::Request(method), &format!("/{}", path[1..].join("/")), call.line);
-        }
+        self.client_call(call);
         if FOLDER_READERS.contains(&name) {
             self.mark_values(
                 MarkKind::Folder,
@@ -339,6 +348,7 @@ impl<'a> Summary<'a> {
     pub fn property(&mut self, prop: &'a Prop) {
         let (key, value, line) = (prop.name(), &prop.value, prop.line);
         self.route_setting(prop);
+        self.client_option("", key, value, line);
         match (key, value) {
             (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => {
                 self.within(key, |this| this.expr(value))

@@ -1,0 +1,53 @@
+//! A search of the app's text, for names that are written where no reading of the code looks for them.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use aho_corasick::AhoCorasick;
+use base::library::Library;
+use facts::{FileId, Form, Kind, MODULE, Node};
+use model::Model;
+use model::graph::Standing;
+
+/// Pictures and data that may hold a name.
+const TEXT_ASSETS: &[&str] = &["svg", "json", "yml", "yaml"];
+/// A stylesheet uses a class only in these ways.
+const BORROWINGS: &[&str] = &["composes", "@apply", "@extend"];
+
+/// The declarations in whose text one of `names` stands. A name of one word stands everywhere, and is not looked for.
+pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterator<Item = &'a str>) -> Vec<Node> {
+    let project = &model.project;
+    let is_telling = |name: &str| name.contains(['.', '-', '_']) && !name.contains(' ');
+    let telling: Vec<_> = names.into_iter().filter(|name| is_telling(name)).collect();
+    let Some(finder) = AhoCorasick::new(&telling).ok().filter(|_| !telling.is_empty()) else { return Vec::new() };
+    let is_imported = |&file: &FileId| {
+        model.graph.standing(file) == Standing::App
+            && !project.imported_by(file).is_empty()
+            && !project.nature(file).is(Kind::MANIFEST)
+    };
+    let assets = TEXT_ASSETS.iter().flat_map(|extension| project.assets(extension)).filter(is_imported);
+    let question = BuildHasherDefault::<DefaultHasher>::default().hash_one(&telling);
+    let mut found = Vec::new();
+    for file in model.scope.under_test.keys().chain(assets).filter(|file| project.languages.locale(file).is_none()) {
+        let written = project.notes.recall(("written", file, question), || in_file(model, library, file, &finder));
+        found.extend(written.iter());
+    }
+    found
+}
+
+fn in_file(model: &Model, library: &dyn Library, file: FileId, finder: &AhoCorasick) -> Vec<Node> {
+    let (project, form) = (&model.project, model.project.nature(file).form);
+    let Some(text) = project.text(file, library) else { return Vec::new() };
+    let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_' | '/');
+    let mut found = Vec::new();
+    for hit in finder.find_overlapping_iter(&text) {
+        let (before, after) = (&text[..hit.start()], &text[hit.end()..]);
+        let rule = || before.rsplit([';', '{', '}']).next().unwrap_or(before);
+        let is_used = form != Some(Form::Stylesheet) || BORROWINGS.iter().any(|word| rule().contains(word));
+        if !before.ends_with(is_in_name) && !after.starts_with(is_in_name) && is_used {
+            let decl = if form.is_some() { project.facts(file).decl_at(hit.start() as u32) } else { MODULE };
+            found.push(Node { file, decl });
+        }
+    }
+    found.dedup();
+    found
+}

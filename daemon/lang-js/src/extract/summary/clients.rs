@@ -1,0 +1,100 @@
+//! Requests whose URL has no slash to tell it by: a client's base URL stands before a word, or members spell the path.
+
+use base::pattern::HOLE_STR;
+use facts::{Line, MarkKind, Method};
+
+use super::Summary;
+use crate::extract::syntax::{Call, Expr, Stmt};
+
+/// Parts of the names of clients.
+pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
+const SENDING_WORDS: &[&str] = &["fetch", "request"];
+/// Clients whose members are the segments of a path, as Eden's are.
+const PATH_CLIENTS: &[&str] = &["api", "client", "eden", "treaty"];
+/// Options and props that hold a URL, or a function that gives one.
+const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
+/// React-admin, Refine and Feathers name a collection, and request it and its records.
+const RESOURCE_CALLS: &[&str] = &[
+    "service",
+    "resource",
+    "getList",
+    "getOne",
+    "getMany",
+    "useGetList",
+    "useGetOne",
+    "useGetMany",
+    "useCreate",
+    "useUpdate",
+    "useDelete",
+];
+
+impl Summary<'_> {
+    /// The call has yet to be walked.
+    pub fn client_call(&mut self, call: &Call) {
+        let (name, first) = (call.name(), call.args.first());
+        let is_a_client = || {
+            let name = name.to_ascii_lowercase();
+            CLIENT_NAMES.iter().chain(SENDING_WORDS).any(|word| name.ends_with(word) || name.starts_with(word))
+        };
+        match first {
+            Some(word) if RESOURCE_CALLS.contains(&name) => self.mark_resource(word, call.line),
+            Some(word @ (Expr::Str(..) | Expr::Concat(..))) if is_a_client() => self.mark_word(word, "", call.line),
+            _ => {}
+        }
+        let Some(method) = Method::named(name.strip_prefix('$').unwrap_or(name)) else { return };
+        let Some((client, path)) = call.receiver().and_then(spelled_by_members) else { return };
+        let takes_a_url = first.is_some_and(|first| first.as_object().is_none());
+        // Hono's verbs start with a dollar sign.
+        if name.starts_with('$') || PATH_CLIENTS.contains(&client) && !takes_a_url && !path.is_empty() {
+            self.add_mark(MarkKind::Request(method), if path.is_empty() { "/" } else { &path }, call.line);
+        }
+    }
+
+    /// A property, or an attribute of the element `tag`. Its value has yet to be walked.
+    pub fn client_option(&mut self, tag: &str, key: &str, value: &Expr, line: Line) {
+        let names_a_resource = key == "resource"
+            || (tag, key) == ("Resource", "name")
+            || tag.starts_with("Reference") && key == "reference";
+        match value {
+            _ if names_a_resource => self.mark_resource(value, line),
+            Expr::Function(function) if URL_KEYS.contains(&key) => {
+                if let [Stmt::Return(word)] = &function.body[..] {
+                    self.mark_word(word, "", line);
+                }
+            }
+            _ if URL_KEYS.contains(&key) && key != "query" => self.mark_word(value, "", line),
+            _ => {}
+        }
+    }
+
+    fn mark_resource(&mut self, name: &Expr, line: Line) {
+        self.mark_word(name, "", line);
+        // A hole would fit any route's name.
+        self.mark_word(name, "/1", line);
+    }
+
+    fn mark_word(&mut self, word: &Expr, suffix: &str, line: Line) {
+        for value in self.fold_plain(word) {
+            let name = value.split('?').next().unwrap_or(&value);
+            let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+            if name.starts_with(char::is_alphabetic) && name.chars().all(is_in_name) {
+                self.add_mark(MarkKind::Request(Method::Any), &format!("{name}{suffix}"), line);
+            }
+        }
+    }
+}
+
+/// The client and the path in `client.orders[':id']` or `client.orders({ id })`.
+fn spelled_by_members(expr: &Expr) -> Option<(&str, String)> {
+    let longer =
+        |inner, segment: &str| spelled_by_members(inner).map(|(client, path)| (client, format!("{path}/{segment}")));
+    match expr {
+        Expr::Name(client) => Some((client, String::new())),
+        Expr::Member(object, client) if matches!(**object, Expr::This) => Some((client, String::new())),
+        Expr::Member(object, member) => longer(object, member),
+        Expr::Index(object, index) => longer(object, index.as_str().unwrap_or(HOLE_STR)),
+        Expr::Call(call) if matches!(call.callee, Expr::Name(_)) => spelled_by_members(&call.callee),
+        Expr::Call(call) => longer(&call.callee, HOLE_STR),
+        _ => None,
+    }
+}

@@ -1,0 +1,113 @@
+//! One known user excuses no other. In each case the login page is a plain user, and the cart page an unusual one.
+
+use super::fixture::Change::{self, Edit, Write};
+use super::fixture::{NEXT, PLAYWRIGHT, check};
+
+/// Each of `bodies` is the cart page's code, perhaps with more files after it. Its `helper` is `lib/helper`'s default.
+fn check_carts(fixture: &str, bodies: &[&str], change: Change, expected: &str) {
+    for body in bodies {
+        let (code, files) = body.split_at(body.find("\n//- ").unwrap_or(body.len()));
+        let import = files.split_once("//- lib/").and_then(|(_, rest)| rest.lines().next());
+        let import = import.map_or(String::new(), |name| format!("import helper from '@/lib/{name}';"));
+        let cart = format!("//- app/cart/page.tsx\n{import}\nexport default ({{ id }}) => {{ {code} }};{files}");
+        check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(change, expected)]);
+    }
+}
+
+const ORDERS: &str = "
+//- app/api/shop/orders/route.ts
+export const GET = () => 1;
+//- app/api/shop/people/route.ts
+export const GET = () => 2;
+//- app/login/page.tsx
+export default () => { fetch('/api/shop/orders'); };";
+
+#[test]
+fn of_an_endpoint() {
+    let change = Edit("app/api/shop/orders/route.ts", "1", "3");
+    let calls = [
+        "useSWR(['/api/shop/orders', id], read);",
+        "return <p style={{ background: 'url(/api/shop/orders)' }} />;",
+        "panel.innerHTML = '<img src=\"/api/shop/orders\">';",
+        "shopApi('orders').json();",
+        "send({ url: 'orders' });",
+        "build.query({ query: () => `orders?page=${id}` });",
+        "api.shop.orders.get();",
+        "client.api.shop.orders.$get({ query: { id } });",
+        "return <Resource name='orders' />;",
+        "useList({ resource: 'orders' });",
+        "app.service('orders').find();",
+        "fetch(helper.orders);\n//- lib/urls.json\n{ \"orders\": \"/api/shop/orders\" }",
+    ];
+    check_carts(ORDERS, &calls, change, "cart login");
+    check_carts(ORDERS, &["shopApi('people');", "sort('orders');", "cache.shop.orders.get();"], change, "login");
+}
+
+const PRICES: &str = "
+//- app/site.css
+.price-tag { color: red }
+//- app/layout.tsx
+import './site.css';
+export default ({ children }) => <body>{children}</body>;
+//- app/login/page.tsx
+export default () => <p className='price-tag' />;";
+
+#[test]
+fn of_a_class() {
+    let change = Edit("app/site.css", "red", "green");
+    let uses = [
+        "return <p className='md:price-tag' />;",
+        "const states = { 'price-tag': id }; return <p className={join(states)} />;",
+        "return <p className={helper.look} />;\n//- lib/looks.json\n{ \"look\": \"price-tag\" }",
+        "return helper();\n//- lib/logo.svg\n<svg><path class='price-tag' /></svg>",
+        "return <p className={helper.own} />;\n//- lib/own.module.css\n.own { composes: price-tag from global }",
+    ];
+    check_carts(PRICES, &uses, change, "cart login");
+    check_carts(PRICES, &["return <p className='old-price-tags' />;"], change, "login");
+}
+
+const TITLES: &str = r#"
+//- locales/en.json
+{ "cart": { "title": "Your basket" } }
+//- app/login/page.tsx
+export default () => <h1>{t('cart.title')}</h1>;"#;
+
+#[test]
+fn of_a_message() {
+    let change = Edit("locales/en.json", "basket", "bag");
+    let uses = ["return texts.cart.title;", "return Object.keys({ 'cart.title': id }).map(t);"];
+    check_carts(TITLES, &uses, change, "cart login");
+    check_carts(TITLES, &["return texts.minicart.titles;"], change, "login");
+}
+
+const TABLES: &str = "
+//- db/001.sql
+CREATE TABLE orders (id int); CREATE TABLE people (id int);
+//- app/login/page.tsx
+export default () => { pool.query('SELECT * FROM orders'); };";
+
+#[test]
+fn of_a_table() {
+    let change = Write("db/003.sql", "ALTER TABLE orders ADD note text;");
+    let queries = [
+        "store.prepare('select * from orders').all();",
+        "pool.query('SELECT * FROM people p, shop.orders o');",
+        "pool.query('DELETE FROM people JOIN LATERAL [orders]');",
+        "pool.query('SELECT * FROM ' + 'orders');",
+        "pool.query('TRUNCATE orders');",
+        "knex({ o: 'orders' });",
+        "class Sale extends Base { static tableName = 'orders'; }",
+        "db.orders.find();",
+        "prisma['order'].findMany();",
+        "supabase.from('people').select('id, bought:orders!inner(id)');",
+        "remote.rpc('total');\n//- db/002.sql\nCREATE FUNCTION total() RETURNS int AS $$ SELECT 1 FROM orders $$;",
+        "pool.query('SELECT * FROM people');\n//- db/002.sql
+CREATE POLICY buyers ON people USING (id IN (SELECT id FROM orders));",
+        "pool.query('DELETE FROM people');\n//- db/002.sql
+CREATE FUNCTION forget() RETURNS trigger AS $$ BEGIN DELETE FROM orders; END $$;
+CREATE TRIGGER gone AFTER DELETE ON people EXECUTE FUNCTION forget();",
+    ];
+    check_carts(TABLES, &queries, change, "cart login");
+    let others = ["pool.query('SELECT * FROM people ORDER BY id');", "return <p title='orders'>News from orders</p>;"];
+    check_carts(TABLES, &others, change, "login");
+}
