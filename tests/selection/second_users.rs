@@ -111,3 +111,117 @@ CREATE TRIGGER gone AFTER DELETE ON people EXECUTE FUNCTION forget();",
     let others = ["pool.query('SELECT * FROM people ORDER BY id');", "return <p title='orders'>News from orders</p>;"];
     check_carts(TABLES, &others, change, "login");
 }
+
+const KIT: &str = r#"
+//- package.json
+{ "dependencies": { "next": "15", "fancy-kit": "*" } }
+//- package-lock.json
+{ "lockfileVersion": 3, "packages": {
+  "": { "dependencies": { "next": "15", "fancy-kit": "*" } },
+  "node_modules/next": { "version": "15.0.0" },
+  "node_modules/fancy-kit": { "version": "1.0.0" } } }
+//- app/login/page.tsx
+import { Form } from 'fancy-kit';
+export default () => <Form />;"#;
+
+#[test]
+fn of_a_package() {
+    let change = Edit("package-lock.json", "1.0.0", "1.1.0");
+    let uses = [
+        "start(require.resolve('fancy-kit'));",
+        "new Worker(new URL('fancy-kit/worker.js', import.meta.url));",
+        "logger({ transport: { target: 'fancy-kit' } });",
+        "readFileSync('node_modules/fancy-kit/data.json');",
+    ];
+    check_carts(KIT, &uses, change, "cart login");
+    check_carts(KIT, &["logger('fancy-kitchen');"], change, "login");
+}
+
+const LOGO: &str = "
+//- public/img/logo.png
+one
+//- app/login/page.tsx
+export default () => <img src='/img/logo.png' />;";
+
+#[test]
+fn of_a_picture() {
+    let uses = [
+        "return <img srcSet='/img/small.png 1x, /img/logo.png 2x' />;",
+        "return <p className=\"wide bg-[url('/img/logo.png')]\" />;",
+        "return <img src={helper.logo} />;\n//- lib/brand.json\n{ \"logo\": \"/img/logo.png\" }",
+        "return helper();\n//- lib/terms.mdx\n![Our sign](/img/logo.png)",
+    ];
+    check_carts(LOGO, &uses, Edit("public/img/logo.png", "one", "two"), "cart login");
+}
+
+const SUM: &str = "
+//- lib/sum.ts
+export default () => 1;
+//- app/login/page.tsx
+import sum from '@/lib/sum';
+export default () => <p>{sum()}</p>;";
+
+#[test]
+fn of_a_script() {
+    let uses = [
+        "fork(path.join(__dirname, '../../lib/sum.js'));",
+        "execSync('tsx lib/sum.ts --all');",
+        "const { [helper()]: total } = id;\n//- lib/sum.ts\nexport default () => 1;",
+    ];
+    check_carts(SUM, &uses, Edit("lib/sum.ts", "1", "2"), "cart login");
+}
+
+#[test]
+fn of_a_method_in_a_server() {
+    let go = r#"
+//- go.mod
+module shop
+//- main.go
+package main
+import "net/http"
+type Till struct{}
+func (Till) Total() int { return 1 }
+func main() {
+  http.HandleFunc("/login", func(w http.ResponseWriter, r *http.Request) { Till{}.Total() })
+  http.HandleFunc("/cart", func(w http.ResponseWriter, r *http.Request) { render(w, "{{ .Total }}", r.Context()) })
+  http.ListenAndServe(":80", nil)
+}"#;
+    let python = r#"
+//- main.py
+from fastapi import FastAPI
+app = FastAPI()
+class Till:
+    def total(self):
+        return 1
+@app.get("/login")
+def login():
+    return Till().total()
+@app.get("/cart")
+def cart(till):
+    return render("{{ till.total() }}", till=till)"#;
+    let specs = "//+ cart /cart\n//+ login /login";
+    check(&[PLAYWRIGHT, go, specs], &[(Edit("main.go", "return 1", "return 2"), "cart login")]);
+    check(&[PLAYWRIGHT, python, specs], &[(Edit("main.py", "return 1", "return 2"), "cart login")]);
+}
+
+#[test]
+fn of_a_tests_helper() {
+    let fixture = "
+//- e2e/seed.ts
+const rows = () => 1;
+export const seed = () => rows();
+//+ login
+import { seed } from './seed';
+seed();";
+    let starts = [
+        "execSync('npx tsx e2e/seed.ts');",
+        "await $`tsx e2e/seed.ts`;",
+        "fork(path.join(__dirname, 'seed.js'));",
+        "await page.addInitScript({ path: require.resolve('./seed') });",
+        "new Worker(new URL('./seed.ts', import.meta.url));",
+    ];
+    for start in starts {
+        let cart = format!("//+ cart /cart\n{start}");
+        check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(Edit("e2e/seed.ts", "1", "2"), "cart login")]);
+    }
+}

@@ -210,6 +210,7 @@ impl<'t> Builder<'t> {
     pub fn string(&mut self, text: &[Piece], is_compared: bool, node: Node) {
         let pattern = text::pattern(text);
         tables::named_in_query(&pattern).for_each(|key| self.refer_to_key(&key));
+        members_in_template(&pattern).for_each(|member| self.refer(Reference::from(Root::Unknown).member(member)));
         if pattern.len() > MAX_STRING_BYTES || letter_count(&pattern) == 0 {
             return;
         }
@@ -249,4 +250,12 @@ impl<'t> Builder<'t> {
         facts.program = Some(Box::new(Program { interface: Arc::new(interface), references, imports }));
         facts
     }
+}
+
+/// What a template or a format that is written as a string reads from its values: `{{ .Total }}`, `{order.total}`.
+fn members_in_template(text: &str) -> impl Iterator<Item = &str> {
+    let tags = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let reads = tags.filter(|tag| !tag.contains([';', '\n'])).flat_map(|tag| tag.split('.').skip(1));
+    let names = reads.filter_map(|read| read.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next());
+    names.filter(|name| name.starts_with(char::is_alphabetic))
 }

@@ -4,9 +4,10 @@ use std::collections::hash_map::Entry;
 use std::fmt;
 
 use base::ids::IdSet;
+use base::repo_path::{extension, stem};
 use facts::program::Unnamed;
 use facts::url::Segment;
-use facts::{EntryKind, FileId, MODULE, Node, Role, ShellPart};
+use facts::{EntryKind, FileId, MODULE, Mark, MarkKind, Node, Role, ShellPart};
 use model::Model;
 use model::graph::routes::{Route, RouteId, RouteKind};
 use model::graph::{Doubt, Standing};
@@ -191,6 +192,9 @@ impl Climb {
                 users.filter(|&user| standing != Standing::Test || leads_on_from_test_code(model, node.file, user));
             onward.for_each(|user| self.reach(user, Some(node)));
         }
+        if standing == Standing::Test && project.nature(node.file).is_script() {
+            starters(model, node.file).for_each(|starter| self.reach(starter, Some(node)));
+        }
         for route in routes {
             let is_group = route.is_backend() || route.kind == RouteKind::Layout;
             for called in if is_group { graph.routes.family(route) } else { vec![route] } {
@@ -288,6 +292,18 @@ fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
         }
         _ => true,
     }
+}
+
+/// The test code that hands a script's path to a process or a page. What runs there is in no footprint.
+fn starters(model: &Model, script: FileId) -> impl Iterator<Item = Node> {
+    let names_it = move |mark: &Mark| {
+        matches!(mark.kind, MarkKind::Path | MarkKind::Folder)
+            && !extension(&mark.value).is_empty()
+            && stem(&mark.value) == stem(&script)
+    };
+    model.graph.edges.users(&model.project, Node::module(script)).filter(move |&user| {
+        model.graph.standing(user.file) == Standing::Test && model.project.decl(user).marks.iter().any(names_it)
+    })
 }
 
 fn is_unused(model: &Model, node: Node) -> bool {

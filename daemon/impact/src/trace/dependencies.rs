@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use base::repo_path::{ancestors, below, join, parent};
+use base::repo_path::{ancestors, below, extension, join, parent};
 use e2e_impactd_proto::terms::{CauseKind, Side, Signal, Tier};
 use facts::dependencies::{Ecosystem, Lock, Requirement, Usage};
 use facts::packages::{STARTING_SCRIPTS, runs_script, words};
-use facts::{FileId, Kind, Language, Node, PackageId, Project, Target};
+use facts::{FileId, Kind, Language, Mark, MarkKind, Node, PackageId, Project, Target};
 use model::Model;
 use model::graph::Standing;
 
@@ -235,7 +235,7 @@ impl Installing<'_, '_> {
             running.extend(self.importers(model, changed.name).filter(|&file| self.may_run(file)));
         }
         let starts: Vec<_> = running.into_iter().flat_map(|file| project.users_of(file, &is_it)).collect();
-        self.climb(changed, &starts);
+        self.climb(changed, &[starts.clone(), self.namers(changed.name)].concat());
         if starts.is_empty() && usage == Usage::Library && !askers.is_empty() && !self.is_explained(changed, &askers)? {
             let reason =
                 format!("it changes {}, which no known code imports: it may be loaded by name", changed.shown());
@@ -243,6 +243,30 @@ impl Installing<'_, '_> {
             self.tracing.impact.causes.push(causes::unmapped(&self.tracing.changed.path, reason, cure));
         }
         Ok(())
+    }
+
+    /// The code that hands a package's name to a library to load, or reads its files. A config only lists packages.
+    fn namers(&self, name: &str) -> Vec<Node> {
+        let project = &self.model.project;
+        let names_it = |mark: &Mark| {
+            let installed = mark.value.rsplit_once("node_modules/").map(|(_, path)| path);
+            let Some(rest) = installed.unwrap_or(&mark.value).strip_prefix(name) else { return false };
+            let is_telling = installed.is_some() || name.contains(['-', '/']) || !extension(rest).is_empty();
+            matches!(mark.kind, MarkKind::String | MarkKind::Path | MarkKind::Folder)
+                && (rest.is_empty() || rest.starts_with('/'))
+                && is_telling
+        };
+        let mut namers = Vec::new();
+        for file in self.model.scope.under_test.keys() {
+            let naming = project.facts(file).numbered().filter(|(_, decl)| decl.marks.iter().any(names_it));
+            namers.extend(naming.map(|(decl, _)| Node { file, decl }));
+        }
+        namers.retain(|Node { file, .. }| {
+            self.model.graph.is_app_code(*file)
+                && self.language.claim(file).is_some()
+                && !project.is_build_config(*file)
+        });
+        namers
     }
 
     fn may_run(&self, file: FileId) -> bool {

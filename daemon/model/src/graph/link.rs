@@ -48,6 +48,8 @@ struct Linking<'a> {
 
 pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileId) -> FileLinks {
     let (mut links, duties) = (FileLinks::default(), graph.duties.items(file));
+    let in_data = named::in_data(project, library, &graph.offers, file);
+    links.uses.extend(in_data.into_iter().map(|named| (MODULE, Node::module(named))));
     if duties.contains(&Duty::Registry) || !project.is_source(file) {
         return links;
     }

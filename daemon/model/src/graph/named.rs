@@ -1,6 +1,9 @@
 //! Strings are edges: the fixtures, uploads, templates and served files that code names instead of importing.
 
+use std::collections::BTreeSet;
+
 use base::glob::{Matcher, fixed_folder};
+use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{below, extension, file_name, join, parent, stem};
 use facts::{FileId, Kind, Mark, MarkKind, Project, spell};
@@ -9,6 +12,7 @@ use super::offers::Offers;
 
 /// Folders whose files are served from the root of the site.
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
+const DATA_EXTENSIONS: &[&str] = &["json", "yml", "yaml", "md", "mdx"];
 
 pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> Vec<FileId> {
     use MarkKind::{Folder, Path, String};
@@ -42,7 +46,11 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
                 files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
             }
         } else if !extension(name).is_empty() {
-            files.extend(exactly(project, name, candidates().filter_map(|path| project.id(&path)).collect()));
+            let found = candidates().filter_map(|path| project.id(&path).or_else(|| source_of(project, &path)));
+            // A bare name is a script's only where it is joined to a folder.
+            let is_meant =
+                |&file: &FileId| project.nature(file).is_asset() || name.contains('/') || mark.kind == Folder;
+            files.extend(exactly(project, name, found.filter(is_meant).collect()));
         } else if mark.kind == Folder {
             files.extend(candidates().flat_map(|folder| in_folder(project, from, &folder)));
         }
@@ -55,15 +63,40 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
     files
 }
 
+/// The files whose paths stand in imported data or Markdown, which no reading of code covers. Sorted.
+pub fn in_data(project: &Project, library: &dyn Library, offers: &Offers, from: FileId) -> Vec<FileId> {
+    let is_data = DATA_EXTENSIONS.contains(&extension(&from))
+        && !project.nature(from).is(Kind::MANIFEST | Kind::RESOLVER_CONFIG | Kind::LOCKFILE)
+        && (project.is_source(from) || !project.imported_by(from).is_empty());
+    let recipe = if is_data { project.languages.iter().find_map(|language| language.mentions(&from)) } else { None };
+    let Some(recipe) = recipe else { return Vec::new() };
+    let paths = recipe.of(library, &from, project.blob(from));
+    let named = paths.iter().filter(|path| path.contains('/')).flat_map(|path| {
+        files(
+            project,
+            offers,
+            from,
+            &Mark { kind: MarkKind::Path, value: path.as_str().into(), line: 1, label_marks: 0 },
+        )
+    });
+    let assets = named.filter(|&file| !project.is_source(file) && project.nature(file).inert.is_none());
+    Vec::from_iter(BTreeSet::from_iter(assets))
+}
+
 /// To code that cannot open a file, nor asks code that can, `README.md` is only a word.
 fn may_open_files(project: &Project, file: FileId) -> bool {
     let mut near = [file].into_iter().chain(project.imported_files(file).filter(|&other| project.is_source(other)));
     near.any(|file| !project.profile(file).traits.opens_no_files)
 }
 
+/// Code that starts another script names what the compiler makes of it.
+fn source_of(project: &Project, compiled: &str) -> Option<FileId> {
+    let stem = compiled.strip_suffix(".js")?;
+    project.with_stem(stem).find(|&file| project.nature(file).is_script())
+}
+
 /// Where no usual root holds the file, its name alone may tell.
-fn exactly(project: &Project, name: &str, mut found: Vec<FileId>) -> Vec<FileId> {
-    found.retain(|&file| project.nature(file).is_asset() || name.contains('/'));
+fn exactly(project: &Project, name: &str, found: Vec<FileId>) -> Vec<FileId> {
     if !found.is_empty() {
         return found;
     }

@@ -145,7 +145,14 @@ impl Source<'_> {
             "rest_pattern" => None,
             _ => Some(self.name(node)),
         };
-        (key, self.pattern(node))
+        // The code of a computed key runs, as that of a default does.
+        match node.child_by_field_name("key").filter(|key| key.kind() == "computed_property_name") {
+            Some(computed) if key.is_none() => {
+                let code = computed.named_child(0).map(|code| self.expr(code));
+                (key, Pattern::Default(Box::new(self.pattern(node)), Box::new(Expr::Other(code.into_iter().collect()))))
+            }
+            _ => (key, self.pattern(node)),
+        }
     }
 
     /// Keeps the gaps of `[, second]`.

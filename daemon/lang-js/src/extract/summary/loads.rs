@@ -1,6 +1,7 @@
 //! What code loads without an import statement: modules by a path or a glob, components and fragments by a name.
 
 use base::pattern::{HOLE, has_hole};
+use base::repo_path::extension;
 use facts::symbols::{has_symbol, without_symbols};
 use facts::{KEYED, MarkKind, Role, Use, provided_name};
 
@@ -50,6 +51,12 @@ impl<'a> Summary<'a> {
         let Some(first) = call.args.first() else { return false };
         match (path, first) {
             (["import" | "require"], _) => self.dynamic_import(first, call.line),
+            (["require" | "import.meta", "resolve"], Expr::Str(package, _)) if !package.starts_with(['.', '/']) => {
+                self.dynamic_import(first, call.line)
+            }
+            (["require", "resolve"], Expr::Str(script, line)) if extension(script).is_empty() => {
+                self.add_mark(MarkKind::Path, &format!("{script}.js"), *line)
+            }
             (["import.meta", "glob" | "globEager"] | ["Astro", "glob"], _) => self.globs(first, call.args.get(1)),
             (["require", "context"] | ["import.meta", "webpackContext"], _) => self.glob("", first, "/**"),
             ([LOAD], Expr::Str(specifier, line)) => self.resource(specifier, *line),

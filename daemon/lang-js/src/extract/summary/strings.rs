@@ -1,6 +1,7 @@
 //! Marks strings by what the code does with them: navigates, requests, names a test id, or only holds them.
 
 use base::pattern::{HOLE_STR, fits_around, letter_count, squeeze};
+use base::repo_path::extension;
 use facts::symbols::{ROUTE_NAME, has_symbol, starts_with_symbol, without_symbols};
 use facts::url::is_computed;
 use facts::{MarkKind, Method};
@@ -10,6 +11,9 @@ use super::clients::CLIENT_NAMES;
 use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
+const MARKUP_OPENERS: &[&str] = &["=\"", "='", "url(", "url('", "url(\""];
+/// Calls whose first argument is a command line.
+const COMMAND_RUNNERS: &[&str] = &["execSync", "exec", "execa", "execaCommand", "execAsync", "$"];
 const NAVIGATIONS: &[&str] = &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState"];
 /// Navigations that guards and servers make.
 const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
@@ -93,12 +97,17 @@ pub fn is_test_id(name: &str) -> bool {
     TEST_ID_NAMES.iter().any(|row| fits_around('*', row, &name))
 }
 
-/// The paths that HTML or CSS in a string refers to.
+/// The paths that HTML, CSS or a `srcset` in a string refers to.
 fn paths_in_markup(text: &str) -> Vec<String> {
-    let is_opened =
-        |at: usize| ["=\"", "='", "url(", "url('", "url(\""].iter().any(|opener| text[..at].ends_with(opener));
-    let starts = text.match_indices('/').map(|(at, _)| at).filter(|&at| is_opened(at));
-    starts.filter_map(|at| text[at..].split(['"', '\'', ')', ' ']).next()).map(str::to_owned).collect()
+    let referred = |(at, _): (usize, &str)| {
+        let (before, path) = (&text[..at], text[at..].split(['"', '\'', ')', ' ', ',']).next()?);
+        let is_listed = (at == 0 || before.ends_with([' ', ','])) && path != text && !extension(path).is_empty();
+        (is_listed || MARKUP_OPENERS.iter().any(|opener| before.ends_with(opener))).then(|| path.to_owned())
+    };
+    text.match_indices('/')
+        .filter(|(at, _)| *at == 0 || text[..*at].ends_with(['"', '\'', '(', ' ', ',']))
+        .filter_map(referred)
+        .collect()
 }
 
 impl<'a> Summary<'a> {
@@ -127,7 +136,11 @@ impl<'a> Summary<'a> {
     pub fn string(&mut self, expr: &Expr, line: Line) {
         match self.strings {
             Reading::Skipped => {}
-            Reading::Classes => self.mark_values(MarkKind::Classes, self.fold_plain(expr), line),
+            Reading::Classes => {
+                let classes = self.fold_plain(expr);
+                self.mark_values(MarkKind::Path, classes.iter().flat_map(|list| paths_in_markup(list)).collect(), line);
+                self.mark_values(MarkKind::Classes, classes, line)
+            }
             Reading::Plain | Reading::Compared => {
                 for value in self.fold(expr) {
                     let plain = without_symbols(&value);
@@ -301,7 +314,12 @@ impl<'a> Summary<'a> {
             }
         }
         self.client_call(call);
-        if FOLDER_READERS.contains(&name) {
+        if COMMAND_RUNNERS.contains(&name) {
+            let commands = call.args.first().map_or_else(Vec::new, |command| self.fold_plain(command));
+            let words = commands.iter().flat_map(|command| command.split(' '));
+            let scripts = words.filter(|word| word.contains('/') && !extension(word).is_empty());
+            self.mark_values(MarkKind::Path, scripts.map(str::to_owned).collect(), call.line);
+        } else if FOLDER_READERS.contains(&name) {
             self.mark_values(
                 MarkKind::Folder,
                 call.args.first().map_or_else(Vec::new, |folder| self.fold(folder)),
