@@ -225,3 +225,58 @@ seed();";
         check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(Edit("e2e/seed.ts", "1", "2"), "cart login")]);
     }
 }
+
+const PROCEDURES: &str = "
+//- server/router.ts
+import { publicProcedure, router } from '@trpc/server';
+export const root = router({ orders: router({ list: publicProcedure.query(() => 1), one: publicProcedure.query(f) }) });
+//- app/api/trpc/[trpc]/route.ts
+import { root } from '@/server/router';
+export const GET = handler({ router: root });
+//- app/login/page.tsx
+export default () => { trpc.orders.list.useQuery(); };";
+
+#[test]
+fn of_a_procedure() {
+    let change = Edit("server/router.ts", "1", "2");
+    let calls = [
+        "const { orders } = useTRPC(); useQuery(orders.list.queryOptions());",
+        "useTRPC().orders.list.queryOptions();",
+        "trpc.useQueries((t) => [t.orders.list()]);",
+        "utils.orders.list.ensureData();",
+        "const server = createCaller(); server.orders.list();",
+        "orpc.orders.list.call();",
+    ];
+    check_carts(PROCEDURES, &calls, change, "cart login");
+    check_carts(PROCEDURES, &["useTRPC().orders.one.queryOptions();", "id.orders.list.map(f);"], change, "login");
+}
+
+const PAYING: &str = "
+//- app/thanks/page.tsx
+export default () => <p>{1}</p>;
+//+ login /thanks
+//+ cart /cart
+await page.getByRole('button', { name: 'Pay now' }).click();";
+
+#[test]
+fn of_a_screen() {
+    let paying = |handler: &str| {
+        let (code, files) = handler.split_at(handler.find('\n').unwrap_or(handler.len()));
+        format!("return <button onClick={{() => {code}}}>Pay now</button>;{files}")
+    };
+    let handlers = [
+        "setLocation('/thanks')",
+        "router.visit('/thanks')",
+        "checkout({ return_url: `${origin}/thanks` })",
+        "location.assign('/pay')\n//- app/pay/route.ts
+export const GET = () => new Response(null, { status: 302, headers: { Location: '/thanks' } });",
+        "location.assign('/api/pay')\n//- pages/api/pay.ts
+export default (request, response) => response.setHeader('Location', '/thanks');",
+        "location.assign('/pay')\n//- pages/pay.tsx
+export const getServerSideProps = () => ({ redirect: { destination: '/thanks' } });
+export default () => null;",
+    ];
+    let change = Edit("app/thanks/page.tsx", "1", "2");
+    check_carts(PAYING, &handlers.map(paying).each_ref().map(String::as_str), change, "cart login");
+    check_carts(PAYING, &[&paying("track(path === '/thanks')")], change, "login");
+}

@@ -11,6 +11,10 @@ pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "age
 const SENDING_WORDS: &[&str] = &["fetch", "request"];
 /// Clients whose members are the segments of a path, as Eden's are.
 const PATH_CLIENTS: &[&str] = &["api", "client", "eden", "treaty"];
+const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fetch", "swr", "ensuredata"];
+const PROCEDURE_CLIENTS: &[&str] = &["rpc", "caller", "api", "helpers"];
+/// Names that are a client's only before a router and a procedure.
+const VAGUE_CLIENTS: &[&str] = &["t", "client", "utils", "ssr", "ssg"];
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
 /// React-admin, Refine and Feathers name a collection, and request it and its records.
@@ -64,6 +68,39 @@ impl Summary<'_> {
             }
             _ if URL_KEYS.contains(&key) && key != "query" => self.mark_word(value, "", line),
             _ => {}
+        }
+    }
+
+    /// Members that may be the path of a procedure, after the name of a client.
+    pub fn mark_chain(&mut self, path: &[&str]) {
+        let has = |part: &str, words: &[&str]| {
+            let part = part.to_ascii_lowercase();
+            words.iter().any(|word| part.contains(word))
+        };
+        let [client @ .., last] = path else { return };
+        let Some(root) = client.first() else { return };
+        let local = self.local(root);
+        let mut makers = local.iter().flat_map(|local| &local.values).filter_map(|value| value.as_call());
+        let is_chain = client.len() > 1 && (has(last, PROCEDURE_VERBS) || VAGUE_CLIENTS.contains(root))
+            || client.iter().take(2).any(|part| has(part, PROCEDURE_CLIENTS))
+            || makers.any(|maker| has(maker.name(), PROCEDURE_CLIENTS));
+        if is_chain {
+            // A local may be a router that was taken out of a client, and so a part of the path.
+            let is_router = local.is_some() && !has(root, PROCEDURE_CLIENTS) && !VAGUE_CLIENTS.contains(root);
+            let chain = format!("{}{}", if is_router { "." } else { "" }, path.join("."));
+            self.add_mark(MarkKind::Chain, &chain, self.facts.decls[self.current].line);
+        }
+    }
+
+    /// The same for `createCaller().orders.list`.
+    pub fn mark_chain_after_a_call(&mut self, expr: &Expr) {
+        let (mut path, mut rest) = (Vec::new(), expr);
+        while let Expr::Member(object, member) = rest {
+            path.insert(0, &**member);
+            rest = object;
+        }
+        if let Some(maker) = rest.as_call().filter(|_| path.len() > 1) {
+            self.mark_chain(&[&[maker.name()], &path[..]].concat());
         }
     }
 

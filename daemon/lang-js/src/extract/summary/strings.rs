@@ -63,8 +63,6 @@ const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
 const LOCATION_KEYS: &[&str] = &["name", "params", "query", "hash", "replace"];
 const FOLDER_READERS: &[&str] =
     &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
-const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fetch"];
-const PROCEDURE_CLIENTS: &[&str] = &["trpc", "caller", "api", "helpers"];
 /// In lower case and without separators: `data-test`, `data-cy`, `v-cy`, `inputTestId`.
 const TEST_ID_NAMES: &[&str] = &["*testid*", "datatest*", "datacy*", "dataqa*", "datae2e*", "dataautomation*", "vcy"];
 const BASE_KEYS: &[&str] = &["basePath", "basepath", "basename", "base"];
@@ -266,6 +264,11 @@ impl<'a> Summary<'a> {
             .map_or("", |receiver| receiver.as_call().map_or(receiver.last_name(), Call::name))
             .to_ascii_lowercase();
         let receiver_is = |names: &[&str]| names.iter().any(|name| receiver.contains(name));
+        if let ("setHeader" | "set" | "header", [Expr::Str(header, _), target]) = (name, &call.args[..])
+            && header.eq_ignore_ascii_case("location")
+        {
+            return self.mark_as(MarkKind::Redirect, target, call.line);
+        }
         let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
         let navigation = match name {
             "rewrite" => MarkKind::Rewrite,
@@ -275,6 +278,7 @@ impl<'a> Summary<'a> {
         let navigates = redirects
             || NAVIGATIONS.contains(&name)
             || name == "open" && receiver == "window"
+            || name == "visit" && matches!(&*receiver, "router" | "inertia" | "turbo")
             || matches!(name, "push" | "replace" | "assign") && (receiver.is_empty() || receiver_is(HISTORY_NAMES));
         let method = Method::named(name).or(FETCHERS.contains(&name).then_some(Method::Any));
         let is_fetch = name.contains("fetch") || name.contains("Fetch");
@@ -379,6 +383,9 @@ impl<'a> Summary<'a> {
             ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => {
                 self.mark_as(MarkKind::Navigation, value, line)
             }
+            ("Location" | "destination", _) if self.fold_url(value).iter().any(|url| url.starts_with('/')) => {
+                self.mark_as(MarkKind::Redirect, value, line)
+            }
             ("action", _) if self.fold(value).iter().any(|url| url.starts_with('/')) => {
                 self.mark_as(MarkKind::Request(Method::Any), value, line)
             }
@@ -427,19 +434,5 @@ impl<'a> Summary<'a> {
             self.mark_values(MarkKind::Link, targets, prop.line);
         }
         self.label_links(first_mark.min(first_link), first_link);
-    }
-
-    pub fn mark_chain(&mut self, path: &[&str]) {
-        let has = |part: &str, words: &[&str]| {
-            let part = part.to_ascii_lowercase();
-            words.iter().any(|word| part.contains(word))
-        };
-        if let [client @ .., last] = path
-            && !client.is_empty()
-            && (client.len() > 1 && has(last, PROCEDURE_VERBS)
-                || client.iter().take(2).any(|part| has(part, PROCEDURE_CLIENTS)))
-        {
-            self.add_mark(MarkKind::Chain, &path.join("."), self.facts.decls[self.current].line);
-        }
     }
 }

@@ -110,9 +110,9 @@ impl<'a> Summary<'a> {
             }
             Expr::Name(_) | Expr::This | Expr::Member(..) => match (expr.dotted(), expr) {
                 (Some(path), _) => self.use_path(&path),
-                (None, Expr::Member(object, member)) => {
-                    self.use_instances(&[member]);
-                    self.expr(object)
+                (None, Expr::Member(..)) => {
+                    self.mark_chain_after_a_call(expr);
+                    self.use_members_of(expr)
                 }
                 _ => {}
             },
@@ -133,6 +133,15 @@ impl<'a> Summary<'a> {
             Expr::Class(class) => self.class(class),
             Expr::Element(element) => self.element(element),
         }
+    }
+
+    /// `make().a.b`, whose start is no name.
+    fn use_members_of(&mut self, mut expr: &'a Expr) {
+        while let Expr::Member(object, member) = expr {
+            self.use_instances(&[member]);
+            expr = object;
+        }
+        self.expr(expr);
     }
 
     /// The parts of a longer string, whose literal pieces are already marked.

@@ -88,8 +88,16 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The navigations that are left, and that the clicked component may call at any depth.
+    /// The navigations that are left, and that the clicked component may call at any depth. A path that the component
+    /// itself hands to other code may be given to a router that is not known.
     pub(super) fn doubt_navigations(&mut self, drive: &Drive) {
+        for owner in self.clicked(drive).into_iter().filter(|owner| owner.links.is_empty()) {
+            let own = self.reach.exits.items(owner.node.file).iter().filter(|exit| exit.node == owner.node);
+            let handed = own.filter(|exit| exit.kind == ExitKind::Mention).flat_map(|exit| exit.fixed_destinations());
+            for &route in handed.filter(|route| route.kind == RouteKind::Screen) {
+                self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
+            }
+        }
         for (from, exit) in self.set_off(drive, Distance::Behind) {
             for &route in exit.destinations(self.model, from).iter() {
                 self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
