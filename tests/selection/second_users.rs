@@ -1,7 +1,7 @@
 //! One known user excuses no other. In each case the login page is a plain user, and the cart page an unusual one.
 
 use super::fixture::Change::{self, Edit, Write};
-use super::fixture::{NEXT, PLAYWRIGHT, check};
+use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, check, package};
 
 /// Each of `bodies` is the cart page's code, perhaps with more files after it. Its `helper` is `lib/helper`'s default.
 fn check_carts(fixture: &str, bodies: &[&str], change: Change, expected: &str) {
@@ -279,4 +279,82 @@ export default () => null;",
     let change = Edit("app/thanks/page.tsx", "1", "2");
     check_carts(PAYING, &handlers.map(paying).each_ref().map(String::as_str), change, "cart login");
     check_carts(PAYING, &[&paying("track(path === '/thanks')")], change, "login");
+}
+
+#[test]
+fn of_a_helper_in_a_method_that_the_language_calls() {
+    let fixture = "//- e2e/tidy.ts\nexport const tidy = () => 1;\n//+ login\nimport { tidy } from './tidy';\ntidy();";
+    for steps in [
+        "await using user = { [Symbol.asyncDispose]: () => tidy() };",
+        "class User { async [Symbol.asyncDispose]() { this.leave(); } leave() { tidy(); } }\nawait using user = new User();",
+        "await { then(resolve) { resolve(tidy()); } };",
+    ] {
+        let cart = format!("//+ cart\nimport {{ tidy }} from './tidy';\n{steps}");
+        check(&[PLAYWRIGHT, NEXT, fixture, &cart], &[(Edit("e2e/tidy.ts", "1", "2"), "cart login")]);
+    }
+}
+
+#[test]
+fn of_a_router() {
+    let orders = "
+//- orders.js
+export const orders = express.Router();
+orders.get('/list', (request, response) => response.json(1));
+//+ login
+await request.get('/login/list');
+//+ cart
+await request.get('/cart/list');
+//+ help
+await request.get('/help');";
+    for mount in [
+        "app.use(process.env.PREFIX, orders);",
+        "const shop = express.Router(); shop.use(orders); app.use('/cart', shop);",
+        "Object.entries({ cart: orders }).forEach(([name, router]) => app.use(`/${name}`, router));",
+    ] {
+        let server = format!(
+            "//- server.js\nimport {{ orders }} from './orders';\nconst app = express();
+app.get('/help', help);\napp.use('/login', orders);\n{mount}\napp.listen(80);"
+        );
+        check(&[PLAYWRIGHT, &package(&["express"]), orders, &server], &[(Edit("orders.js", "1", "2"), "cart login")]);
+    }
+}
+
+#[test]
+fn of_a_template_with_no_tags() {
+    let fixture = r#"
+//- templates/parts/price.html
+<p>1</p>
+//- main.py
+from flask import Flask, render_template
+app = Flask(__name__)
+@app.get("/login")
+def login():
+    return render_template("parts/price.html")
+@app.get("/cart")
+def cart(part):
+    return render_template(f"parts/{part}.html")
+//+ cart /cart
+//+ login /login"#;
+    check(&[PLAYWRIGHT, fixture], &[(Edit("templates/parts/price.html", "1", "2"), "cart login")]);
+}
+
+const PARTIAL: &str = "
+//- looks/_gaps.scss
+$gap: 1px;
+//- app/login/form.module.scss
+@use '../../looks/gaps';
+//- app/login/page.tsx
+import styles from './form.module.scss';
+export default () => <p className={styles.form} />;";
+
+#[test]
+fn of_a_sass_partial() {
+    let change = Edit("looks/_gaps.scss", "1", "2");
+    let uses = [
+        "return helper.own;\n//- lib/own.module.scss\n@use 'gaps';",
+        "return helper.own;\n//- lib/own.module.scss\n@include meta.load-css('../looks/gaps');",
+    ];
+    check_carts(PARTIAL, &uses, change, "cart login");
+    let config = "//- next.config.js\nexport default { sassOptions: { additionalData: `@use '@/looks/gaps' as *;` } };";
+    check(&[PLAYWRIGHT, NEXT, PARTIAL, config], &[(change, GLOBAL)]);
 }

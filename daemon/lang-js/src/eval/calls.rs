@@ -340,6 +340,9 @@ impl<'a> Interpreter<'a> {
             if !is_method && !matches!(member.prop.value, Expr::Undefined) {
                 let value =
                     self.guarded(Frame::Code(file, member.prop.span.end), |this| this.expr(&member.prop.value, scope));
+                if let Some(method) = self.implicit_method(&member.prop, &value) {
+                    self.run_implicitly(method, this);
+                }
                 self.set(this, Some(member.prop.name()), value);
             }
         }

@@ -14,7 +14,7 @@ const MAX_EXTERNAL_PATH: usize = 80;
 
 impl<'a> Interpreter<'a> {
     pub(super) fn object(&mut self, props: &'a [Prop], scope: usize) -> Value {
-        let mut object = Object::default();
+        let (mut object, mut implicit) = (Object::default(), Vec::new());
         for prop in props {
             let value = match &prop.value {
                 Expr::Function(function) => {
@@ -22,6 +22,7 @@ impl<'a> Interpreter<'a> {
                 }
                 value => self.expr(value, scope),
             };
+            implicit.extend(self.implicit_method(prop, &value));
             match (&prop.key, &prop.value) {
                 (Some(key), _) => {
                     self.watch(key, &value);
@@ -35,7 +36,23 @@ impl<'a> Interpreter<'a> {
                 },
             }
         }
-        self.heap.object(object)
+        let object = self.heap.object(object);
+        implicit.into_iter().for_each(|method| self.run_implicitly(method, &object));
+        object
+    }
+
+    /// The method that a property holds, if the language calls it by itself, as `await using` and loops do.
+    pub(super) fn implicit_method(&mut self, prop: &Prop, value: &Value) -> Option<Value> {
+        match (&prop.key, &prop.value) {
+            (None, Expr::Array(pair)) if pair.first()?.root().last_name() == "Symbol" => Some(self.get(value, "1")),
+            (Some(key), Expr::Function(_)) if matches!(&**key, "then" | "toString") => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn run_implicitly(&mut self, method: Value, this: &Value) {
+        let method = self.bound(method, this);
+        self.escape(&method);
     }
 
     pub(super) fn spread_into(&mut self, object: &mut Object, source: &Value) {

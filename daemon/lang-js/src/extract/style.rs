@@ -8,7 +8,8 @@ pub const LOAD: &str = "@load";
 /// The callee that stands for a rule's use of another's class, as with `@extend` or `@apply`.
 pub const BORROW: &str = "@borrow";
 
-const LOADING_WORDS: &[&str] = &["@import", "@use", "@forward", "@reference", "@config", "@plugin", "from", "url"];
+const LOADING_WORDS: &[&str] =
+    &["@import", "@use", "@forward", "@reference", "@config", "@plugin", "from", "url", "meta.load-css", "image-set"];
 
 pub struct Style {
     pub hash: u64,

@@ -2,7 +2,7 @@
 
 mod configs;
 
-use base::repo_path::{ancestors, below, extension, file_name, join, parent};
+use base::repo_path::{ancestors, below, extension, file_name, join, parent, stem};
 use facts::{FileId, Form, Kind, PackageId, Project, Resolver, Target};
 use nodejs_built_in_modules::BUILTINS;
 use serde_json::Value;
@@ -44,7 +44,8 @@ impl Modules {
 
     fn search<'a>(&'a self, project: &'a Project, from: FileId) -> Search<'a> {
         let takes_styles =
-            project.nature(from).form.is_some_and(|form| form.is_stylesheet() || form == Form::Component);
+            project.nature(from).form.is_some_and(|form| form.is_stylesheet() || form == Form::Component)
+                || project.is_build_config(from);
         Search { configs: &self.0, project, from, takes_styles }
     }
 }
@@ -256,6 +257,16 @@ impl Search<'_> {
     }
 
     /// An alias that no config explains would lose an edge, so take the files whose path ends as the specifier does.
+    /// Sass looks for a partial in whichever folders its config lists.
+    fn on_a_load_path(&self, specifier: &str) -> Vec<FileId> {
+        if !matches!(extension(&self.from), "scss" | "sass") {
+            return Vec::new();
+        }
+        let (name, folder) = (format!("_{}", stem(specifier).trim_start_matches('_')), parent(specifier));
+        let is_meant = |file: &FileId| matches!(extension(file), "scss" | "sass") && parent(file).ends_with(folder);
+        self.project.namesakes(&name).filter(is_meant).filter(|&file| file != self.from).collect()
+    }
+
     fn guess(&self, specifier: &str) -> Vec<FileId> {
         let project = self.project;
         if specifier.starts_with('.') {
@@ -272,6 +283,10 @@ impl Search<'_> {
             if !rooted.is_empty() {
                 return rooted;
             }
+        }
+        let on_a_load_path = self.on_a_load_path(specifier);
+        if !on_a_load_path.is_empty() {
+            return on_a_load_path;
         }
         let bare_alias = || specifier.strip_prefix(['~', '@', '#', '$']).filter(|name| !name.is_empty());
         let Some(rest) = specifier.split_once('/').map(|(_, rest)| rest).or_else(bare_alias) else { return Vec::new() };

@@ -118,8 +118,9 @@ pub fn named(project: &Project, name: &str) -> Vec<Node> {
         project.namesakes(stem(name)).filter(is_meant).filter(is_page).collect()
     } else if letter_count(name) > 0 {
         let pattern = format!("{HOLE}/{name}");
-        let all = project.published(ANY_TEMPLATE).into_iter().map(|node| node.file);
-        all.filter(|file| fits(&pattern, &format!("/{file}"))).collect()
+        // A partial may be plain HTML.
+        let all = project.published(ANY_TEMPLATE).into_iter().map(|node| node.file).chain(project.assets("html"));
+        all.filter(|file| fits(&pattern, &format!("/{file}"))).filter(is_page).collect()
     } else {
         Vec::new()
     };

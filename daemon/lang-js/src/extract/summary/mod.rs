@@ -3,6 +3,7 @@
 mod classes;
 mod clients;
 mod elements;
+mod embedded;
 mod factories;
 mod fold;
 mod loads;

@@ -1,17 +1,16 @@
 //! Marks strings by what the code does with them: navigates, requests, names a test id, or only holds them.
 
 use base::pattern::{HOLE_STR, fits_around, letter_count, squeeze};
-use base::repo_path::extension;
 use facts::symbols::{ROUTE_NAME, has_symbol, starts_with_symbol, without_symbols};
 use facts::url::is_computed;
 use facts::{MarkKind, Method};
 
 use super::Summary;
 use super::clients::CLIENT_NAMES;
+use super::embedded::{paths_in_command, paths_in_markup, sheets_in_styles};
 use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
-const MARKUP_OPENERS: &[&str] = &["=\"", "='", "url(", "url('", "url(\""];
 /// Calls whose first argument is a command line.
 const COMMAND_RUNNERS: &[&str] = &["execSync", "exec", "execa", "execaCommand", "execAsync", "$"];
 const NAVIGATIONS: &[&str] = &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState"];
@@ -95,19 +94,6 @@ pub fn is_test_id(name: &str) -> bool {
     TEST_ID_NAMES.iter().any(|row| fits_around('*', row, &name))
 }
 
-/// The paths that HTML, CSS or a `srcset` in a string refers to.
-fn paths_in_markup(text: &str) -> Vec<String> {
-    let referred = |(at, _): (usize, &str)| {
-        let (before, path) = (&text[..at], text[at..].split(['"', '\'', ')', ' ', ',']).next()?);
-        let is_listed = (at == 0 || before.ends_with([' ', ','])) && path != text && !extension(path).is_empty();
-        (is_listed || MARKUP_OPENERS.iter().any(|opener| before.ends_with(opener))).then(|| path.to_owned())
-    };
-    text.match_indices('/')
-        .filter(|(at, _)| *at == 0 || text[..*at].ends_with(['"', '\'', '(', ' ', ',']))
-        .filter_map(referred)
-        .collect()
-}
-
 impl<'a> Summary<'a> {
     pub fn reading(&mut self, reading: Reading, work: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.strings, reading);
@@ -144,6 +130,7 @@ impl<'a> Summary<'a> {
                     let plain = without_symbols(&value);
                     let is_path = value.contains('/') && !plain.contains([' ', '\n', '<']);
                     self.mark_values(MarkKind::Path, paths_in_markup(&plain), line);
+                    sheets_in_styles(&plain).for_each(|sheet| self.resource(sheet, line));
                     if plain.len() > MAX_STRING_BYTES {
                         self.long_string(&plain, is_path, line);
                     } else if is_path && self.strings == Reading::Plain {
@@ -320,9 +307,8 @@ impl<'a> Summary<'a> {
         self.client_call(call);
         if COMMAND_RUNNERS.contains(&name) {
             let commands = call.args.first().map_or_else(Vec::new, |command| self.fold_plain(command));
-            let words = commands.iter().flat_map(|command| command.split(' '));
-            let scripts = words.filter(|word| word.contains('/') && !extension(word).is_empty());
-            self.mark_values(MarkKind::Path, scripts.map(str::to_owned).collect(), call.line);
+            let paths = commands.iter().flat_map(|command| paths_in_command(command));
+            self.mark_values(MarkKind::Path, paths.collect(), call.line);
         } else if FOLDER_READERS.contains(&name) {
             self.mark_values(
                 MarkKind::Folder,

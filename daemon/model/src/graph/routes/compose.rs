@@ -145,6 +145,8 @@ impl Composer<'_> {
         };
         let holders = self.holders(node, entry);
         let is_written_inside = holders == [Node { file: node.file, decl: entry.owner }];
+        let is_loose = |holder: &Node| project.heading(*holder).entry().is_none() && self.at(*holder).is_empty();
+        let is_mounted_somewhere = holders.iter().any(is_loose);
         let parents: Vec<_> = holders.into_iter().flat_map(|holder| self.routes_of(holder)).collect();
         for path in entry.paths.iter().flat_map(|path| spell(project, node.file, path)) {
             let own = segments(&path);
@@ -152,6 +154,9 @@ impl Composer<'_> {
             let is_absolute = entry.is_screen() && path.starts_with('/');
             if parents.is_empty() || is_absolute {
                 self.add(kind, own.clone(), node.file, Some(node), parents.clone());
+            }
+            if is_mounted_somewhere && !parents.is_empty() {
+                self.add(kind, [vec![Segment::Unknown], own.clone()].concat(), node.file, Some(node), Vec::new());
             }
             if parents.len() > MAX_MOUNTINGS {
                 self.add(kind, [vec![Segment::Unknown], own].concat(), node.file, Some(node), parents.clone());
@@ -217,6 +222,13 @@ impl Composer<'_> {
                 }
                 // Pages and stores import the router to navigate, and that does not put its table below them.
                 None if heading.makes_router => {}
+                // A server's own code takes the router, at a path that was not read.
+                None if family == Family::Handlers
+                    && self.is_top_of_a_server(current)
+                    && current.file != owner.file =>
+                {
+                    found.push(current)
+                }
                 None => pending.extend(self.graph.edges.users(project, current).filter(|&user| seen.insert(user))),
             }
         }
@@ -231,6 +243,13 @@ impl Composer<'_> {
         found.sort_unstable();
         found.dedup();
         found
+    }
+
+    fn is_top_of_a_server(&self, node: Node) -> bool {
+        self.project.profile(node.file).has_entries
+            && self.graph.is_app_code(node.file)
+            && self.graph.edges.users(self.project, node).all(|user| user.file == node.file)
+            && node.decl == MODULE
     }
 
     /// The entries written in the declaration that a name refers to, as in `getParentRoute: () => posts`.
