@@ -358,3 +358,50 @@ fn of_a_sass_partial() {
     let config = "//- next.config.js\nexport default { sassOptions: { additionalData: `@use '@/looks/gaps' as *;` } };";
     check(&[PLAYWRIGHT, NEXT, PARTIAL, config], &[(change, GLOBAL)]);
 }
+
+#[test]
+fn of_a_pages_actions() {
+    let fixture = "
+//- svelte.config.js
+export default {};
+//- src/routes/account/+page.server.ts
+export const actions = { save: () => 1 };
+//- src/routes/account/+page.svelte
+<p />
+//- src/routes/login/+page.svelte
+<form action='/account?/save' method='post' />
+//+ cart /cart
+//+ login /login";
+    for (markup, expected) in [
+        ("<button formaction='/account?/save'>Save</button>", "cart login"),
+        ("<Form action='/account?/save' />", "cart login"),
+        ("<form action='/account' />", "login"),
+    ] {
+        let cart = format!("//- src/routes/cart/+page.svelte\n{markup}");
+        let change = Edit("src/routes/account/+page.server.ts", "1", "2");
+        check(&[PLAYWRIGHT, &package(&["@sveltejs/kit"]), fixture, &cart], &[(change, expected)]);
+    }
+}
+
+#[test]
+fn of_a_pipe() {
+    let fixture = "
+//- src/main.ts
+import { routes } from './routes';
+bootstrapApplication(App, { providers: [provideRouter(routes)] });
+//- src/routes.ts
+import { Cart, Login } from './screens';
+export const routes: Routes = [{ path: 'cart', component: Cart }, { path: 'login', component: Login }];
+//- src/screens.ts
+@Component({ template: `@let sum = count | euros; {{ sum }}` })
+export class Cart {}
+@Component({ template: `{{ count | euros }}` })
+export class Login {}
+//- src/euros.pipe.ts
+@Pipe({ name: 'euros' })
+export class Euros { transform() { return 1; } }
+//+ cart /cart
+//+ login /login";
+    let change = Edit("src/euros.pipe.ts", "1", "2");
+    check(&[PLAYWRIGHT, &package(&["@angular/core"]), fixture], &[(change, "cart login")]);
+}

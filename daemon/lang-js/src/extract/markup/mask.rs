@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::extract::Grammar;
 
 const ANGULAR_BLOCKS: &[&str] = &["@if", "@else if", "@for", "@switch", "@case", "@defer"];
+const LET: &str = "@let ";
 
 pub struct Masked {
     /// As long as the original.
@@ -67,6 +68,7 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
 
 fn opens_expression(rest: &str) -> bool {
     rest.starts_with("{{")
+        || rest.strip_prefix(LET).is_some_and(|after| after.split_whitespace().nth(1) == Some("="))
         || rest.starts_with('@')
             && ANGULAR_BLOCKS
                 .iter()
@@ -75,6 +77,11 @@ fn opens_expression(rest: &str) -> bool {
 
 /// The length of the expression that starts `rest`, and where its code lies.
 fn expression(rest: &str, single_braces: bool) -> Option<(usize, Range<usize>)> {
+    if rest.starts_with(LET) {
+        let start = rest.find('=')? + 1;
+        let end = start + rest[start..].find(';')?;
+        return Some((end + 1, start..end));
+    }
     if rest.starts_with('@') {
         let open = rest.find('(')?;
         let end = open + balanced(&rest[open..], b'(', b')')?;

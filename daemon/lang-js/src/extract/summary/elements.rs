@@ -113,8 +113,12 @@ impl<'a> Summary<'a> {
             (_, "id", _) => self.mark_as(MarkKind::Id, value, line),
             (_, "class" | "className" | "ngClass", _) => self.reading(Reading::Classes, |this| this.expr(value)),
             (_, "action" | "formAction" | "formaction", _) => {
-                let method = prop(&element.attributes, "method").and_then(Expr::as_str).and_then(Method::named);
-                if method.is_some_and(|method| method != Method::Get) {
+                // A button or a component may get its method from elsewhere.
+                let only_gets = match prop(&element.attributes, "method") {
+                    Some(method) => method.as_str().and_then(Method::named) == Some(Method::Get),
+                    None => &*element.tag == "form" || !name.starts_with("form") && !element.tag.ends_with("Form"),
+                };
+                if !only_gets {
                     self.mark_values(MarkKind::Request(Method::Any), self.fold_url(value), line);
                 }
                 self.mark_as(MarkKind::Link, value, line);
