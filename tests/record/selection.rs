@@ -30,7 +30,9 @@ fn es_module_specs_on_the_newest_playwright() {
     assert_eq!(repo.selects("web/screens.js", ".text()", ".json()"), "price start");
     assert_eq!(repo.selects("web/limits.js", "10", "20"), "start", "a constant climbs to its users");
     assert_eq!(repo.selects("web/screens.js", "1 + 1", "2"), "all: uncovered");
-    assert_eq!(repo.selects("web/shell.js", "slice(1)", "substring(1)"), "lost price start");
+    let run_by_all = repo.answer_for("web/shell.js", "slice(1)", "substring(1)", &[]);
+    assert_eq!(selected(&run_by_all), "all: global", "the server's page loads it");
+    assert_eq!(column(&run_by_all["impacted"], "tier"), ["must-run"; 3], "each spec executed it");
     assert!(repo.selects("web/shell.js", "\nshow();", "\nshow(1);").starts_with("all"), "it runs on loading");
     assert!(repo.selects("web/screens.js", "padEnd(1)", "padEnd(1").starts_with("all"), "it does not parse");
 
