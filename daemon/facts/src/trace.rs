@@ -122,6 +122,10 @@ impl Leap {
 }
 
 impl Trace {
+    pub fn clicks(&self) -> bool {
+        self.drives.iter().any(|drive| drive.is_clicked)
+    }
+
     pub fn tidy(&mut self) {
         self.drives.retain(|drive| drive.is_used);
         self.drives.sort();

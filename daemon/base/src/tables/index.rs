@@ -27,7 +27,7 @@ pub fn named<T>(name: impl Hash, item: T) -> (Bucket, (u64, T)) {
 }
 
 /// Wide enough to stand for the value.
-pub(super) fn hash_of(value: impl Hash) -> u64 {
+pub fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()

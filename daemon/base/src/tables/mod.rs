@@ -17,7 +17,7 @@ mod table;
 mod tests;
 mod update;
 
-pub use self::index::{Bucket, ByName, Index, named};
+pub use self::index::{Bucket, ByName, Index, hash_of, named};
 pub use self::listing::Listing;
 pub use self::notes::Notes;
 pub use self::table::{Cell, Slot, Table};

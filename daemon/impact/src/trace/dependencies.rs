@@ -235,7 +235,7 @@ impl Installing<'_, '_> {
             running.extend(self.importers(model, changed.name).filter(|&file| self.may_run(file)));
         }
         let starts: Vec<_> = running.into_iter().flat_map(|file| project.users_of(file, &is_it)).collect();
-        self.climb(changed, &[starts.clone(), self.namers(changed.name)].concat());
+        self.climb(changed, &[&starts[..], &self.namers(changed.name)].concat());
         if starts.is_empty() && usage == Usage::Library && !askers.is_empty() && !self.is_explained(changed, &askers)? {
             let reason =
                 format!("it changes {}, which no known code imports: it may be loaded by name", changed.shown());
@@ -249,12 +249,14 @@ impl Installing<'_, '_> {
     fn namers(&self, name: &str) -> Vec<Node> {
         let project = &self.model.project;
         let names_it = |mark: &Mark| {
+            if !matches!(mark.kind, MarkKind::String | MarkKind::Path | MarkKind::Folder) || !mark.value.contains(name)
+            {
+                return false;
+            }
             let installed = mark.value.rsplit_once("node_modules/").map(|(_, path)| path);
             let Some(rest) = installed.unwrap_or(&mark.value).strip_prefix(name) else { return false };
             let is_telling = installed.is_some() || name.contains(['-', '/']) || !extension(rest).is_empty();
-            matches!(mark.kind, MarkKind::String | MarkKind::Path | MarkKind::Folder)
-                && (rest.is_empty() || rest.starts_with('/'))
-                && is_telling
+            (rest.is_empty() || rest.starts_with('/')) && is_telling
         };
         let mut namers = Vec::new();
         for file in self.model.scope.under_test.keys() {

@@ -1,9 +1,8 @@
 //! A search of the app's text, for names that are written where no reading of the code looks for them.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use aho_corasick::AhoCorasick;
 use base::library::Library;
+use base::tables::hash_of;
 use facts::{FileId, Form, Kind, MODULE, Node};
 use model::Model;
 use model::graph::Standing;
@@ -25,7 +24,7 @@ pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterato
             && !project.nature(file).is(Kind::MANIFEST)
     };
     let assets = TEXT_ASSETS.iter().flat_map(|extension| project.assets(extension)).filter(is_imported);
-    let question = BuildHasherDefault::<DefaultHasher>::default().hash_one(&telling);
+    let question = hash_of(&telling);
     let mut found = Vec::new();
     for file in model.scope.under_test.keys().chain(assets).filter(|file| project.languages.locale(file).is_none()) {
         let written = project.notes.recall(("written", file, question), || in_file(model, library, file, &finder));

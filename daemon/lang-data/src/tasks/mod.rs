@@ -8,9 +8,10 @@ mod settings;
 mod shell;
 mod workflows;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 
 use base::repo_path::{extension, file_name, parent};
+use base::tables::hash_of;
 use facts::nature::{is_in, is_named};
 use facts::tasks::{COMMON, Cue, Start, Step, Task};
 use serde_json::Value;
@@ -116,9 +117,7 @@ pub fn read(path: &str, text: &str) -> Option<Vec<Task>> {
 }
 
 fn task(name: &str, cue: Cue, start: Start, definition: impl Hash, steps: Vec<Step>) -> Task {
-    let mut hasher = DefaultHasher::new();
-    definition.hash(&mut hasher);
-    Task { name: name.to_owned(), cue, start, hash: hasher.finish(), steps }
+    Task { name: name.to_owned(), cue, start, hash: hash_of(definition), steps }
 }
 
 fn json(text: &str) -> Option<Value> {

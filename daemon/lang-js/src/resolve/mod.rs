@@ -256,7 +256,6 @@ impl Search<'_> {
         candidates.iter().find_map(|(root, path)| self.at_either(&join(&package.path(root), path)?, true))
     }
 
-    /// An alias that no config explains would lose an edge, so take the files whose path ends as the specifier does.
     /// Sass looks for a partial in whichever folders its config lists.
     fn on_a_load_path(&self, specifier: &str) -> Vec<FileId> {
         if !matches!(extension(&self.from), "scss" | "sass") {
@@ -267,6 +266,7 @@ impl Search<'_> {
         self.project.namesakes(&name).filter(is_meant).filter(|&file| file != self.from).collect()
     }
 
+    /// An alias that no config explains would lose an edge, so take the files whose path ends as the specifier does.
     fn guess(&self, specifier: &str) -> Vec<FileId> {
         let project = self.project;
         if specifier.starts_with('.') {

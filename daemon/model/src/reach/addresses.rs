@@ -42,7 +42,7 @@ pub fn of(model: &Model, footprint: FootprintId) -> Vec<Address> {
     let reader = Reader {
         model,
         suite: footprint.suite,
-        clicks: trace.drives.iter().any(|drive| drive.is_clicked),
+        clicks: trace.clicks(),
         has_visits: trace.urls.iter().any(|url| url.purpose == Purpose::Visit),
     };
     trace.urls.iter().map(|used| reader.address(used)).collect()

@@ -86,7 +86,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         binding: model.scope.binding(footprint.suite),
         own_hosts: setup.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect(),
         trace,
-        clicks: trace.drives.iter().any(|drive| drive.is_clicked),
+        clicks: trace.clicks(),
         around_nameless_links: trace
             .drives
             .iter()
