@@ -1,6 +1,6 @@
 //! A name presumes a file inert, or a config presumes it global, only until something shows otherwise.
 
-use super::fixture::Change::File;
+use super::fixture::Change::{Edit, File};
 use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
 
 const STARTED: &str = r#"//- package.json
@@ -269,4 +269,44 @@ export default class Till { total = price; }";
     let user = "//+ probe /\nimport Till from '../integration_tests/pages/till';\nnew Till();";
     check(&[PLAYWRIGHT, NEXT, helper], &[(File("lib/price.ts"), "cart")]);
     check(&[PLAYWRIGHT, NEXT, helper, user], &[(File("lib/price.ts"), "cart probe")]);
+}
+
+#[test]
+fn data_is_not_a_unit_tests_own_because_one_reads_it() {
+    let files = r#"//- package.json
+{ "dependencies": { "next": "15", "fancy-kit": "*" } }
+//- package-lock.json
+{ "lockfileVersion": 3, "packages": {
+  "": { "dependencies": { "next": "15", "fancy-kit": "*" } },
+  "node_modules/next": { "version": "15.0.0" },
+  "node_modules/fancy-kit": { "version": "1.0.0" } } }
+//- app/cart/page.tsx
+import { Form } from 'fancy-kit';
+export default () => <Form />;
+//- settings/shop.yml
+open: true
+//- lib/fixtures/order.json
+{}
+//- tests/rates.csv
+1
+//- lib/layout.test.ts
+import { readFileSync } from 'node:fs';
+import manifest from '../package.json';
+it('has its files', () => [
+  manifest,
+  readFileSync('package-lock.json'),
+  readFileSync('settings/shop.yml'),
+  readFileSync('lib/fixtures/order.json'),
+  readFileSync('tests/rates.csv'),
+]);"#;
+    check(
+        &[PLAYWRIGHT, NEXT, files],
+        &[
+            (Edit("package-lock.json", "1.0.0", "1.1.0"), "cart"),
+            (Edit("package.json", "15", "16"), GLOBAL),
+            (File("settings/shop.yml"), UNMAPPED),
+            (File("lib/fixtures/order.json"), NOTHING),
+            (File("tests/rates.csv"), NOTHING),
+        ],
+    );
 }

@@ -9,11 +9,12 @@
 //! | Run for every page: by a framework's convention, a command of the run, or as a config | `Shell` |
 //! | Used by the app, and no file that a runner starts from | `App` |
 //! | Used by a suite and by nothing unknown; or in a test folder, and used by or written for a suite | `Test` |
-//! | Inert by name, and imported by nothing unknown; or used only by such files | `Inert` |
+//! | Inert by name, and imported by nothing unknown; or in a folder of tests or fixtures, and used only by such files | `Inert` |
 //! | Anything else | `Orphan` |
 
 use base::ids::IdSet;
 use base::repo_path::RepoPath;
+use facts::nature::is_in;
 use facts::{FileId, Inert, Kind, Plan, Project, ShellPart};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +22,8 @@ use super::presumptions::Presumer;
 use super::{Duty, Graph};
 use crate::Suites;
 use crate::run::Run;
+
+const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__"];
 
 type Files = IdSet<RepoPath>;
 
@@ -93,13 +96,19 @@ pub fn standings(project: &Project, graph: &Graph, run: &Run, suites: &Suites) -
             Some(Inert::Tooling) if for_unknown.contains(file) => Standing::Orphan,
             // A script that nothing runs does not make documentation part of the app by naming it.
             Some(kind) if !imported_by_unknown.contains(file) => Standing::Inert(kind),
-            None if for_unit_tests.contains(file) && !for_unknown.contains(file) => {
+            None if for_unit_tests.contains(file) && !for_unknown.contains(file) && may_be_a_fixture(project, file) => {
                 Standing::Inert(Inert::UnitTestSupport)
             }
             _ => Standing::Orphan,
         }
     };
     presumed.iter().map(|&(file, inert)| (file, standing(file, inert))).collect()
+}
+
+/// That a unit test reads a lockfile, a setting or a served file does not show that nothing else does.
+fn may_be_a_fixture(project: &Project, file: FileId) -> bool {
+    let nature = project.nature(file);
+    (nature.is(Kind::IN_TEST_FOLDER) || is_in(&file, FIXTURE_FOLDERS)) && !nature.is(Kind::MANIFEST | Kind::LOCKFILE)
 }
 
 /// Of `candidates`, those that start something and that no other imports are entry points.
