@@ -94,3 +94,15 @@ export default function Login() { return <form name={KEY} />; }";
     let edit = |old, new| Edit("app/cart/page.tsx", old, new);
     check(&[PLAYWRIGHT, NEXT, fixture], &[(edit("things", "goods"), "cart"), (edit("basket", "bag"), "cart login")]);
 }
+
+#[test]
+fn a_helper_of_what_only_a_unit_test_calls_reaches_nothing() {
+    let files = "//- lib/price.ts
+const rate = () => 20;
+export const vat = () => rate();
+export const price = (n) => n;
+//- lib/price.test.ts
+import { vat } from './price';
+it('adds', () => vat());";
+    check(&[PLAYWRIGHT, NEXT, PRICE, files], &[(Edit("lib/price.ts", "20", "21"), NOTHING)]);
+}

@@ -1,6 +1,7 @@
 //! Which specs a change reaches. One string holds a tiny app, and one row each change to it.
 
 mod backends;
+mod classes;
 mod contents;
 mod dead_ends;
 mod dependencies;
@@ -35,5 +36,6 @@ mod styles;
 mod syntax;
 mod translations;
 mod urls;
+mod versions;
 mod wander;
 mod wording;

@@ -310,3 +310,14 @@ it('has its files', () => [
         ],
     );
 }
+
+#[test]
+fn data_is_not_a_specs_own_because_one_reads_it() {
+    let paths = ["settings/shop.yml", "e2e/rates.csv", "samples/order.json"];
+    let files: String = paths.map(|path| format!("//- {path}\n1\n")).concat();
+    let reads = paths.map(|path| format!("readFileSync('{path}');\n")).concat();
+    check(
+        &[PLAYWRIGHT, NEXT, &files, &format!("//+ rates /cart\nimport {{ readFileSync }} from 'node:fs';\n{reads}")],
+        &[(File(paths[0]), UNMAPPED), (File(paths[1]), "rates"), (File(paths[2]), "rates")],
+    );
+}

@@ -274,3 +274,21 @@ jobs:
   staff: { steps: [{ run: ROLE=clerk npx playwright test -c playwright.staff.config.ts }] }";
     check(&[SERVED, NEXT, second], &[(Edit(".github/workflows/ci.yml", "clerk", "chief"), "desk")]);
 }
+
+#[test]
+fn specs_that_start_the_server_on_a_port_of_their_own_run_against_no_deployment() {
+    let app = |address: &str| {
+        format!(
+            "//- playwright.config.ts\nexport default {{ testDir: './e2e' }};
+//- .github/workflows/ci.yml\njobs:\n  e2e:\n    steps:\n      - run: npx playwright test
+//- flake.nix\nflyctl\nnpx playwright test
+//- fly.toml\napp = 'shop'
+//- e2e/server.ts
+import {{ spawn }} from 'node:child_process';
+export const start = (program, port) => spawn(program) && {address};"
+        )
+    };
+    let deploy = Edit("fly.toml", "shop", "store");
+    check(&[NEXT, &app("`http://127.0.0.1:${port}`")], &[(deploy, NOTHING)]);
+    check(&[NEXT, &app("process.env.SITE")], &[(deploy, UNMAPPED)]);
+}

@@ -72,6 +72,8 @@ pub struct Traits {
     pub is_story: bool,
     /// Whether it imports something that starts other programs.
     pub starts_programs: bool,
+    /// Whether it searches for modules, or loads one whose whole name is computed.
+    pub finds_modules: bool,
     /// Whether it is known to have no means of opening a file by itself.
     pub opens_no_files: bool,
     /// Whether its language runs it only as part of a program that imports it.
@@ -120,6 +122,15 @@ pub struct Decl {
     pub marks: Vec<Mark>,
     /// Whether it hands a route table to a router.
     pub makes_router: bool,
+    /// For a class that calls nothing unseen on its own instance.
+    pub class: Option<Box<PlainClass>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
+pub struct PlainClass {
+    pub parent: Option<Binding>,
+    /// What it reads from its instance beside its own methods, and so may expect of a subclass. Sorted.
+    pub expects: Vec<Name>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Encode, Decode)]
@@ -195,6 +206,8 @@ pub enum Use {
     /// A name with the members read from it: `api.users`.
     Name(Name),
     Decl(DeclId),
+    /// A method of this class, which counts if a parent may call it.
+    Hook(DeclId),
     /// One export of a specifier, or all of them.
     Import(u32, Name),
     /// Only what the specifier does when loaded.
@@ -251,6 +264,8 @@ pub enum MarkKind {
     /// A navigation that code makes when something is clicked or submitted.
     Navigation,
     Request(Method),
+    /// A form that is posted to the URL of whichever page shows it.
+    Submission,
     /// A chain of members that may name a procedure: `trpc.users.list`.
     Chain,
     /// The REST path that OpenAPI metadata gives to a procedure.

@@ -37,6 +37,11 @@ pub trait Language: Sync {
         None
     }
 
+    /// The version that a file other than a manifest gives to its own package.
+    fn own_version(&self, _path: &str, _text: &dyn Fn() -> Option<String>) -> Option<String> {
+        None
+    }
+
     /// The selectors of the page-wide style rules that differ, each as the classes that must be on the page for it to
     /// apply, outermost first. None where anything else in those styles differs.
     fn changed_rules(&self, _path: &str, _old: &str, _new: &str) -> Option<Vec<Vec<String>>> {

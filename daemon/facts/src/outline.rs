@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::program::Interface;
 use crate::symbols::{Piece, pieces};
-use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, Recovery, Role, Traits, Use, sorted_lookup};
+use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, PlainClass, Recovery, Role, Traits, Use, sorted_lookup};
 
 /// What other files can refer to.
 #[derive(Debug, PartialEq)]
@@ -30,6 +30,7 @@ pub struct Heading {
     pub has_markup: bool,
     pub makes_router: bool,
     pub is_empty_entry: bool,
+    pub class: Option<Box<PlainClass>>,
 }
 
 /// What the phases that look at every file ask of each.
@@ -58,6 +59,7 @@ impl Outline {
             has_markup: decl.has_markup(),
             makes_router: decl.makes_router,
             is_empty_entry: decl.entry().is_some() && decl.uses.is_empty(),
+            class: decl.class.clone(),
         };
         let binding = |piece: Piece| {
             let Piece::Symbol(dotted) = piece else { return None };
@@ -144,6 +146,7 @@ impl Profile {
             || self.has_wires
             || self.traits.is_server
             || self.traits.starts_programs
+            || self.traits.finds_modules
             || self.unread.is_some()
             || !self.marks.is_empty()
     }

@@ -76,6 +76,8 @@ pub enum Meaning {
     Is(Sort),
     /// The names of the types that a method takes and gives.
     Signature(Name),
+    /// A word by which a command line starts it.
+    StartedBy(Name),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
@@ -144,6 +146,8 @@ pub enum Part {
 #[derive(Debug, Default)]
 pub struct Bound {
     pub uses: Vec<(DeclId, Node)>,
+    /// Uses that count only where the target's file has no other.
+    pub fallbacks: Vec<(DeclId, Node)>,
     pub unnamed: Vec<(DeclId, Unnamed)>,
 }
 
@@ -198,6 +202,14 @@ impl Reference {
     pub fn then(mut self, step: Step) -> Self {
         self.steps.push(step);
         self
+    }
+
+    /// Empty where it ends in a call.
+    pub fn last_name(&self) -> &str {
+        match (&self.root, self.steps.last()) {
+            (_, Some(Step::Member(name))) | (Root::Name(name), None) => name,
+            _ => "",
+        }
     }
 
     pub fn member(self, name: &str) -> Self {

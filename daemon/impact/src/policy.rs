@@ -44,6 +44,7 @@ pub const LOADED_FOLDERS: &[&str] = &[
 ];
 /// Exports that are there for a framework to call.
 pub const HOOK_NAMES: &[&str] = &[
+    "main",
     "handler",
     "handle",
     "middleware",
@@ -79,6 +80,29 @@ pub const UNPREFIXED_KITS: &[(&str, &str)] = &[
     ("prime", "p"),
     ("@angular/material", "mat mdc cdk"),
     ("@kong/", "k"),
+];
+
+/// The words of commands that someone may start by hand, to have an app to test.
+const STARTING_WORDS: &[&str] = &[
+    "serve",
+    "server",
+    "runserver",
+    "start",
+    "run",
+    "web",
+    "api",
+    "http",
+    "dev",
+    "daemon",
+    "worker",
+    "scheduler",
+    "migrate",
+    "up",
+    "upgrade",
+    "seed",
+    "init",
+    "install",
+    "setup",
 ];
 
 /// Labels that say little about which screen they are on.
@@ -129,4 +153,8 @@ pub fn is_widespread(path: &str, using: usize, screens: usize) -> bool {
 /// Whether `specs` of the `suite` are few enough to run for every change to an endpoint.
 pub fn is_affordable_doubt(specs: usize, suite: usize) -> bool {
     specs <= AFFORDABLE_SPECS || specs * 100 <= suite * AFFORDABLE_PERCENT
+}
+
+pub fn starts_an_app(command: &str) -> bool {
+    command.split(['-', '_', ':']).any(|word| STARTING_WORDS.contains(&word))
 }

@@ -22,6 +22,10 @@ impl Language for Data {
         names::is_docs_site_marker(path).then(|| Package { is_app: true, ..Package::default() })
     }
 
+    fn own_version(&self, path: &str, text: &dyn Fn() -> Option<String>) -> Option<String> {
+        names::VERSION_FILES.contains(&path).then(text)?.map(|text| text.trim().to_owned())
+    }
+
     fn is_same_data(&self, path: &str, old: &str, new: &str) -> bool {
         // Written out again, since code may depend on the order of keys, which values compare without.
         let compact = |text: &str| serde_json::from_str::<Value>(text).ok().map(|value| value.to_string());

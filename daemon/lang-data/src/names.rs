@@ -9,6 +9,8 @@ use crate::tasks::Format;
 
 /// Files that make their folder a documentation site.
 const DOCS_MARKERS: &[&str] = &["docs.json", "mint.json", "mkdocs.yml"];
+/// At the top of the repository. Deeper down, such a file may be a vendored library's.
+pub const VERSION_FILES: &[&str] = &["VERSION", ".version", "version.txt", "VERSION.txt"];
 const TOOL_SETTINGS: &[&str] = &[
     ".editorconfig",
     ".gitignore",

@@ -7,7 +7,7 @@ use facts::{DeclId, FileId, Form, Node, Project};
 use lang_server::lookup::Lookup;
 use lang_server::templates;
 
-use crate::extract::EMBEDDED;
+use crate::extract::{ACTIONS, EMBEDDED};
 use crate::scope::Scope;
 use crate::{keys, libraries};
 
@@ -36,8 +36,14 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
     }
     let found = scope.find(file, reference, 0);
     let mut used = found.fields_of.clone();
+    let is_action =
+        |step: &Step| matches!(step, Step::Member(name) if ACTIONS.contains(&&**name) || &**name == "Execute");
+    let runs_a_command = reference.steps.iter().any(is_action);
     for &node in &found.passed {
         let (name, folder) = (scope.name(node), parent(&node.file));
+        if runs_a_command {
+            used.extend(scope.in_package(folder, &keys::actions(name)));
+        }
         if scope.project.is_of_sort(node.file, name, Sort::Service)
             || scope.project.is_of_sort(node.file, name, Sort::Contract)
         {
@@ -65,7 +71,15 @@ fn built_by<'a>(scope: &Scope<'a>, function: Node) -> impl Iterator<Item = &'a s
 
 fn bind_declaration(scope: &Scope, file: FileId, name: &str, decl: DeclId, bound: &mut Bound) {
     let folder = parent(&file);
-    if let Some((owner, method)) = name.split_once('.') {
+    if scope.project.is_of_sort(file, name, Sort::Command) {
+        // What nothing is seen to add may be the program's root, which no word starts.
+        let holders = built_by(scope, Node { file, decl });
+        let mut roots =
+            holders.filter(|holder| scope.project.published(&keys::subcommand(holder)).is_empty()).peekable();
+        bound.unnamed.extend(roots.peek().is_none().then_some((decl, Unnamed::Command)));
+        let roots = roots.filter_map(|holder| scope.project.outline(file).export(holder));
+        bound.uses.extend(roots.map(|root| (root, Node { file, decl })));
+    } else if let Some((owner, method)) = name.split_once('.') {
         for whole in scope.in_package(folder, &keys::member(owner)) {
             bound.uses.push((decl, whole));
             // Reflection and other modules' interfaces reach only what is exported.

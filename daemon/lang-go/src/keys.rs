@@ -34,3 +34,13 @@ pub fn exported(owner: &str) -> String {
 pub fn assertions(owner: &str) -> String {
     format!("go asserts {owner}")
 }
+
+/// The code that adds a command, held or made by a declaration of this name, to another.
+pub fn subcommand(holder: &str) -> String {
+    format!("go adds {holder}")
+}
+
+/// What the commands in a declaration of this name run.
+pub fn actions(holder: &str) -> String {
+    format!("go actions {holder}")
+}

@@ -3,7 +3,7 @@
 use base::pattern::HOLE;
 use base::repo_path::below;
 use facts::nature::is_in_test_folder;
-use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
+use facts::program::{Bound, Meaning, Reference, Root, Sort, Unnamed};
 use facts::{DeclId, FileId, Node, Project, Role};
 use lang_server::lookup::Lookup;
 use lang_server::templates;
@@ -43,8 +43,15 @@ const QUIET_BASES: &[&str] = &[
 pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let (scope, facts) = (Scope::new(project), project.facts(file));
     let Some(program) = &facts.program else { return };
+    let is_a_folder = |root: &Root| matches!(root, Root::Files(name) if name.contains('/') && name.ends_with(HOLE));
+    let adds_a_folder = program.references.iter().any(|(_, reference)| is_a_folder(&reference.root));
     for (decl, reference) in &program.references {
-        bound.uses.extend(used_by(&scope, file, reference).into_iter().map(|used| (*decl, used)));
+        match &reference.root {
+            Root::Files(name) if templates::is_wholly_computed(name) => {
+                templates::guess(project, *decl, name, adds_a_folder, bound)
+            }
+            _ => bound.uses.extend(used_by(&scope, file, reference).into_iter().map(|used| (*decl, used))),
+        }
     }
     for (name, decl) in facts.exports.iter().filter(|(_, decl)| facts.decls[*decl].role == Role::Plain) {
         let node = Node { file, decl: *decl };
@@ -138,7 +145,7 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
     let family = || ancestors.iter().copied().chain([class]);
     let foreign: Vec<_> =
         family().flat_map(|class| scope.bases(class, 0)).filter(|(_, base)| !matches!(base, Value::Class(_))).collect();
-    let is_quiet = |base: &Reference| QUIET_BASES.iter().any(|suffix| last_name(base).ends_with(suffix));
+    let is_quiet = |base: &Reference| QUIET_BASES.iter().any(|suffix| base.last_name().ends_with(suffix));
     let is_driven = family().any(|(file, name)| scope.project.is_of_sort(file, name, Sort::Service))
         || !foreign.iter().all(|(base, _)| is_quiet(base));
     if is_driven {
@@ -146,14 +153,19 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
     } else {
         let inherited: Vec<_> =
             ancestors.iter().flat_map(|&ancestor| methods(scope, ancestor)).map(|(name, _)| name).collect();
-        let overrides = methods(scope, class).filter(|(name, _)| inherited.contains(name));
+        let is_attribute = |name: &str| {
+            ancestors
+                .iter()
+                .any(|(file, base)| scope.project.meanings(*file, &format!("{base}.{name}")).next().is_some())
+        };
+        let overrides = methods(scope, class).filter(|(name, _)| inherited.contains(name) || is_attribute(name));
         bound.uses.extend(overrides.map(|(_, method)| (decl, method)));
     }
     // It keeps a registry, from which any subclass may be picked by a string.
     if methods(scope, class).any(|(name, _)| name == "__init_subclass__") {
         bound.uses.extend(scope.descendant_nodes(class, 0).map(|subclass| (decl, subclass)));
     }
-    let is_abstract = |(base, _): &(&Reference, _)| ["ABC", "object", "Generic"].contains(&last_name(base));
+    let is_abstract = |(base, _): &(&Reference, _)| ["ABC", "object", "Generic"].contains(&base.last_name());
     match ancestors.first() {
         // A registry of subclasses finds it, and calls what its base declares.
         Some(&(file, base)) if foreign.iter().all(is_abstract) => {
@@ -169,11 +181,4 @@ fn methods<'a>(scope: &Scope<'a>, (file, class): Class<'a>) -> impl Iterator<Ite
     exports.filter_map(move |(name, decl)| {
         Some((name.strip_prefix(class)?.strip_prefix('.')?, Node { file, decl: *decl }))
     })
-}
-
-fn last_name(reference: &Reference) -> &str {
-    match (&reference.root, reference.steps.last()) {
-        (_, Some(Step::Member(name))) | (Root::Name(name), None) => name,
-        _ => "",
-    }
 }

@@ -18,6 +18,7 @@ use facts::{Facts, FileId, Form, Kind, Language, Nature, Project, Resolver, Synt
 use self::dependencies::Pip;
 
 const EXTENSION: &str = "py";
+const VERSION_MODULES: &[&str] = &["__init__.py", "version.py", "_version.py", "__version__.py", "__about__.py"];
 const RECIPE: Recipe<Facts> = Recipe {
     name: "python",
     is_first_reading: true,
@@ -42,6 +43,12 @@ impl Language for Python {
 
     fn changed_keys(&self, path: &str, old: &str, new: &str) -> Option<Vec<String>> {
         dependencies::changed_keys(path, old, new)
+    }
+
+    fn own_version(&self, path: &str, text: &dyn Fn() -> Option<String>) -> Option<String> {
+        let text = VERSION_MODULES.contains(&file_name(path)).then(text)??;
+        let line = text.lines().find(|line| line.starts_with("__version__"))?;
+        line.split(['"', '\'']).nth(1).map(str::to_owned)
     }
 
     fn ecosystem(&self) -> Option<&'static dyn Ecosystem> {

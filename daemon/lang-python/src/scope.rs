@@ -6,6 +6,7 @@ use lang_server::lookup::{self, Known, Lookup};
 use lang_server::routing::{Names, Place};
 use lang_server::schemas;
 
+use crate::frameworks::orm::{self, Gives};
 use crate::keys;
 use crate::modules::{file_of, submodule};
 
@@ -15,6 +16,9 @@ const COMMON_METHODS: &[&str] = &[
     "extend", "filter", "first", "format", "get", "items", "join", "keys", "pop", "post", "put", "read", "remove",
     "replace", "set", "split", "update", "values", "write",
 ];
+
+/// Parts of the names of libraries' globals that stand for the app's own objects, as `current_user` does.
+const PROXIES: &[&str] = &["current", "request", "session", "context", "local", "state", "user"];
 
 pub type Class<'a> = (FileId, &'a str);
 
@@ -27,7 +31,10 @@ pub enum Value<'a> {
     /// The object that a method runs on. Whoever makes one of a subclass uses its overrides.
     Own(Class<'a>),
     Inherited(Class<'a>),
+    /// A query for a model's rows.
+    Rows(Class<'a>),
     Function(FileId, &'a str),
+    /// A library's module, or one of its plain globals.
     ForeignModule,
     Foreign,
     Unknown,
@@ -117,6 +124,41 @@ impl<'a> Scope<'a> {
         found.add(Value::Unknown);
     }
 
+    /// A member that a class neither has nor inherits here: a library's, a subclass's, or the far side of a relation.
+    fn missing_member(&self, class: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) {
+        let forwards = self.member(class, "__getattr__", depth, found);
+        if forwards || self.project.is_of_sort(class.0, class.1, Sort::Contract) {
+            return self.by_name(name, found);
+        }
+        for subclass in self.descendants(class, depth) {
+            self.member(subclass, name, depth, found);
+        }
+        let named = self.project.published(&keys::member(name)).into_iter();
+        found.passed.extend(named.filter(|&node| !self.project.heading(node).name.contains('.')));
+        found.add(Value::Unknown);
+    }
+
+    fn is_model(&self, class: Class<'a>, depth: u32) -> bool {
+        self.has_base(class, depth, orm::is_model)
+    }
+
+    fn has_base(&self, class: Class<'a>, depth: u32, is_meant: fn(&str) -> bool) -> bool {
+        let family = self.ancestors(class, depth).into_iter().chain([class]);
+        family.flat_map(|class| self.bases(class, depth)).any(|(base, _)| is_meant(base.last_name()))
+    }
+
+    fn member_of_rows(&self, model: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) {
+        let Some(gives) = orm::gives(name) else { return self.by_name(name, found) };
+        let is_managers = |method: &Node| {
+            let owner = self.project.heading(*method).name.split_once('.');
+            owner.is_some_and(|(class, _)| {
+                class.ends_with("Mixin") || self.has_base((method.file, class), depth, orm::makes_queries)
+            })
+        };
+        found.passed.extend(self.project.published(&keys::member(name)).into_iter().filter(is_managers));
+        found.add(if gives == Gives::Rows { Value::Rows(model) } else { Value::Class(model) });
+    }
+
     fn member(&self, class: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
         self.own_member(class, name, depth, found) || self.inherited(class, name, depth, found)
     }
@@ -198,6 +240,11 @@ impl<'a> Lookup<'a> for Scope<'a> {
                     found.add(Value::ForeignModule);
                 }
             }
+            Root::Published(key) => {
+                for node in self.project.published(key) {
+                    self.declaration(node, &self.project.heading(node).name, depth, found);
+                }
+            }
             Root::Own(name) => found.values.extend(class(name).map(Value::Own)),
             Root::Inherited(name) => found.values.extend(class(name).map(Value::Inherited)),
             _ => {}
@@ -218,11 +265,20 @@ impl<'a> Lookup<'a> for Scope<'a> {
                     _ => found.passed.extend(file_of(self.project, module).map(Node::module)),
                 }
             }
+            (Value::ForeignModule, Step::Member(name)) if is_plain_global(name) => found.add(Value::ForeignModule),
             (Value::ForeignModule, _) | (Value::Foreign, Step::Result(_)) => found.add(Value::Foreign),
             (Value::Foreign, Step::Member(name)) if COMMON_METHODS.contains(&&**name) => found.add(Value::Unknown),
             (&(Value::Class(class) | Value::Own(class)), Step::Member(name)) if &**name == "__subclasses__" => {
                 found.passed.extend(self.descendant_nodes(class, depth));
             }
+            (&(Value::Class(model) | Value::Own(model)), Step::Member(name))
+                if &**name == orm::MANAGER && self.is_model(model, depth) =>
+            {
+                found.passed.extend(self.declared(model.0, model.1).map(|(_, node)| node));
+                found.add(Value::Rows(model));
+            }
+            (&Value::Rows(model), Step::Member(name)) => self.member_of_rows(model, name, depth, found),
+            (Value::Rows(_), Step::Result(_)) => found.add(value.clone()),
             (&Value::Inherited(class), Step::Member(name)) => drop(self.inherited(class, name, depth, found)),
             (&Value::Own(class), Step::Member(name)) if self.member(class, name, depth, found) => {}
             (&Value::Class(class), Step::Member(name)) if self.member(class, name, depth, found) => {
@@ -233,6 +289,7 @@ impl<'a> Lookup<'a> for Scope<'a> {
                     self.own_member(subclass, name, depth, found);
                 }
             }
+            (&Value::Class(class), Step::Member(name)) => self.missing_member(class, name, depth, found),
             (_, Step::Member(name)) => self.by_name(name, found),
             (&Value::Function(file, name), Step::Result(_)) => self.held(file, &format!("{name}()"), depth, found),
             (&(Value::Class(class) | Value::Own(class)), Step::Result(_)) => found.add(Value::Class(class)),
@@ -263,6 +320,11 @@ impl Names for Scope<'_> {
     fn texts(&self, file: FileId, reference: &Reference) -> Vec<String> {
         self.texts_at(file, reference, 0)
     }
+}
+
+/// A class may be the type of an object that holds the app's, and so may a proxy.
+fn is_plain_global(name: &str) -> bool {
+    name.len() > 1 && name.starts_with(char::is_lowercase) && !PROXIES.iter().any(|word| name.contains(word))
 }
 
 /// Without `start`.

@@ -218,7 +218,7 @@ impl<'t> Builder<'t> {
             self.refer(Root::Files(pattern.as_str().into()).into());
         }
         let is_url = pattern.trim_start_matches(HOLE).starts_with('/') && !pattern.contains([' ', '\n', '<']);
-        if is_url && !is_compared {
+        if is_url && !is_compared && !templates::is_wholly_computed(&pattern) {
             self.mark(MarkKind::Path, &text::value(text), node);
         } else {
             self.mark(MarkKind::String, &squeeze(&pattern), node);

@@ -24,7 +24,15 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
         if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
             continue;
         }
-        let called = called(project, graph, file, mark, makes_requests);
+        let mut called = called(project, graph, file, mark, makes_requests);
+        // A browser follows a redirect by opening its target.
+        let redirects = |other: &Mark| other.kind == MarkKind::Redirect && other.value == mark.value;
+        if called.iter().any(|route| route.kind == RouteKind::Endpoint(Method::Get))
+            && !matches!(mark.kind, MarkKind::Request(_))
+            && facts.decls[decl].marks.iter().any(redirects)
+        {
+            called.retain(|route| !route.only_takes_forms());
+        }
         calls.extend(called.into_iter().map(|route| (route, Node { file, decl })));
     }
     calls.sort_unstable();
@@ -81,8 +89,12 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
     };
     let mut called = Vec::new();
     let values = spell(project, file, &mark.value);
-    for url in values.iter().filter(|value| is_request || !value.starts_with('.')).filter_map(|value| Url::parse(value))
-    {
+    // `cache:${key}` is a store's key.
+    let is_url = |value: &&String| {
+        let path = value.split('?').next().unwrap_or(value);
+        (is_request || !path.starts_with('.')) && (path.contains('/') || !path.contains(':'))
+    };
+    for url in values.iter().filter(is_url).filter_map(|value| Url::parse(value)) {
         if !url.has_name() && (!is_request || url.segments.is_empty()) {
             continue;
         }
@@ -103,6 +115,10 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
         };
         if counts {
             called.extend(found.routes.iter().copied().filter(is_certain));
+        }
+        // Links are whole, and so are the paths in a server's own code and templates.
+        if found.is_exact && !mark.kind.leads_away() && project.outline(file).interface.is_none() {
+            called.extend(routes.below_an_api_root(&url, method));
         }
         if !found.is_exact && !url.is_foreign(&[]) && !mark.kind.leads_away() {
             called.extend(routes.behind(&url));

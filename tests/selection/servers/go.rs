@@ -190,3 +190,23 @@ fn a_route_of_parameters_alone_does_not_hide_one_behind_the_clients_prefix() {
     let stats = start.files.keys().find(|path| path.starts_with("api/stats/")).unwrap();
     check(&[PLAYWRIGHT, NEXT, &open, caller], &[(File(stats), "cart")]);
 }
+
+#[test]
+fn a_path_that_start_up_code_only_holds_is_not_requested_by_it() {
+    let edit = Edit("api/orders/handler.go", "c.JSON(200", "c.JSON(201");
+    let holding = |call: &str| SHOP.replace("    r.Run()", &format!("    {call}\n    r.Run()"));
+    check(&[PLAYWRIGHT, API_SPECS, &holding("describe(\"/api/orders\")")], &[(edit, "list")]);
+    check(&[PLAYWRIGHT, API_SPECS, &holding("redirectAll(\"/api/orders\")")], &[(edit, GLOBAL)]);
+}
+
+#[test]
+fn a_route_that_takes_a_path_as_it_stands_does_not_hide_the_one_below_a_clients_base() {
+    let shop = SHOP.replace("    r.Run()", "    r.GET(\"/orders\", func(c *gin.Context) {})\n    r.Run()");
+    let page = "//- app/cart/page.tsx
+import { api } from 'clients';
+export default function Cart() { return <b>{api.get('/orders')}</b>; }";
+    check(
+        &[PLAYWRIGHT, NEXT, API_SPECS, &shop, page],
+        &[(Edit("api/orders/handler.go", "c.JSON(200", "c.JSON(201"), "cart list")],
+    );
+}

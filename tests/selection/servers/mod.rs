@@ -1,12 +1,15 @@
 //! Back ends in Go and Python, their templates and their schemas.
 
+mod commands;
 mod django;
 mod go;
 mod go_routers;
+mod models;
 mod packages;
 mod pages;
 mod python;
 mod schemas;
+mod unused;
 
 use super::fixture::Change::File;
 use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};

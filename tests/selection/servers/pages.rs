@@ -140,3 +140,30 @@ fn a_sheet_that_one_page_loads_follows_that_page_whatever_its_classes_are_called
     let sheet = "//- ui/static/about.css\n.since-when { color: red }\n//+ about /about\n//+ cart /cart";
     check(&[PLAYWRIGHT, &site, sheet], &[(File("ui/static/about.css"), "about")]);
 }
+
+#[test]
+fn a_handler_at_a_pages_own_path_counts_for_the_forms_that_are_posted_there() {
+    let site = |form: &str| {
+        let routes = "    http.HandleFunc(\"POST /cart\", pay)\n    http.ListenAndServe";
+        let site =
+            GO_SITE.replace("    http.ListenAndServe", routes).replace("<script src", &format!("{form}<script src"));
+        site + "\n//- pay.go\npackage main\nfunc pay() { println(\"paid\") }
+//+ api\nawait request.post('/cart');
+//+ landing /about\nawait expect(page).toHaveURL('/cart');"
+    };
+    let pay = Edit("pay.go", "paid", "owed");
+    check(&[PLAYWRIGHT, &site("")], &[(pay, "api")]);
+    for form in ["<form method=\"post\">", "<form method=\"post\" action=\"{{ .Here }}\">", "<form hx-post=\"\">"] {
+        check(&[PLAYWRIGHT, &site(&format!("{form}</form>"))], &[(pay, "api cart")]);
+    }
+}
+
+#[test]
+fn a_redirect_opens_its_target_and_posts_nothing_to_it() {
+    let site = GO_SITE
+        .replace("    http.ListenAndServe", "    http.HandleFunc(\"POST /about\", write)\n    http.ListenAndServe")
+        .replace("println(\"found\")", "http.Redirect(w, r, \"/about\", 303)");
+    let more =
+        "//- write.go\npackage main\nfunc write() { println(\"written\") }\n//+ api\nawait request.post('/about');";
+    check(&[PLAYWRIGHT, &site, more], &[(Edit("write.go", "written", "sent"), "api cart")]);
+}

@@ -273,27 +273,6 @@ fn whole_revisions_equal_fresh_ones_after_random_changes() {
 }
 
 #[test]
-fn a_command_counts_only_if_the_run_starts_it() {
-    let commands = "//- api/src/shop/cli.py
-import typer
-from shop import stats
-cli = typer.Typer()
-@cli.command()
-def wipe_stats():
-    return 'wiped'
-//- api/src/shop/__init__.py
-from shop import cli";
-    let config = |command: &str| {
-        format!(
-            "//- playwright.config.ts\nexport default {{ testDir: './e2e', webServer: {{ command: '{command}' }} }};"
-        )
-    };
-    let edit = Edit("api/src/shop/cli.py", "wiped", "gone");
-    check(&[&config("shop serve"), FASTAPI, API_SPECS, commands], &[(edit, NOTHING)]);
-    check(&[&config("shop wipe-stats && shop serve"), FASTAPI, API_SPECS, commands], &[(edit, UNMAPPED)]);
-}
-
-#[test]
 fn to_name_a_servers_folder_is_to_use_none_of_its_code() {
     let tool = "//- bots/src/paths.ts\nexport const API = resolve(__dirname, '../../api');\nreview(API);";
     let edit = Edit("api/src/shop/auth.py", "\"staff\"", "\"admin\"");

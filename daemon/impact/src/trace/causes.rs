@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use base::library::Library;
 use e2e_impactd_proto::terms::{CauseKind, Place, RunAllCause};
 use e2e_impactd_proto::wording::some;
 use facts::{FileId, Node};
@@ -9,6 +10,7 @@ use model::Model;
 use model::graph::routes::{RouteId, RouteKind};
 
 use super::climb::{Climb, Everywhere};
+use super::dead_ends;
 use crate::policy;
 
 pub fn global(path: &str, reason: impl Into<String>) -> RunAllCause {
@@ -73,9 +75,11 @@ pub fn shell(model: &Model, climb: &Climb, file: FileId) -> impl Iterator<Item =
 }
 
 /// Names the branch that was lost, by the file at its top.
-pub fn lost(model: &Model, climb: &Climb, file: FileId) -> Option<RunAllCause> {
+pub fn lost(model: &Model, library: &dyn Library, climb: &Climb, file: FileId) -> Option<RunAllCause> {
+    let is_set_up = |node: &&Node| dead_ends::is_named_in_settings(model, library, node.file);
     let is_top = |node: &&Node| !model.graph.edges.is_used_from_outside(&model.project, node.file);
-    let &end = climb.lost.iter().find(is_top).or(climb.lost.first())?;
+    let &end =
+        climb.lost.iter().find(is_top).or(climb.lost.first()).or_else(|| climb.dead_modules.iter().find(is_set_up))?;
     let unnamed =
         format!("home to `{}`: no code names that, but a framework may call it", model.project.heading(end).name);
     let what = match model.project.is_source(end.file) {

@@ -7,13 +7,13 @@ use base::ids::IdSet;
 use base::repo_path::{extension, stem};
 use facts::program::Unnamed;
 use facts::url::Segment;
-use facts::{EntryKind, FileId, MODULE, Mark, MarkKind, Node, Role, ShellPart};
+use facts::{EntryKind, FileId, Form, MODULE, Mark, MarkKind, Node, Role, ShellPart};
 use model::Model;
 use model::graph::routes::{Route, RouteId, RouteKind};
 use model::graph::{Doubt, Standing};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{dead_ends, mentions};
+use super::{commands, dead_ends, mentions};
 use crate::config::Config;
 use crate::policy::LIBRARY_PATHS;
 
@@ -39,6 +39,8 @@ pub struct Climb {
     pub ends_in_another_app: bool,
     /// Whether a branch ended in code that is provably unused.
     pub ends_in_dead_code: bool,
+    /// The servers' modules among that code, each once.
+    pub dead_modules: Vec<Node>,
     /// The guesses that were not followed. They are, unless the climb keeps to what is certain.
     pub doubts: Vec<Doubt>,
     is_certain: bool,
@@ -166,12 +168,14 @@ impl Climb {
         self.routes.extend(routes.iter().map(|&route| (route, node)));
         if standing == Standing::Orphan && !is_ruled && routes.is_empty() {
             match *project.notes.recall(("dead", node.file), || dead_ends::is_dead_file(model, node.file)) {
-                true => self.ends_in_dead_code = true,
+                true => self.end_in_dead_file(model, node),
                 false => self.lost.push(node),
             }
-        } else if standing == Standing::App && routes.is_empty() && is_unused(model, node) {
-            self.ends_in_dead_code |= dead_ends::is_dead_declaration(model, node);
-            if dead_ends::is_there_for_its_effect(model, node) {
+        } else if standing == Standing::App && routes.is_empty() {
+            let is_unused = is_unused(model, node);
+            self.ends_in_dead_code |=
+                is_unused && dead_ends::is_dead_declaration(model, node) || dead_ends::has_only_idle_users(model, node);
+            if is_unused && dead_ends::is_there_for_its_effect(model, node) {
                 self.reach(Node::module(node.file), Some(node));
             }
         }
@@ -206,6 +210,14 @@ impl Climb {
         }
     }
 
+    fn end_in_dead_file(&mut self, model: &Model, node: Node) {
+        self.ends_in_dead_code = true;
+        let is_module = model.project.nature(node.file).form == Some(Form::Program);
+        if is_module && self.dead_modules.iter().all(|known| known.file != node.file) {
+            self.dead_modules.push(node);
+        }
+    }
+
     fn reach_caller(&mut self, model: &Model, caller: Node, called: RouteId, from: Node) {
         if !self.follows_every_mention && !self.has_reached(caller) && mentions::is_idle(model, caller) {
             self.idle_mentions.push((caller, called));
@@ -218,21 +230,32 @@ impl Climb {
     fn visit_unnamed(&mut self, model: &Model, node: Node, is_ruled: bool) {
         let Model { project, graph, .. } = model;
         for unnamed in graph.edges.unnamed(node) {
-            let counts = |user: Node| {
-                let owner = project.heading(user).name.split_once('.').map(|(owner, _)| owner);
-                let is_member = user.file == node.file && owner == Some(&project.heading(node).name);
-                let is_test = matches!(graph.standing(user.file), Standing::Inert(_));
-                !is_member && (!is_test || unnamed == Unnamed::UnmappedUnlessTested)
+            let is_member = |user: &Node| {
+                let owner = project.heading(*user).name.split_once('.').map(|(owner, _)| owner);
+                user.file == node.file && owner == Some(&project.heading(node).name)
             };
+            let mut users = graph.edges.users(project, node).filter(|user| !is_member(user)).peekable();
+            let is_named = users.peek().is_some();
+            let is_judged = !is_ruled
+                && graph.is_app_code(node.file)
+                && project.nature(node.file).inert != Some(facts::Inert::UnitTest);
             match unnamed {
-                _ if graph.edges.users(project, node).any(counts) => {}
+                Unnamed::Command if is_judged => self.visit_command(model, node),
+                _ if users.any(|user| !matches!(graph.standing(user.file), Standing::Inert(_))) => {}
                 Unnamed::PartOf(whole) => self.reach(whole, Some(node)),
-                _ if is_ruled || !graph.is_app_code(node.file) => {}
-                _ if project.nature(node.file).inert == Some(facts::Inert::UnitTest) => {}
-                Unnamed::Command if !may_be_started(model, node) => self.ends_in_dead_code = true,
-                Unnamed::Command | Unnamed::Unmapped | Unnamed::UnmappedUnlessTested => self.lost.push(node),
+                _ if !is_judged => {}
+                Unnamed::UnmappedUnlessTested if is_named => {}
+                _ => self.lost.push(node),
             }
         }
+    }
+
+    fn visit_command(&mut self, model: &Model, command: Node) {
+        if commands::is_part_of_the_run(model, command) {
+            return self.shell.push((command, Everywhere::Shell(ShellPart::Run)));
+        }
+        self.ends_in_dead_code = true;
+        commands::starters(model, command).into_iter().for_each(|starter| self.reach(starter, Some(command)));
     }
 }
 
@@ -344,20 +367,4 @@ fn is_called_by_library(model: &Model, route: RouteId) -> bool {
         (RouteKind::Endpoint(_), [.., Segment::Literal(name), Segment::Param(_)]) => &**name == "trpc",
         _ => false,
     }
-}
-
-/// Whether the suites' runs or their test code have a word by which a command may be started.
-fn may_be_started(model: &Model, command: Node) -> bool {
-    let name = &model.project.heading(command).name;
-    let spellings = [name.to_string(), name.replace('_', "-")];
-    let is_in_a_test = || {
-        let touched = model.suites.traces.all().into_iter().flat_map(|(_, trace)| trace.touched.keys());
-        let mut marks = touched.flat_map(|&node| &model.project.decl(node).marks);
-        marks.any(|mark| {
-            mark.kind != facts::MarkKind::Text
-                && mark.value.contains(' ')
-                && facts::packages::words(&mark.value).skip(1).any(|word| spellings.iter().any(|own| own == word))
-        })
-    };
-    !model.run.is_known() || spellings.iter().any(|word| model.run.uses_program(word)) || is_in_a_test()
 }

@@ -1,13 +1,11 @@
 //! Changed files that are not source but have a meaning of their own: manifests, lockfiles, catalogues, snapshots.
 
 use base::decode;
-use e2e_impactd_proto::terms::Side;
 use facts::{FileId, Kind, Node};
 use model::Model;
-use model::graph::Standing;
 
 use super::file::{Traced, Tracing};
-use super::{causes, dependencies, mentions, snapshots, tasks, translations, verbatim};
+use super::{causes, dependencies, snapshots, tasks, translations, verbatim, versions};
 
 /// False where the file is just a file, to be traced through whatever names it.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
@@ -48,21 +46,7 @@ fn trace_manifest(tracing: &mut Tracing, model: &Model, file: FileId, keys: Opti
         None => drop(tracing.global(model, package, "it sets a package's dependencies and scripts")),
         Some([]) => {
             tracing.harmless("only keys that no run reads changed");
-            // The app may show its own version.
-            let users = model.graph.edges.users(&model.project, Node::module(file));
-            let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
-            let (senders, readers): (Vec<_>, Vec<_>) = users.filter(runs).partition(|&user| {
-                let mut near = model.graph.edges.users(&model.project, user).chain([user]);
-                !near.any(|node| model.project.heading(node).has_markup) && mentions::floods(model, user)
-            });
-            // What every screen uses, and shows nothing, puts the version into a header or a log.
-            let doubt = |sender: &Node| format!("{} reads {file}, in code that shows nothing", sender.file);
-            tracing.impact.unknowns.extend(senders.iter().map(doubt));
-            if !readers.is_empty() {
-                tracing.climb(model, file, &readers, &[]);
-            } else if tracing.impact.edges.is_empty() && tracing.impact.causes.is_empty() {
-                tracing.impact.side = Side::Inert;
-            }
+            versions::trace_readers(tracing, model, Node::module(file), Vec::new());
         }
         Some(keys) => drop(tracing.global(model, package, &format!("it changes `{}` of a package", keys.join("`, `")))),
     }

@@ -1,9 +1,12 @@
 //! Code that is provably unused: nothing imports it, no convention may load it, and no doubt could mean it.
 
-use base::repo_path::{below, file_name, parent, stem};
-use facts::{DEFAULT, FileId, Form, Kind, MODULE, Node, Role, Use, provided_name};
+use base::library::Library;
+use base::repo_path::{ancestors, below, file_name, parent, stem};
+use facts::program::Unnamed;
+use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Node, Role, Use, provided_name};
 use model::Model;
 use model::graph::Standing;
+use rustc_hash::FxHashSet;
 
 use super::doubts;
 use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS};
@@ -15,9 +18,13 @@ const COMMON_WORDS: &[&str] = &["index", "server", "client"];
 pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let Model { project, graph, .. } = model;
     let (facts, package) = (project.facts(file), project.package_of(file));
-    let is_module = matches!(project.nature(file).form, Some(Form::Script | Form::Component));
-    if !is_module || facts.problem.is_some() || project.profile(file).has_entries || facts.traits.is_entry_point {
+    if facts.problem.is_some() || project.profile(file).has_entries || facts.traits.is_entry_point {
         return false;
+    }
+    match project.nature(file).form {
+        Some(Form::Script | Form::Component) => {}
+        Some(Form::Program) => return is_only_tested(model, file),
+        _ => return false,
     }
     // Which test code a suite loads is known exactly.
     if project.nature(file).is(Kind::IN_TEST_FOLDER) && !facts.exports.is_empty() && model.reach.lost().is_empty() {
@@ -38,8 +45,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         return false;
     }
     // Whatever loads files by their place takes a whole folder, and mostly each file's default export.
-    let has_used_files =
-        |folder: &str| project.under(folder).iter().any(|&other| project.is_source(other) && graph.is_app_code(other));
+    let has_used_files = |folder: &str| has_used_files(model, folder);
     let is_among_imported = || {
         let has_own_folder = ["index", file_name(parent(&file))].contains(&stem(&file));
         let folder = if has_own_folder { parent(parent(&file)) } else { parent(&file) };
@@ -53,6 +59,55 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     }
 }
 
+fn has_used_files(model: &Model, folder: &str) -> bool {
+    model.project.under(folder).iter().any(|&file| model.project.is_source(file) && model.graph.is_app_code(file))
+}
+
+/// A server's module that acts on nothing when loaded, is handed to no framework, and is there for a unit test to call.
+fn is_only_tested(model: &Model, file: FileId) -> bool {
+    let Model { project, graph, run, .. } = model;
+    let outline = project.outline(file);
+    if outline.numbered().count() == 1 && project.nature(file).is(Kind::IN_TEST_FOLDER) {
+        return true;
+    }
+    let is_passive = |node: Node| {
+        project.heading(node).role == Role::Plain
+            && graph.edges.unnamed(node).all(|unnamed| !matches!(unnamed, Unnamed::Unmapped | Unnamed::Command))
+    };
+    let finds_modules = |&other: &FileId| project.profile(other).traits.finds_modules && graph.is_app_code(other);
+    project.nodes(file).all(is_passive)
+        && !project.profile(file).has_wires
+        && outline.exports.iter().all(|(name, _)| !HOOK_NAMES.contains(&&**name))
+        && !LOADED_FOLDERS.contains(&file_name(parent(&file)))
+        && ancestors(&file).take(2).any(|folder| has_used_files(model, folder))
+        && !project.notable_files().iter().any(finds_modules)
+        && !run.uses_module(&file)
+        && is_loaded_by_a_unit_test(model, file)
+}
+
+fn is_loaded_by_a_unit_test(model: &Model, file: FileId) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
+    while let Some(file) = pending.pop() {
+        if model.graph.standing(file) == Standing::Inert(Inert::UnitTest) {
+            return true;
+        }
+        pending.extend(model.project.imported_by(file).iter().filter(|&&importer| seen.insert(importer)));
+    }
+    false
+}
+
+/// Whether settings or commands hold a module's dotted name, as an entry point or a worker's handler does.
+pub fn is_named_in_settings(model: &Model, library: &dyn Library, module: FileId) -> bool {
+    let project = &model.project;
+    let dotted = format!("{}.{}", file_name(parent(&module)), stem(&module));
+    let settings = [Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG].into_iter().flat_map(|kind| project.of_kind(kind));
+    let mut live = settings.filter(|&&file| {
+        !project.nature(file).is(Kind::LOCKFILE | Kind::CATALOGUE)
+            && !matches!(model.graph.standing(file), Standing::Inert(kind) if kind != Inert::Tooling)
+    });
+    live.any(|&file| project.text(file, library).is_some_and(|text| text.contains(&dotted)))
+}
+
 /// Whether a declaration with no user can be taken for unused, in a file that is itself in use.
 pub fn is_dead_declaration(model: &Model, node: Node) -> bool {
     let outline = model.project.outline(node.file);
@@ -60,6 +115,17 @@ pub fn is_dead_declaration(model: &Model, node: Node) -> bool {
     runs_only_if_named(model, node)
         && !exported.any(|(name, _)| HOOK_NAMES.contains(&&**name))
         && !model.graph.routes.is_route_file(node.file)
+}
+
+/// Whether only unit tests, stories and the like name a declaration that does nothing by itself.
+pub fn has_only_idle_users(model: &Model, node: Node) -> bool {
+    let Model { project, graph, .. } = model;
+    let mut users = graph.edges.users(project, node).peekable();
+    let is_passive = || match project.nature(node.file).form {
+        Some(Form::Program) => node.decl != MODULE && project.heading(node).role == Role::Plain,
+        _ => is_dead_declaration(model, node),
+    };
+    users.peek().is_some() && users.all(|user| matches!(graph.standing(user.file), Standing::Inert(_))) && is_passive()
 }
 
 /// A page's component or loader, which the framework calls for that route and for no importer of the file.

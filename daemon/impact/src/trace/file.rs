@@ -14,7 +14,7 @@ use model::run::SuiteSet;
 
 use super::climb::Climb;
 use super::specs::Finder;
-use super::{Edge, FileImpact, Lead, causes, data_files, mentions, siblings, snapshots, styles, tasks};
+use super::{Edge, FileImpact, Lead, causes, data_files, mentions, siblings, snapshots, styles, tasks, versions};
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
 
@@ -131,7 +131,8 @@ impl Tracing<'_> {
         }
         let is_test = model.graph.standing(file) == Standing::Test || nature.is(Kind::RUNNER_CONFIG);
         self.impact.side = if is_test && self.impact.side != Side::Source { Side::Test } else { Side::Source };
-        if self.overrule() {
+        let is_configured = config.global.is_match(path) || config.has_rule_for(path);
+        if self.overrule() || is_edit && !is_configured && versions::trace(self, model, file) {
             return Ok(());
         }
         if nature.form.is_some() {
@@ -334,7 +335,7 @@ impl Tracing<'_> {
         }
         let overruling = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]).filter(|rule| rule.only);
         self.impact.overruled_at.extend(overruling.map(|rule| rule.line));
-        let lost = causes::lost(model, climb, file);
+        let lost = causes::lost(model, self.sides.library, climb, file);
         self.impact.causes.extend(lost.map(|cause| RunAllCause { path: path.to_owned(), ..cause }));
         // A rule whose specs are gone would leave the file with nothing, in silence.
         let mut rules = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]);

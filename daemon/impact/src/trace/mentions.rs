@@ -3,7 +3,7 @@
 //! Following it would make every change to what it mentions run everything. So the answer names it as an Unknown.
 
 use facts::symbols::without_symbols;
-use facts::{MarkKind, Node, ShellPart};
+use facts::{Form, MarkKind, Node, ShellPart};
 use model::Model;
 use model::graph::Standing;
 
@@ -49,9 +49,10 @@ fn may_request(model: &Model, holder: Node) -> bool {
         }
         _ => project.heading(node).has_markup,
     };
-    // A program's own language says what it calls.
+    // A template says what it calls. A server seldom calls itself, but it may send a visitor there.
     if project.outline(holder.file).interface.is_some() {
-        return true;
+        let sends = || project.decl(holder).marks.iter().any(|mark| mark.kind.is_url());
+        return project.nature(holder.file).form != Some(Form::Program) || sends();
     }
     let mut level = vec![holder];
     for _ in 0..=MAX_HANDOVERS {

@@ -2,6 +2,7 @@
 
 mod causes;
 mod climb;
+mod commands;
 pub mod coverage;
 mod data_files;
 mod dead_ends;
@@ -17,6 +18,7 @@ mod styles;
 mod tasks;
 mod translations;
 mod verbatim;
+mod versions;
 
 use std::sync::Arc;
 

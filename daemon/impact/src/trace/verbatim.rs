@@ -33,6 +33,13 @@ pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterato
     found
 }
 
+/// The declarations of the suites' own code in whose text `word` stands.
+pub fn test_code_with(model: &Model, library: &dyn Library, word: &str) -> Vec<Node> {
+    let Ok(finder) = AhoCorasick::new([word]) else { return Vec::new() };
+    let files = model.graph.standings.all().into_iter().filter(|(_, standing)| **standing == Standing::Test);
+    files.flat_map(|(file, _)| in_file(model, library, file, &finder)).collect()
+}
+
 fn in_file(model: &Model, library: &dyn Library, file: FileId, finder: &AhoCorasick) -> Vec<Node> {
     let (project, form) = (&model.project, model.project.nature(file).form);
     let Some(text) = project.text(file, library) else { return Vec::new() };

@@ -13,7 +13,7 @@ use std::hash::Hash;
 use base::repo_path::{extension, file_name, parent};
 use base::tables::hash_of;
 use facts::nature::{is_in, is_named};
-use facts::tasks::{COMMON, Cue, Start, Step, Task};
+use facts::tasks::{COMMON, Cue, Sign, Start, Step, Task};
 use serde_json::Value;
 
 pub use self::commands::steps;
@@ -108,7 +108,11 @@ pub fn read(path: &str, text: &str) -> Option<Vec<Task>> {
         Format::Dockerfile => Some(docker::dockerfile(text)),
         Format::Makefile | Format::Justfile => Some(recipes::rules(text, format == Format::Justfile)),
         Format::Shell => Some(as_shell(Cue::Called)),
-        Format::Environment => Some(as_shell(Cue::Environment)),
+        // A Nix file lists the tools that a team has, and deploys with none of them by that.
+        Format::Environment => {
+            let used = steps(text).into_iter().filter(|step| *step != Step::Sign(Sign::Deploys));
+            Some(vec![Task { steps: used.collect(), ..as_shell(Cue::Environment).remove(0) }])
+        }
     };
     // What cannot be read by task is one task, whose every line may be a command.
     Some(tasks.unwrap_or_else(|| {

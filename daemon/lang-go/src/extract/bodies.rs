@@ -5,7 +5,7 @@ use lang_server::syntax::Branch;
 use tree_sitter::Node;
 
 use super::types::is_router_type;
-use super::{Local, Reader, is_constructor_name, specs};
+use super::{ACTIONS, Local, Reader, is_constructor_name, specs};
 use crate::frameworks::Call;
 use crate::{frameworks, libraries};
 
@@ -204,6 +204,7 @@ impl<'t> Reader<'t> {
         if declared.kind() == "type_identifier" && self.is_outside_entries() {
             self.function.builds.push(self.out.text(declared));
         }
+        let (outer, command) = (self.out.current, self.command(node, &made));
         for element in node.parts_of("body") {
             let (Some(key), Some(value)) = (element.field("key"), element.field("value").and_then(Branch::first))
             else {
@@ -211,7 +212,9 @@ impl<'t> Reader<'t> {
                 continue;
             };
             self.visit(key);
+            self.out.current = command.filter(|_| ACTIONS.contains(&self.out.text(key))).unwrap_or(outer);
             let Local { value, is_router, .. } = self.local(value, 0);
+            self.out.current = outer;
             if declared.kind() == "qualified_type" {
                 self.hand(&value, &made);
             }
@@ -247,6 +250,7 @@ impl<'t> Reader<'t> {
         self.function.calls_constructors |= self.is_outside_entries() && is_constructor_name(name);
         let is_maker = matches!(&callee.root, Root::Module(import) if callee.steps.len() == 1 && frameworks::is_maker(import, name));
         self.note_work(!is_maker && !is_constructor_name(name) && callee != Root::Foreign.into());
+        self.note_subcommands(name, &arguments);
         let is_printed = self.note_strings(node, name, &arguments);
         for (place, &argument) in arguments.iter().enumerate().skip(usize::from(is_printed)) {
             let Local { value, is_router, .. } = self.local(argument, 0);

@@ -1,6 +1,7 @@
 //! One Go file's facts, as written: its top-level declarations are read here.
 
 mod bodies;
+mod commands;
 mod routes;
 mod strings;
 mod types;
@@ -12,6 +13,7 @@ use lang_server::{Builder, text};
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
+pub use self::commands::ACTIONS;
 use crate::modules::OWN_PACKAGE;
 use crate::{keys, libraries};
 

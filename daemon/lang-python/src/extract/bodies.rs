@@ -6,6 +6,7 @@ use lang_server::text;
 use tree_sitter::Node;
 
 use super::{Local, Reader, is_docstring};
+use crate::frameworks::orm;
 
 /// A variable with more values than this may be anything.
 const MAX_VALUES: usize = 6;
@@ -115,6 +116,11 @@ impl<'t> Reader<'t> {
         let was_redirecting = self.note_strings(node);
         node.field("arguments").into_iter().for_each(|arguments| self.visit(arguments));
         self.is_redirecting = was_redirecting;
+        let model = self.argument(node, Some(0), &[]).filter(|model| model.kind() == "identifier");
+        if let Some(model) = model.filter(|_| self.callee_name(node) == orm::ROW_GETTER) {
+            callees.into_iter().for_each(|callee| self.out.refer(callee));
+            return self.values(model).into_iter().map(|model| model.member(orm::MANAGER).member("get")).collect();
+        }
         callees.into_iter().map(|callee| self.out.bounded(callee).then(Step::Result(0))).collect()
     }
 
@@ -237,8 +243,11 @@ impl<'t> Reader<'t> {
             node.field("superclasses").into_iter().for_each(|bases| self.visit(bases));
             let locals = self.locals.clone();
             self.locals.get_or_insert_default();
+            let mut settings = node.parts_of("body").into_iter().filter_map(Branch::first);
+            let model = settings.find(|setting| self.out.text_of(*setting, "left") == "model");
+            self.listed_model = model.and_then(|model| self.values(model.field("right")?).pop());
             node.field("body").into_iter().for_each(|body| self.visit(body));
-            self.locals = locals;
+            (self.locals, self.listed_model) = (locals, None);
         } else {
             self.function(node);
         }

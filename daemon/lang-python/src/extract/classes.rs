@@ -4,11 +4,11 @@ use base::pattern::HOLE;
 use facts::program::{Meaning, Reference, Root, Sort};
 use facts::{DeclId, MarkKind};
 use lang_server::syntax::Branch;
-use lang_server::tables;
+use lang_server::{tables, templates, text};
 use tree_sitter::Node;
 
 use super::Reader;
-use crate::frameworks::{self, Made, django};
+use crate::frameworks::{self, Made, django, orm};
 use crate::keys;
 
 /// What a base's name ends with, where a framework makes the objects and calls their methods.
@@ -70,7 +70,7 @@ impl<'t> Reader<'t> {
             self.out.current = id;
             let inner = statement.field("definition").unwrap_or(statement);
             match statement.first().filter(|assignment| assignment.kind() == "assignment") {
-                Some(assignment) => self.attribute(name, assignment),
+                Some(assignment) => self.attribute(name, assignment, is_driven),
                 None if inner.kind() == "function_definition" => self.method(name, statement, id, is_driven),
                 None => self.visit(statement),
             }
@@ -101,10 +101,37 @@ impl<'t> Reader<'t> {
         DRIVEN_BASES.iter().any(|suffix| name.ends_with(suffix))
     }
 
-    fn attribute(&mut self, class: &'t str, assignment: Node<'t>) {
-        let name = self.out.text_of(assignment, "left");
-        self.keep(&format!("{class}.{name}"), Reference::name(class).member(name), assignment);
-        let value = assignment.field("right");
+    /// The model in `ForeignKey(Order)` or `ForeignKey("shop.Order")`.
+    fn related_model(&self, class: &str, field: Node<'t>) -> Option<Reference> {
+        let is_single = orm::SINGLE_RELATIONS.contains(&self.callee_name(field));
+        let model = self.argument(field, Some(0), &["to"]).filter(|_| is_single)?;
+        match (model.kind(), self.out.text(model).trim_matches(['"', '\''])) {
+            ("identifier", name) => Some(Reference::name(name)),
+            ("string", "self") => Some(Reference::name(class)),
+            ("string", name) => Some(Root::Published(keys::class(name.rsplit('.').next()?).into()).into()),
+            _ => None,
+        }
+    }
+
+    fn attribute(&mut self, class: &'t str, assignment: Node<'t>, is_driven: bool) {
+        let (name, value) = (self.out.text_of(assignment, "left"), assignment.field("right"));
+        let dotted = format!("{class}.{name}");
+        // A template belongs to the code that reads its name, and not to all that uses the class.
+        let is_template =
+            |value: Node<'t>| value.kind() == "string" && templates::is_file_name(&text::pattern(&self.fold(value)));
+        if !is_driven && assignment.field("type").is_none() && value.is_some_and(is_template) {
+            let owner = self.out.current;
+            let id = self.declare(&dotted, assignment);
+            self.out.add_use(id, owner);
+            self.out.publish(&keys::member(name), id);
+        }
+        match value.and_then(|field| self.related_model(class, field)) {
+            Some(model) => {
+                self.assigned(assignment, None);
+                self.out.mean(&dotted, Meaning::Holds(model));
+            }
+            None => self.keep(&dotted, Reference::name(class).member(name), assignment),
+        }
         // A schema reads the property that has its field's name.
         if assignment.field("type").is_some() {
             self.out.refer_to_key(&keys::member(&format!("@{name}")));

@@ -1,5 +1,6 @@
 //! Decorators, by which a framework learns of a function.
 
+use base::pattern::has_hole;
 use facts::program::{Meaning, Part, Sort, Text};
 use facts::{DeclId, Role};
 use lang_server::syntax::Branch;
@@ -83,19 +84,30 @@ impl<'t> Reader<'t> {
                     given_name.into_iter().for_each(|name| self.out.publish(&keys::task(&name), id))
                 }
                 Some(Decorator::Administers) => self.out.publish(keys::ADMIN, id),
-                // A lone command, or one with another name, is started by a word that is not its own.
-                Some(Decorator::Commands)
-                    if callee.kind() == "attribute"
-                        && self.origin(callee) != "click.command"
-                        && expression.parts_of("arguments").is_empty() =>
-                {
-                    self.out.mean(name, Meaning::Is(Sort::Command))
+                // A lone command is started by a word that is not its own.
+                Some(Decorator::Commands) if callee.kind() == "attribute" && self.origin(callee) != "click.command" => {
+                    self.command(name, expression)
                 }
                 Some(Decorator::Commands) | None => {}
             }
             self.visit(expression);
         }
         is_plain
+    }
+
+    fn command(&mut self, function: &str, decorator: Node<'t>) {
+        let words = match self.argument(decorator, Some(0), &["name"]) {
+            Some(given) => vec![text::pattern(&self.fold(given))],
+            // Click drops these endings from a function's name.
+            None => {
+                let short = ["_command", "_cmd"].iter().filter_map(|ending| function.strip_suffix(ending));
+                short.chain([function]).flat_map(|name| [name.to_owned(), name.replace('_', "-")]).collect()
+            }
+        };
+        if words.iter().all(|word| !has_hole(word)) {
+            self.out.mean(function, Meaning::Is(Sort::Command));
+            words.into_iter().for_each(|word| self.out.mean(function, Meaning::StartedBy(word.into())));
+        }
     }
 
     /// The key under which a statement such as `post_save.connect(…)` or `admin.site.register(…)` is found.

@@ -36,6 +36,8 @@ struct Reader<'t> {
     /// The `if` or `try` around a top-level statement.
     condition: Option<DeclId>,
     classes: FxHashMap<&'t str, DeclId>,
+    /// The model whose fields a `Meta` class that is being read lists.
+    listed_model: Option<Reference>,
     is_settings: bool,
     /// Django gives a migration models of its own, which have none of the app's methods.
     is_migration: bool,
@@ -65,6 +67,7 @@ pub fn facts(bytes: &[u8]) -> Facts {
             condition,
             classes,
             namespace,
+            listed_model: None,
             is_settings: false,
             is_migration: false,
             is_redirecting: false,

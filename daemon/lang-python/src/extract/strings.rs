@@ -17,6 +17,9 @@ const TRANSLATORS: &[&str] = &["_", "gettext", "gettext_lazy", "ugettext_lazy"];
 const REVERSERS: &[&str] = &["reverse", "reverse_lazy", "url_for", "resolve_url", "url_path_for"];
 const ATTRIBUTE_READERS: &[&str] = &["getattr", "hasattr", "attrgetter", "methodcaller"];
 const TASK_SENDERS: &[&str] = &["send_task", "signature"];
+const MODULE_LOADERS: &[&str] = &["import_module", "__import__", "import_string", "run_module", "locate"];
+const MODULE_FINDERS: &[&str] =
+    &["iter_modules", "walk_packages", "find_modules", "spec_from_file_location", "autodiscover_modules", "run_path"];
 const TABLE_NAMES: &[&str] = &["__tablename__", "db_table", "secondary"];
 const MAX_CONSTANT_BYTES: usize = 200;
 
@@ -135,6 +138,10 @@ impl<'t> Reader<'t> {
         };
         let is_listed = || matches!(around(), "list" | "tuple" | "set");
         let is_compared = pattern.contains('/') && (is_listed() || around() == "comparison_operator" || is_tested());
+        // The choices of a field are not rendered by its migration.
+        if self.is_migration && self.function.is_none() && templates::is_file_name(&pattern) {
+            return;
+        }
         self.out.string(folded, is_compared, node);
         let is_name = |name: &str| {
             name.starts_with(|first: char| first.is_alphabetic() || first == '_' || first == HOLE)
@@ -149,9 +156,13 @@ impl<'t> Reader<'t> {
         if pattern.contains(['.', ':']) && !templates::is_file_name(&pattern) {
             self.out.import(&pattern.replace(':', ".").replace(HOLE, ""), Some(self.out.current), node);
             self.out.refer(Root::Files(format!("{IMPORTED}{pattern}").into()).into());
-        } else if self.class.is_some() && self.function.is_none() && is_listed() {
+        } else if self.function.is_none() && !self.is_migration && is_listed() {
             // Serializers and admin pages list a model's methods among its fields.
-            self.out.refer_to_key(&keys::member(&pattern));
+            match (&self.listed_model, self.class) {
+                (Some(model), _) => self.out.refer(model.clone().member(&pattern)),
+                (None, Some(_)) => self.out.refer_to_key(&keys::member(&pattern)),
+                (None, None) => {}
+            }
         }
     }
 
@@ -179,6 +190,11 @@ impl<'t> Reader<'t> {
             _ => None,
         };
         key.into_iter().for_each(|key| self.out.refer_to_key(&key));
+        self.out.traits().finds_modules |= MODULE_FINDERS.contains(&name)
+            || MODULE_LOADERS.contains(&name) && text::pattern(&self.fold(first)).starts_with([HOLE, '.']);
+        if name.contains("render") || name.ends_with("_template") || name == "TemplateResponse" {
+            self.note_template_folders(call);
+        }
         if name == "call_command" {
             self.out.refer(Root::Files(format!("{CALLED}{}", text::pattern(&self.fold(first))).into()).into());
         }
@@ -186,6 +202,18 @@ impl<'t> Reader<'t> {
             self.mark_target(if self.is_redirecting { MarkKind::Redirect } else { MarkKind::Navigation }, first);
         }
         was_redirecting
+    }
+
+    /// In `render(f"parts/{name}")` the extension is computed too.
+    fn note_template_folders(&mut self, call: Node<'t>) {
+        let items =
+            |given: Node<'t>| if matches!(given.kind(), "tuple" | "list") { given.parts() } else { vec![given] };
+        for given in call.parts_of("arguments").into_iter().take(2).flat_map(items) {
+            let pattern = text::pattern(&self.fold(given));
+            if pattern.starts_with(char::is_alphabetic) && pattern.contains('/') && pattern.ends_with(HOLE) {
+                self.out.refer(Root::Files(pattern.into()).into());
+            }
+        }
     }
 
     /// Notes what the name of a variable or an argument says of its string.

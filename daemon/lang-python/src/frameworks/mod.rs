@@ -3,6 +3,7 @@
 pub mod django;
 mod fastapi;
 mod flask;
+pub mod orm;
 mod tasks;
 
 const ALL: &[Rules] = &[fastapi::RULES, flask::RULES, django::RULES, tasks::RULES];

@@ -11,7 +11,9 @@ use base::pattern::{HOLE, fits, has_hole, letter_count};
 use base::repo_path::{extension, file_name, stem};
 use facts::nature::is_in;
 use facts::program::{Bound, Interface, Program, Reference, Root};
-use facts::{DEFAULT, Facts, FileId, Form, Line, MODULE, Mark, MarkKind, Method, Node, Project, Syntax, Target};
+use facts::{
+    DEFAULT, DeclId, Facts, FileId, Form, Line, MODULE, Mark, MarkKind, Method, Node, Project, Syntax, Target,
+};
 
 pub use self::jinja::route_link;
 use self::scan::Dialect;
@@ -120,7 +122,13 @@ pub fn named(project: &Project, name: &str) -> Vec<Node> {
         let pattern = format!("{HOLE}/{name}");
         // A partial may be plain HTML.
         let all = project.published(ANY_TEMPLATE).into_iter().map(|node| node.file).chain(project.assets("html"));
-        all.filter(|file| fits(&pattern, &format!("/{file}"))).filter(is_page).collect()
+        let mut fitting: Vec<_> = all.filter(|file| fits(&pattern, &format!("/{file}"))).filter(is_page).collect();
+        // A folder at the top of the templates is not its namesake further down.
+        let is_at_top = |file: &FileId| fits(&format!("{HOLE}/templates/{name}"), &format!("/{file}"));
+        if name.ends_with(HOLE) && fitting.iter().any(is_at_top) {
+            fitting.retain(is_at_top);
+        }
+        fitting
     } else {
         Vec::new()
     };
@@ -129,6 +137,22 @@ pub fn named(project: &Project, name: &str) -> Vec<Node> {
         files.push(only.file);
     }
     files.into_iter().flat_map(|file| project.nodes(file)).collect()
+}
+
+/// Whether a name of several parts has no fixed word but its extension, as `{kind}/{state}.html` has none.
+pub fn is_wholly_computed(name: &str) -> bool {
+    name.contains('/') && name.rsplit_once('.').is_some_and(|(path, _)| letter_count(path) == 0)
+}
+
+/// Such a name means the templates that it fits with one folder for each part, unless its file puts a folder before
+/// computed names. Any other that it fits counts only if nothing else names it.
+pub fn guess(project: &Project, user: DeclId, name: &str, adds_a_folder: bool, bound: &mut Bound) {
+    for node in named(project, name) {
+        let inside = format!("/{}", node.file);
+        let depth = inside.rsplit_once("/templates/").map(|(_, inside)| inside.matches('/').count());
+        let fits = !adds_a_folder && depth.is_none_or(|depth| depth == name.matches('/').count());
+        if fits { &mut bound.uses } else { &mut bound.fallbacks }.push((user, node));
+    }
 }
 
 /// The files that a server's folder of static files holds under a URL's path.

@@ -149,7 +149,7 @@ pub(super) fn uses_among(edges: &[(DeclId, Node)], user: DeclId) -> impl Iterato
 
 impl Neighbours {
     fn of(project: &Project, file: FileId, links: &FileLinks) -> Self {
-        let used = links.uses.iter().map(|(_, target)| target.file);
+        let used = links.uses.iter().chain(&links.registrations).map(|(_, target)| target.file);
         let mut files: Vec<_> = project.imported_files(file).chain(used).filter(|&other| other != file).collect();
         files.sort_unstable();
         files.dedup();

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::doubts::{self, Doubt, Meaning, Unsure};
 use super::globs::{self, Loaded};
 use super::offers::Offers;
-use super::{Duty, Graph, named};
+use super::{Duty, Graph, classes, named};
 
 /// Members through which all of a value's methods are reached.
 const TRANSPARENT_MEMBERS: &[&str] = &["prototype", "default"];
@@ -90,6 +90,7 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     let mut bound = Bound::default();
     project.languages.iter().for_each(|language| language.bind(project, library, file, &mut bound));
     links.uses.append(&mut bound.uses);
+    links.registrations.append(&mut bound.fallbacks);
     links.unnamed = bound.unnamed;
     links.uses.retain(|&(decl, target)| target != Node { file, decl });
     links.uses.sort_unstable();
@@ -150,6 +151,10 @@ impl<'a> Linking<'a> {
                 }
             }
             Use::Decl(decl) => self.found.push(Node { file, decl: *decl }),
+            Use::Hook(method) => {
+                let method = Node { file, decl: *method };
+                self.found.extend(classes::may_be_called_from_above(self.project, method).then_some(method));
+            }
             Use::Import(specifier, name) => self.import(file, *specifier, name, &[]),
             Use::Effect(specifier) => {
                 self.weigh(file, *specifier);

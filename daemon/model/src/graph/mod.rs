@@ -1,5 +1,6 @@
 //! The app's side: uses between declarations, what each file is to the app, and the routes. Knows no change.
 
+mod classes;
 mod closure;
 mod doubts;
 mod edges;

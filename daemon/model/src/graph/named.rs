@@ -6,12 +6,13 @@ use base::glob::{Matcher, fixed_folder};
 use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{below, extension, file_name, join, parent, stem};
-use facts::{FileId, Kind, Mark, MarkKind, Project, spell};
+use facts::{FileId, Form, Kind, Mark, MarkKind, Project, Role, spell};
 
 use super::offers::Offers;
 
 /// Folders whose files are served from the root of the site.
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
+const MAX_NAMESAKES: usize = 4;
 const DATA_EXTENSIONS: &[&str] = &["json", "yml", "yaml", "md", "mdx"];
 
 pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> Vec<FileId> {
@@ -103,7 +104,14 @@ fn exactly(project: &Project, name: &str, found: Vec<FileId>) -> Vec<FileId> {
     let tail = name.trim_start_matches(['.', '/']);
     let is_meant =
         |&file: &FileId| file_name(&file) == file_name(name) && file.ends_with(tail) && project.nature(file).is_asset();
-    project.namesakes(stem(name)).filter(is_meant).collect()
+    let mut files: Vec<_> = project.namesakes(stem(name)).filter(is_meant).collect();
+    // A name that many of a server's modules share is a convention of their language, and no path.
+    if !name.contains('/') && files.len() > MAX_NAMESAKES {
+        let is_script =
+            |file: FileId| project.outline(file).numbered().any(|(_, heading)| heading.role == Role::Startup);
+        files.retain(|&file| project.nature(file).form != Some(Form::Program) || is_script(file));
+    }
+    files
 }
 
 /// The path in a value, without the folder or the origin that may stand before it.
@@ -167,8 +175,7 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
         return Vec::new();
     }
     // A server's code is found through its own imports. To name its folder is to say where it starts.
-    let is_code = |file: FileId| {
-        project.nature(file).form == Some(facts::Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE)
-    };
+    let is_code =
+        |file: FileId| project.nature(file).form == Some(Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE);
     project.under(folder).iter().copied().filter(|&file| project.nature(file).is_asset() && !is_code(file)).collect()
 }

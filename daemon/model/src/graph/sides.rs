@@ -8,12 +8,13 @@
 //! |---|---|
 //! | Run for every page: by a framework's convention, a command of the run, or as a config | `Shell` |
 //! | Used by the app, and no file that a runner starts from | `App` |
+//! | Data that a suite reads, with no sign in its path that it is for tests | `Orphan` |
 //! | Used by a suite and by nothing unknown; or in a test folder, and used by or written for a suite | `Test` |
 //! | Inert by name, and imported by nothing unknown; or in a folder of tests or fixtures, and used only by such files | `Inert` |
 //! | Anything else | `Orphan` |
 
 use base::ids::IdSet;
-use base::repo_path::RepoPath;
+use base::repo_path::{RepoPath, below, parent};
 use facts::nature::is_in;
 use facts::{FileId, Inert, Kind, Plan, Project, ShellPart};
 use rustc_hash::FxHashMap;
@@ -24,6 +25,8 @@ use crate::Suites;
 use crate::run::Run;
 
 const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__"];
+const TEST_DATA_WORDS: &[&str] =
+    &["test", "tests", "testdata", "e2e", "spec", "fixture", "fixtures", "sample", "samples", "mock", "mocks", "stubs"];
 
 type Files = IdSet<RepoPath>;
 
@@ -84,6 +87,15 @@ pub fn standings(project: &Project, graph: &Graph, run: &Run, suites: &Suites) -
     let unit_tests = presumed.iter().filter(|(file, inert)| inert.is_some_and(claims) && !for_tests.contains(*file));
     let for_unit_tests = closure(unit_tests.map(|(file, _)| *file), used_by);
 
+    // That a spec reads a file does not show that the app has no way of its own to find it.
+    let is_for_specs = |file: FileId| {
+        let is_beside = |root: FileId| !parent(&root).is_empty() && below(parent(&root), &file).is_some();
+        file.split(['/', '.', '-', '_']).any(|word| TEST_DATA_WORDS.contains(&word))
+            || project.nature(file).is(Kind::IN_TEST_FOLDER | Kind::MANIFEST | Kind::LOCKFILE)
+            || plans.iter().flat_map(Plan::roots).any(is_beside)
+            || plans.iter().flat_map(|plan| &plan.setup.fixture_folder).any(|folder| below(folder, &file).is_some())
+    };
+
     let standing = |file: FileId, inert: Option<Inert>| {
         let is_test_like = || test_roots.contains(file) || project.nature(file).is(Kind::IN_TEST_FOLDER);
         if let Some(&part) = shell.get(&file) {
@@ -91,6 +103,7 @@ pub fn standings(project: &Project, graph: &Graph, run: &Run, suites: &Suites) -
         }
         match inert {
             _ if for_app.contains(file) && !test_roots.contains(file) => Standing::App,
+            None if for_tests.contains(file) && !project.is_source(file) && !is_for_specs(file) => Standing::Orphan,
             _ if for_tests.contains(file) && (!for_unknown.contains(file) || is_test_like()) => Standing::Test,
             None if is_test_like() && project.profile(file).traits.is_spec_helper => Standing::Test,
             Some(Inert::Tooling) if for_unknown.contains(file) => Standing::Orphan,

@@ -100,6 +100,12 @@ impl Reader<'_> {
             let siblings = &scope.binding(suite).siblings;
             let answers = |route: &Route| !siblings.contains(&route.package) && (!is_request || route.answers_requests);
             let mut found = graph.routes.find(url, method, &answers);
+            // A request context may have a base URL of its own.
+            if is_request && found.is_exact && !url.is_rooted {
+                found
+                    .routes
+                    .extend(graph.routes.below_an_api_root(url, method).into_iter().filter(|route| answers(route)));
+            }
             // Cypress puts the whole base URL before a path that starts with a slash, and Playwright only its origin.
             if is_sent && url.host.is_none() && (suite.framework == Framework::Cypress || !url.is_rooted) {
                 for base in

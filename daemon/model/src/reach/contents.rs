@@ -31,6 +31,8 @@ pub struct Stage {
     pub shows_nothing: bool,
     /// Where it may send a visitor at once, with `None` for a target that is computed.
     pub forwards_to: Vec<Option<RouteId>>,
+    /// The handlers at its own path, to which its forms are posted.
+    pub submits_to: Vec<RouteId>,
     /// For an entry of a route table, itself and what it uses directly.
     own_code: Option<Vec<Node>>,
 }
@@ -136,7 +138,9 @@ impl Stage {
             None => project.nodes(route.file).all(is_bare),
         };
         let (exits, lineage) = (contents.exits.clone(), graph.routes.lineage(route));
-        let mut stage = Self { exits, lineage, shows_nothing, forwards_to: Vec::new(), own_code };
+        let has_form = route.kind == RouteKind::Screen && exits.iter().any(|exit| exit.kind == ExitKind::Submission);
+        let submits_to = if has_form { graph.routes.taking_forms_of(route) } else { Vec::new() };
+        let mut stage = Self { exits, lineage, shows_nothing, forwards_to: Vec::new(), submits_to, own_code };
         for exit in contents.exits.iter().take_while(|exit| exit.kind <= ExitKind::Navigation) {
             let is_own = stage.is_own(route, exit);
             if exit.kind < ExitKind::Navigation || is_own && !exit.is_labelled {

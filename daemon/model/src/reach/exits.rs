@@ -37,6 +37,8 @@ pub enum ExitKind {
     Link,
     /// A screen's path or name that is handed on, to a computed navigation or to a library's component.
     Mention,
+    /// A form that is posted to the page itself.
+    Submission,
 }
 
 impl Exit {
@@ -78,6 +80,7 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                 MarkKind::Navigation => ExitKind::Navigation,
                 MarkKind::Link if is_labelled && !has_hole(&mark.value) => ExitKind::Link,
                 MarkKind::Link => ExitKind::UnlabelledLink,
+                MarkKind::Submission => ExitKind::Submission,
                 MarkKind::RouteName => ExitKind::Mention,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
                 _ => continue,
@@ -87,7 +90,7 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                     && is_for_outside(file, decl, &target);
                 let destinations = match kind {
                     ExitKind::Mention => Some(mentioned(model, &target, is_published)),
-                    _ if &*mark.value == HOLE_STR => Some(Arc::default()),
+                    _ if kind == ExitKind::Submission || &*mark.value == HOLE_STR => Some(Arc::default()),
                     _ => (!is_relative(&target)).then(|| destinations(model, &target, None)),
                 };
                 if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {

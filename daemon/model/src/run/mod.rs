@@ -69,7 +69,7 @@ impl Run {
     }
 
     /// Whether some command names a file by the end of its path, with dots for slashes and no extension.
-    pub(crate) fn uses_module(&self, path: &str) -> bool {
+    pub fn uses_module(&self, path: &str) -> bool {
         let dotted = path.rsplit_once('.').map_or(path, |(path, _)| path).replace('/', ".");
         dotted.match_indices('.').any(|(at, _)| self.uses_program(&dotted[at + 1..])) || self.uses_program(&dotted)
     }

@@ -9,10 +9,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use base::pattern::HOLE_STR;
 use base::repo_path::{file_name, parent};
+use facts::symbols::without_symbols;
 use facts::tasks::{COMMON, Cue, Launch, Link, Sign, Start, Step, Task};
 use facts::url::Url;
-use facts::{FileId, Inert, Project, Setup, SuiteId};
+use facts::{FileId, Inert, Kind, Mark, Project, Setup, SuiteId};
 
 use super::link::{self, Linked, TaskId};
 use super::{Naming, Outcome, Run, SuiteSet, is_tooling};
@@ -119,13 +121,29 @@ fn started(launch: &Launch, suites: &[SuiteId]) -> Vec<SuiteId> {
     }
 }
 
+/// Whether a suite has no address, and test code that starts a program picks a port on this machine.
+fn starts_its_own_server(project: &Project, setup: &Setup) -> bool {
+    let picks_a_port = |mark: &Mark| {
+        let address = without_symbols(&mark.value);
+        ["http://localhost:", "http://127.0.0.1:"].iter().any(|host| address.strip_prefix(host) == Some(HOLE_STR))
+    };
+    let serves = |&file: &FileId| {
+        project.profile(file).traits.starts_programs
+            && project.nature(file).is(Kind::IN_TEST_FOLDER)
+            && project.nature(file).inert.is_none()
+            && project.facts(file).decls.iter().flat_map(|decl| &decl.marks).any(picks_a_port)
+    };
+    setup.base_urls.is_empty() && project.notable_files().iter().any(serves)
+}
+
 impl Walk<'_> {
     fn run(mut self, project: &Project, run: &Run, setup: &Setup) {
         let (tasks, suite) = (self.tasks, self.suite);
         let launches = |id: TaskId| tasks.launching.get(&id).is_some_and(|suites| suites.contains(&suite));
         let jobs = tasks.with(|id, task| task.cue.is_job() && launches(id));
         self.follow(&jobs);
-        let is_served_in_ci = self.signs.contains(&Sign::Serves);
+        let is_served_in_ci =
+            self.signs.contains(&Sign::Serves) || !jobs.is_empty() && starts_its_own_server(project, setup);
         if let Some(config) = suite.config {
             let server = |(command, folder): &(String, String)| {
                 Step::Apart([vec![Step::Enter(folder.clone())], project.languages.steps(command)].concat())

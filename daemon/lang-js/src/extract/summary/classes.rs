@@ -1,7 +1,7 @@
 //! Classes, with what decorators and dependency injection make of them, and names provided without an import.
 
 use base::pattern::product;
-use facts::{CallRole, DeclId, EntryKind, Method, Role, Use, provided_name};
+use facts::{CallRole, DeclId, EntryKind, Method, PlainClass, Role, Use, provided_name};
 
 use super::Summary;
 use super::strings::Reading;
@@ -23,13 +23,35 @@ impl<'a> Summary<'a> {
         for member in &class.members {
             let decl = self.decl_of(&member.prop);
             self.inside(decl, |this| this.class_member(class, member, is_top_level));
+            if decl == owner || self.controller_route(class, member, owner) {
+                continue;
+            }
             // A parent class or a framework may call these, with no word of it in this repository.
-            let is_hook = class.parent.is_some() || !member.decorators.is_empty() || is_lifecycle(member.prop.name());
-            if decl != owner && !self.controller_route(class, member, owner) && is_hook {
+            if !member.decorators.is_empty() || is_lifecycle(member.prop.name()) {
                 self.add_use(Use::Decl(decl));
+            } else if class.parent.is_some() {
+                self.add_use(Use::Hook(decl));
             }
         }
         self.this = outer;
+        if is_top_level {
+            self.decl(owner).class = self.plain_class(class, owner).map(Box::new);
+        }
+    }
+
+    fn plain_class(&mut self, class: &Class, owner: DeclId) -> Option<PlainClass> {
+        let mut expects = std::mem::take(&mut self.read_from_this);
+        let parent = match &class.parent {
+            Some(Expr::Name(parent)) => Some(self.top.get(&**parent)?.clone()),
+            Some(_) => return None,
+            None => None,
+        };
+        let is_own = |name: &str| self.facts.members(owner).any(|(_, own)| own.name.rsplit('.').next() == Some(name));
+        expects.sort_unstable();
+        expects.dedup();
+        expects.retain(|name| !is_own(name));
+        let hands_itself_on = expects.iter().any(|name| matches!(&**name, "" | "constructor"));
+        (!hands_itself_on && class.decorators.is_empty()).then_some(PlainClass { parent, expects })
     }
 
     fn class_member(&mut self, class: &'a Class, member: &'a ClassMember, is_top_level: bool) {
@@ -83,6 +105,7 @@ impl<'a> Summary<'a> {
         let is_wanted = |name: &str| members.first().is_none_or(|wanted| *wanted == name);
         self.use_members(|member| member.name.rsplit('.').next().is_some_and(is_wanted), owner);
         let Some(class) = class else { return Vec::new() };
+        self.read_from_this.push(members.first().copied().unwrap_or("").into());
         let fields = class.members.iter().filter(|member| is_wanted(member.prop.name()));
         let params = constructor(class).into_iter().flat_map(|constructor| &constructor.params);
         let injected = params.filter(|param| {

@@ -54,7 +54,27 @@ impl<'a> Summary<'a> {
                 }
             }
             this.label_links(first_mark, first_link);
+            if this.may_post_to_its_page(element) {
+                this.add_mark(MarkKind::Submission, "", element.line);
+            }
         });
+    }
+
+    fn may_post_to_its_page(&self, element: &Element) -> bool {
+        let is_post = |verb: &str| Method::named(verb).is_some_and(|method| method != Method::Get);
+        let has_no_path = |url: &Expr| {
+            let is_open = |url: &String| letter_count(url.split(['?', '#']).next().unwrap_or(url)) == 0 && url != "/";
+            self.fold_url(url).iter().any(is_open)
+        };
+        let attributes = &element.attributes;
+        match attributes.iter().find(|attribute| attribute.name().strip_prefix("hx-").is_some_and(is_post)) {
+            Some(target) => has_no_path(&target.value),
+            None => {
+                &*element.tag == "form"
+                    && prop(attributes, "method").is_some_and(|verb| verb.as_str().is_none_or(is_post))
+                    && prop(attributes, "action").is_none_or(has_no_path)
+            }
+        }
     }
 
     pub fn tag(&mut self, element: &Element) {

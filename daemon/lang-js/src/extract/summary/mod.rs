@@ -50,6 +50,8 @@ struct Summary<'a> {
     current: DeclId,
     /// The declaration that `this` stands for, and its class.
     this: Option<(DeclId, Option<&'a Class>)>,
+    /// The members that are read from `this` in a top-level class. An empty name is all of it.
+    read_from_this: Vec<Name>,
     strings: strings::Reading,
     is_on_load: bool,
     is_in_factory: bool,
@@ -71,6 +73,7 @@ impl<'a> Summary<'a> {
             locals: Locals::default(),
             current: MODULE,
             this: None,
+            read_from_this: Vec::new(),
             strings: strings::Reading::Plain,
             is_on_load: false,
             is_in_factory: false,

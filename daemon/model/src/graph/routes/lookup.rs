@@ -149,6 +149,35 @@ impl Routes {
         if url.has_name() { self.candidates(url, is_behind) } else { Vec::new() }
     }
 
+    /// The endpoints that a path means if a client puts `/api/v1` or the like before it. A route that takes the path
+    /// as it stands does not rule them out.
+    pub fn below_an_api_root(&self, url: &Url, method: Method) -> Vec<RouteId> {
+        if url.host.is_some() || !url.has_name() || is_api_root(&url.segments[0]) {
+            return Vec::new();
+        }
+        let after_the_root = |route: &Route| {
+            let is_root = |segment: &Segment| matches!(segment, Segment::Literal(name) if is_api_root(name));
+            let prefix = route.segments.iter().take_while(|part| is_root(part) || !matches!(part, Segment::Literal(_)));
+            let ends = prefix.enumerate().filter(|(_, segment)| is_root(segment)).map(|(at, _)| at + 1);
+            ends.filter_map(|end| score(&route.segments[end..], &url.segments, false)).filter(Score::is_by_name).max()
+        };
+        let candidates =
+            self.candidates(url, |route| matches!(route.kind, RouteKind::Endpoint(own) if own.allows(method)));
+        most_specific(&candidates, &after_the_root).into_iter().map(|(route, _)| route).collect()
+    }
+
+    /// The endpoints at a screen's own path that cannot be opened.
+    pub fn taking_forms_of(&self, screen: RouteId) -> Vec<RouteId> {
+        let is_alike = |(a, b): (&Segment, &Segment)| a == b || a.parameter().is_some() && b.parameter().is_some();
+        let is_meant = |route: &RouteId| {
+            matches!(route.kind, RouteKind::Endpoint(_))
+                && route.segments.len() == screen.segments.len()
+                && route.segments.iter().zip(&screen.segments).all(is_alike)
+                && route.only_takes_forms()
+        };
+        literals(&screen).first().map_or_else(Vec::new, |name| self.by_literal.named(name).filter(is_meant).collect())
+    }
+
     /// The routes whose paths start with a URL.
     pub fn below(&self, url: &Url, is_wanted: fn(&Route) -> bool) -> Vec<RouteId> {
         let starts_so =
@@ -167,6 +196,10 @@ impl Routes {
         candidates.dedup();
         candidates
     }
+}
+
+fn is_api_root(name: &str) -> bool {
+    matches!(name, "api" | "rest") || name.strip_prefix('v').is_some_and(|version| version.parse::<u8>().is_ok())
 }
 
 fn is_addressable(route: &Route) -> bool {

@@ -199,6 +199,10 @@ impl Routes {
 }
 
 impl Route {
+    pub fn only_takes_forms(&self) -> bool {
+        matches!(self.kind, RouteKind::Endpoint(method) if !method.allows(Method::Get))
+    }
+
     pub fn is_backend(&self) -> bool {
         matches!(self.kind, RouteKind::Endpoint(_) | RouteKind::Mount | RouteKind::Procedure)
     }

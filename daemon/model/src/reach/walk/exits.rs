@@ -44,7 +44,7 @@ impl<'a> Walk<'a> {
                 let stage = &self.reach.stages[from];
                 self.sure.contains(from)
                     && stage.shows_nothing
-                    && stage.exits.iter().filter(|exit| exit.kind != ExitKind::Mention).count() == 1
+                    && stage.exits.iter().filter(|exit| exit.kind < ExitKind::Mention).count() == 1
             };
             if from.is_some_and(is_sure) { self.arrive(route, arrival) } else { self.pass_by(route, arrival, onward) }
         }
@@ -57,6 +57,7 @@ impl<'a> Walk<'a> {
                 ExitKind::Link => self.links.push((from, exit)),
                 // The shell names paths to match them, and what it hands on would connect everything.
                 ExitKind::Mention if from.is_none() => continue,
+                ExitKind::Submission => continue,
                 ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink | ExitKind::Mention => {}
             }
             let is_from_data =

@@ -187,6 +187,7 @@ impl<'a> Walk<'a> {
             if self.is_ours(&route) && !self.doubts.contains_key(&route) {
                 self.doubts.insert(route, Doubt { at, why });
                 let stage = &self.reach.stages[route];
+                pending.extend(&stage.submits_to);
                 if stage.shows_nothing {
                     pending.extend(stage.forwards_to.iter().flatten());
                 }
@@ -246,6 +247,9 @@ impl<'a> Walk<'a> {
     /// The spec is surely there, so the route's own redirects may happen too.
     fn arrive(&mut self, route: RouteId, arrival: Arrival) {
         let (at, stages) = (arrival.at, &self.reach.stages);
+        if self.clicks {
+            stages[route].submits_to.iter().for_each(|&handler| self.arrive(handler, arrival.clone()));
+        }
         self.record(route, arrival);
         for &part in &stages[route].lineage {
             if self.sure.insert(part) {
@@ -259,6 +263,9 @@ impl<'a> Walk<'a> {
     /// The spec may be there. Following every redirect from here on would connect the whole app.
     fn pass_by(&mut self, route: RouteId, arrival: Arrival, onward: Onward) {
         let (at, stage) = (arrival.at, &self.reach.stages[route]);
+        if self.clicks {
+            stage.submits_to.iter().for_each(|&handler| self.record(handler, arrival.clone()));
+        }
         self.record(route, arrival);
         self.redirected.add(route, || &stage.lineage);
         if stage.shows_nothing && onward == Onward::Follow {

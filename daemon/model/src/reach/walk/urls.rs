@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base::repo_path::extension;
 use facts::url::Url;
-use facts::{Method, Purpose, UrlUse};
+use facts::{Purpose, UrlUse};
 
 use super::landings::Stray;
 use super::{Onward, Walk};
@@ -70,11 +70,14 @@ impl<'a> Walk<'a> {
                 self.pass_by(route, arrival(Means::Redirect), Onward::Follow);
             }
         }
+        let is_a_screens = routes.iter().any(|route| route.kind == RouteKind::Screen && !route.is_catch_all());
         for &route in &routes {
             match means {
                 Means::Request => self.record(route, arrival(means)),
+                // A screen at that URL accounts for it, and the forms that are posted there are known.
+                _ if used.purpose == Purpose::Expect && route.only_takes_forms() && is_a_screens => {}
                 // A URL that is on show was not left by the redirect of a form's handler.
-                _ if used.purpose == Purpose::Expect && only_takes_forms(route) => self.record(route, arrival(means)),
+                _ if used.purpose == Purpose::Expect && route.only_takes_forms() => self.record(route, arrival(means)),
                 _ if is_exact && !route.is_catch_all() || route.has_name() => self.arrive(route, arrival(means)),
                 _ => self.pass_by(route, arrival(means), Onward::Follow),
             }
@@ -121,8 +124,4 @@ impl<'a> Walk<'a> {
     fn is_bare_shell(&self, url: &Url) -> bool {
         url.segments.is_empty() && self.model.graph.routes.ids().iter().all(|route| route.is_in_table)
     }
-}
-
-fn only_takes_forms(route: RouteId) -> bool {
-    matches!(route.kind, RouteKind::Endpoint(method) if !method.allows(Method::Get))
 }

@@ -1,0 +1,97 @@
+//! Django's rows have their model's methods, and templates belong to the code that reads their names.
+
+use super::django::SITE;
+use crate::selection::fixture::Change::{Edit, File};
+use crate::selection::fixture::{PLAYWRIGHT, check};
+
+const MODELS: &str = r#"
+//- shop/cart/models.py
+from django.db import models
+class Lines(models.QuerySet):
+    def create(self):
+        return "made"
+class Basket(models.Model):
+    def teaser(self):
+        return "basket"
+class Line(models.Model):
+    basket = models.ForeignKey("cart.Basket")
+    objects = Lines.as_manager()
+    def teaser(self):
+        return "line""#;
+
+/// The cart's view, with this as its body.
+fn view(body: &str) -> String {
+    format!(
+        "//- shop/cart/views.py
+from django.shortcuts import get_object_or_404, render
+from django.template import loader
+from flask import g
+from .models import Line
+from .parts import *
+def show(request):
+    {body}
+    return render(request, 'cart/show.html')
+def thanks(request):
+    return render(request, 'cart/thanks.html')"
+    )
+}
+
+#[test]
+fn a_row_has_its_own_models_methods_and_no_namesakes() {
+    let post = Edit("shop/blog/models.py", ":40", ":80");
+    let [basket, line] = ["\"basket\"", "\"line\""].map(|text| Edit("shop/cart/models.py", text, "0"));
+    for (call, of_posts) in [
+        ("Line.objects.filter(id=1).first().basket.teaser()", "post"),
+        ("get_object_or_404(Line).basket.teaser()", "post"),
+        ("Line.objects.cheapest().basket.teaser()", "cart post"),
+        ("g.basket.teaser()", "cart post"),
+    ] {
+        check(&[PLAYWRIGHT, SITE, MODELS, &view(call)], &[(post, of_posts), (basket, "cart post")]);
+    }
+    let own = view("loader.teaser(Line.objects.create().teaser())");
+    let made = Edit("shop/cart/models.py", "made", "new");
+    check(&[PLAYWRIGHT, SITE, MODELS, &own], &[(post, "post"), (line, "cart post"), (made, "cart")]);
+}
+
+#[test]
+fn a_serializer_uses_the_methods_that_it_lists() {
+    let site = SITE.replace("fields = [\"title\"]", "fields = [\"title\", \"teaser\"]");
+    check(&[PLAYWRIGHT, &site], &[(Edit("shop/blog/models.py", ":40", ":80"), "api post")]);
+}
+
+#[test]
+fn a_template_that_a_plain_class_names_belongs_to_those_who_read_the_name() {
+    let parts = |base: &str| {
+        format!(
+            "//- shop/cart/parts.py
+class Part:
+    {base}
+    def draw(self):
+        return render(self.drawing)
+class Offer(Part):
+    drawing = 'offer.html'
+//- templates/offer.html
+{{{{ price }}}}
+//- shop/blog/api.py
+from shop.cart.parts import Offer
+class PostViewSet(ModelViewSet):
+    part = Offer"
+        )
+    };
+    let (page, offer) = (view("Offer().draw()"), File("templates/offer.html"));
+    check(&[PLAYWRIGHT, SITE, &page, &parts("pass")], &[(offer, "cart")]);
+    check(&[PLAYWRIGHT, SITE, &page, &parts("drawing = ''")], &[(offer, "api cart")]);
+}
+
+#[test]
+fn a_wholly_computed_name_means_the_templates_of_its_shape_and_those_that_nothing_else_names() {
+    let site = SITE.replace("{% load i18n %}", "{% include 'blog/side.html' %}{% include 'blog/parts/foot.html' %}");
+    let site = site.replace("//+ cart /\nawait page.getByText('Your basket').click();", "//+ cart /cart/");
+    let templates = ["blog/side", "blog/parts/foot", "cart/states/full"].map(|name| format!("templates/{name}.html"));
+    let files: String = templates.iter().map(|path| format!("//- {path}\n{{{{ text }}}}\n")).collect();
+    let [side, foot, full] = templates.each_ref().map(|path| File(path));
+    let computed = view("render(f'{request.kind}/{request.state}.html')");
+    check(&[PLAYWRIGHT, &site, &files, &computed], &[(side, "cart home"), (foot, "home"), (full, "cart")]);
+    let in_folder = view("render(f'blog/parts/{request.name}')");
+    check(&[PLAYWRIGHT, &site, &files, &in_folder], &[(side, "home"), (foot, "cart home")]);
+}
