@@ -353,3 +353,16 @@ fn random_edits() {
         check(&bursts.iter().map(String::as_str).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn a_bare_list_is_everything_only_while_some_file_still_runs_everything() {
+    let repo = Repo::shop();
+    let listed = || repo.run(&["query", "--format", "paths"]).stdout.lines().count();
+    repo.edit("src/app/layout.tsx", "main>", "section>");
+    assert_eq!(listed(), 3);
+    repo.restyle(PAY);
+    assert_eq!(listed(), 3);
+    assert_eq!(repo.fresh_answer()["impacted"][0]["spec"], "e2e/checkout.spec.ts");
+    repo.git(&["checkout", "src/app/layout.tsx"]);
+    assert_eq!(listed(), 2);
+}

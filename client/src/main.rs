@@ -29,6 +29,10 @@ mod workflow;
 
 use std::process::ExitCode;
 
+/// Analysis makes many small values, and with the C library's allocator a sixth of its time goes to them.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     cli::Cli::from_arguments().run().unwrap_or_else(|error| output::fail(&error))
 }

@@ -19,6 +19,25 @@ const TEST_FOLDERS: &[&str] = &[
     "integration-tests",
     "integration_tests",
 ];
+/// At the top of a package. Deeper down, such a folder is ordinary source.
+pub const TOOLING_FOLDERS: &[&str] = &[
+    "scripts",
+    "script",
+    ".scripts",
+    "dev-scripts",
+    "tools",
+    "tooling",
+    "devtools",
+    "hack",
+    "ci",
+    ".ci",
+    "deploy",
+    "deployment",
+    "benchmark",
+    "benchmarks",
+];
+/// Of the names of files and folders, without their case and separators.
+const HELPER_ENDINGS: &[&str] = &["testutils", "testutil", "testhelpers", "testhelper", "testsupport", "harness"];
 const TEST_INFIXES: &[&str] = &["test", "spec", "cy", "e2e-spec", "test-d", "bench"];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -91,6 +110,10 @@ bitflags::bitflags! {
         const SETTINGS = 1 << 18;
         /// A readme or a licence, which builds copy and name but no page shows.
         const NOTICE = 1 << 19;
+        /// Some folder above it is named as those of scripts are.
+        const IN_TOOLING_FOLDER = 1 << 20;
+        /// Its name, or a folder's, is that of helpers for tests.
+        const HELPER_NAMED = 1 << 21;
     }
 }
 
@@ -114,6 +137,8 @@ impl Nature {
         kinds.set(Kind::BARE_NAME, !file_name(path).contains('.'));
         kinds.set(Kind::TEST_NAMED, is_test_named(path));
         kinds.set(Kind::IN_TEST_FOLDER, is_in_test_folder(path));
+        kinds.set(Kind::IN_TOOLING_FOLDER, is_in(path, TOOLING_FOLDERS));
+        kinds.set(Kind::HELPER_NAMED, path.split(['/', '.']).any(is_a_helpers));
         Self { kinds, ..Self::default() }
     }
 
@@ -167,4 +192,10 @@ pub fn is_test_named(path: &str) -> bool {
 
 pub fn is_in_test_folder(path: &str) -> bool {
     is_in(path, TEST_FOLDERS)
+}
+
+fn is_a_helpers(name: &str) -> bool {
+    let backwards =
+        || name.bytes().rev().filter(|letter| !b"-_".contains(letter)).map(|letter| letter.to_ascii_lowercase());
+    HELPER_ENDINGS.iter().any(|ending| backwards().take(ending.len()).eq(ending.bytes().rev()))
 }

@@ -65,10 +65,11 @@ impl Scope {
     ) {
         self.bind(update, project, graph, suites, library);
         self.under_test = update.scatter("files under test", &self.under_test, || {
+            let has_siblings = !self.siblings.value().is_empty();
             let is_under_test = |&(file, standing): &(FileId, &Standing)| {
                 (standing.is_app_code() || *standing == Standing::Orphan)
                     && project.is_source(file)
-                    && !self.is_sibling(project.package_of(file))
+                    && !(has_siblings && self.is_sibling(project.package_of(file)))
             };
             graph.standings.all().into_iter().filter(is_under_test).map(|(file, _)| (file, ())).collect()
         });

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use base::change::ChangedFile;
 use base::repo_path::RepoPath;
 use e2e_impactd_proto::Result;
+use e2e_impactd_proto::learn::FILE_NAME as LEARNED_FILE;
 use e2e_impactd_proto::order::Ranked;
 use e2e_impactd_proto::query::{Intake, Query, RunList, Selection, SignalEntry, SpecEntry, SpecList};
-use e2e_impactd_proto::terms::{Side, Status};
+use e2e_impactd_proto::terms::{CauseKind, Side, Status};
 use impact::select::{Catalogue, Choice, Findings};
 use impact::{FileImpact, Tracer};
 use model::{Spec, SpecId};
@@ -22,12 +24,13 @@ use crate::workspace::Workspace;
 
 /// Only the specs to run.
 pub fn run_list(workspace: &Workspace, query: &Query) -> Result<RunList> {
-    choose(workspace, query, |choice, ranking| choice.into_run_list(ranking))
+    let is_bare = query.order.is_none() && query.rtm.is_none();
+    choose(workspace, query, is_bare, |choice, ranking| choice.into_run_list(ranking))
 }
 
 /// The specs to run, with every explanation.
 pub fn selection(workspace: &Workspace, query: &Query) -> Result<Selection> {
-    let mut selection = choose(workspace, query, |choice, ranking| choice.into_selection(ranking))?;
+    let mut selection = choose(workspace, query, false, |choice, ranking| choice.into_selection(ranking))?;
     history::mark_repeat_heals(workspace, &mut selection.impacted);
     Ok(selection)
 }
@@ -99,7 +102,20 @@ pub fn trace_each<T: Send>(
     })
 }
 
-fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice, Vec<Ranked>) -> T) -> Result<T> {
+/// A changed file that is already known to run everything, whatever the others reach.
+fn decisive_file(change: &Change, tracer: &Tracer) -> Option<ChangedFile> {
+    let is_global = |impact: Arc<FileImpact>| impact.causes.iter().any(|cause| cause.kind == CauseKind::Global);
+    let mut files = change.files.iter().filter(|file| file.path.as_str() != LEARNED_FILE);
+    files.find(|file| tracer.known(file).is_some_and(is_global)).cloned()
+}
+
+/// `is_bare` says that the answer is the specs alone, with no reason and no order.
+fn choose<T>(
+    workspace: &Workspace,
+    query: &Query,
+    is_bare: bool,
+    answer: impl FnOnce(Choice, Vec<Ranked>) -> T,
+) -> Result<T> {
     let matrix = query.rtm.as_ref().map(Matrix::read).transpose()?;
     let mut change = Change::read(workspace, &query.intake)?;
     if let Intake::Git { .. } = query.intake {
@@ -107,6 +123,11 @@ fn choose<T>(workspace: &Workspace, query: &Query, answer: impl FnOnce(Choice, V
         change.files.retain(|file| file.status != Status::Added || !own.contains(&file.path));
     }
     let description = change.scope.description.as_deref().map(Description::new).transpose()?;
+    // A recording may narrow even what runs everything.
+    if is_bare && change.files.len() > 1 && crate::recording::find(workspace, &query.recordings)?.is_none() {
+        let decisive = change.with_tracer(workspace, |tracer| Ok(decisive_file(&change, tracer)))?;
+        change.files = decisive.map_or(change.files, |file| vec![file]);
+    }
     change.with_tracer(workspace, |tracer| {
         let model = tracer.model;
         let stand_ins = matrix.as_ref().filter(|_| description.is_some() && model.specs().is_empty());

@@ -108,7 +108,7 @@ impl Engine {
 
     /// Housekeeping after a request. Returns whether there is anything to [`Self::save`].
     pub(crate) fn tidy(&self) -> bool {
-        self.memory.facts.release();
+        self.memory.tidy();
         self.memory.facts.has_unsaved()
     }
 

@@ -66,6 +66,13 @@ impl Memory {
         self.files_to_index.store(0, Relaxed);
     }
 
+    /// Frees what the last request left behind, unless another is already at work.
+    pub fn tidy(&self) {
+        let outdated = self.models.try_lock().map(|mut models| models.take_outdated()).ok();
+        drop(outdated);
+        self.facts.release();
+    }
+
     /// Read from disk each time, since the file may be one that git ignores.
     pub fn read_config(&self) -> Result<Arc<Config>> {
         let bytes = match fs::read(self.location.root.join(CONFIG_FILE)) {

@@ -22,6 +22,8 @@ pub struct Models {
     working_tree: Option<Kept>,
     /// The most recently used is first.
     others: Vec<Kept>,
+    /// The working tree's last, which takes a while to free.
+    outdated: Option<Kept>,
 }
 
 #[derive(Clone)]
@@ -66,8 +68,8 @@ impl Models {
         };
         let model = new.model.clone();
         let displaced = if is_working_tree {
-            let is_far = |left: &Kept| distance(left, snapshot) > NEAR_ENOUGH;
-            self.working_tree.replace(new).filter(is_far)
+            self.outdated = self.working_tree.replace(new);
+            self.outdated.take_if(|left| distance(left, snapshot) > NEAR_ENOUGH)
         } else {
             Some(new)
         };
@@ -79,6 +81,11 @@ impl Models {
             self.others.truncate(OTHERS_KEPT);
         }
         model
+    }
+
+    /// For the caller to drop once the answer is on its way.
+    pub fn take_outdated(&mut self) -> impl Sized + use<> {
+        self.outdated.take()
     }
 
     fn all(&self) -> impl Iterator<Item = &Kept> {

@@ -129,6 +129,7 @@ pub fn record<T>(work: impl FnOnce() -> T) -> (T, Reads) {
 }
 
 /// Notes the reading of one row of a table that has `rows`.
+#[inline]
 pub fn read_row(table: TableId, slot: usize, rows: usize) {
     RECORDER.with_borrow_mut(|recorder| {
         let Some(frame) = recorder.frames.last_mut() else { return };

@@ -73,17 +73,17 @@ fn keys(text: &str) -> Vec<(u32, String)> {
         (has(&["risma", "include:", "select:", "where:"]), has(&["@Entity", "extends Model"]));
     let has_quiet_sql = has(&["select ", "insert into ", "delete from ", "update "]) && has(&["sql", "query", "Query"]);
     let has_builder = has(BUILDER_SIGNS);
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let (mut found, mut at, mut before) = (Vec::new(), 0, "");
     let (mut list, mut statement_end) = (TableList::default(), 0);
-    while let Some(start) = text[at..].find(is_in_word).map(|start| at + start) {
-        let end = text[start..].find(|letter| !is_in_word(letter)).map_or(text.len(), |end| start + end);
-        let (gap, word, rest) = (text[at..start].trim(), &text[start..end], &text[end..]);
+    while let Some(start) = text[at..].bytes().position(is_in_word).map(|start| at + start) {
+        let end = text[start..].bytes().position(|byte| !is_in_word(byte)).map_or(text.len(), |end| start + end);
+        let (gap, word, rest) = (text[at..start].trim_ascii(), &text[start..end], &text[end..]);
         let starts_a_string = gap.ends_with(QUOTES);
         if starts_a_string && tables::opens_a_statement(word) && rest.starts_with(char::is_whitespace) {
             statement_end = start + MAX_STATEMENT_BYTES;
         }
-        if gap.contains([';', '=', ')']) {
+        if gap.bytes().any(|byte| matches!(byte, b';' | b'=' | b')')) {
             list.end();
         }
         let is_import = word == "from" && rest.trim_start().starts_with(QUOTES);

@@ -125,6 +125,11 @@ impl Edges {
         outside.any(|usage| !usage.only_registers || self.is_only_registered(project, file))
     }
 
+    /// Once for each use.
+    pub(super) fn using_files(&self, file: FileId) -> impl Iterator<Item = FileId> {
+        self.users.items(file).iter().map(|usage| usage.user.file)
+    }
+
     /// The declarations that use any of a file's.
     pub(super) fn callers_into(&self, file: FileId) -> impl Iterator<Item = Node> {
         self.users.items(file).iter().filter(|usage| !usage.only_registers).map(|usage| usage.user)

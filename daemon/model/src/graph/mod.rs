@@ -9,6 +9,7 @@ mod link;
 mod named;
 mod offers;
 mod presumptions;
+mod roots;
 pub mod routes;
 mod sides;
 
@@ -24,6 +25,7 @@ use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPar
 pub use self::doubts::{Doubt, Meaning, folder_word};
 use self::edges::Edges;
 use self::offers::Offers;
+use self::roots::Roots;
 use self::routes::Routes;
 pub use self::sides::Standing;
 use crate::Suites;
@@ -40,6 +42,7 @@ pub struct Graph {
     duties: Index<FileId, Duty>,
     offers: Offers,
     pub edges: Edges,
+    roots: Cell<Roots>,
     pub standings: Table<FileId, Standing>,
     pub routes: Routes,
     default_languages: Cell<BTreeSet<String>>,
@@ -116,7 +119,8 @@ impl Graph {
         self.offers.asides = run.asides.clone();
         self.offers.update(update, project, &self.conventions, suites);
         self.edges = self.edges.updated(update, project, |file| link::link(project, library, self, file));
-        self.standings = update.scatter("standings", &self.standings, || sides::standings(project, self, run, suites));
+        self.roots = update.compute("roots", &self.roots, || Roots::of(project, self, run, suites));
+        self.standings = update.scatter("standings", &self.standings, || sides::standings(project, self, suites));
         self.routes = self.routes.updated(update, project, self, suites, library);
         self.default_languages = update.compute("default languages", &self.default_languages, || {
             self.app_wide_values(project, MarkKind::DefaultLocale).map(|locale| language(locale).to_owned()).collect()

@@ -8,14 +8,12 @@ use facts::{FileId, Form, Inert, Kind, Plan, Profile, Project, Purview};
 use super::Graph;
 use crate::run::{Run, is_tooling};
 
-/// Of the names of files and folders, without their case and separators.
-const HELPER_ENDINGS: &[&str] = &["testutils", "testutil", "testhelpers", "testhelper", "testsupport", "harness"];
-
 pub struct Presumer<'a> {
     project: &'a Project,
     graph: &'a Graph,
     run: &'a Run,
     unit_test_setup: IdSet<RepoPath>,
+    side_scripts: IdSet<RepoPath>,
     is_start_known: bool,
     has_served_stories: bool,
 }
@@ -29,7 +27,8 @@ impl<'a> Presumer<'a> {
             setup.servers.iter().any(|(command, _)| command.contains("storybook"))
                 || setup.base_urls.iter().any(|url| url.contains(":6006"))
         });
-        Self { project, graph, run, unit_test_setup, is_start_known: run.is_known(), has_served_stories }
+        let side_scripts = run.side_scripts().collect();
+        Self { project, graph, run, unit_test_setup, side_scripts, is_start_known: run.is_known(), has_served_stories }
     }
 
     pub fn presume(&self, file: FileId) -> Option<Inert> {
@@ -79,31 +78,36 @@ impl<'a> Presumer<'a> {
             nature.inert
         } else if traits.declares_unit_tests {
             Some(Inert::UnitTest)
-        } else if traits.imports_unit_runner || self.is_unit_test_setup(file) || self.helps_unit_tests(file) {
+        } else if traits.imports_unit_runner
+            || self.is_unit_test_setup(file)
+            || nature.is(Kind::HELPER_NAMED) && self.helps_unit_tests(file)
+        {
             Some(Inert::UnitTestSupport)
         } else if traits.is_story {
             Some(Inert::Story)
         } else {
             let is_shell_script = nature.is(Kind::BARE_NAME) && self.run.holds_tasks(file);
-            // A server may be started in a way that is not seen, wherever it lies.
-            let may_serve = traits.is_entry_point || traits.is_server || self.project.profile(file).has_entries;
-            let signs = [is_tooling(self.project, file), self.run.is_side_script(file), !may_serve];
-            (is_shell_script || signs.iter().filter(|&&sign| sign).count() > 1).then_some(Inert::Tooling)
+            let is_placed_so = nature.is(Kind::IN_TOOLING_FOLDER) && is_tooling(self.project, file);
+            let is_a_side_script = match (is_placed_so, self.side_scripts.contains(file)) {
+                (true, true) => true,
+                (false, false) => false,
+                _ => !self.may_serve(file),
+            };
+            (is_shell_script || is_a_side_script).then_some(Inert::Tooling)
         }
     }
 
-    /// Neither sign is enough alone: a helper may be a server that specs need, and app code has unit tests too.
+    /// Neither this nor its name is enough alone: a helper may be a server that specs need, and app code has unit tests too.
     fn helps_unit_tests(&self, file: FileId) -> bool {
-        let is_named_so = |part: &str| {
-            let name = part.replace(['-', '_'], "").to_ascii_lowercase();
-            HELPER_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        };
         let project = self.project;
         let is_unit_test = |&importer: &FileId| project.nature(importer).inert == Some(Inert::UnitTest);
-        let Profile { traits, has_entries, .. } = project.profile(file);
-        !(traits.is_entry_point || traits.is_server || *has_entries)
-            && project.imported_by(file).iter().any(is_unit_test)
-            && file.split(['/', '.']).any(is_named_so)
+        !self.may_serve(file) && project.imported_by(file).iter().any(is_unit_test)
+    }
+
+    /// A server may be started in a way that is not seen, wherever it lies.
+    fn may_serve(&self, file: FileId) -> bool {
+        let Profile { traits, has_entries, .. } = self.project.profile(file);
+        traits.is_entry_point || traits.is_server || *has_entries
     }
 
     /// Documentation is the app where a suite drives the site that is made from it.

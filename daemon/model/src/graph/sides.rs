@@ -17,12 +17,10 @@ use base::ids::IdSet;
 use base::repo_path::{RepoPath, below, parent};
 use facts::nature::is_in;
 use facts::{FileId, Inert, Kind, Plan, Project, ShellPart};
-use rustc_hash::FxHashMap;
 
-use super::presumptions::Presumer;
-use super::{Duty, Graph};
+use super::Graph;
+use super::roots::Roots;
 use crate::Suites;
-use crate::run::Run;
 
 const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__"];
 const TEST_DATA_WORDS: &[&str] =
@@ -50,38 +48,21 @@ impl Standing {
     }
 }
 
-pub fn standings(project: &Project, graph: &Graph, run: &Run, suites: &Suites) -> Vec<(FileId, Standing)> {
-    let plans = suites.plans();
+pub fn standings(project: &Project, graph: &Graph, suites: &Suites) -> Vec<(FileId, Standing)> {
+    let (plans, Roots { presumed, candidates, shell, app }) = (suites.plans(), graph.roots.value());
     let used_by = |file: FileId| graph.edges.neighbours[file].files.iter().copied();
     let test_roots: Files = plans.iter().flat_map(Plan::roots).collect();
     let configs = || plans.iter().filter_map(|plan| plan.setup.suite.config);
+    let for_app = closure(app.iter().copied(), used_by);
+
+    // All that the app's files use is the app's, so the other roots need not look there.
+    let is_open = |file: &FileId| !for_app.contains(*file);
+    let used_by = |file: FileId| used_by(file).filter(is_open);
     let for_tests = closure(plans.iter().flat_map(Plan::roots).chain(configs()), used_by);
-
-    let presumer = Presumer::new(project, graph, run, plans);
-    let presume =
-        |file| presumer.presume(file).or_else(|| suites.is_excluded(project, file).then_some(Inert::ToolSettings));
-    let presumed: Vec<_> = project.files().iter().map(|&file| (file, presume(file))).collect();
-    let may_be_app = |&(file, inert): &(FileId, Option<Inert>)| {
-        (inert.is_none() && !test_roots.contains(file) && !project.nature(file).is(Kind::IN_TEST_FOLDER))
-            .then_some(file)
-    };
-    let candidates: Vec<_> = presumed.iter().filter_map(may_be_app).collect();
-    let mut shell = shell(project, graph, &presumer, &candidates);
-    for (file, part) in in_the_run(project, run) {
-        if !test_roots.contains(file) && !presumer.is_unit_test_setup(file) && configs().all(|config| config != file) {
-            shell.entry(file).or_insert(part);
-        }
-    }
-    let route_files = graph.duties.all().into_iter().filter(|(_, duties)| duties.contains(&Duty::Route));
-    let servers = candidates.iter().copied().filter(|&file| project.profile(file).traits.is_server);
-    let for_app = closure(shell.keys().copied().chain(route_files.map(|(file, _)| file)).chain(servers), used_by);
-    for config in configs() {
-        shell.entry(config).or_insert(ShellPart::RunnerConfig);
-    }
-
-    let unknown = || candidates.iter().copied().filter(|&file| !for_tests.contains(file) && project.is_source(file));
+    let is_unknown = |&file: &FileId| !for_tests.contains(file) && project.is_source(file);
+    let unknown = || candidates.iter().copied().filter(is_open).filter(is_unknown);
     let for_unknown = closure(unknown(), used_by);
-    let imported_by_unknown = closure(unknown(), |file| project.imported_files(file));
+    let imported_by_unknown = closure(unknown(), |file| project.imported_files(file).filter(is_open));
     // What a side script reads or imports, such as a schema, some tool of the run may find by itself.
     let claims = |kind: Inert| kind != Inert::Tooling;
     let unit_tests = presumed.iter().filter(|(file, inert)| inert.is_some_and(claims) && !for_tests.contains(*file));
@@ -124,29 +105,6 @@ fn may_be_a_fixture(project: &Project, file: FileId) -> bool {
     (nature.is(Kind::IN_TEST_FOLDER) || is_in(&file, FIXTURE_FOLDERS)) && !nature.is(Kind::MANIFEST | Kind::LOCKFILE)
 }
 
-/// Of `candidates`, those that start something and that no other imports are entry points.
-fn shell(project: &Project, graph: &Graph, presumer: &Presumer, candidates: &[FileId]) -> FxHashMap<FileId, ShellPart> {
-    let by_convention = graph.duties.all().into_iter().filter_map(|(file, duties)| match duties[0] {
-        Duty::Shell(part) => Some((file, part)),
-        _ => None,
-    });
-    let imported: Files = candidates.iter().flat_map(|&file| &graph.edges.neighbours[file].files).copied().collect();
-    let starts = |&file: &FileId| {
-        let profile = project.profile(file);
-        (profile.traits.is_entry_point || profile.has_entries && !profile.has_wires)
-            && !graph.duties.items(file).contains(&Duty::Route)
-    };
-    let unimported = candidates.iter().copied().filter(|&file| !imported.contains(file));
-    let entry_points = unimported.filter(starts);
-    let named_as_configs = project.named_as_build_configs();
-    let configs = named_as_configs.filter(|&&file| project.is_build_config(file) && !presumer.is_unit_test_setup(file));
-    // Of two reasons, the one added later counts.
-    let mut shell: FxHashMap<_, _> = configs.map(|&file| (file, ShellPart::BuildConfig)).collect();
-    shell.extend(entry_points.map(|file| (file, ShellPart::EntryPoint)));
-    shell.extend(by_convention);
-    shell
-}
-
 fn closure<I: Iterator<Item = FileId>>(roots: impl Iterator<Item = FileId>, next: impl Fn(FileId) -> I) -> Files {
     let mut seen = Files::default();
     let mut pending: Vec<_> = roots.filter(|&file| seen.insert(file)).collect();
@@ -154,15 +112,4 @@ fn closure<I: Iterator<Item = FileId>>(roots: impl Iterator<Item = FileId>, next
         pending.extend(next(file).filter(|&target| seen.insert(target)));
     }
     seen
-}
-
-/// The files that the suites' commands run or read, and those that hold the commands.
-fn in_the_run(project: &Project, run: &Run) -> impl Iterator<Item = (FileId, ShellPart)> {
-    let holders = run.task_files().keys().filter(|&&file| !project.is_source(file));
-    let files = holders.chain(run.named_files().keys()).copied();
-    let part = |file: FileId| if project.nature(file).is_script() { ShellPart::EntryPoint } else { ShellPart::Run };
-    // A server says by itself which of its declarations run for every spec.
-    files
-        .filter(|&file| !project.nature(file).is(Kind::MANIFEST) && !project.profile(file).traits.is_server)
-        .map(move |file| (file, part(file)))
 }

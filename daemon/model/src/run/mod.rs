@@ -97,10 +97,10 @@ impl Run {
         &self.outcome.value().deployed
     }
 
-    /// Whether only such tasks run it as the suites' CI jobs do without.
-    pub(crate) fn is_side_script(&self, file: FileId) -> bool {
+    /// The files that only such tasks run as the suites' CI jobs do without.
+    pub(crate) fn side_scripts(&self) -> impl Iterator<Item = FileId> {
         let Outcome { scripted, named, .. } = self.outcome.value();
-        scripted.contains(&file) && !named.contains_key(&file)
+        scripted.iter().copied().filter(|file| !named.contains_key(file))
     }
 
     /// Whether it, or a folder that holds it and `counts`, is copied or mounted.

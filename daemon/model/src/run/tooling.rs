@@ -1,25 +1,9 @@
 //! Which files are tooling by their name or place, and so matter only if something runs them.
 
 use base::repo_path::{ancestors, file_name, parent};
+use facts::nature::TOOLING_FOLDERS;
 use facts::{FileId, Inert, Kind, Project};
 
-/// At the top of a package. Deeper down, such a folder is ordinary source.
-const TOOLING_FOLDERS: &[&str] = &[
-    "scripts",
-    "script",
-    ".scripts",
-    "dev-scripts",
-    "tools",
-    "tooling",
-    "devtools",
-    "hack",
-    "ci",
-    ".ci",
-    "deploy",
-    "deployment",
-    "benchmark",
-    "benchmarks",
-];
 /// Files that tools find by themselves, wherever they are.
 const FOUND_BY_NAME: Kind = Kind::MANIFEST
     .union(Kind::LOCKFILE)
