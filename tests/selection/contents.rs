@@ -153,7 +153,10 @@ import terms from '../../docs/terms.md?raw';
 export default function Cart() { return <p>{terms}</p>; }
 //+ probe
 await request.get('/legal/refunds.md');";
-    check(&[PLAYWRIGHT, NEXT, fixture], &[(File("docs/terms.md"), "cart"), (File("public/legal/refunds.md"), "probe")]);
+    check(
+        &[PLAYWRIGHT, NEXT, fixture],
+        &[(File("docs/terms.md"), "cart"), (File("public/legal/refunds.md"), UNMAPPED)],
+    );
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod modules;
 mod monorepos;
 mod overrides;
 mod presumptions;
+mod properties;
 mod redone;
 mod route_tables;
 mod runs;

@@ -321,3 +321,12 @@ fn data_is_not_a_specs_own_because_one_reads_it() {
         &[(File(paths[0]), UNMAPPED), (File(paths[1]), "rates"), (File(paths[2]), "rates")],
     );
 }
+
+#[test]
+fn lists_of_what_a_host_leaves_out_and_a_templates_answers_are_inert() {
+    let files = "//- .gcloudignore\n*.log\n//- .copier-answers.yml\nname: shop\n//- .copier/rename.py\nprint(1)";
+    let each = [".gcloudignore", ".copier-answers.yml", ".copier/rename.py"];
+    check(&[PLAYWRIGHT, NEXT, STARTED, files], &each.map(|path| (File(path), NOTHING)));
+    let deployed = STARTED.replace("next dev", "pack --exclude-from .gcloudignore && next dev");
+    check(&[PLAYWRIGHT, NEXT, &deployed, files], &[(File(".gcloudignore"), GLOBAL)]);
+}

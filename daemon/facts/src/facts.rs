@@ -11,7 +11,7 @@ pub type Line = u32;
 pub const DEFAULT: &str = "default";
 /// The imported name of a whole module.
 pub const NAMESPACE: &str = "*";
-/// Starts the name under which a [`Role::Instance`] is provided.
+/// Starts the name under which a [`Role::Instance`] or a [`Role::Alias`] is provided.
 pub const INJECTED: &str = "injected ";
 /// Starts the name of a [`Role::Instance`] that code picks from a table, by a string or by a member of that name.
 pub const KEYED: &str = "keyed ";
@@ -214,7 +214,7 @@ pub enum Use {
     Effect(u32),
     /// A stylesheet or template that belongs to this declaration.
     Resource(u32),
-    /// A tag, directive or pipe that something may provide. It may have holes.
+    /// A tag, directive or pipe that something may provide. It may have holes, or members if it is [`INJECTED`].
     Provided(Name),
     /// A name in a list of providers: a use only if nothing else uses it.
     Registered(Name),

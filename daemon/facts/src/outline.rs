@@ -122,6 +122,11 @@ impl Outline {
 }
 
 impl Heading {
+    /// Whether it only offers what it uses to other files, under its name.
+    pub fn is_provider(&self) -> bool {
+        self.role == Role::Provider || self.role == Role::Alias && self.name.starts_with(crate::INJECTED)
+    }
+
     pub fn entry(&self) -> Option<&Entry> {
         self.role.entry()
     }

@@ -108,6 +108,7 @@ const TOOL_SETTINGS: &[&str] = &[
     ".restyled.y*ml",
     ".secrets.baseline",
     ".readthedocs.y*ml",
+    ".copier-answers*",
 ];
 /// Read by the tools that build images, deploy or release.
 const DEPLOY_FILES: &[&str] = &[
@@ -118,13 +119,12 @@ const DEPLOY_FILES: &[&str] = &[
     ".terraform*",
     "Chart.yaml",
     "Chart.lock",
-    ".helmignore",
     "helmfile*.y*ml",
     "kustomization.y*ml",
     "skaffold.y*ml",
     "fly*.toml",
     "vercel.json",
-    ".vercelignore",
+    ".*ignore",
     "netlify.toml",
     "render.yaml",
     "railway.json",
@@ -132,7 +132,6 @@ const DEPLOY_FILES: &[&str] = &[
     "heroku.yml",
     "scalingo.json",
     ".buildpacks",
-    ".slugignore",
     "depot.json",
     ".goreleaser.y*ml",
     "flake.lock",
@@ -158,6 +157,7 @@ const TOOL_FOLDERS: &[&str] = &[
     "githooks",
     "git-hooks",
     ".changeset",
+    ".copier",
     ".cursor",
     ".claude",
     ".agents",

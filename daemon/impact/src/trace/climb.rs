@@ -272,7 +272,8 @@ impl fmt::Display for Everywhere {
 }
 
 fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is_ruled: bool) -> Option<Everywhere> {
-    let role = &model.project.heading(node).role;
+    let heading = model.project.heading(node);
+    let role = &heading.role;
     match model.graph.standing(node.file) {
         _ if config.global.is_match(node.file.path()) => Some(Everywhere::Configured),
         Standing::Test => None,
@@ -287,7 +288,7 @@ fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is
         // A rule is how a team says what a worker or another server reaches.
         Standing::Shell(ShellPart::EntryPoint | ShellPart::Run) if is_ruled => None,
         Standing::Shell(ShellPart::EntryPoint | ShellPart::MainScript) if is_only_for_screens(model, node) => None,
-        Standing::Shell(part) if !matches!(role, Role::Entry(_) | Role::Provider) => Some(Everywhere::Shell(part)),
+        Standing::Shell(part) if !heading.is_provider() && heading.entry().is_none() => Some(Everywhere::Shell(part)),
         _ => None,
     }
 }

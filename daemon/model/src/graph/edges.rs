@@ -107,7 +107,7 @@ impl Edges {
     /// The users of a declaration. What a module does when loaded counts for all that it declares.
     pub fn dependants(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
         let declared = (node.decl == MODULE).then(|| project.outline(node.file).numbered()).into_iter().flatten();
-        let declared = declared.filter(|(_, heading)| matches!(heading.role, Role::Provider | Role::Command));
+        let declared = declared.filter(|(_, heading)| heading.is_provider() || heading.role == Role::Command);
         let factory = match project.heading(node).role {
             Role::Instance(decl) if self.users(project, node).next().is_none() => Some(Node { decl, ..node }),
             _ => None,

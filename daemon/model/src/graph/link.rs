@@ -4,8 +4,8 @@ use base::library::Library;
 use base::pattern::has_hole;
 use facts::program::{Bound, Unnamed};
 use facts::{
-    Binding, Decl, DeclId, Facts, FileId, Form, MODULE, MarkKind, NAMESPACE, Name, Node, Project, Role, Target, Use,
-    provided_name, spell,
+    Binding, Decl, DeclId, Facts, FileId, Form, INJECTED, MODULE, MarkKind, NAMESPACE, Name, Node, Project, Role,
+    Target, Use, provided_name, spell,
 };
 use rustc_hash::FxHashSet;
 
@@ -71,7 +71,8 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
             linking.import(file, *specifier, NAMESPACE, &[]);
         }
         // An alias is only a step on the way: its users are linked past it, to what they name.
-        let uses = if decl.role == Role::Alias && !is_conventional { &[][..] } else { &decl.uses };
+        let is_taken = is_conventional && !decl.name.starts_with(INJECTED);
+        let uses = if decl.role == Role::Alias && !is_taken { &[][..] } else { &decl.uses };
         for used in uses {
             linking.add(used);
             links.doubts.extend(linking.doubt(id));
@@ -164,6 +165,10 @@ impl<'a> Linking<'a> {
                 self.targets(file, *specifier).iter().for_each(|&target| self.whole_module(target))
             }
             Use::Provided(name) if has_hole(name) => self.named_components(name),
+            Use::Provided(dotted) if dotted.starts_with(INJECTED) => {
+                let (path, offers): (Vec<_>, _) = (dotted.split('.').collect(), self.offers);
+                offers.provided.named(path[0]).for_each(|node| self.declaration(node, &path[1..]));
+            }
             Use::Provided(name) => self.provided(name),
             Use::Glob(glob) => spell(self.project, file, glob).iter().for_each(|glob| self.glob(glob)),
             Use::Type(_) => {}

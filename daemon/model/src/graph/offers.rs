@@ -35,8 +35,9 @@ impl Offers {
         suites: &Suites,
     ) {
         self.provided = update.invert("providers", &self.provided, &project.outlines, |file, outline| {
-            let providers =
-                outline.numbered().filter(|(_, heading)| matches!(heading.role, Role::Provider | Role::Instance(_)));
+            let providers = outline
+                .numbered()
+                .filter(|(_, heading)| heading.is_provider() || matches!(heading.role, Role::Instance(_)));
             providers.map(|(decl, provider)| named(&provider.name, Node { file, decl })).collect()
         });
         self.keyed = update.invert("keyed entries", &self.keyed, &project.outlines, |file, outline| {

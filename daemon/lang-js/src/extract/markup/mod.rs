@@ -119,16 +119,9 @@ impl<'a> Reader<'a> {
             }
         };
         let mut children = self.content(tree.root_node());
-        let is_foreign = self.source.text.contains("<template lang=");
-        if tree.root_node().has_error() || is_foreign {
-            // A tag lost to an error would be a lost edge, so every word counts as one.
+        if tree.root_node().has_error() || self.is_foreign(&children) {
             self.note(start..text.len());
-            let words = self.source.text[start..].split(|letter: char| !letter.is_alphanumeric() && letter != '-');
-            children.extend(
-                words
-                    .filter(|word| word.len() > 1)
-                    .map(|word| Expr::call(DIRECTIVE, vec![Expr::Str(word.into(), 1)], 1)),
-            );
+            children.extend(self.salvaged(start));
         }
         let line = self.source.line;
         Expr::Element(Box::new(Element {
@@ -138,6 +131,29 @@ impl<'a> Reader<'a> {
             line,
             span: Span::default(),
         }))
+    }
+
+    /// Whether the template is in another language, such as Pug.
+    fn is_foreign(&self, blocks: &[Expr]) -> bool {
+        let has_language = |block: &Element| {
+            let language = super::syntax::prop(&block.attributes, "lang").and_then(Expr::as_str);
+            &*block.tag == "template" && language.is_some_and(|language| language != "html")
+        };
+        blocks.iter().any(|block| matches!(block, Expr::Element(block) if has_language(block)))
+    }
+
+    /// What was not read would be a lost edge, so every word counts as a tag and as a name, and every quoted path too.
+    fn salvaged(&self, start: usize) -> Vec<Expr> {
+        let text = &self.source.text[start..];
+        let words = |others: &'static str| {
+            text.split(move |letter: char| !letter.is_alphanumeric() && !others.contains(letter))
+                .filter(|word| word.len() > 1)
+        };
+        let tags = words("-").map(|word| Expr::call(DIRECTIVE, vec![Expr::Str(word.into(), 1)], 1));
+        let names = words("$_").filter(|_| self.grammar == Grammar::Vue).map(|word| Expr::Name(word.into()));
+        let is_path = |piece: &&str| piece.starts_with('/') && !piece.contains([' ', '\n', '>']);
+        let paths = text.split(['"', '\'']).filter(is_path).map(|path| Expr::Str(path.into(), 1));
+        tags.chain(names).chain(paths).collect()
     }
 
     fn content(&mut self, node: Node) -> Vec<Expr> {

@@ -169,7 +169,7 @@ impl<'a> Summary<'a> {
     }
 
     /// The template's syntax tree lives shorter than the script, so it is summarised on its own.
-    fn template(&mut self, template: &str, line: u32) {
+    pub fn template(&mut self, template: &str, line: u32) {
         let script = Script { is_component: true, ..Default::default() };
         let markup = inline_template(template, line);
         let mut inner = Summary::new(&script);

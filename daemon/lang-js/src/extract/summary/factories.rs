@@ -56,6 +56,7 @@ impl<'a> Summary<'a> {
 
     /// Notes that any of these names may be the key of an instance.
     pub fn use_instances(&mut self, names: &[&str]) {
+        self.use_global_properties(names);
         let takes_any = || self.is_in_factory || self.is_near_a_server();
         let is_any_wanted = !self.script.is_component && takes_any();
         let key = self.local(names[0]).and_then(|local| local.key);

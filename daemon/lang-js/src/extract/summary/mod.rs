@@ -8,6 +8,7 @@ mod factories;
 mod fold;
 mod loads;
 mod locals;
+mod properties;
 mod screens;
 mod servers;
 mod settings;
@@ -160,11 +161,16 @@ impl<'a> Summary<'a> {
     }
 
     fn add_alias(&mut self, exported: &str, specifier: u32, imported: &str, line: Line) {
-        let alias = self.add_decl(exported, Role::Alias, line, Span::default());
+        let alias = self.declare_alias(exported, specifier, imported, line);
+        self.facts.exports.push((exported.into(), alias));
+    }
+
+    fn declare_alias(&mut self, name: &str, specifier: u32, imported: &str, line: Line) -> DeclId {
+        let alias = self.add_decl(name, Role::Alias, line, Span::default());
         let hash = mix_text(mix_text(0, &self.facts.specifiers[specifier as usize].0), imported);
         *self.decl(alias) =
             Decl { hash, uses: vec![Use::Import(specifier, imported.into())], ..std::mem::take(self.decl(alias)) };
-        self.facts.exports.push((exported.into(), alias));
+        alias
     }
 
     /// The declaration that a statement belongs to.

@@ -377,6 +377,11 @@ impl<'a> Summary<'a> {
             }
             // `object_links` marks these, after the label.
             ("href" | "to" | "routerLink", _) => self.reading(Reading::Skipped, |this| this.expr(value)),
+            // Vue's option, which may read global properties.
+            ("template", Expr::Str(markup, _)) if markup.contains('<') && markup.contains('$') => {
+                self.template(markup, line);
+                self.expr(value)
+            }
             ("openapi", Expr::Object(meta)) => self.openapi(meta, line),
             (_, Expr::Str(base, _)) if BASE_KEYS.contains(&key) && base.starts_with('/') => {
                 self.add_mark(MarkKind::BasePath, base, line)

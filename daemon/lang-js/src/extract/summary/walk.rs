@@ -187,8 +187,13 @@ impl<'a> Summary<'a> {
             let writer = Use::Decl(self.current);
             self.decl(variable).uses.push(writer);
         }
-        self.expr(target);
-        self.assigned_location(target, value);
+        match target {
+            Expr::Member(holder, _) if self.global_property(target, value) => self.expr(holder),
+            _ => {
+                self.expr(target);
+                self.assigned_location(target, value);
+            }
+        }
     }
 
     fn object(&mut self, props: &'a [Prop]) {
