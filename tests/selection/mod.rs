@@ -8,6 +8,7 @@ mod dependencies;
 mod dialogs;
 mod discovery;
 mod doubts;
+mod embedded;
 mod file_routers;
 pub mod fixture;
 mod footprints;

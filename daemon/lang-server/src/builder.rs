@@ -210,11 +210,14 @@ impl<'t> Builder<'t> {
     pub fn string(&mut self, text: &[Piece], is_compared: bool, node: Node) {
         let pattern = text::pattern(text);
         tables::named_in_query(&pattern).for_each(|key| self.refer_to_key(&key));
-        members_in_template(&pattern).for_each(|member| self.refer(Reference::from(Root::Unknown).member(member)));
+        self.format(&pattern);
+        if pattern.contains('<') {
+            lang_js::paths_in_markup(&pattern).iter().for_each(|path| self.mark(MarkKind::Path, path, node));
+        }
         if pattern.len() > MAX_STRING_BYTES || letter_count(&pattern) == 0 {
             return;
         }
-        if templates::is_file_name(&pattern) {
+        if templates::is_file_name(&pattern) || templates::is_static_name(&pattern) {
             self.refer(Root::Files(pattern.as_str().into()).into());
         }
         let is_url = pattern.trim_start_matches(HOLE).starts_with('/') && !pattern.contains([' ', '\n', '<']);
@@ -223,6 +226,11 @@ impl<'t> Builder<'t> {
         } else {
             self.mark(MarkKind::String, &squeeze(&pattern), node);
         }
+    }
+
+    /// Notes the members that a format or a template in a string reads.
+    pub fn format(&mut self, text: &str) {
+        members_in_template(text).for_each(|member| self.refer(Reference::from(Root::Unknown).member(member)));
     }
 
     pub(crate) fn finish(mut self) -> Facts {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod django;
+mod embedded;
 mod go;
 mod go_routers;
 mod models;

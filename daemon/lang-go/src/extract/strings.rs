@@ -1,9 +1,9 @@
 //! Strings: how they are put together, and what the calls that take them say they are.
 
-use base::pattern::letter_count;
+use base::pattern::{has_hole, letter_count};
 use facts::program::{Piece, Reference, Root, Text};
 use lang_server::syntax::Branch;
-use lang_server::{tables, text};
+use lang_server::{tables, templates, text};
 use tree_sitter::Node;
 
 use super::Reader;
@@ -74,6 +74,9 @@ impl<'t> Reader<'t> {
         let folded = self.fold(node);
         if text::has_literal(&folded) {
             self.out.string(&folded, self.is_compared(node), node);
+            if self.is_kept_word(node) {
+                self.out.refer_to_key(&templates::defined_key(&text::pattern(&folded)));
+            }
         }
         let mut operands = if node.kind() == "binary_expression" { node.parts() } else { Vec::new() };
         while let Some(operand) = operands.pop() {
@@ -86,6 +89,12 @@ impl<'t> Reader<'t> {
         }
         // Sums keep the type of their operands, which may have methods.
         if node.kind() == "binary_expression" { Root::Unknown.into() } else { Root::Foreign.into() }
+    }
+
+    /// `const receipt = "receipt"` may be a template's name.
+    fn is_kept_word(&self, node: Node<'t>) -> bool {
+        let is_word = self.out.text(node).len() < MAX_CONSTANT_BYTES && !self.out.text(node).contains([' ', '{']);
+        is_word && node.parent().and_then(|list| list.parent()).is_some_and(|around| around.kind().ends_with("_spec"))
     }
 
     /// Whether a string is only matched against others, as a list of public paths is.
@@ -115,10 +124,15 @@ impl<'t> Reader<'t> {
         if name.to_lowercase().contains("redirect") || REDIRECTING_HEADERS.contains(&first) {
             arguments.iter().for_each(|&argument| self.mark_redirect(argument));
         }
-        for argument in arguments.iter().copied().filter(is_literal) {
+        for &argument in arguments.iter().filter(|given| is_literal(given) || given.kind() == "identifier") {
             let pattern = text::pattern(&self.fold(argument));
+            if !is_literal(&argument) && has_hole(&pattern) {
+                continue;
+            }
             if frameworks::is_renderer(name) || name.to_lowercase().contains("render") {
                 self.out.refer(Root::Files(pattern.into()).into());
+            } else if name == "MethodByName" {
+                self.out.refer(Reference::from(Root::Unknown).member(&pattern));
             } else if TABLE_CALLS.contains(&name) {
                 self.out.refer_to_key(&tables::key(pattern.split(' ').next().unwrap_or("")));
             }

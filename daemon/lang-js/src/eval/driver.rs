@@ -165,9 +165,12 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn mention(&mut self, text: &str, origin: Option<At>) {
+        if text.contains([' ', '"', '\'', '\n']) {
+            return urls_in(text).for_each(|url| self.mention(url, origin));
+        }
         let rest = text.trim_start_matches(HOLE);
         let is_url = ["/", "#/", "http://", "https://"].iter().any(|start| rest.starts_with(start))
-            && !text.contains([' ', ROOT])
+            && !text.contains(ROOT)
             && !SYSTEM_PATHS.iter().any(|path| text.starts_with(path));
         if is_url && self.muted == 0 {
             let at = origin.unwrap_or(self.at);
@@ -330,6 +333,15 @@ impl Interpreter<'_> {
             self.use_locator(locator, is_clicked, is_required);
         }
     }
+}
+
+/// What may be URLs in markup, a script or a command: the quoted words, and those with an origin. A message has others.
+fn urls_in(text: &str) -> impl Iterator<Item = &str> {
+    let pieces = text.split_whitespace().flat_map(|word| {
+        let has_origin = word.starts_with("http") || word.starts_with(HOLE);
+        word.split(['"', '\'']).skip(usize::from(!has_origin))
+    });
+    pieces.filter(|piece| letter_count(piece) > 0 && !piece.contains(['<', '>']))
 }
 
 /// Whether an event that test code fires may act as a click does.

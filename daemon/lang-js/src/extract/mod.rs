@@ -20,7 +20,7 @@ use base::library::{Byproduct, Recipe};
 use base::repo_path::extension;
 use facts::Facts;
 
-pub use self::summary::is_test_id;
+pub use self::summary::{is_test_id, paths_in_markup};
 pub use self::syntax::Script;
 use self::syntax::{DEFAULT, Import, ImportForm};
 use self::tokens::Tokens;
@@ -50,7 +50,7 @@ impl Grammar {
             "ts" | "mts" | "cts" => Self::TypeScript,
             "tsx" | "js" | "jsx" | "mjs" | "cjs" => Self::Tsx,
             "vue" => Self::Vue,
-            "svelte" => Self::Svelte,
+            "svelte" | "svx" => Self::Svelte,
             "astro" => Self::Astro,
             "html" | "htm" => Self::Html,
             "css" | "scss" | "sass" | "less" | "styl" | "pcss" => Self::Css,

@@ -106,7 +106,10 @@ impl<'t> Reader<'t> {
 
     /// True if the call fills in a format, which is then accounted for.
     pub(super) fn note_format(&mut self, call: Node<'t>) -> bool {
-        self.format_of(call).map(|_| self.note_string(&self.fold(call), call)).is_some()
+        let Some(format) = self.format_of(call) else { return false };
+        self.out.format(self.out.text(format));
+        self.note_string(&self.fold(call), call);
+        true
     }
 
     /// A literal or a sum, which is marked as a whole.

@@ -9,6 +9,9 @@ use super::scan::{Output, Token};
 use super::{Tags, helper_key, is_file_name};
 
 const LOADERS: &[&str] = &["extends", "include", "import", "from"];
+/// Filters and arguments that take a member's name as a string.
+const MEMBER_READERS: &[&str] =
+    &["dictsort", "dictsortreversed", "attr", "attribute", "selectattr", "rejectattr", "groupby"];
 const TRANSLATORS: &[&str] = &["trans", "translate", "_", "gettext"];
 
 /// A route's name as marks spell it: `shop:cart` for Flask's `shop.cart` and Django's `eu:shop:cart`.
@@ -65,6 +68,10 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 after
             }
             (String(string), _) => {
+                if tokens.iter().any(|token| matches!(token, Word(word) if MEMBER_READERS.contains(word))) {
+                    let keys = string.split('.').map(|member| format!("py .{member}"));
+                    tags.references.extend(keys.map(|key| Root::Published(key.into()).into()));
+                }
                 tags.strings.push(((*string).to_owned(), line));
                 after
             }

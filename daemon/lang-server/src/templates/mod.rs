@@ -25,6 +25,7 @@ const TEXT_EXTENSIONS: &[&str] = &["txt", "xml"];
 const STATIC_FOLDERS: &[&str] = &["static", "public", "assets", "staticfiles"];
 /// Every template is published under this key.
 const ANY_TEMPLATE: &str = "template";
+const DEFINED: &str = "defined ";
 
 /// What a template's tags say.
 #[derive(Default)]
@@ -63,13 +64,19 @@ pub fn is_file_name(text: &str) -> bool {
     (EXTENSIONS.contains(&extension) || TEXT_EXTENSIONS.contains(&extension)) && !text.contains([' ', '\n', '*', ':'])
 }
 
+/// A script or a stylesheet that a server's code may put on a page, as a Django form's `Media` does.
+pub fn is_static_name(text: &str) -> bool {
+    matches!(extension(text), "js" | "mjs" | "css") && !text.contains([' ', '\n', '*', ':', HOLE])
+}
+
 /// The key of what a template can name without an import, such as a filter or a tag.
 pub fn helper_key(name: &str) -> String {
     format!("helper {name}")
 }
 
-fn defined_key(name: &str) -> String {
-    format!("defined {name}")
+/// The key of the part that a Go template defines under this name.
+pub fn defined_key(name: &str) -> String {
+    format!("{DEFINED}{name}")
 }
 
 fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
@@ -132,11 +139,13 @@ pub fn named(project: &Project, name: &str) -> Vec<Node> {
     } else {
         Vec::new()
     };
-    // What several files define is a slot, which each page fills for itself.
-    if let [only] = project.published(&defined_key(name))[..] {
-        files.push(only.file);
-    }
+    files.extend(definer(project, &defined_key(name)));
     files.into_iter().flat_map(|file| project.nodes(file)).collect()
+}
+
+/// What several files define is a slot, which each page fills for itself.
+fn definer(project: &Project, key: &str) -> Option<FileId> {
+    if let [only] = project.published(key)[..] { Some(only.file) } else { None }
 }
 
 /// Whether a name of several parts has no fixed word but its extension, as `{kind}/{state}.html` has none.
@@ -174,7 +183,13 @@ pub fn served(project: &Project, url: &str) -> Vec<FileId> {
 /// What a reference means in any language: templates, and whatever is published under a key.
 pub fn shared_targets(project: &Project, reference: &Reference) -> Vec<Node> {
     match &reference.root {
+        Root::Files(name) if is_static_name(name) => {
+            served(project, name).into_iter().flat_map(|file| project.nodes(file)).collect()
+        }
         Root::Files(name) => named(project, name),
+        Root::Published(key) if key.starts_with(DEFINED) => {
+            definer(project, key).into_iter().flat_map(|file| project.nodes(file)).collect()
+        }
         Root::Published(key) => project.published(key),
         _ => Vec::new(),
     }

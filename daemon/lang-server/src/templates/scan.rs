@@ -5,7 +5,8 @@ use facts::Line;
 
 use super::{Tags, go, jinja};
 
-const GO_OPENINGS: &[&str] = &[".", "$.", "end}", "end ", "define \"", "template \"", "block \"", "range ", "/*"];
+const GO_OPENINGS: &[&str] =
+    &[".", "$.", "end}", "end ", "define \"", "template \"", "template `", "block \"", "range ", "/*"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {

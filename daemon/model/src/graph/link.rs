@@ -49,7 +49,10 @@ struct Linking<'a> {
 pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileId) -> FileLinks {
     let (mut links, duties) = (FileLinks::default(), graph.duties.items(file));
     let in_data = named::in_data(project, library, &graph.offers, file);
-    links.uses.extend(in_data.into_iter().map(|named| (MODULE, Node::module(named))));
+    for named in in_data {
+        let exported = project.outline(named).exports.iter().map(|&(_, decl)| decl);
+        links.uses.extend([MODULE].into_iter().chain(exported).map(|decl| (MODULE, Node { file: named, decl })));
+    }
     if duties.contains(&Duty::Registry) || !project.is_source(file) {
         return links;
     }
@@ -235,7 +238,10 @@ impl<'a> Linking<'a> {
     fn provided(&mut self, name: &str) {
         let project = self.project;
         self.found.extend(self.offers.provided.named(name));
-        if project.nature(self.file).form == Some(Form::Page) {
+        let is_component = |&user: &FileId| project.nature(user).form == Some(Form::Component);
+        if project.nature(self.file).form == Some(Form::Page)
+            && !project.imported_by(self.file).iter().any(is_component)
+        {
             return;
         }
         let mut components: Vec<_> = self.offers.components.named(name).collect();

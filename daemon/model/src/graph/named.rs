@@ -81,7 +81,11 @@ pub fn in_data(project: &Project, library: &dyn Library, offers: &Offers, from: 
         )
     });
     let assets = named.filter(|&file| !project.is_source(file) && project.nature(file).inert.is_none());
-    Vec::from_iter(BTreeSet::from_iter(assets))
+    // Markdown that is compiled as a component imports others, by whatever alias.
+    let imported = paths.iter().filter(|path| extension(&from) == "md" && matches!(extension(path), "svelte" | "vue"));
+    let components =
+        imported.flat_map(|path| project.namesakes(stem(path)).filter(|file| file_name(file) == file_name(path)));
+    Vec::from_iter(BTreeSet::from_iter(assets.chain(components)))
 }
 
 /// To code that cannot open a file, nor asks code that can, `README.md` is only a word.

@@ -1,15 +1,17 @@
 //! HTML, Angular templates and single-file components, each read as one default export.
 
 mod mask;
+mod salvage;
 
 use std::ops::Range;
 
 use tree_sitter::Node;
 
 use self::mask::{Masked, mask};
+use self::salvage::{is_foreign, names_in, salvaged};
 use super::lower::{self, Source};
 use super::parse::parse_html;
-use super::syntax::{DEFAULT, Element, Expr, Function, Item, Line, Pattern, Prop, Script, Span, Stmt};
+use super::syntax::{DEFAULT, Element, Expr, Function, ImportForm, Item, Line, Pattern, Prop, Script, Span, Stmt};
 use super::tokens::{Tokens, mix};
 use super::{Grammar, style};
 
@@ -81,16 +83,24 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads Astro's front matter or MDX's import paragraphs, and says where the markup starts.
+    /// Reads Astro's front matter or MDX's paragraphs of code, and says where the markup starts.
     fn leading_script(&mut self) -> usize {
         let text = self.source.text;
         if self.grammar == Grammar::Mdx {
             let mut at = 0;
             for paragraph in text.split_inclusive("\n\n") {
-                if paragraph.trim_start().starts_with("import ") {
+                if ["import ", "export "].iter().any(|word| paragraph.trim_start().starts_with(word)) {
                     self.code(at..at + paragraph.len(), Grammar::Tsx, false);
                 }
                 at += paragraph.len();
+            }
+            // Its own default export is the layout around it.
+            for import in &mut self.script.imports {
+                if let ImportForm::ReExport { exported, imported } = &import.form
+                    && &**exported == DEFAULT
+                {
+                    import.form = ImportForm::Binding { local: "@layout".into(), imported: imported.clone() };
+                }
             }
             let front_matter = text.strip_prefix("---").and_then(|rest| rest.split("\n---").next()).unwrap_or("");
             let layout = front_matter.lines().find_map(|line| line.strip_prefix("layout:"));
@@ -119,9 +129,9 @@ impl<'a> Reader<'a> {
             }
         };
         let mut children = self.content(tree.root_node());
-        if tree.root_node().has_error() || self.is_foreign(&children) {
+        if tree.root_node().has_error() || is_foreign(&children) {
             self.note(start..text.len());
-            children.extend(self.salvaged(start));
+            children.extend(salvaged(self.grammar, &self.source.text[start..]));
         }
         let line = self.source.line;
         Expr::Element(Box::new(Element {
@@ -131,29 +141,6 @@ impl<'a> Reader<'a> {
             line,
             span: Span::default(),
         }))
-    }
-
-    /// Whether the template is in another language, such as Pug.
-    fn is_foreign(&self, blocks: &[Expr]) -> bool {
-        let has_language = |block: &Element| {
-            let language = super::syntax::prop(&block.attributes, "lang").and_then(Expr::as_str);
-            &*block.tag == "template" && language.is_some_and(|language| language != "html")
-        };
-        blocks.iter().any(|block| matches!(block, Expr::Element(block) if has_language(block)))
-    }
-
-    /// What was not read would be a lost edge, so every word counts as a tag and as a name, and every quoted path too.
-    fn salvaged(&self, start: usize) -> Vec<Expr> {
-        let text = &self.source.text[start..];
-        let words = |others: &'static str| {
-            text.split(move |letter: char| !letter.is_alphanumeric() && !others.contains(letter))
-                .filter(|word| word.len() > 1)
-        };
-        let tags = words("-").map(|word| Expr::call(DIRECTIVE, vec![Expr::Str(word.into(), 1)], 1));
-        let names = words("$_").filter(|_| self.grammar == Grammar::Vue).map(|word| Expr::Name(word.into()));
-        let is_path = |piece: &&str| piece.starts_with('/') && !piece.contains([' ', '\n', '>']);
-        let paths = text.split(['"', '\'']).filter(is_path).map(|path| Expr::Str(path.into(), 1));
-        tags.chain(names).chain(paths).collect()
     }
 
     fn content(&mut self, node: Node) -> Vec<Expr> {
@@ -236,8 +223,14 @@ impl<'a> Reader<'a> {
 
     fn style_element(&mut self, body: Range<usize>, attributes: &[Prop]) -> Vec<Expr> {
         let has = |name| attributes.iter().any(|attribute| attribute.name() == name);
-        let source = self.slice(body);
+        let source = self.slice(body.clone());
         let mut style = style::read(source.text, source.line);
+        let bound = source.text.match_indices("v-bind(").filter_map(|(at, opener)| {
+            let start = body.start + at + opener.len();
+            let length = self.source.text[start..body.end].find([';', '}', '\n'])?;
+            Some(self.slice(start..start + length).text)
+        });
+        self.setup.extend(bound.flat_map(names_in).map(Stmt::Expr).collect::<Vec<_>>());
         if let Some(src) = super::syntax::prop(attributes, "src").and_then(Expr::as_str) {
             style.loads.push(Expr::call(style::LOAD, vec![Expr::Str(src.into(), source.line)], source.line));
         }
@@ -293,6 +286,13 @@ impl<'a> Reader<'a> {
             return vec![prop(None, Expr::call(DYNAMIC_COMPONENT, vec![value], line))];
         }
         let mut props = vec![prop(Some(name), value)];
+        // Svelte's `use:actions.focus`, and Vue's `:[key]`.
+        let code = match self.grammar {
+            Grammar::Svelte => written.split_once(':').filter(|(_, action)| action.contains('.')),
+            Grammar::Vue => written.split_once('['),
+            _ => None,
+        };
+        props.extend(code.into_iter().flat_map(|(_, code)| names_in(code)).map(|name| prop(None, name)));
         if self.grammar == Grammar::Html || directive != name || name.starts_with("v-") {
             props.push(prop(None, Expr::call(DIRECTIVE, vec![Expr::Str(directive.into(), line)], line)));
         }

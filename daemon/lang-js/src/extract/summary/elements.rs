@@ -1,6 +1,7 @@
 //! Marks what an element shows and what it can be found by, in JSX and templates alike.
 
-use base::pattern::{HOLE_STR, MAX_ALTERNATIVES, letter_count, product, squeeze};
+use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, has_hole, letter_count, product, squeeze};
+use base::repo_path::extension;
 use facts::{MarkKind, Method, Use, provided_name};
 use heck::ToUpperCamelCase;
 
@@ -17,6 +18,7 @@ const HTML_TAGS: &[&str] = &[
     "section", "select", "slot", "span", "style", "summary", "table", "template", "text", "textarea", "time", "title",
     "ul", "video",
 ];
+const CONTENT_RENDERERS: &[&str] = &["ContentDoc", "ContentRenderer", "Mdc"];
 /// Attributes whose strings are never shown, named or requested.
 const SILENT_ATTRIBUTES: &[&str] =
     &["d", "viewBox", "xmlns", "fill", "stroke", "style", "type", "role", "variant", "size", "rel", "target", "method"];
@@ -87,6 +89,9 @@ impl<'a> Summary<'a> {
             || self.script.is_component && !HTML_TAGS.contains(&tag)
         {
             let imported = tag.to_upper_camel_case();
+            if CONTENT_RENDERERS.contains(&&*imported) && !self.top.contains_key(tag) {
+                self.content_components();
+            }
             match tag.split('.').next() {
                 Some(root) if root == "this" || self.top.contains_key(root) || self.local(root).is_some() => {
                     self.use_path(&tag.split('.').collect::<Vec<_>>())
@@ -109,7 +114,25 @@ impl<'a> Summary<'a> {
                 let specifier = self.specifier(source, line);
                 self.add_use(Use::Import(specifier, NAMESPACE.into()));
             }
-            ("link", "href", Expr::Str(source, _)) if !source.contains("//") => self.resource(source, line),
+            ("link", "href", Expr::Str(source, _)) | ("template", "src", Expr::Str(source, _))
+                if !source.contains("//") =>
+            {
+                self.resource(source, line)
+            }
+            // A server's template puts a prefix before the path, or a version after it.
+            ("script", "src", Expr::Concat(..)) | ("link", "href", Expr::Concat(..)) => {
+                for url in self.fold_plain(value) {
+                    let path = url.split('?').next().unwrap_or(&url).trim_start_matches([HOLE, '/']);
+                    if !has_hole(path) && !path.contains(':') && matches!(extension(path), "js" | "mjs" | "css") {
+                        self.resource(&format!("/{path}"), line);
+                    }
+                }
+                self.expr(value);
+            }
+            ("NuxtLayout" | "nuxt-layout", "name", _) => {
+                self.layout_named(value);
+                self.expr(value);
+            }
             ("base", "href", Expr::Str(base, _)) | (_, "basename", Expr::Str(base, _)) => {
                 self.add_mark(MarkKind::BasePath, base, line)
             }

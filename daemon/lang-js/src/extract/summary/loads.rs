@@ -59,13 +59,22 @@ impl<'a> Summary<'a> {
             }
             (["import.meta", "glob" | "globEager"] | ["Astro", "glob"], _) => self.globs(first, call.args.get(1)),
             (["require", "context"] | ["import.meta", "webpackContext"], _) => self.glob("", first, "/**"),
-            ([LOAD], Expr::Str(specifier, line)) => self.resource(specifier, *line),
+            ([LOAD], Expr::Str(specifier, line)) => {
+                if specifier.starts_with('/') && extension(specifier).is_empty() {
+                    self.add_mark(MarkKind::Path, specifier, *line);
+                }
+                self.resource(specifier, *line)
+            }
             ([BORROW], Expr::Str(class, line)) => self.add_mark(MarkKind::Classes, class, *line),
             ([DIRECTIVE], Expr::Str(name, _)) => self.use_provided(name),
             ([COMPILED_TYPE], Expr::Str(name, _)) => self.add_use(Use::Type(name.clone())),
             _ => {
                 match path {
                     [resolver] if COMPONENT_RESOLVERS.contains(resolver) => self.components_named(first),
+                    ["h" | "createElement"] if first.as_str().is_some_and(is_components_name) => {
+                        self.components_named(first)
+                    }
+                    ["setPageLayout"] => self.layout_named(first),
                     ["resolveDirective"] => {
                         first.as_str().into_iter().for_each(|name| self.use_provided(&format!("v-{name}")))
                     }
@@ -122,6 +131,20 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// A Nuxt layout whose name is not known may be any.
+    pub fn layout_named(&mut self, name: &Expr) {
+        if self.fold_plain(name).iter().any(|name| has_hole(name)) && !matches!(name, Expr::Bool(_)) {
+            self.add_use(Use::Glob("~/layouts/**".into()));
+        }
+    }
+
+    /// Nuxt Content's Markdown may name any component of these folders.
+    pub fn content_components(&mut self) {
+        for folder in ["content", "global"] {
+            self.add_use(Use::Glob(format!("~/components/{folder}/**").into()));
+        }
+    }
+
     fn components_named(&mut self, name: &Expr) {
         // An imported name is the component itself.
         for value in self.fold(name).iter().filter(|value| !has_symbol(value) || without_symbols(value).len() > 1) {
@@ -149,4 +172,8 @@ impl<'a> Summary<'a> {
             }
         }
     }
+}
+
+fn is_components_name(tag: &str) -> bool {
+    tag.contains('-') || tag.starts_with(char::is_uppercase)
 }

@@ -18,6 +18,7 @@ mod walk;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::embedded::paths_in_markup;
 use self::locals::{Local, Locals};
 pub use self::strings::is_test_id;
 use super::syntax::{Class, DEFAULT, Expr, ImportForm, Item, Line, Name, Prop, Script, Span, Stmt};
@@ -35,6 +36,7 @@ pub fn summarise(script: &Script, tokens: &Tokens) -> Facts {
         summary.current = if summary.facts.is_partial() { MODULE } else { summary.facts.decl_at(*start) };
         summary.exprs(words);
     }
+    summary.add_reroutes();
     summary.add_global_style();
     summary.add_exports();
     summary.finish(tokens)

@@ -150,6 +150,15 @@ impl<'a> Summary<'a> {
             props.iter().for_each(|prop| self.reading(Reading::Skipped, |this| this.expr(&prop.value)));
             return true;
         }
+        // A page that Nuxt's `pages:extend` hook adds.
+        if let (Some(path), Some(file)) = (prop(props, "path"), prop(props, "file")) {
+            let pages = self.fold_plain(file).into_iter().filter(|page| page.ends_with(".vue"));
+            for page in pages.collect::<Vec<_>>() {
+                let (line, paths) = (props[0].line, self.fold(path));
+                let entry = self.add_entry(EntryKind::Screen, paths, self.current, line, Span::default());
+                self.inside(entry, |this| this.add_use(Use::Glob(page.into())));
+            }
+        }
         if self.handler_object(props) {
             return true;
         }

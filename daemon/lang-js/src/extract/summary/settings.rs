@@ -1,7 +1,7 @@
 //! What configs and page macros say of URLs: redirects, aliases, prefixes, and the paths that middleware guards.
 
 use base::pattern::HOLE;
-use facts::{Binding, EntryKind, MarkKind, Role, Use, provided_name};
+use facts::{Binding, EntryKind, Mark, MarkKind, Role, Use, provided_name};
 
 use super::Summary;
 use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Prop, Span, prop};
@@ -77,6 +77,14 @@ impl<'a> Summary<'a> {
             }
             _ => {}
         }
+    }
+
+    /// SvelteKit's `reroute` hook may serve any path of its file in the place of another.
+    pub fn add_reroutes(&mut self) {
+        let Some(&Binding::Local(hook)) = self.top.get("reroute") else { return };
+        let paths = self.facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| mark.kind == MarkKind::Path);
+        let rewrites: Vec<_> = paths.map(|path| Mark { kind: MarkKind::Rewrite, ..path.clone() }).collect();
+        self.decl(hook).marks.extend(rewrites);
     }
 
     /// Whether an import is from one of Nuxt's virtual modules; if so its name now means what it would without it.

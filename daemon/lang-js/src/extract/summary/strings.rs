@@ -7,13 +7,14 @@ use facts::{MarkKind, Method};
 
 use super::Summary;
 use super::clients::CLIENT_NAMES;
-use super::embedded::{paths_in_command, paths_in_markup, sheets_in_styles};
+use super::embedded::{paths_in_command, paths_in_markup, refresh_target, sheets_in_styles};
 use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
 /// Calls whose first argument is a command line.
 const COMMAND_RUNNERS: &[&str] = &["execSync", "exec", "execa", "execaCommand", "execAsync", "$"];
-const NAVIGATIONS: &[&str] = &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState"];
+const NAVIGATIONS: &[&str] =
+    &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState", "preloadData"];
 /// Navigations that guards and servers make.
 const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
 /// Hooks, methods and options whose code runs when a screen is loaded.
@@ -130,6 +131,9 @@ impl<'a> Summary<'a> {
                     let plain = without_symbols(&value);
                     let is_path = value.contains('/') && !plain.contains([' ', '\n', '<']);
                     self.mark_values(MarkKind::Path, paths_in_markup(&plain), line);
+                    if let Some(target) = refresh_target(&plain) {
+                        self.add_mark(MarkKind::Redirect, target, line);
+                    }
                     sheets_in_styles(&plain).for_each(|sheet| self.resource(sheet, line));
                     if plain.len() > MAX_STRING_BYTES {
                         self.long_string(&plain, is_path, line);
@@ -377,9 +381,11 @@ impl<'a> Summary<'a> {
             }
             // `object_links` marks these, after the label.
             ("href" | "to" | "routerLink", _) => self.reading(Reading::Skipped, |this| this.expr(value)),
-            // Vue's option, which may read global properties.
-            ("template", Expr::Str(markup, _)) if markup.contains('<') && markup.contains('$') => {
-                self.template(markup, line);
+            // Vue's option.
+            ("template", Expr::Str(..) | Expr::Concat(..)) => {
+                let mut texts = self.fold_plain(value);
+                texts.retain(|text| text.trim_start().starts_with('<'));
+                texts.iter().for_each(|markup| self.template(&markup.replace(HOLE_STR, " "), line));
                 self.expr(value)
             }
             ("openapi", Expr::Object(meta)) => self.openapi(meta, line),
