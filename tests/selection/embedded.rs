@@ -1,7 +1,7 @@
 //! A second user that stands inside something else: a string of markup or code, a style, a directive's name.
 
 use super::fixture::Change::{self, Edit};
-use super::fixture::{NEXT, PLAYWRIGHT, check};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, check};
 
 const BOTH: &str = "account cart";
 const SPECS: &str = "//+ home /\n//+ cart /cart\n//+ account /account";
@@ -140,6 +140,38 @@ fn in_a_pages_strings() {
         ),
     ];
     check_each(&[NEXT, SHOP], "app/account/page.tsx", &bodies.each_ref().map(String::as_str), RECEIPT);
+    let frames = [
+        r#"<embed src="/cart" />"#,
+        r#"<PreviewFrame url="/cart" />"#,
+        r#"<b dangerouslySetInnerHTML={{ __html: '<iframe src="/cart"></iframe>' }} />"#,
+        "<b ref={() => document.createElement('iframe').setAttribute('src', '/cart')} />",
+        "<b ref={() => { frame.src = '/cart'; }} />",
+    ];
+    let bodies = frames.map(page);
+    check_each(&[NEXT, SHOP], "app/account/page.tsx", &bodies.each_ref().map(String::as_str), PART);
+}
+
+#[test]
+fn in_a_workers_imports() {
+    let files = "//- public/sums.js
+var base = 10;
+//- public/worker.js
+postMessage(1);
+//- app/cart/page.tsx
+export default function Cart() { return <script src=\"/sums.js\" />; }
+//- app/account/page.tsx
+export default function Account() { new Worker('/worker.js'); return <b />; }";
+    check_each(&[NEXT, files], "public/worker.js", &["importScripts('sums.js');"], Edit("public/sums.js", "10", "2"));
+}
+
+#[test]
+fn in_a_command_whose_name_is_computed() {
+    let support = "//- cypress/support/e2e.ts\nCypress.Commands.add('openCart', () => cy.visit('/cart'));";
+    for (step, expected) in
+        [("cy[`open${Cypress.env('SCREEN')}`]();", BOTH), ("cy[`close${Cypress.env('SCREEN')}`]();", "cart")]
+    {
+        check(&[CYPRESS, NEXT, SHOP, support, &format!("//+ account /account\n{step}")], &[(PART, expected)]);
+    }
 }
 
 #[test]
@@ -164,8 +196,20 @@ fn in_a_specs_markup_script_or_command_but_not_in_its_message() {
         (r#"await page.route('**/host', (route) => route.fulfill({ body: '<iframe src="/cart">' }));"#, PART, BOTH),
         (r#"await page.addScriptTag({ content: 'fetch("/api/receipt")' });"#, RECEIPT, BOTH),
         ("execSync('curl -s http://localhost:3000/api/receipt');", RECEIPT, BOTH),
+        ("execSync('curl -s localhost:3000/api/receipt');", RECEIPT, BOTH),
+        (r#"await page.goto('data:text/html,<iframe src="http://localhost:3000/cart">');"#, PART, BOTH),
+        ("await page.goto(`file://${__dirname}/host.html`);", PART, BOTH),
+        ("await page.route('**/host', (route) => route.fulfill({ path: 'e2e/host.html' }));", PART, BOTH),
+        ("await page.addInitScript({ path: 'e2e/start.js' });", RECEIPT, BOTH),
         ("console.log('This is not /cart yet');", PART, "cart"),
     ] {
-        check(&[PLAYWRIGHT, NEXT, SHOP, &format!("//+ account /account\n{step}")], &[(change, expected)]);
+        let mut spec = format!("//+ account /account\n{step}");
+        for (name, text) in [("host.html", r#"<iframe src="/cart"></iframe>"#), ("start.js", "fetch('/api/receipt');")]
+        {
+            if step.contains(name) {
+                spec += &format!("\n//- e2e/{name}\n{text}");
+            }
+        }
+        check(&[PLAYWRIGHT, NEXT, SHOP, &spec], &[(change, expected)]);
     }
 }

@@ -7,11 +7,9 @@ use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, 
 use super::leaps::is_origin;
 use super::selectors::Part;
 use super::value::Locator;
-use super::{Interpreter, ROOT, Value, selectors};
+use super::{Interpreter, Value, selectors};
 use crate::extract::syntax::Pattern;
 
-/// What test code reads from the machine. No app serves these.
-const SYSTEM_PATHS: &[&str] = &["/proc/", "/etc/", "/usr/", "/var/", "/tmp/", "/.dockerenv"];
 /// Roles whose names are short labels, and seldom data.
 const LABELLED_ROLES: &[&str] =
     &["button", "link", "tab", "menuitem", "heading", "checkbox", "radio", "switch", "textbox"];
@@ -151,6 +149,9 @@ impl Interpreter<'_> {
                 _ => option.patterns(),
             };
             for pattern in patterns {
+                if pattern.starts_with("file:") || pattern.starts_with("data:") {
+                    self.mention(&pattern, option.origin());
+                }
                 let pattern = if is_matcher { pattern.replace("**", HOLE_STR).replace('*', HOLE_STR) } else { pattern };
                 let holder = if letter_count(&pattern) == 0 { self.steps.holder() } else { None };
                 let at = option.origin().or(holder).unwrap_or(self.at);
@@ -161,25 +162,6 @@ impl Interpreter<'_> {
                 }
                 self.trace.urls.push(UrlUse { purpose, pattern: pattern.into(), at, is_shared: self.is_shared });
             }
-        }
-    }
-
-    pub(super) fn mention(&mut self, text: &str, origin: Option<At>) {
-        if text.contains([' ', '"', '\'', '\n']) {
-            return urls_in(text).for_each(|url| self.mention(url, origin));
-        }
-        let rest = text.trim_start_matches(HOLE);
-        let is_url = ["/", "#/", "http://", "https://"].iter().any(|start| rest.starts_with(start))
-            && !text.contains(ROOT)
-            && !SYSTEM_PATHS.iter().any(|path| text.starts_with(path));
-        if is_url && self.muted == 0 {
-            let at = origin.unwrap_or(self.at);
-            self.trace.urls.push(UrlUse {
-                purpose: Purpose::Mention,
-                pattern: text.into(),
-                at,
-                is_shared: self.is_shared,
-            });
         }
     }
 
@@ -333,15 +315,6 @@ impl Interpreter<'_> {
             self.use_locator(locator, is_clicked, is_required);
         }
     }
-}
-
-/// What may be URLs in markup, a script or a command: the quoted words, and those with an origin. A message has others.
-fn urls_in(text: &str) -> impl Iterator<Item = &str> {
-    let pieces = text.split_whitespace().flat_map(|word| {
-        let has_origin = word.starts_with("http") || word.starts_with(HOLE);
-        word.split(['"', '\'']).skip(usize::from(!has_origin))
-    });
-    pieces.filter(|piece| letter_count(piece) > 0 && !piece.contains(['<', '>']))
 }
 
 /// Whether an event that test code fires may act as a click does.

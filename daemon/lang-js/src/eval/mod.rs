@@ -8,6 +8,7 @@ mod cypress;
 mod driver;
 mod exprs;
 mod leaps;
+mod mentions;
 mod objects;
 mod playwright;
 mod selectors;
@@ -80,6 +81,7 @@ enum Handed {
     List(usize),
     Object(usize),
     Module(FileId),
+    Contents(FileId),
     Class(usize),
 }
 

@@ -1,5 +1,6 @@
 //! Objects, lists and their properties.
 
+use base::pattern::fits;
 use base::pattern::has_hole;
 
 use super::exprs::merge;
@@ -166,6 +167,13 @@ impl<'a> Interpreter<'a> {
         let keys = key.spellings();
         if !keys.iter().any(|key| has_hole(key)) && !matches!(object, Value::List(_)) {
             return Value::any(keys.iter().map(|key| self.get(object, key)).collect());
+        }
+        if matches!(object, Value::External(name) if &**name == "cy") && !self.commands.is_empty() {
+            let mut names: Vec<_> =
+                self.commands.keys().filter(|name| keys.iter().any(|key| fits(key, name))).collect();
+            names.sort();
+            let commands = names.into_iter().map(|name| Value::External(format!("cy.{name}").into()));
+            return Value::any(commands.chain([Value::Unknown]).collect());
         }
         let mut options: Vec<_> = self.entries(object).into_iter().map(|(_, value)| value).collect();
         for option in object.options() {

@@ -139,6 +139,10 @@ impl<'a> Summary<'a> {
             ("Navigate" | "Redirect", "to" | "href", _) | ("iframe", "src", _) => {
                 self.mark_as(MarkKind::Redirect, value, line)
             }
+            (tag, "src" | "url" | "data", _) if is_frame(tag) => {
+                self.mark_values(MarkKind::Redirect, self.fold_url(value), line);
+                self.expr(value);
+            }
             ("component", "is", _) => {
                 self.fold_plain(value)
                     .iter()
@@ -213,4 +217,9 @@ impl<'a> Summary<'a> {
 
 fn is_handler(name: &str) -> bool {
     name.starts_with(['@', '(']) || name.starts_with("v-on:") || name.starts_with("on") && name.len() > 4
+}
+
+/// Whether an element may show another screen, as an `<iframe>` does.
+fn is_frame(tag: &str) -> bool {
+    matches!(tag, "embed" | "object" | "frame") || tag.ends_with("Frame") || tag.to_ascii_lowercase().contains("iframe")
 }

@@ -45,6 +45,13 @@ pub fn refresh_target(text: &str) -> Option<&str> {
     })
 }
 
+/// The paths that the frames in a string of HTML show.
+pub fn frame_sources(text: &str) -> impl Iterator<Item = &str> {
+    let sources = text.split("<iframe").skip(1).filter_map(|tag| Some(tag.split_once(" src=")?.1));
+    let urls = sources.filter_map(|url| url.trim_start_matches(['"', '\'']).split(['"', '\'', ' ', '>']).next());
+    urls.filter(|url| url.starts_with('/'))
+}
+
 pub fn paths_in_command(command: &str) -> impl Iterator<Item = String> {
     command.split(' ').filter(|word| word.contains('/') && !extension(word).is_empty()).map(str::to_owned)
 }

@@ -1,6 +1,6 @@
 //! What code loads without an import statement: modules by a path or a glob, components and fragments by a name.
 
-use base::pattern::{HOLE, has_hole};
+use base::pattern::{HOLE, HOLE_STR, has_hole};
 use base::repo_path::extension;
 use facts::symbols::{has_symbol, without_symbols};
 use facts::{KEYED, MarkKind, Role, Use, provided_name};
@@ -73,6 +73,19 @@ impl<'a> Summary<'a> {
                     [resolver] if COMPONENT_RESOLVERS.contains(resolver) => self.components_named(first),
                     ["h" | "createElement"] if first.as_str().is_some_and(is_components_name) => {
                         self.components_named(first)
+                    }
+                    ["importScripts"] | ["self", "importScripts"] => {
+                        for script in call
+                            .args
+                            .iter()
+                            .filter_map(Expr::as_str)
+                            .filter(|url| !url.starts_with('/') && !url.contains(':'))
+                        {
+                            self.resource(&format!("./{script}"), call.line);
+                        }
+                    }
+                    ["document", "createElement"] if first.as_str() == Some("iframe") => {
+                        self.add_mark(MarkKind::Redirect, HOLE_STR, call.line)
                     }
                     ["setPageLayout"] => self.layout_named(first),
                     ["resolveDirective"] => {

@@ -7,7 +7,7 @@ use facts::{MarkKind, Method};
 
 use super::Summary;
 use super::clients::CLIENT_NAMES;
-use super::embedded::{paths_in_command, paths_in_markup, refresh_target, sheets_in_styles};
+use super::embedded::{frame_sources, paths_in_command, paths_in_markup, refresh_target, sheets_in_styles};
 use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
@@ -131,7 +131,7 @@ impl<'a> Summary<'a> {
                     let plain = without_symbols(&value);
                     let is_path = value.contains('/') && !plain.contains([' ', '\n', '<']);
                     self.mark_values(MarkKind::Path, paths_in_markup(&plain), line);
-                    if let Some(target) = refresh_target(&plain) {
+                    for target in refresh_target(&plain).into_iter().chain(frame_sources(&plain)) {
                         self.add_mark(MarkKind::Redirect, target, line);
                     }
                     sheets_in_styles(&plain).for_each(|sheet| self.resource(sheet, line));
@@ -352,6 +352,10 @@ impl<'a> Summary<'a> {
         };
         match target.dotted().unwrap_or_default()[..] {
             [.., "location"] | [.., "location", "href" | "hash"] => self.mark_as(self.navigation(), value, line),
+            [.., frame, "src"] if frame.to_ascii_lowercase().contains("frame") => {
+                self.mark_values(MarkKind::Redirect, self.fold_url(value), line);
+                self.expr(value)
+            }
             [.., "pathname"] => self.mark_as(MarkKind::Redirect, value, line),
             _ => self.expr(value),
         }
