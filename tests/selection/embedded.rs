@@ -1,7 +1,7 @@
 //! A second user that stands inside something else: a string of markup or code, a style, a directive's name.
 
 use super::fixture::Change::{self, Edit};
-use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, check};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, UNMAPPED, check};
 
 const BOTH: &str = "account cart";
 const SPECS: &str = "//+ home /\n//+ cart /cart\n//+ account /account";
@@ -212,4 +212,70 @@ fn in_a_specs_markup_script_or_command_but_not_in_its_message() {
         }
         check(&[PLAYWRIGHT, NEXT, SHOP, &spec], &[(change, expected)]);
     }
+}
+
+const EXPRESS: &str = r#"
+//- package.json
+{ "dependencies": { "express": "4" }, "scripts": { "start": "node server.js" } }
+//- server.js
+const app = require('express')();
+app.get('/', (request, response) => response.send('home'));
+app.get('/cart', require('./cart'));
+app.get('/account', require('./account'));
+app.get('/receipts/:id', require('./receipt'));
+app.listen(3000);
+//- receipt.js
+module.exports = (request, response) => response.send('paid');
+//- money.js
+exports.toMoney = (cents) => cents / 100;
+exports.due = () => 0;
+//- public/cart.js
+console.log('ready');
+//- account.js
+const { due } = require('./money');
+module.exports = (request, response) => response.render('account', due());
+//- cart.js
+const { toMoney } = require('./money');
+module.exports = (request, response) => response.send(toMoney(1), '<img src="/receipts/1"><script src="/cart.js">');"#;
+
+#[test]
+fn in_a_template_that_is_not_traced() {
+    let (receipt, script) = (Edit("receipt.js", "paid", "due"), Edit("public/cart.js", "ready", "set"));
+    for (view, on_receipt, on_script) in [
+        ("account.ejs\n<form action=\"/receipts/<%= id %>\">", UNMAPPED, "cart"),
+        ("account.hbs\n<a href=\"/receipts/{{id}}\">", UNMAPPED, "cart"),
+        ("account.pug\nscript(src='/cart.js')", "cart", UNMAPPED),
+    ] {
+        check(
+            &[PLAYWRIGHT, EXPRESS, SPECS, &format!("//- views/{view}")],
+            &[(receipt, on_receipt), (script, on_script)],
+        );
+    }
+}
+
+#[test]
+fn in_commonjs() {
+    let change = Edit("money.js", "100", "10");
+    let bodies = ["this", "exports", "module.exports"].map(|own| {
+        format!("exports.toMoney = (cents) => cents / 100;\nexports.due = function () {{ return {own}.toMoney(1); }};")
+    });
+    check_each(&[EXPRESS, SPECS], "money.js", &bodies.each_ref().map(String::as_str), change);
+    let loading = [
+        "const load = createRequire(__filename);\nmodule.exports = () => load('./money').toMoney(1);",
+        "module.exports = () => require.main.require('./money').toMoney(1);",
+        "module.exports = () => require(path.join(__dirname, 'money')).toMoney(1);",
+        "module.exports = () => fork(__dirname + '/money.js');",
+    ];
+    check_each(&[EXPRESS, SPECS], "account.js", &loading, change);
+}
+
+#[test]
+fn in_a_long_string_of_markup() {
+    let files = "//- app/looks.css
+.ribbon { color: red }
+//- app/cart/page.tsx
+import '../looks.css';
+export default function Cart() { return <b className=\"ribbon\" />; }";
+    let page = format!("export default () => <Html of={{'<p>{}<i class=\"big ribbon\">'}} />;", "word ".repeat(80));
+    check_each(&[NEXT, files], "app/account/page.tsx", &[&page], Edit("app/looks.css", "red", "blue"));
 }

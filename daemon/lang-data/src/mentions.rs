@@ -7,7 +7,7 @@ use base::repo_path::extension;
 const MAX_PATH_BYTES: usize = 240;
 const SEPARATORS: &str = "\"'`(),;=<>[]";
 
-/// Code and templates name a file in a string; a path in a comment is only talk.
+/// Code and templates name a file or a URL in a string; a path in a comment is only talk.
 pub static IN_STRINGS: Recipe<Vec<String>> = Recipe {
     name: "quoted paths",
     is_first_reading: false,
@@ -15,7 +15,7 @@ pub static IN_STRINGS: Recipe<Vec<String>> = Recipe {
         let text = base::decode(bytes);
         let strings = text.lines().flat_map(|line| line.split(['"', '\'']).skip(1));
         let embedded = text.lines().filter_map(|line| line.strip_prefix("//go:embed "));
-        (paths(strings.chain(embedded)), None)
+        (paths(strings.chain(embedded), is_url), None)
     },
     unreadable: |_| Vec::new(),
 };
@@ -23,16 +23,25 @@ pub static IN_STRINGS: Recipe<Vec<String>> = Recipe {
 pub static IN_SETTINGS: Recipe<Vec<String>> = Recipe {
     name: "paths in settings",
     is_first_reading: false,
-    extract: |bytes| (paths(base::decode(bytes).lines().filter(|line| !line.trim_start().starts_with('#'))), None),
+    extract: |bytes| {
+        let text = base::decode(bytes);
+        (paths(text.lines().filter(|line| !line.trim_start().starts_with('#')), |_| false), None)
+    },
     unreadable: |_| Vec::new(),
 };
 
-fn paths<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
+fn is_url(word: &str) -> bool {
+    word.strip_prefix('/').is_some_and(|path| path.starts_with(char::is_alphabetic))
+}
+
+fn paths<'a>(texts: impl Iterator<Item = &'a str>, is_wanted_too: fn(&str) -> bool) -> Vec<String> {
     let words = texts.flat_map(|text| text.split(|letter: char| letter.is_whitespace() || SEPARATORS.contains(letter)));
     let is_path = |word: &&str| {
         let has_extension =
             extension(word).starts_with(char::is_alphabetic) && extension(word).len() <= "markdown".len();
-        word.len() <= MAX_PATH_BYTES && !word.contains("://") && (has_extension || word.contains("/*"))
+        word.len() <= MAX_PATH_BYTES
+            && !word.contains("://")
+            && (has_extension || word.contains("/*") || is_wanted_too(word))
     };
     let mut found: Vec<_> =
         words.map(|word| word.split('?').next().unwrap_or(word)).filter(is_path).map(str::to_owned).collect();

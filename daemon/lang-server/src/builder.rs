@@ -211,6 +211,10 @@ impl<'t> Builder<'t> {
         let pattern = text::pattern(text);
         tables::named_in_query(&pattern).for_each(|key| self.refer_to_key(&key));
         self.format(&pattern);
+        if pattern.contains("{%") {
+            let loaded = pattern.split(['"', '\'']).filter(|quoted| templates::is_file_name(quoted));
+            loaded.for_each(|name| self.refer(Root::Files(name.into()).into()));
+        }
         if pattern.contains('<') {
             lang_js::paths_in_markup(&pattern).iter().for_each(|path| self.mark(MarkKind::Path, path, node));
         }

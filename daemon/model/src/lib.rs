@@ -11,6 +11,7 @@ pub mod run;
 mod scope;
 mod spec_id;
 mod suites;
+mod untraced;
 mod views;
 
 use std::sync::Arc;

@@ -10,10 +10,12 @@ use crate::binding::{self, Binder, Binding, Served};
 use crate::embedding::{self, Handles};
 use crate::graph::routes::RouteId;
 use crate::graph::{Graph, Standing};
+use crate::untraced::Untraced;
 use crate::{FootprintId, Suites, callers};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Scope {
+    pub untraced: Untraced,
     apps: Cell<BTreeSet<PackageId>>,
     needs: Cell<BTreeMap<PackageId, BTreeSet<PackageId>>>,
     handles: Cell<BTreeMap<PackageId, Handles>>,
@@ -75,6 +77,7 @@ impl Scope {
         });
         self.calls = update.derive("calls", &self.calls, &self.under_test, |file| callers::calls(project, graph, file));
         self.callers = update.invert("callers", &self.callers, &self.calls, |_, calls| calls.clone());
+        self.untraced.update(update, project, graph, library);
     }
 
     fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites, library: &dyn Library) {

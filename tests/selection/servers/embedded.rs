@@ -14,7 +14,7 @@ INSTALLED_APPS = ["shop"]
 //- shop/urls.py
 from django.urls import path
 from shop import account, views
-urlpatterns = [path("", views.home), path("cart", views.cart), path("receipt", views.receipt), path("account", account.show)]
+urlpatterns = [path("", views.home), path("cart", views.cart), path("receipt", views.receipt, name="receipt"), path("account", account.show)]
 //- shop/models.py
 from django.db import models
 class Order(models.Model):
@@ -46,8 +46,11 @@ def cart(request):
 fn in_django() {
     let (total, script) = (Edit("shop/models.py", "sum", "all"), Edit("shop/static/shop/cart.js", "ready", "set"));
     let page = |bodies: &[&str], change| check_each(&[DJANGO, SPECS], "shop/templates/account.html", bodies, change);
-    page(&[r#"{{ orders|dictsort:"total" }}"#], total);
-    page(&[r#"<div x-init="fetch('/receipt')"></div>"#], Edit("shop/views.py", "paid", "due"));
+    page(&[r#"{{ orders|dictsort:"total" }}"#, r#"{{ order["total"]() }}"#], total);
+    page(
+        &[r#"<div x-init="fetch('/receipt')"></div>"#, r#"<img src="{{ url_for(endpoint='receipt') }}">"#],
+        Edit("shop/views.py", "paid", "due"),
+    );
     page(
         &[
             r#"<script src="{{ STATIC_URL }}shop/cart.js"></script>"#,
@@ -55,8 +58,11 @@ fn in_django() {
         ],
         script,
     );
-    for (value, change) in [(r#""{0.total}".format(request.order)"#, total), (r#"Media(js=["shop/cart.js"])"#, script)]
-    {
+    for (value, change) in [
+        (r#""{0.total}".format(request.order)"#, total),
+        (r#"Media(js=["shop/cart.js"])"#, script),
+        (r#"Template("{% include 'cart.html' %}")"#, script),
+    ] {
         let view = format!("def show(request):\n    return render(request, \"account.html\", {{\"it\": {value}}})");
         check_each(&[DJANGO, SPECS], "shop/account.py", &[&view], change);
     }

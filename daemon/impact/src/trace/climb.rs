@@ -196,6 +196,11 @@ impl Climb {
                 users.filter(|&user| standing != Standing::Test || leads_on_from_test_code(model, node.file, user));
             onward.for_each(|user| self.reach(user, Some(node)));
         }
+        if everywhere.is_none() && standing != Standing::Test && !is_ruled {
+            let callers = routes.iter().flat_map(|&route| scope.untraced.callers(route));
+            let users = callers.chain(scope.untraced.loaders(node.file));
+            users.for_each(|&user| self.reach(Node::module(user), Some(node)));
+        }
         if standing == Standing::Test && project.nature(node.file).is_script() {
             starters(model, node.file).for_each(|starter| self.reach(starter, Some(node)));
         }

@@ -38,9 +38,12 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 shown = Some(HOLE_STR.to_owned());
                 rest
             }
-            (Word(word), [String(name), rest @ ..] | [Sign('('), String(name), rest @ ..])
-                if *word == "url" || word.ends_with("url_for") =>
-            {
+            (
+                Word(word),
+                [String(name), rest @ ..]
+                | [Sign('('), String(name), rest @ ..]
+                | [Sign('('), Word("endpoint"), Sign('='), String(name), rest @ ..],
+            ) if *word == "url" || word.ends_with("url_for") => {
                 tags.links.push((route_link(name), line));
                 shown = Some(route_link(name));
                 rest
@@ -68,7 +71,8 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 after
             }
             (String(string), _) => {
-                if tokens.iter().any(|token| matches!(token, Word(word) if MEMBER_READERS.contains(word))) {
+                let is_key = matches!(after, [Sign(']'), ..]);
+                if is_key || tokens.iter().any(|token| matches!(token, Word(word) if MEMBER_READERS.contains(word))) {
                     let keys = string.split('.').map(|member| format!("py .{member}"));
                     tags.references.extend(keys.map(|key| Root::Published(key.into()).into()));
                 }

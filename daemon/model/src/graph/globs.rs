@@ -59,5 +59,7 @@ pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
         return Loaded::Files(files);
     }
     let known = if inside.is_empty() { stem(alias).trim_start_matches(['@', '~', '#', '$']) } else { inside };
+    // A computed folder may be the top one.
+    let rest = rest.strip_prefix("\0/").filter(|_| known.is_empty()).unwrap_or(&rest);
     Loaded::Guesses(fitting("", format!("**/{}/{rest}", glob::escape(known)).replace("//", "/")))
 }

@@ -49,7 +49,7 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
         } else if !extension(name).is_empty() {
             let found = candidates().filter_map(|path| project.id(&path).or_else(|| source_of(project, &path)));
             // A bare name is a script's only where it is joined to a folder.
-            let is_path = name.contains('/') || value.starts_with('/') || mark.kind == Folder;
+            let is_path = name.contains('/') || value.trim_start_matches(HOLE).starts_with('/') || mark.kind == Folder;
             let is_meant = |&file: &FileId| is_path || project.nature(file).is_asset();
             files.extend(exactly(project, name, found.filter(is_meant).collect()));
         } else if mark.kind == Folder {

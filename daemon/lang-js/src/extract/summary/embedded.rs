@@ -45,6 +45,11 @@ pub fn refresh_target(text: &str) -> Option<&str> {
     })
 }
 
+pub fn classes_in_markup(text: &str) -> impl Iterator<Item = &str> {
+    let values = text.split(" class=").skip(1).filter_map(|rest| rest.strip_prefix(['"', '\'']));
+    values.filter_map(|value| value.split(['"', '\'']).next())
+}
+
 /// The paths that the frames in a string of HTML show.
 pub fn frame_sources(text: &str) -> impl Iterator<Item = &str> {
     let sources = text.split("<iframe").skip(1).filter_map(|tag| Some(tag.split_once(" src=")?.1));

@@ -50,7 +50,10 @@ impl<'a> Summary<'a> {
     pub fn loading_call(&mut self, path: &[&str], call: &'a Call) -> bool {
         let Some(first) = call.args.first() else { return false };
         match (path, first) {
-            (["import" | "require"], _) => self.dynamic_import(first, call.line),
+            (["import" | "require"] | ["require", "main", "require"] | ["module", "require"], _) => {
+                self.dynamic_import(first, call.line)
+            }
+            ([name], _) if self.is_made_require(name) => self.dynamic_import(first, call.line),
             (["require" | "import.meta", "resolve"], Expr::Str(package, _)) if !package.starts_with(['.', '/']) => {
                 self.dynamic_import(first, call.line)
             }
@@ -98,6 +101,10 @@ impl<'a> Summary<'a> {
             }
         }
         true
+    }
+
+    fn is_made_require(&self, name: &str) -> bool {
+        self.top_values.get(name).and_then(|value| value.as_call()).is_some_and(|made| made.name() == "createRequire")
     }
 
     fn dynamic_import(&mut self, specifier: &'a Expr, line: Line) {

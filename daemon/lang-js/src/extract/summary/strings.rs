@@ -7,7 +7,9 @@ use facts::{MarkKind, Method};
 
 use super::Summary;
 use super::clients::CLIENT_NAMES;
-use super::embedded::{frame_sources, paths_in_command, paths_in_markup, refresh_target, sheets_in_styles};
+use super::embedded::{
+    classes_in_markup, frame_sources, paths_in_command, paths_in_markup, refresh_target, sheets_in_styles,
+};
 use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
@@ -134,6 +136,7 @@ impl<'a> Summary<'a> {
                     for target in refresh_target(&plain).into_iter().chain(frame_sources(&plain)) {
                         self.add_mark(MarkKind::Redirect, target, line);
                     }
+                    classes_in_markup(&plain).for_each(|classes| self.add_mark(MarkKind::Classes, classes, line));
                     sheets_in_styles(&plain).for_each(|sheet| self.resource(sheet, line));
                     if plain.len() > MAX_STRING_BYTES {
                         self.long_string(&plain, is_path, line);

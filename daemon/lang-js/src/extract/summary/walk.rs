@@ -157,6 +157,13 @@ impl<'a> Summary<'a> {
             Use::Name(members.iter().take(2).fold(root.to_owned(), |dotted, member| dotted + "." + member).into())
         };
         let (root, members) = (path[0], &path[1..]);
+        // CommonJS's exports call each other through the object that holds them.
+        if let ["module", "exports", key, rest @ ..] | ["exports" | "this", key, rest @ ..] = path
+            && let Some((_, local)) = self.script.exports.iter().find(|(exported, _)| &**exported == *key)
+            && (root != "this" || self.facts.decls[self.current].name.starts_with("exports:"))
+        {
+            self.add_use(with_members(local, rest));
+        }
         if root == "this" {
             let (class, members) = (self.use_this(members), members.get(1..).unwrap_or_default());
             return class.into_iter().for_each(|class| self.add_use(with_members(class, members)));

@@ -1,0 +1,79 @@
+//! The endpoints and served files that untraced code names, such as a template of EJS or ERB. Each has a user there.
+
+use base::library::Library;
+use base::pattern::HOLE_STR;
+use base::repo_path::{extension, stem};
+use base::tables::{Index, Table, Update};
+use facts::nature::is_in;
+use facts::url::Url;
+use facts::{FileId, Kind, Method, Project};
+
+use crate::graph::routes::RouteId;
+use crate::graph::{Graph, Standing};
+
+const SERVED_FOLDERS: &[&str] = &["public", "static", "assets"];
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Untraced {
+    files: Table<FileId, ()>,
+    named: Table<FileId, Named>,
+    callers: Index<RouteId, FileId>,
+    loaders: Index<FileId, FileId>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Named {
+    endpoints: Vec<RouteId>,
+    files: Vec<FileId>,
+}
+
+impl Untraced {
+    pub fn callers(&self, endpoint: RouteId) -> &[FileId] {
+        self.callers.items(endpoint)
+    }
+
+    pub fn loaders(&self, file: FileId) -> &[FileId] {
+        self.loaders.items(file)
+    }
+
+    pub(crate) fn update(&mut self, update: &mut Update, project: &Project, graph: &Graph, library: &dyn Library) {
+        self.files = update.scatter("untraced code", &self.files, || {
+            let is_live = |&file: &FileId| {
+                !project.is_source(file) && !matches!(graph.standing(file), Standing::Inert(_) | Standing::Test)
+            };
+            project.of_kind(Kind::UNTRACED_CODE).iter().copied().filter(is_live).map(|file| (file, ())).collect()
+        });
+        self.named = update
+            .derive("named by untraced code", &self.named, &self.files, |file| named(project, graph, library, file));
+        self.callers = update.invert("untraced callers", &self.callers, &self.named, |file, named| {
+            named.endpoints.iter().map(|&endpoint| (endpoint, file)).collect()
+        });
+        self.loaders = update.invert("untraced loaders", &self.loaders, &self.named, |file, named| {
+            named.files.iter().map(|&served| (served, file)).collect()
+        });
+    }
+}
+
+fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Named {
+    let mut named = Named::default();
+    let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&file)) else { return named };
+    for path in recipe.of(library, &file, project.blob(file)).iter() {
+        if !extension(path).is_empty() {
+            let tail = format!("/{}", path.rsplit(['}', '%']).next().unwrap_or(path).trim_start_matches(['.', '/']));
+            let is_meant = |other: &FileId| is_in(other, SERVED_FOLDERS) && other.ends_with(&tail);
+            named.files.extend(project.namesakes(stem(path)).filter(is_meant));
+        }
+        // A tag that fills in the rest has cut the word short.
+        let fixed = path.split(['{', '#', '$']).next().unwrap_or(path);
+        let whole = if fixed.ends_with('/') { format!("{fixed}{HOLE_STR}") } else { fixed.to_owned() };
+        if let Some(url) = Url::parse(&whole).filter(|url| url.is_rooted && url.has_name()) {
+            let found = graph.routes.find(&url, Method::Any, &|route| route.is_backend());
+            named.endpoints.extend(found.routes.iter().filter(|route| route.has_name() && !route.is_catch_all()));
+        }
+    }
+    named.endpoints.sort_unstable();
+    named.endpoints.dedup();
+    named.files.sort_unstable();
+    named.files.dedup();
+    named
+}
