@@ -201,6 +201,7 @@ fn in_a_specs_markup_script_or_command_but_not_in_its_message() {
         ("await page.goto(`file://${__dirname}/host.html`);", PART, BOTH),
         ("await page.route('**/host', (route) => route.fulfill({ path: 'e2e/host.html' }));", PART, BOTH),
         ("await page.addInitScript({ path: 'e2e/start.js' });", RECEIPT, BOTH),
+        (r#"await openTab('/cart?note="gift"');"#, PART, BOTH),
         ("console.log('This is not /cart yet');", PART, "cart"),
     ] {
         let mut spec = format!("//+ account /account\n{step}");

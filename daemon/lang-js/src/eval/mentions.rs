@@ -18,7 +18,10 @@ impl Interpreter<'_> {
             return;
         }
         if text.contains([' ', '"', '\'', '\n']) {
-            return urls_in(text).for_each(|url| self.mention(&url, origin));
+            urls_in(text).for_each(|url| self.mention(&url, origin));
+        }
+        if text.contains(' ') {
+            return;
         }
         if self.runner.is_some() && matches!(extension(text), "html" | "htm" | "js") {
             self.mention_contents(text.trim_start_matches("file://"), origin);
