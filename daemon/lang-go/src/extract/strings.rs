@@ -124,16 +124,19 @@ impl<'t> Reader<'t> {
         if name.to_lowercase().contains("redirect") || REDIRECTING_HEADERS.contains(&first) {
             arguments.iter().for_each(|&argument| self.mark_redirect(argument));
         }
-        for &argument in arguments.iter().filter(|given| is_literal(given) || given.kind() == "identifier") {
+        let renders = frameworks::is_renderer(name) || name.to_lowercase().contains("render");
+        let takes_names = renders || name == "MethodByName" || TABLE_CALLS.contains(&name);
+        let may_be_a_name = |given: &&Node| takes_names && (is_literal(given) || given.kind() == "identifier");
+        for &argument in arguments.iter().filter(may_be_a_name) {
             let pattern = text::pattern(&self.fold(argument));
             if !is_literal(&argument) && has_hole(&pattern) {
                 continue;
             }
-            if frameworks::is_renderer(name) || name.to_lowercase().contains("render") {
+            if renders {
                 self.out.refer(Root::Files(pattern.into()).into());
             } else if name == "MethodByName" {
                 self.out.refer(Reference::from(Root::Unknown).member(&pattern));
-            } else if TABLE_CALLS.contains(&name) {
+            } else {
                 self.out.refer_to_key(&tables::key(pattern.split(' ').next().unwrap_or("")));
             }
         }

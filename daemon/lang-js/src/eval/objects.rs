@@ -1,7 +1,6 @@
 //! Objects, lists and their properties.
 
-use base::pattern::fits;
-use base::pattern::has_hole;
+use base::pattern::{fits, has_hole};
 
 use super::exprs::merge;
 use super::value::{Closure, Locator, Object};

@@ -223,14 +223,12 @@ impl<'a> Reader<'a> {
 
     fn style_element(&mut self, body: Range<usize>, attributes: &[Prop]) -> Vec<Expr> {
         let has = |name| attributes.iter().any(|attribute| attribute.name() == name);
-        let source = self.slice(body.clone());
+        let source = self.slice(body);
         let mut style = style::read(source.text, source.line);
         let bound = source.text.match_indices("v-bind(").filter_map(|(at, opener)| {
-            let start = body.start + at + opener.len();
-            let length = self.source.text[start..body.end].find([';', '}', '\n'])?;
-            Some(self.slice(start..start + length).text)
+            source.text[at + opener.len()..].split_once([';', '}', '\n']).map(|(code, _)| code)
         });
-        self.setup.extend(bound.flat_map(names_in).map(Stmt::Expr).collect::<Vec<_>>());
+        self.setup.extend(bound.flat_map(names_in).map(Stmt::Expr));
         if let Some(src) = super::syntax::prop(attributes, "src").and_then(Expr::as_str) {
             style.loads.push(Expr::call(style::LOAD, vec![Expr::Str(src.into(), source.line)], source.line));
         }

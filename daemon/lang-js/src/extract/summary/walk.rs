@@ -159,8 +159,8 @@ impl<'a> Summary<'a> {
         let (root, members) = (path[0], &path[1..]);
         // CommonJS's exports call each other through the object that holds them.
         if let ["module", "exports", key, rest @ ..] | ["exports" | "this", key, rest @ ..] = path
-            && let Some((_, local)) = self.script.exports.iter().find(|(exported, _)| &**exported == *key)
             && (root != "this" || self.facts.decls[self.current].name.starts_with("exports:"))
+            && let Some((_, local)) = self.script.exports.iter().find(|(exported, _)| &**exported == *key)
         {
             self.add_use(with_members(local, rest));
         }
