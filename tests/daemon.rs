@@ -105,6 +105,22 @@ fn twenty_racing_clients_get_one_daemon() {
 }
 
 #[test]
+fn a_save_is_read_before_anyone_asks_unless_git_is_at_work() {
+    let repo = served_shop();
+    let parsed = || repo.daemon()["files_parsed"].as_u64().unwrap();
+    let before = parsed();
+    repo.write(".git/index.lock", "");
+    repo.write("src/left.ts", "export const left = 1;");
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    assert_eq!(parsed(), before);
+
+    fs::remove_file(repo.root.join(".git/index.lock")).unwrap();
+    repo.restyle(SEARCH);
+    eventually("both files were parsed", || parsed() >= before + 2);
+    repo.fresh_answer();
+}
+
+#[test]
 fn a_restart_parses_only_what_changed_meanwhile() {
     let repo = served_shop();
     repo.run(&["daemon", "stop"]);

@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, FromArgMatches, Parser, Subcommand};
 use e2e_impactd_proto::Result;
 
 use crate::commands;
@@ -51,13 +51,26 @@ enum Command {
     Daemon(commands::daemon::Args),
 }
 
+impl Command {
+    /// What shells and hooks run all the time, read without setting up every other command's parser.
+    fn frequent() -> Option<Self> {
+        let arguments: Vec<_> = env::args_os().skip(1).collect();
+        match arguments.first()?.to_str()? {
+            "prompt" if arguments.len() == 1 => Some(Self::Prompt(commands::prompt::Args {})),
+            "query" => {
+                let parser = commands::query::Args::augment_args(clap::Command::new("query"));
+                commands::query::Args::from_arg_matches(&parser.try_get_matches_from(arguments).ok()?)
+                    .ok()
+                    .map(Self::Query)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Cli {
     pub fn from_arguments() -> Self {
-        // A shell runs this before every command, and it has nothing to parse.
-        if env::args_os().skip(1).eq(["prompt"]) {
-            return Self { directory: None, no_daemon: false, command: Command::Prompt(commands::prompt::Args {}) };
-        }
-        Self::parse()
+        Command::frequent().map_or_else(Self::parse, |command| Self { directory: None, no_daemon: false, command })
     }
 
     pub fn run(self) -> Result<ExitCode> {

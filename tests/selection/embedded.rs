@@ -184,6 +184,8 @@ export default function Account() { return <Terms />; }
     let bodies = [
         "export { Price as default } from '@/parts/Price'\n\n# Terms",
         "export const year = 1901\nimport { Price } from '@/parts/Price'\n\n<Price />",
+        "import { Price } from '@/parts/Price'\n\n```js\nif (a < b) { <!--\n```\n\n{[1].map(() => Price())}",
+        "import { Price } from '@/parts/Price'\n\n```jsx live\n<Price />\n```",
     ];
     check_each(&[NEXT, SHOP, page], "app/account/terms.mdx", &bodies, PART);
 }

@@ -11,11 +11,11 @@ use base::tables::Work;
 use e2e_impactd_daemon::LANGUAGES;
 use e2e_impactd_proto::CONFIG_FILE;
 use e2e_impactd_proto::query::{IntakeKind, Scope};
-use e2e_impactd_proto::terms::Confidence;
-use impact::Tracer;
+use e2e_impactd_proto::terms::{CauseKind, Confidence};
 use impact::config::Config;
 use impact::select::{Catalogue, Choice, Findings};
-use model::Model;
+use impact::{FileImpact, Tracer};
+use model::{Model, SpecId};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde_json::Value;
 
@@ -98,7 +98,12 @@ impl Revision {
             changed: Vec::new(),
         };
         self.with_tracer(old, |tracer| {
+            // The bare trace comes first, since it would take over a full one.
+            let bare = Tracer { is_bare: true, ..*tracer };
+            let (short, decisive) = (bare.trace(&changed).unwrap(), bare.decisive_file(&changed));
             let (impacts, warnings) = (tracer.trace(&changed).unwrap(), self.model.warnings());
+            assert_eq!(Vec::from_iter(short.iter().map(reached)), Vec::from_iter(impacts.iter().map(reached)));
+            assert!(decisive.is_none() || impacts.iter().any(|impact| reached(impact).is_none()));
             let findings = Findings { impacts, warnings, changed, ..Findings::new(scope) };
             let catalogue = Catalogue::of(&self.model, None);
             serde_json::to_value(Choice::new(&catalogue, &findings, tracer.config).into_selection(Vec::new())).unwrap()
@@ -108,9 +113,21 @@ impl Revision {
     fn with_tracer<T: Send>(&self, old: &Self, work: impl FnOnce(&Tracer) -> T + Send) -> T {
         let config = &config_in(&self.files);
         with_deep_stack(|| {
-            work(&Tracer { model: &self.model, old_model: &|| Ok(old.model.clone()), library: &*self.blobs, config })
+            work(&Tracer {
+                model: &self.model,
+                old_model: &|| Ok(old.model.clone()),
+                library: &*self.blobs,
+                config,
+                is_bare: false,
+            })
         })
     }
+}
+
+/// The specs, and whether there is a cause to run all. None for a file that is global.
+fn reached(impact: &Arc<FileImpact>) -> Option<(Vec<SpecId>, bool)> {
+    let is_global = impact.causes.iter().any(|cause| cause.kind == CauseKind::Global);
+    (!is_global).then(|| (impact.edges.iter().map(|edge| edge.spec).collect(), impact.causes.is_empty()))
 }
 
 impl Blobs {

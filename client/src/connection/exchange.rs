@@ -1,23 +1,33 @@
 //! One call and its replies, with a limit on silence.
 
 use std::io::{self, BufReader, Write};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use e2e_impactd_proto::wire::{self, GREETING, Reply};
 use interprocess::local_socket::Stream;
+use interprocess::local_socket::traits::Stream as _;
 
 /// A daemon that sends not even a heartbeat for this long is taken to be frozen.
 pub const SILENCE: Duration = Duration::from_secs(2);
 
-/// The final reply to a framed call. Windows' pipes have no timeouts, so another thread does the waiting.
-pub fn exchange(stream: Stream, call: &[u8], on_progress: &dyn Fn(Option<(u64, u64)>)) -> io::Result<Reply> {
-    let (sender, replies) = mpsc::channel();
+type Progress = Option<(u64, u64)>;
+
+/// The final reply to a framed call.
+pub fn exchange(stream: Stream, call: &[u8], on_progress: &dyn Fn(Progress)) -> io::Result<Reply> {
     let message = [GREETING, call].concat();
+    if stream.set_recv_timeout(Some(SILENCE)).and_then(|()| stream.set_send_timeout(Some(SILENCE))).is_ok() {
+        return converse(&stream, &message, |progress| {
+            on_progress(progress);
+            Ok(())
+        });
+    }
+    // Windows' pipes have no timeouts, so another thread does the waiting.
+    let (sender, replies) = mpsc::channel();
     thread::Builder::new().spawn(move || {
-        let last = converse(&stream, &message, &sender);
-        let _ = sender.send(last);
+        let pass_on = |reply| sender.send(reply).map_err(|_| io::ErrorKind::TimedOut.into());
+        pass_on(converse(&stream, &message, |progress| pass_on(Ok(Reply::Working(progress)))))
     })?;
     loop {
         match replies.recv_timeout(SILENCE).map_err(|_| io::ErrorKind::TimedOut)?? {
@@ -27,12 +37,12 @@ pub fn exchange(stream: Stream, call: &[u8], on_progress: &dyn Fn(Option<(u64, u
     }
 }
 
-fn converse(mut stream: &Stream, message: &[u8], heartbeats: &Sender<io::Result<Reply>>) -> io::Result<Reply> {
+fn converse(mut stream: &Stream, message: &[u8], heartbeat: impl Fn(Progress) -> io::Result<()>) -> io::Result<Reply> {
     stream.write_all(message)?;
     let mut stream = BufReader::new(stream);
     loop {
         match wire::read_reply(&mut stream)? {
-            heartbeat @ Reply::Working(_) => heartbeats.send(Ok(heartbeat)).map_err(|_| io::ErrorKind::TimedOut)?,
+            Reply::Working(progress) => heartbeat(progress)?,
             reply => return Ok(reply),
         }
     }

@@ -18,7 +18,12 @@ pub fn fits_around(hole: char, pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once(hole) else { return pattern == text };
     let (middle, tail) = rest.rsplit_once(hole).unwrap_or(("", rest));
     let Some(mut text) = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail)) else { return false };
-    middle.split(hole).all(|piece| text.find(piece).map(|at| text = &text[at + piece.len()..]).is_some())
+    // The standard search for a string is slow to set up.
+    let find = |text: &str, piece: &str| match piece.as_bytes() {
+        [] => Some(0),
+        [first, ..] => (0..text.len()).find(|&at| text.as_bytes()[at] == *first && text[at..].starts_with(piece)),
+    };
+    middle.split(hole).all(|piece| find(text, piece).map(|at| text = &text[at + piece.len()..]).is_some())
 }
 
 pub fn has_hole(pattern: &str) -> bool {
@@ -48,6 +53,15 @@ pub fn product(heads: &[String], tails: &[String]) -> Vec<String> {
         return heads.iter().map(|head| glue(head, HOLE_STR)).collect();
     }
     heads.iter().flat_map(|head| tails.iter().map(move |tail| glue(head, tail))).collect()
+}
+
+/// [`product`], which does not copy a long text for each piece that is added to it.
+pub fn extended(mut heads: Vec<String>, tails: &[String]) -> Vec<String> {
+    let [tail] = tails else { return product(&heads, tails) };
+    for head in &mut heads {
+        head.push_str(if head.ends_with(HOLE) { tail.trim_start_matches(HOLE) } else { tail });
+    }
+    heads
 }
 
 /// Runs of white space as one space, and none at the ends, as browsers and runners compare text.

@@ -75,6 +75,8 @@ pub fn paired<'a, T>(
     let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
     iter::from_fn(move || {
         let order = match (old.peek(), new.peek()) {
+            // Snapshots mostly share their paths, whose text then need not be read.
+            (Some((left, _)), Some((right, _))) if std::ptr::eq(left.as_str(), right.as_str()) => Ordering::Equal,
             (Some((left, _)), Some((right, _))) => left.cmp(right),
             (Some(_), None) => Ordering::Less,
             _ => Ordering::Greater,

@@ -22,7 +22,7 @@ pub use self::facts::*;
 pub use self::language::{Alias, Language, Languages, Messages, Resolver, Syntax, Target};
 pub use self::nature::{Form, Inert, Kind, Nature};
 pub use self::outline::{Heading, Outline, Profile};
-pub use self::project::packages::{self, Package, PackageId};
+pub use self::project::packages::{self, Package, PackageFolder, PackageId};
 pub use self::project::values::spell;
 pub use self::project::{At, Node, Project};
 pub use self::suite::{Plan, PlannedSpec, Setup, SuiteId, SuiteKey};

@@ -5,7 +5,7 @@ use base::repo_path::extension;
 
 /// A longer word is data.
 const MAX_PATH_BYTES: usize = 240;
-const SEPARATORS: &str = "\"'`(),;=<>[]";
+const SEPARATORS: [char; 12] = ['"', '\'', '`', '(', ')', ',', ';', '=', '<', '>', '[', ']'];
 
 /// Code and templates name a file or a URL in a string; a path in a comment is only talk.
 pub static IN_STRINGS: Recipe<Vec<String>> = Recipe {
@@ -35,7 +35,8 @@ fn is_url(word: &str) -> bool {
 }
 
 fn paths<'a>(texts: impl Iterator<Item = &'a str>, is_wanted_too: fn(&str) -> bool) -> Vec<String> {
-    let words = texts.flat_map(|text| text.split(|letter: char| letter.is_whitespace() || SEPARATORS.contains(letter)));
+    let words =
+        texts.flat_map(|text| text.split(|letter: char| letter.is_whitespace() || SEPARATORS.contains(&letter)));
     let is_path = |word: &&str| {
         let has_extension =
             extension(word).starts_with(char::is_alphabetic) && extension(word).len() <= "markdown".len();
@@ -43,6 +44,7 @@ fn paths<'a>(texts: impl Iterator<Item = &'a str>, is_wanted_too: fn(&str) -> bo
             && !word.contains("://")
             && (has_extension || word.contains("/*") || is_wanted_too(word))
     };
+    let words = words.filter(|word| word.bytes().any(|byte| matches!(byte, b'.' | b'/')));
     let mut found: Vec<_> =
         words.map(|word| word.split('?').next().unwrap_or(word)).filter(is_path).map(str::to_owned).collect();
     found.sort_unstable();

@@ -44,7 +44,7 @@ pub struct TableList {
 impl TableList {
     /// Whether the next word may be a table. Unless it `is_sql` for sure, only capitals start a list.
     pub fn holds(&mut self, word: &str, is_sql: bool) -> bool {
-        if is_among(word, QUERY_WORDS) && (is_sql || is_shouted(word)) {
+        if (is_sql || is_shouted(word)) && is_among(word, QUERY_WORDS) {
             self.words_left = MAX_LISTED_WORDS;
             return false;
         }
@@ -55,6 +55,10 @@ impl TableList {
         }
         self.words_left -= 1;
         true
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.words_left > 0
     }
 
     pub fn end(&mut self) {

@@ -50,10 +50,9 @@ pub fn needs(project: &Project, graph: &Graph, embedded: &Table<FileId, Packages
         project.package(id).dependencies.iter().filter_map(|name| project.package_named(name)).collect()
     };
     let mut needs: BTreeMap<_, Packages> = project.packages.keys().map(|id| (id, declared(id))).collect();
-    for (file, standing) in graph.standings.all() {
-        let (own, foreign) = (project.package_of(file), graph.imported_packages(file));
-        if !foreign.is_empty() && !matches!(standing, Standing::Inert(_)) {
-            needs.entry(own).or_default().extend(foreign);
+    for &(file, foreign) in graph.package_imports() {
+        if !matches!(graph.standing(file), Standing::Inert(_)) {
+            needs.entry(project.package_of(file)).or_default().insert(foreign);
         }
     }
     for (file, apps) in embedded.all().into_iter().filter(|(_, apps)| !apps.is_empty()) {

@@ -8,3 +8,4 @@ pub mod store;
 mod watch;
 
 pub use self::location::Location;
+pub use self::watch::Bell;

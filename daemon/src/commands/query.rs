@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use base::change::ChangedFile;
 use base::repo_path::RepoPath;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::learn::FILE_NAME as LEARNED_FILE;
 use e2e_impactd_proto::order::Ranked;
 use e2e_impactd_proto::query::{Intake, Query, RunList, Selection, SignalEntry, SpecEntry, SpecList};
-use e2e_impactd_proto::terms::{CauseKind, Side, Status};
+use e2e_impactd_proto::terms::{Side, Status};
 use impact::select::{Catalogue, Choice, Findings};
 use impact::{FileImpact, Tracer};
 use model::{Spec, SpecId};
@@ -102,13 +101,6 @@ pub fn trace_each<T: Send>(
     })
 }
 
-/// A changed file that is already known to run everything, whatever the others reach.
-fn decisive_file(change: &Change, tracer: &Tracer) -> Option<ChangedFile> {
-    let is_global = |impact: Arc<FileImpact>| impact.causes.iter().any(|cause| cause.kind == CauseKind::Global);
-    let mut files = change.files.iter().filter(|file| file.path.as_str() != LEARNED_FILE);
-    files.find(|file| tracer.known(file).is_some_and(is_global)).cloned()
-}
-
 /// `is_bare` says that the answer is the specs alone, with no reason and no order.
 fn choose<T>(
     workspace: &Workspace,
@@ -124,12 +116,15 @@ fn choose<T>(
     }
     let description = change.scope.description.as_deref().map(Description::new).transpose()?;
     // A recording may narrow even what runs everything.
-    if is_bare && change.files.len() > 1 && crate::recording::find(workspace, &query.recordings)?.is_none() {
-        let decisive = change.with_tracer(workspace, |tracer| Ok(decisive_file(&change, tracer)))?;
+    let is_bare = is_bare && crate::recording::find(workspace, &query.recordings)?.is_none();
+    if is_bare && change.files.len() > 1 {
+        let traced: Vec<_> = change.files.iter().filter(|file| file.path.as_str() != LEARNED_FILE).cloned().collect();
+        let decisive = change
+            .with_tracer(workspace, |tracer| Ok(Tracer { is_bare, ..*tracer }.decisive_file(&traced).cloned()))?;
         change.files = decisive.map_or(change.files, |file| vec![file]);
     }
     change.with_tracer(workspace, |tracer| {
-        let model = tracer.model;
+        let (model, tracer) = (tracer.model, &Tracer { is_bare, ..*tracer });
         let stand_ins = matrix.as_ref().filter(|_| description.is_some() && model.specs().is_empty());
         let stand_ins = stand_ins.map(Matrix::as_specs).unwrap_or_default();
         let catalogue = if query.is_for_runners && stand_ins.is_empty() && !model.suites().is_empty() {

@@ -10,10 +10,10 @@ use std::sync::atomic::AtomicBool;
 
 use base::lock;
 use e2e_impactd_proto::query::Intake;
-use e2e_impactd_proto::request::{Answer, Command, GitIntake, Request};
+use e2e_impactd_proto::request::{Answer, Command, Context, GitIntake, Request};
 use e2e_impactd_proto::wire::{self, Health};
 use e2e_impactd_proto::{Error, Result};
-use repo::Location;
+use repo::{Bell, Location};
 
 use self::memo::{Inputs, Memo};
 use crate::commands;
@@ -38,17 +38,19 @@ fn memoisable_intake(command: &Command) -> Option<GitIntake> {
 pub struct Engine {
     memory: Memory,
     memo: Mutex<Memo>,
+    /// Of the last question about a change.
+    last_context: Mutex<Option<Context>>,
 }
 
 impl Engine {
     /// An engine for one process's own questions: it watches nothing, and sweeps for each.
     pub fn new(location: Location) -> Self {
-        Self::create(location, false)
+        Self::create(location, None)
     }
 
     pub fn answer(&self, request: &Request) -> Result<Answer> {
         with_deep_stack(|| {
-            self.in_workspace(request, &AtomicBool::new(false), |workspace| {
+            self.in_workspace(&request.context, &AtomicBool::new(false), |workspace| {
                 commands::answer(workspace, &request.command)
             })
         })
@@ -76,8 +78,18 @@ impl Engine {
         self.memory.read_config().map_or(true, |config| config.daemon)
     }
 
-    pub(crate) fn watching(location: Location) -> Self {
-        Self::create(location, true)
+    pub(crate) fn watching(location: Location, bell: Bell) -> Self {
+        Self::create(location, Some(bell))
+    }
+
+    /// Brings the working tree's model up to date before anyone asks. The calling thread must have a deep stack.
+    pub(crate) fn anticipate(&self) {
+        // While git holds its lock, the files are those of no commit.
+        let is_git_at_work = self.memory.location.git_dir.iter().any(|folder| folder.join("index.lock").exists());
+        let context = lock(&self.last_context).clone();
+        if let Some(context) = context.filter(|_| !is_git_at_work) {
+            let _ = self.in_workspace(&context, &AtomicBool::new(false), |workspace| workspace.model());
+        }
     }
 
     /// [`Self::answer`] for the socket. The calling thread must have a deep stack. A long command
@@ -89,6 +101,9 @@ impl Engine {
         abandoned: &AtomicBool,
     ) -> io::Result<Vec<u8>> {
         let answer = |workspace: &Workspace| {
+            if matches!(request.command, Command::Prompt | Command::Query(_) | Command::RunList(_)) {
+                *lock(&self.last_context) = Some(request.context.clone());
+            }
             let inputs = memoisable_intake(&request.command)
                 .and_then(|intake| Inputs::read(workspace, &intake, &request.command));
             if let Some(known) = inputs.as_ref().and_then(|inputs| lock(&self.memo).recall(encoded_request, inputs)) {
@@ -102,7 +117,7 @@ impl Engine {
             }
             Ok(encoded)
         };
-        self.in_workspace(request, abandoned, answer)
+        self.in_workspace(&request.context, abandoned, answer)
             .unwrap_or_else(|error| wire::encode(&Result::<Answer>::Err(error)))
     }
 
@@ -129,18 +144,18 @@ impl Engine {
         }
     }
 
-    fn create(location: Location, watched: bool) -> Self {
-        Self { memory: Memory::new(location, watched), memo: Mutex::default() }
+    fn create(location: Location, bell: Option<Bell>) -> Self {
+        Self { memory: Memory::new(location, bell), memo: Mutex::default(), last_context: Mutex::default() }
     }
 
     /// A panic becomes an error.
     fn in_workspace<T>(
         &self,
-        request: &Request,
+        context: &Context,
         abandoned: &AtomicBool,
         work: impl FnOnce(&Workspace) -> Result<T>,
     ) -> Result<T> {
-        let work = || work(&Workspace::open(&self.memory, &request.context, abandoned)?);
+        let work = || work(&Workspace::open(&self.memory, context, abandoned)?);
         catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
             self.memory.start_over();
             Err(internal_error(&*panic))

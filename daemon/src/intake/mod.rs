@@ -82,7 +82,13 @@ impl Change {
         let config = workspace.config()?;
         let model = workspace.model_of(&self.new);
         let old_model = || Ok(workspace.model_of(&self.old));
-        let outcome = work(&Tracer { model: &model, old_model: &old_model, library: workspace.library(), config });
+        let outcome = work(&Tracer {
+            model: &model,
+            old_model: &old_model,
+            library: workspace.library(),
+            config,
+            is_bare: false,
+        });
         if !workspace.has_read_all() {
             // What was traced without some content must be traced again once it can be had.
             model.project.notes.forget();

@@ -77,8 +77,10 @@ impl Server {
             .enable_all()
             .build()
             .map_err(cannot_serve)?;
-        let engine = Arc::new(Engine::watching(self.location.clone()));
-        let ending = runtime.block_on(self.listen(&engine));
+        let (bell, saves) = std::sync::mpsc::sync_channel(1);
+        let engine = Arc::new(Engine::watching(self.location.clone(), bell));
+        let worker = Worker::start(engine.clone(), saves).map_err(cannot_serve)?;
+        let ending = runtime.block_on(self.listen(&engine, worker));
         runtime.shutdown_background();
         engine.close();
         if matches!(ending, Ok(Ending::RepositoryGone)) {
@@ -88,7 +90,7 @@ impl Server {
         ending.map_err(cannot_serve)
     }
 
-    async fn listen(&self, engine: &Arc<Engine>) -> io::Result<Ending> {
+    async fn listen(&self, engine: &Arc<Engine>, worker: Worker) -> io::Result<Ending> {
         // Whoever holds the claim may clear away the socket of a daemon that was killed.
         let _ = fs::remove_file(&self.address.socket);
         let listener = ListenerOptions::new().name(self.address.name()?).reclaim_name(false).create_tokio()?;
@@ -97,7 +99,7 @@ impl Server {
         platform::stop_on_signals(&endings)?;
         let shared = Arc::new(Shared {
             engine: engine.clone(),
-            worker: Worker::start(engine.clone())?,
+            worker,
             build: wire::build(),
             last_asked: Mutex::new(Instant::now()),
             endings,

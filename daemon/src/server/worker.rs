@@ -1,7 +1,8 @@
-//! Answers each request on a thread of its own, and saves the index behind them.
+//! Answers each request on a thread of its own, works ahead of them after a save, and saves the index behind them.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use e2e_impactd_proto::request::Request;
@@ -9,7 +10,10 @@ use e2e_impactd_proto::wire::{self, MAX_CALL_BYTES};
 use tokio::sync::oneshot;
 
 use crate::engine::Engine;
-use crate::threads::{prepare_pool, with_deep_stack};
+use crate::threads::{STACK_BYTES, prepare_pool};
+
+/// After working ahead, the daemon rests for as long again and this much more, however often files are written.
+const REST: Duration = Duration::from_millis(25);
 
 pub struct Worker {
     engine: Arc<Engine>,
@@ -29,12 +33,21 @@ pub struct Ticket {
 }
 
 impl Worker {
-    pub fn start(engine: Arc<Engine>) -> io::Result<Self> {
+    pub fn start(engine: Arc<Engine>, saves: mpsc::Receiver<()>) -> io::Result<Self> {
         prepare_pool();
         let (wake_saver, wakings) = mpsc::sync_channel(1);
         let saved = engine.clone();
-        thread::Builder::new().spawn(move || {
-            with_deep_stack(move || wakings.into_iter().for_each(|()| saved.save()));
+        thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || wakings.into_iter().for_each(|()| saved.save()))?;
+        let ahead = engine.clone();
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            for () in saves {
+                let started = Instant::now();
+                ahead.anticipate();
+                thread::sleep(started.elapsed() + REST);
+                ahead.tidy();
+            }
         })?;
         Ok(Self { engine, wake_saver })
     }

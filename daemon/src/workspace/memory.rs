@@ -9,16 +9,17 @@ use base::lock;
 use e2e_impactd_proto::{CONFIG_FILE, Error, Result};
 use heal::ledger::Ledger;
 use impact::config::Config;
-use repo::Location;
 use repo::snapshot::Checkout;
 use repo::store::{FactCache, Store};
+use repo::{Bell, Location};
 use rustc_hash::FxHashMap;
 
 use super::models::Models;
 
 pub struct Memory {
     pub location: Location,
-    watched: bool,
+    /// None where nothing is watched.
+    bell: Option<Bell>,
     pub facts: FactCache,
     pub(super) checkout: Mutex<Checkout>,
     pub(super) models: Arc<Mutex<Models>>,
@@ -35,12 +36,12 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(location: Location, watched: bool) -> Self {
+    pub fn new(location: Location, bell: Option<Bell>) -> Self {
         Self {
             facts: FactCache::new(Store::at(&location), env!("EXTRACTOR_FINGERPRINT")),
-            checkout: Mutex::new(Checkout::new(location.clone(), watched)),
+            checkout: Mutex::new(Checkout::new(location.clone(), bell.clone())),
             location,
-            watched,
+            bell,
             models: Arc::default(),
             ledger: Mutex::default(),
             kept: Mutex::default(),
@@ -60,7 +61,7 @@ impl Memory {
 
     /// Drops everything that a panic may have left half done.
     pub fn start_over(&self) {
-        *lock(&self.checkout) = Checkout::new(self.location.clone(), self.watched);
+        *lock(&self.checkout) = Checkout::new(self.location.clone(), self.bell.clone());
         *lock(&self.models) = Models::default();
         *lock(&self.ledger) = Ledger::default();
         self.files_to_index.store(0, Relaxed);

@@ -59,10 +59,11 @@ impl Models {
         let new = match nearest {
             Some((0, kept)) if kept.missed.is_empty() => Kept { snapshot: snapshot.clone(), ..kept.clone() },
             _ => {
-                let (model, _) = match nearest {
+                // From inside the pool, a table's rows are shared out without this thread going to sleep each time.
+                let (model, _) = rayon::scope(|_| match nearest {
                     Some((_, kept)) => kept.model.updated(snapshot, &kept.missed, library),
                     None => self.config.empty_model(LANGUAGES).updated(snapshot, &[], library),
-                };
+                });
                 Kept { snapshot: snapshot.clone(), model: Arc::new(model), missed: missed() }
             }
         };

@@ -202,10 +202,15 @@ impl Reads {
         let changed = changes.tables.0 & among.0;
         let is_hit = |table: usize| {
             let changed = &changes.by_table[table];
-            if changed.len() * 8 < self.keys.len() {
-                return changed.iter().any(|key| self.keys.binary_search(key).is_ok());
+            if let [key] = &changed[..] {
+                return self.keys.binary_search(key).is_ok();
             }
-            self.keys.iter().any(|key| usize::from(key.table().0) == table && changes.keys.contains(key))
+            let from = &self.keys[self.keys.partition_point(|key| usize::from(key.table().0) < table)..];
+            let own = &from[..from.partition_point(|key| usize::from(key.table().0) == table)];
+            if changed.len() * 8 < own.len() {
+                return changed.iter().any(|key| own.binary_search(key).is_ok());
+            }
+            own.iter().any(|key| changes.keys.contains(key))
         };
         self.whole.0 & changed != 0 || TableSet(self.in_part.0 & changed).iter().any(is_hit)
     }

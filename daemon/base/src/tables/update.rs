@@ -11,9 +11,6 @@ use super::reads::{self, Changes, EMPTINESS, Reads, TableId, TableSet};
 use super::table::Row;
 use super::{Cell, Index, Slot, Table};
 
-/// Waking another thread takes longer than this many rows mostly do.
-const ROWS_WORTH_SHARING: usize = 4;
-
 /// One pass over a revision's tables, which must come in the same order every time.
 pub struct Update {
     pub(super) changes: Changes,
@@ -267,11 +264,7 @@ impl Work {
 }
 
 fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    if items.len() < ROWS_WORTH_SHARING {
-        items.iter().map(work).collect()
-    } else {
-        items.par_iter().map(&work).collect()
-    }
+    items.par_iter().map(&work).collect()
 }
 
 fn dropped<K: Slot, V, D>(table: &Table<K, V>, domain: &Table<K, D>) -> impl Iterator<Item = Outcome<K, V>> {

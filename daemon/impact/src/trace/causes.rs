@@ -40,7 +40,7 @@ pub fn uncovered(path: &str, places: &[(Place, bool)]) -> RunAllCause {
 }
 
 /// "it is X", or "it reaches FILE, through A and B, which is X".
-fn reaching(climb: &Climb, file: FileId, end: Node, what: impl std::fmt::Display) -> String {
+pub fn reaching(climb: &Climb, file: FileId, end: Node, what: impl std::fmt::Display) -> String {
     if end.file == file {
         return format!("it is {what}");
     }

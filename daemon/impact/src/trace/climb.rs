@@ -70,8 +70,18 @@ impl Climb {
 
     /// A climb that leaves guesses to its caller.
     pub fn certain(model: &Model, config: &Config, starts: &[Node]) -> Self {
+        Self::certain_until(model, config, starts, |_| false)
+    }
+
+    /// [`Self::certain`], broken off at the first end in the shell that `is_enough`.
+    pub fn certain_until(model: &Model, config: &Config, starts: &[Node], is_enough: impl Fn(Node) -> bool) -> Self {
         let mut climb = Self { is_certain: true, ..Self::start(model, starts) };
-        while climb.step(model, config) {}
+        let mut ends = 0;
+        while climb.step(model, config) {
+            if climb.shell[std::mem::replace(&mut ends, climb.shell.len())..].iter().any(|&(end, _)| is_enough(end)) {
+                return climb;
+            }
+        }
         // A value that nothing reads is still worked out for whoever loads its file.
         if climb.routes.is_empty() && climb.lost.is_empty() && !climb.is_everywhere() {
             let is_unread = |node: &Node| {

@@ -25,6 +25,7 @@ pub struct Sides<'a> {
     pub old: Option<&'a Model>,
     pub library: &'a dyn Library,
     pub config: &'a Config,
+    pub is_bare: bool,
 }
 
 /// A trace cannot go on without the old model.
@@ -287,7 +288,18 @@ impl Tracing<'_> {
     }
 
     pub fn climb(&mut self, model: &Model, file: FileId, starts: &[Node], owned: &[(SoughtId, Firmness)]) {
-        let climb = Climb::certain(model, self.sides.config, starts);
+        let is_decisive = |end: Node| {
+            let (package, mut suites) = (model.project.package_of(end.file), model.suites.plans().iter());
+            self.sides.is_bare
+                && suites.all(|plan| {
+                    plan.setup.suite.config != Some(end.file) && model.scope.drives(plan.setup.suite, package)
+                })
+        };
+        let climb = Climb::certain_until(model, self.sides.config, starts, is_decisive);
+        if let Some(&(end, what)) = climb.shell.last().filter(|(end, _)| is_decisive(*end)) {
+            self.global(model, None, &causes::reaching(&climb, file, end, what));
+            return;
+        }
         self.judge(model, file, &climb, owned);
         self.follow_doubts(model, file, &climb);
     }

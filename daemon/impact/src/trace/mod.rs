@@ -25,7 +25,7 @@ use std::sync::Arc;
 use base::library::Library;
 use base::repo_path::RepoPath;
 use e2e_impactd_proto::Result;
-use e2e_impactd_proto::terms::{Confidence, Place, Reason, RunAllCause, Side, Signal, Tier};
+use e2e_impactd_proto::terms::{CauseKind, Confidence, Place, Reason, RunAllCause, Side, Signal, Tier};
 use facts::{At, FileId};
 use model::{Model, SpecId};
 use rayon::prelude::*;
@@ -78,6 +78,8 @@ pub struct Tracer<'a> {
     pub old_model: &'a dyn Fn() -> Result<Arc<Model>>,
     pub library: &'a dyn Library,
     pub config: &'a Config,
+    /// Whether only the specs are wanted, so that a file's trace may end once it runs everything.
+    pub is_bare: bool,
 }
 
 impl Tracer<'_> {
@@ -94,9 +96,16 @@ impl Tracer<'_> {
         Ok(impacts.into_iter().map(|impact| impact.expect("with both models every file can be traced")).collect())
     }
 
-    /// What [`Self::trace`] would give for one file, if that takes no work.
-    pub fn known(&self, changed: &ChangedFile) -> Option<Arc<FileImpact>> {
-        self.sides(None).known(changed).flatten()
+    /// One of the files that runs everything whatever the others reach, if that shows without the old model.
+    pub fn decisive_file<'c>(&self, changed: &'c [ChangedFile]) -> Option<&'c ChangedFile> {
+        let sides = self.sides(None);
+        let is_global = |outcome: Outcome| {
+            outcome.is_some_and(|impact| impact.causes.iter().any(|cause| cause.kind == CauseKind::Global))
+        };
+        changed.iter().find(|file| sides.known(file).is_some_and(is_global)).or_else(|| {
+            let mut outcomes = changed.iter().zip(sides.recall_each(changed));
+            outcomes.find_map(|(file, outcome)| is_global(outcome).then_some(file))
+        })
     }
 
     /// Traces each path as if it had changed throughout, and keeps only what `keep` makes of it.
@@ -115,7 +124,7 @@ impl Tracer<'_> {
     }
 
     fn sides<'a>(&'a self, old: Option<&'a Model>) -> Sides<'a> {
-        Sides { new: self.model, old, library: self.library, config: self.config }
+        Sides { new: self.model, old, library: self.library, config: self.config, is_bare: self.is_bare }
     }
 }
 
@@ -138,12 +147,13 @@ impl Sides<'_> {
     }
 
     fn known(self, changed: &ChangedFile) -> Option<Outcome> {
-        self.new.project.notes.known::<Outcome>(self.question(changed)).as_deref().cloned()
+        let noted = |sides: Self| self.new.project.notes.known::<Outcome>(sides.question(changed));
+        noted(self).or_else(|| noted(Self { is_bare: false, ..self })).as_deref().cloned()
     }
 
     /// All that an outcome depends on beside the new model's tables.
     fn question(self, changed: &ChangedFile) -> impl std::hash::Hash {
-        (changed, self.config.fingerprint, self.old.map(|old| old.project.notes.revision()))
+        (changed, self.is_bare, self.config.fingerprint, self.old.map(|old| old.project.notes.revision()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Statements and expressions.
 
-use base::pattern::product;
+use base::pattern::extended;
 
 use super::value::{ClassValue, Closure, shortened};
 use super::{Interpreter, Value};
@@ -224,7 +224,7 @@ impl<'a> Interpreter<'a> {
 
 pub fn concat(parts: &[Value]) -> Value {
     let texts = parts.iter().fold(vec![String::new()], |heads, part| {
-        product(&heads, &part.spellings()).into_iter().map(shortened).collect()
+        extended(heads, &part.spellings()).into_iter().map(shortened).collect()
     });
     Value::from_texts(texts, parts.iter().rev().find_map(Value::origin))
 }

@@ -3,6 +3,7 @@
 use base::pattern::{HOLE, letter_count};
 use facts::{At, Leap, LeapKind};
 use heck::ToSnakeCase;
+use rustc_hash::FxHashMap;
 
 use super::{Interpreter, Value};
 use crate::extract::syntax::{Call, Expr};
@@ -40,6 +41,8 @@ pub struct Steps {
     /// The leaps from here on are still taking steps.
     first_open: usize,
     has_read_mail: bool,
+    /// Whether each call that has been run reads mail, since a helper is run again for every test.
+    mail_readers: FxHashMap<*const Call, bool>,
     /// For each function being run, its call if that passed something unknown.
     pub unknown_arguments: Vec<Option<At>>,
     /// Whether the next function to run gets its arguments from the runner or a library.
@@ -114,7 +117,7 @@ impl Interpreter<'_> {
         if self.runner.is_none() || self.muted > 0 {
             return result;
         }
-        self.steps.has_read_mail |= reads_mail(call);
+        self.steps.has_read_mail |= *self.steps.mail_readers.entry(call).or_insert_with(|| reads_mail(call));
         let is_unknown = !result.options().iter().all(Value::is_known);
         let is_key = |key: &String| !key.contains([' ', HOLE]) && key.to_snake_case().contains('_');
         match (call.name(), args.first()) {

@@ -107,7 +107,11 @@ impl Value {
         Self::External("".into())
     }
 
-    pub fn any(values: Vec<Value>) -> Self {
+    pub fn any(mut values: Vec<Value>) -> Self {
+        values.dedup();
+        if values.len() == 1 && !matches!(values[0], Self::Any(_)) {
+            return values.swap_remove(0);
+        }
         let mut options: Vec<Value> = Vec::new();
         for option in values.iter().flat_map(Value::options) {
             let option = if options.len() < MAX_OPTIONS { option } else { &Self::Unknown };

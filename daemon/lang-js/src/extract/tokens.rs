@@ -40,7 +40,7 @@ impl Tokens {
             Ok(_) => 0,
             Err(_) => bytes.utf8_chunks().fold(0, |seed, chunk| xxh3_64_with_seed(chunk.invalid(), seed)),
         };
-        Self { hashes: Vec::new(), stray_bytes, pragmas: 0 }
+        Self { hashes: Vec::with_capacity(bytes.len() / 4), stray_bytes, pragmas: 0 }
     }
 
     pub fn push(&mut self, offset: u32, text: &str) {
@@ -113,6 +113,9 @@ impl Tokens {
 }
 
 fn is_pragma(comment: &str) -> bool {
+    if !comment.bytes().any(|byte| matches!(byte, b'@' | b'#' | b':')) {
+        return false;
+    }
     let words = comment.split(|letter: char| letter.is_whitespace() || "/*,".contains(letter));
     let starts = |word: &str, pragma: &&str| word.starts_with(pragma) || word.trim_start_matches(['#', '@']) == *pragma;
     words

@@ -62,6 +62,10 @@ const RECIPE: Recipe<Vec<(u32, String)>> = Recipe {
 
 pub(super) fn bind(project: &Project, library: &dyn Library, file: FileId, bound: &mut Bound) {
     let facts = project.facts(file);
+    // No spec can load such a file, and they are half of many a repository.
+    if project.nature(file).inert.is_some() && facts.imports(|specifier| specifier == "vitest") {
+        return;
+    }
     for (offset, key) in RECIPE.of(library, &file, project.blob(file)).iter() {
         bound.uses.extend(project.published(key).into_iter().map(|used| (facts.decl_at(*offset), used)));
     }
@@ -79,24 +83,24 @@ fn keys(text: &str) -> Vec<(u32, String)> {
     while let Some(start) = text[at..].bytes().position(is_in_word).map(|start| at + start) {
         let end = text[start..].bytes().position(|byte| !is_in_word(byte)).map_or(text.len(), |end| start + end);
         let (gap, word, rest) = (text[at..start].trim_ascii(), &text[start..end], &text[end..]);
-        let starts_a_string = gap.ends_with(QUOTES);
+        let starts_a_string = matches!(gap.as_bytes(), [.., b'\'' | b'"' | b'`']);
         if starts_a_string && tables::opens_a_statement(word) && rest.starts_with(char::is_whitespace) {
             statement_end = start + MAX_STATEMENT_BYTES;
         }
-        if gap.bytes().any(|byte| matches!(byte, b';' | b'=' | b')')) {
+        if list.is_open() && gap.bytes().any(|byte| matches!(byte, b';' | b'=' | b')')) {
             list.end();
         }
         let is_import = word == "from" && rest.trim_start().starts_with(QUOTES);
         let is_listed = list.holds(word, start < statement_end || has_quiet_sql && !is_import);
-        let is_first_string = gap.strip_prefix('(').is_some_and(|quote| matches!(quote.trim_start(), "'" | "\"" | "`"));
+        let is_first_string = starts_a_string && gap.starts_with('(') && gap[1..].trim_start().len() == 1;
         let is_whole_string = starts_a_string && (rest.starts_with(QUOTES) || rest.starts_with(" as "));
         // PostgREST embeds a table in what it selects: `id, orders(*)`.
-        let is_embedded = rest.starts_with(['(', '!']) && gap.ends_with([',', ':', '\'', '"', '`']);
+        let is_embedded = || rest.starts_with(['(', '!']) && gap.ends_with([',', ':', '\'', '"', '`']);
         let table = match gap {
             "." | "']." | "\"]." if CLIENT_METHODS.contains(&word) && rest.starts_with(['(', '<']) => Some(before),
             // A member of an enum.
             "." if has_queries && before.starts_with(char::is_uppercase) => Some(before),
-            _ if is_listed || has_builder && (is_whole_string || is_embedded) => Some(word),
+            _ if is_listed || has_builder && (is_whole_string || is_embedded()) => Some(word),
             _ if is_first_string && (TABLE_CALLS.contains(&before) || before.ends_with("Table")) => Some(word),
             "." | "\".\"" | ".\"" if matches!(before, "public" | "db") => Some(word),
             "" if has_entities && before == "class" => Some(word),

@@ -11,6 +11,7 @@ use super::link::FileLinks;
 pub struct Edges {
     links: Table<FileId, FileLinks>,
     pub(super) neighbours: Table<FileId, Neighbours>,
+    pub(super) package_imports: Index<(), (FileId, PackageId)>,
     /// The doubts that may mean any module of a package.
     wide_doubts: Index<PackageId, Doubt>,
     mentions: ByName<FileId>,
@@ -47,6 +48,9 @@ impl Edges {
         let links = update.derive("links", &self.links, &project.natures, link);
         let neighbours =
             update.derive("neighbours", &self.neighbours, &links, |file| Neighbours::of(project, file, &links[file]));
+        let package_imports = update.invert("package imports", &self.package_imports, &neighbours, |file, needed| {
+            needed.packages.iter().map(|&package| ((), (file, package))).collect()
+        });
         let users = update.invert("users", &self.users, &links, |file, links| {
             let usage = |&(decl, target): &(DeclId, Node), only_registers| {
                 let is_guess = doubts::guess_at(&links.doubts, decl, target).is_some();
@@ -64,7 +68,7 @@ impl Edges {
         let mentions = update.invert("mentions", &self.mentions, &links, |file, links| {
             links.mentions.iter().map(|name| named(name, file)).collect()
         });
-        Self { links, neighbours, wide_doubts, mentions, users, style_loaders }
+        Self { links, neighbours, package_imports, wide_doubts, mentions, users, style_loaders }
     }
 
     /// Each of a file's declarations with what it uses, sorted.

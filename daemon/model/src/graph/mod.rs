@@ -94,9 +94,9 @@ impl Graph {
         self.edges.style_loaders.items(sheet)
     }
 
-    /// The other packages that a file imports from.
-    pub(crate) fn imported_packages(&self, file: FileId) -> &[PackageId] {
-        &self.edges.neighbours[file].packages
+    /// Each file that imports from another package, with that package.
+    pub(crate) fn package_imports(&self) -> &[(FileId, PackageId)] {
+        self.edges.package_imports.items(())
     }
 
     pub(crate) fn update(

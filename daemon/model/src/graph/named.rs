@@ -146,13 +146,13 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
         return Vec::new();
     }
     // A hole stands for one name; else `${folder}/${name}.json` would name every JSON file there is.
-    let depth = pattern.matches('/').count();
+    let (depth, is_anchored) = (pattern.matches('/').count(), fixed.contains('/'));
     let ending = pattern.rsplit(HOLE).next().unwrap_or("");
     let is_meant = |&file: &FileId| {
         file.starts_with(fixed)
             && file.ends_with(ending)
+            && (is_anchored || file.bytes().filter(|&byte| byte == b'/').count() == depth)
             && fits(pattern, &file)
-            && (fixed.contains('/') || file.matches('/').count() == depth)
             && project.nature(file).is_asset()
     };
     // A search by prefix would be redone for every new script there.

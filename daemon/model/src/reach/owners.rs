@@ -98,10 +98,14 @@ impl Matcher {
             return owned;
         }
         for (id, decl) in facts.numbered().filter(|(id, _)| is_wanted(*id)) {
+            let longest_label = decl.marks.iter().map(|mark| usize::from(mark.label_marks)).max().unwrap_or(0);
             for (at, mark) in decl.marks.iter().enumerate() {
                 let found = self.mark(&vocabulary, mark, spell);
-                let links: Vec<_> =
-                    if found.is_empty() { Vec::new() } else { links(decl, at).flat_map(spell).collect() };
+                let links: Vec<_> = if found.is_empty() {
+                    Vec::new()
+                } else {
+                    links(decl, at, longest_label).flat_map(spell).collect()
+                };
                 owned.extend(found.into_iter().map(|(sought, firmness)| Owned {
                     decl: id,
                     sought,
@@ -206,8 +210,8 @@ impl Patterns {
 }
 
 /// The targets of the links that the mark at `at` labels.
-fn links(decl: &Decl, at: usize) -> impl Iterator<Item = &str> {
-    let later = decl.marks.iter().enumerate().skip(at + 1);
+fn links(decl: &Decl, at: usize, longest_label: usize) -> impl Iterator<Item = &str> {
+    let later = decl.marks.iter().enumerate().skip(at + 1).take(longest_label);
     later.filter(move |(own, mark)| own - usize::from(mark.label_marks) <= at).map(|(_, mark)| &*mark.value)
 }
 

@@ -1,6 +1,6 @@
 //! What build configs, and the files that no language traces, say of other files.
 
-use base::glob::{Matcher, escape, fixed_folder};
+use base::glob::{Matcher, fixed_folder};
 use base::library::Library;
 use base::repo_path::{ancestors, extension, file_name, join, parent, stem};
 use facts::tasks::Aside;
@@ -21,6 +21,10 @@ pub fn is_untraced(project: &Project, file: FileId) -> bool {
 
 /// The documents and the tooling that a file may load.
 pub fn of(project: &Project, library: &dyn Library, file: FileId) -> Vec<FileId> {
+    let may_be_loaded = |other: FileId| {
+        let nature = project.nature(other);
+        nature.inert == Some(Inert::Documentation) && !nature.is(Kind::NOTICE) || is_tooling(project, other)
+    };
     let mut found = Vec::new();
     if project.is_source(file) {
         // A content plugin is given a folder or a glob. The single files that a config names are edges already.
@@ -28,9 +32,7 @@ pub fn of(project: &Project, library: &dyn Library, file: FileId) -> Vec<FileId>
             project.languages.iter().flat_map(|language| language.asides(project, library, file)).collect();
         for path in strings(project, file).filter_map(|text| join(parent(&file), text.trim_start_matches("\0/"))) {
             if listed.iter().all(|(aside, _)| *aside != path) {
-                found.extend(
-                    below(project, &path).filter(|&file| project.nature(file).inert == Some(Inert::Documentation)),
-                );
+                found.extend(below(project, &path, |file| project.nature(file).inert == Some(Inert::Documentation)));
             }
         }
     } else if let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&file)) {
@@ -44,16 +46,12 @@ pub fn of(project: &Project, library: &dyn Library, file: FileId) -> Vec<FileId>
                 |other: &FileId| format!("/{other}").ends_with(&tail) || tail.ends_with(&format!("/{other}"));
             found.extend(project.namesakes(stem(text)).filter(is_meant));
             if text.contains('*') {
-                found.extend(
-                    ancestors(&file).filter_map(|folder| join(folder, &tail)).flat_map(|glob| below(project, &glob)),
-                );
+                let globs = ancestors(&file).filter_map(|folder| join(folder, &tail));
+                found.extend(globs.flat_map(|glob| below(project, &glob, may_be_loaded)));
             }
         }
     }
-    found.retain(|&other| {
-        let nature = project.nature(other);
-        nature.inert == Some(Inert::Documentation) && !nature.is(Kind::NOTICE) || is_tooling(project, other)
-    });
+    found.retain(|&other| may_be_loaded(other));
     found.sort_unstable();
     found.dedup();
     found
@@ -66,16 +64,19 @@ fn strings(project: &Project, file: FileId) -> impl Iterator<Item = String> {
 }
 
 /// The files in a folder that is no package's own, or those that a glob matches.
-fn below<'a>(project: &'a Project, path: &str) -> impl Iterator<Item = FileId> + use<'a> {
+fn below(project: &Project, path: &str, is_wanted: impl Fn(FileId) -> bool) -> Vec<FileId> {
     let is_glob = path.contains('*');
     let folder = if is_glob { fixed_folder(path) } else { path };
     let is_part = project.is_folder(folder) && project.package_at(&format!("{folder}/file")).folder() != folder;
     let is_narrow =
         is_part || is_glob && !extension(path).is_empty() && !path.contains('{') && project.is_folder(folder);
-    let glob = if is_glob { path.to_owned() } else { format!("{}/**", escape(path)) };
-    let matcher = if is_narrow { Matcher::glob(&glob, false) } else { None };
     let files = if is_narrow { project.under(folder) } else { &[] };
-    files.iter().copied().filter(move |file| matcher.as_ref().is_some_and(|matcher| matcher.matches(file)))
+    let mut files: Vec<_> = files.iter().copied().filter(|&file| is_wanted(file)).collect();
+    if is_glob && !files.is_empty() {
+        let matcher = Matcher::glob(path, false);
+        files.retain(|file| matcher.as_ref().is_some_and(|matcher| matcher.matches(file)));
+    }
+    files
 }
 
 /// The files that a config names only in passing, or whose importers are their users.

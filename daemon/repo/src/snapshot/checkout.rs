@@ -15,7 +15,7 @@ use super::ignores::{IGNORE_FILE, Ignores};
 use super::scan::{ATTRIBUTES_FILE, Folder, Found, Record, Rules, Scanner};
 use crate::git::{Git, Index, IndexEntry, Settings};
 use crate::location::Location;
-use crate::watch::{Changes, Watch};
+use crate::watch::{Bell, Changes, Watch};
 
 pub struct Checkout {
     location: Location,
@@ -34,9 +34,9 @@ pub struct Checkout {
 }
 
 impl Checkout {
-    pub fn new(location: Location, watched: bool) -> Self {
+    pub fn new(location: Location, bell: Option<Bell>) -> Self {
         Self {
-            watch: Watch::new(&location, watched),
+            watch: Watch::new(&location, bell),
             location,
             settings: Settings::default(),
             git: None,
@@ -218,7 +218,7 @@ impl Checkout {
             let entry = self.index.entries.get(path).filter(|entry| entry.may_be_absent || folder.is_dir());
             return Ok(self.files.get(path).map(|record| record.blob).or(entry.map(|entry| entry.blob)));
         };
-        let inner = slot.get_or_insert_with(|| Self::new(location, self.watch.is_wanted()));
+        let inner = slot.get_or_insert_with(|| Self::new(location, self.watch.bell.clone()));
         let Some(git) = inner.open_git(&self.settings)? else { return Ok(None) };
         let Some(head) = git.head()? else { return Ok(None) };
         let (committed, present) = (git.snapshot_of(head)?, inner.catch_up()?);

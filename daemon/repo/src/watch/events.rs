@@ -8,10 +8,11 @@ use std::{fs, mem, process};
 
 use base::repo_path::RepoPath;
 use base::{lock, repo_path};
-use notify::{Event, EventKindMask, PathOp, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::{AccessKind, AccessMode, ModifyKind, RemoveKind, RenameMode};
+use notify::{Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::platform;
 use super::platform::Identity;
+use super::{Bell, platform};
 use crate::location::create_folder;
 
 const MARKER_PATIENCE: Duration = Duration::from_millis(500);
@@ -46,16 +47,20 @@ struct Inbox {
 }
 
 impl Session {
-    pub fn start(root: &Path, marker_folder: &Path) -> Result<Self, String> {
+    pub fn start(root: &Path, marker_folder: &Path, bell: Bell) -> Result<Self, String> {
         platform::check_events_are_reliable(root)?;
         let _ = create_folder(marker_folder);
         tempfile::tempfile_in(marker_folder).map_err(|error| format!("cannot write to the git directory: {error}"))?;
         let inbox = Arc::<(Mutex<Inbox>, Condvar)>::default();
         let identities = [root, marker_folder].map(platform::identity);
         let (top, markers, shared) = (root.to_owned(), marker_folder.to_owned(), inbox.clone());
-        let receive = move |event| {
+        let receive = move |event: notify::Result<Event>| {
+            let is_save = event.as_ref().is_ok_and(|event| ends_a_save(event, &markers));
             if lock(&shared.0).receive(event, &top, &markers) {
                 shared.1.notify_one();
+            }
+            if is_save {
+                let _ = bell.try_send(());
             }
         };
         // Closing a written file is the only sign of a write through a memory map.
@@ -142,6 +147,16 @@ impl Inbox {
         }
         marker_arrived || self.events_lost
     }
+}
+
+/// A file that is still being written, or was moved aside by an editor, is not worth reading yet.
+fn ends_a_save(event: &Event, marker_folder: &Path) -> bool {
+    matches!(
+        event.kind,
+        EventKind::Access(AccessKind::Close(AccessMode::Write))
+            | EventKind::Modify(ModifyKind::Name(RenameMode::To))
+            | EventKind::Remove(RemoveKind::File)
+    ) && !event.paths.iter().any(|path| path.starts_with(marker_folder))
 }
 
 fn explain(error: notify::Error) -> String {

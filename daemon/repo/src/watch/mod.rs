@@ -17,6 +17,9 @@ use crate::location::Location;
 /// After this many markers in a row are lost, the file system is taken to send no events.
 const MARKERS_LOST_AT_MOST: u32 = 3;
 
+/// Rung when a file has been saved or deleted. It says nothing of what changed, and may stay silent.
+pub type Bell = std::sync::mpsc::SyncSender<()>;
+
 pub enum Changes {
     Paths(BTreeSet<RepoPath>),
     Unknown,
@@ -26,6 +29,7 @@ pub struct Watch {
     root: PathBuf,
     /// Where markers are written; none if nothing is to be watched.
     marker_folder: Option<PathBuf>,
+    pub bell: Option<Bell>,
     source: Source,
     /// Why events were given up.
     failure: Option<String>,
@@ -40,19 +44,18 @@ enum Source {
 }
 
 impl Watch {
-    pub fn new(location: &Location, wanted: bool) -> Self {
+    /// Without a bell, nothing is watched.
+    pub fn new(location: &Location, bell: Option<Bell>) -> Self {
+        let wanted = bell.is_some();
         let is_off = matches!(env::var("E2E_IMPACT_WATCH").as_deref(), Ok("0" | "false"));
         Self {
             root: location.root.clone(),
             marker_folder: if wanted { location.own_folder() } else { None },
+            bell,
             source: Source::Nothing,
             failure: (wanted && is_off).then(|| "E2E_IMPACT_WATCH=0 turns the watcher off".to_owned()),
             markers_lost: 0,
         }
-    }
-
-    pub fn is_wanted(&self) -> bool {
-        self.marker_folder.is_some()
     }
 
     /// How many folders are watched, or why every request sweeps the working tree instead.
@@ -67,9 +70,9 @@ impl Watch {
     /// Drops every watch, before a sweep enters each folder anew.
     pub fn restart(&mut self) {
         self.source = Source::Nothing;
-        let Some(marker_folder) = &self.marker_folder else { return };
+        let (Some(marker_folder), Some(bell)) = (&self.marker_folder, &self.bell) else { return };
         if self.failure.is_none() {
-            match Session::start(&self.root, marker_folder) {
+            match Session::start(&self.root, marker_folder, bell.clone()) {
                 Ok(session) => return self.source = Source::Events(Box::new(session)),
                 Err(why) => self.failure = Some(why),
             }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::extract::Grammar;
 
 const ANGULAR_BLOCKS: &[&str] = &["@if", "@else if", "@for", "@switch", "@case", "@defer"];
+const RUN_LISTINGS: &[&str] = &["live", "mdx-code-block", "preview", "demo", "playground"];
 const LET: &str = "@let ";
 
 pub struct Masked {
@@ -29,6 +30,13 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
         let is_literal = quote.is_some() && grammar != Grammar::Svelte;
         let opens = is_balanced && !is_literal && (single_braces && letter == '{' || !in_tag && opens_expression(rest));
         match letter {
+            '`' if grammar == Grammar::Mdx
+                && !in_tag
+                && let Some(listing) = listing_length(rest) =>
+            {
+                bytes[at..at + listing].iter_mut().filter(|byte| b"<>&".contains(byte)).for_each(|byte| *byte = b'|');
+                length = listing;
+            }
             _ if opens => match expression(rest, single_braces) {
                 Some((end, code)) => {
                     bytes[at..at + end].fill(b'_');
@@ -120,6 +128,20 @@ fn balanced(text: &str, open: u8, close: u8) -> Option<usize> {
         }
     }
     None
+}
+
+/// The length of the fenced code that starts `rest`, if a page only shows it. A playground runs its listings.
+fn listing_length(rest: &str) -> Option<usize> {
+    let (opening, _) = rest.strip_prefix("```")?.split_once('\n')?;
+    let fence = &rest[..rest.len() - rest.trim_start_matches('`').len()];
+    let is_shown =
+        !opening.trim_start_matches('`').contains('`') && !RUN_LISTINGS.iter().any(|word| opening.contains(word));
+    let mut lines = rest.split_inclusive('\n');
+    let mut length = lines.next().filter(|_| is_shown)?.len();
+    lines.find_map(|line| {
+        length += line.len();
+        line.trim_start().starts_with(fence).then_some(length)
+    })
 }
 
 /// The length of the comment, script or style element that starts `rest`.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, product};
+use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, extended, product};
 use facts::symbols::{ANY_MEMBER, ROUTE_NAME, symbol, without_symbols};
 
 use super::Summary;
@@ -73,7 +73,7 @@ impl<'a> Summary<'a> {
             _ if at.depth > MAX_DEPTH || at.fuel.get() == 0 => Vec::new(),
             Expr::Concat(parts, _) => parts
                 .iter()
-                .fold(vec![String::new()], |heads, part| capped(product(&heads, &self.values(part, at.for_text())))),
+                .fold(vec![String::new()], |heads, part| capped(extended(heads, &self.values(part, at.for_text())))),
             Expr::Choice(parts) => {
                 parts[1..].iter().filter(|part| !matches!(part, Expr::Undefined)).flat_map(of).collect()
             }

@@ -93,7 +93,8 @@ pub enum Reading {
 
 /// Whether an attribute or a property names a test id, by the usual conventions.
 pub fn is_test_id(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace(['-', '_'], "");
+    let name: String =
+        name.chars().filter(|letter| !matches!(letter, '-' | '_')).map(|letter| letter.to_ascii_lowercase()).collect();
     TEST_ID_NAMES.iter().any(|row| fits_around('*', row, &name))
 }
 

@@ -1,5 +1,8 @@
 //! What is handed to the code that looks messages up.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 use base::pattern::HOLE_STR;
 use facts::{Line, MarkKind};
 
@@ -70,8 +73,11 @@ fn is_language(value: &Expr) -> bool {
 }
 
 fn is_translator(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    SHORT_TRANSLATORS.contains(&&*name) || TRANSLATING_WORDS.iter().any(|word| name.contains(word))
+    // Every name in every call is asked about.
+    static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        AhoCorasick::builder().ascii_case_insensitive(true).build(TRANSLATING_WORDS).expect("a few words fit")
+    });
+    SHORT_TRANSLATORS.iter().any(|short| name.eq_ignore_ascii_case(short)) || WORDS.is_match(name)
 }
 
 fn holds_a_group(name: &str) -> bool {

@@ -154,7 +154,11 @@ impl<'a> Summary<'a> {
         self.mark_selected_message(path);
         self.use_instances(path);
         let with_members = |root: &str, members: &[&str]| {
-            Use::Name(members.iter().take(2).fold(root.to_owned(), |dotted, member| dotted + "." + member).into())
+            Use::Name(match members {
+                [] => root.into(),
+                [member] => [root, ".", member].concat().into(),
+                [member, inner, ..] => [root, ".", member, ".", inner].concat().into(),
+            })
         };
         let (root, members) = (path[0], &path[1..]);
         // CommonJS's exports call each other through the object that holds them.

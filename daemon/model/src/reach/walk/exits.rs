@@ -135,6 +135,9 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn click(&mut self, drive: &Drive) {
+        if self.reach.owners(drive.sought).iter().all(|owner| owner.links.is_empty()) {
+            return;
+        }
         for owner in self.clicked(drive).into_iter().filter(|owner| !owner.links.is_empty()) {
             let on_screen = self
                 .reach
@@ -171,17 +174,21 @@ impl<'a> Walk<'a> {
 
     /// The firmest owners of something, among those on the screens reached so far.
     fn clicked(&self, drive: &Drive) -> Vec<&'a Owner> {
-        let is_on_screen = |route: RouteId| self.sure.contains(route) || self.redirected.parts.contains_key(&route);
+        let is_on_screen = |route: RouteId| self.sure.contains(route) || self.redirected.shown.contains(route);
         let is_in_sight =
             |owner: &&Owner| self.reach.hosts(owner.node).any(is_on_screen) || self.is_in_shell(owner.node);
-        let owners = self.reach.owners(drive.sought).iter();
-        let firm: Vec<_> =
-            owners.clone().filter(|owner| owner.firmness >= Firmness::String).filter(is_in_sight).collect();
-        if firm.is_empty() {
-            owners.filter(|owner| owner.firmness == Firmness::Part).filter(is_in_sight).collect()
-        } else {
-            firm
-        }
+        let find = || {
+            let owners = self.reach.owners(drive.sought).iter();
+            let firm: Vec<_> =
+                owners.clone().filter(|owner| owner.firmness >= Firmness::String).filter(is_in_sight).collect();
+            if firm.is_empty() {
+                owners.filter(|owner| owner.firmness == Firmness::Part).filter(is_in_sight).collect()
+            } else {
+                firm
+            }
+        };
+        let sight = (self.sure_count, self.redirected.parts.len());
+        self.clicked.borrow_mut().entry((drive.sought, sight)).or_insert_with(find).clone()
     }
 
     fn is_in_shell(&self, owner: Node) -> bool {

@@ -6,22 +6,23 @@ mod guards;
 mod landings;
 mod urls;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::ids::IdSet;
 use base::pattern::letter_count;
 use facts::url::Url;
-use facts::{At, Drive, Purpose, SoughtId, SoughtKind, Trace};
+use facts::{At, Drive, PackageFolder, Purpose, SoughtId, SoughtKind, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Whereabouts;
 use self::landings::Stray;
+use super::Owner;
 use super::addresses::Address;
 use super::contents::{Contents, Guard};
 use super::exits::Exit;
 use super::owners::Firmness;
 use super::{Arrival, Blindness, Cause, Doubt, Means, Reach, Walked, Why};
-use crate::binding::Binding;
 use crate::graph::routes::{Route, RouteId};
 use crate::{FootprintId, Model};
 
@@ -37,7 +38,8 @@ struct Walk<'a> {
     model: &'a Model,
     reach: &'a Reach,
     shell: &'a Contents,
-    binding: &'a Binding,
+    /// The packages that its suite does not drive.
+    siblings: IdSet<PackageFolder>,
     own_hosts: Vec<String>,
     trace: &'a Trace,
     clicks: bool,
@@ -67,7 +69,11 @@ struct Walk<'a> {
     /// The routes that redirects have led to, to cut loops.
     taken: FxHashSet<(RouteId, Onward)>,
     blindness: Vec<Blindness>,
+    /// The owners of what is clicked, by how many routes were in sight.
+    clicked: RefCell<FxHashMap<(SoughtId, Sight), Vec<&'a Owner>>>,
 }
+
+type Sight = (usize, usize);
 
 /// Routes that a spec may get to.
 #[derive(Default)]
@@ -75,6 +81,8 @@ struct Near {
     routes: IdSet<Route>,
     /// Those and their layouts, each with the routes on which it is shown.
     parts: FxHashMap<RouteId, Vec<RouteId>>,
+    /// The keys of `parts`, for the many times that only they are asked for.
+    shown: IdSet<Route>,
 }
 
 pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
@@ -83,7 +91,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         model,
         reach,
         shell: reach.shell.value(),
-        binding: model.scope.binding(footprint.suite),
+        siblings: model.scope.binding(footprint.suite).siblings.iter().copied().collect(),
         own_hosts: setup.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect(),
         trace,
         clicks: trace.clicks(),
@@ -109,6 +117,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         links: Vec::new(),
         taken: FxHashSet::default(),
         blindness: Vec::new(),
+        clicked: RefCell::default(),
     };
     walk.run(&reach.addresses[footprint])
 }
@@ -235,7 +244,7 @@ impl<'a> Walk<'a> {
     }
 
     fn is_ours(&self, route: &Route) -> bool {
-        !self.binding.siblings.contains(&route.package)
+        !self.siblings.contains(route.package)
     }
 
     fn record(&mut self, route: RouteId, arrival: Arrival) {
@@ -277,13 +286,17 @@ impl<'a> Walk<'a> {
 impl Near {
     fn add<L: AsRef<[RouteId]>>(&mut self, route: RouteId, lineage: impl FnOnce() -> L) {
         if self.routes.insert(route) {
-            lineage().as_ref().iter().for_each(|&part| self.parts.entry(part).or_default().push(route));
+            for &part in lineage().as_ref() {
+                self.shown.insert(part);
+                self.parts.entry(part).or_default().push(route);
+            }
         }
     }
 
     /// Those on which any of `parts` is shown, sorted.
     fn showing(&self, parts: &[RouteId]) -> Vec<RouteId> {
-        let mut routes: Vec<_> = parts.iter().filter_map(|part| self.parts.get(part)).flatten().copied().collect();
+        let shown = parts.iter().filter(|&&part| self.shown.contains(part));
+        let mut routes: Vec<_> = shown.flat_map(|part| &self.parts[part]).copied().collect();
         routes.sort_unstable();
         routes.dedup();
         routes
