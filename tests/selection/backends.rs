@@ -299,3 +299,29 @@ export const GET = () => Response.json({});
 await request.get('/api/readme/tea');";
     check(&[PLAYWRIGHT, NEXT, CLIENT, fixture], &[(File("app/api/readme/[...name]/route.ts"), "cart orders")]);
 }
+
+#[test]
+fn middleware_covers_a_path_without_its_optional_part_but_none_of_another_shape() {
+    let server = "//- server/main.js
+const app = express();
+app.use('/api/orders', require('./audit'));
+app.use('/api/stock', require('./count'));
+app.get('/:version?/api/orders', (request, response) => response.json([]));
+app.get('/api/report-:year', (request, response) => response.json([]));
+app.get('/api/stock', (request, response) => response.json([]));
+app.listen(3000);
+//- server/audit.js
+module.exports = (request, response, next) => next();
+//- server/count.js
+module.exports = (request, response, next) => next();
+//+ orders
+await request.get('/v2/api/orders');
+//+ report
+await request.get('/api/report-2020');
+//+ stock
+await request.get('/api/stock');";
+    check(
+        &[PLAYWRIGHT, &package(&["express"]), server],
+        &[(File("server/audit.js"), "orders"), (File("server/count.js"), "stock")],
+    );
+}

@@ -226,3 +226,50 @@ export default ({ tea }) => <li>{tea}<a href='/login'>Sign in to buy</a></li>;";
         check(&[PLAYWRIGHT, NEXT, app, &probe(around)], &[(account, "account probe")]);
     }
 }
+
+#[test]
+fn a_rewrite_of_every_path_does_not_undo_what_the_next_steps_say() {
+    let app = "//- next.config.js
+export default { rewrites: () => [{ source: '/:path*', has: [{ type: 'host', value: 'api' }], destination: '/api/:path*' }] };
+//- app/api/sweep/[...job]/route.ts
+import { Hono } from 'hono';
+const app = new Hono().basePath('/api/sweep');
+app.use('*', (c, next) => next());
+app.get('/old', (c) => c.json({}));
+export const GET = handle(app);
+//+ sweep
+await request.get('/api/sweep/old');
+//+ probe
+await page.goto(process.env.TARGET);
+await expect(page.getByTestId('cart-lines')).toBeVisible();";
+    check(
+        &[PLAYWRIGHT, NEXT, app],
+        &[(File("app/api/sweep/[...job]/route.ts"), "sweep"), (File("app/cart/page.tsx"), "cart probe")],
+    );
+}
+
+#[test]
+fn a_url_that_the_page_has_loaded_or_is_handed_is_no_doubt() {
+    let app =
+        "//- app/api/stock/route.ts\nexport const GET = () => json(1);\n//+ stock\nawait request.get('/api/stock');";
+    for (steps, expected) in [
+        ("const url = await page.locator('img').getAttribute('src') ?? '';", "stock"),
+        ("const url = await page.locator('a').getAttribute('href');", "probe stock"),
+        ("const url = '/api/other';", "stock"),
+        ("const url = '/api/stock';", "probe stock"),
+    ] {
+        let probe = format!("//+ probe /cart\n{steps}\nawait page.evaluate((given) => fetch(given), url);");
+        check(&[PLAYWRIGHT, NEXT, app, &probe], &[(File("app/api/stock/route.ts"), expected)]);
+    }
+}
+
+#[test]
+fn a_table_of_endpoints_names_no_screen() {
+    for (key, expected) in [("get", &[][..]), ("create", &["cart"])] {
+        let page = format!(
+            "//- app/go/page.tsx\nconst load = () => new Service({{ {key}: '/cart' }});
+export default ({{ to }}) => <p>Bye{{load() && redirect(to)}}</p>;\n//+ probe /go"
+        );
+        check_probe(PLAYWRIGHT, &page, expected);
+    }
+}

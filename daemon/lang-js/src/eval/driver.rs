@@ -46,6 +46,8 @@ const ACTIVATIONS: &[&str] = &[
 ];
 /// What `page.url()` gives: a screen that is reached already.
 pub const CURRENT_URL: &str = "the current URL";
+/// What an element's `src` holds: a URL that the page has requested by itself.
+pub const LOADED_URL: &str = "a loaded URL";
 
 impl Interpreter<'_> {
     /// The result of a call to the runner, if this is one. `path` is the receiver's dotted name, if it has one.
@@ -137,8 +139,12 @@ impl Interpreter<'_> {
         if purpose == Purpose::Visit {
             self.steps.close();
         }
+        let is_loaded = |option: &Value| matches!(option, Value::External(name) if &**name == LOADED_URL);
+        let is_requested_again =
+            matches!(purpose, Purpose::Request(Method::Get | Method::Any)) && url.options().iter().any(is_loaded);
         for option in url.options() {
             let patterns = match option {
+                _ if is_requested_again && (is_loaded(option) || option.spellings() == [""]) => continue,
                 Value::Function(_) => {
                     self.escape(option);
                     continue;

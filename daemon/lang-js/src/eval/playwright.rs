@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use facts::{Method, Purpose, SoughtKind};
 
-use super::driver::{CURRENT_URL, activates};
+use super::driver::{CURRENT_URL, LOADED_URL, activates};
 use super::value::Object;
 use super::{Interpreter, Value};
 use crate::extract::syntax::Pattern;
@@ -121,6 +121,10 @@ impl Interpreter<'_> {
                 Value::external()
             }
             (Value::Locator(id), _) => self.locator_method(*id, name, args),
+            (_, "evaluate") if let [Value::Function(_), argument] = args => {
+                let result = self.call(&first, std::slice::from_ref(argument));
+                self.call_unknown(&[result, argument.clone()])
+            }
             _ if TEXT_MATCHERS.contains(&name) => self.expect_text(&first, !path.ends_with("not")),
             _ if (CLICKS.contains(&name) || SELECTOR_ACTIONS.contains(&name))
                 && !first.texts().is_empty()
@@ -157,6 +161,8 @@ impl Interpreter<'_> {
                 self.use_locator(id, clicks(name, args.first()), !is_absent && !LOOKS.contains(&name));
                 return if TEXT_MATCHERS.contains(&name) {
                     self.expect_text(&first, !is_negated)
+                } else if name == "getAttribute" && first.texts() == ["src"] {
+                    Value::External(LOADED_URL.into())
                 } else {
                     self.call_unknown(args)
                 };

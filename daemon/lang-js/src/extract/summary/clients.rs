@@ -4,7 +4,7 @@ use base::pattern::HOLE_STR;
 use facts::{Line, MarkKind, Method};
 
 use super::Summary;
-use crate::extract::syntax::{Call, Expr, Stmt};
+use crate::extract::syntax::{Call, Expr, Prop, Stmt};
 
 /// Parts of the names of clients.
 pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
@@ -17,6 +17,8 @@ const PROCEDURE_CLIENTS: &[&str] = &["rpc", "caller", "api", "helpers"];
 const VAGUE_CLIENTS: &[&str] = &["t", "client", "utils", "ssr", "ssg"];
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
+/// Keys that only a table of endpoints has. One of screens may also have `create` or `update`.
+const ENDPOINT_KEYS: &[&str] = &["get", "getAll", "put", "patch"];
 /// React-admin, Refine and Feathers name a collection, and request it and its records.
 const RESOURCE_CALLS: &[&str] = &[
     "service",
@@ -32,7 +34,19 @@ const RESOURCE_CALLS: &[&str] = &[
     "useDelete",
 ];
 
-impl Summary<'_> {
+impl<'a> Summary<'a> {
+    /// Whether it is `{ get: '/orders/{id}', create: '/orders' }`; if so it has been walked.
+    pub fn endpoint_table(&mut self, props: &'a [Prop]) -> bool {
+        let is_table = props.iter().all(|prop| prop.value.as_str().is_some_and(|path| path.starts_with('/')))
+            && props.iter().any(|prop| ENDPOINT_KEYS.contains(&prop.name()));
+        for prop in props.iter().filter(|_| is_table) {
+            self.inside(self.decl_of(prop), |this| {
+                this.mark_as(MarkKind::Request(Method::Any), &prop.value, prop.line)
+            });
+        }
+        is_table
+    }
+
     /// The call has yet to be walked.
     pub fn client_call(&mut self, call: &Call) {
         let (name, first) = (call.name(), call.args.first());

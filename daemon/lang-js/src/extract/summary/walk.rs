@@ -208,7 +208,7 @@ impl<'a> Summary<'a> {
     }
 
     fn object(&mut self, props: &'a [Prop]) {
-        if self.route_object(props) || self.request_options(props, facts::Method::Any) {
+        if self.route_object(props) || self.endpoint_table(props) || self.request_options(props, facts::Method::Any) {
             return;
         }
         let first_mark = self.mark_count();

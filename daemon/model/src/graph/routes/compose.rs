@@ -1,6 +1,7 @@
 //! Puts the routes together from the frameworks' route files and the entries of route tables.
 
 use base::ids::Id;
+use base::pattern::fits;
 use facts::symbols::without_symbols;
 use facts::url::{Segment, segments};
 use facts::{
@@ -310,8 +311,6 @@ impl Composer<'_> {
                 _ => continue,
             };
             let prefix: Vec<_> = segments.iter().take_while(|segment| **segment != Segment::Rest).cloned().collect();
-            let agree =
-                |(a, b): (&Segment, &Segment)| a == b || !matches!((a, b), (Segment::Literal(_), Segment::Literal(_)));
             let is_named = prefix.iter().any(|segment| matches!(segment, Segment::Literal(_)));
             // Between files the order is not known, but a bare `*` is mostly the last resort.
             let may_come_later = |other: Option<Node>| match (handler, other) {
@@ -321,8 +320,7 @@ impl Composer<'_> {
             };
             let is_below = |draft: &Draft| {
                 matches!(draft.kind, RouteKind::Endpoint(own) if own.allows(method))
-                    && draft.segments.len() >= prefix.len()
-                    && prefix.iter().zip(&draft.segments).all(agree)
+                    && may_start_with(&draft.segments, &prefix)
                     && may_come_later(draft.entry)
             };
             let below: Vec<_> = (0..self.drafts.len()).filter(|&other| is_below(&self.drafts[other])).collect();
@@ -416,4 +414,19 @@ impl Composer<'_> {
         };
         self.drafts.iter().zip(children).zip(&ids).map(row).collect()
     }
+}
+
+/// Whether some URL of `path` lies below some URL of `prefix`.
+fn may_start_with(path: &[Segment], prefix: &[Segment]) -> bool {
+    let Some((wanted, prefix_rest)) = prefix.split_first() else { return true };
+    let Some((own, path_rest)) = path.split_first() else { return false };
+    let agree = match (own, wanted) {
+        (Segment::Literal(own), Segment::Literal(wanted)) => own == wanted,
+        (Segment::Shaped { shape, .. }, Segment::Literal(name)) => fits(shape, name),
+        _ => true,
+    };
+    let is_optional = |segment: &Segment| matches!(segment, Segment::Locale(_) | Segment::Optional(_));
+    agree && may_start_with(path_rest, prefix_rest)
+        || is_optional(own) && may_start_with(path_rest, prefix)
+        || is_optional(wanted) && may_start_with(path, prefix_rest)
 }
