@@ -17,6 +17,8 @@ use support::times::{Times, milliseconds_cell, print_row, ratio_cell};
 
 const SWITCH_ROUNDS: usize = 5;
 const COLD_ROUNDS: usize = 3;
+/// A parse takes about a second, and on a shared machine one second can be half as fast as the next.
+const PARSE_ROUNDS: usize = 9;
 
 const STATUS: &str = "`git status --porcelain`";
 const SAVE: &str = "First query after a save";
@@ -148,7 +150,7 @@ fn after_cold_index(subject: &Subject, row: &'static str, arguments: &[&str], ti
 }
 
 fn cold(subject: &Subject, times: &mut Times) {
-    for _ in 0..COLD_ROUNDS {
+    for _ in 0..PARSE_ROUNDS {
         subject.repo.run(&["daemon", "stop"]);
         times.add(PARSE, subject.repo.time_bare_parse());
         times.add(COLD, subject.repo.time_cold_index());

@@ -2,12 +2,13 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::process::{self, ExitCode};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use e2e_impactd_proto::request::{Answer, Command, Impact};
+use e2e_impactd_proto::Result;
+use e2e_impactd_proto::request::{Answer, Command, Impact, Request};
 
-use crate::connection::NoAnswer;
+use crate::connection::{Daemon, NoAnswer};
 use crate::output;
 use crate::session::Session;
 
@@ -27,11 +28,6 @@ pub fn run(session: &Session) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     panic::set_hook(Box::new(|_| ()));
-    // A daemon that has been started meanwhile goes on indexing.
-    let _ = thread::Builder::new().spawn(|| {
-        thread::sleep(PATIENCE);
-        say(NO_ANSWER)
-    });
     match panic::catch_unwind(AssertUnwindSafe(|| ask(session))) {
         Ok(Some(Impact::Nothing)) => say(""),
         Ok(Some(Impact::Specs(count))) => say(&format!("{count}\n")),
@@ -48,12 +44,26 @@ fn say(line: &str) -> ! {
 }
 
 fn ask(session: &Session) -> Option<Impact> {
-    let request = session.request(Command::Prompt);
-    let answer = match session.ask_daemon(&request, &|_| ()) {
-        Ok(answer) => answer,
-        Err(NoAnswer::Frozen) => return None,
-        Err(_) => session.engine().answer(&request),
+    let (request, started) = (session.request(Command::Prompt), Instant::now());
+    // Mostly a daemon is there, and then no thread need keep the time.
+    let daemon = Daemon::of(session.location()).ok().filter(|_| session.off_switch().is_none());
+    let answer = match daemon.and_then(|daemon| daemon.ask_briefly(&request, PATIENCE, || say(NO_ANSWER)).ok()) {
+        Some(answer) => answer,
+        None => ask_within(session, &request, PATIENCE.checked_sub(started.elapsed())?)?,
     };
     let Ok(Answer::Prompt(impact)) = answer else { return None };
     Some(impact)
+}
+
+/// A daemon that has been started meanwhile goes on indexing.
+fn ask_within(session: &Session, request: &Request, patience: Duration) -> Option<Result<Answer>> {
+    let _ = thread::Builder::new().spawn(move || {
+        thread::sleep(patience);
+        say(NO_ANSWER)
+    });
+    match session.ask_daemon(request, &|_| ()) {
+        Ok(answer) => Some(answer),
+        Err(NoAnswer::Frozen) => None,
+        Err(_) => Some(session.engine().answer(request)),
+    }
 }

@@ -14,10 +14,10 @@ pub const SILENCE: Duration = Duration::from_secs(2);
 
 type Progress = Option<(u64, u64)>;
 
-/// The final reply to a framed call.
-pub fn exchange(stream: Stream, call: &[u8], on_progress: &dyn Fn(Progress)) -> io::Result<Reply> {
+/// The final reply to a framed call, unless the daemon says nothing for as long as `silence`.
+pub fn exchange(stream: Stream, call: &[u8], silence: Duration, on_progress: &dyn Fn(Progress)) -> io::Result<Reply> {
     let message = [GREETING, call].concat();
-    if stream.set_recv_timeout(Some(SILENCE)).and_then(|()| stream.set_send_timeout(Some(SILENCE))).is_ok() {
+    if stream.set_recv_timeout(Some(silence)).and_then(|()| stream.set_send_timeout(Some(silence))).is_ok() {
         return converse(&stream, &message, |progress| {
             on_progress(progress);
             Ok(())
@@ -30,7 +30,7 @@ pub fn exchange(stream: Stream, call: &[u8], on_progress: &dyn Fn(Progress)) -> 
         pass_on(converse(&stream, &message, |progress| pass_on(Ok(Reply::Working(progress)))))
     })?;
     loop {
-        match replies.recv_timeout(SILENCE).map_err(|_| io::ErrorKind::TimedOut)?? {
+        match replies.recv_timeout(silence).map_err(|_| io::ErrorKind::TimedOut)?? {
             Reply::Working(progress) => on_progress(progress),
             reply => return Ok(reply),
         }

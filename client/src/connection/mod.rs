@@ -58,10 +58,7 @@ impl<'a> Daemon<'a> {
         request: &Request,
         on_progress: &dyn Fn(Option<(u64, u64)>),
     ) -> Result<e2e_impactd_proto::Result<Answer>, NoAnswer> {
-        let call = wire::frame(&Call::Ask { build: wire::build(), request: wire::encode(request)? })?;
-        if call.len() > MAX_CALL_BYTES {
-            return Err(io::Error::other("the request is too large for the socket").into());
-        }
+        let call = framed(request)?;
         for _ in 0..ATTEMPTS {
             let stream = match self.connect() {
                 Ok(stream) => stream,
@@ -70,7 +67,7 @@ impl<'a> Daemon<'a> {
                 Err(_) => self.start()?,
             };
             let holder = File::open(&self.address.lock);
-            match exchange(stream, &call, on_progress) {
+            match exchange(stream, &call, SILENCE, on_progress) {
                 Ok(Reply::Answer(answer)) => return Ok(wire::decode::<_, MAX_REPLY_BYTES>(&answer)?),
                 Ok(Reply::Leaving) => drop(holder.map(|lock| wait_for_lock(&lock, STOP_PATIENCE))),
                 Ok(_) => return Err(io::Error::other("it gave the wrong kind of reply").into()),
@@ -79,6 +76,19 @@ impl<'a> Daemon<'a> {
             }
         }
         Err(io::Error::other("it keeps exiting").into())
+    }
+
+    /// The answer of a daemon that is already running. It waits `patience` at most for each sign of life.
+    pub fn ask_briefly(
+        &self,
+        request: &Request,
+        patience: Duration,
+        on_heartbeat: fn(),
+    ) -> io::Result<e2e_impactd_proto::Result<Answer>> {
+        match exchange(self.connect_within(patience)?, &framed(request)?, patience, &|_| on_heartbeat())? {
+            Reply::Answer(answer) => wire::decode::<_, MAX_REPLY_BYTES>(&answer),
+            _ => Err(io::Error::other("it gave no answer")),
+        }
     }
 
     pub fn state(&self) -> State {
@@ -107,11 +117,15 @@ impl<'a> Daemon<'a> {
     }
 
     fn call(&self, call: &Call) -> io::Result<Reply> {
-        exchange(self.connect()?, &wire::frame(call)?, &|_| ())
+        exchange(self.connect()?, &wire::frame(call)?, SILENCE, &|_| ())
     }
 
     fn connect(&self) -> io::Result<Stream> {
-        let options = ConnectOptions::new().name(self.address.name()?).wait_mode(ConnectWaitMode::Timeout(SILENCE));
+        self.connect_within(SILENCE)
+    }
+
+    fn connect_within(&self, patience: Duration) -> io::Result<Stream> {
+        let options = ConnectOptions::new().name(self.address.name()?).wait_mode(ConnectWaitMode::Timeout(patience));
         options.connect_sync()
     }
 
@@ -150,6 +164,14 @@ impl From<io::Error> for NoAnswer {
     fn from(error: io::Error) -> Self {
         Self::Unavailable(error)
     }
+}
+
+fn framed(request: &Request) -> io::Result<Vec<u8>> {
+    let call = wire::frame(&Call::Ask { build: wire::build(), request: wire::encode(request)? })?;
+    if call.len() > MAX_CALL_BYTES {
+        return Err(io::Error::other("the request is too large for the socket"));
+    }
+    Ok(call)
 }
 
 fn is_timeout(error: &io::Error) -> bool {

@@ -57,8 +57,9 @@ impl TableList {
         true
     }
 
-    pub fn is_open(&self) -> bool {
-        self.words_left > 0
+    /// False if [`Self::holds`] would surely pass over the word.
+    pub fn may_heed(&self, word: &str, is_sql: bool) -> bool {
+        self.words_left > 0 || is_sql || is_shouted(word)
     }
 
     pub fn end(&mut self) {

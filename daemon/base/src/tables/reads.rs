@@ -13,6 +13,8 @@ pub const EMPTINESS: usize = (1 << SLOT_BITS) - 1;
 const MANY_ROWS: usize = 64;
 const RECENT_KEYS: usize = 1 << 14;
 const FILTER_WORDS: usize = 64;
+/// Keys that share a word of a sieve, at most. Fewer keys than this need none.
+const KEYS_TO_A_WORD: usize = 12;
 
 /// A table's place in the order of an update.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +31,8 @@ pub struct TableSet(u128);
 pub struct Reads {
     /// Sorted.
     keys: Box<[Key]>,
+    /// A bit for each of many keys, so that most of those that are not among them are known by one look.
+    sieve: Box<[u64]>,
     /// The tables of `keys`.
     in_part: TableSet,
     whole: TableSet,
@@ -177,7 +181,17 @@ impl Reads {
         keys.dedup();
         let mut in_part = TableSet::default();
         keys.iter().for_each(|key| in_part.insert(key.table()));
-        Self { keys: keys.into(), in_part, whole }
+        let words = if keys.len() > KEYS_TO_A_WORD { (keys.len() / KEYS_TO_A_WORD).next_power_of_two() } else { 0 };
+        let mut sieve = vec![0; words];
+        for bit in keys.iter().filter(|_| words > 0).map(|key| key.spread(words * 64)) {
+            sieve[bit / 64] |= 1 << (bit % 64);
+        }
+        Self { keys: keys.into(), sieve: sieve.into(), in_part, whole }
+    }
+
+    fn has(&self, key: Key) -> bool {
+        let passes = |bit: usize| self.sieve[bit / 64] >> (bit % 64) & 1 == 1;
+        (self.sieve.is_empty() || passes(key.spread(self.sieve.len() * 64))) && self.keys.binary_search(&key).is_ok()
     }
 
     pub fn union(&self, other: &Self) -> Self {
@@ -202,15 +216,10 @@ impl Reads {
         let changed = changes.tables.0 & among.0;
         let is_hit = |table: usize| {
             let changed = &changes.by_table[table];
-            if let [key] = &changed[..] {
-                return self.keys.binary_search(key).is_ok();
+            if changed.len() <= self.keys.len() {
+                return changed.iter().any(|&key| self.has(key));
             }
-            let from = &self.keys[self.keys.partition_point(|key| usize::from(key.table().0) < table)..];
-            let own = &from[..from.partition_point(|key| usize::from(key.table().0) == table)];
-            if changed.len() * 8 < own.len() {
-                return changed.iter().any(|key| own.binary_search(key).is_ok());
-            }
-            own.iter().any(|key| changes.keys.contains(key))
+            self.keys.iter().any(|key| usize::from(key.table().0) == table && changes.keys.contains(key))
         };
         self.whole.0 & changed != 0 || TableSet(self.in_part.0 & changed).iter().any(is_hit)
     }

@@ -59,6 +59,11 @@ impl<K: Slot, V> Table<K, V> {
         self.rows == 0
     }
 
+    /// For code that goes on to read most rows, which then need not be noted one by one.
+    pub fn depend_on_all(&self) {
+        reads::read_whole(self.id);
+    }
+
     /// Every row, sorted by key.
     pub fn all(&self) -> Vec<(K, &V)> {
         reads::read_whole(self.id);

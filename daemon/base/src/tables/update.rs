@@ -264,7 +264,8 @@ impl Work {
 }
 
 fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    items.par_iter().map(&work).collect()
+    // Rows differ a thousandfold in cost, and a run that one thread has begun cannot be shared any more.
+    items.par_iter().with_max_len((items.len() / 256).clamp(1, 16)).map(&work).collect()
 }
 
 fn dropped<K: Slot, V, D>(table: &Table<K, V>, domain: &Table<K, D>) -> impl Iterator<Item = Outcome<K, V>> {

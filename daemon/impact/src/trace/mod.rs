@@ -96,14 +96,18 @@ impl Tracer<'_> {
         Ok(impacts.into_iter().map(|impact| impact.expect("with both models every file can be traced")).collect())
     }
 
+    /// What [`Self::trace`] would give for one file, if that takes no work.
+    pub fn known(&self, changed: &ChangedFile) -> Option<Arc<FileImpact>> {
+        self.sides(None).known(changed).flatten()
+    }
+
     /// One of the files that runs everything whatever the others reach, if that shows without the old model.
     pub fn decisive_file<'c>(&self, changed: &'c [ChangedFile]) -> Option<&'c ChangedFile> {
-        let sides = self.sides(None);
         let is_global = |outcome: Outcome| {
             outcome.is_some_and(|impact| impact.causes.iter().any(|cause| cause.kind == CauseKind::Global))
         };
-        changed.iter().find(|file| sides.known(file).is_some_and(is_global)).or_else(|| {
-            let mut outcomes = changed.iter().zip(sides.recall_each(changed));
+        changed.iter().find(|file| is_global(self.known(file))).or_else(|| {
+            let mut outcomes = changed.iter().zip(self.sides(None).recall_each(changed));
             outcomes.find_map(|(file, outcome)| is_global(outcome).then_some(file))
         })
     }
@@ -120,7 +124,7 @@ impl Tracer<'_> {
             let impact = sides.trace(&changed).expect("both models are given");
             keep(changed, impact)
         };
-        paths.par_iter().map(trace).collect()
+        paths.par_iter().with_max_len(1).map(trace).collect()
     }
 
     fn sides<'a>(&'a self, old: Option<&'a Model>) -> Sides<'a> {
@@ -140,7 +144,7 @@ impl Sides<'_> {
             })
         };
         if known.iter().filter(|outcome| outcome.is_none()).count() > 1 {
-            changed.par_iter().zip(known).map(recall).collect()
+            changed.par_iter().zip(known).with_max_len(1).map(recall).collect()
         } else {
             changed.iter().zip(known).map(recall).collect()
         }

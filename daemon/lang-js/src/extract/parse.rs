@@ -1,9 +1,11 @@
 //! Text to a tree-sitter tree, within the limits and around the grammars' gaps.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Once;
 
 use base::library::MAX_FILE_BYTES;
+use memchr::memmem;
 use mimalloc::sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 use tree_sitter::{Allocator, Language, Parser, Tree};
 
@@ -47,28 +49,29 @@ pub fn parse(grammar: Grammar, text: &str) -> Result<Tree, String> {
 pub(super) fn parse_unchecked(grammar: Grammar, text: &str) -> Result<Tree, String> {
     check_limits(text)?;
     let language = language(grammar);
-    let mut tree = run(&language, text)?;
-    if tree.root_node().has_error() {
-        let masked =
-            STAND_INS.iter().fold(without_import_types(text), |text, (gap, stand_in)| text.replace(gap, stand_in));
-        if masked != text {
-            tree = run(&language, &masked)?;
-        }
+    // These are common in unit tests, and the parser is slow to recover from them.
+    let untyped = without_import_types(text);
+    let tree = run(&language, &untyped)?;
+    if !tree.root_node().has_error() {
+        return Ok(tree);
     }
-    Ok(tree)
+    let masked = STAND_INS.iter().fold(untyped.to_string(), |text, (gap, stand_in)| text.replace(gap, stand_in));
+    if masked == untyped { Ok(tree) } else { run(&language, &masked) }
 }
 
 /// With a plain name for the `import('…')` in `typeof import('…')` and in `import('…').Box<T>`.
-fn without_import_types(text: &str) -> String {
-    let mut masked = text.to_owned();
-    for (start, _) in text.match_indices("import(") {
+fn without_import_types(text: &str) -> Cow<'_, str> {
+    let mut masked = Cow::Borrowed(text);
+    for start in memmem::find_iter(text.as_bytes(), "import(") {
         let mut line = text[start..].char_indices().take(MAX_IMPORT_TYPE).take_while(|&(_, letter)| letter != '\n');
         let Some((length, _)) = line.find(|&(_, letter)| letter == ')') else { continue };
         let end = start + length + 1;
         let member = text[end..].strip_prefix('.').filter(|member| member.starts_with(char::is_uppercase));
         let is_generic = member.is_some_and(|member| member.trim_start_matches(char::is_alphanumeric).starts_with('<'));
-        if is_generic || text[..start].ends_with("typeof ") {
-            masked.replace_range(start..end, &"_".repeat(end - start));
+        let is_one_string = text[start + "import(".len()..end - 1].trim().starts_with(['"', '\''])
+            && text[start..end].matches(['"', '\'']).count() == 2;
+        if is_one_string && (is_generic || text[..start].ends_with("typeof ")) {
+            masked.to_mut().replace_range(start..end, &"_".repeat(end - start));
         }
     }
     masked

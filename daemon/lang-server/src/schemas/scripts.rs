@@ -84,10 +84,18 @@ fn keys(text: &str) -> Vec<(u32, String)> {
         let end = text[start..].bytes().position(|byte| !is_in_word(byte)).map_or(text.len(), |end| start + end);
         let (gap, word, rest) = (text[at..start].trim_ascii(), &text[start..end], &text[end..]);
         let starts_a_string = matches!(gap.as_bytes(), [.., b'\'' | b'"' | b'`']);
+        let is_sql = has_quiet_sql || start < statement_end;
+        let may_be_a_key =
+            starts_a_string || gap.ends_with('.') || rest.starts_with([':', '(', '!']) || before == "class";
+        // Most words are neither, and large files have a million.
+        if !may_be_a_key && !list.may_heed(word, is_sql) {
+            (at, before) = (end, word);
+            continue;
+        }
         if starts_a_string && tables::opens_a_statement(word) && rest.starts_with(char::is_whitespace) {
             statement_end = start + MAX_STATEMENT_BYTES;
         }
-        if list.is_open() && gap.bytes().any(|byte| matches!(byte, b';' | b'=' | b')')) {
+        if gap.bytes().any(|byte| matches!(byte, b';' | b'=' | b')')) {
             list.end();
         }
         let is_import = word == "from" && rest.trim_start().starts_with(QUOTES);

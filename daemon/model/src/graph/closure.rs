@@ -3,12 +3,13 @@
 use facts::{DeclId, FileId, Node};
 use rustc_hash::FxHashMap;
 
-use super::edges::{Edges, uses_among};
+use super::edges::Edges;
+use super::link::FileLinks;
 
 /// One file's share of a closure.
 pub struct Share<'a> {
     pub file: FileId,
-    uses: &'a [(DeclId, Node)],
+    links: &'a FileLinks,
     /// By declaration. It grows as members are found.
     members: Vec<bool>,
 }
@@ -42,7 +43,7 @@ impl Search<'_> {
         for Node { file, decl } in nodes {
             if self.shares.get(place).is_none_or(|share| share.file != file) {
                 place = *self.places.entry(file).or_insert_with(|| {
-                    self.shares.push(Share { file, uses: self.edges.of_file(file), members: Vec::new() });
+                    self.shares.push(Share { file, links: &self.edges.links[file], members: Vec::new() });
                     self.shares.len() - 1
                 });
             }
@@ -59,7 +60,7 @@ impl Edges {
         let mut search = Search { edges: self, shares: Vec::new(), places: FxHashMap::default(), pending: Vec::new() };
         search.add(roots);
         while let Some((place, decl)) = search.pending.pop() {
-            search.add(uses_among(search.shares[place].uses, decl));
+            search.add(search.shares[place].links.used_by(decl));
         }
         search.shares
     }

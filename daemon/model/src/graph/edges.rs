@@ -9,7 +9,7 @@ use super::link::FileLinks;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Edges {
-    links: Table<FileId, FileLinks>,
+    pub(super) links: Table<FileId, FileLinks>,
     pub(super) neighbours: Table<FileId, Neighbours>,
     pub(super) package_imports: Index<(), (FileId, PackageId)>,
     /// The doubts that may mean any module of a package.
@@ -77,7 +77,7 @@ impl Edges {
     }
 
     pub fn uses(&self, node: Node) -> impl Iterator<Item = Node> {
-        uses_among(self.of_file(node.file), node.decl)
+        self.links[node.file].used_by(node.decl)
     }
 
     pub fn users(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
@@ -149,11 +149,6 @@ impl Edges {
         self.users.items(file).iter().all(|usage| usage.only_registers || usage.user.file == file)
             && !project.profile(file).has_entries
     }
-}
-
-pub(super) fn uses_among(edges: &[(DeclId, Node)], user: DeclId) -> impl Iterator<Item = Node> {
-    let own = edges[edges.partition_point(|&(decl, _)| decl < user)..].iter();
-    own.take_while(move |&&(decl, _)| decl == user).map(|&(_, used)| used)
 }
 
 impl Neighbours {

@@ -21,6 +21,8 @@ const TRANSPARENT_MEMBERS: &[&str] = &["prototype", "default"];
 pub struct FileLinks {
     /// Sorted.
     pub uses: Vec<(DeclId, Node)>,
+    /// Where each declaration's uses start, and where the last end.
+    starts: Box<[u32]>,
     /// Sorted.
     pub doubts: Vec<Doubt>,
     /// [`doubts::mentioned_names`].
@@ -30,6 +32,16 @@ pub struct FileLinks {
     /// Stylesheets that it loads for the whole page.
     pub global_styles: Vec<FileId>,
     pub unnamed: Vec<(DeclId, Unnamed)>,
+}
+
+impl FileLinks {
+    pub fn used_by(&self, decl: DeclId) -> impl Iterator<Item = Node> {
+        let own = match self.starts.get(decl.index()..) {
+            Some(&[start, end, ..]) => &self.uses[start as usize..end as usize],
+            _ => &[],
+        };
+        own.iter().map(|&(_, used)| used)
+    }
 }
 
 struct Linking<'a> {
@@ -100,6 +112,8 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     links.uses.sort_unstable();
     links.uses.dedup();
     links.uses.shrink_to_fit();
+    let start = |decl: usize| links.uses.partition_point(|(user, _)| user.index() < decl) as u32;
+    links.starts = links.uses.last().map_or_else(Box::default, |(last, _)| (0..last.index() + 2).map(start).collect());
     links.doubts.sort();
     links.doubts.dedup();
     links.mentions = doubts::mentioned_names(linking.facts);

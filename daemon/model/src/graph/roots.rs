@@ -22,6 +22,7 @@ pub struct Roots {
 
 impl Roots {
     pub fn of(project: &Project, graph: &Graph, run: &Run, suites: &Suites) -> Self {
+        project.natures.depend_on_all();
         let plans = suites.plans();
         let test_roots: IdSet<_> = plans.iter().flat_map(Plan::roots).collect();
         let configs = || plans.iter().filter_map(|plan| plan.setup.suite.config);

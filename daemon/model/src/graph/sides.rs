@@ -50,6 +50,8 @@ impl Standing {
 
 pub fn standings(project: &Project, graph: &Graph, suites: &Suites) -> Vec<(FileId, Standing)> {
     let (plans, Roots { presumed, candidates, shell, app }) = (suites.plans(), graph.roots.value());
+    graph.edges.neighbours.depend_on_all();
+    project.natures.depend_on_all();
     let used_by = |file: FileId| graph.edges.neighbours[file].files.iter().copied();
     let test_roots: Files = plans.iter().flat_map(Plan::roots).collect();
     let configs = || plans.iter().filter_map(|plan| plan.setup.suite.config);

@@ -2,6 +2,7 @@
 
 use base::glob::{Matcher, fixed_folder};
 use base::library::Library;
+use base::pattern::HOLE;
 use base::repo_path::{ancestors, extension, file_name, join, parent, stem};
 use facts::tasks::Aside;
 use facts::{FileId, Inert, Kind, MarkKind, Project, spell};
@@ -71,7 +72,8 @@ fn below(project: &Project, path: &str, is_wanted: impl Fn(FileId) -> bool) -> V
     let is_narrow =
         is_part || is_glob && !extension(path).is_empty() && !path.contains('{') && project.is_folder(folder);
     let files = if is_narrow { project.under(folder) } else { &[] };
-    let mut files: Vec<_> = files.iter().copied().filter(|&file| is_wanted(file)).collect();
+    let ending = if is_glob { path.rsplit(['*', '?', ']', '}', ')', '\\', HOLE]).next().unwrap_or("") } else { "" };
+    let mut files: Vec<_> = files.iter().copied().filter(|&file| file.ends_with(ending) && is_wanted(file)).collect();
     if is_glob && !files.is_empty() {
         let matcher = Matcher::glob(path, false);
         files.retain(|file| matcher.as_ref().is_some_and(|matcher| matcher.matches(file)));
