@@ -2,6 +2,7 @@
 
 use crate::selection::embedded::check_each;
 use crate::selection::fixture::Change::Edit;
+use crate::selection::fixture::{PLAYWRIGHT, check};
 
 const SPECS: &str = "//+ home /\n//+ cart /cart\n//+ account /account";
 const DJANGO: &str = r#"
@@ -66,6 +67,24 @@ fn in_django() {
         let view = format!("def show(request):\n    return render(request, \"account.html\", {{\"it\": {value}}})");
         check_each(&[DJANGO, SPECS], "shop/account.py", &[&view], change);
     }
+}
+
+#[test]
+fn in_a_variable_that_holds_another_class_at_first() {
+    let top = "from shop.models import Order\nclass Line:\n    def total(self):\n        return 0\nkept = Line()\n";
+    let view = |body: &str| format!("{top}def show(request):\n    item = Line()\n    {}", body.replace('\n', "\n    "));
+    let total = Edit("shop/models.py", "sum", "all");
+    let bodies = [
+        "for _ in request.rows:\n    item.total()\n    item = Order()",
+        "while request.more:\n    item.total()\n    item = Order()",
+        "later = lambda: item.total()\nitem = Order()\nlater()",
+        "def swap():\n    nonlocal item\n    item = Order()\nswap()\nitem.total()",
+        "if isinstance(item, (int, Order)):\n    item.total()",
+        "global kept\nkept.total()\nkept = Order()",
+    ];
+    check_each(&[DJANGO, SPECS], "shop/account.py", &bodies.map(view).each_ref().map(String::as_str), total);
+    let before_the_change = format!("//- shop/account.py\n{}", view("item.total()\nitem = Order()"));
+    check(&[PLAYWRIGHT, DJANGO, SPECS, &before_the_change], &[(total, "cart")]);
 }
 
 const GO: &str = r#"

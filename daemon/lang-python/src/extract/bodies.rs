@@ -27,7 +27,15 @@ impl<'t> Reader<'t> {
             "expression_statement" if is_docstring(node) => self.out.ignore(node),
             "import_statement" | "import_from_statement" => self.import(node),
             "assignment" | "augmented_assignment" | "named_expression" => self.assign(node),
-            "for_statement" | "for_in_clause" => self.iterate(node),
+            "for_in_clause" => self.iterate(node),
+            "for_statement" => {
+                self.unsettle_from(node);
+                self.iterate(node)
+            }
+            "while_statement" => {
+                self.unsettle_from(node);
+                node.parts().into_iter().for_each(|part| self.visit(part))
+            }
             "as_pattern_target" => {
                 bound_names(node).into_iter().for_each(|name| self.give(name, Local { values: unknown(), text: None }))
             }
@@ -112,6 +120,9 @@ impl<'t> Reader<'t> {
         if let ("super", Some(class)) = (self.out.text(callee), self.class) {
             return vec![Root::Inherited(class.into()).into()];
         }
+        if self.out.text(callee) == "isinstance" {
+            self.note_class_test(node);
+        }
         let callees = if self.note_format(node) { vec![Root::Foreign.into()] } else { self.values(callee) };
         let was_redirecting = self.note_strings(node);
         node.field("arguments").into_iter().for_each(|arguments| self.visit(arguments));
@@ -154,6 +165,11 @@ impl<'t> Reader<'t> {
             self.visit(target);
             return self.keep(&format!("{class}.{name}"), Reference::name(class).member(name), node);
         }
+        let name = self.out.text(target);
+        if self.locals.is_some() && self.variables.global.contains(name) {
+            self.visit(target);
+            return self.keep(name, Reference::name(name), node);
+        }
         let local = self.assigned(node, None);
         if target.kind() == "identifier" {
             // `+=` reads it too, and it may be the module's.
@@ -173,6 +189,9 @@ impl<'t> Reader<'t> {
         if let Some(earlier) = locals.remove(name) {
             given.values.extend(earlier.values);
             given.text = None;
+        }
+        if self.variables.shared.contains(name) {
+            given = Local { values: [given.values, unknown()].concat(), text: None };
         }
         given.values.sort_unstable();
         given.values.dedup();
@@ -205,7 +224,11 @@ impl<'t> Reader<'t> {
     /// Reads a function or a lambda, and gives what its annotation says of its result.
     pub(super) fn function(&mut self, node: Node<'t>) -> Values {
         let outer = self.locals.clone();
-        let mut locals = outer.clone().unwrap_or_default();
+        match outer {
+            Some(_) => self.unsettle_from(node),
+            None => self.survey_variables(node),
+        }
+        let mut locals = self.locals.clone().unwrap_or_default();
         for parameter in node.parts_of("parameters") {
             parameter.field("value").into_iter().for_each(|default| self.visit(default));
             let declared = parameter.field("type").map(|declared| self.annotation(declared));

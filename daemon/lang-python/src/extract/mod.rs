@@ -8,6 +8,7 @@ mod migrations;
 mod routes;
 mod strings;
 mod url_tables;
+mod variables;
 
 use facts::program::{Meaning, Reference, Sort, Text};
 use facts::{DeclId, Facts, MODULE, Role};
@@ -28,6 +29,7 @@ struct Reader<'t> {
     origins: FxHashMap<&'t str, String>,
     /// None outside a function.
     locals: Option<FxHashMap<&'t str, Local>>,
+    variables: variables::Variables<'t>,
     /// The class and the function that are being read, where other files can name them.
     class: Option<&'t str>,
     function: Option<String>,
@@ -67,6 +69,7 @@ pub fn facts(bytes: &[u8]) -> Facts {
             condition,
             classes,
             namespace,
+            variables: Default::default(),
             listed_model: None,
             is_settings: false,
             is_migration: false,
