@@ -175,6 +175,27 @@ fn in_a_command_whose_name_is_computed() {
 }
 
 #[test]
+fn in_data_that_a_screen_imports_unless_it_describes_the_api() {
+    for (name, expected) in [("widgets.json", BOTH), ("openapi.json", "cart")] {
+        let page = format!(
+            "//- app/account/page.tsx\nimport settings from './{name}';\nexport default () => <Widgets {{...settings}} />;
+//- app/account/{name}\n{{ \"source\": \"/api/receipt\" }}"
+        );
+        check(&[PLAYWRIGHT, NEXT, SHOP, &page], &[(RECEIPT, expected)]);
+    }
+}
+
+#[test]
+fn in_a_browser_that_the_server_starts() {
+    let page = "//- app/account/page.tsx
+export default function Account() { fetch('/api/pdf'); return <b />; }
+//- app/api/pdf/route.ts
+export const GET = () => 'empty';";
+    let body = "export const GET = async () => { await page.goto(`${process.env.ORIGIN}/cart`); return page.pdf(); };";
+    check_each(&[NEXT, SHOP, page], "app/api/pdf/route.ts", &[body], PART);
+}
+
+#[test]
 fn in_the_code_of_mdx() {
     let page = "//- app/account/page.tsx
 import Terms from './terms.mdx';

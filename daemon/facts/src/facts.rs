@@ -257,6 +257,8 @@ pub enum MarkKind {
     Redirect,
     /// Middleware serves this URL in the place of the one that was asked for.
     Rewrite,
+    /// A server opens this URL in a browser of its own, as for a PDF.
+    Opens,
     /// A route's name, as in `{ name: 'cart' }`, wherever it is handed.
     RouteName,
     /// A path to which middleware is limited.

@@ -15,7 +15,7 @@ pub static IN_STRINGS: Recipe<Vec<String>> = Recipe {
         let text = base::decode(bytes);
         let strings = text.lines().flat_map(|line| line.split(['"', '\'']).skip(1));
         let embedded = text.lines().filter_map(|line| line.strip_prefix("//go:embed "));
-        (paths(strings.chain(embedded), is_url), None)
+        (paths(strings.chain(embedded)), None)
     },
     unreadable: |_| Vec::new(),
 };
@@ -25,7 +25,7 @@ pub static IN_SETTINGS: Recipe<Vec<String>> = Recipe {
     is_first_reading: false,
     extract: |bytes| {
         let text = base::decode(bytes);
-        (paths(text.lines().filter(|line| !line.trim_start().starts_with('#')), |_| false), None)
+        (paths(text.lines().filter(|line| !line.trim_start().starts_with('#'))), None)
     },
     unreadable: |_| Vec::new(),
 };
@@ -34,15 +34,13 @@ fn is_url(word: &str) -> bool {
     word.strip_prefix('/').is_some_and(|path| path.starts_with(char::is_alphabetic))
 }
 
-fn paths<'a>(texts: impl Iterator<Item = &'a str>, is_wanted_too: fn(&str) -> bool) -> Vec<String> {
+fn paths<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     let words =
         texts.flat_map(|text| text.split(|letter: char| letter.is_whitespace() || SEPARATORS.contains(&letter)));
     let is_path = |word: &&str| {
         let has_extension =
             extension(word).starts_with(char::is_alphabetic) && extension(word).len() <= "markdown".len();
-        word.len() <= MAX_PATH_BYTES
-            && !word.contains("://")
-            && (has_extension || word.contains("/*") || is_wanted_too(word))
+        word.len() <= MAX_PATH_BYTES && !word.contains("://") && (has_extension || word.contains("/*") || is_url(word))
     };
     let words = words.filter(|word| word.bytes().any(|byte| matches!(byte, b'.' | b'/')));
     let mut found: Vec<_> =

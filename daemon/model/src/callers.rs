@@ -73,6 +73,7 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
     let method = match mark.kind {
         _ if mark.value.starts_with(ROUTE_NAME) && mark.kind.is_url() => return Vec::new(),
         MarkKind::Chain => return routes.procedures(&mark.value.split('.').skip(1).collect::<Vec<_>>()),
+        MarkKind::Opens if graph.is_app_code(file) => return opened(project, graph, file, mark),
         MarkKind::Request(method) => method,
         kind if kind == MarkKind::Path || kind.leads_away() => Method::Any,
         _ => return Vec::new(),
@@ -132,4 +133,11 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
         }
     }
     called
+}
+
+/// The screens that a server shows to a browser of its own.
+fn opened(project: &Project, graph: &Graph, file: FileId, mark: &Mark) -> Vec<RouteId> {
+    let values = spell(project, file, &mark.value);
+    let urls = values.iter().filter_map(|value| Url::parse(value)).filter(|url| url.has_name() && !url.is_foreign(&[]));
+    urls.flat_map(|url| graph.routes.find(&url, Method::Get, &|route| route.kind == RouteKind::Screen).routes).collect()
 }

@@ -1,17 +1,20 @@
-//! The endpoints and served files that untraced code names, such as a template of EJS or ERB. Each has a user there.
+//! The endpoints and served files that untraced code names, such as a template of EJS or ERB, or data that the app
+//! imports. Each has a user there.
 
 use base::library::Library;
 use base::pattern::HOLE_STR;
-use base::repo_path::{extension, stem};
+use base::repo_path::extension;
 use base::tables::{Index, Table, Update};
 use facts::nature::is_in;
 use facts::url::Url;
 use facts::{FileId, Kind, Method, Project};
 
 use crate::graph::routes::RouteId;
-use crate::graph::{Graph, Standing};
+use crate::graph::{DATA_EXTENSIONS, Graph, Standing};
 
 const SERVED_FOLDERS: &[&str] = &["public", "static", "assets"];
+/// What names every endpoint, and requests none.
+const DESCRIPTIONS: &[&str] = &["openapi", "swagger"];
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Untraced {
@@ -41,7 +44,17 @@ impl Untraced {
             let is_live = |&file: &FileId| {
                 !project.is_source(file) && !matches!(graph.standing(file), Standing::Inert(_) | Standing::Test)
             };
-            project.of_kind(Kind::UNTRACED_CODE).iter().copied().filter(is_live).map(|file| (file, ())).collect()
+            let code = project.of_kind(Kind::UNTRACED_CODE).iter().copied().filter(is_live);
+            let data = DATA_EXTENSIONS.iter().flat_map(|extension| project.assets(extension));
+            let is_imported = |&file: &FileId| {
+                project
+                    .imported_by(file)
+                    .iter()
+                    .any(|&importer| graph.is_app_code(importer) && !project.is_build_config(importer))
+                    && !project.nature(file).is(Kind::MANIFEST | Kind::CATALOGUE | Kind::UNTRACED_CODE)
+                    && !DESCRIPTIONS.iter().any(|word| file.contains(word))
+            };
+            code.chain(data.filter(is_imported)).map(|file| (file, ())).collect()
         });
         self.named = update
             .derive("named by untraced code", &self.named, &self.files, |file| named(project, graph, library, file));
@@ -59,9 +72,8 @@ fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) 
     let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&file)) else { return named };
     for path in recipe.of(library, &file, project.blob(file)).iter() {
         if !extension(path).is_empty() {
-            let tail = format!("/{}", path.rsplit(['}', '%']).next().unwrap_or(path).trim_start_matches(['.', '/']));
-            let is_meant = |other: &FileId| is_in(other, SERVED_FOLDERS) && other.ends_with(&tail);
-            named.files.extend(project.namesakes(stem(path)).filter(is_meant));
+            let tail = path.rsplit(['}', '%']).next().unwrap_or(path).trim_start_matches(['.', '/']);
+            named.files.extend(project.ending_in(tail).filter(|other| is_in(other, SERVED_FOLDERS)));
         }
         // A tag that fills in the rest has cut the word short.
         let fixed = path.split(['{', '#', '$']).next().unwrap_or(path);

@@ -121,6 +121,13 @@ impl Project {
         self.by_stem.named(stem)
     }
 
+    /// The files whose last folders and name are `tail`.
+    pub fn ending_in<'a>(&'a self, tail: &'a str) -> impl Iterator<Item = FileId> {
+        let is_meant =
+            move |file: &FileId| file.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'));
+        self.namesakes(base::repo_path::stem(tail)).filter(is_meant)
+    }
+
     /// The files for which [`Nature::is_asset`] holds, and that have this extension.
     pub fn assets<'a>(&'a self, extension: &'a str) -> impl Iterator<Item = FileId> {
         self.assets_by_extension.named(extension)

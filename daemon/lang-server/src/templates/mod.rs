@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use base::library::Recipe;
 use base::pattern::{HOLE, fits, has_hole, letter_count};
-use base::repo_path::{extension, file_name, stem};
+use base::repo_path::{extension, stem};
 use facts::nature::is_in;
 use facts::program::{Bound, Interface, Program, Reference, Root};
 use facts::{
@@ -170,13 +170,9 @@ pub fn served(project: &Project, url: &str) -> Vec<FileId> {
     if has_hole(path) || extension(path).is_empty() {
         return Vec::new();
     }
-    let namesakes: Vec<_> = project.namesakes(stem(path)).filter(|file| file_name(file) == file_name(path)).collect();
     // The URL may start with the prefix at which the folder is served.
     let tails = [path].into_iter().chain(path.split_once('/').map(|(_, tail)| tail));
-    let holding = |tail: &str| {
-        let is_meant = |file: &FileId| is_in(file, STATIC_FOLDERS) && file.ends_with(&format!("/{tail}"));
-        namesakes.iter().copied().filter(is_meant).collect::<Vec<_>>()
-    };
+    let holding = |tail: &str| project.ending_in(tail).filter(|file| is_in(file, STATIC_FOLDERS)).collect::<Vec<_>>();
     tails.map(holding).find(|files| !files.is_empty()).unwrap_or_default()
 }
 

@@ -24,6 +24,7 @@ use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPar
 
 pub use self::doubts::{Doubt, Meaning, folder_word};
 use self::edges::Edges;
+pub(crate) use self::named::DATA_EXTENSIONS;
 use self::offers::Offers;
 use self::roots::Roots;
 use self::routes::Routes;

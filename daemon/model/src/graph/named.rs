@@ -13,7 +13,7 @@ use super::offers::Offers;
 /// Folders whose files are served from the root of the site.
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
 const MAX_NAMESAKES: usize = 4;
-const DATA_EXTENSIONS: &[&str] = &["json", "yml", "yaml", "md", "mdx"];
+pub const DATA_EXTENSIONS: &[&str] = &["json", "yml", "yaml", "md", "mdx"];
 
 pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> Vec<FileId> {
     use MarkKind::{Folder, Path, String};

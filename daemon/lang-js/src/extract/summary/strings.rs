@@ -264,6 +264,9 @@ impl<'a> Summary<'a> {
         {
             return self.mark_as(MarkKind::Redirect, target, call.line);
         }
+        if let ("goto", true, [url, ..]) = (name, receiver.ends_with("page"), &call.args[..]) {
+            self.mark_values(MarkKind::Opens, self.fold_url(url), call.line);
+        }
         let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
         let navigation = match name {
             "rewrite" => MarkKind::Rewrite,
