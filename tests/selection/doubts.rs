@@ -128,6 +128,29 @@ fn a_link_whose_name_is_computed_may_be_any_in_sight() {
 }
 
 #[test]
+fn a_role_that_is_joined_to_a_name_is_the_same_link() {
+    let click =
+        |name: &str| format!("{MENU}\n//+ probe /\nawait page.getByText({name}).and(page.getByRole('link')).click();");
+    check_probe(PLAYWRIGHT, &click("i18next.t('cart_title')"), &["cart"]);
+    check_probe(PLAYWRIGHT, &click("i18next.t('menu:cart_page')"), &["cart", "login"]);
+    check_probe(PLAYWRIGHT, &click("process.env.LABEL"), &["cart", "login"]);
+}
+
+#[test]
+fn the_next_steps_say_which_link_of_a_class_was_clicked() {
+    let page = "//- app/shop/page.tsx
+export default () => <p><a className='primary' href='/cart'>A</a><a className='primary' href='/login'>B</a></p>;
+//+ probe /shop";
+    let (click, finds) = ("await page.locator('.primary').click();", "await page.getByTestId('cart-lines').hover();");
+    check_probe(PLAYWRIGHT, &format!("{page}\n{click}\n{finds}"), &["cart"]);
+    check_probe(PLAYWRIGHT, &format!("{page}\n{click}"), &["cart", "login"]);
+    check_probe(PLAYWRIGHT, &format!("{page}\n{click}\n{finds}\nawait page.goBack();\n{click}"), &["cart", "login"]);
+    check_probe(PLAYWRIGHT, &format!("{page}\n{click}\nawait page.goBack();\n{finds}"), &["cart", "login"]);
+    let forwards = "//- app/login/page.tsx\nexport default () => redirect('/cart');";
+    check(&[PLAYWRIGHT, NEXT, forwards, page, click, finds], &[(File("app/login/page.tsx"), "login probe")]);
+}
+
+#[test]
 fn only_an_event_that_activates_is_a_click() {
     let links = "//- app/layout.tsx\nexport default () => [{ href: '/cart' }].map((item) => <a href={item.href} />);";
     let fires =

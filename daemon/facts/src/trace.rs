@@ -110,13 +110,15 @@ pub enum LeapKind {
         /// Whether it is looked for inside something that has a name.
         is_enclosed: bool,
     },
+    /// A click on or in something of this class, which many links may have.
+    ClassClick(SoughtId),
 }
 
 impl Leap {
     pub fn url(&self) -> Option<&str> {
         match &self.kind {
             LeapKind::Visit(url) | LeapKind::MailLink(url) => Some(url),
-            LeapKind::Click { .. } => None,
+            LeapKind::Click { .. } | LeapKind::ClassClick(_) => None,
         }
     }
 }

@@ -97,6 +97,10 @@ impl Interpreter<'_> {
                     let test = test.unwrap_or_else(|| self.heap.plain_test());
                     let fixtures = self.fixtures_for(test, &wanted);
                     let first_drive = self.trace.drives.len();
+                    // It is read where it stands, and runs much later.
+                    if name.starts_with("after") {
+                        self.steps.close();
+                    }
                     self.steps.is_calling_back = true;
                     result = self.call(arg, &[fixtures, Value::external()]);
                     if is_titled {

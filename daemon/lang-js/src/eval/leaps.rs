@@ -30,6 +30,8 @@ const READING_WORDS: &[&str] =
 const FIELD_WORDS: &[&str] = &["input", "field", "address"];
 /// The last word of a name whose value fills one parameter of a URL.
 const ID_WORDS: &[&str] = &["id", "uuid", "slug", "username", "token", "code"];
+/// After these, what is found says nothing of where an earlier step landed.
+const LEAVING_CALLS: &[&str] = &["goBack", "goForward", "go", "back", "close", "bringToFront"];
 const TRANSLATORS: &[&str] = &["t", "$t", "translate"];
 /// How the names of an origin end, in lower case and without separators.
 const ORIGIN_NAMES: &[&str] = &["baseurl", "appurl", "siteurl", "frontendurl", "origin"];
@@ -95,7 +97,8 @@ impl Interpreter<'_> {
         }
     }
 
-    /// A click ends what the steps say of an earlier leap, and is one itself if it is on a link with no known name.
+    /// A click ends what the steps say of an earlier leap, and is one itself if it is on a link with no known name
+    /// or on a class.
     pub(super) fn note_click(&mut self, locator: usize) {
         self.steps.close();
         let locator = &self.heap.locators[locator];
@@ -110,6 +113,10 @@ impl Interpreter<'_> {
             });
             self.steps.open(LeapKind::Click { key, is_enclosed }, at);
         }
+        let classes = locator.drives.iter().map(|&drive| self.trace.drives[drive].sought);
+        for class in classes.filter(|sought| sought.kind == facts::SoughtKind::Class) {
+            self.steps.open(LeapKind::ClassClick(class), self.at);
+        }
     }
 
     /// What the names in a call tell, where its code tells nothing.
@@ -118,6 +125,9 @@ impl Interpreter<'_> {
             return result;
         }
         self.steps.has_read_mail |= *self.steps.mail_readers.entry(call).or_insert_with(|| reads_mail(call));
+        if LEAVING_CALLS.contains(&call.name()) {
+            self.steps.close();
+        }
         let is_unknown = !result.options().iter().all(Value::is_known);
         let is_key = |key: &String| !key.contains([' ', HOLE]) && key.to_snake_case().contains('_');
         match (call.name(), args.first()) {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use base::pattern::letter_count;
 use facts::{Method, Purpose, SoughtKind};
 
 use super::driver::{CURRENT_URL, LOADED_URL, activates};
@@ -145,6 +146,7 @@ impl Interpreter<'_> {
             _ if REFINEMENTS.contains(&name) => return receiver,
             "page" => return Value::External("page".into()),
             "filter" => self.filters(args.first()),
+            "and" if let Value::Locator(other) = first => return self.both(id, other),
             "and" => self.drives_of(&first),
             // Either will do, so neither is required.
             "or" => {
@@ -169,6 +171,22 @@ impl Interpreter<'_> {
             }
         };
         self.narrowed(&receiver, drives)
+    }
+
+    /// One element that two locators find, of which neither lies inside the other.
+    fn both(&mut self, one: usize, other: usize) -> Value {
+        let (mut both, other) = (self.heap.locators[one].clone(), &self.heap.locators[other]);
+        both.drives.extend(&other.drives);
+        both.targets.extend(&other.targets);
+        both.is_link |= other.is_link;
+        let is_named = |drive: &usize| letter_count(&self.trace.drives[*drive].sought.pattern) > 0;
+        // The role alone names nothing, and adds nothing to a name.
+        if self.heap.locators[one].targets.iter().any(is_named) {
+            let is_idle = |drive: &usize| other.targets.contains(drive) && !is_named(drive);
+            both.drives.retain(|drive| !is_idle(drive));
+            both.targets.retain(|drive| !is_idle(drive));
+        }
+        self.heap.locator(both)
     }
 
     fn awaits_absence(&mut self, options: Option<&Value>) -> bool {

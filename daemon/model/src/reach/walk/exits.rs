@@ -138,6 +138,7 @@ impl<'a> Walk<'a> {
         if self.reach.owners(drive.sought).iter().all(|owner| owner.links.is_empty()) {
             return;
         }
+        let landings = self.landings_of(drive.sought);
         for owner in self.clicked(drive).into_iter().filter(|owner| !owner.links.is_empty()) {
             let on_screen = self
                 .reach
@@ -151,7 +152,7 @@ impl<'a> Walk<'a> {
                     self.click_computed_link(drive);
                     continue;
                 }
-                for &route in destinations(self.model, target, from).iter() {
+                for route in self.on_the_way(&destinations(self.model, target, from), landings.as_deref()) {
                     if self.is_ours(&route) {
                         self.arrive(
                             route,

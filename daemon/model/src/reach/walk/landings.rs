@@ -1,7 +1,8 @@
 //! Visits and clicks whose target is not known: what the next steps say of where they land.
 
+use base::ids::IdSet;
 use facts::url::Url;
-use facts::{Leap, LeapKind, Method, SoughtKind, UrlUse};
+use facts::{Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
 use super::{Onward, Walk};
 use crate::graph::routes::{RouteId, RouteKind};
@@ -90,6 +91,29 @@ impl<'a> Walk<'a> {
         by_url.chain(by_markup).min_by_key(|(routes, _)| routes.len())
     }
 
+    /// Where the clicks on a class land, if the next steps say so for each of them.
+    pub(super) fn landings_of(&self, class: SoughtId) -> Option<Vec<RouteId>> {
+        let mut clicks = self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::ClassClick(class)).peekable();
+        clicks.peek()?;
+        Some(clicks.map(|click| Some(self.landing(click)?.0)).collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    /// A link's destinations, or none if it cannot end at any of `landing`.
+    pub(super) fn on_the_way(&self, destinations: &[RouteId], landing: Option<&[RouteId]>) -> Vec<RouteId> {
+        // A link that opens no screen may be a download, which leaves the page as it is.
+        let opens_a_screen = destinations.iter().any(|route| route.kind == RouteKind::Screen);
+        let Some(landing) = landing.filter(|_| opens_a_screen) else { return destinations.to_vec() };
+        let (mut pending, mut seen) = (destinations.to_vec(), IdSet::default());
+        while let Some(route) = pending.pop() {
+            let forwards_to = &self.reach.stages[route].forwards_to;
+            if landing.contains(&route) || forwards_to.contains(&None) {
+                return destinations.to_vec();
+            }
+            pending.extend(forwards_to.iter().flatten().filter(|&&next| seen.insert(next)));
+        }
+        Vec::new()
+    }
+
     fn frames_most_screens(&self, node: facts::Node) -> bool {
         let showing = self.reach.hosts(node).filter(|route| route.kind == RouteKind::Screen).count();
         showing >= MIN_FRAMED_SCREENS && showing * 4 > self.model.graph.routes.screens().len() * 3
@@ -110,15 +134,8 @@ impl<'a> Walk<'a> {
                 if is_enclosed && (from.is_none() || self.frames_most_screens(exit.node)) {
                     continue;
                 }
-                for &route in exit.destinations(self.model, from).iter() {
-                    let forwards_to = &self.reach.stages[route].forwards_to;
-                    let leads_there = |landing: &Vec<RouteId>| {
-                        landing.contains(&route)
-                            || forwards_to.iter().any(|next| next.is_none_or(|next| landing.contains(&next)))
-                    };
-                    if landing.as_ref().is_none_or(leads_there) {
-                        self.doubt(route, leap.at, Why::ClicksComputedLink);
-                    }
+                for route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
+                    self.doubt(route, leap.at, Why::ClicksComputedLink);
                 }
             }
         }
