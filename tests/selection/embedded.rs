@@ -207,6 +207,7 @@ export default function Account() { return <Terms />; }
         "export const year = 1901\nimport { Price } from '@/parts/Price'\n\n<Price />",
         "import { Price } from '@/parts/Price'\n\n```js\nif (a < b) { <!--\n```\n\n{[1].map(() => Price())}",
         "import { Price } from '@/parts/Price'\n\n```jsx live\n<Price />\n```",
+        "import { Price } from '@/parts/Price'\n\n```jsx live\n<b />\n```\n\n<Price />\n\n```js\nrun()\n```",
     ];
     check_each(&[NEXT, SHOP, page], "app/account/terms.mdx", &bodies, PART);
 }

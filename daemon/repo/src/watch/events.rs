@@ -8,7 +8,7 @@ use std::{fs, mem, process};
 
 use base::repo_path::RepoPath;
 use base::{lock, repo_path};
-use notify::event::{AccessKind, AccessMode, ModifyKind, RemoveKind, RenameMode};
+use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::platform::Identity;
@@ -149,13 +149,12 @@ impl Inbox {
     }
 }
 
-/// A file that is still being written, or was moved aside by an editor, is not worth reading yet.
+/// A file that is still being written, or was moved aside by an editor, is not worth reading yet. A deletion may be the
+/// whole repository's, which a marker written meanwhile would make fail.
 fn ends_a_save(event: &Event, marker_folder: &Path) -> bool {
     matches!(
         event.kind,
-        EventKind::Access(AccessKind::Close(AccessMode::Write))
-            | EventKind::Modify(ModifyKind::Name(RenameMode::To))
-            | EventKind::Remove(RemoveKind::File)
+        EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(RenameMode::To))
     ) && !event.paths.iter().any(|path| path.starts_with(marker_folder))
 }
 

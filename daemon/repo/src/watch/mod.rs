@@ -17,7 +17,7 @@ use crate::location::Location;
 /// After this many markers in a row are lost, the file system is taken to send no events.
 const MARKERS_LOST_AT_MOST: u32 = 3;
 
-/// Rung when a file has been saved or deleted. It says nothing of what changed, and may stay silent.
+/// Rung when a file has been saved. It says nothing of what changed, and may stay silent.
 pub type Bell = std::sync::mpsc::SyncSender<()>;
 
 pub enum Changes {

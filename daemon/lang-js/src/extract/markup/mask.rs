@@ -24,18 +24,23 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
     let (mut at, mut in_tag, mut quote) = (start, false, None);
     // After an opening that never closes, looking again from each later one would take quadratic time.
     let mut is_balanced = true;
+    let mut listing_end = 0;
     while let Some(letter) = text[at..].chars().next() {
         let rest = &text[at..];
         let mut length = letter.len_utf8();
         let is_literal = quote.is_some() && grammar != Grammar::Svelte;
         let opens = is_balanced && !is_literal && (single_braces && letter == '{' || !in_tag && opens_expression(rest));
         match letter {
-            '`' if grammar == Grammar::Mdx
-                && !in_tag
-                && let Some(listing) = listing_length(rest) =>
-            {
-                bytes[at..at + listing].iter_mut().filter(|byte| b"<>&".contains(byte)).for_each(|byte| *byte = b'|');
-                length = listing;
+            '`' if grammar == Grammar::Mdx && at >= listing_end && !in_tag && opens_listing(&text[..at], rest) => {
+                listing_end = at + listing_length(rest);
+                // A playground runs its listings, and any other page only shows them.
+                if !RUN_LISTINGS.iter().any(|word| rest.lines().take(1).any(|opening| opening.contains(word))) {
+                    bytes[at..listing_end]
+                        .iter_mut()
+                        .filter(|byte| b"<>&".contains(byte))
+                        .for_each(|byte| *byte = b'|');
+                    length = listing_end - at;
+                }
             }
             _ if opens => match expression(rest, single_braces) {
                 Some((end, code)) => {
@@ -130,18 +135,23 @@ fn balanced(text: &str, open: u8, close: u8) -> Option<usize> {
     None
 }
 
-/// The length of the fenced code that starts `rest`, if a page only shows it. A playground runs its listings.
-fn listing_length(rest: &str) -> Option<usize> {
-    let (opening, _) = rest.strip_prefix("```")?.split_once('\n')?;
+fn opens_listing(before: &str, rest: &str) -> bool {
+    before.trim_end_matches(' ').ends_with('\n')
+        && rest.starts_with("```")
+        && rest.trim_start_matches('`').lines().take(1).all(|opening| !opening.contains('`'))
+}
+
+/// Of the fenced code that starts `rest`. Without a second fence, it is all of it.
+fn listing_length(rest: &str) -> usize {
     let fence = &rest[..rest.len() - rest.trim_start_matches('`').len()];
-    let is_shown =
-        !opening.trim_start_matches('`').contains('`') && !RUN_LISTINGS.iter().any(|word| opening.contains(word));
-    let mut lines = rest.split_inclusive('\n');
-    let mut length = lines.next().filter(|_| is_shown)?.len();
-    lines.find_map(|line| {
+    let mut length = 0;
+    for line in rest.split_inclusive('\n') {
         length += line.len();
-        line.trim_start().starts_with(fence).then_some(length)
-    })
+        if length > line.len() && line.trim_start().starts_with(fence) {
+            break;
+        }
+    }
+    length
 }
 
 /// The length of the comment, script or style element that starts `rest`.
