@@ -112,6 +112,15 @@ fn in_a_svelte_component_or_its_markdown() {
 }
 
 #[test]
+fn behind_a_link_of_a_component_that_markdown_shows() {
+    let app = "//- src/routes/account/+page.svelte\n<script>import Terms from '$lib/terms.md';</script><Terms />
+//- src/lib/terms.md\n<script>import Onward from '$lib/Onward.svelte';</script>\n\n<Onward />
+//- src/lib/Onward.svelte\n<a href='/cart'>Go on</a>
+//+ home /\n//+ cart /cart\n//+ account /account\nawait page.getByText('Go on').click();";
+    check(&[PLAYWRIGHT, KIT, app], &[(PRICE, BOTH)]);
+}
+
+#[test]
 fn in_a_hook_that_reroutes() {
     let hooks = "//- src/hooks.ts\nconst moved = { '/account': '/cart' };\nexport const reroute = ({ url }) => moved[url.pathname];";
     check(&[PLAYWRIGHT, KIT, SPECS, hooks], &[(PRICE, "account cart home")]);

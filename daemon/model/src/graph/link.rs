@@ -42,6 +42,12 @@ impl FileLinks {
         };
         own.iter().map(|&(_, used)| used)
     }
+
+    fn indexed(self) -> Self {
+        let start = |decl: usize| self.uses.partition_point(|(user, _)| user.index() < decl) as u32;
+        let bounds = self.uses.last().map_or(0, |(last, _)| last.index() + 2);
+        Self { starts: (0..bounds).map(start).collect(), ..self }
+    }
 }
 
 struct Linking<'a> {
@@ -66,7 +72,7 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
         links.uses.extend([MODULE].into_iter().chain(exported).map(|decl| (MODULE, Node { file: named, decl })));
     }
     if duties.contains(&Duty::Registry) || !project.is_source(file) {
-        return links;
+        return links.indexed();
     }
     // A framework takes a file's exports, whatever they are.
     let is_conventional = !duties.is_empty();
@@ -112,12 +118,10 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     links.uses.sort_unstable();
     links.uses.dedup();
     links.uses.shrink_to_fit();
-    let start = |decl: usize| links.uses.partition_point(|(user, _)| user.index() < decl) as u32;
-    links.starts = links.uses.last().map_or_else(Box::default, |(last, _)| (0..last.index() + 2).map(start).collect());
     links.doubts.sort();
     links.doubts.dedup();
     links.mentions = doubts::mentioned_names(linking.facts);
-    links
+    links.indexed()
 }
 
 impl<'a> Linking<'a> {
