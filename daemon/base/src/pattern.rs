@@ -46,9 +46,7 @@ pub fn shown(pattern: &str) -> String {
 
 /// Each of `heads` followed by each of `tails`.
 pub fn product(heads: &[String], tails: &[String]) -> Vec<String> {
-    let glue = |head: &str, tail: &str| {
-        [head, if head.ends_with(HOLE) { tail.trim_start_matches(HOLE) } else { tail }].concat()
-    };
+    let glue = |head: &str, tail: &str| [head, sequel(head, tail)].concat();
     if heads.len() > 1 && tails.len() > 1 && heads.len() * tails.len() > MAX_ALTERNATIVES * MAX_ALTERNATIVES {
         return heads.iter().map(|head| glue(head, HOLE_STR)).collect();
     }
@@ -59,9 +57,14 @@ pub fn product(heads: &[String], tails: &[String]) -> Vec<String> {
 pub fn extended(mut heads: Vec<String>, tails: &[String]) -> Vec<String> {
     let [tail] = tails else { return product(&heads, tails) };
     for head in &mut heads {
-        head.push_str(if head.ends_with(HOLE) { tail.trim_start_matches(HOLE) } else { tail });
+        head.push_str(sequel(head, tail));
     }
     heads
+}
+
+/// What `tail` adds to `head`. Two holes in a row are one.
+fn sequel<'t>(head: &str, tail: &'t str) -> &'t str {
+    if head.ends_with(HOLE) { tail.trim_start_matches(HOLE) } else { tail }
 }
 
 /// Runs of white space as one space, and none at the ends, as browsers and runners compare text.

@@ -58,8 +58,10 @@ impl<'t> Reader<'t> {
         let [tested, classes] = call.parts_of("arguments")[..] else { return };
         let classes = if classes.kind() == "tuple" { classes.parts() } else { vec![classes] };
         let values: Vec<_> = classes.into_iter().flat_map(|class| self.annotation(class)).collect();
-        if let Some(local) = self.locals.as_mut().and_then(|locals| locals.get_mut(self.out.text(tested))) {
-            local.values.extend(values.into_iter().filter(|_| !local.values.is_empty()).collect::<Vec<_>>());
+        if let Some(local) = self.locals.as_mut().and_then(|locals| locals.get_mut(self.out.text(tested)))
+            && !local.values.is_empty()
+        {
+            local.values.extend(values);
         }
     }
 }

@@ -212,6 +212,11 @@ impl Route {
         self.segments.iter().any(|segment| matches!(segment, Segment::Literal(_)))
     }
 
+    /// Whether it is a configured redirect or rewrite whose target depends on the URL.
+    pub fn forwards_by_parameter(&self) -> bool {
+        self.kind == RouteKind::Forward && self.has_parameter()
+    }
+
     /// Whether it takes any URL at all.
     pub fn is_catch_all(&self) -> bool {
         self.segments.contains(&Segment::Rest) && !self.has_name()

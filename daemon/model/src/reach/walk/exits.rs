@@ -20,7 +20,7 @@ impl<'a> Walk<'a> {
         // What a page's own code does may need no click that is seen here.
         let acts = self.clicks || stage.is_none_or(|(_, stage)| stage.shows_nothing);
         // Finding a configured redirect has followed it, with the URL's own parameters. Without them it leads anywhere.
-        let is_followed = from.is_some_and(|from| from.kind == RouteKind::Forward && from.has_parameter());
+        let is_followed = from.is_some_and(|from| from.forwards_by_parameter());
         for exit in exits.iter().take_while(|exit| exit.kind <= ExitKind::Navigation) {
             if is_followed && exit.kind == ExitKind::Redirect && exit.target.starts_with('/') {
                 continue;
@@ -152,7 +152,7 @@ impl<'a> Walk<'a> {
                     self.click_computed_link(drive);
                     continue;
                 }
-                for route in self.on_the_way(&destinations(self.model, target, from), landings.as_deref()) {
+                for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_deref()) {
                     if self.is_ours(&route) {
                         self.arrive(
                             route,

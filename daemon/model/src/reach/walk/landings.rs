@@ -99,19 +99,19 @@ impl<'a> Walk<'a> {
     }
 
     /// A link's destinations, or none if it cannot end at any of `landing`.
-    pub(super) fn on_the_way(&self, destinations: &[RouteId], landing: Option<&[RouteId]>) -> Vec<RouteId> {
+    pub(super) fn on_the_way<'d>(&self, destinations: &'d [RouteId], landing: Option<&[RouteId]>) -> &'d [RouteId] {
         // A link that opens no screen may be a download, which leaves the page as it is.
         let opens_a_screen = destinations.iter().any(|route| route.kind == RouteKind::Screen);
-        let Some(landing) = landing.filter(|_| opens_a_screen) else { return destinations.to_vec() };
+        let Some(landing) = landing.filter(|_| opens_a_screen) else { return destinations };
         let (mut pending, mut seen) = (destinations.to_vec(), IdSet::default());
         while let Some(route) = pending.pop() {
             let forwards_to = &self.reach.stages[route].forwards_to;
             if landing.contains(&route) || forwards_to.contains(&None) {
-                return destinations.to_vec();
+                return destinations;
             }
             pending.extend(forwards_to.iter().flatten().filter(|&&next| seen.insert(next)));
         }
-        Vec::new()
+        &[]
     }
 
     fn frames_most_screens(&self, node: facts::Node) -> bool {
@@ -134,7 +134,7 @@ impl<'a> Walk<'a> {
                 if is_enclosed && (from.is_none() || self.frames_most_screens(exit.node)) {
                     continue;
                 }
-                for route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
+                for &route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
                     self.doubt(route, leap.at, Why::ClicksComputedLink);
                 }
             }

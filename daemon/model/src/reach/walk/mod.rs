@@ -23,7 +23,7 @@ use super::contents::{Contents, Guard};
 use super::exits::Exit;
 use super::owners::Firmness;
 use super::{Arrival, Blindness, Cause, Doubt, Means, Reach, Walked, Why};
-use crate::graph::routes::{Route, RouteId, RouteKind};
+use crate::graph::routes::{Route, RouteId};
 use crate::{FootprintId, Model};
 
 /// Whether the redirects of a route that is only passed by are followed too.
@@ -198,8 +198,7 @@ impl<'a> Walk<'a> {
                 let stage = &self.reach.stages[route];
                 pending.extend(&stage.submits_to);
                 // A rewrite with parameters may lead anywhere, but the next steps say where such a visit went.
-                let leads_anywhere = route.kind == RouteKind::Forward && route.has_parameter();
-                if stage.shows_nothing && !(leads_anywhere && why == Why::UnknownVisit) {
+                if stage.shows_nothing && !(route.forwards_by_parameter() && why == Why::UnknownVisit) {
                     pending.extend(stage.forwards_to.iter().flatten());
                 }
             }
