@@ -10,7 +10,10 @@ fn a_source_that_cannot_be_parsed_runs_everything() {
     let huge = "export const filler = 'forty megabytes';\n".repeat(1 << 20).into_bytes();
     let nested = format!("export const Pay = {}{};", "[".repeat(200_000), "]".repeat(200_000)).into_bytes();
     let binary: Vec<u8> = (0..=255).cycle().take(1 << 20).collect();
-    for content in [huge, nested, binary] {
+    // The parser recurses on these, which have no bracket to count.
+    let chains = ["!", "a=", "a=>"].map(|link| link.repeat(400_000 / link.len()).into_bytes());
+    let chains = chains.map(|chain| [b"export const Pay = ", &chain[..], b"a"].concat());
+    for content in [huge, nested, binary].into_iter().chain(chains) {
         repo.write(PAY, content);
         let answer = repo.json(&["query"]);
         assert_eq!(column(&answer["run_all_causes"], "path"), [PAY]);

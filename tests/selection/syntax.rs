@@ -76,6 +76,9 @@ fn what_the_grammar_rejects_costs_only_its_declaration() {
         "export async function Odd(db) {\n  return await db.$queryRaw<{ id: string }[]>`SELECT ${gap} LIMIT 10`;\n}",
         "export function Odd(): import('./kinds').Box<Map<string, string>> {\n  return { size: 10, gap };\n}",
         "export function Odd() {\n  return 10 |> add(%, gap);\n}",
+        "export function Odd(size: ?number, box: {| +wide: boolean |}) {\n  return [10, gap];\n}",
+        "export function Odd() {\n  const size = add(10, ;\n  return gap;\n}",
+        "export function Odd() {\n  const label = 'é 10;\n  return gap;\n}",
     ] {
         check_unparsed(odd, ["cart", "login"]);
     }
@@ -83,5 +86,52 @@ fn what_the_grammar_rejects_costs_only_its_declaration() {
 
 #[test]
 fn an_error_that_moves_declarations_costs_the_file() {
-    check_unparsed("export function Odd() {\n  if (gap) { return 10;\n", ["cart login", "cart login"]);
+    for odd in [
+        "export function Odd() {\n  if (gap) { return 10;\n",
+        "export const Odd = [10, gap];\n/* Never closed.",
+        "export const Odd = [10, gap];\n`",
+        "<<<<<<< ours\nexport const Odd = 10;\n=======\nexport const Odd = gap;\n>>>>>>> theirs",
+    ] {
+        check_unparsed(odd, ["cart login", "cart login"]);
+    }
+}
+
+#[test]
+fn code_in_a_templates_own_dialect_keeps_its_uses() {
+    let svelte = "//- src/routes/login/+page.svelte\n<input />\n//- src/routes/cart/Row.svelte\n<p>Tea</p>\n//+ cart /cart\n//+ login /login";
+    for markup in [
+        "{#await import('./Row.svelte') then { default: Row }}<Row />{/await}",
+        "{#await\n  import('./Row.svelte')\n  then Module}<Module.default />{/await}",
+        "{#each [1] as one (import('./Row.svelte'))}{one}{/each}",
+    ] {
+        let cart = format!("//- src/routes/cart/+page.svelte\n{markup}");
+        let kit = package(&["@sveltejs/kit", "svelte"]);
+        check(&[PLAYWRIGHT, &kit, svelte, &cart], &[(Edit("src/routes/cart/Row.svelte", "Tea", "Mate"), "cart")]);
+    }
+}
+
+#[test]
+fn brackets_and_separators_count_only_where_they_change_the_meaning() {
+    let rows = [
+        ("return (a + b) * c", "return a + b * c", "cart"),
+        ("return a(b)(c)", "return a(b, c)", "cart"),
+        ("return (a?.b).c", "return a?.b.c", "cart"),
+        ("return new (a.b)()", "return new a().b", "cart"),
+        ("return [a, , b]", "return [a, b]", "cart"),
+        ("return `${(a + b) * c}`", "return `${a + b * c}`", "cart"),
+        ("return `a ${b}`", "return `a  ${b}`", "cart"),
+        ("return a", "return\na", "cart"),
+        ("if (a); b()", "if (a) b()", "cart"),
+        ("for (a();;) b()", "for (;a();) b()", "cart"),
+        ("return a as (B | C)[]", "return a as B | C[]", "cart"),
+        ("return <b>{a} c</b>", "return <b>{a}\nc</b>", "cart"),
+        ("return /a b/", "return /a  b/", "cart"),
+        ("return ((a + b)) * (c);;", "return (a+b)*c", NOTHING),
+        ("return a(b => 'c', [d,],)", "return a((b) => \"c\", [d])", NOTHING),
+        ("return <b>{/* why */}one two</b>", "return (\n<b>\n  one\n  two\n</b>\n)", NOTHING),
+    ];
+    for (old, new, expected) in rows {
+        let cart = page("cart", &format!("function total() {{ {old} }}"), "total()");
+        check(&[PLAYWRIGHT, NEXT, &cart], &[(Edit("app/cart/page.tsx", old, new), expected)]);
+    }
 }

@@ -40,23 +40,19 @@ fn new_parser() -> Parser {
     Parser::new()
 }
 
-/// The tree of a script, which may hold error nodes. Read every token's text from `text`, not from its kind.
+/// The tree of a script with every token in it, for those who compare or cut its text. It may hold error nodes.
+/// Read every token's text from `text`, not from its kind.
 pub fn parse(grammar: Grammar, text: &str) -> Result<Tree, String> {
-    check_depth(parse_unchecked(grammar, text)?)
-}
-
-/// [`parse`], for a caller that checks the tree's depth itself.
-pub(super) fn parse_unchecked(grammar: Grammar, text: &str) -> Result<Tree, String> {
     check_limits(text)?;
     let language = language(grammar);
     // These are common in unit tests, and the parser is slow to recover from them.
     let untyped = without_import_types(text);
     let tree = run(&language, &untyped)?;
     if !tree.root_node().has_error() {
-        return Ok(tree);
+        return check_depth(tree);
     }
     let masked = STAND_INS.iter().fold(untyped.to_string(), |text, (gap, stand_in)| text.replace(gap, stand_in));
-    if masked == untyped { Ok(tree) } else { run(&language, &masked) }
+    check_depth(if masked == untyped { tree } else { run(&language, &masked)? })
 }
 
 /// With a plain name for the `import('…')` in `typeof import('…')` and in `import('…').Box<T>`.
@@ -77,7 +73,7 @@ fn without_import_types(text: &str) -> Cow<'_, str> {
     masked
 }
 
-pub(super) fn language(grammar: Grammar) -> Language {
+fn language(grammar: Grammar) -> Language {
     match grammar {
         Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
         _ => tree_sitter_typescript::LANGUAGE_TSX.into(),
@@ -101,18 +97,20 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
     if count(text, |byte| matches!(byte, 0..=8 | 14..=26)) * 100 > text.len() {
         return Err("it holds binary data".to_owned());
     }
-    if count(text, |byte| matches!(byte, b'(' | b'[' | b'{' | b'<')) <= 10 * MAX_NESTING as usize {
+    if count(text, |byte| matches!(byte, b'(' | b'[' | b'{' | b'<')) <= MAX_NESTING as usize {
         return Ok(());
     }
-    // Brackets in strings count too, so this only turns away what is far past the limit, before the parser is slow.
-    let mut open = 0u32;
+    // Brackets in strings count too, so this only turns away what is far past the limit, or passes it in one run. A
+    // parser's time grows with the square of such a run.
+    let (mut open, mut run) = (0u32, 0);
     for pair in text.as_bytes().windows(2) {
         match pair {
-            [b'(' | b'[' | b'{', _] | [b'<', b'a'..=b'z' | b'A'..=b'Z'] => open += 1,
-            [b')' | b']' | b'}', _] | [b'<', b'/'] | [b'/', b'>'] => open = open.saturating_sub(1),
-            _ => {}
+            [b'(' | b'[' | b'{', _] | [b'<', b'a'..=b'z' | b'A'..=b'Z'] => (open, run) = (open + 1, run + 1),
+            [b')' | b']' | b'}', _] | [b'<', b'/'] | [b'/', b'>'] => (open, run) = (open.saturating_sub(1), 0),
+            [b'>' | b';', _] => run = 0,
+            _ => continue,
         }
-        if open > 10 * MAX_NESTING {
+        if open > 10 * MAX_NESTING || run > MAX_NESTING {
             return Err(too_deep());
         }
     }

@@ -1,9 +1,16 @@
 //! A file as a row of token hashes, so that any stretch of it can be compared without its layout and comments.
 
 use base::pattern::squeeze;
+use oxc_ast::ast::{Expression, JSXExpression, Program};
+use oxc_ast::{AstKind, AstType};
+use oxc_ast_visit::{Visit, walk};
+use oxc_parser::{Kind, Token};
+use oxc_span::GetSpan;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::lower::{Node, Source, jsx_text};
+use super::MAX_NESTING;
+use super::lower::jsx_text;
+use super::parse::too_deep;
 use super::syntax::Span;
 
 /// Comments that compilers obey.
@@ -49,39 +56,22 @@ impl Tokens {
         self.hashes.push((offset, xxh3_64_with_seed(text.as_bytes(), seed)));
     }
 
-    pub fn push_tree(&mut self, node: Node, source: Source) {
-        let span = source.span(node);
-        let text = || source.text(node);
-        match node.kind() {
-            "comment" | "html_comment" if is_pragma(text()) => match node.parent().map(Node::kind) {
-                Some("program") => self.pragmas = mix_text(self.pragmas, &squeeze(text())),
-                _ => self.push(span.start, &squeeze(text())),
-            },
-            "comment" | "html_comment" | ";" | "(" | ")" | "\"" | "'" | "empty_statement" => {}
-            // Only a comma that leaves a gap in an array means anything.
-            "," if !source.before(node).trim_end().ends_with([',', '[']) => {}
-            "jsx_expression" if node.named_children().map(Node::is_extra).eq([true]) => {}
-            "jsx_text" => {
-                let shown = jsx_text(text());
-                if !shown.is_empty() {
-                    self.push(span.start, &shown);
-                }
-            }
-            // JavaScript ends the statement at a line break after `return`, though the grammar reads on.
-            "return" if node.next_sibling().is_some_and(|next| next.line() > node.line()) => {
-                self.push(span.start, "return;")
-            }
-            _ if node.is_leaf() => self.push(span.start, text()),
-            // A formatter adds and removes these. What they group shows in the nesting of the others.
-            "program" | "parenthesized_expression" | "formal_parameters" | "required_parameter" => {
-                node.children().for_each(|child| self.push_tree(child, source));
-            }
-            _ => {
-                self.hashes.push((span.start, u64::from(node.kind_id()) + 2));
-                node.children().for_each(|child| self.push_tree(child, source));
-                self.hashes.push((span.end.saturating_sub(1), 1));
+    /// Fails for a tree that is nested too deep. `offset` is where its text starts in the file.
+    pub fn push_program(&mut self, program: &Program, leaves: &[Token], offset: u32) -> Result<(), String> {
+        let text = program.source_text;
+        let mut walk = Walk { tokens: self, text, leaves, offset, open: Vec::new(), is_too_deep: false };
+        walk.visit_program(program);
+        if walk.is_too_deep {
+            return Err(too_deep());
+        }
+        for comment in program.comments.iter().filter(|comment| is_pragma(comment.span.source_text(text))) {
+            let (at, pragma) = (comment.span.start, squeeze(comment.span.source_text(text)));
+            match program.body.get(program.body.partition_point(|statement| statement.span().end <= at)) {
+                Some(statement) if statement.span().start < at => self.push(offset + at, &pragma),
+                _ => self.pragmas = mix_text(self.pragmas, &pragma),
             }
         }
+        Ok(())
     }
 
     /// Text whose white space is layout, as in a template.
@@ -109,6 +99,88 @@ impl Tokens {
             }
         }
         hash
+    }
+}
+
+/// Adds a tree's tokens, and a mark at each end of a node. A formatter adds and removes brackets, commas and semicolons,
+/// so those are left out: what they group shows in the marks.
+struct Walk<'w> {
+    tokens: &'w mut Tokens,
+    text: &'w str,
+    /// The tokens that are still to come.
+    leaves: &'w [Token],
+    offset: u32,
+    open: Vec<AstType>,
+    is_too_deep: bool,
+}
+
+impl Walk<'_> {
+    fn take_leaves(&mut self, end: u32) {
+        while let Some((leaf, rest)) = self.leaves.split_first().filter(|(leaf, _)| leaf.start() < end) {
+            self.leaves = rest;
+            let (at, text) = (self.offset + leaf.start(), leaf.span().source_text(self.text));
+            match leaf.kind() {
+                Kind::Semicolon if self.open.last() == Some(&AstType::ForStatement) => self.tokens.push(at, text),
+                Kind::Semicolon | Kind::Comma | Kind::LParen | Kind::RParen => {}
+                Kind::Str => self.tokens.push(at, &text[1..text.len() - 1]),
+                Kind::JSXText => Some(jsx_text(text)).iter().filter(|shown| !shown.is_empty()).for_each(|shown| {
+                    self.tokens.push(at, shown);
+                }),
+                _ => self.tokens.push(at, text),
+            }
+        }
+    }
+}
+
+/// A name is its one token, and the others hold layout alone.
+fn is_marked(node: AstKind) -> bool {
+    use AstType::*;
+    match node {
+        AstKind::JSXExpressionContainer(it) => !matches!(it.expression, JSXExpression::EmptyExpression(_)),
+        _ => !matches!(
+            node.ty(),
+            IdentifierName
+                | IdentifierReference
+                | BindingIdentifier
+                | JSXIdentifier
+                | Program
+                | EmptyStatement
+                | JSXText
+                | JSXEmptyExpression
+                | TemplateElement
+        ),
+    }
+}
+
+impl<'a> Visit<'a> for Walk<'_> {
+    fn enter_node(&mut self, node: AstKind<'a>) {
+        if is_marked(node) {
+            let start = node.span().start;
+            self.take_leaves(start);
+            self.tokens.hashes.push((self.offset + start, node.ty() as u64 + 2));
+            self.open.push(node.ty());
+            self.is_too_deep |= self.open.len() > MAX_NESTING as usize;
+        } else if let AstKind::JSXExpressionContainer(comment) = node {
+            self.take_leaves(comment.span.start);
+            self.leaves = self.leaves.get(2..).unwrap_or_default();
+        }
+    }
+
+    fn leave_node(&mut self, node: AstKind<'a>) {
+        if is_marked(node) {
+            let span = node.span();
+            self.take_leaves(span.end);
+            self.tokens.hashes.push((self.offset + span.end.saturating_sub(1).max(span.start), 1));
+            self.open.pop();
+        } else if let AstKind::Program(program) = node {
+            self.take_leaves(program.span.end);
+        }
+    }
+
+    fn visit_expression(&mut self, node: &Expression<'a>) {
+        if !self.is_too_deep {
+            walk::walk_expression(self, node);
+        }
     }
 }
 

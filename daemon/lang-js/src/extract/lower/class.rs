@@ -1,48 +1,53 @@
 //! Classes and decorators.
 
-use super::{Node, Source, children, has_keyword};
+use oxc_ast::ast::{self, ClassElement, MethodDefinitionKind, TSAccessibility};
+use oxc_span::GetSpan;
+
+use super::Reader;
+use super::stmt::thunk;
 use crate::extract::syntax::{Class, ClassMember, Expr, Visibility};
 
-impl Source<'_> {
-    pub fn class(&self, node: Node) -> Expr {
-        let heritage = children(node).find(|child| child.kind() == "class_heritage");
-        let parent = heritage.and_then(|heritage| children(heritage).next()?.child_by_field_name("value"));
-        // In `@Component() export class`, the decorator hangs on the export.
-        let export = node.parent().filter(|parent| parent.kind() == "export_statement");
-        let decorators = export.into_iter().chain([node]).flat_map(|holder| self.decorators(holder)).collect();
-        let members = node.child_by_field_name("body").map_or_else(Vec::new, |body| self.members(body));
-        Expr::Class(Box::new(Class { parent: parent.map(|parent| self.expr(parent)), decorators, members }))
+impl Reader<'_> {
+    pub fn class(&self, node: &ast::Class) -> Expr {
+        Expr::Class(Box::new(Class {
+            parent: node.heritage_expression().map(|parent| self.expr(parent)),
+            decorators: self.decorators(&node.decorators),
+            members: node.body.body.iter().filter_map(|member| self.class_member(member)).collect(),
+        }))
     }
 
-    pub fn decorators(&self, node: Node) -> Vec<Expr> {
-        children(node).filter(|child| child.kind() == "decorator").map(|child| self.expr(child)).collect()
+    pub fn decorators(&self, nodes: &[ast::Decorator]) -> Vec<Expr> {
+        nodes.iter().map(|node| self.expr(&node.expression)).collect()
     }
 
-    fn members(&self, body: Node) -> Vec<ClassMember> {
-        let (mut members, mut pending) = (Vec::new(), Vec::new());
-        for node in children(body) {
-            if node.kind() == "decorator" {
-                pending.push(node);
-                continue;
+    /// None for a signature.
+    fn class_member(&self, node: &ClassElement) -> Option<ClassMember> {
+        let (value, decorators) = match node {
+            ClassElement::MethodDefinition(it) if it.value.body.is_some() => {
+                (self.function(&it.value, it.key.span()), &it.decorators[..])
             }
-            let mut prop = self.property(node);
-            if let Some(&first) = pending.first() {
-                prop.span.start = self.span(first).start;
+            ClassElement::PropertyDefinition(it) => (self.optional(it.value.as_ref()), &it.decorators[..]),
+            ClassElement::AccessorProperty(it) => (self.optional(it.value.as_ref()), &it.decorators[..]),
+            ClassElement::StaticBlock(it) => (Expr::Other(vec![thunk(self.block(&it.body))]), &[][..]),
+            ClassElement::MethodDefinition(_) | ClassElement::TSIndexSignature(_) => return None,
+        };
+        let method = node.method_definition_kind();
+        let mut prop = match node.property_key() {
+            Some(key) => {
+                let is_getter = method == Some(MethodDefinitionKind::Get);
+                self.property(self.key(key, node.computed()), value, is_getter, node.span())
             }
-            let is_private = prop.name().starts_with('#')
-                || children(node)
-                    .any(|child| child.kind() == "accessibility_modifier" && self.text(child) == "private");
-            members.push(ClassMember {
-                prop,
-                is_static: has_keyword(node, "static"),
-                visibility: if is_private { Visibility::Private } else { Visibility::Public },
-                decorators: pending
-                    .drain(..)
-                    .map(|decorator| self.expr(decorator))
-                    .chain(self.decorators(node))
-                    .collect(),
-            });
+            None => self.prop(None, value, node.span()),
+        };
+        if let (Some(_), Some(key)) = (method, node.property_key()) {
+            prop.line = self.line(key);
         }
-        members
+        let is_private = prop.name().starts_with('#') || node.accessibility() == Some(TSAccessibility::Private);
+        Some(ClassMember {
+            prop,
+            is_static: node.r#static() || matches!(node, ClassElement::StaticBlock(_)),
+            visibility: if is_private { Visibility::Private } else { Visibility::Public },
+            decorators: self.decorators(decorators),
+        })
     }
 }

@@ -1,8 +1,11 @@
 //! JSX elements.
 
 use base::pattern::squeeze;
+use html_escape::decode_html_entities;
+use oxc_ast::ast::{self, JSXAttributeItem, JSXAttributeValue, JSXChild};
+use oxc_span::Span;
 
-use super::{Node, Source, children};
+use super::Reader;
 use crate::extract::syntax::{Element, Expr, Prop};
 
 /// JSX text as it renders: white space that holds a line break is dropped at either end.
@@ -16,45 +19,55 @@ pub fn jsx_text(raw: &str) -> String {
     [space(leading), &words, space(trailing)].concat()
 }
 
-impl Source<'_> {
-    pub fn element(&self, node: Node) -> Expr {
-        let open = node.child_by_field_name("open_tag");
-        let tag = open.unwrap_or(node);
-        let attributes = children(tag).filter_map(|attribute| self.attribute(attribute)).collect();
-        let content = open.into_iter().flat_map(|_| children(node));
-        let mut children = Vec::new();
-        for child in content {
-            match child.kind() {
-                "jsx_opening_element" | "jsx_closing_element" => {}
-                "jsx_text" | "html_character_reference" => {
-                    let raw = self.text(child);
-                    let text = jsx_text(&html_escape::decode_html_entities(raw));
-                    let blank_lines = raw[..raw.len() - raw.trim_start().len()].matches('\n').count() as u32;
-                    children.extend((!text.is_empty()).then(|| Expr::Str(text.into(), self.line(child) + blank_lines)));
-                }
-                _ => children.push(self.expr(child)),
-            }
-        }
-        let name = self.field_name(tag, "name").unwrap_or_default();
-        Expr::Element(Box::new(Element {
-            tag: name,
-            attributes,
-            children,
-            line: self.line(node),
-            span: self.span(node),
-        }))
+impl Reader<'_> {
+    pub fn element(&self, node: &ast::JSXElement) -> Expr {
+        let attributes = node.opening_element.attributes.iter().map(|attribute| self.attribute(attribute)).collect();
+        self.tag(self.text(&node.opening_element.name), attributes, &node.children, node.span)
     }
 
-    fn attribute(&self, node: Node) -> Option<Prop> {
-        match node.kind() {
-            "jsx_attribute" => {
-                let mut parts = children(node);
-                let name = self.name(parts.next()?);
-                let value = parts.next().map_or(Expr::Bool(true), |value| self.expr(value));
-                Some(self.prop(Some(name), value, node))
+    pub fn fragment(&self, node: &ast::JSXFragment) -> Expr {
+        self.tag("", Vec::new(), &node.children, node.span)
+    }
+
+    fn tag(&self, name: &str, attributes: Vec<Prop>, children: &[JSXChild], at: Span) -> Expr {
+        let children = children.iter().filter_map(|child| self.child(child)).collect();
+        let (line, span) = (self.line(&at), self.span(&at));
+        Expr::Element(Box::new(Element { tag: name.into(), attributes, children, line, span }))
+    }
+
+    fn child(&self, node: &JSXChild) -> Option<Expr> {
+        match node {
+            JSXChild::Text(it) => {
+                let raw = it.value.as_str();
+                let mut text = jsx_text(raw);
+                // A space that is written as an entity stays, even at the end of a line.
+                if text.contains('&') {
+                    text = jsx_text(&decode_html_entities(&text));
+                }
+                let words = it.span.shrink_left((raw.len() - raw.trim_start().len()) as u32);
+                (!text.is_empty()).then(|| Expr::Str(text.into(), self.line(&words)))
             }
-            "jsx_expression" | "ERROR" => Some(self.prop(None, self.expr(node), node)),
-            _ => None,
+            JSXChild::Element(it) => Some(self.element(it)),
+            JSXChild::Fragment(it) => Some(self.fragment(it)),
+            JSXChild::ExpressionContainer(it) => Some(self.optional(it.expression.as_expression())),
+            JSXChild::Spread(it) => Some(self.spread(&it.expression)),
         }
+    }
+
+    fn attribute(&self, node: &JSXAttributeItem) -> Prop {
+        let attribute = match node {
+            JSXAttributeItem::Attribute(attribute) => attribute,
+            JSXAttributeItem::SpreadAttribute(it) => return self.prop(None, self.spread(&it.argument), it.span),
+        };
+        let value = match &attribute.value {
+            None => Expr::Bool(true),
+            Some(JSXAttributeValue::StringLiteral(it)) => {
+                Expr::Str(decode_html_entities(it.value.as_str()).into(), self.line(&it.span))
+            }
+            Some(JSXAttributeValue::ExpressionContainer(it)) => self.optional(it.expression.as_expression()),
+            Some(JSXAttributeValue::Element(it)) => self.element(it),
+            Some(JSXAttributeValue::Fragment(it)) => self.fragment(it),
+        };
+        self.prop(Some(self.text(&attribute.name).into()), value, attribute.span)
     }
 }

@@ -1,173 +1,228 @@
 //! Statements, functions and binding patterns.
 
-use super::{Node, Source, children};
-use crate::extract::syntax::{DEFAULT, Expr, Function, Param, Pattern, Prop, Stmt, Visibility};
+use oxc_ast::ast::{
+    self, BindingPattern, Declaration, ForStatementInit, ForStatementLeft, Statement, TSAccessibility,
+    TSModuleReference, TSNamespaceDeclarationBody, TSType, TSTypeName,
+};
+use oxc_span::{GetSpan, Span};
+
+use super::Reader;
+use crate::extract::syntax::{DEFAULT, Expr, Function, Name, Param, Pattern, Stmt, Visibility};
+
+/// Takes each statement that a node stands for, with the stretch that is its own.
+type Sink<'s> = &'s mut dyn FnMut(Stmt, Span);
 
 /// Statements as an expression: a function that is handed to something unknown.
 pub fn thunk(body: Vec<Stmt>) -> Expr {
     Expr::Other(vec![Expr::Function(Box::new(Function { body, is_arrow: true, ..Function::default() }))])
 }
 
-impl Source<'_> {
-    /// The statements inside `node`, function declarations first, as they are hoisted.
-    pub fn block(&self, node: Node) -> Vec<Stmt> {
-        let mut nodes: Vec<_> = children(node).collect();
-        nodes.sort_by_key(|node| node.kind() != "function_declaration");
-        nodes.into_iter().flat_map(|node| self.statements(node)).map(|(stmt, _)| stmt).collect()
+/// Whether it exists for the type checker alone.
+pub fn is_type_only(declaration: &Declaration) -> bool {
+    match declaration {
+        Declaration::TSTypeAliasDeclaration(_) | Declaration::TSInterfaceDeclaration(_) => true,
+        Declaration::FunctionDeclaration(function) => function.body.is_none(),
+        Declaration::TSImportEqualsDeclaration(import) => import.import_kind.is_type(),
+        _ => declaration.declare(),
+    }
+}
+
+impl Reader<'_> {
+    pub fn body(&self, directives: &[ast::Directive], statements: &[Statement]) -> Vec<Stmt> {
+        let mut body = self.block(statements);
+        body.splice(..0, directives.iter().map(|directive| Stmt::Expr(self.string(&directive.expression))));
+        body
     }
 
-    /// One statement, or one for each variable of a declaration, each with its own node.
-    pub fn statements<'t>(&self, node: Node<'t>) -> Vec<(Stmt, Node<'t>)> {
-        let field = |name| node.child_by_field_name(name);
-        let declared =
-            |value| Stmt::Let(Pattern::Name(self.field_name(node, "name").unwrap_or(DEFAULT.into())), Some(value));
-        let stmt = match node.kind() {
-            "lexical_declaration" | "variable_declaration" => {
-                let declarators: Vec<_> = children(node).collect();
-                let place = |declarator| if declarators.len() == 1 { node } else { declarator };
-                return declarators
-                    .iter()
-                    .map(|&declarator| (self.declarator(declarator), place(declarator)))
-                    .collect();
+    /// Function declarations come first, as they are hoisted.
+    pub fn block(&self, statements: &[Statement]) -> Vec<Stmt> {
+        let is_hoisted = |statement: &&Statement| matches!(statement, Statement::FunctionDeclaration(_));
+        let rest = statements.iter().filter(|statement| !is_hoisted(statement));
+        self.after([], statements.iter().filter(is_hoisted).chain(rest))
+    }
+
+    /// The expressions that head a compound statement, and then its statements.
+    fn after<'n, 'a: 'n>(
+        &self,
+        heads: impl IntoIterator<Item = &'n ast::Expression<'a>>,
+        statements: impl IntoIterator<Item = &'n Statement<'a>>,
+    ) -> Vec<Stmt> {
+        let mut block: Vec<_> = heads.into_iter().map(|head| Stmt::Expr(self.expr(head))).collect();
+        statements.into_iter().for_each(|statement| self.statement(statement, &mut |stmt, _| block.push(stmt)));
+        block
+    }
+
+    pub fn statement(&self, node: &Statement, sink: Sink) {
+        let stmt = match node {
+            Statement::ExpressionStatement(it) => Stmt::Expr(self.expr(&it.expression)),
+            Statement::ReturnStatement(it) => Stmt::Return(self.optional(it.argument.as_ref())),
+            Statement::BlockStatement(it) => Stmt::Block(self.block(&it.body)),
+            Statement::IfStatement(it) => {
+                let mut block = self.after([&it.test], [&it.consequent]);
+                block.extend(it.alternate.iter().map(|other| Stmt::Block(self.after([], [other]))));
+                Stmt::Block(block)
             }
-            "empty_statement" | "hash_bang_line" | "break_statement" | "continue_statement" => return Vec::new(),
-            _ if node.is_type_only() => return Vec::new(),
-            "function_declaration" | "generator_function_declaration" => declared(self.function(node)),
-            "class_declaration" | "abstract_class_declaration" => declared(self.class(node)),
-            "enum_declaration" => {
-                declared(Expr::Object(field("body").map_or_else(Vec::new, |body| self.variants(body))))
-            }
-            "internal_module" | "module" => {
-                declared(thunk(field("body").map_or_else(Vec::new, |body| self.block(body))))
-            }
-            "expression_statement" => match children(node).next() {
-                Some(inner) if inner.kind() == "internal_module" && children(node).count() == 1 => {
-                    return self.statements(inner);
+            Statement::ForInStatement(it) => self.each(&it.left, Expr::Other(vec![self.expr(&it.right)]), &it.body),
+            Statement::ForOfStatement(it) => self.each(&it.left, self.expr(&it.right), &it.body),
+            Statement::ForStatement(it) => {
+                let mut block = Vec::new();
+                if let Some(ForStatementInit::VariableDeclaration(variables)) = &it.init {
+                    self.variables(variables, &mut |stmt, _| block.push(stmt));
                 }
-                _ => Stmt::Expr(self.only_child(node)),
+                let first = it.init.as_ref().and_then(ForStatementInit::as_expression);
+                block.extend(self.after(first.into_iter().chain(&it.test).chain(&it.update), [&it.body]));
+                Stmt::Block(block)
+            }
+            Statement::WhileStatement(it) => Stmt::Block(self.after([&it.test], [&it.body])),
+            Statement::DoWhileStatement(it) => {
+                let mut block = self.after([], [&it.body]);
+                block.push(Stmt::Expr(self.expr(&it.test)));
+                Stmt::Block(block)
+            }
+            Statement::WithStatement(it) => Stmt::Block(self.after([&it.object], [&it.body])),
+            Statement::LabeledStatement(it) => Stmt::Block(self.after([], [&it.body])),
+            Statement::ThrowStatement(it) => Stmt::Block(self.after([&it.argument], [])),
+            Statement::SwitchStatement(it) => {
+                let cases = it.cases.iter().map(|case| Stmt::Block(self.after(&case.test, &case.consequent)));
+                Stmt::Block(vec![Stmt::Expr(self.expr(&it.discriminant)), Stmt::Block(cases.collect())])
+            }
+            Statement::TryStatement(it) => {
+                let handler = it.handler.as_ref().map(|handler| &handler.body);
+                let blocks = [Some(&it.block), handler, it.finalizer.as_ref()].into_iter().flatten();
+                Stmt::Block(blocks.map(|block| Stmt::Block(self.block(&block.body))).collect())
+            }
+            Statement::DebuggerStatement(_) => Stmt::Block(Vec::new()),
+            // In a namespace.
+            Statement::ExportDeclaration(it) => return self.declaration(&it.declaration, sink),
+            _ => return node.as_declaration().into_iter().for_each(|declared| self.declaration(declared, sink)),
+        };
+        sink(stmt, node.span());
+    }
+
+    pub fn declaration(&self, node: &Declaration, sink: Sink) {
+        let value = match node {
+            _ if is_type_only(node) => return,
+            Declaration::VariableDeclaration(it) => return self.variables(it, sink),
+            Declaration::FunctionDeclaration(it) => self.function(it, it.span),
+            Declaration::ClassDeclaration(it) => self.class(it),
+            Declaration::TSEnumDeclaration(it) => {
+                let variant = |member: &ast::TSEnumMember| {
+                    let value = member.initializer.as_ref().map_or(Expr::Other(Vec::new()), |value| self.expr(value));
+                    self.prop(Some(member.id.static_name().as_str().into()), value, member.span)
+                };
+                Expr::Object(it.body.members.iter().map(variant).collect())
+            }
+            Declaration::TSNamespaceDeclaration(it) => self.namespace(it),
+            Declaration::TSImportEqualsDeclaration(it) => match &it.module_reference {
+                TSModuleReference::ExternalModuleReference(module) => {
+                    Expr::call("require", vec![self.string(&module.expression)], self.line(node))
+                }
+                dotted => {
+                    let mut names = self.text(dotted).split('.').map(|name| Name::from(name.trim()));
+                    let root = Expr::Name(names.next().unwrap_or_default());
+                    names.fold(root, |object, name| Expr::Member(Box::new(object), name))
+                }
             },
-            "return_statement" => Stmt::Return(self.only_child(node)),
-            "for_in_statement" => {
-                let over = field("right").map_or(Expr::Undefined, |right| self.expr(right));
-                let is_keys = field("operator").is_some_and(|operator| operator.kind() == "in");
-                Stmt::Each(
-                    field("left").map_or(Pattern::Skip, |left| self.pattern(left)),
-                    if is_keys { Expr::Other(vec![over]) } else { over },
-                    Box::new(Stmt::Block(
-                        field("body")
-                            .into_iter()
-                            .flat_map(|body| self.statements(body))
-                            .map(|(stmt, _)| stmt)
-                            .collect(),
-                    )),
-                )
-            }
-            kind if kind.ends_with("_statement") || kind.ends_with("_clause") || kind.starts_with("switch_") => {
-                Stmt::Block(self.block(node))
-            }
-            "statement_block" | "ERROR" => Stmt::Block(self.block(node)),
-            _ => Stmt::Expr(self.expr(node)),
+            _ => return,
         };
-        vec![(stmt, node)]
+        let name = node.id().map_or(DEFAULT, |id| id.name.as_str());
+        sink(Stmt::Let(Pattern::Name(name.into()), Some(value)), node.span());
     }
 
-    fn declarator(&self, node: Node) -> Stmt {
-        let pattern = node.child_by_field_name("name").map_or(Pattern::Skip, |name| self.pattern(name));
-        Stmt::Let(pattern, node.child_by_field_name("value").map(|value| self.expr(value)))
-    }
-
-    fn variants(&self, body: Node) -> Vec<Prop> {
-        let variant = |node: Node| {
-            let key = self.field_name(node, "name").unwrap_or_else(|| self.name(node));
-            let value = node.child_by_field_name("value").map_or(Expr::Other(Vec::new()), |value| self.expr(value));
-            self.prop(Some(key), value, node)
-        };
-        children(body).map(variant).collect()
-    }
-
-    pub fn function(&self, node: Node) -> Expr {
-        let params: Vec<_> = match node.child_by_field_name("parameters") {
-            Some(list) => children(list).collect(),
-            None => node.child_by_field_name("parameter").into_iter().collect(),
-        };
-        let body = match node.child_by_field_name("body") {
-            Some(body) if body.kind() == "statement_block" => self.block(body),
-            body => body.map(|body| Stmt::Return(self.expr(body))).into_iter().collect(),
-        };
-        let is_receiver = |param: &Node| param.child_by_field_name("pattern").is_some_and(|name| name.kind() == "this");
-        Expr::Function(Box::new(Function {
-            params: params.into_iter().filter(|param| !is_receiver(param)).map(|param| self.param(param)).collect(),
-            body,
-            is_arrow: node.kind() == "arrow_function",
-            start: self.span(node).start,
-        }))
-    }
-
-    fn param(&self, node: Node) -> Param {
-        let mut pattern = self.pattern(node.child_by_field_name("pattern").unwrap_or(node));
-        if let Some(value) = node.child_by_field_name("value") {
-            pattern = Pattern::Default(Box::new(pattern), Box::new(self.expr(value)));
+    fn namespace(&self, node: &ast::TSNamespaceDeclaration) -> Expr {
+        match &node.body {
+            TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => self.namespace(inner),
+            TSNamespaceDeclarationBody::TSModuleBlock(block) => thunk(self.block(&block.body)),
         }
-        let annotation = node.child_by_field_name("type").and_then(|annotation| annotation.named_child(0));
-        let type_name = annotation.map(|kind| kind.child_by_field_name("name").unwrap_or(kind));
-        let modifier = children(node).find(|child| child.kind() == "accessibility_modifier");
-        let field = match modifier {
-            Some(modifier) if self.text(modifier) == "private" => Some(Visibility::Private),
-            _ if modifier.is_some() || super::has_keyword(node, "readonly") => Some(Visibility::Public),
+    }
+
+    fn variables(&self, node: &ast::VariableDeclaration, sink: Sink) {
+        for variable in &node.declarations {
+            let stmt = Stmt::Let(self.pattern(&variable.id), variable.init.as_ref().map(|value| self.expr(value)));
+            sink(stmt, if node.declarations.len() == 1 { node.span } else { variable.span });
+        }
+    }
+
+    fn each(&self, left: &ForStatementLeft, over: Expr, body: &Statement) -> Stmt {
+        let pattern = match left {
+            ForStatementLeft::VariableDeclaration(it) => it.declarations.first().map(|first| self.pattern(&first.id)),
+            ForStatementLeft::AssignmentTargetIdentifier(it) => Some(Pattern::Name(it.name.as_str().into())),
             _ => None,
         };
-        let type_name = type_name.filter(|name| name.kind() == "type_identifier").map(|name| self.name(name));
-        Param { pattern, type_name, field, decorators: self.decorators(node) }
+        Stmt::Each(pattern.unwrap_or(Pattern::Skip), over, Box::new(Stmt::Block(self.after([], [body]))))
     }
 
-    pub fn pattern(&self, node: Node) -> Pattern {
-        let inner = |field| node.child_by_field_name(field).map_or(Pattern::Skip, |child| self.pattern(child));
-        match node.kind() {
-            "identifier" | "shorthand_property_identifier_pattern" => Pattern::Name(self.name(node)),
-            "object_pattern" => Pattern::Object(children(node).map(|field| self.pattern_field(field)).collect()),
-            "array_pattern" => Pattern::Array(self.pattern_items(node)),
-            "assignment_pattern" | "object_assignment_pattern" => {
-                let fallback = node.child_by_field_name("right").map_or(Expr::Undefined, |right| self.expr(right));
-                Pattern::Default(Box::new(inner("left")), Box::new(fallback))
-            }
-            "pair_pattern" => inner("value"),
-            "rest_pattern" => {
-                Pattern::Rest(Box::new(node.named_child(0).map_or(Pattern::Skip, |name| self.pattern(name))))
-            }
-            _ => Pattern::Skip,
-        }
+    /// A method starts at its name.
+    pub fn function(&self, node: &ast::Function, at: Span) -> Expr {
+        let body = node.body.as_ref().map_or_else(Vec::new, |body| self.body(&body.directives, &body.statements));
+        let (params, start) = (self.params(&node.params), self.span(&at).start);
+        Expr::Function(Box::new(Function { params, body, is_arrow: false, start }))
     }
 
-    fn pattern_field(&self, node: Node) -> (Option<Box<str>>, Pattern) {
-        let key = match node.kind() {
-            "pair_pattern" => node.child_by_field_name("key").and_then(|key| self.key(key)),
-            "object_assignment_pattern" => self.field_name(node, "left"),
-            "rest_pattern" => None,
-            _ => Some(self.name(node)),
+    pub fn arrow(&self, node: &ast::ArrowFunctionExpression) -> Expr {
+        let body = match &node.body {
+            ast::ArrowFunctionBody::FunctionBody(body) => self.body(&body.directives, &body.statements),
+            value => vec![Stmt::Return(self.expr(value.to_expression()))],
         };
-        // The code of a computed key runs, as that of a default does.
-        match node.child_by_field_name("key").filter(|key| key.kind() == "computed_property_name") {
-            Some(computed) if key.is_none() => {
-                let code = computed.named_child(0).map(|code| self.expr(code));
-                (key, Pattern::Default(Box::new(self.pattern(node)), Box::new(Expr::Other(code.into_iter().collect()))))
+        let (params, start) = (self.params(&node.params), self.span(node).start);
+        Expr::Function(Box::new(Function { params, body, is_arrow: true, start }))
+    }
+
+    fn params(&self, list: &ast::FormalParameters) -> Vec<Param> {
+        let rest = list.rest.iter().map(|param| Param {
+            pattern: self.rest(&param.rest),
+            type_name: None,
+            field: None,
+            decorators: self.decorators(&param.decorators),
+        });
+        list.items.iter().map(|param| self.param(param)).chain(rest).collect()
+    }
+
+    fn param(&self, node: &ast::FormalParameter) -> Param {
+        let mut pattern = self.pattern(&node.pattern);
+        if let Some(value) = &node.initializer {
+            pattern = Pattern::Default(Box::new(pattern), Box::new(self.expr(value)));
+        }
+        let type_name = match node.type_annotation.as_ref().map(|annotation| &annotation.type_annotation) {
+            Some(TSType::TSTypeReference(it)) if let TSTypeName::IdentifierReference(name) = &it.type_name => {
+                Some(name.name.as_str().into())
             }
-            _ => (key, self.pattern(node)),
+            _ => None,
+        };
+        let field = match node.accessibility {
+            Some(TSAccessibility::Private) => Some(Visibility::Private),
+            modifier => (modifier.is_some() || node.readonly).then_some(Visibility::Public),
+        };
+        Param { pattern, type_name, field, decorators: self.decorators(&node.decorators) }
+    }
+
+    fn pattern(&self, node: &BindingPattern) -> Pattern {
+        match node {
+            BindingPattern::BindingIdentifier(it) => Pattern::Name(it.name.as_str().into()),
+            BindingPattern::ObjectPattern(it) => {
+                let rest = it.rest.iter().map(|rest| (None, self.rest(rest)));
+                Pattern::Object(it.properties.iter().map(|field| self.pattern_field(field)).chain(rest).collect())
+            }
+            BindingPattern::ArrayPattern(it) => {
+                let items = it.elements.iter().map(|item| item.as_ref().map_or(Pattern::Skip, |it| self.pattern(it)));
+                Pattern::Array(items.chain(it.rest.iter().map(|rest| self.rest(rest))).collect())
+            }
+            BindingPattern::AssignmentPattern(it) => {
+                Pattern::Default(Box::new(self.pattern(&it.left)), Box::new(self.expr(&it.right)))
+            }
         }
     }
 
-    /// Keeps the gaps of `[, second]`.
-    fn pattern_items(&self, node: Node) -> Vec<Pattern> {
-        let mut items = vec![Pattern::Skip];
-        for child in node.children() {
-            if child.kind() == "," {
-                items.push(Pattern::Skip);
-            } else if child.is_named()
-                && !child.is_extra()
-                && let Some(last) = items.last_mut()
-            {
-                *last = self.pattern(child);
-            }
+    fn rest(&self, node: &ast::BindingRestElement) -> Pattern {
+        Pattern::Rest(Box::new(self.pattern(&node.argument)))
+    }
+
+    fn pattern_field(&self, node: &ast::BindingProperty) -> (Option<Name>, Pattern) {
+        let pattern = self.pattern(&node.value);
+        match self.key(&node.key, node.computed) {
+            Ok(key) => (Some(key), pattern),
+            // The code of a computed key runs, as that of a default does.
+            Err(code) => (None, Pattern::Default(Box::new(pattern), Box::new(Expr::Other(vec![code])))),
         }
-        items
     }
 }
