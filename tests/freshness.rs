@@ -40,6 +40,27 @@ fn saves() {
 }
 
 #[test]
+fn a_bare_list_follows_a_branch_into_the_shell_and_out_again() {
+    let repo = Repo::shop();
+    let layout = "src/app/layout.tsx";
+    repo.write(layout, "import { Pay } from '@/Pay';\nexport default function Layout() { return <Pay />; }");
+    repo.commit("Pay anywhere");
+    let list = |expected: &[&str]| {
+        let listed = repo.run(&["query", "--base", "HEAD", "--format", "paths"]).stdout;
+        assert_eq!(Vec::from_iter(listed.lines()), expected);
+    };
+    repo.restyle(PAY);
+    list(&[CHECKOUT_SPEC, SEARCH_SPEC, SMOKE_SPEC]);
+    repo.write("e2e/tea.spec.ts", repo.read(SMOKE_SPEC));
+    list(&[CHECKOUT_SPEC, SEARCH_SPEC, SMOKE_SPEC, "e2e/tea.spec.ts"]);
+    repo.restyle(SEARCH);
+    list(&[CHECKOUT_SPEC, SEARCH_SPEC, SMOKE_SPEC, "e2e/tea.spec.ts"]);
+    assert_eq!(repo.json(&["query", "--base", "HEAD"]), repo.json(&["query", "--base", "HEAD", "--no-daemon"]));
+    repo.git(&["checkout", "-q", PAY]);
+    list(&[SEARCH_SPEC, SMOKE_SPEC, "e2e/tea.spec.ts"]);
+}
+
+#[test]
 fn new_moved_and_deleted_folders() {
     check(&[
         "mkdir -p src/app/a/b/c; echo 'export default () => <p />;' > src/app/a/b/c/page.tsx",

@@ -45,8 +45,8 @@ impl Revision {
     }
 
     pub fn updated(&self, files: Files) -> Self {
-        let snapshot: Snapshot = files.iter().map(|(path, text)| (RepoPath::new(path), self.blobs.add(text))).collect();
-        let (model, work) = with_deep_stack(|| self.model.updated(&Arc::new(snapshot), &[], &*self.blobs));
+        let snapshot = self.snapshot_of(&files);
+        let (model, work) = with_deep_stack(|| self.model.updated(&snapshot, &[], &*self.blobs));
         Self { files, model: Arc::new(model), work, blobs: self.blobs.clone() }
     }
 
@@ -73,6 +73,15 @@ impl Revision {
         self.with_tracer(old, |tracer| tracer.known(file).is_some())
     }
 
+    /// Whether the draft of the next revision shows that it runs everything.
+    pub fn next_draft_decides(&self, old: &Self, files: Files) -> bool {
+        let snapshot = self.snapshot_of(&files);
+        let changed = changed_files(old.model.snapshot(), &snapshot, &*self.blobs);
+        let model = with_deep_stack(|| self.model.drafted(&snapshot, &[], &*self.blobs).model);
+        Self { files, model, ..self.clone() }
+            .with_tracer(old, |tracer| Tracer { is_bare: true, ..*tracer }.known_decisive_file(&changed).is_some())
+    }
+
     /// Where the two models first differ, with the lines before.
     pub fn difference(&self, other: &Self) -> Option<String> {
         const CONTEXT: usize = 30;
@@ -85,6 +94,10 @@ impl Revision {
         let table = own[..at].iter().rev().find(|line| line.starts_with("        ") && !line.starts_with("         "));
         let before = own[at.saturating_sub(CONTEXT)..at].join("\n");
         Some(format!("in {}\n{before}\n- {}\n+ {}", table.unwrap_or(&"").trim(), own[at], others[at]))
+    }
+
+    fn snapshot_of(&self, files: &Files) -> Arc<Snapshot> {
+        Arc::new(files.iter().map(|(path, text)| (RepoPath::new(path), self.blobs.add(text))).collect())
     }
 
     fn answer(&self, old: &Self, changed: Vec<ChangedFile>) -> Value {

@@ -71,3 +71,21 @@ fn a_save_does_not_trace_the_rest_of_the_branch_again() {
     let new_user = Write("lib/Total.tsx", "import { Name } from './Name';\nexport const Total = () => <Name />;");
     assert!(!after(&branch, new_user).remembers(&base, "lib/Name.tsx"));
 }
+
+#[test]
+fn a_branch_that_runs_everything_is_answered_from_a_draft_until_its_way_to_the_shell_changes() {
+    let frame = "//- lib/rate.ts\nexport const rate = () => 1;
+//- lib/Total.tsx\nimport { rate } from './rate';\nexport const Total = () => <b>{rate()}</b>;
+//- lib/Frame.tsx\nimport { rate } from './rate';\nexport const Frame = () => <i>{rate()}</i>;
+//- lib/Page.tsx\nimport { Frame } from './Frame';\nexport const Page = () => <Frame />;
+//- app/layout.tsx\nimport { Page } from '@/lib/Page';\nexport default () => <Page />;";
+    let base = Revision::new(files(&[PLAYWRIGHT, NEXT, SHOP, frame]));
+    let branch = after(&base, Edit("lib/rate.ts", "1", "2"));
+    let decides = |change: Change| branch.next_draft_decides(&base, change.applied_to(&branch.files));
+    let aside = Write("lib/Name.tsx", "import { Total } from './Total';\nexport const Name = () => <Total />;");
+    assert!(!decides(aside), "nothing has been traced yet");
+    branch.answer_since(&base);
+    assert!(decides(aside));
+    assert!(!decides(Edit("lib/Page.tsx", "<Frame />", "<p />")));
+    assert!(!decides(Edit("lib/rate.ts", "2", "1")));
+}

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use base::library::Library;
 use base::repo_path::RepoPath;
 use base::snapshot::{Snapshot, differences};
-use base::tables::{Cell, Update, Work};
+use base::tables::{Cell, Notes, Update, Work};
 use facts::{FileId, Languages, Project};
 
 use self::graph::Graph;
@@ -43,6 +43,26 @@ pub struct Model {
     catalogue: Cell<suites::Catalogue>,
 }
 
+/// A revision that lacks only where its specs go. That is the costliest part of most saves, and no help once a change
+/// is known to run everything.
+pub struct Draft {
+    /// Its reach is blank.
+    pub model: Arc<Model>,
+    reach: Reach,
+    old_notes: Notes,
+    update: Update,
+}
+
+impl Draft {
+    /// With the work that all of the update took. Runs on the current rayon pool.
+    pub fn finished(mut self) -> (Model, Work) {
+        let mut new = Model::clone(&self.model);
+        new.reach = self.reach.with_walks(&mut self.update, &new);
+        new.project.notes = self.update.carry_over(&self.old_notes, &new.project.notes);
+        (new, self.update.into_work())
+    }
+}
+
 impl Model {
     /// Of a repository with no files. Every other model is an update of it.
     pub fn empty(languages: Languages, is_excluded_suite: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
@@ -56,6 +76,11 @@ impl Model {
     /// The model of any other snapshot, with the work that it took. The `unread` files are read again even if their
     /// content is the same. Runs on the current rayon pool.
     pub fn updated(&self, snapshot: &Arc<Snapshot>, unread: &[RepoPath], library: &dyn Library) -> (Self, Work) {
+        self.drafted(snapshot, unread, library).finished()
+    }
+
+    /// The first part of [`Self::updated`].
+    pub fn drafted(&self, snapshot: &Arc<Snapshot>, unread: &[RepoPath], library: &dyn Library) -> Draft {
         let differing = differences(&self.snapshot, snapshot).into_iter().map(|(path, _, blob)| (path, blob));
         let retried = unread.iter().filter_map(|path| Some((path.clone(), Some(*snapshot.get(path)?))));
         let mut edits: Vec<_> = differing.chain(retried).map(|(path, blob)| (FileId::of(path), blob)).collect();
@@ -63,7 +88,7 @@ impl Model {
         edits.dedup();
 
         let mut update = Update::new(self.project.is_blank());
-        let mut new = Self { snapshot: snapshot.clone(), ..self.clone() };
+        let mut new = Self { snapshot: snapshot.clone(), reach: Reach::default(), ..self.clone() };
         new.project = self.project.updated(&mut update, &edits, library);
         new.run.read(&mut update, &new.project, library);
         new.suites.discover(&mut update, &new.project, &new.run, library);
@@ -71,10 +96,10 @@ impl Model {
         new.graph.update(&mut update, &new.project, &new.run, &new.suites, library);
         new.suites.trace(&mut update, &new.project, &new.graph, library);
         new.scope.update(&mut update, &new.project, &new.graph, &new.suites, library);
-        new.reach = new.reach.updated(&mut update, &new, library);
         new.catalogue = update.compute("specs", &new.catalogue, || suites::Catalogue::of(&new));
-        new.project.notes = update.carry_over(&self.project.notes);
-        (new, update.into_work())
+        let reach = self.reach.with_owners(&mut update, &new, library);
+        new.project.notes = update.carry_over(&self.project.notes, &Notes::default());
+        Draft { model: Arc::new(new), reach, old_notes: self.project.notes.clone(), update }
     }
 
     pub fn suites(&self) -> &[Suite] {

@@ -7,7 +7,7 @@ use e2e_impactd_proto::request::Impact;
 use crate::workspace::Workspace;
 
 pub fn impact(workspace: &Workspace) -> Result<Impact> {
-    if workspace.model()?.specs().is_empty() {
+    if workspace.draft_of(&workspace.snapshot()?).specs().is_empty() {
         return Ok(Impact::Nothing);
     }
     let list = crate::commands::query::run_list(workspace, &Query::default())?;

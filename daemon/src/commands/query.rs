@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base::change::ChangedFile;
 use base::repo_path::RepoPath;
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::learn::FILE_NAME as LEARNED_FILE;
@@ -10,7 +11,7 @@ use e2e_impactd_proto::query::{Intake, Query, RunList, Selection, SignalEntry, S
 use e2e_impactd_proto::terms::{Side, Status};
 use impact::select::{Catalogue, Choice, Findings};
 use impact::{FileImpact, Tracer};
-use model::{Spec, SpecId};
+use model::{Model, Spec, SpecId};
 
 use super::learn::Amendment;
 use super::{history, suite};
@@ -59,9 +60,13 @@ pub fn specs(workspace: &Workspace, config: Option<&str>) -> Result<SpecList> {
 
 /// What each changed file reaches.
 pub fn trace(workspace: &Workspace, change: &Change, tracer: &Tracer) -> Result<Findings> {
-    let mut findings = Findings::new(change.scope.clone());
-    findings.impacts = tracer.trace(&change.files)?;
-    Amendment::read(workspace, tracer.model)?.apply(&change.files, &mut findings.impacts);
+    findings(workspace, change, tracer.model, tracer.trace(&change.files)?)
+}
+
+/// `impacts` has one entry for each changed file.
+fn findings(workspace: &Workspace, change: &Change, model: &Model, impacts: Vec<Arc<FileImpact>>) -> Result<Findings> {
+    let mut findings = Findings { impacts, ..Findings::new(change.scope.clone()) };
+    Amendment::read(workspace, model)?.apply(&change.files, &mut findings.impacts);
     // The intake knows best why a path is unknown.
     for impact in
         findings.impacts.iter_mut().filter(|impact| change.causes.iter().any(|cause| cause.path == *impact.path))
@@ -73,7 +78,7 @@ pub fn trace(workspace: &Workspace, change: &Change, tracer: &Tracer) -> Result<
     }
     findings.changed = change.files.clone();
     findings.causes = change.causes.clone();
-    findings.warnings = [change.warnings.clone(), tracer.model.warnings()].concat();
+    findings.warnings = [change.warnings.clone(), model.warnings()].concat();
     Ok(findings)
 }
 
@@ -117,20 +122,20 @@ fn choose<T>(
     let description = change.scope.description.as_deref().map(Description::new).transpose()?;
     // A recording may narrow even what runs everything.
     let is_bare = is_bare && crate::recording::find(workspace, &query.recordings)?.is_none();
-    if is_bare && change.files.len() > 1 {
-        let traced: Vec<_> = change.files.iter().filter(|file| file.path.as_str() != LEARNED_FILE).cloned().collect();
-        let decisive = change
-            .with_tracer(workspace, |tracer| Ok(Tracer { is_bare, ..*tracer }.decisive_file(&traced).cloned()))?;
-        change.files = decisive.map_or(change.files, |file| vec![file]);
+    if is_bare && let Some((model, file, impact)) = decisive(workspace, &change)? {
+        change.files = vec![file];
+        // Where everything runs, nothing need know where the specs go.
+        let catalogue = Catalogue { model: None, ..catalogue(workspace, query, &model)? };
+        let mut findings = findings(workspace, &change, &model, vec![impact])?;
+        findings.warnings.extend(suite::empty_warnings(&model, catalogue.only));
+        return Ok(answer(Choice::new(&catalogue, &findings, workspace.config()?), Vec::new()));
     }
     change.with_tracer(workspace, |tracer| {
         let (model, tracer) = (tracer.model, &Tracer { is_bare, ..*tracer });
         let stand_ins = matrix.as_ref().filter(|_| description.is_some() && model.specs().is_empty());
         let stand_ins = stand_ins.map(Matrix::as_specs).unwrap_or_default();
-        let catalogue = if query.is_for_runners && stand_ins.is_empty() && !model.suites().is_empty() {
-            Catalogue::of(model, suite::named(workspace, model, query.config.as_deref())?)
-        } else if stand_ins.is_empty() {
-            Catalogue::of(model, suite::chosen(workspace, model, query.config.as_deref())?)
+        let catalogue = if stand_ins.is_empty() {
+            catalogue(workspace, query, model)?
         } else {
             Catalogue { suites: &[], specs: &stand_ins, only: None, model: None }
         };
@@ -154,4 +159,30 @@ fn choose<T>(
         };
         Ok(answer(choice, ranking))
     })
+}
+
+fn catalogue<'m>(workspace: &Workspace, query: &Query, model: &'m Model) -> Result<Catalogue<'m>> {
+    let only = if query.is_for_runners && !model.suites().is_empty() { suite::named } else { suite::chosen };
+    Ok(Catalogue::of(model, only(workspace, model, query.config.as_deref())?))
+}
+
+/// A file that runs everything whatever the others reach, with a model that may be only a draft's.
+fn decisive(workspace: &Workspace, change: &Change) -> Result<Option<(Arc<Model>, ChangedFile, Arc<FileImpact>)>> {
+    workspace.config()?;
+    // The intake's own cause for a file replaces what its trace says.
+    let is_traced = |file: &&ChangedFile| {
+        file.path.as_str() != LEARNED_FILE && change.causes.iter().all(|cause| cause.path != *file.path)
+    };
+    let traced: Vec<_> = change.files.iter().filter(is_traced).cloned().collect();
+    let search = |model: Arc<Model>, is_draft: bool| {
+        change.with_tracer_in(workspace, &model, |tracer| {
+            let tracer = Tracer { is_bare: true, ..*tracer };
+            let found = if is_draft { tracer.known_decisive_file(&traced) } else { tracer.decisive_file(&traced) };
+            Ok(found.map(|(file, impact)| (model.clone(), file.clone(), impact)))
+        })
+    };
+    match search(workspace.draft_of(&change.new), true)? {
+        None => search(workspace.model_of(&change.new), false),
+        found => Ok(found),
+    }
 }

@@ -82,13 +82,15 @@ impl Engine {
         Self::create(location, Some(bell))
     }
 
-    /// Brings the working tree's model up to date before anyone asks. The calling thread must have a deep stack.
+    /// Drafts the working tree's model before anyone asks. The calling thread must have a deep stack.
     pub(crate) fn anticipate(&self) {
         // While git holds its lock, the files are those of no commit.
         let is_git_at_work = self.memory.location.git_dir.iter().any(|folder| folder.join("index.lock").exists());
         let context = lock(&self.last_context).clone();
         if let Some(context) = context.filter(|_| !is_git_at_work) {
-            let _ = self.in_workspace(&context, &AtomicBool::new(false), |workspace| workspace.model());
+            let _ = self.in_workspace(&context, &AtomicBool::new(false), |workspace| {
+                Ok(workspace.draft_of(&workspace.snapshot()?))
+            });
         }
     }
 
@@ -123,7 +125,9 @@ impl Engine {
 
     /// Housekeeping after a request. Returns whether there is anything to [`Self::save`].
     pub(crate) fn tidy(&self) -> bool {
-        self.memory.tidy();
+        if catch_unwind(AssertUnwindSafe(|| self.memory.tidy())).is_err() {
+            self.memory.start_over();
+        }
         self.memory.facts.has_unsaved()
     }
 

@@ -15,6 +15,7 @@ use e2e_impactd_proto::query::{Intake, IntakeKind, Scope};
 use e2e_impactd_proto::request::GitIntake;
 use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Status, Warning};
 use impact::Tracer;
+use model::Model;
 
 use self::paths::{Finder, Found};
 use crate::workspace::Workspace;
@@ -79,16 +80,21 @@ impl Change {
 
     /// Calls `work` with the tracer for this change.
     pub fn with_tracer<T>(&self, workspace: &Workspace, work: impl FnOnce(&Tracer) -> Result<T>) -> Result<T> {
+        workspace.config()?;
+        self.with_tracer_in(workspace, &workspace.model_of(&self.new), work)
+    }
+
+    /// The same, for a model of the new side that is at hand.
+    pub fn with_tracer_in<T>(
+        &self,
+        workspace: &Workspace,
+        model: &Model,
+        work: impl FnOnce(&Tracer) -> Result<T>,
+    ) -> Result<T> {
         let config = workspace.config()?;
-        let model = workspace.model_of(&self.new);
         let old_model = || Ok(workspace.model_of(&self.old));
-        let outcome = work(&Tracer {
-            model: &model,
-            old_model: &old_model,
-            library: workspace.library(),
-            config,
-            is_bare: false,
-        });
+        let outcome =
+            work(&Tracer { model, old_model: &old_model, library: workspace.library(), config, is_bare: false });
         if !workspace.has_read_all() {
             // What was traced without some content must be traced again once it can be had.
             model.project.notes.forget();

@@ -67,9 +67,12 @@ impl Memory {
         self.files_to_index.store(0, Relaxed);
     }
 
-    /// Frees what the last request left behind, unless another is already at work.
+    /// Finishes and frees what the last request left behind, unless another is already at work.
     pub fn tidy(&self) {
-        let outdated = self.models.try_lock().map(|mut models| models.take_outdated()).ok();
+        let outdated = self.models.try_lock().ok().map(|mut models| {
+            models.finish();
+            models.take_outdated()
+        });
         drop(outdated);
         self.facts.release();
     }

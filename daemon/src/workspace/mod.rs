@@ -67,7 +67,7 @@ impl<'a> Workspace<'a> {
             git: self.git.clone(),
             config: self.config.clone(),
             blobs: Blobs::new(self.memory, self.git.clone()),
-            models: Arc::new(Mutex::new(lock(&self.models).clone())),
+            models: Arc::new(Mutex::new(lock(&self.models).fork())),
             snapshot: self.snapshot.clone(),
             default_branch: self.default_branch.clone(),
             bases: Mutex::default(),
@@ -205,15 +205,25 @@ impl<'a> Workspace<'a> {
 
     /// Any snapshot, understood. It takes a lock, so no job of a rayon pool may call it.
     pub fn model_of(&self, snapshot: &Arc<Snapshot>) -> Arc<Model> {
-        let is_working_tree = matches!(self.snapshot.get(), Some(Ok(own)) if Arc::ptr_eq(own, snapshot));
         let mut models = lock(&self.models);
+        self.begin(&mut models, snapshot);
+        models.finish().expect("a model has been begun")
+    }
+
+    /// The same, but it may be only a [`model::Draft`]'s. The rest is made after the request.
+    pub fn draft_of(&self, snapshot: &Arc<Snapshot>) -> Arc<Model> {
+        self.begin(&mut lock(&self.models), snapshot)
+    }
+
+    fn begin(&self, models: &mut Models, snapshot: &Arc<Snapshot>) -> Arc<Model> {
+        let is_working_tree = matches!(self.snapshot.get(), Some(Ok(own)) if Arc::ptr_eq(own, snapshot));
         self.config.iter().for_each(|config| models.follow(config));
         if models.is_empty() {
             let total = snapshot.keys().filter(|path| LANGUAGES.form(path).is_some()).count();
             self.memory.files_indexed.store(0, Relaxed);
             self.memory.files_to_index.store(total as u64, Relaxed);
         }
-        let model = models.of(snapshot, is_working_tree, &self.blobs, || self.blobs.missed());
+        let model = models.begin(snapshot, is_working_tree, &self.blobs, || self.blobs.missed());
         self.memory.files_to_index.store(0, Relaxed);
         model
     }

@@ -6,7 +6,7 @@ use base::library::Library;
 use base::repo_path::RepoPath;
 use base::snapshot::{Snapshot, differences};
 use impact::config::Config;
-use model::Model;
+use model::{Draft, Model};
 
 use crate::languages::LANGUAGES;
 
@@ -15,7 +15,7 @@ const OTHERS_KEPT: usize = 4;
 /// An update of so few files is not worth the search for a nearer start.
 const NEAR_ENOUGH: usize = 8;
 
-#[derive(Default, Clone)]
+#[derive(Default)]
 pub struct Models {
     /// The one under which they were made.
     config: Arc<Config>,
@@ -24,6 +24,15 @@ pub struct Models {
     others: Vec<Kept>,
     /// The working tree's last, which takes a while to free.
     outdated: Option<Kept>,
+    /// The one that was last asked for, until it is finished.
+    pending: Option<Pending>,
+}
+
+struct Pending {
+    /// Its model is the draft's, if there is one.
+    kept: Kept,
+    draft: Option<Draft>,
+    is_working_tree: bool,
 }
 
 #[derive(Clone)]
@@ -44,30 +53,54 @@ impl Models {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.all().next().is_none()
+        self.pending.is_none() && self.all().next().is_none()
     }
 
-    /// `missed` gives the files that the library has failed to read.
-    pub fn of(
+    /// The same models, for a use of their own.
+    pub fn fork(&mut self) -> Self {
+        self.finish();
+        let (config, working_tree, others) = (self.config.clone(), self.working_tree.clone(), self.others.clone());
+        Self { config, working_tree, others, ..Self::default() }
+    }
+
+    /// The snapshot's model, or at least its draft's. `missed` gives the files that the library has failed to read.
+    pub fn begin(
         &mut self,
         snapshot: &Arc<Snapshot>,
         is_working_tree: bool,
         library: &dyn Library,
         missed: impl FnOnce() -> Vec<RepoPath>,
     ) -> Arc<Model> {
+        if let Some(Pending { kept, is_working_tree: was_working_tree, .. }) = &self.pending
+            && Arc::ptr_eq(&kept.snapshot, snapshot)
+            && kept.missed.is_empty()
+            && *was_working_tree == is_working_tree
+        {
+            return kept.model.clone();
+        }
+        self.finish();
         let nearest = self.nearest(snapshot);
-        let new = match nearest {
-            Some((0, kept)) if kept.missed.is_empty() => Kept { snapshot: snapshot.clone(), ..kept.clone() },
+        let (kept, draft) = match nearest {
+            Some((0, kept)) if kept.missed.is_empty() => (Kept { snapshot: snapshot.clone(), ..kept.clone() }, None),
             _ => {
                 // From inside the pool, a table's rows are shared out without this thread going to sleep each time.
-                let (model, _) = rayon::scope(|_| match nearest {
-                    Some((_, kept)) => kept.model.updated(snapshot, &kept.missed, library),
-                    None => self.config.empty_model(LANGUAGES).updated(snapshot, &[], library),
+                let draft = rayon::scope(|_| match nearest {
+                    Some((_, kept)) => kept.model.drafted(snapshot, &kept.missed, library),
+                    None => self.config.empty_model(LANGUAGES).drafted(snapshot, &[], library),
                 });
-                Kept { snapshot: snapshot.clone(), model: Arc::new(model), missed: missed() }
+                (Kept { snapshot: snapshot.clone(), model: draft.model.clone(), missed: missed() }, Some(draft))
             }
         };
-        let model = new.model.clone();
+        self.pending.insert(Pending { kept, draft, is_working_tree }).kept.model.clone()
+    }
+
+    /// The whole of the model that was last begun, unless it has been finished before.
+    pub fn finish(&mut self) -> Option<Arc<Model>> {
+        let Pending { kept: mut new, draft, is_working_tree } = self.pending.take()?;
+        if let Some(draft) = draft {
+            new.model = Arc::new(rayon::scope(|_| draft.finished().0));
+        }
+        let (model, snapshot) = (new.model.clone(), &new.snapshot.clone());
         let displaced = if is_working_tree {
             self.outdated = self.working_tree.replace(new);
             self.outdated.take_if(|left| distance(left, snapshot) > NEAR_ENOUGH)
@@ -81,7 +114,7 @@ impl Models {
             self.others.insert(0, kept);
             self.others.truncate(OTHERS_KEPT);
         }
-        model
+        Some(model)
     }
 
     /// For the caller to drop once the answer is on its way.
@@ -137,8 +170,10 @@ mod tests {
         let snapshot =
             |version: u8| Arc::new([(RepoPath::new("a.ts"), BlobId::Sha1([version; 20]))].into_iter().collect());
         let snapshots: Vec<_> = (0..20).map(snapshot).collect();
-        let mut model_of =
-            |version: usize, is_working_tree| models.of(&snapshots[version], is_working_tree, &Blank, Vec::new);
+        let mut model_of = |version: usize, is_working_tree| {
+            models.begin(&snapshots[version], is_working_tree, &Blank, Vec::new);
+            models.finish().unwrap()
+        };
         let base = model_of(0, false);
         for round in 1..10 {
             model_of(round * 2, true);

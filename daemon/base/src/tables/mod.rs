@@ -20,5 +20,6 @@ mod update;
 pub use self::index::{Bucket, ByName, Index, hash_of, named};
 pub use self::listing::Listing;
 pub use self::notes::Notes;
+pub use self::reads::record;
 pub use self::table::{Cell, Slot, Table};
 pub use self::update::{Update, Work};

@@ -73,14 +73,21 @@ impl Notes {
 }
 
 impl Update {
-    /// The notes that still hold. Call it once every table is up to date.
-    pub fn carry_over(&self, old: &Notes) -> Notes {
-        let holds =
-            |note: &Note| note.unused_for < REVISIONS_UNUSED && !note.reads.are_hit(&self.changes, TableSet::ALL);
-        let old = lock(&old.notes);
-        let kept = old.iter().filter(|(_, note)| holds(note));
-        let aged = kept.map(|(key, note)| (*key, Note { unused_for: note.unused_for + 1, ..note.clone() }));
-        Notes { notes: Arc::new(Mutex::new(aged.collect())), ..Notes::default() }
+    /// The notes that are known to hold by now: those that read only tables which are up to date, and nothing that has
+    /// changed. The `newer` ones were carried over earlier in this update.
+    pub fn carry_over(&self, old: &Notes, newer: &Notes) -> Notes {
+        let holds = |note: &Note| {
+            note.unused_for < REVISIONS_UNUSED
+                && note.reads.are_all_before(self.current_table())
+                && !note.reads.are_hit(&self.changes, TableSet::ALL)
+        };
+        let mut notes = lock(&newer.notes).clone();
+        for (key, note) in lock(&old.notes).iter() {
+            if !notes.contains_key(key) && holds(note) {
+                notes.insert(*key, Note { unused_for: note.unused_for + 1, ..note.clone() });
+            }
+        }
+        Notes { notes: Arc::new(Mutex::new(notes)), ..Notes::default() }
     }
 }
 

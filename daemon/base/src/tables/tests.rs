@@ -30,7 +30,7 @@ fn updated(old: &Revision, edits: &[(&str, Option<&str>)]) -> (Revision, Work) {
     new.targets = update.derive("targets", &old.targets, &new.texts, |file| new.listing.id(new.texts[file].trim()));
     new.users = update.invert("users", &old.users, &new.targets, |user, target| Vec::from_iter(target.zip(Some(user))));
     new.in_lib = update.compute("in lib", &old.in_lib, || new.listing.starting_with("lib/").len());
-    new.notes = update.carry_over(&old.notes);
+    new.notes = update.carry_over(&old.notes, &Notes::default());
     (new, update.into_work())
 }
 

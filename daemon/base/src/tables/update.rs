@@ -202,7 +202,7 @@ impl Update {
         changed.expect("the source is a table of this update")
     }
 
-    fn current_table(&self) -> TableId {
+    pub(super) fn current_table(&self) -> TableId {
         let id = TableId(self.changed_rows.len() as u8);
         assert!(id < TableId::UNSET, "a revision has too many tables");
         id

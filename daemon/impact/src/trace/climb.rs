@@ -97,6 +97,19 @@ impl Climb {
         climb
     }
 
+    /// Whether the way by which a certain climb came to an end in the shell holds by itself. This reads far less than
+    /// the search for it did, so an answer that rests on it outlives more saves.
+    pub fn holds_alone(&self, model: &Model, config: &Config, starts: &[Node], end: Node) -> bool {
+        let mut again = Self { is_certain: true, ..Self::start(model, starts) };
+        for node in Vec::from_iter(self.chain(end)).into_iter().rev() {
+            if !again.has_reached(node) {
+                return false;
+            }
+            again.visit(model, config, node);
+        }
+        again.shell.iter().any(|&(node, _)| node == end)
+    }
+
     /// The same as [`Self::start`], but whatever holds an endpoint's path is taken to call it.
     pub fn credulous(model: &Model, start: Node) -> Self {
         Self { follows_every_mention: true, ..Self::start(model, &[start]) }

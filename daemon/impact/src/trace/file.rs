@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::library::Library;
+use base::tables;
 use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Side, Signal, Status, Tier};
 use facts::symbols::without_symbols;
 use facts::{At, DeclId, Facts, FileId, Form, Inert, Kind, MODULE, Node, PackageId, Recovery, Role, SoughtId, spell};
@@ -295,8 +296,12 @@ impl Tracing<'_> {
                     plan.setup.suite.config != Some(end.file) && model.scope.drives(plan.setup.suite, package)
                 })
         };
-        let climb = Climb::certain_until(model, self.sides.config, starts, is_decisive);
-        if let Some(&(end, what)) = climb.shell.last().filter(|(end, _)| is_decisive(*end)) {
+        let (climb, search) = tables::record(|| Climb::certain_until(model, self.sides.config, starts, is_decisive));
+        let decisive = climb.shell.last().filter(|(end, _)| is_decisive(*end));
+        if decisive.is_none_or(|&(end, _)| !climb.holds_alone(model, self.sides.config, starts, end)) {
+            search.pass_on();
+        }
+        if let Some(&(end, what)) = decisive {
             self.global(model, None, &causes::reaching(&climb, file, end, what));
             return;
         }

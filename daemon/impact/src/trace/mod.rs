@@ -102,14 +102,14 @@ impl Tracer<'_> {
     }
 
     /// One of the files that runs everything whatever the others reach, if that shows without the old model.
-    pub fn decisive_file<'c>(&self, changed: &'c [ChangedFile]) -> Option<&'c ChangedFile> {
-        let is_global = |outcome: Outcome| {
-            outcome.is_some_and(|impact| impact.causes.iter().any(|cause| cause.kind == CauseKind::Global))
-        };
-        changed.iter().find(|file| is_global(self.known(file))).or_else(|| {
-            let mut outcomes = changed.iter().zip(self.sides(None).recall_each(changed));
-            outcomes.find_map(|(file, outcome)| is_global(outcome).then_some(file))
-        })
+    pub fn decisive_file<'c>(&self, changed: &'c [ChangedFile]) -> Option<(&'c ChangedFile, Arc<FileImpact>)> {
+        self.known_decisive_file(changed)
+            .or_else(|| changed.iter().zip(self.sides(None).recall_each(changed)).find_map(decisive))
+    }
+
+    /// The same, if it takes no work. A draft's model will do for this.
+    pub fn known_decisive_file<'c>(&self, changed: &'c [ChangedFile]) -> Option<(&'c ChangedFile, Arc<FileImpact>)> {
+        changed.iter().map(|file| (file, self.known(file))).find_map(decisive)
     }
 
     /// Traces each path as if it had changed throughout, and keeps only what `keep` makes of it.
@@ -134,6 +134,10 @@ impl Tracer<'_> {
 
 /// None for a file that needs the old model, where that was not given.
 type Outcome = Option<Arc<FileImpact>>;
+
+fn decisive((file, outcome): (&ChangedFile, Outcome)) -> Option<(&ChangedFile, Arc<FileImpact>)> {
+    Some((file, outcome.filter(|impact| impact.causes.iter().any(|cause| cause.kind == CauseKind::Global))?))
+}
 
 impl Sides<'_> {
     fn recall_each(self, changed: &[ChangedFile]) -> Vec<Outcome> {

@@ -214,10 +214,16 @@ impl Reach {
     }
 
     /// Of `model`, only what comes before its reach is up to date.
-    pub(crate) fn updated(&self, update: &mut Update, model: &Model, library: &dyn Library) -> Self {
+    pub(crate) fn with_owners(&self, update: &mut Update, model: &Model, library: &dyn Library) -> Self {
         let mut new = self.clone();
         new.index_traces(update, model);
         new.find_owners(update, model, library);
+        new
+    }
+
+    /// Brings the other tables up to date, after [`Self::with_owners`].
+    pub(crate) fn with_walks(self, update: &mut Update, model: &Model) -> Self {
+        let mut new = self;
         new.gather_contents(update, model);
         new.addresses = update
             .derive("addresses", &new.addresses, &model.suites.traces, |footprint| addresses::of(model, footprint));

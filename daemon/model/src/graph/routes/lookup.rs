@@ -192,7 +192,8 @@ impl Routes {
         let names = url.segments.iter().map(|segment| segment.to_lowercase()).chain([String::new()]);
         let mut candidates: Vec<_> =
             names.flat_map(|name| self.by_literal.named(name)).filter(|route| is_wanted(route)).collect();
-        candidates.sort_unstable();
+        // Each name's routes are in order already, which this sort makes use of.
+        candidates.sort();
         candidates.dedup();
         candidates
     }
