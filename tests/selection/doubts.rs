@@ -166,6 +166,37 @@ fn the_enter_key_sends_a_form() {
     check_probe(CYPRESS, &format!("{form}\n//+ probe /find\ncy.get('#term').type('tea');"), &[]);
     let fills = "await page.fill('#term', 'tea');\nawait page.keyboard.press('Enter');";
     check_probe(PLAYWRIGHT, &format!("{form}\n//+ probe /find\n{fills}"), &["cart"]);
+    for (runner, steps) in [
+        (CYPRESS, "cy.get('#term').type('tea');\ncy.get('form button[type=submit]').click();"),
+        (PLAYWRIGHT, "await page.fill('#term', 'tea');\nawait page.click('[type=\"submit\"]');"),
+        (
+            PLAYWRIGHT,
+            "const send = page.locator('button[type=submit]');\nawait page.fill('#term', 'a');\nawait send.click();",
+        ),
+    ] {
+        check_probe(runner, &format!("{form}\n//+ probe /find\n{steps}"), &["cart"]);
+    }
+}
+
+#[test]
+fn a_submit_button_is_no_link_once_a_field_shows_its_form() {
+    let home = "//- app/page.tsx
+export default () => <form><input id='term' /><button type='submit' /><a href='/cart'>{label}</a></form>;";
+    let sends = "cy.get('button[type=submit]').click();";
+    check_probe(CYPRESS, &format!("{home}\n//+ probe /\ncy.get('#term').type('tea');\n{sends}"), &[]);
+    check_probe(CYPRESS, &format!("{home}\n//+ probe /\n{sends}"), &["cart"]);
+}
+
+#[test]
+fn a_visit_may_be_put_together_from_the_apps_address_or_the_open_screen() {
+    let probe = |steps: &str, screens| check_probe(PLAYWRIGHT, &format!("//+ probe /\n{steps}"), screens);
+    probe("await page.goto(`${env.E2E_TARGET_URL}${'/cart'.substring(1)}`);", &["cart"]);
+    probe("await page.goto(env.E2E_TARGET_URL);", &[]);
+    probe("await page.goto(found.targetUrl);", &EVERY_SCREEN);
+    let again = |edit: &str| format!("const url = new URL(page.url());\n{edit}\nawait page.goto(url.toString());");
+    probe(&again("url.searchParams.set('page', '2');"), &[]);
+    probe(&again("url.pathname = '/cart';"), &["cart"]);
+    probe(&again("url.pathname = found.path;"), &EVERY_SCREEN);
 }
 
 #[test]

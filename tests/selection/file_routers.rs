@@ -225,6 +225,21 @@ createRoot(document.body).render(<RouterProvider router={{createRouter({{ routeT
 }
 
 #[test]
+fn a_request_reaches_tanstack_routes_only_where_a_server_renders_them() {
+    let fixture = "//- src/routes/cart.tsx
+import { createFileRoute } from '@tanstack/react-router';
+export const Route = createFileRoute('/cart')({ component: () => <div /> });
+//+ cart /cart
+//+ seed
+await request.post(found.url);";
+    let rows = |specs| [("src/routes/cart.tsx", specs)];
+    check_files(&["@tanstack/react-router"], fixture, &rows("cart"));
+    check_files(&["@tanstack/react-router", "@tanstack/react-start"], fixture, &rows("cart seed"));
+    let rendered = format!("{fixture}\n//- src/entry-server.tsx\nexport const render = () => 1;");
+    check_files(&["@tanstack/react-router"], &rendered, &rows("cart seed"));
+}
+
+#[test]
 fn sveltekit() {
     let page = "//- src/routes/(shop)/teas/new/+page.svelte
 <script lang='ts'>

@@ -32,9 +32,16 @@ fn check_load(lines: &str, expected: &str) {
 }
 
 #[test]
+fn a_query_does_not_make_a_computed_import_mean_every_kind_of_file() {
+    let cart = page("cart", "const load = (name) => import(`${name}?fresh=${now}`);", "load()");
+    check(&[PLAYWRIGHT, NEXT, &cart, "//- docs/plans.md\nLater"], &[(File("docs/plans.md"), "")]);
+}
+
+#[test]
 fn a_computed_import_may_be_any_module_that_fits() {
     check_load("const load = (name) => import(name);", "cart login");
     check_load("const load = (name) => require(`${name}.js`);", "cart login");
+    check_load("const load = (name) => import(`${name}?fresh=${now}`);", "cart login");
     check_load("const load = (name) => import(`@/lib/money/${name}.js`);", "cart login");
     check_load("const load = (name) => import(`~odd/money/${name}`);", "cart login");
     check_load("const PATHS = { a: '@/lib/money/price' }; const load = () => import(PATHS.a);", "cart login");

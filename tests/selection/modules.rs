@@ -224,3 +224,13 @@ fn an_app_file_that_was_not_read_is_a_warning() {
     let answer = repo.json(&["query", "--no-daemon", "--files", "app/login/page.tsx"]);
     assert_eq!(crate::support::column(&answer["warnings"], "kind"), ["unparsed"]);
 }
+
+#[test]
+fn a_script_and_its_typed_twin_are_both_imported() {
+    let twins = "//- lib/tax.ts\nexport const tax = () => 20;\n//- lib/tax.js\nexport const tax = () => 20;";
+    for specifier in ["@/lib/tax", "../../lib/tax.js"] {
+        let cart = page("cart", &format!("import {{ tax }} from '{specifier}';"), "tax()");
+        let rows = ["lib/tax.ts", "lib/tax.js"].map(|file| (Edit(file, "20", "21"), "cart"));
+        check(&[PLAYWRIGHT, NEXT, twins, &cart], &rows);
+    }
+}

@@ -330,3 +330,17 @@ fn lists_of_what_a_host_leaves_out_and_a_templates_answers_are_inert() {
     let deployed = STARTED.replace("next dev", "pack --exclude-from .gcloudignore && next dev");
     check(&[PLAYWRIGHT, NEXT, &deployed, files], &[(File(".gcloudignore"), GLOBAL)]);
 }
+
+#[test]
+fn a_manuals_assets_are_documentation_unless_the_app_shows_them() {
+    let files = "//- docs/en/assets/flow.png\n1\n//- docs/en/assets/logo.png\n1\n//- assets/docs/terms.png\n1
+//- app/cart/page.tsx\nimport logo from '@/docs/en/assets/logo.png';\nexport default () => <img src={logo} />;";
+    check(
+        &[PLAYWRIGHT, NEXT, files],
+        &[
+            (File("docs/en/assets/flow.png"), NOTHING),
+            (File("docs/en/assets/logo.png"), "cart"),
+            (File("assets/docs/terms.png"), UNMAPPED),
+        ],
+    );
+}

@@ -1,9 +1,11 @@
 //! Comments and types that are compiled are changes, and a syntax error costs only the declaration that holds it.
 
 use super::fixture::Change::Edit;
-use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, check, package};
+use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, check, files, package};
 use super::loads::VUE;
+use super::memory::Revision;
 use super::modules::page;
+use crate::support::column;
 
 #[test]
 fn a_pragma_is_a_change() {
@@ -134,4 +136,14 @@ fn brackets_and_separators_count_only_where_they_change_the_meaning() {
         let cart = page("cart", &format!("function total() {{ {old} }}"), "total()");
         check(&[PLAYWRIGHT, NEXT, &cart], &[(Edit("app/cart/page.tsx", old, new), expected)]);
     }
+}
+
+#[test]
+fn many_generic_types_are_no_deep_nesting() {
+    let types = "type Row = Omit<Full, 'id'>;\n".repeat(11_000);
+    let parts =
+        format!("//- lib/gap.ts\nexport const gap = 4;\n//- lib/rows.ts\n{types}export {{ gap }} from './gap';");
+    let cart = page("cart", "import { gap } from '@/lib/rows';", "gap");
+    let start = Revision::new(files(&[PLAYWRIGHT, NEXT, &parts, &cart]));
+    assert_eq!(column(&start.answer_for("lib/gap.ts")["impacted"], "spec"), ["e2e/cart.spec.ts"]);
 }

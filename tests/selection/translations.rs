@@ -48,6 +48,35 @@ fn a_key_may_be_scoped_built_or_a_prop() {
 }
 
 #[test]
+fn a_plurals_key_may_be_written_with_or_without_its_ending() {
+    let english = r#"//- locales/en.json
+{ "login": { "title": "Welcome back, friend" }, "days_one": "One day left", "days_other": "Many days left" }"#;
+    let short = "//- app/account/page.tsx\nexport default () => <p>{t('days', { count })}</p>;";
+    check(
+        &[PLAYWRIGHT, NEXT, CATALOGUES, english, short, &cart("return t('days_other');")],
+        &[(Edit(ENGLISH, "Many", "Some"), "account cart"), (Edit(ENGLISH, "One", "A"), "account")],
+    );
+}
+
+#[test]
+fn a_script_may_register_its_messages_or_name_their_namespace() {
+    let scripts = "//- l10n/de.js\nregister('shop', { Basket: 'Dein Korb' }, 'nplurals=2');
+//- l10n/en.js\nregister('shop', { Basket: 'Basket' }, 'nplurals=2');
+//- l10n/fr.js\nregister('shop', { Basket: 'Panier' }, patch());
+//- locales/en/cart.ts\nexport const Namespace = 'cart';\nexport const Strings = { title: 'Your basket' };
+//- app/layout.tsx\nimport * as cart from '@/locales/en/cart';\nexport default () => <Provider messages={cart} />;";
+    check(
+        &[PLAYWRIGHT, NEXT, scripts, &cart(PLAIN)],
+        &[
+            (Edit("l10n/de.js", "Dein", "Ihr"), NOTHING),
+            (Edit("l10n/fr.js", "Panier", "Sac"), UNMAPPED),
+            (Edit("locales/en/cart.ts", "Your", "My"), "cart"),
+            (Edit("locales/en/cart.ts", "'cart'", "'bag'"), GLOBAL),
+        ],
+    );
+}
+
+#[test]
 fn one_user_of_a_key_does_not_hide_another() {
     let known = "//- app/login/page.tsx\nexport default () => <h1>{t('login.title')}{t('cart.title')}</h1>;";
     let imported = "//- app/cart/page.tsx\nimport en from '@/locales/en.json';\nexport default () => en.cart.title;";

@@ -183,6 +183,7 @@ const DOC_NAMES: &[&str] = &[
     "AGENTS",
     "CLAUDE",
 ];
+const DOC_FOLDERS: &[&str] = &["docs", "doc", "documentation"];
 const PROSE_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdc", "rst", "adoc"];
 const FIGURE_EXTENSIONS: &[&str] =
     &["txt", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf", "mp4", "drawio", "excalidraw"];
@@ -261,6 +262,14 @@ fn is_documentation(path: &str) -> bool {
     let is_prose = PROSE_EXTENSIONS.contains(&extension);
     let is_named_so =
         (is_prose || matches!(extension, "" | "txt")) && DOC_NAMES.iter().any(|doc| name.starts_with(doc));
-    let is_figure = FIGURE_EXTENSIONS.contains(&extension) && is_in(path, &["docs", "doc", "documentation"]);
-    is_named_so || (is_prose || is_figure) && !is_in(path, CONTENT_FOLDERS)
+    let is_figure = FIGURE_EXTENSIONS.contains(&extension) && is_in(path, DOC_FOLDERS);
+    // A manual keeps its pictures among its own assets.
+    let is_content = parent(path)
+        .split('/')
+        .scan(false, |is_in_docs, folder| {
+            *is_in_docs |= DOC_FOLDERS.contains(&folder);
+            Some(CONTENT_FOLDERS.contains(&folder) && !(*is_in_docs && folder == "assets"))
+        })
+        .any(|is_served| is_served);
+    is_named_so || (is_prose || is_figure) && !is_content
 }

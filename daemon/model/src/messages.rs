@@ -63,7 +63,10 @@ impl<T> Default for Keys<T> {
 impl<T: Copy> Keys<T> {
     /// With `by_namespace`, code that names only a group of keys counts as using each.
     pub fn add(&mut self, catalogue: &str, key: &str, payload: T, by_namespace: bool) {
-        let key = PLURAL_SUFFIXES.iter().find_map(|suffix| key.strip_suffix(suffix)).unwrap_or(key);
+        // Code may leave a plural's ending to the library, or write it out.
+        if let Some(base) = PLURAL_SUFFIXES.iter().find_map(|suffix| key.strip_suffix(suffix)) {
+            self.add(catalogue, base, payload, by_namespace);
+        }
         let file = stem(catalogue);
         let mut add = |spelling: String, needs: &str| {
             self.spellings.entry(spelling).or_default().push((needs.to_owned(), payload))

@@ -175,3 +175,23 @@ class Migration(migrations.Migration):
     assert!(!runs_all("apps.get_model('cart', 'Line').objects.all()", Edit("shop/cart/models.py", "Integer", "Float")));
     assert!(runs_all("views.thanks(None)", Edit("shop/cart/views.py", "cart/thanks.html", "cart/show.html")));
 }
+
+#[test]
+fn settings_may_stand_in_a_class() {
+    let in_class = r#"//- config/settings.py
+from configurations import Configuration
+class Base(Configuration):
+    INSTALLED_APPS = ["shop.cart.apps.CartConfig", "shop.blog"]
+    MIDDLEWARE = ["shop.blog.middleware.count_visits"]
+    ROOT_URLCONF = "config.urls"
+    ADMIN_URL = "staff/"
+class Production(Base):
+    DEBUG = False"#;
+    let answer = |parts: &[&str]| Revision::new(files(parts)).answer_for("shop/cart/views.py");
+    let (plain, classed) = (answer(&[PLAYWRIGHT, SITE]), answer(&[PLAYWRIGHT, SITE, in_class]));
+    assert_eq!((&classed["run_all"], &classed["run"]), (&false.into(), &plain["run"]));
+    check(
+        &[PLAYWRIGHT, SITE, in_class],
+        &[(Edit("config/settings.py", "False", "True"), GLOBAL), (File("shop/blog/middleware.py"), GLOBAL)],
+    );
+}

@@ -3,6 +3,7 @@
 use base::pattern::{HOLE, HOLE_STR, has_hole};
 use base::repo_path::{join, parent};
 
+use super::driver::CURRENT_URL;
 use super::exprs::concat;
 use super::value::Object;
 use super::{Interpreter, ROOT, Value};
@@ -114,6 +115,7 @@ impl Interpreter<'_> {
             (Value::Function(_), "bind") => receiver.clone(),
             (Value::Function(_), _) => self.call_back(receiver),
             (Value::Text(..), "toString" | "trim") => receiver.clone(),
+            (Value::External(name), "toString") if &**name == CURRENT_URL => receiver.clone(),
             (Value::Text(text, origin), "replace" | "replaceAll") => match (&first, args.get(1)) {
                 (Value::Text(old, _), Some(new)) if !has_hole(old) => {
                     Value::from_texts(new.spellings().iter().map(|new| text.replace(&**old, new)).collect(), *origin)
@@ -122,6 +124,13 @@ impl Interpreter<'_> {
                 _ if text.contains('/') => receiver.clone(),
                 _ => self.call_unknown(args),
             },
+            // A base URL that ends in a slash is given a path without its own.
+            (Value::Text(text, origin), "slice" | "substring" | "substr")
+                if let ([Value::Text(start, _)], Some(rest)) = (args, text.strip_prefix('/'))
+                    && &**start == "1" =>
+            {
+                Value::Text(rest.into(), *origin)
+            }
             (Value::Text(..), "path") if args.len() == 1 => concat(&[receiver.clone(), Value::text("/"), first]),
             (Value::Text(..), "toLowerCase") => map_texts(receiver, str::to_lowercase),
             (Value::Text(..), "toUpperCase") => map_texts(receiver, str::to_uppercase),

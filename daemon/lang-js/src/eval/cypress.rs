@@ -138,7 +138,7 @@ impl Interpreter<'_> {
             },
         };
         self.use_drives(drives.clone(), false, true);
-        self.narrowed(if name == "get" { &Value::Undefined } else { receiver }, drives)
+        self.selected(if name == "get" { &Value::Undefined } else { receiver }, &first, drives)
     }
 
     fn other_command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
@@ -154,9 +154,7 @@ impl Interpreter<'_> {
         let types_enter =
             name == "type" && args.first().is_some_and(|keys| keys.texts().iter().any(|keys| keys.contains("{enter}")));
         match receiver {
-            Value::Locator(id) if clicks && !self.heap.locators[*id].drives.is_empty() => {
-                self.use_locator(*id, true, false)
-            }
+            Value::Locator(id) if clicks && self.heap.locators[*id].is_known() => self.use_locator(*id, true, false),
             // A field that is set or sent is no link.
             Value::Locator(_)
                 if clicks && !matches!(name, "select" | "check") && args.first() != Some(&Value::text("change")) =>

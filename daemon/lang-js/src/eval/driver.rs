@@ -216,6 +216,15 @@ impl Interpreter<'_> {
         drives
     }
 
+    /// The receiver's chain, narrowed by what a selector names and by further drives.
+    pub(super) fn selected(&mut self, receiver: &Value, selector: &Value, drives: Vec<usize>) -> Value {
+        let found = self.narrowed(receiver, drives);
+        if let Value::Locator(id) = found {
+            self.heap.locators[id].is_submit = selector.spellings().iter().all(|text| selectors::finds_submit(text));
+        }
+        found
+    }
+
     fn add_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
         let (at, is_shared) = (origin.unwrap_or(self.at), self.is_shared);
         let sought = *self.soughts.entry(sought).or_insert_with_key(|sought| SoughtId::of(sought.clone()));
@@ -266,7 +275,7 @@ impl Interpreter<'_> {
             if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
         if !drives.is_empty() && !locator.is_control {
             locator.targets.clone_from(&drives);
-            locator.is_link = false;
+            (locator.is_link, locator.is_submit) = (false, false);
         }
         locator.drives.extend(drives);
         self.heap.locator(locator)
@@ -288,6 +297,12 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn use_locator(&mut self, locator: usize, is_clicked: bool, is_required: bool) {
+        if is_clicked && self.heap.locators[locator].is_submit {
+            match self.steps.focused {
+                Some(_) => self.press_enter(),
+                None => self.click_anything(),
+            }
+        }
         let mut is_nameless = false;
         for &target in &self.heap.locators[locator].targets {
             self.trace.drives[target].may_be_link |= is_clicked;
@@ -301,13 +316,15 @@ impl Interpreter<'_> {
             drive.is_required |= is_required;
         }
         self.steps.find(&self.heap.locators[locator].drives);
-        self.steps.focused = Some(locator);
+        if !self.heap.locators[locator].drives.is_empty() {
+            self.steps.focused = Some(locator);
+        }
         if is_clicked {
             self.note_click(locator);
         }
     }
 
-    /// The Enter key sends the form around the field that was last used, and follows no link.
+    /// The Enter key sends the form around the named field that was last used, and follows no link.
     pub(super) fn press_enter(&mut self) {
         for &drive in self.steps.focused.map_or(&[][..], |locator| &self.heap.locators[locator].drives) {
             self.trace.drives[drive].is_clicked = true;

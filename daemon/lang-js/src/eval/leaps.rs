@@ -35,6 +35,9 @@ const LEAVING_CALLS: &[&str] = &["goBack", "goForward", "go", "back", "close", "
 const TRANSLATORS: &[&str] = &["t", "$t", "translate"];
 /// How the names of an origin end, in lower case and without separators.
 const ORIGIN_NAMES: &[&str] = &["baseurl", "appurl", "siteurl", "frontendurl", "origin"];
+/// So a variable of the environment ends that holds the app's address. In code, `targetUrl` may be any page.
+const ORIGIN_VARIABLES: &[&str] =
+    &["TARGET_URL", "SERVER_URL", "HOST_URL", "WEB_URL", "CLIENT_URL", "PUBLIC_URL", "ROOT_URL", "E2E_URL"];
 
 #[derive(Default)]
 pub struct Steps {
@@ -193,8 +196,8 @@ impl Interpreter<'_> {
 
 /// Whether a name from the environment is that of the app's own address.
 pub fn is_origin(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace('_', "");
-    ORIGIN_NAMES.iter().any(|end| name.ends_with(end))
+    let plain = name.to_ascii_lowercase().replace('_', "");
+    ORIGIN_NAMES.iter().any(|end| plain.ends_with(end)) || ORIGIN_VARIABLES.iter().any(|end| name.ends_with(end))
 }
 
 fn reads_mail(call: &Call) -> bool {

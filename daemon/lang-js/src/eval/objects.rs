@@ -2,10 +2,12 @@
 
 use base::pattern::{fits, has_hole};
 
+use super::driver::CURRENT_URL;
 use super::exprs::merge;
 use super::value::{Closure, Locator, Object};
 use super::{Interpreter, Value};
 use crate::extract::syntax::{ClassMember, Expr, Prop};
+use facts::Purpose;
 
 /// Properties that are noted wherever a config sets them.
 const WATCHED_SETTINGS: &[&str] =
@@ -216,6 +218,10 @@ impl<'a> Interpreter<'a> {
                     *rest = Some(merge(rest.take().unwrap_or(Value::Undefined), value.clone()));
                 }
                 (Value::List(id), _) => self.heap.lists[*id].push(value.clone()),
+                // `new URL(page.url())` is the screen that is open, until it is given another place.
+                (Value::External(name), Some("pathname" | "href" | "hash") | None) if &**name == CURRENT_URL => {
+                    self.note_url(Purpose::Visit, &value)
+                }
                 _ => self.escape(&value),
             }
         }

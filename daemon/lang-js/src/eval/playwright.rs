@@ -101,7 +101,7 @@ impl Interpreter<'_> {
                     self.seek_selector(&first)
                 };
                 drives.extend(self.filters(args.get(1)));
-                self.narrowed(receiver, drives)
+                self.selected(receiver, &first, drives)
             }
             (_, "expect" | "soft") if first.options().iter().any(|option| matches!(option, Value::Locator(_))) => first,
             (_, "extend") if !path.ends_with("expect") && matches!(first, Value::Object(_)) => {
@@ -133,7 +133,9 @@ impl Interpreter<'_> {
             {
                 let drives = self.seek_selector(&first);
                 let is_required = !LOOKS.contains(&name) && !self.awaits_absence(args.get(1));
-                self.use_drives(drives, clicks(name, args.get(1)), is_required);
+                if let Value::Locator(found) = self.selected(&Value::Undefined, &first, drives) {
+                    self.use_locator(found, clicks(name, args.get(1)), is_required);
+                }
                 self.call_unknown(rest)
             }
             _ => return None,

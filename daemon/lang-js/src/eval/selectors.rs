@@ -41,6 +41,12 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     parts
 }
 
+/// Whether it ends in `button[type=submit]` or the like, which names no element but tells what a click does.
+pub fn finds_submit(selector: &str) -> bool {
+    let last_step = selector.rsplit([' ', '>']).next().unwrap_or(selector).replace(['"', '\''], "");
+    ["", "button", "input"].iter().any(|tag| last_step.strip_prefix(tag) == Some("[type=submit]"))
+}
+
 fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
     while let Some(letter) = rest.chars().next() {
         let after = &rest[letter.len_utf8()..];

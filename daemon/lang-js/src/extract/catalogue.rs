@@ -1,9 +1,10 @@
-//! Translation catalogues that are written as a script, or in JSON5: one object, which is all that the file exports.
+//! Translation catalogues that are written as a script, or in JSON5: one object, which is all that the file exports or
+//! registers.
 
 use base::repo_path::extension;
 use facts::{Messages, locales};
 
-use super::syntax::{Expr, ImportForm, Pattern, Prop, Stmt};
+use super::syntax::{Call, Expr, ImportForm, Pattern, Prop, Script, Stmt};
 use super::{Grammar, read};
 
 pub fn locale_of(path: &str) -> Option<&str> {
@@ -14,24 +15,49 @@ pub fn locale_of(path: &str) -> Option<&str> {
 pub fn messages(path: &str, text: &str) -> Option<Messages> {
     locale_of(path)?;
     let text = if extension(path).starts_with("json") { format!("export default {text}") } else { text.to_owned() };
-    let script = read(Grammar::TypeScript, &text, None);
-    let ([item], [(exported, _)], None) = (&script.items[..], &script.exports[..], &script.problem) else {
-        return None;
-    };
-    let Stmt::Let(Pattern::Name(_), Some(value)) = &item.stmt else { return None };
-    let object = match value {
-        Expr::Call(call) if call.args.len() == 1 => call.args[0].as_object()?,
-        value => value.as_object()?,
-    };
+    let mut script = read(Grammar::TypeScript, &text, None);
     let mut messages = Messages::new();
     // What is not a message goes under a key that no code names, so that a change to it is not passed over.
-    messages.insert("<export>".to_owned(), format!("<{exported}>"));
+    if let Some(namespace) = take_namespace(&mut script) {
+        messages.insert("<namespace>".to_owned(), format!("<{namespace}>"));
+    }
+    let ([item], None) = (&script.items[..], &script.problem) else { return None };
+    let (object, way_out) = match (&item.stmt, &script.exports[..]) {
+        (Stmt::Let(Pattern::Name(_), Some(value)), [(exported, _)]) => {
+            let wrapped = value.as_call().filter(|call| call.args.len() == 1).map(|call| &call.args[0]);
+            (wrapped.unwrap_or(value).as_object()?, exported.to_string())
+        }
+        (Stmt::Expr(Expr::Call(call)), []) => registered(call)?,
+        _ => return None,
+    };
+    messages.insert("<export>".to_owned(), format!("<{way_out}>"));
     for import in &script.imports {
         let ImportForm::Binding { local, imported } = &import.form else { return None };
         messages.insert(format!("<import {local}>"), format!("<{imported} {}>", import.specifier));
     }
     flatten("", object, &text, &mut messages);
     Some(messages)
+}
+
+/// Removes `export const Namespace = 'cart'`, which may stand beside the messages, and gives what it says.
+fn take_namespace(script: &mut Script) -> Option<String> {
+    let (at, name, value) = script.items.iter().enumerate().find_map(|(at, item)| match &item.stmt {
+        Stmt::Let(Pattern::Name(name), Some(Expr::Str(value, _))) if name.eq_ignore_ascii_case("namespace") => {
+            Some((at, name.clone(), value.clone()))
+        }
+        _ => None,
+    })?;
+    script.items.remove(at);
+    let exported: Vec<_> = script.exports.extract_if(.., |(_, local)| *local == name).collect();
+    Some(format!("{exported:?} {value}"))
+}
+
+/// The object of `register('shop', { … })`, and all else that the call says.
+fn registered(call: &Call) -> Option<(&[Prop], String)> {
+    let (texts, others): (Vec<_>, Vec<_>) = call.args.iter().partition(|arg| arg.as_str().is_some());
+    let [object] = others[..] else { return None };
+    let words = call.callee.dotted()?.into_iter().chain(texts.into_iter().filter_map(Expr::as_str));
+    Some((object.as_object()?, Vec::from_iter(words).join(" ")))
 }
 
 fn flatten(prefix: &str, props: &[Prop], text: &str, messages: &mut Messages) {

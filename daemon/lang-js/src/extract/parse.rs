@@ -103,11 +103,13 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
     // Brackets in strings count too, so this only turns away what is far past the limit, or passes it in one run. A
     // parser's time grows with the square of such a run.
     let (mut open, mut run) = (0u32, 0);
-    for pair in text.as_bytes().windows(2) {
-        match pair {
-            [b'(' | b'[' | b'{', _] | [b'<', b'a'..=b'z' | b'A'..=b'Z'] => (open, run) = (open + 1, run + 1),
-            [b')' | b']' | b'}', _] | [b'<', b'/'] | [b'/', b'>'] => (open, run) = (open.saturating_sub(1), 0),
-            [b'>' | b';', _] => run = 0,
+    for bytes in text.as_bytes().windows(3) {
+        match bytes {
+            // After a name it starts a type's arguments or compares, and no end tag follows.
+            [name, b'<', b'a'..=b'z' | b'A'..=b'Z'] if name.is_ascii_alphanumeric() => run += 1,
+            [_, b'(' | b'[' | b'{', _] | [_, b'<', b'a'..=b'z' | b'A'..=b'Z'] => (open, run) = (open + 1, run + 1),
+            [_, b')' | b']' | b'}', _] | [_, b'<', b'/'] | [_, b'/', b'>'] => (open, run) = (open.saturating_sub(1), 0),
+            [_, b'>' | b';', _] => run = 0,
             _ => continue,
         }
         if open > 10 * MAX_NESTING || run > MAX_NESTING {

@@ -1,7 +1,7 @@
 //! TanStack Router's file routes, which state their own paths. Its code routes are entries of a route table.
 
 use base::repo_path::stem;
-use facts::{App, CallRole, FileRole, Framework, MarkKind, ShellPart};
+use facts::{App, CallRole, FileRole, Framework, Kind, MarkKind, ShellPart};
 
 use super::without_groups;
 
@@ -34,10 +34,24 @@ impl Framework for TanStack {
                 _ => {}
             }
         }
+        app.found.is_client_only |= is_used && !app.package.dependencies.is_empty() && !has_server(app);
         is_used
     }
 
     fn calls(&self) -> &'static [(CallRole, &'static [&'static str])] {
         &[(CallRole::MakesRouter, &["createRouter"])]
     }
+}
+
+/// TanStack Start renders routes on a server, and so may an app's own.
+fn has_server(app: &App) -> bool {
+    let is_for_servers =
+        |name: &String| name.starts_with("@tanstack/") && (name.contains("start") || name.contains("ssr"));
+    let is_server_entry = |(_, relative): &(_, &str)| stem(relative).split(['-', '.']).any(|word| word == "server");
+    app.package.dependencies.iter().any(is_for_servers)
+        || app.code("").iter().any(|file| {
+            is_server_entry(file)
+                && app.project.nature(file.0).inert.is_none()
+                && !app.project.nature(file.0).is(Kind::IN_TEST_FOLDER)
+        })
 }

@@ -18,10 +18,13 @@ const COMPILED_FROM: &[(&str, &[&str])] = &[
     ("mjs", &["mts", "mjs"]),
     ("cjs", &["cts", "cjs"]),
 ];
+const TYPED: &[&str] = &["ts", "tsx", "mts", "cts"];
+const UNTYPED: &[&str] = &["js", "jsx", "mjs", "cjs"];
 const STYLE_EXTENSIONS: &[&str] = &["scss", "sass", "css", "less", "styl"];
 const MAIN_FIELDS: &[&str] = &["source", "module", "main"];
 /// Modules that frameworks make up at build time.
-const PROVIDED_MODULES: &[&str] = &["$app/", "$env/", "$service-worker", "./$types", "./+types", "#imports", "#build/"];
+const PROVIDED_MODULES: &[&str] =
+    &["$app/", "$env/", "$service-worker", "./$types", "./+types", "#imports", "#build/", "~icons/"];
 const BUILD_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "cjs"];
 /// Where a path that starts with `/` or with an unknown alias may begin, in its package.
 const SOURCE_ROOTS: &[&str] = &["", "src", "app", "public", "static"];
@@ -110,9 +113,20 @@ impl Search<'_> {
         if found.is_empty() {
             return self.resolve_by_name(specifier);
         }
+        // TypeScript prefers its own file to one of the same name in JavaScript, and Node and Vite do the opposite.
+        if !TYPED.contains(&extension(specifier)) {
+            found.extend(Vec::from_iter(found.iter().filter_map(|&file| self.twin(file))));
+        }
         found.sort_unstable();
         found.dedup();
         Target::Files(found)
+    }
+
+    /// The file beside it that has its name in the other of TypeScript and JavaScript.
+    fn twin(&self, file: FileId) -> Option<FileId> {
+        let (stem, own) = file.path().rsplit_once('.')?;
+        let (_, other) = [(TYPED, UNTYPED), (UNTYPED, TYPED)].into_iter().find(|(kind, _)| kind.contains(&own))?;
+        self.with_extension(stem, other)
     }
 
     /// As a package of the workspace, as a dependency, or by a guess.

@@ -130,6 +130,10 @@ impl<'t> Reader<'t> {
                 self.assigned(assignment, None);
                 self.out.mean(&dotted, Meaning::Holds(model));
             }
+            None if self.is_settings => {
+                self.out.publish(&keys::setting(name), self.out.current);
+                self.keep(name, Reference::name(name), assignment);
+            }
             None => self.keep(&dotted, Reference::name(class).member(name), assignment),
         }
         // A schema reads the property that has its field's name.

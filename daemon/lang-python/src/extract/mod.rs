@@ -91,6 +91,10 @@ impl<'t> Reader<'t> {
                 self.namespace = Some(text::pattern(&self.fold(value)));
             }
         }
+        // django-configurations keeps them in classes.
+        let in_classes = root.parts().into_iter().filter(|part| part.kind() == "class_definition");
+        let mut attributes = in_classes.flat_map(|class| class.parts_of("body")).filter_map(Branch::first);
+        self.is_settings |= attributes.any(|attribute| django::SETTINGS.contains(&self.out.text_of(attribute, "left")));
         self.is_migration = self.out.text(root).contains("(migrations.Migration)");
         self.out.traits().is_server = self.is_settings;
     }
@@ -222,6 +226,9 @@ impl<'t> Reader<'t> {
         }
         if node.kind() == "class_definition" {
             self.classes.insert(name, id);
+            if self.is_settings && node.field("superclasses").is_some() {
+                self.out.decl(id).role = Role::Startup;
+            }
             self.class(node, id);
         } else {
             self.out.mean(name, Meaning::Is(Sort::Function));

@@ -3,7 +3,7 @@
 use super::{Call, Decorator, Rules};
 
 pub const RULES: Rules = Rules {
-    packages: &["django", "rest_framework", "ninja"],
+    packages: &["django", "configurations", "rest_framework", "ninja"],
     apps: &["get_wsgi_application", "get_asgi_application"],
     routers: &["DefaultRouter", "SimpleRouter", "NinjaAPI", "Router"],
     calls: &[(Call::AddsViewSet, &["register"]), (Call::Mounts, &["add_router"])],

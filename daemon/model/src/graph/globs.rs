@@ -13,6 +13,7 @@ pub enum Loaded {
 }
 
 pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
+    let is_computed = |path: &str| letter_count(path.strip_suffix(extension(path)).unwrap_or(path)) == 0;
     let is_relative = written.starts_with("./") || written.starts_with("../");
     if written.contains("://") || written.starts_with("data:") {
         return Loaded::Files(Vec::new());
@@ -23,10 +24,8 @@ pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
     {
         return Loaded::Files(files);
     }
-    if !is_relative
-        && letter_count(written.strip_suffix(extension(written)).unwrap_or(written)) == 0
-        && !written.contains('*')
-    {
+    // A query only keeps a module out of the cache, or tells a bundler how to load it.
+    if !is_relative && is_computed(written.split('?').next().unwrap_or(written)) && !written.contains('*') {
         return Loaded::Anything;
     }
     let folder = glob::fixed_folder(written);

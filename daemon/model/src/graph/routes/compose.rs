@@ -390,13 +390,14 @@ impl Composer<'_> {
             let twins_before =
                 *twins.entry((is_in_table, file, &draft.segments, kind)).and_modify(|count| *count += 1).or_default();
             let package = self.project.package_of(file);
+            let has_server = !is_in_table && !self.graph.conventions[package].is_client_only;
             ids.push(Id::of(Route {
                 is_in_table,
                 file,
                 segments: draft.segments.clone(),
                 kind,
                 package,
-                answers_requests: !is_in_table || is_served || !matches!(kind, RouteKind::Screen | RouteKind::Layout),
+                answers_requests: has_server || is_served || !matches!(kind, RouteKind::Screen | RouteKind::Layout),
                 is_not_found_page: draft.is_not_found_page,
                 twins_before,
             }));
