@@ -37,6 +37,18 @@ fn an_importer_that_something_may_load_is_not() {
 }
 
 #[test]
+fn a_path_to_its_folder_may_load_a_component_only_if_those_beside_it_are_not_imported() {
+    let (old, names_folder) =
+        ("export const Old = () => <b>Only {price(1)}</b>;", "scan(join(__dirname, '../../parts'))");
+    let imports = "//- parts/New.tsx\nexport const New = () => <b />;\n";
+    let beside =
+        format!("{imports}{}", page("login", "import { New } from '@/parts/New';", &format!("{names_folder}, New")));
+    check_importer("parts/Old.tsx", old, &beside, "cart");
+    check_importer("parts/old.ts", "export const old = () => price(1);", &beside, UNMAPPED);
+    check_importer("parts/Old.tsx", old, &page("login", "", names_folder), UNMAPPED);
+}
+
+#[test]
 fn an_export_that_nothing_uses_reaches_nothing() {
     let old = "//- parts/Old.tsx\nexport const Old = () => <b />;";
     let added = |line| Edit("lib/price.ts", "export const price", line);

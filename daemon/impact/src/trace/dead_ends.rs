@@ -3,7 +3,7 @@
 use base::library::Library;
 use base::repo_path::{ancestors, below, file_name, parent, stem};
 use facts::program::Unnamed;
-use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Node, Role, Use, provided_name};
+use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Name, Node, Role, Use, provided_name};
 use model::Model;
 use model::graph::Standing;
 use rustc_hash::FxHashSet;
@@ -40,7 +40,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         || ENTRY_FOLDERS.contains(&parent(inside))
         || facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name))
         || doubts::holders_in(model, package).next().is_some()
-        || is_mentioned(model, file, inside)
+        || is_named_in_a_path(model, file)
     {
         return false;
     }
@@ -51,6 +51,13 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         let folder = if has_own_folder { parent(parent(&file)) } else { parent(&file) };
         has_used_files(folder)
     };
+    // A library is handed folders of entities or handlers. Components that are loaded so are not imported as well.
+    let is_component = project.nature(file).form == Some(Form::Component)
+        || project.outline(file).numbered().any(|(_, heading)| heading.has_markup);
+    let folders = parent(inside).split('/').filter(|folder| !ENTRY_FOLDERS.contains(folder));
+    if !(is_component && is_among_imported()) && is_mentioned(model, file, folders.map(model::graph::folder_word)) {
+        return false;
+    }
     let is_in_loaded_folder = parent(inside).split('/').any(|folder| LOADED_FOLDERS.contains(&folder));
     match (facts.export(DEFAULT).is_some(), is_in_loaded_folder) {
         (false, false) => has_used_files(package.folder()),
@@ -157,23 +164,23 @@ fn has_routes_by_import(model: &Model, file: FileId) -> bool {
     is_of_screens && model.graph.routes.screens().iter().any(|screen| screen.package == package && screen.is_in_table)
 }
 
-/// Whether a script, or a path in code that runs, names the file, its kind (`*.entity.ts`) or its folder.
-fn is_mentioned(model: &Model, file: FileId, inside: &str) -> bool {
+/// Whether a script, or a path in code that runs, names the file or its kind (`*.entity.ts`).
+fn is_named_in_a_path(model: &Model, file: FileId) -> bool {
     let project = &model.project;
-    let folders = parent(inside).split('/').filter(|folder| !ENTRY_FOLDERS.contains(folder));
-    let mut words = stem(&file)
-        .split('.')
-        .filter(|word| !COMMON_WORDS.contains(word))
-        .map(provided_name)
-        .chain(folders.map(model::graph::folder_word));
+    let words = stem(&file).split('.').filter(|word| !COMMON_WORDS.contains(word)).map(provided_name);
+    let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
+    let mut commands =
+        project.packages_around(&file).into_iter().flat_map(|package| project.package(package).scripts.values());
+    is_mentioned(model, file, words) || commands.any(|command| command.contains(&tail))
+}
+
+/// Whether code that runs in the file's package has one of the words in a path.
+fn is_mentioned(model: &Model, file: FileId, mut words: impl Iterator<Item = Name>) -> bool {
+    let project = &model.project;
     let may_load = |other: FileId| {
         model.graph.is_app_code(other)
             && !project.is_build_config(other)
             && project.package_of(other) == project.package_of(file)
     };
-    let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
-    let mut commands =
-        project.packages_around(&file).into_iter().flat_map(|package| project.package(package).scripts.values());
     words.any(|word| model.graph.edges.mentioning(&word).any(may_load))
-        || commands.any(|command| command.contains(&tail))
 }
