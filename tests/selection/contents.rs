@@ -83,6 +83,43 @@ fn comments_and_layout_change_nothing() {
 }
 
 #[test]
+fn a_sign_that_looks_like_layout_may_be_none() {
+    let page = "//- lib/side.ts\nwindow.side = 1;\n//- app/cart/page.tsx
+export default () => { let [, a] = pair(); [, a] = pair(); return <p>{a} left here</p>; };";
+    let edits = [
+        ("let [, a]", "let [a]"),
+        ("; [, a]", "; [a, ,]"),
+        ("left here", "left\u{a0}here"),
+        ("export default", "export {} from '../../lib/side';\nexport default"),
+    ];
+    check(&[PLAYWRIGHT, NEXT, page], &edits.map(|(old, new)| (Edit(CART, old, new), "cart")));
+}
+
+#[test]
+fn code_in_a_pattern_uses_what_it_names() {
+    let spellings = [
+        "try {} catch ({ message = KEY }) {}",
+        "for (seen[KEY] of all) {}",
+        "for (const { a = KEY } of all) {}",
+        "run((...[a = KEY]) => a);",
+    ];
+    for code in spellings {
+        let files = format!(
+            "//- lib/key.ts\nexport const KEY = 1;\n//- app/cart/page.tsx
+import {{ KEY }} from '@/lib/key';\nexport default () => {{ {code} }};"
+        );
+        check(&[PLAYWRIGHT, NEXT, &files], &[(Edit("lib/key.ts", "1", "2"), "cart")]);
+    }
+}
+
+#[test]
+fn code_that_would_keep_the_parser_guessing_is_not_read() {
+    let files = format!("//- app/cart/page.tsx\nexport const a = {}1{};", "f<(a=".repeat(40), ")".repeat(40));
+    let answer = answer(&app(&[PLAYWRIGHT, NEXT, &files]), File(CART));
+    assert!(answer.to_string().contains("nests more than 12 lists of type arguments"), "{answer:#}");
+}
+
+#[test]
 fn a_file_that_does_not_parse_is_still_traced() {
     check(&[PLAYWRIGHT, NEXT, PRICE], &[(Edit("parts/Price.tsx", "Price() {", "Price( {{ ) ] <"), "cart")]);
 }

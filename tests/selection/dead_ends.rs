@@ -44,6 +44,7 @@ fn a_path_to_its_folder_may_load_a_component_only_if_those_beside_it_are_not_imp
     let beside =
         format!("{imports}{}", page("login", "import { New } from '@/parts/New';", &format!("{names_folder}, New")));
     check_importer("parts/Old.tsx", old, &beside, "cart");
+    check_importer("parts/Old.tsx", "export default () => <b>Only {price(1)}</b>;", &beside, UNMAPPED);
     check_importer("parts/old.ts", "export const old = () => price(1);", &beside, UNMAPPED);
     check_importer("parts/Old.tsx", old, &page("login", "", names_folder), UNMAPPED);
 }

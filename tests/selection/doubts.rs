@@ -184,7 +184,35 @@ fn a_submit_button_is_no_link_once_a_field_shows_its_form() {
 export default () => <form><input id='term' /><button type='submit' /><a href='/cart'>{label}</a></form>;";
     let sends = "cy.get('button[type=submit]').click();";
     check_probe(CYPRESS, &format!("{home}\n//+ probe /\ncy.get('#term').type('tea');\n{sends}"), &[]);
-    check_probe(CYPRESS, &format!("{home}\n//+ probe /\n{sends}"), &["cart"]);
+}
+
+#[test]
+fn what_is_found_by_its_kind_alone_may_be_any_link() {
+    let home = "//- app/page.tsx\nexport default () => <ul><li><a href='/cart'>{label}</a></li></ul>;";
+    let probe = |steps: &str, screens| check_probe(PLAYWRIGHT, &format!("{home}\n//+ probe /\n{steps}"), screens);
+    for found in ["getByRole('listitem')", "locator('tbody tr')", "locator('[role=link]')", "locator('a[href^=\"/\"]')"]
+    {
+        probe(&format!("await page.{found}.first().click();"), &["cart"]);
+    }
+    probe("await page.keyboard.press('Tab');\nawait page.keyboard.press('Enter');", &["cart"]);
+    probe("await page.getByRole('checkbox').click();", &[]);
+    probe("await page.getByRole('listitem').hover();", &[]);
+}
+
+#[test]
+fn a_nameless_control_may_set_off_any_navigation_of_its_screen() {
+    let home = "//- parts/Next.tsx
+export const Next = () => <form onSubmit={() => router.push('/cart')}><select /><button type='submit' /></form>;
+//- app/page.tsx\nimport { Next } from '@/parts/Next';\nexport default () => <Next />;
+//- app/login/page.tsx\nexport default () => <input id='name' />;";
+    let probe = |steps: &str, screens| check_probe(PLAYWRIGHT, &format!("{home}\n//+ probe /\n{steps}"), screens);
+    let sends = "await page.click('button[type=submit]');";
+    probe(sends, &["cart"]);
+    probe("await page.getByRole('button').click();", &["cart"]);
+    probe("await page.locator('select').selectOption('1');", &["cart"]);
+    probe("await expect(page.getByRole('button')).toBeVisible();", &[]);
+    let elsewhere = "await page.goto('/login');\nawait page.fill('#name', 'A');\nawait page.goto('/');";
+    probe(&format!("{elsewhere}\n{sends}"), &["cart", "login"]);
 }
 
 #[test]

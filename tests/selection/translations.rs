@@ -63,6 +63,9 @@ fn a_script_may_register_its_messages_or_name_their_namespace() {
     let scripts = "//- l10n/de.js\nregister('shop', { Basket: 'Dein Korb' }, 'nplurals=2');
 //- l10n/en.js\nregister('shop', { Basket: 'Basket' }, 'nplurals=2');
 //- l10n/fr.js\nregister('shop', { Basket: 'Panier' }, patch());
+//- l10n/es.js\nsetMessages({ required: 'Falta' });
+//- l10n/it.js\nmoment.updateLocale('it', { today: 'Oggi' });
+//- l10n/nl.js\nimport { add } from 'forms';\nadd('nl', { required: 'Nodig' });
 //- locales/en/cart.ts\nexport const Namespace = 'cart';\nexport const Strings = { title: 'Your basket' };
 //- app/layout.tsx\nimport * as cart from '@/locales/en/cart';\nexport default () => <Provider messages={cart} />;";
     check(
@@ -70,6 +73,9 @@ fn a_script_may_register_its_messages_or_name_their_namespace() {
         &[
             (Edit("l10n/de.js", "Dein", "Ihr"), NOTHING),
             (Edit("l10n/fr.js", "Panier", "Sac"), UNMAPPED),
+            (Edit("l10n/es.js", "Falta", "Pide"), UNMAPPED),
+            (Edit("l10n/it.js", "Oggi", "Ora"), UNMAPPED),
+            (Edit("l10n/nl.js", "Nodig", "Moet"), UNMAPPED),
             (Edit("locales/en/cart.ts", "Your", "My"), "cart"),
             (Edit("locales/en/cart.ts", "'cart'", "'bag'"), GLOBAL),
         ],

@@ -60,8 +60,8 @@ pub enum CallRole {
 pub struct Conventions {
     pub frameworks: Vec<(&'static str, Purview)>,
     pub routes: Vec<FileRoute>,
-    /// Whether the screens among them run in the browser alone, so that no request reaches their code.
-    pub is_client_only: bool,
+    /// The files among them whose screens run in the browser alone, so that no request reaches their code. Sorted.
+    pub client_only: Vec<FileId>,
     /// Files that run for every page or request.
     pub shell: Vec<(FileId, ShellPart)>,
     /// Components that templates may use by name.

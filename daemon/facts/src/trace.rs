@@ -112,20 +112,22 @@ pub enum LeapKind {
     },
     /// A click on or in something of this class, which many links may have.
     ClassClick(SoughtId),
+    /// A button, a field or a form is used, and neither it nor anything around it is named.
+    Press,
 }
 
 impl Leap {
     pub fn url(&self) -> Option<&str> {
         match &self.kind {
             LeapKind::Visit(url) | LeapKind::MailLink(url) => Some(url),
-            LeapKind::Click { .. } | LeapKind::ClassClick(_) => None,
+            LeapKind::Click { .. } | LeapKind::ClassClick(_) | LeapKind::Press => None,
         }
     }
 }
 
 impl Trace {
     pub fn clicks(&self) -> bool {
-        self.drives.iter().any(|drive| drive.is_clicked)
+        self.drives.iter().any(|drive| drive.is_clicked) || self.leaps.iter().any(|leap| leap.kind == LeapKind::Press)
     }
 
     pub fn tidy(&mut self) {

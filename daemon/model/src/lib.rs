@@ -46,7 +46,7 @@ pub struct Model {
 /// A revision that lacks only where its specs go. That is the costliest part of most saves, and no help once a change
 /// is known to run everything.
 pub struct Draft {
-    /// Its reach is blank.
+    /// Its reach is blank, so no change may be traced on it.
     pub model: Arc<Model>,
     reach: Reach,
     old_notes: Notes,

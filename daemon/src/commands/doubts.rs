@@ -69,7 +69,7 @@ pub fn costliest(model: &Model) -> Vec<Problem> {
 fn cure(why: Why) -> &'static str {
     match why {
         Why::Finds(_) => EVIDENCE,
-        Why::ClicksUnowned(_) | Why::ClicksComputedLink => CLICK,
+        Why::ClicksUnowned(_) | Why::ClicksComputedLink | Why::PressesNameless => CLICK,
         Why::MayNavigate(_) => NAVIGATION,
         Why::UnknownVisit => VISIT,
     }

@@ -51,9 +51,10 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         let folder = if has_own_folder { parent(parent(&file)) } else { parent(&file) };
         has_used_files(folder)
     };
-    // A library is handed folders of entities or handlers. Components that are loaded so are not imported as well.
+    // A library is handed folders of entities, handlers or templates. It compiles no Vue or Svelte file, and takes a
+    // template by its default export.
     let is_component = project.nature(file).form == Some(Form::Component)
-        || project.outline(file).numbered().any(|(_, heading)| heading.has_markup);
+        || facts.export(DEFAULT).is_none() && project.outline(file).numbered().any(|(_, heading)| heading.has_markup);
     let folders = parent(inside).split('/').filter(|folder| !ENTRY_FOLDERS.contains(folder));
     if !(is_component && is_among_imported()) && is_mentioned(model, file, folders.map(model::graph::folder_word)) {
         return false;

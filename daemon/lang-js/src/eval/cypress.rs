@@ -153,16 +153,22 @@ impl Interpreter<'_> {
         let clicks = CLICKS.contains(&name) || name == "trigger" && activates(args.first());
         let types_enter =
             name == "type" && args.first().is_some_and(|keys| keys.texts().iter().any(|keys| keys.contains("{enter}")));
-        match receiver {
-            Value::Locator(id) if clicks && self.heap.locators[*id].is_known() => self.use_locator(*id, true, false),
-            // A field that is set or sent is no link.
-            Value::Locator(_)
-                if clicks && !matches!(name, "select" | "check") && args.first() != Some(&Value::text("change")) =>
-            {
-                self.click_anything()
+        if let Value::Locator(id) = *receiver {
+            // Nothing is known of what `cy.focused()` finds.
+            let is_known = !self.heap.locators[id].drives.is_empty() || self.heap.locators[id].nameless.is_some();
+            // A field that is set is no link.
+            let is_set = matches!(name, "select" | "check") || args.first() == Some(&Value::text("change"));
+            if clicks && is_known {
+                self.click(id, false);
+            } else if clicks && !is_set {
+                self.click_anything();
             }
-            _ if types_enter => self.press_enter(),
-            _ => {}
+            if is_known {
+                self.note_focus(id, name);
+            }
+        }
+        if types_enter {
+            self.press_key("Enter");
         }
         self.narrowed(receiver, Vec::new())
     }

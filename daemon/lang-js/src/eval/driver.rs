@@ -5,6 +5,7 @@ use e2e_impactd_proto::terms::Framework;
 use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
 
 use super::leaps::is_origin;
+use super::presses::Nameless;
 use super::selectors::Part;
 use super::value::Locator;
 use super::{Interpreter, Value, selectors};
@@ -220,7 +221,7 @@ impl Interpreter<'_> {
     pub(super) fn selected(&mut self, receiver: &Value, selector: &Value, drives: Vec<usize>) -> Value {
         let found = self.narrowed(receiver, drives);
         if let Value::Locator(id) = found {
-            self.heap.locators[id].is_submit = selector.spellings().iter().all(|text| selectors::finds_submit(text));
+            self.heap.locators[id].nameless = selector.texts().iter().find_map(|text| selectors::nameless(text));
         }
         found
     }
@@ -275,8 +276,9 @@ impl Interpreter<'_> {
             if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
         if !drives.is_empty() && !locator.is_control {
             locator.targets.clone_from(&drives);
-            (locator.is_link, locator.is_submit) = (false, false);
+            locator.is_link = false;
         }
+        locator.nameless = locator.nameless.filter(|_| drives.is_empty());
         locator.drives.extend(drives);
         self.heap.locator(locator)
     }
@@ -291,18 +293,14 @@ impl Interpreter<'_> {
         if let Value::Locator(id) = found {
             let locator = &mut self.heap.locators[id];
             locator.is_link = name.ends_with("Role") && args[0].texts().iter().any(|role| role == "link");
+            let roles = if name.ends_with("Role") && drives.is_empty() { args[0].texts() } else { Vec::new() };
+            locator.nameless = roles.iter().find_map(|role| Nameless::of(role));
             (locator.is_control, locator.targets) = (is_control, if is_control { Vec::new() } else { drives });
         }
         found
     }
 
     pub(super) fn use_locator(&mut self, locator: usize, is_clicked: bool, is_required: bool) {
-        if is_clicked && self.heap.locators[locator].is_submit {
-            match self.steps.focused {
-                Some(_) => self.press_enter(),
-                None => self.click_anything(),
-            }
-        }
         let mut is_nameless = false;
         for &target in &self.heap.locators[locator].targets {
             self.trace.drives[target].may_be_link |= is_clicked;
@@ -316,25 +314,9 @@ impl Interpreter<'_> {
             drive.is_required |= is_required;
         }
         self.steps.find(&self.heap.locators[locator].drives);
-        if !self.heap.locators[locator].drives.is_empty() {
-            self.steps.focused = Some(locator);
-        }
         if is_clicked {
             self.note_click(locator);
         }
-    }
-
-    /// The Enter key sends the form around the named field that was last used, and follows no link.
-    pub(super) fn press_enter(&mut self) {
-        for &drive in self.steps.focused.map_or(&[][..], |locator| &self.heap.locators[locator].drives) {
-            self.trace.drives[drive].is_clicked = true;
-        }
-        self.steps.close();
-    }
-
-    pub(super) fn click_anything(&mut self) {
-        let anything = self.seek_anything();
-        self.use_drives(anything, true, false);
     }
 
     pub(super) fn use_drives(&mut self, drives: Vec<usize>, is_clicked: bool, is_required: bool) {

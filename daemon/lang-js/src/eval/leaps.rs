@@ -52,7 +52,7 @@ pub struct Steps {
     pub unknown_arguments: Vec<Option<At>>,
     /// Whether the next function to run gets its arguments from the runner or a library.
     pub is_calling_back: bool,
-    /// The locator that was last used, on which a key press acts.
+    /// The locator that was last acted on, on which a key press acts.
     pub focused: Option<usize>,
 }
 
@@ -67,6 +67,9 @@ impl Steps {
     }
 
     pub fn open(&mut self, kind: LeapKind, at: At) {
+        if matches!(kind, LeapKind::Visit(_)) {
+            self.focused = None;
+        }
         let kind = match kind {
             LeapKind::Visit(url) if self.has_read_mail && url.contains(HOLE) => LeapKind::MailLink(url),
             other => other,

@@ -11,6 +11,7 @@ mod leaps;
 mod mentions;
 mod objects;
 mod playwright;
+mod presses;
 mod selectors;
 mod value;
 

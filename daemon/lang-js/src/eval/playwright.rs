@@ -6,6 +6,7 @@ use base::pattern::letter_count;
 use facts::{Method, Purpose, SoughtKind};
 
 use super::driver::{CURRENT_URL, LOADED_URL, activates};
+use super::presses::Nameless;
 use super::value::Object;
 use super::{Interpreter, Value};
 use crate::extract::syntax::Pattern;
@@ -117,8 +118,8 @@ impl Interpreter<'_> {
                 self.click_anything();
                 Value::external()
             }
-            (_, "press") if path.ends_with("keyboard") && first.texts().iter().any(|key| key.ends_with("Enter")) => {
-                self.press_enter();
+            (_, "press") if path.ends_with("keyboard") => {
+                first.texts().iter().for_each(|key| self.press_key(key));
                 Value::external()
             }
             (Value::Locator(id), _) => self.locator_method(*id, name, args),
@@ -134,7 +135,7 @@ impl Interpreter<'_> {
                 let drives = self.seek_selector(&first);
                 let is_required = !LOOKS.contains(&name) && !self.awaits_absence(args.get(1));
                 if let Value::Locator(found) = self.selected(&Value::Undefined, &first, drives) {
-                    self.use_locator(found, clicks(name, args.get(1)), is_required);
+                    self.act(found, name, args.get(1), is_required);
                 }
                 self.call_unknown(rest)
             }
@@ -162,7 +163,7 @@ impl Interpreter<'_> {
                 }
                 let is_negated = self.heap.locators[id].is_negated;
                 let is_absent = is_negated || first == Value::External("0".into()) || self.awaits_absence(args.first());
-                self.use_locator(id, clicks(name, args.first()), !is_absent && !LOOKS.contains(&name));
+                self.act(id, name, args.first(), !is_absent && !LOOKS.contains(&name));
                 return if TEXT_MATCHERS.contains(&name) {
                     self.expect_text(&first, !is_negated)
                 } else if name == "getAttribute" && first.texts() == ["src"] {
@@ -173,6 +174,18 @@ impl Interpreter<'_> {
             }
         };
         self.narrowed(&receiver, drives)
+    }
+
+    /// `event` is the method's first argument after any selector.
+    fn act(&mut self, locator: usize, method: &str, event: Option<&Value>, is_required: bool) {
+        // Code that is run on a form mostly sends it.
+        let sends = method == "evaluate" && self.heap.locators[locator].nameless == Some(Nameless::Submit);
+        if CLICKS.contains(&method) || method == "dispatchEvent" && activates(event) || sends {
+            self.click(locator, is_required);
+        } else {
+            self.use_locator(locator, false, is_required);
+        }
+        self.note_focus(locator, method);
     }
 
     /// One element that two locators find, of which neither lies inside the other.
@@ -291,10 +304,6 @@ impl Interpreter<'_> {
         self.fixtures.insert((test, index), value.clone());
         value
     }
-}
-
-fn clicks(method: &str, event: Option<&Value>) -> bool {
-    CLICKS.contains(&method) || method == "dispatchEvent" && activates(event)
 }
 
 /// A fixture that Playwright provides.

@@ -1,8 +1,9 @@
 //! Reads a CSS selector, with the runners' extensions, for the names that it looks for.
 
-use base::pattern::{HOLE, HOLE_STR, letter_count, squeeze};
+use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count, squeeze};
 use facts::{Sought, SoughtKind};
 
+use super::presses::Nameless;
 use crate::extract::is_test_id;
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
@@ -41,10 +42,19 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     parts
 }
 
-/// Whether it ends in `button[type=submit]` or the like, which names no element but tells what a click does.
-pub fn finds_submit(selector: &str) -> bool {
-    let last_step = selector.rsplit([' ', '>']).next().unwrap_or(selector).replace(['"', '\''], "");
-    ["", "button", "input"].iter().any(|tag| last_step.strip_prefix(tag) == Some("[type=submit]"))
+/// What the selector's last element is, if [`parts`] tells nothing of that.
+pub fn nameless(selector: &str) -> Option<Nameless> {
+    let last = selector.rsplit([' ', '>']).next().unwrap_or(selector).replace(['"', '\''], "");
+    let tag = &last[..last.find(|letter| !is_name(letter)).unwrap_or(last.len())];
+    let value_of = |name: &str| last.split_once(name)?.1.split(']').next();
+    match &parts(&last, &[])[..] {
+        [Part::Link(target)] if has_hole(target) => Some(Nameless::Element),
+        [] => match value_of("[type=").map(Nameless::of) {
+            Some(Some(Nameless::Element)) => Some(Nameless::Field),
+            by_type => by_type.unwrap_or_else(|| Nameless::of(value_of("[role=").unwrap_or(tag))),
+        },
+        _ => None,
+    }
 }
 
 fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {

@@ -6,6 +6,7 @@ use base::pattern;
 use base::pattern::HOLE_STR;
 use facts::{At, FileId};
 
+use super::presses::Nameless;
 use crate::extract::syntax::{Class, Function};
 
 /// Starts an absolute path inside the repository, such as `__dirname`.
@@ -93,18 +94,10 @@ pub struct Locator {
     pub is_control: bool,
     /// Whether the last step surely finds a link.
     pub is_link: bool,
-    /// Whether the last step finds a form's submit button, by that alone.
-    pub is_submit: bool,
+    pub nameless: Option<Nameless>,
     pub is_negated: bool,
     /// After `cy.url()` or `cy.location()`.
     pub is_location: bool,
-}
-
-impl Locator {
-    /// Whether anything is known of what it finds.
-    pub fn is_known(&self) -> bool {
-        !self.drives.is_empty() || self.is_submit
-    }
 }
 
 impl Value {

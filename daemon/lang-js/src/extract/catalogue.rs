@@ -27,7 +27,8 @@ pub fn messages(path: &str, text: &str) -> Option<Messages> {
             let wrapped = value.as_call().filter(|call| call.args.len() == 1).map(|call| &call.args[0]);
             (wrapped.unwrap_or(value).as_object()?, exported.to_string())
         }
-        (Stmt::Expr(Expr::Call(call)), []) => registered(call)?,
+        // A library's own function, such as `setLocale`, acts whichever locale the page is in.
+        (Stmt::Expr(Expr::Call(call)), []) if script.imports.is_empty() => registered(call)?,
         _ => return None,
     };
     messages.insert("<export>".to_owned(), format!("<{way_out}>"));
@@ -55,7 +56,11 @@ fn take_namespace(script: &mut Script) -> Option<String> {
 /// The object of `register('shop', { … })`, and all else that the call says.
 fn registered(call: &Call) -> Option<(&[Prop], String)> {
     let (texts, others): (Vec<_>, Vec<_>) = call.args.iter().partition(|arg| arg.as_str().is_some());
-    let [object] = others[..] else { return None };
+    let ([object], Some(Expr::Str(..))) = (&others[..], call.args.first()) else { return None };
+    // As in `moment.updateLocale('de', { … })`, these are a library's settings.
+    if call.name().contains("Locale") {
+        return None;
+    }
     let words = call.callee.dotted()?.into_iter().chain(texts.into_iter().filter_map(Expr::as_str));
     Some((object.as_object()?, Vec::from_iter(words).join(" ")))
 }

@@ -26,6 +26,8 @@ const STAND_INS: &[(&str, &str)] = &[
 /// In characters.
 const MAX_IMPORT_TYPE: usize = 300;
 
+const MAX_GUESSES: usize = 12;
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(new_parser());
 }
@@ -97,6 +99,9 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
     if count(text, |byte| matches!(byte, 0..=8 | 14..=26)) * 100 > text.len() {
         return Err("it holds binary data".to_owned());
     }
+    if nests_guesses(text) {
+        return Err(format!("it nests more than {MAX_GUESSES} lists of type arguments that start with a bracket"));
+    }
     if count(text, |byte| matches!(byte, b'(' | b'[' | b'{' | b'<')) <= MAX_NESTING as usize {
         return Ok(());
     }
@@ -117,6 +122,23 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// After each `<(` the parser tries a type and then an expression, so its time doubles with every level.
+fn nests_guesses(text: &str) -> bool {
+    let Some(_) = memchr::memmem::find_iter(text.as_bytes(), "<(").nth(MAX_GUESSES) else { return false };
+    let (mut open, mut guesses) = (Vec::new(), 0);
+    text.as_bytes().windows(2).any(|bytes| {
+        match bytes {
+            [before, b'('] => {
+                open.push(*before == b'<');
+                guesses += usize::from(*before == b'<');
+            }
+            [_, b')'] => guesses -= usize::from(open.pop() == Some(true)),
+            _ => {}
+        }
+        guesses > MAX_GUESSES
+    })
 }
 
 /// Sums in single bytes, which the compiler turns into vector instructions.

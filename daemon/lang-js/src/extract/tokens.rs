@@ -103,7 +103,7 @@ impl Tokens {
 }
 
 /// Adds a tree's tokens, and a mark at each end of a node. A formatter adds and removes brackets, commas and semicolons,
-/// so those are left out: what they group shows in the marks.
+/// so those are left out: what they group or skip shows in the marks.
 struct Walk<'w> {
     tokens: &'w mut Tokens,
     text: &'w str,
@@ -123,9 +123,13 @@ impl Walk<'_> {
                 Kind::Semicolon if self.open.last() == Some(&AstType::ForStatement) => self.tokens.push(at, text),
                 Kind::Semicolon | Kind::Comma | Kind::LParen | Kind::RParen => {}
                 Kind::Str => self.tokens.push(at, &text[1..text.len() - 1]),
-                Kind::JSXText => Some(jsx_text(text)).iter().filter(|shown| !shown.is_empty()).for_each(|shown| {
-                    self.tokens.push(at, shown);
-                }),
+                Kind::JSXText => {
+                    // A space that does not break is no layout.
+                    let shown = jsx_text(&text.replace('\u{a0}', "&nbsp;"));
+                    if !shown.is_empty() {
+                        self.tokens.push(at, &shown);
+                    }
+                }
                 _ => self.tokens.push(at, text),
             }
         }
@@ -152,12 +156,26 @@ fn is_marked(node: AstKind) -> bool {
     }
 }
 
+/// The places that a pattern such as `[, second]` skips, which have no node.
+fn holes(node: AstKind) -> Vec<usize> {
+    fn empty<T>(places: &[Option<T>]) -> Vec<usize> {
+        (0..places.len()).filter(|&place| places[place].is_none()).collect()
+    }
+    match node {
+        AstKind::ArrayPattern(it) => empty(&it.elements),
+        AstKind::ArrayAssignmentTarget(it) => empty(&it.elements),
+        _ => Vec::new(),
+    }
+}
+
 impl<'a> Visit<'a> for Walk<'_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
         if is_marked(node) {
             let start = node.span().start;
             self.take_leaves(start);
             self.tokens.hashes.push((self.offset + start, node.ty() as u64 + 2));
+            let holes = holes(node).into_iter().map(|place| (self.offset + start, mix(0, place as u64)));
+            self.tokens.hashes.extend(holes);
             self.open.push(node.ty());
             self.is_too_deep |= self.open.len() > MAX_NESTING as usize;
         } else if let AstKind::JSXExpressionContainer(comment) = node {

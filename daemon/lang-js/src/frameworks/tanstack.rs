@@ -13,7 +13,7 @@ impl Framework for TanStack {
     }
 
     fn apply(&self, app: &mut App) -> bool {
-        let mut is_used = false;
+        let mut files = Vec::new();
         for (file, relative) in app.code("") {
             for (_, _, id) in app.project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::FileRoute)
             {
@@ -26,7 +26,7 @@ impl Framework for TanStack {
                 let path: Vec<_> =
                     id.split('/').filter(|part| !is_pathless(part)).map(|part| part.trim_end_matches('_')).collect();
                 app.route(file, role, &without_groups(&path.join("/")), id.trim_matches('/'));
-                is_used = true;
+                files.push(file);
             }
             match stem(relative) {
                 "__root" => app.found.shell.push((file, ShellPart::RootLayout)),
@@ -34,7 +34,11 @@ impl Framework for TanStack {
                 _ => {}
             }
         }
-        app.found.is_client_only |= is_used && !app.package.dependencies.is_empty() && !has_server(app);
+        let is_used = !files.is_empty();
+        if is_used && !app.package.dependencies.is_empty() && !has_server(app) {
+            files.sort_unstable();
+            app.found.client_only = files;
+        }
         is_used
     }
 

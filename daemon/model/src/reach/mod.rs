@@ -134,6 +134,7 @@ pub enum Why {
     Finds(SoughtId),
     ClicksUnowned(SoughtId),
     ClicksComputedLink,
+    PressesNameless,
     /// The navigation lies deep in the code behind this.
     MayNavigate(SoughtId),
     /// It may pass through here on the way to where its next steps show it to be.
@@ -368,6 +369,9 @@ impl std::fmt::Display for Why {
                 write!(f, "clicks \"{}\", which no file owns and which may be a link", sought.shown())
             }
             Self::ClicksComputedLink => f.write_str("clicks a link whose name is computed at run time"),
+            Self::PressesNameless => {
+                f.write_str("uses a control that it does not name, behind which code may navigate")
+            }
             Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
             Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),
         }

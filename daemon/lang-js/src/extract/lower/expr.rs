@@ -152,7 +152,7 @@ impl Reader<'_> {
         Expr::Assign(Box::new([old(), value]))
     }
 
-    fn target(&self, node: &AssignmentTarget) -> Expr {
+    pub fn target(&self, node: &AssignmentTarget) -> Expr {
         let (mut parts, rest): (Vec<_>, _) = match node {
             AssignmentTarget::ArrayAssignmentTarget(it) => {
                 (it.elements.iter().flatten().map(|item| self.defaulted_target(item)).collect(), &it.rest)

@@ -38,7 +38,9 @@ impl Reader<'_> {
             }
             Statement::ExportFromDeclaration(export) if export.export_kind.is_value() => {
                 let re_export = |(exported, imported)| ImportForm::ReExport { exported, imported };
-                self.import(script, &export.source.value, exported_values(&export.specifiers).map(re_export), at);
+                let bare = export.specifiers.is_empty().then_some(ImportForm::Bare);
+                let forms = exported_values(&export.specifiers).map(re_export).chain(bare);
+                self.import(script, &export.source.value, forms, at);
             }
             Statement::ExportNamedDeclaration(export) if export.export_kind.is_value() => {
                 script.exports.extend(exported_values(&export.specifiers));

@@ -82,7 +82,8 @@ impl<'a> Parsed<'a> {
             Ok(parsed) => return parsed,
             Err(fault) => fault,
         };
-        let mut mender = Mender { grammar, text: text.to_owned(), mended: Vec::new(), budget: MENDING_BUDGET };
+        let mut mender =
+            Mender { grammar, first_text: text, text: text.to_owned(), mended: Vec::new(), budget: MENDING_BUDGET };
         let mut left = Some(fault);
         while let Some(fault) = left {
             left = mender.mend(fault);
@@ -94,20 +95,25 @@ impl<'a> Parsed<'a> {
     }
 }
 
-struct Mender {
+struct Mender<'a> {
     grammar: Grammar,
+    first_text: &'a str,
     text: String,
     mended: Vec<Span>,
     budget: usize,
 }
 
-impl Mender {
+impl Mender<'_> {
     /// Makes the least repair after which the parser reads on for a while, or else the one that takes it furthest.
     /// Gives the next fault, which lies further on.
     fn mend(&mut self, fault: Fault) -> Option<Fault> {
         let mut best = None;
         let mut longest_run = 0;
         for Repair(stretch, first) in repairs(&self.text, fault) {
+            // A blank may stand for part of a letter, and a repair's ends are ends in the first text too.
+            if self.first_text.get(stretch.start as usize..stretch.end as usize).is_none() {
+                continue;
+            }
             let Some(budget) = self.budget.checked_sub(self.text.len().max(ATTEMPT_COST)) else { break };
             self.budget = budget;
             let text = overwritten(&self.text, stretch, first);

@@ -87,9 +87,15 @@ impl Reader<'_> {
                 Stmt::Block(vec![Stmt::Expr(self.expr(&it.discriminant)), Stmt::Block(cases.collect())])
             }
             Statement::TryStatement(it) => {
-                let handler = it.handler.as_ref().map(|handler| &handler.body);
-                let blocks = [Some(&it.block), handler, it.finalizer.as_ref()].into_iter().flatten();
-                Stmt::Block(blocks.map(|block| Stmt::Block(self.block(&block.body))).collect())
+                let plain = |block: &ast::BlockStatement| Stmt::Block(self.block(&block.body));
+                let handler = it.handler.iter().map(|handler| {
+                    let caught = handler.param.iter().map(|param| self.pattern(&param.pattern));
+                    let caught = caught.map(|pattern| Stmt::Let(pattern, Some(Expr::Other(Vec::new()))));
+                    Stmt::Block(caught.chain(self.block(&handler.body.body)).collect())
+                });
+                Stmt::Block(
+                    [plain(&it.block)].into_iter().chain(handler).chain(it.finalizer.as_deref().map(plain)).collect(),
+                )
             }
             Statement::DebuggerStatement(_) => Stmt::Block(Vec::new()),
             // In a namespace.
@@ -147,7 +153,8 @@ impl Reader<'_> {
         let pattern = match left {
             ForStatementLeft::VariableDeclaration(it) => it.declarations.first().map(|first| self.pattern(&first.id)),
             ForStatementLeft::AssignmentTargetIdentifier(it) => Some(Pattern::Name(it.name.as_str().into())),
-            _ => None,
+            // The code in any other target runs, as that of a default does.
+            _ => Some(Pattern::Default(Box::new(Pattern::Skip), Box::new(self.target(left.to_assignment_target())))),
         };
         Stmt::Each(pattern.unwrap_or(Pattern::Skip), over, Box::new(Stmt::Block(self.after([], [body]))))
     }

@@ -57,6 +57,7 @@ impl<'a> Summary<'a> {
             Stmt::Each(pattern, over, body) => self.scoped(|this| {
                 this.expr(over);
                 this.bind(pattern);
+                this.pattern_defaults(pattern);
                 this.stmt(body);
             }),
         }
@@ -70,7 +71,8 @@ impl<'a> Summary<'a> {
                 self.pattern_defaults(inner);
                 self.expr(value);
             }
-            Pattern::Name(_) | Pattern::Rest(_) | Pattern::Skip => {}
+            Pattern::Rest(inner) => self.pattern_defaults(inner),
+            Pattern::Name(_) | Pattern::Skip => {}
         }
     }
 

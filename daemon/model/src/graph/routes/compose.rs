@@ -390,7 +390,7 @@ impl Composer<'_> {
             let twins_before =
                 *twins.entry((is_in_table, file, &draft.segments, kind)).and_modify(|count| *count += 1).or_default();
             let package = self.project.package_of(file);
-            let has_server = !is_in_table && !self.graph.conventions[package].is_client_only;
+            let has_server = !is_in_table && self.graph.conventions[package].client_only.binary_search(&file).is_err();
             ids.push(Id::of(Route {
                 is_in_table,
                 file,

@@ -119,6 +119,20 @@ impl<'a> Walk<'a> {
         showing >= MIN_FRAMED_SCREENS && showing * 4 > self.model.graph.routes.screens().len() * 3
     }
 
+    /// A control that is not named may set off any navigation of the screens' own, unless the next steps say which.
+    pub(super) fn doubt_presses(&mut self) {
+        for leap in self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Press) {
+            let landing = self.landing(leap).map(|(routes, _)| routes);
+            for (from, exit) in self.navigations.clone() {
+                if from.is_some() && !self.frames_most_screens(exit.node) {
+                    for &route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
+                        self.doubt(route, leap.at, Why::PressesNameless);
+                    }
+                }
+            }
+        }
+    }
+
     /// A link whose name is computed may be any link in sight, unless the next steps say which.
     pub(super) fn doubt_computed_links(&mut self) {
         for leap in &self.trace.leaps {

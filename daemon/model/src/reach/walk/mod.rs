@@ -178,6 +178,7 @@ impl<'a> Walk<'a> {
             }
         }
         self.doubt_computed_links();
+        self.doubt_presses();
         if let Some(at) = trace.lost_at {
             self.go_blind(at, "has code that could not be followed");
         }

@@ -1,0 +1,93 @@
+//! Clicks and key presses on what test code finds by its kind alone, such as the first row or the submit button.
+
+use facts::LeapKind;
+
+use super::Interpreter;
+use super::value::Value;
+
+/// Methods and commands after which their element has the focus.
+const FOCUSING: &[&str] =
+    &["fill", "type", "pressSequentially", "clear", "focus", "click", "check", "select", "selectOption", "press"];
+
+/// What a locator's last step finds, where it names nothing.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Nameless {
+    /// It may be a link, or lie in one.
+    Element,
+    /// So may this, and code may navigate when it is clicked.
+    Button,
+    /// Code may navigate when it is set.
+    Field,
+    /// A form, or the button that sends it.
+    Submit,
+}
+
+impl Nameless {
+    /// By an element's role, tag or type. None for what only keeps a state.
+    pub fn of(kind: &str) -> Option<Self> {
+        Some(match kind {
+            "checkbox" | "radio" | "switch" | "slider" | "label" | "body" | "file" => return None,
+            "form" | "submit" => Self::Submit,
+            "button" | "tab" | "menuitem" | "option" | "gridcell" => Self::Button,
+            "input" | "textarea" | "select" | "textbox" | "searchbox" | "combobox" => Self::Field,
+            _ => Self::Element,
+        })
+    }
+}
+
+impl Interpreter<'_> {
+    /// Notes where a key that is pressed next would go.
+    pub(super) fn note_focus(&mut self, locator: usize, action: &str) {
+        if FOCUSING.contains(&action) && self.heap.locators[locator].nameless != Some(Nameless::Submit) {
+            self.steps.focused = Some(locator);
+        }
+    }
+
+    pub(super) fn click(&mut self, locator: usize, is_required: bool) {
+        let found = &self.heap.locators[locator];
+        // The code around something that is named is known by that name.
+        let (nameless, is_anywhere) = (found.nameless, found.drives.is_empty());
+        let mut clicked = Value::Locator(locator);
+        if nameless == Some(Nameless::Element) || nameless == Some(Nameless::Button) && is_anywhere {
+            let anything = self.seek_anything();
+            clicked = self.narrowed(if is_anywhere { &Value::Undefined } else { &clicked }, anything);
+        }
+        if let Value::Locator(clicked) = clicked {
+            self.use_locator(clicked, true, is_required);
+        }
+        match nameless {
+            Some(Nameless::Submit) => self.send_form(),
+            Some(Nameless::Button | Nameless::Field) if is_anywhere => self.press_anything(),
+            _ => {}
+        }
+    }
+
+    /// On the keyboard, or typed into the element that has the focus.
+    pub(super) fn press_key(&mut self, key: &str) {
+        if key.ends_with("Tab") {
+            self.steps.focused = None;
+        } else if key.ends_with("Enter") {
+            if self.steps.focused.is_none() {
+                self.click_anything();
+            }
+            self.send_form();
+        }
+    }
+
+    /// The one around the field that has the focus. It follows no link.
+    fn send_form(&mut self) {
+        let field = self.steps.focused.map_or(&[][..], |locator| &self.heap.locators[locator].drives);
+        field.iter().for_each(|&drive| self.trace.drives[drive].is_clicked = true);
+        if field.is_empty() { self.press_anything() } else { self.steps.close() }
+    }
+
+    pub(super) fn click_anything(&mut self) {
+        let anything = self.seek_anything();
+        self.use_drives(anything, true, false);
+    }
+
+    fn press_anything(&mut self) {
+        self.steps.close();
+        self.steps.open(LeapKind::Press, self.steps.holder().unwrap_or(self.at));
+    }
+}
