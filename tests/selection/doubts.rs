@@ -196,6 +196,7 @@ fn what_is_found_by_its_kind_alone_may_be_any_link() {
     }
     probe("await page.keyboard.press('Tab');\nawait page.keyboard.press('Enter');", &["cart"]);
     probe("await page.getByRole('checkbox').click();", &[]);
+    probe("await page.click('input[type=checkbox] >> nth=0');", &[]);
     probe("await page.getByRole('listitem').hover();", &[]);
 }
 
@@ -210,6 +211,8 @@ export const Next = () => <form onSubmit={() => router.push('/cart')}><select />
     probe(sends, &["cart"]);
     probe("await page.getByRole('button').click();", &["cart"]);
     probe("await page.locator('select').selectOption('1');", &["cart"]);
+    probe("await page.click('button >> nth=1');", &["cart"]);
+    probe("await page.getByRole('combobox').click();", &[]);
     probe("await expect(page.getByRole('button')).toBeVisible();", &[]);
     let elsewhere = "await page.goto('/login');\nawait page.fill('#name', 'A');\nawait page.goto('/');";
     probe(&format!("{elsewhere}\n{sends}"), &["cart", "login"]);

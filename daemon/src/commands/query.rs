@@ -167,7 +167,9 @@ fn catalogue<'m>(workspace: &Workspace, query: &Query, model: &'m Model) -> Resu
 }
 
 /// A file that runs everything whatever the others reach, with a model that may be only a draft's.
-fn decisive(workspace: &Workspace, change: &Change) -> Result<Option<(Arc<Model>, ChangedFile, Arc<FileImpact>)>> {
+type Decisive = (Arc<Model>, ChangedFile, Arc<FileImpact>);
+
+fn decisive(workspace: &Workspace, change: &Change) -> Result<Option<Decisive>> {
     workspace.config()?;
     // The intake's own cause for a file replaces what its trace says.
     let is_traced = |file: &&ChangedFile| {

@@ -159,7 +159,7 @@ impl Interpreter<'_> {
             // A field that is set is no link.
             let is_set = matches!(name, "select" | "check") || args.first() == Some(&Value::text("change"));
             if clicks && is_known {
-                self.click(id, false);
+                self.click(id, name, false);
             } else if clicks && !is_set {
                 self.click_anything();
             }

@@ -181,7 +181,7 @@ impl Interpreter<'_> {
         // Code that is run on a form mostly sends it.
         let sends = method == "evaluate" && self.heap.locators[locator].nameless == Some(Nameless::Submit);
         if CLICKS.contains(&method) || method == "dispatchEvent" && activates(event) || sends {
-            self.click(locator, is_required);
+            self.click(locator, method, is_required);
         } else {
             self.use_locator(locator, false, is_required);
         }

@@ -43,7 +43,7 @@ impl Interpreter<'_> {
         }
     }
 
-    pub(super) fn click(&mut self, locator: usize, is_required: bool) {
+    pub(super) fn click(&mut self, locator: usize, action: &str, is_required: bool) {
         let found = &self.heap.locators[locator];
         // The code around something that is named is known by that name.
         let (nameless, is_anywhere) = (found.nameless, found.drives.is_empty());
@@ -57,6 +57,8 @@ impl Interpreter<'_> {
         }
         match nameless {
             Some(Nameless::Submit) => self.send_form(),
+            // That only opens it, or gives it the focus.
+            Some(Nameless::Field) if action == "click" => {}
             Some(Nameless::Button | Nameless::Field) if is_anywhere => self.press_anything(),
             _ => {}
         }

@@ -21,10 +21,7 @@ pub enum Part {
 
 pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     let mut parts = Vec::new();
-    for step in selector.split(">>").map(str::trim) {
-        if step.starts_with("nth=") || step.starts_with("visible=") {
-            continue;
-        }
+    for step in steps(selector) {
         let before = parts.len();
         match step.split_once('=').filter(|(engine, _)| engine.chars().all(is_name)) {
             Some(("text", text)) => parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*"))),
@@ -42,9 +39,14 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     parts
 }
 
+/// Without those that only choose among what was found.
+fn steps(selector: &str) -> impl Iterator<Item = &str> {
+    selector.split(">>").map(str::trim).filter(|step| !step.starts_with("nth=") && !step.starts_with("visible="))
+}
+
 /// What the selector's last element is, if [`parts`] tells nothing of that.
 pub fn nameless(selector: &str) -> Option<Nameless> {
-    let last = selector.rsplit([' ', '>']).next().unwrap_or(selector).replace(['"', '\''], "");
+    let last = steps(selector).last()?.rsplit([' ', '>']).next()?.replace(['"', '\''], "");
     let tag = &last[..last.find(|letter| !is_name(letter)).unwrap_or(last.len())];
     let value_of = |name: &str| last.split_once(name)?.1.split(']').next();
     match &parts(&last, &[])[..] {
