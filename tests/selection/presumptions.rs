@@ -344,3 +344,11 @@ fn a_manuals_assets_are_documentation_unless_the_app_shows_them() {
         ],
     );
 }
+
+#[test]
+fn a_picture_that_a_page_shows_may_be_served_with_it() {
+    let files = "//- docs/index.html\n<img src='assets/hero.png'><img src='img/team.png'>
+//- docs/assets/hero.png\n1\n//- docs/img/team.png\n1\n//- docs/img/flow.png\n1";
+    let rows = [("docs/assets/hero.png", UNMAPPED), ("docs/img/team.png", UNMAPPED), ("docs/img/flow.png", NOTHING)];
+    check(&[PLAYWRIGHT, NEXT, files], &rows.map(|(path, expected)| (File(path), expected)));
+}

@@ -10,13 +10,13 @@
 //! | Used by the app, and no file that a runner starts from | `App` |
 //! | Data that a suite reads, with no sign in its path that it is for tests | `Orphan` |
 //! | Used by a suite and by nothing unknown; or in a test folder, and used by or written for a suite | `Test` |
-//! | Inert by name, and imported by nothing unknown; or in a folder of tests or fixtures, and used only by such files | `Inert` |
+//! | Inert by name, and imported or shown by nothing unknown; or in a folder of tests or fixtures, and used only by such files | `Inert` |
 //! | Anything else | `Orphan` |
 
 use base::ids::IdSet;
 use base::repo_path::{RepoPath, below, parent};
 use facts::nature::is_in;
-use facts::{FileId, Inert, Kind, Plan, Project, ShellPart};
+use facts::{FileId, Form, Inert, Kind, Plan, Project, ShellPart};
 
 use super::Graph;
 use super::roots::Roots;
@@ -64,7 +64,11 @@ pub fn standings(project: &Project, graph: &Graph, suites: &Suites) -> Vec<(File
     let is_unknown = |&file: &FileId| !for_tests.contains(file) && project.is_source(file);
     let unknown = || candidates.iter().copied().filter(is_open).filter(is_unknown);
     let for_unknown = closure(unknown(), used_by);
-    let imported_by_unknown = closure(unknown(), |file| project.imported_files(file).filter(is_open));
+    // A page that is served as it is loads what it shows.
+    let shown_by = |file: FileId| (project.nature(file).form == Some(Form::Page)).then(|| used_by(file));
+    let imported_by_unknown = closure(unknown(), |file| {
+        project.imported_files(file).filter(is_open).chain(shown_by(file).into_iter().flatten())
+    });
     // What a side script reads or imports, such as a schema, some tool of the run may find by itself.
     let claims = |kind: Inert| kind != Inert::Tooling;
     let unit_tests = presumed.iter().filter(|(file, inert)| inert.is_some_and(claims) && !for_tests.contains(*file));
