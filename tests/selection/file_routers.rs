@@ -237,6 +237,8 @@ await request.post(found.url);";
     check_files(&["@tanstack/react-router", "@tanstack/react-start"], fixture, &rows("cart seed"));
     let rendered = format!("{fixture}\n//- src/entry-server.tsx\nexport const render = () => 1;");
     check_files(&["@tanstack/react-router"], &rendered, &rows("cart seed"));
+    let beside_next = format!("{fixture}\n//- app/help/page.tsx\nexport default () => <p />;\n//+ help /help");
+    check_files(&["@tanstack/react-router", "next"], &beside_next, &[("app/help/page.tsx", "help seed")]);
 }
 
 #[test]
