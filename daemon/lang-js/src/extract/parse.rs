@@ -26,6 +26,7 @@ const STAND_INS: &[(&str, &str)] = &[
 /// In characters.
 const MAX_IMPORT_TYPE: usize = 300;
 
+/// How deep `<(` may nest.
 const MAX_GUESSES: usize = 12;
 
 thread_local! {
@@ -126,7 +127,9 @@ pub(super) fn check_limits(text: &str) -> Result<(), String> {
 
 /// After each `<(` the parser tries a type and then an expression, so its time doubles with every level.
 fn nests_guesses(text: &str) -> bool {
-    let Some(_) = memchr::memmem::find_iter(text.as_bytes(), "<(").nth(MAX_GUESSES) else { return false };
+    if memchr::memmem::find_iter(text.as_bytes(), "<(").count() <= MAX_GUESSES {
+        return false;
+    }
     let (mut open, mut guesses) = (Vec::new(), 0);
     text.as_bytes().windows(2).any(|bytes| {
         match bytes {

@@ -4,7 +4,7 @@ use base::ids::IdSet;
 use facts::url::Url;
 use facts::{Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
-use super::{Onward, Walk};
+use super::{Exit, Onward, Walk};
 use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::owners::Firmness;
 use crate::reach::{Arrival, Cause, Means, Why};
@@ -122,14 +122,7 @@ impl<'a> Walk<'a> {
     /// A control that is not named may set off any navigation of the screens' own, unless the next steps say which.
     pub(super) fn doubt_presses(&mut self) {
         for leap in self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Press) {
-            let landing = self.landing(leap).map(|(routes, _)| routes);
-            for (from, exit) in self.navigations.clone() {
-                if from.is_some() && !self.frames_most_screens(exit.node) {
-                    for &route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
-                        self.doubt(route, leap.at, Why::PressesNameless);
-                    }
-                }
-            }
+            self.doubt_exits(leap, self.outside_the_frame(&self.navigations), Why::PressesNameless);
         }
     }
 
@@ -142,15 +135,22 @@ impl<'a> Walk<'a> {
             if labels_a_link {
                 continue;
             }
-            let landing = self.landing(leap).map(|(routes, _)| routes);
-            for (from, exit) in self.links.clone() {
-                // The frame's links are taken where the frame owns what the link is looked for in.
-                if is_enclosed && (from.is_none() || self.frames_most_screens(exit.node)) {
-                    continue;
-                }
-                for &route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
-                    self.doubt(route, leap.at, Why::ClicksComputedLink);
-                }
+            // The frame's links are taken where the frame owns what the link is looked for in.
+            let links = if is_enclosed { self.outside_the_frame(&self.links) } else { self.links.clone() };
+            self.doubt_exits(leap, links, Why::ClicksComputedLink);
+        }
+    }
+
+    fn outside_the_frame(&self, exits: &[(Option<RouteId>, &'a Exit)]) -> Vec<(Option<RouteId>, &'a Exit)> {
+        exits.iter().copied().filter(|(from, exit)| from.is_some() && !self.frames_most_screens(exit.node)).collect()
+    }
+
+    /// Of where the exits lead, only what is on the way to the leap's landing, if that is known.
+    fn doubt_exits(&mut self, leap: &'a Leap, exits: Vec<(Option<RouteId>, &'a Exit)>, why: Why) {
+        let landing = self.landing(leap).map(|(routes, _)| routes);
+        for (from, exit) in exits {
+            for &route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
+                self.doubt(route, leap.at, why);
             }
         }
     }
