@@ -1,6 +1,6 @@
 //! Results to stdout; warnings and errors to stderr.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::escape::terminal;
 
 const SCHEMA: u32 = 1;
+const BUFFER_BYTES: usize = 64 << 10;
 
 /// The formats of a command that has no others.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -31,12 +32,12 @@ impl Format {
 
 /// Prints exactly these bytes.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    write(io::stdout().lock(), bytes.as_ref())
+    write(io::stdout().lock(), |stream| stream.write_all(bytes.as_ref()))
 }
 
 /// Prints text that holds `anstyle` styles, which are kept only on a terminal that wants colour.
 pub fn print_styled(text: &str) -> Result<()> {
-    write(anstream::stdout().lock(), text.as_bytes())
+    write(anstream::stdout().lock(), |stream| stream.write_all(text.as_bytes()))
 }
 
 /// Prints a struct or map as one JSON object, with `schema` first.
@@ -48,10 +49,10 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
         value: &'a T,
     }
 
-    let mut json = serde_json::to_vec_pretty(&Versioned { schema: SCHEMA, value })
-        .map_err(|error| Error::failed(format!("cannot write JSON: {error}"), "report this as a bug in e2e-impactd"))?;
-    json.push(b'\n');
-    print(json)
+    write(BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()), |stream| {
+        serde_json::to_writer_pretty(&mut *stream, &Versioned { schema: SCHEMA, value })?;
+        writeln!(stream)
+    })
 }
 
 pub fn warn(message: &str) {
@@ -80,8 +81,8 @@ fn tell(colour: AnsiColor, label: &str, message: &str) {
 }
 
 /// A reader that has seen enough, as `head` has, is no failure.
-fn write(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
-    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+fn write<W: Write>(mut stream: W, content: impl FnOnce(&mut W) -> io::Result<()>) -> Result<()> {
+    match content(&mut stream).and_then(|()| stream.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::failed(format!("cannot write the answer: {error}"), "check where the output is sent"))
         }

@@ -8,6 +8,8 @@ use std::marker::PhantomData;
 use std::ops::{Bound, Deref};
 use std::sync::Mutex;
 
+use e2e_impactd_proto::terms::Place;
+
 use crate::lock;
 use crate::repo_path::RepoPath;
 use crate::tables::Slot;
@@ -51,6 +53,7 @@ macro_rules! interned {
 }
 
 interned!(RepoPath);
+interned!(Place);
 
 impl<T> Interner<T> {
     pub const fn empty() -> Self {

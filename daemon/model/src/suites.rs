@@ -32,6 +32,7 @@ pub struct Suites {
     plans: Cell<Vec<Plan>>,
     pub setups: Table<SuiteId, Setup>,
     spec_files: Cell<Vec<FileId>>,
+    spec_ids: Table<FileId, SpecId>,
     /// The specs that each footprint is, or precedes.
     pub footprints: Table<FootprintId, Vec<FileId>>,
     by_spec: Index<FileId, FootprintId>,
@@ -100,7 +101,7 @@ impl Suites {
     }
 
     pub fn spec_id(&self, file: FileId) -> Option<SpecId> {
-        self.spec_files().binary_search(&file).ok().map(SpecId::at)
+        self.spec_ids.get(file).copied()
     }
 
     /// A spec's own footprints, and those of what precedes it.
@@ -122,6 +123,8 @@ impl Suites {
             files.dedup();
             files
         });
+        self.spec_ids =
+            update.scatter("spec ids", &self.spec_ids, || self.spec_ids().map(|(id, file)| (file, id)).collect());
         self.footprints = update.scatter("footprints", &self.footprints, || footprints(self.plans()));
         self.by_spec = update.invert("footprints by spec", &self.by_spec, &self.footprints, |footprint, specs| {
             specs.iter().map(|&spec| (spec, footprint)).collect()

@@ -83,7 +83,10 @@ impl Model {
     /// The screens and endpoints that a spec reaches.
     pub fn spec_places(&self, spec: SpecId) -> Vec<Place> {
         let routes = self.footprints_of(spec).iter().flat_map(|&footprint| self.reach.walks[footprint].arrivals.keys());
-        BTreeSet::from_iter(routes.filter_map(|&route| self.graph.routes.place(route))).into_iter().collect()
+        BTreeSet::from_iter(routes.filter_map(|&route| self.graph.routes.place(route)))
+            .into_iter()
+            .map(|place| Place::clone(&place))
+            .collect()
     }
 
     /// The routes that say what a spec is about: the screens that it opens itself, or failing those, what it comes to.
@@ -123,7 +126,7 @@ impl Model {
     /// Every screen and endpoint of the apps under test, each with its route.
     pub fn places(&self) -> impl Iterator<Item = (Place, RouteId)> {
         let routes = self.graph.routes.ids().iter().filter(|route| !self.scope.is_sibling(route.package));
-        routes.filter_map(|&route| Some((self.graph.routes.place(route)?, route)))
+        routes.filter_map(|&route| Some((self.graph.routes.place(route)?.value().clone(), route)))
     }
 
     /// The screens and endpoints that serve a URL seen in a real run.
@@ -131,7 +134,11 @@ impl Model {
         let (routes, method) = (&self.graph.routes, Method::named(method).unwrap_or(Method::Any));
         let found =
             Url::parse(url).map(|url| routes.find(&url, method, &|route| !self.scope.is_sibling(route.package)));
-        found.into_iter().flat_map(|found| found.routes).filter_map(|route| routes.place(route)).collect()
+        found
+            .into_iter()
+            .flat_map(|found| found.routes)
+            .filter_map(|route| Some(routes.place(route)?.value().clone()))
+            .collect()
     }
 
     /// The names that a source file declares at its top level.

@@ -89,20 +89,14 @@ pub fn trace_each<T: Send>(
     paths: &[RepoPath],
     keep: impl Fn(&FileImpact) -> T + Sync,
 ) -> Result<Vec<T>> {
-    /// Between batches, the work can be interrupted.
-    const BATCH: usize = 256;
     Change::read(workspace, &Intake::Files(Vec::new()))?.with_tracer(workspace, |tracer| {
         let amendment = Amendment::read(workspace, tracer.model)?;
-        let mut kept = Vec::new();
-        for batch in paths.chunks(BATCH) {
-            workspace.insist_on_a_listener()?;
-            kept.extend(tracer.trace_throughout(batch, |changed, impact| {
-                let mut impacts = [impact];
-                amendment.apply(&[changed], &mut impacts);
-                keep(&impacts[0])
-            }));
-        }
-        Ok(kept)
+        let amend_and_keep = |changed, impact| {
+            let mut impacts = [impact];
+            amendment.apply(&[changed], &mut impacts);
+            keep(&impacts[0])
+        };
+        tracer.trace_throughout(paths, || workspace.insist_on_a_listener(), amend_and_keep)
     })
 }
 

@@ -120,7 +120,7 @@ fn arrivals(model: &Model, spec: SpecId) -> Vec<Arrival> {
             Means::MailLink => "may open it by a link in a mail".to_owned(),
             Means::Redirect => format!("may be redirected by {value}"),
         };
-        found.insert(Arrival { kind: place.kind, route: place.route, how, at: arrival.at.to_string() });
+        found.insert(Arrival { kind: place.kind, route: place.route.clone(), how, at: arrival.at.to_string() });
     }
     found.into_iter().collect()
 }

@@ -1,14 +1,15 @@
 //! The doubts that an answer names and does not select by, since they would run most specs for most changes.
 
 use e2e_impactd_proto::query::OpenDoubt;
-use e2e_impactd_proto::terms::{Place, PlaceKind};
+use e2e_impactd_proto::terms::PlaceKind;
+use model::graph::routes::PlaceId;
 
 use super::Choice;
 use crate::trace::requests;
 
 pub fn left_open(choice: &Choice) -> Vec<OpenDoubt> {
     // A procedure has no URL.
-    let has_url = |(place, _): &(Place, bool)| place.kind == PlaceKind::Endpoint && place.route.contains('/');
+    let has_url = |(place, _): &(PlaceId, bool)| place.kind == PlaceKind::Endpoint && place.route.contains('/');
     let reaching = choice.findings.impacts.iter().find(|impact| impact.places.iter().any(has_url));
     let (Some(model), Some(impact), false) = (choice.catalogue.model, reaching, choice.runs_all()) else {
         return Vec::new();

@@ -34,7 +34,7 @@ pub fn places(findings: &Findings) -> Vec<ReachedPlace> {
     let mut places: BTreeMap<&Place, (bool, BTreeSet<&str>)> = BTreeMap::new();
     for impact in &findings.impacts {
         for (place, covered) in &impact.places {
-            let entry = places.entry(place).or_default();
+            let entry = places.entry(place.value()).or_default();
             entry.0 |= covered;
             entry.1.insert(&impact.path);
         }

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use base::library::Library;
-use e2e_impactd_proto::terms::{CauseKind, Place, RunAllCause};
+use e2e_impactd_proto::terms::{CauseKind, RunAllCause};
 use e2e_impactd_proto::wording::some;
 use facts::{FileId, Node};
 use model::Model;
-use model::graph::routes::{RouteId, RouteKind};
+use model::graph::routes::{PlaceId, RouteId, RouteKind};
 
-use super::climb::{Climb, Everywhere};
+use super::climb::Climb;
 use super::dead_ends;
+use super::step::Everywhere;
 use crate::policy;
 
 pub fn global(path: &str, reason: impl Into<String>) -> RunAllCause {
@@ -25,7 +26,7 @@ pub fn rule_cure(path: &str) -> String {
     format!("in e2e-impact.toml, name the specs for {path} in a [[rule]], or list it under `inert`")
 }
 
-pub fn uncovered(path: &str, places: &[(Place, bool)]) -> RunAllCause {
+pub fn uncovered(path: &str, places: &[(PlaceId, bool)]) -> RunAllCause {
     let routes: BTreeSet<_> = places.iter().map(|(place, _)| place.route.as_str()).collect();
     let ends = if routes.is_empty() { "a layout".to_owned() } else { some(routes, 3) };
     RunAllCause {

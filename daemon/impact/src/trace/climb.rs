@@ -1,28 +1,28 @@
 //! Climbs from changed declarations through their users, until every branch has ended somewhere.
 
 use std::collections::hash_map::Entry;
-use std::fmt;
 
 use base::ids::IdSet;
-use base::repo_path::{extension, stem};
-use facts::program::Unnamed;
-use facts::url::Segment;
-use facts::{EntryKind, FileId, Form, MODULE, Mark, MarkKind, Node, Role, ShellPart};
+use facts::{FileId, Node, Role};
 use model::Model;
-use model::graph::routes::{Route, RouteId, RouteKind};
+use model::graph::routes::{Route, RouteId};
 use model::graph::{Doubt, Standing};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{commands, dead_ends, mentions};
+use super::step::{Everywhere, Step, is_unused};
+use super::sweep::Sweep;
+use super::{dead_ends, mentions};
 use crate::config::Config;
-use crate::policy::LIBRARY_PATHS;
 
 #[derive(Default)]
-pub struct Climb {
-    /// Each declaration reached, with the one that it was reached from.
-    steps: FxHashMap<Node, Option<Node>>,
+pub struct Climb<'a> {
+    pub sweep: Option<&'a Sweep>,
     /// In the order reached, nearest first.
     pub reached: Vec<Node>,
+    /// The place of each among those.
+    places: FxHashMap<Node, u32>,
+    /// For each, the place of the one that it was reached from.
+    sources: Vec<Option<u32>>,
     /// How many of those have been gone on from.
     visited: usize,
     /// The routes whose callers have been reached.
@@ -51,17 +51,7 @@ pub struct Climb {
     pub rules: Vec<(usize, Node)>,
 }
 
-/// Something that reaches every spec.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Everywhere {
-    Configured,
-    UnscopedStyle,
-    LibraryEndpoint,
-    OutermostLayout,
-    Shell(ShellPart),
-}
-
-impl Climb {
+impl<'a> Climb<'a> {
     pub fn new(model: &Model, config: &Config, starts: &[Node]) -> Self {
         let mut climb = Self::start(model, starts);
         while climb.step(model, config) {}
@@ -69,13 +59,19 @@ impl Climb {
     }
 
     /// A climb that leaves guesses to its caller.
-    pub fn certain(model: &Model, config: &Config, starts: &[Node]) -> Self {
-        Self::certain_until(model, config, starts, |_| false)
+    pub fn certain(model: &Model, config: &Config, sweep: Option<&'a Sweep>, starts: &[Node]) -> Self {
+        Self::certain_until(model, config, sweep, starts, |_| false)
     }
 
     /// [`Self::certain`], broken off at the first end in the shell that `is_enough`.
-    pub fn certain_until(model: &Model, config: &Config, starts: &[Node], is_enough: impl Fn(Node) -> bool) -> Self {
-        let mut climb = Self { is_certain: true, ..Self::start(model, starts) };
+    pub fn certain_until(
+        model: &Model,
+        config: &Config,
+        sweep: Option<&'a Sweep>,
+        starts: &[Node],
+        is_enough: impl Fn(Node) -> bool,
+    ) -> Self {
+        let mut climb = Self { sweep, is_certain: true, ..Self::start(model, starts) };
         let mut ends = 0;
         while climb.step(model, config) {
             if climb.shell[std::mem::replace(&mut ends, climb.shell.len())..].iter().any(|&(end, _)| is_enough(end)) {
@@ -84,13 +80,13 @@ impl Climb {
         }
         // A value that nothing reads is still worked out for whoever loads its file.
         if climb.routes.is_empty() && climb.lost.is_empty() && !climb.is_everywhere() {
-            let is_unread = |node: &Node| {
+            let is_unread = |&(_, node): &(usize, Node)| {
                 model.graph.standing(node.file) == Standing::App
-                    && model.project.heading(*node).role == Role::Computed
-                    && is_unused(model, *node)
+                    && model.project.heading(node).role == Role::Computed
+                    && is_unused(model, node)
             };
-            for node in climb.reached.iter().copied().filter(is_unread).collect::<Vec<_>>() {
-                climb.reach(Node::module(node.file), Some(node));
+            for (place, node) in climb.reached.iter().copied().enumerate().filter(is_unread).collect::<Vec<_>>() {
+                climb.reach(Node::module(node.file), Some(place));
             }
             while climb.step(model, config) {}
         }
@@ -102,10 +98,8 @@ impl Climb {
     pub fn holds_alone(&self, model: &Model, config: &Config, starts: &[Node], end: Node) -> bool {
         let mut again = Self { is_certain: true, ..Self::start(model, starts) };
         for node in Vec::from_iter(self.chain(end)).into_iter().rev() {
-            if !again.has_reached(node) {
-                return false;
-            }
-            again.visit(model, config, node);
+            let Some(&place) = again.places.get(&node) else { return false };
+            again.visit(model, config, place as usize);
         }
         again.shell.iter().any(|&(node, _)| node == end)
     }
@@ -130,9 +124,11 @@ impl Climb {
 
     /// Goes on from one more declaration. False once there is none.
     pub fn step(&mut self, model: &Model, config: &Config) -> bool {
-        let Some(&node) = self.reached.get(self.visited) else { return false };
+        if self.visited == self.reached.len() {
+            return false;
+        }
+        self.visit(model, config, self.visited);
         self.visited += 1;
-        self.visit(model, config, node);
         true
     }
 
@@ -141,12 +137,19 @@ impl Climb {
     }
 
     pub fn has_reached(&self, node: Node) -> bool {
-        self.steps.contains_key(&node)
+        self.places.contains_key(&node)
+    }
+
+    /// Those of the declarations reached, each once.
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        let mut seen = IdSet::default();
+        self.reached.iter().map(|node| node.file).filter(move |&file| seen.insert(file))
     }
 
     /// The declarations from `node` back to a start.
     pub fn chain(&self, node: Node) -> impl Iterator<Item = Node> {
-        std::iter::successors(Some(node), |step| self.steps.get(step).copied().flatten())
+        let places = std::iter::successors(Some(self.places[&node]), |&place| self.sources[place as usize]);
+        places.map(|place| self.reached[place as usize])
     }
 
     /// The files on the way to `node`, each once, without the first and the last.
@@ -157,243 +160,53 @@ impl Climb {
         files.into_iter().skip(1).rev().collect()
     }
 
-    fn reach(&mut self, node: Node, from: Option<Node>) {
-        if let Entry::Vacant(slot) = self.steps.entry(node) {
-            slot.insert(from);
+    fn reach(&mut self, node: Node, from: Option<usize>) {
+        if let Entry::Vacant(slot) = self.places.entry(node) {
+            slot.insert(self.reached.len() as u32);
+            self.sources.push(from.map(|place| place as u32));
             self.reached.push(node);
         }
     }
 
-    /// Notes what ends here, and reaches the declarations to go on to.
-    fn visit(&mut self, model: &Model, config: &Config, node: Node) {
-        let Model { project, graph, scope, .. } = model;
-        let (path, standing, is_start) = (node.file.path(), graph.standing(node.file), self.steps[&node].is_none());
-        if !is_start {
-            let is_inert = matches!(standing, Standing::Inert(_))
-                || standing == Standing::Orphan && project.profile(node.file).traits.needs_an_importer;
-            let is_elsewhere =
-                !is_inert && scope.is_sibling(project.package_of(node.file)) || config.inert.is_match(path);
-            self.ends_in_another_app |= is_elsewhere;
-            if is_inert || is_elsewhere {
-                return;
+    /// Notes what ends at a declaration that has been reached, and reaches those to go on to.
+    fn visit(&mut self, model: &Model, config: &Config, place: usize) {
+        let (node, is_start) = (self.reached[place], self.sources[place].is_none());
+        let work_out = || Step::at(model, config, node, is_start, self.is_certain);
+        let own;
+        let step = match self.sweep.filter(|_| !is_start) {
+            Some(sweep) => sweep.step(node, work_out),
+            None => {
+                own = work_out();
+                &own
             }
-        }
-        let rules_before = self.rules.len();
-        let covering = config.rules.iter().enumerate().filter(|(_, rule)| rule.sources.is_match(path));
-        self.rules.extend(covering.map(|(index, _)| (index, node)));
-        let is_ruled = self.rules.len() > rules_before;
-        if self.rules[rules_before..].iter().any(|&(rule, _)| config.rules[rule].only) {
-            return;
-        }
-        let routes: Vec<_> = graph.routes.at(project, node).collect();
-        let everywhere = everywhere(model, config, node, &routes, is_ruled);
-        self.shell.extend(everywhere.map(|what| (node, what)));
-        self.routes.extend(routes.iter().map(|&route| (route, node)));
-        if standing == Standing::Orphan && !is_ruled && routes.is_empty() {
-            match *project.notes.recall(("dead", node.file), || dead_ends::is_dead_file(model, node.file)) {
-                true => self.end_in_dead_file(model, node),
-                false => self.lost.push(node),
-            }
-        } else if standing == Standing::App && routes.is_empty() {
-            let is_unused = is_unused(model, node);
-            self.ends_in_dead_code |=
-                is_unused && dead_ends::is_dead_declaration(model, node) || dead_ends::has_only_idle_users(model, node);
-            if is_unused && dead_ends::is_there_for_its_effect(model, node) {
-                self.reach(Node::module(node.file), Some(node));
-            }
-        }
-        self.visit_unnamed(model, node, is_ruled);
-        if !is_start && is_frame(model, node) {
-            return self.frames.push(node);
-        }
-        let is_covered = |user: &Node| is_ruled && graph.standing(user.file) == Standing::Orphan;
-        if everywhere.is_none() || standing != Standing::Test {
-            let first_doubt = self.doubts.len();
-            if self.is_certain {
-                self.doubts.extend(graph.edges.guesses_at(node).filter(|doubt| !is_covered(&doubt.holder)).cloned());
-            }
-            let guessing: FxHashSet<_> = self.doubts[first_doubt..].iter().map(|doubt| doubt.holder).collect();
-            let users =
-                graph.edges.dependants(project, node).filter(|user| !is_covered(user) && !guessing.contains(user));
-            let onward =
-                users.filter(|&user| standing != Standing::Test || leads_on_from_test_code(model, node.file, user));
-            onward.for_each(|user| self.reach(user, Some(node)));
-        }
-        if everywhere.is_none() && standing != Standing::Test && !is_ruled {
-            let callers = routes.iter().flat_map(|&route| scope.untraced.callers(route));
-            let users = callers.chain(scope.untraced.loaders(node.file));
-            users.for_each(|&user| self.reach(Node::module(user), Some(node)));
-        }
-        if standing == Standing::Test && project.nature(node.file).is_script() {
-            starters(model, node.file).for_each(|starter| self.reach(starter, Some(node)));
-        }
-        for route in routes {
-            let is_group = route.is_backend() || route.kind == RouteKind::Layout;
-            for called in if is_group { graph.routes.family(route) } else { vec![route] } {
-                if is_ruled || self.called.insert(called) {
-                    let callers = scope.callers(called).iter().filter(|user| !is_covered(user));
-                    callers.for_each(|&caller| self.reach_caller(model, caller, called, node));
-                }
-            }
-        }
-    }
-
-    fn end_in_dead_file(&mut self, model: &Model, node: Node) {
-        self.ends_in_dead_code = true;
-        let is_module = model.project.nature(node.file).form == Some(Form::Program);
-        if is_module && self.dead_modules.iter().all(|known| known.file != node.file) {
+        };
+        self.rules.extend(step.rules.iter().map(|&rule| (rule, node)));
+        self.shell.extend(step.shell.iter().map(|&what| (node, what)));
+        self.routes.extend(step.routes.iter().map(|&route| (route, node)));
+        self.frames.extend(step.is_frame.then_some(node));
+        self.lost.extend(step.is_lost.then_some(node));
+        self.doubts.extend_from_slice(&step.doubts);
+        self.ends_in_another_app |= step.ends_in_another_app;
+        self.ends_in_dead_code |= step.ends_in_dead_code;
+        if step.is_in_dead_module && self.dead_modules.iter().all(|known| known.file != node.file) {
             self.dead_modules.push(node);
         }
+        step.onward.iter().for_each(|&user| self.reach(user, Some(place)));
+        for &called in &step.called {
+            if step.is_ruled() || self.called.insert(called) {
+                let callers = model.scope.callers(called).iter().filter(|&&caller| !step.covers(model, caller));
+                callers.for_each(|&caller| self.reach_caller(model, caller, called, place));
+            }
+        }
     }
 
-    fn reach_caller(&mut self, model: &Model, caller: Node, called: RouteId, from: Node) {
-        if !self.follows_every_mention && !self.has_reached(caller) && mentions::is_idle(model, caller) {
+    fn reach_caller(&mut self, model: &Model, caller: Node, called: RouteId, from: usize) {
+        let work_out = || mentions::is_idle(model, caller);
+        let is_idle = || self.sweep.map_or_else(work_out, |sweep| sweep.is_idle(caller, work_out));
+        if !self.follows_every_mention && !self.has_reached(caller) && is_idle() {
             self.idle_mentions.push((caller, called));
         } else {
             self.reach(caller, Some(from));
         }
-    }
-
-    /// A framework calls code that nothing names.
-    fn visit_unnamed(&mut self, model: &Model, node: Node, is_ruled: bool) {
-        let Model { project, graph, .. } = model;
-        for unnamed in graph.edges.unnamed(node) {
-            let is_member = |user: &Node| {
-                let owner = project.heading(*user).name.split_once('.').map(|(owner, _)| owner);
-                user.file == node.file && owner == Some(&project.heading(node).name)
-            };
-            let mut users = graph.edges.users(project, node).filter(|user| !is_member(user)).peekable();
-            let is_named = users.peek().is_some();
-            let is_judged = !is_ruled
-                && graph.is_app_code(node.file)
-                && project.nature(node.file).inert != Some(facts::Inert::UnitTest);
-            match unnamed {
-                Unnamed::Command if is_judged => self.visit_command(model, node),
-                _ if users.any(|user| !matches!(graph.standing(user.file), Standing::Inert(_))) => {}
-                Unnamed::PartOf(whole) => self.reach(whole, Some(node)),
-                _ if !is_judged => {}
-                Unnamed::UnmappedUnlessTested if is_named => {}
-                _ => self.lost.push(node),
-            }
-        }
-    }
-
-    fn visit_command(&mut self, model: &Model, command: Node) {
-        if commands::is_part_of_the_run(model, command) {
-            return self.shell.push((command, Everywhere::Shell(ShellPart::Run)));
-        }
-        self.ends_in_dead_code = true;
-        commands::starters(model, command).into_iter().for_each(|starter| self.reach(starter, Some(command)));
-    }
-}
-
-impl fmt::Display for Everywhere {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Configured => "listed under `global` in e2e-impact.toml",
-            Self::UnscopedStyle => "a style that is not scoped, and so applies to every screen",
-            Self::LibraryEndpoint => "an endpoint that a client library may call from any screen",
-            Self::OutermostLayout => "where the layout around every screen is set",
-            Self::Shell(part) => return part.fmt(f),
-        })
-    }
-}
-
-fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is_ruled: bool) -> Option<Everywhere> {
-    let heading = model.project.heading(node);
-    let role = &heading.role;
-    match model.graph.standing(node.file) {
-        _ if config.global.is_match(node.file.path()) => Some(Everywhere::Configured),
-        Standing::Test => None,
-        _ if *role == Role::GlobalStyle || model.scope.is_global_style(&model.graph, node.file) => {
-            Some(Everywhere::UnscopedStyle)
-        }
-        _ if routes.iter().any(|&route| is_called_by_library(model, route)) => Some(Everywhere::LibraryEndpoint),
-        Standing::App if *role == Role::Startup && !is_ruled => Some(Everywhere::Shell(ShellPart::Startup)),
-        _ if !routes.is_empty() && model.graph.routes.served.is_guard(node) => {
-            Some(Everywhere::Shell(ShellPart::Guard))
-        }
-        // A rule is how a team says what a worker or another server reaches.
-        Standing::Shell(ShellPart::EntryPoint | ShellPart::Run) if is_ruled => None,
-        Standing::Shell(ShellPart::EntryPoint | ShellPart::MainScript) if is_only_for_screens(model, node) => None,
-        Standing::Shell(part) if !heading.is_provider() && heading.entry().is_none() => Some(Everywhere::Shell(part)),
-        _ => None,
-    }
-}
-
-/// `const Cart = lazy(…)` beside a route table, which nothing else names.
-fn is_only_for_screens(model: &Model, node: Node) -> bool {
-    let project = &model.project;
-    let is_screen = |user: Node| {
-        let kind = project.heading(user).entry().map(|entry| entry.kind);
-        user.file == node.file && matches!(kind, Some(EntryKind::Screen | EntryKind::RenderedScreen))
-    };
-    let mut users = model.graph.edges.users(project, node).peekable();
-    let is_exported = || project.outline(node.file).exports.iter().any(|&(_, decl)| decl == node.decl);
-    node.decl != MODULE && users.peek().is_some() && users.all(is_screen) && !is_exported()
-}
-
-fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
-    let project = &model.project;
-    match model.graph.standing(user.file) {
-        // Which specs run a test script is known exactly.
-        Standing::Test => !project.nature(file).is_script(),
-        // Merely naming a test file does not run it.
-        Standing::Orphan => {
-            !project.is_source(file) || project.imported_files(user.file).any(|imported| imported == file)
-        }
-        _ => true,
-    }
-}
-
-/// The test code that hands a script's path to a process or a page. What runs there is in no footprint.
-fn starters(model: &Model, script: FileId) -> impl Iterator<Item = Node> {
-    let names_it = move |mark: &Mark| {
-        matches!(mark.kind, MarkKind::Path | MarkKind::Folder)
-            && !extension(&mark.value).is_empty()
-            && stem(&mark.value) == stem(&script)
-    };
-    model.graph.edges.users(&model.project, Node::module(script)).filter(move |&user| {
-        model.graph.standing(user.file) == Standing::Test && model.project.decl(user).marks.iter().any(names_it)
-    })
-}
-
-fn is_unused(model: &Model, node: Node) -> bool {
-    let (project, is_test_code) = (&model.project, model.graph.standing(node.file) == Standing::Test);
-    let mut users = model.graph.edges.users(project, node);
-    match project.heading(node).role {
-        _ if node.decl == MODULE || model.graph.edges.unnamed(node).next().is_some() => false,
-        Role::Entry(_) | Role::GlobalStyle | Role::Startup => false,
-        Role::Member(_) | Role::Command if is_test_code => false,
-        _ if is_test_code => model.reach.touching(node).next().is_none() && users.next().is_none(),
-        _ => users.all(|user| user.file == node.file && project.heading(user).role == Role::Member(node.decl)),
-    }
-}
-
-/// Whether a component renders `<Route>`s of its own inside one that has others: it frames screens, not the whole app.
-fn is_frame(model: &Model, node: Node) -> bool {
-    let project = &model.project;
-    let renders_routes = |node: Node| {
-        project.profile(node.file).has_screens
-            && project.heading(node).entry().is_none()
-            && project
-                .outline(node.file)
-                .entries()
-                .any(|(_, entry)| entry.kind == EntryKind::RenderedScreen && entry.owner == node.decl)
-    };
-    renders_routes(node) && model.graph.edges.users(project, node).any(|user| user != node && renders_routes(user))
-}
-
-fn is_called_by_library(model: &Model, route: RouteId) -> bool {
-    let routes = &model.graph.routes;
-    let children = || routes.nesting(route).children.iter();
-    let is_library_path =
-        |segment: &Segment| matches!(segment, Segment::Literal(name) if LIBRARY_PATHS.contains(&&**name));
-    match (route.kind, &route.segments[..]) {
-        (RouteKind::Mount, []) => children().all(|&child| routes.nesting(child).parents.len() > 1),
-        (RouteKind::Mount, [.., last]) => children().len() == 0 && is_library_path(last),
-        (RouteKind::Endpoint(_), [.., before, Segment::Rest]) => is_library_path(before),
-        (RouteKind::Endpoint(_), [.., Segment::Literal(name), Segment::Param(_)]) => &**name == "trpc",
-        _ => false,
     }
 }

@@ -1,9 +1,12 @@
 //! The commands of a command-line program, which run only where a word starts them.
 
+use std::collections::BTreeSet;
+
 use facts::packages::words;
 use facts::program::Meaning;
-use facts::{MODULE, Mark, MarkKind, Node};
+use facts::{MODULE, MarkKind, Node};
 use model::Model;
+use rustc_hash::FxHashMap;
 
 /// Whether the suites' runs have a word that may start the command, or it may start the server by hand.
 pub fn is_part_of_the_run(model: &Model, command: Node) -> bool {
@@ -21,18 +24,27 @@ pub fn is_part_of_the_run(model: &Model, command: Node) -> bool {
 
 /// The test code that has such a word, after a program's name or as an argument of its own.
 pub fn starters(model: &Model, command: Node) -> Vec<Node> {
+    let by_word = model.project.notes.recall("test code by word", || test_code_by_word(model));
+    let mut starters: Vec<_> =
+        spellings(model, command).filter_map(|word| by_word.get(word)).flatten().copied().collect();
+    starters.sort_unstable();
+    starters.dedup();
+    starters
+}
+
+fn test_code_by_word(model: &Model) -> FxHashMap<String, Vec<Node>> {
     let project = &model.project;
-    let is_meant = |word: &str| spellings(model, command).any(|own| own == word);
-    let touched = model.suites.traces.all().into_iter().flat_map(|(_, trace)| trace.touched.keys().copied());
-    let mut touched: Vec<_> = touched.collect();
-    touched.sort_unstable();
-    touched.dedup();
+    let traces = model.suites.traces.all();
+    let touched: BTreeSet<_> = traces.iter().flat_map(|(_, trace)| trace.touched.keys().copied()).collect();
     let takes_arguments = touched.iter().any(|node| project.profile(node.file).traits.starts_programs);
-    let names_it = |mark: &Mark| {
-        mark.kind != MarkKind::Text && words(&mark.value).skip(usize::from(!takes_arguments)).any(is_meant)
-    };
-    touched.retain(|&node| project.decl(node).marks.iter().any(names_it));
-    touched
+    let mut by_word: FxHashMap<String, Vec<Node>> = FxHashMap::default();
+    for node in touched {
+        let marks = project.decl(node).marks.iter().filter(|mark| mark.kind != MarkKind::Text);
+        for word in marks.flat_map(|mark| words(&mark.value).skip(usize::from(!takes_arguments))) {
+            by_word.entry(word.to_owned()).or_default().push(node);
+        }
+    }
+    by_word
 }
 
 fn spellings(model: &Model, command: Node) -> impl Iterator<Item = &str> {

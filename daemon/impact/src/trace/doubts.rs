@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use e2e_impactd_proto::terms::{Signal, Tier};
-use facts::{At, FileId, Node, PackageId};
+use facts::{At, FileId, PackageId};
 use model::Model;
 use model::graph::{Doubt, Meaning, Standing};
 
@@ -35,7 +35,7 @@ impl Tracing<'_> {
                 );
             }
             done += 1;
-            let climb = Climb::certain(model, self.sides.config, &holders);
+            let climb = Climb::certain(model, self.sides.config, self.sides.sweep, &holders);
             let at = At { file: doubt.holder.file, line: doubt.line };
             // Such a loader would make every change run everything, and seldom loads what other code imports.
             if matches!(doubt.meaning, Meaning::Anything(_)) && causes::shell(model, &climb, file).next().is_some() {
@@ -64,9 +64,8 @@ impl Tracing<'_> {
 
 fn open_doubts(model: &Model, climb: &Climb) -> Vec<Doubt> {
     let project = &model.project;
-    let is_loadable = |node: &&Node| matches!(model.graph.standing(node.file), Standing::App | Standing::Orphan);
-    let packages: BTreeSet<_> =
-        climb.reached.iter().filter(is_loadable).map(|node| project.package_of(node.file)).collect();
+    let is_loadable = |file: &FileId| matches!(model.graph.standing(*file), Standing::App | Standing::Orphan);
+    let packages: BTreeSet<_> = climb.files().filter(is_loadable).map(|file| project.package_of(file)).collect();
     let wide = packages.into_iter().flat_map(|package| holders_in(model, package));
     let may_run = |doubt: &&Doubt| {
         let file = doubt.holder.file;

@@ -15,7 +15,10 @@ use model::run::SuiteSet;
 
 use super::climb::Climb;
 use super::specs::Finder;
-use super::{Edge, FileImpact, Lead, causes, data_files, mentions, siblings, snapshots, styles, tasks, versions};
+use super::sweep::Sweep;
+use super::{
+    Edge, FileImpact, Lead, causes, data_files, edges, mentions, siblings, snapshots, styles, tasks, versions,
+};
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
 
@@ -27,6 +30,8 @@ pub struct Sides<'a> {
     pub library: &'a dyn Library,
     pub config: &'a Config,
     pub is_bare: bool,
+    /// Only where both sides are one model.
+    pub sweep: Option<&'a Sweep>,
 }
 
 /// A trace cannot go on without the old model.
@@ -289,22 +294,26 @@ impl Tracing<'_> {
     }
 
     pub fn climb(&mut self, model: &Model, file: FileId, starts: &[Node], owned: &[(SoughtId, Firmness)]) {
+        let Sides { config, sweep, is_bare, .. } = self.sides;
         let is_decisive = |end: Node| {
             let (package, mut suites) = (model.project.package_of(end.file), model.suites.plans().iter());
-            self.sides.is_bare
-                && suites.all(|plan| {
-                    plan.setup.suite.config != Some(end.file) && model.scope.drives(plan.setup.suite, package)
-                })
+            suites
+                .all(|plan| plan.setup.suite.config != Some(end.file) && model.scope.drives(plan.setup.suite, package))
         };
-        let (climb, search) = tables::record(|| Climb::certain_until(model, self.sides.config, starts, is_decisive));
-        let decisive = climb.shell.last().filter(|(end, _)| is_decisive(*end));
-        if decisive.is_none_or(|&(end, _)| !climb.holds_alone(model, self.sides.config, starts, end)) {
-            search.pass_on();
-        }
-        if let Some(&(end, what)) = decisive {
-            self.global(model, None, &causes::reaching(&climb, file, end, what));
-            return;
-        }
+        let climb = if is_bare {
+            let (climb, search) = tables::record(|| Climb::certain_until(model, config, sweep, starts, is_decisive));
+            let decisive = climb.shell.last().filter(|(end, _)| is_decisive(*end));
+            if decisive.is_none_or(|&(end, _)| !climb.holds_alone(model, config, starts, end)) {
+                search.pass_on();
+            }
+            if let Some(&(end, what)) = decisive {
+                self.global(model, None, &causes::reaching(&climb, file, end, what));
+                return;
+            }
+            climb
+        } else {
+            Climb::certain(model, config, sweep, starts)
+        };
         self.judge(model, file, &climb, owned);
         self.follow_doubts(model, file, &climb);
     }
@@ -412,13 +421,7 @@ impl Tracing<'_> {
                 )),
             }
         }
-        // Stable sorts, so that of equal edges the first found stays.
-        impact.edges.sort_by_key(|edge| edge.spec);
-        let mut guesses = self.guesses;
-        guesses.retain(|guess| impact.edges.binary_search_by_key(&guess.spec, |edge| edge.spec).is_err());
-        impact.edges.extend(guesses);
-        impact.edges.sort_by(|a, b| identity(a).cmp(&identity(b)).then(b.tier.cmp(&a.tier)));
-        impact.edges.dedup_by(|a, b| identity(a) == identity(b));
+        impact.edges = edges::settled(impact.edges, self.guesses);
         impact.causes.sort();
         impact.causes.dedup_by_key(|cause| cause.kind);
         impact.places.sort();
@@ -428,10 +431,6 @@ impl Tracing<'_> {
         }
         impact
     }
-}
-
-fn identity(edge: &Edge) -> impl Ord {
-    (edge.spec, edge.reason.signal, &edge.reason.value)
 }
 
 /// What specs look for in the declarations that differ, on either side.

@@ -8,13 +8,16 @@ mod data_files;
 mod dead_ends;
 mod dependencies;
 mod doubts;
+mod edges;
 mod file;
 mod mentions;
 pub mod requests;
 mod siblings;
 mod snapshots;
 mod specs;
+mod step;
 mod styles;
+mod sweep;
 mod tasks;
 mod translations;
 mod verbatim;
@@ -25,12 +28,14 @@ use std::sync::Arc;
 use base::library::Library;
 use base::repo_path::RepoPath;
 use e2e_impactd_proto::Result;
-use e2e_impactd_proto::terms::{CauseKind, Confidence, Place, Reason, RunAllCause, Side, Signal, Tier};
+use e2e_impactd_proto::terms::{CauseKind, Confidence, Reason, RunAllCause, Side, Signal, Tier};
 use facts::{At, FileId};
+use model::graph::routes::PlaceId;
 use model::{Model, SpecId};
 use rayon::prelude::*;
 
 use self::file::Sides;
+use self::sweep::Sweep;
 use crate::change::ChangedFile;
 use crate::config::{CONFIG_FILE, Config, Rule};
 
@@ -43,7 +48,7 @@ pub struct FileImpact {
     /// Includes `uncovered`, whatever the configuration says: `select` decides what that costs.
     pub causes: Vec<RunAllCause>,
     /// The screens and endpoints where its traces end, each with whether some spec reaches it.
-    pub places: Vec<(Place, bool)>,
+    pub places: Vec<(PlaceId, bool)>,
     /// Doubts that select nothing, because they would select everything for any change.
     pub unknowns: Vec<String>,
     /// The lines of the rules with `only` at which tracing stopped.
@@ -112,23 +117,27 @@ impl Tracer<'_> {
         changed.iter().map(|file| (file, self.known(file))).find_map(decisive)
     }
 
-    /// Traces each path as if it had changed throughout, and keeps only what `keep` makes of it.
+    /// Traces each path as if it had changed throughout, and keeps only what `keep` makes of it. `may_go_on` is asked
+    /// before each.
     pub fn trace_throughout<T: Send>(
         &self,
         paths: &[RepoPath],
+        may_go_on: impl Fn() -> Result<()> + Sync,
         keep: impl Fn(ChangedFile, Arc<FileImpact>) -> T + Sync,
-    ) -> Vec<T> {
-        let sides = self.sides(Some(self.model));
+    ) -> Result<Vec<T>> {
+        let sweep = Sweep::new(self.model);
+        let sides = Sides { sweep: Some(&sweep), ..self.sides(Some(self.model)) };
         let trace = |path| {
+            may_go_on()?;
             let changed = ChangedFile::throughout(path, sides.new.snapshot());
             let impact = sides.trace(&changed).expect("both models are given");
-            keep(changed, impact)
+            Ok(keep(changed, impact))
         };
         paths.par_iter().with_max_len(1).map(trace).collect()
     }
 
     fn sides<'a>(&'a self, old: Option<&'a Model>) -> Sides<'a> {
-        Sides { new: self.model, old, library: self.library, config: self.config, is_bare: self.is_bare }
+        Sides { new: self.model, old, library: self.library, config: self.config, is_bare: self.is_bare, sweep: None }
     }
 }
 

@@ -1,13 +1,14 @@
 //! Turns the ends of a climb into specs, each with its reason.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use base::ids::IdSet;
 use base::pattern::HOLE;
-use e2e_impactd_proto::terms::{Confidence, Place, Signal, Tier};
+use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::{At, DEFAULT, FileId, Node, PackageId, Purpose, SoughtId, SoughtKind};
-use model::graph::routes::RouteKind;
+use model::graph::routes::{PlaceId, RouteKind};
 use model::reach::owners::Firmness;
 use model::reach::{Means, Visit};
 use model::{FootprintId, Model};
@@ -24,7 +25,7 @@ pub struct Finder<'a> {
     /// The model whose specs are to run.
     pub current: &'a Model,
     pub changed: &'a str,
-    pub climb: &'a Climb,
+    pub climb: &'a Climb<'a>,
     pub edges: &'a mut Vec<Edge>,
 }
 
@@ -78,7 +79,7 @@ impl Finder<'_> {
     }
 
     /// The specs that reach the routes at which the climb ended. Gives those routes' places.
-    pub fn routes(&mut self) -> Vec<(Place, bool)> {
+    pub fn routes(&mut self) -> Vec<(PlaceId, bool)> {
         let (model, routes) = (self.model, &self.model.graph.routes);
         let (mut seen, mut places) = (IdSet::default(), Vec::new());
         for &(end, node) in &self.climb.routes {
@@ -88,14 +89,18 @@ impl Finder<'_> {
             // A page declares its route, even where a table in another file spells the path.
             let is_declared =
                 self.climb.chain(node).skip(usize::from(end.is_in_table)).all(|step| step.file.path() == self.changed);
+            let via = LazyCell::new(|| self.climb.files_between(node));
             for route in routes.family(end).into_iter().filter(|&route| seen.insert(route)) {
-                places.extend(routes.place(route).map(|place| (place, coverage::is_covered(model, route))));
+                let work_out = || coverage::is_covered(model, route);
+                let is_covered = || self.climb.sweep.map_or_else(work_out, |sweep| sweep.is_covered(route, work_out));
+                places.extend(routes.place(route).map(|place| (place, is_covered())));
                 let visits = model.reach.visitors(route);
                 if visits.is_empty() {
                     continue;
                 }
                 let signal = if route.is_backend() { Signal::Api } else { Signal::Route };
-                let lead = Arc::new(self.lead(signal, route.path(), Confidence::Medium, Some(node)));
+                let lead =
+                    Arc::new(Lead { via: via.clone(), ..self.lead(signal, route.path(), Confidence::Medium, None) });
                 for &Visit { footprint, means, at } in visits {
                     let tier = if is_declared && means < Means::DataLink { Tier::MustRun } else { Tier::ShouldRun };
                     self.add_footprint(footprint, tier, &lead, at);

@@ -18,6 +18,7 @@ use super::Graph;
 use crate::Suites;
 
 pub type RouteId = Id<Route>;
+pub type PlaceId = Id<Place>;
 
 /// What makes a route the same one from one revision to the next.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,6 +73,7 @@ pub struct Routes {
     composed: Table<RouteId, (Origin, Nesting)>,
     pub entries: Table<RouteId, Option<Node>>,
     nesting: Table<RouteId, Nesting>,
+    places: Table<RouteId, Option<PlaceId>>,
     ids: Index<(), RouteId>,
     screens: Index<(), RouteId>,
     by_file: Index<FileId, (Option<DeclId>, usize, RouteId)>,
@@ -129,14 +131,8 @@ impl Routes {
     }
 
     /// None for what only holds other routes.
-    pub fn place(&self, route: RouteId) -> Option<Place> {
-        let kind = match route.kind {
-            RouteKind::Screen => PlaceKind::Screen,
-            RouteKind::Endpoint(_) => PlaceKind::Endpoint,
-            RouteKind::Mount | RouteKind::Procedure if self.nesting(route).children.is_empty() => PlaceKind::Endpoint,
-            _ => return None,
-        };
-        Some(Place { kind, route: route.shown(), file: route.file.path().to_owned() })
+    pub fn place(&self, route: RouteId) -> Option<PlaceId> {
+        self.places[route]
     }
 
     fn closure(&self, start: RouteId, next: fn(&Nesting) -> &Vec<RouteId>) -> Vec<RouteId> {
@@ -161,9 +157,10 @@ impl Routes {
     ) -> Self {
         let served = self.served.updated(update, project, graph, library);
         let composed = update.scatter("routes", &self.composed, || compose::routes(project, graph, &served));
+        let nesting = update.project("nesting", &self.nesting, &composed, |(_, nesting)| nesting.clone());
         Self {
             entries: update.project("route entries", &self.entries, &composed, |(origin, _)| origin.entry),
-            nesting: update.project("nesting", &self.nesting, &composed, |(_, nesting)| nesting.clone()),
+            places: update.derive("places", &self.places, &nesting, |route| route.place(&nesting[route]).map(Id::of)),
             ids: update.invert("route ids", &self.ids, &composed, |route, _| vec![((), route)]),
             screens: update.invert("screens", &self.screens, &composed, |route, _| {
                 Vec::from_iter((route.kind == RouteKind::Screen).then_some(((), route)))
@@ -193,6 +190,7 @@ impl Routes {
                 written.filter_map(Url::parse).filter(Url::has_name).map(|url| url.segments).collect()
             }),
             composed,
+            nesting,
             served,
         }
     }
@@ -238,6 +236,16 @@ impl Route {
             }
         }
         path
+    }
+
+    fn place(&self, nesting: &Nesting) -> Option<Place> {
+        let kind = match self.kind {
+            RouteKind::Screen => PlaceKind::Screen,
+            RouteKind::Endpoint(_) => PlaceKind::Endpoint,
+            RouteKind::Mount | RouteKind::Procedure if nesting.children.is_empty() => PlaceKind::Endpoint,
+            _ => return None,
+        };
+        Some(Place { kind, route: self.shown(), file: self.file.path().to_owned() })
     }
 
     /// With an endpoint's method: `POST /api/orders`.
