@@ -58,7 +58,12 @@ pub trait Language: Sync {
         false
     }
 
-    /// Given every [`crate::Kind::RESOLVER_CONFIG`] with its text.
+    /// A [`crate::Kind::RESOLVER_CONFIG`] without the parts that often change and lead no import anywhere.
+    fn resolving_part(&self, _path: &str, _text: &str) -> Option<String> {
+        None
+    }
+
+    /// Given every [`crate::Kind::RESOLVER_CONFIG`] with its text, or that part of it.
     fn resolver(&self, _configs: &[(FileId, String)]) -> Option<Box<dyn Resolver>> {
         None
     }

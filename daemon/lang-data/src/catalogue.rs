@@ -22,12 +22,12 @@ pub fn messages(path: &str, text: &str) -> Option<Messages> {
             let value = serde_json::from_str(text).ok()?;
             match described_messages(&value) {
                 Some(described) => messages = described,
-                None => flatten("", &value, &mut messages),
+                None => messages = flattened(value),
             }
         }
         "po" => read_po(text, &mut messages),
         "xlf" | "xliff" => read_xliff(&Document::parse(text).ok()?, &mut messages),
-        "yml" | "yaml" => flatten("", base::yaml::documents(text).ok()?.first()?, &mut messages),
+        "yml" | "yaml" => messages = flattened(base::yaml::documents(text).ok()?.into_iter().next()?),
         _ => return None,
     }
     Some(messages)
@@ -43,16 +43,21 @@ fn described_messages(catalogue: &Value) -> Option<Messages> {
     catalogue.as_object()?.iter().map(described).collect()
 }
 
-fn child_key(parent: &str, key: &str) -> String {
-    if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
+fn flattened(catalogue: Value) -> Messages {
+    let mut messages = Vec::new();
+    flatten(String::new(), catalogue, &mut messages);
+    messages.into_iter().collect()
 }
 
-fn flatten(key: &str, value: &Value, messages: &mut Messages) {
+fn flatten(key: String, value: Value, messages: &mut Vec<(String, String)>) {
     match value {
         Value::Object(fields) => {
-            fields.iter().for_each(|(name, value)| flatten(&child_key(key, name), value, messages))
+            for (name, value) in fields {
+                flatten(if key.is_empty() { name } else { [&key, ".", &name].concat() }, value, messages);
+            }
         }
-        _ => drop(messages.insert(key.to_owned(), value.as_str().map_or_else(|| value.to_string(), str::to_owned))),
+        Value::String(message) => messages.push((key, message)),
+        other => messages.push((key, other.to_string())),
     }
 }
 

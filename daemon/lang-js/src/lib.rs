@@ -58,6 +58,10 @@ impl Language for JavaScript {
         Some(&dependencies::Npm)
     }
 
+    fn resolving_part(&self, path: &str, text: &str) -> Option<String> {
+        resolve::resolving_part(path, text)
+    }
+
     fn resolver(&self, configs: &[(FileId, String)]) -> Option<Box<dyn Resolver>> {
         Some(Box::new(resolve::Modules::new(configs)))
     }

@@ -16,6 +16,9 @@ pub fn language(locale: &str) -> &str {
 
 /// A message as it is shown, with a hole for each placeholder.
 pub fn as_pattern(message: &str) -> String {
+    if !message.bytes().any(|byte| matches!(byte, b'{' | b'<')) {
+        return squeeze(message);
+    }
     let mut depth = 0usize;
     let shown = message.chars().filter_map(|letter| {
         let was_outside = depth == 0;

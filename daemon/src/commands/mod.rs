@@ -24,8 +24,9 @@ use crate::workspace::Workspace;
 /// A command that traces every file, or many commits, leaves the shared threads to quick ones.
 pub fn answer(workspace: &Workspace, command: &Command) -> Result<Answer> {
     match command {
-        Command::Replay { .. } => in_own_pool(|| dispatch(&workspace.with_own_models(), command)),
-        Command::Map { .. } | Command::Why { .. } => in_own_pool(|| dispatch(workspace, command)),
+        Command::Replay { .. } | Command::Map { .. } | Command::Why { .. } => {
+            in_own_pool(|| dispatch(workspace, command))
+        }
         _ => dispatch(workspace, command),
     }
 }

@@ -91,15 +91,7 @@ impl Change {
         model: &Model,
         work: impl FnOnce(&Tracer) -> Result<T>,
     ) -> Result<T> {
-        let config = workspace.config()?;
-        let old_model = || Ok(workspace.model_of(&self.old));
-        let outcome =
-            work(&Tracer { model, old_model: &old_model, library: workspace.library(), config, is_bare: false });
-        if !workspace.has_read_all() {
-            // What was traced without some content must be traced again once it can be had.
-            model.project.notes.forget();
-        }
-        outcome
+        with_tracer(workspace, model, &|| Ok(workspace.model_of(&self.old)), work)
     }
 
     fn none(intake: IntakeKind, precision: &str, snapshot: Arc<Snapshot>) -> Self {
@@ -196,4 +188,20 @@ impl Change {
         });
         self.files.push(ChangedFile { path, status, old_path: None, old: None, new: None, is_mode_changed: false });
     }
+}
+
+/// Calls `work` with the tracer between two models.
+pub fn with_tracer<T>(
+    workspace: &Workspace,
+    model: &Model,
+    old_model: &dyn Fn() -> Result<Arc<Model>>,
+    work: impl FnOnce(&Tracer) -> Result<T>,
+) -> Result<T> {
+    let config = workspace.config()?;
+    let outcome = work(&Tracer { model, old_model, library: workspace.library(), config, is_bare: false });
+    if !workspace.has_read_all() {
+        // What was traced without some content must be traced again once it can be had.
+        model.project.notes.forget();
+    }
+    outcome
 }

@@ -22,7 +22,7 @@ pub struct Memory {
     bell: Option<Bell>,
     pub facts: FactCache,
     pub(super) checkout: Mutex<Checkout>,
-    pub(super) models: Arc<Mutex<Models>>,
+    pub(super) models: Mutex<Models>,
     pub(super) ledger: Mutex<Ledger>,
     /// Commands' own caches, by type.
     pub(super) kept: Mutex<FxHashMap<TypeId, Box<dyn Any + Send>>>,
@@ -42,7 +42,7 @@ impl Memory {
             checkout: Mutex::new(Checkout::new(location.clone(), bell.clone())),
             location,
             bell,
-            models: Arc::default(),
+            models: Mutex::default(),
             ledger: Mutex::default(),
             kept: Mutex::default(),
             config: Mutex::default(),

@@ -37,7 +37,6 @@ pub struct Workspace<'a> {
     git: Option<Arc<Git>>,
     pub config: Result<Arc<Config>>,
     blobs: Blobs<'a>,
-    models: Arc<Mutex<Models>>,
     snapshot: OnceLock<Result<Arc<Snapshot>>>,
     /// Refs may move during a request, whose answer must be remembered under those that it was made from.
     default_branch: OnceLock<Result<Option<Revision>>>,
@@ -54,25 +53,10 @@ impl<'a> Workspace<'a> {
             blobs: Blobs::new(memory, git.clone()),
             git,
             config: memory.read_config(),
-            models: memory.models.clone(),
             snapshot: OnceLock::new(),
             default_branch: OnceLock::new(),
             bases: Mutex::default(),
         })
-    }
-
-    /// For a walk through many snapshots, which should neither hold up other requests nor evict their models.
-    pub fn with_own_models(&self) -> Self {
-        Self {
-            git: self.git.clone(),
-            config: self.config.clone(),
-            blobs: Blobs::new(self.memory, self.git.clone()),
-            models: Arc::new(Mutex::new(lock(&self.models).fork())),
-            snapshot: self.snapshot.clone(),
-            default_branch: self.default_branch.clone(),
-            bases: Mutex::default(),
-            ..*self
-        }
     }
 
     /// Fails once the client has gone, so that long work can stop.
@@ -205,14 +189,14 @@ impl<'a> Workspace<'a> {
 
     /// Any snapshot, understood. It takes a lock, so no job of a rayon pool may call it.
     pub fn model_of(&self, snapshot: &Arc<Snapshot>) -> Arc<Model> {
-        let mut models = lock(&self.models);
+        let mut models = lock(&self.memory.models);
         self.begin(&mut models, snapshot);
         models.finish().expect("a model has been begun")
     }
 
     /// The same, but it may be only a [`model::Draft`]'s. The rest is made after the request.
     pub fn draft_of(&self, snapshot: &Arc<Snapshot>) -> Arc<Model> {
-        self.begin(&mut lock(&self.models), snapshot)
+        self.begin(&mut lock(&self.memory.models), snapshot)
     }
 
     fn begin(&self, models: &mut Models, snapshot: &Arc<Snapshot>) -> Arc<Model> {

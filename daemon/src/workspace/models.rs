@@ -56,13 +56,6 @@ impl Models {
         self.pending.is_none() && self.all().next().is_none()
     }
 
-    /// The same models, for a use of their own.
-    pub fn fork(&mut self) -> Self {
-        self.finish();
-        let (config, working_tree, others) = (self.config.clone(), self.working_tree.clone(), self.others.clone());
-        Self { config, working_tree, others, ..Self::default() }
-    }
-
     /// The snapshot's model, or at least its draft's. `missed` gives the files that the library has failed to read.
     pub fn begin(
         &mut self,

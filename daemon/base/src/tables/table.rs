@@ -46,8 +46,12 @@ impl Slot for () {
 
 impl<K: Slot, V> Table<K, V> {
     pub fn get(&self, key: K) -> Option<&V> {
-        reads::read_row(self.id, key.slot(), self.rows / 2);
+        self.depend_on(key);
         self.row(key).map(|row| &*row.value)
+    }
+
+    pub fn depend_on(&self, key: K) {
+        reads::read_row(self.id, key.slot(), self.rows / 2);
     }
 
     pub fn contains(&self, key: K) -> bool {

@@ -68,6 +68,29 @@ impl Update {
         self.apply(name, table, stale.len(), outcomes.into_iter().chain(dropped(table, domain)))
     }
 
+    /// [`Self::derive`], where up to `batch` neighbouring keys share most of their work, which `prepare` does. Its reads
+    /// are no row's, so `compute` must read again all that its own part of that work depends on. It is given the
+    /// place of its key in the batch.
+    pub fn derive_in_batches<K: Slot, D, P, V: PartialEq + Send + Sync + 'static>(
+        &mut self,
+        name: &'static str,
+        (table, domain): (&Table<K, V>, &Table<K, D>),
+        batch: usize,
+        prepare: impl Fn(&[K]) -> P + Sync,
+        compute: impl Fn(&P, usize, K) -> V + Sync,
+    ) -> Table<K, V> {
+        let mut stale = self.stale(table, domain, TableSet::ALL);
+        stale.sort_unstable();
+        let batches: Vec<_> = stale.chunks(batch.min(stale.len() / rayon::current_num_threads() + 1)).collect();
+        let outcomes = each(&batches, |keys| {
+            let prepared = prepare(keys);
+            Vec::from_iter(
+                keys.iter().enumerate().map(|(at, &key)| self.memo(table, key, || compute(&prepared, at, key))),
+            )
+        });
+        self.apply(name, table, stale.len(), outcomes.into_iter().flatten().chain(dropped(table, domain)))
+    }
+
     /// [`Self::derive`], where there is a short way from a row's old value to its new one, given that nothing that it
     /// read has changed but `amended_for`. `amend` must give what `compute` would.
     pub fn derive_or_amend<K: Slot, D, C, V: PartialEq + Send + Sync + 'static>(

@@ -114,7 +114,14 @@ impl Project {
 
     fn read_resolvers(&self, library: &dyn Library) -> Resolvers {
         let files = self.of_kind(Kind::RESOLVER_CONFIG).iter();
-        let configs: Vec<_> = files.filter_map(|&file| Some((file, self.text(file, library)?))).collect();
+        let read = |&file: &FileId| {
+            let text = self.text(file, library)?;
+            Some((
+                file,
+                self.languages.iter().find_map(|language| language.resolving_part(&file, &text)).unwrap_or(text),
+            ))
+        };
+        let configs: Vec<_> = files.filter_map(read).collect();
         Resolvers { by_language: self.languages.iter().map(|language| language.resolver(&configs)).collect(), configs }
     }
 

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 /// Whether the suites' runs have a word that may start the command, or it may start the server by hand.
 pub fn is_part_of_the_run(model: &Model, command: Node) -> bool {
     let serves = || {
-        let used = model.graph.edges.closure(vec![command]);
-        used.iter().any(|share| {
+        let used = model.graph.edges.closures(&[vec![command]]);
+        used.shares(0).any(|share| {
             let mut entries = model.project.outline(share.file).entries();
             entries.any(|(_, entry)| entry.owner != MODULE && share.has(entry.owner))
         })

@@ -10,6 +10,7 @@ use facts::{At, FileId, Mark, MarkKind, Messages, Node, Use};
 use model::messages::{Keys, Vocabulary, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
+use rustc_hash::FxHashSet;
 
 use super::{Edge, Lead};
 
@@ -113,8 +114,10 @@ pub fn locale_edges(model: &Model, path: &str, locale: &str, catalogues: [&Messa
             add(footprint, format!("locale {locale}"), At { file, line: mark.line });
         }
     }
-    let messages = catalogues.iter().flat_map(|messages| messages.values());
-    for (sought, firmness) in BTreeSet::from_iter(messages.flat_map(|message| reach.matcher().message(message))) {
+    let messages: FxHashSet<_> = catalogues.iter().flat_map(|messages| messages.values()).collect();
+    for (sought, firmness) in
+        BTreeSet::from_iter(messages.into_iter().flat_map(|message| reach.matcher().message(message)))
+    {
         let is_foreign = reach.owners(sought).iter().all(|owner| owner.firmness < firmness);
         if is_foreign && (firmness == Firmness::Whole || sought.pattern.contains(' ')) {
             reach.seekers(sought).iter().for_each(|&(footprint, at)| add(footprint, sought.shown(), at));

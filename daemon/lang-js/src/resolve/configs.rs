@@ -11,8 +11,24 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{COMPILED_FROM, EXTENSIONS};
+use crate::names::MANIFEST;
 
 const CONDITIONS: &[&str] = &["source", "development", "svelte", "import", "require", "node", "browser", "default"];
+
+/// A manifest's keys that lead no import anywhere, and that releases and upgrades change.
+const IDLE_KEYS: &[&str] = &[
+    "version",
+    "scripts",
+    "dependencies",
+    "devDependencies",
+    "peerDependencies",
+    "optionalDependencies",
+    "overrides",
+    "resolutions",
+    "pnpm",
+    "packageManager",
+    "engines",
+];
 
 pub struct Configs {
     texts: Arc<FxHashMap<String, String>>,
@@ -34,7 +50,7 @@ impl Configs {
         // A jsconfig.json is a tsconfig.json by another name, which sorts first and so gives way.
         let renamed = configs.iter().map(|(file, text)| (file.replace("jsconfig.json", "tsconfig.json"), text.clone()));
         let texts: Arc<FxHashMap<_, _>> = Arc::new(renamed.collect());
-        let manifests = configs.iter().filter(|(file, _)| file_name(file) == "package.json");
+        let manifests = configs.iter().filter(|(file, _)| file_name(file) == MANIFEST);
         let options = ResolveOptions { tsconfig: Some(TsconfigDiscovery::Auto), ..options() };
         Self {
             manifests: manifests
@@ -65,6 +81,12 @@ impl Configs {
             project.id(&repo_path(resolution.ok()?.path())?)
         })
     }
+}
+
+pub fn resolving_part(path: &str, text: &str) -> Option<String> {
+    let mut manifest: Value = (file_name(path) == MANIFEST).then(|| serde_json::from_str(text).ok())??;
+    manifest.as_object_mut()?.retain(|key, _| !IDLE_KEYS.contains(&key.as_str()));
+    Some(manifest.to_string())
 }
 
 fn options() -> ResolveOptions {

@@ -8,6 +8,7 @@ use nodejs_built_in_modules::BUILTINS;
 use serde_json::Value;
 
 use self::configs::Configs;
+pub use self::configs::resolving_part;
 
 const EXTENSIONS: &[&str] =
     &["ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue", "svelte", "astro", "json", "mdx"];

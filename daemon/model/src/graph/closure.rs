@@ -1,4 +1,7 @@
-//! All that some declarations use, at any depth. It is kept by file, so that each file's rows are looked up once.
+//! All that some declarations use, at any depth. Neighbouring routes use much the same, so several closures are found
+//! in one search, with a bit for each.
+
+use std::ops::Range;
 
 use facts::{DeclId, FileId, Node};
 use rustc_hash::FxHashMap;
@@ -6,62 +9,152 @@ use rustc_hash::FxHashMap;
 use super::edges::Edges;
 use super::link::FileLinks;
 
-/// One file's share of a closure.
+/// A bit for each closure.
+type Members = u64;
+
+pub struct Closures<'a> {
+    edges: &'a Edges,
+    files: Vec<Searched<'a>>,
+    /// For each declaration found, by its number, the closures that it is in.
+    members: Vec<Members>,
+}
+
+struct Searched<'a> {
+    file: FileId,
+    links: &'a FileLinks,
+    /// By declaration. It grows as they are found.
+    numbers: Vec<Option<u32>>,
+    /// The closures that any of them is in.
+    members: Members,
+}
+
+/// One file's share of one closure.
 pub struct Share<'a> {
     pub file: FileId,
-    links: &'a FileLinks,
-    /// By declaration. It grows as members are found.
-    members: Vec<bool>,
+    numbers: &'a [Option<u32>],
+    members: &'a [Members],
+    bit: Members,
+}
+
+#[derive(Default)]
+struct Search<'a> {
+    files: Vec<Searched<'a>>,
+    places: FxHashMap<FileId, usize>,
+    found: Vec<Found>,
+    /// The numbers of what each declaration uses, one's after another's.
+    used: Vec<u32>,
+    /// Each declaration comes after what it uses, but for cycles.
+    finished: Vec<u32>,
+}
+
+struct Found {
+    /// Of its file.
+    place: usize,
+    decl: DeclId,
+    /// Its part of [`Search::used`], once the search has come to it.
+    uses: Option<Range<usize>>,
+}
+
+impl Edges {
+    /// For each list of roots, those and all that they use.
+    pub fn closures(&self, roots: &[Vec<Node>]) -> Closures<'_> {
+        assert!(roots.len() <= Closures::MAX);
+        let (mut search, mut members) = (Search::default(), Vec::new());
+        for (closure, &root) in
+            roots.iter().enumerate().flat_map(|(at, roots)| roots.iter().map(move |root| (at, root)))
+        {
+            let number = search.number(self, root, 0);
+            search.go_down_from(self, number);
+            members.resize(search.found.len(), 0);
+            members[number as usize] |= 1 << closure;
+        }
+        while search.hand_down(&mut members) {}
+        for (found, members) in search.found.iter().zip(&members) {
+            search.files[found.place].members |= members;
+        }
+        Closures { edges: self, files: search.files, members }
+    }
+}
+
+impl Closures<'_> {
+    pub const MAX: usize = Members::BITS as usize;
+
+    /// Going through them reads all that this closure depends on, whoever made the search.
+    pub fn shares(&self, closure: usize) -> impl Iterator<Item = Share<'_>> {
+        let bit = 1 << closure;
+        let own = self.files.iter().filter(move |searched| searched.members & bit != 0);
+        own.map(move |&Searched { file, ref numbers, .. }| {
+            self.edges.links.depend_on(file);
+            Share { file, numbers, members: &self.members, bit }
+        })
+    }
 }
 
 impl Share<'_> {
     pub fn has(&self, decl: DeclId) -> bool {
-        self.members.get(decl.index()) == Some(&true)
+        matches!(self.numbers.get(decl.index()), Some(&Some(number)) if self.members[number as usize] & self.bit != 0)
     }
+}
 
-    /// Whether it was new.
-    fn insert(&mut self, decl: DeclId) -> bool {
-        if decl.index() >= self.members.len() {
-            self.members.resize((decl.index() + 1).next_multiple_of(32), false);
+impl<'a> Search<'a> {
+    /// `likely` is a guess at the place of its file.
+    fn number(&mut self, edges: &'a Edges, Node { file, decl }: Node, likely: usize) -> u32 {
+        let place = match self.files.get(likely) {
+            Some(searched) if searched.file == file => likely,
+            _ => *self.places.entry(file).or_insert_with(|| {
+                self.files.push(Searched { file, links: &edges.links[file], numbers: Vec::new(), members: 0 });
+                self.files.len() - 1
+            }),
+        };
+        let numbers = &mut self.files[place].numbers;
+        if decl.index() >= numbers.len() {
+            numbers.resize((decl.index() + 1).next_multiple_of(16), None);
         }
-        !std::mem::replace(&mut self.members[decl.index()], true)
+        *numbers[decl.index()].get_or_insert_with(|| {
+            self.found.push(Found { place, decl, uses: None });
+            self.found.len() as u32 - 1
+        })
     }
-}
 
-struct Search<'a> {
-    edges: &'a Edges,
-    shares: Vec<Share<'a>>,
-    places: FxHashMap<FileId, usize>,
-    /// Members whose uses are still to be added, each with the place of its share.
-    pending: Vec<(usize, DeclId)>,
-}
+    fn go_down_from(&mut self, edges: &'a Edges, root: u32) {
+        let mut path = Vec::from_iter(self.enter(edges, root));
+        while let Some((user, rest)) = path.last_mut() {
+            match rest.next() {
+                Some(at) => path.extend(self.enter(edges, self.used[at])),
+                None => {
+                    self.finished.push(*user);
+                    path.pop();
+                }
+            }
+        }
+    }
 
-impl Search<'_> {
-    fn add(&mut self, nodes: impl IntoIterator<Item = Node>) {
+    /// None where the search has been before.
+    fn enter(&mut self, edges: &'a Edges, number: u32) -> Option<(u32, Range<usize>)> {
+        let Found { mut place, decl, uses: None } = self.found[number as usize] else { return None };
+        let first = self.used.len();
         // Uses are sorted, so those of one file come together.
-        let mut place = 0;
-        for Node { file, decl } in nodes {
-            if self.shares.get(place).is_none_or(|share| share.file != file) {
-                place = *self.places.entry(file).or_insert_with(|| {
-                    self.shares.push(Share { file, links: &self.edges.links[file], members: Vec::new() });
-                    self.shares.len() - 1
-                });
-            }
-            if self.shares[place].insert(decl) {
-                self.pending.push((place, decl));
-            }
+        for node in self.files[place].links.used_by(decl) {
+            let used = self.number(edges, node, place);
+            place = self.found[used as usize].place;
+            self.used.push(used);
         }
+        self.found[number as usize].uses = Some(first..self.used.len());
+        Some((number, first..self.used.len()))
     }
-}
 
-impl Edges {
-    /// `roots` and all that they use.
-    pub fn closure(&self, roots: Vec<Node>) -> Vec<Share<'_>> {
-        let mut search = Search { edges: self, shares: Vec::new(), places: FxHashMap::default(), pending: Vec::new() };
-        search.add(roots);
-        while let Some((place, decl)) = search.pending.pop() {
-            search.add(search.shares[place].links.used_by(decl));
+    /// Gives what each declaration uses that one's closures. True if that may have left some to give.
+    fn hand_down(&self, members: &mut [Members]) -> bool {
+        let (mut is_done, mut is_behind) = (vec![false; members.len()], false);
+        for user in self.finished.iter().rev().map(|&user| user as usize) {
+            is_done[user] = true;
+            for used in
+                self.found[user].uses.iter().flat_map(|uses| &self.used[uses.clone()]).map(|&used| used as usize)
+            {
+                is_behind |= is_done[used] && members[user] & !members[used] != 0;
+                members[used] |= members[user];
+            }
         }
-        search.shares
+        is_behind
     }
 }

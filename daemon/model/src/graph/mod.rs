@@ -1,7 +1,7 @@
 //! The app's side: uses between declarations, what each file is to the app, and the routes. Knows no change.
 
 mod classes;
-mod closure;
+pub(crate) mod closure;
 mod doubts;
 mod edges;
 mod globs;

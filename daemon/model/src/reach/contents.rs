@@ -11,6 +11,7 @@ use super::exits::{Exit, ExitKind};
 use super::owners::Firmness;
 use crate::Model;
 use crate::graph::Standing;
+use crate::graph::closure::Share;
 use crate::graph::routes::{RouteId, RouteKind};
 
 #[derive(Debug, Default, PartialEq)]
@@ -54,24 +55,23 @@ impl Guard {
 }
 
 impl Contents {
-    /// Without its layouts'.
-    pub fn of_route(model: &Model, reach: &Reach, route: RouteId) -> Self {
+    /// Where a route's begin. Its layouts' are not among them.
+    pub fn roots(model: &Model, route: RouteId) -> Vec<Node> {
         match model.graph.routes.entries[route] {
-            _ if model.scope.is_sibling(route.package) => Self::default(),
-            Some(entry) => Self::below(model, reach, vec![entry]),
-            None => Self::of_files(model, reach, &[route.file]),
+            _ if model.scope.is_sibling(route.package) => Vec::new(),
+            Some(entry) => vec![entry],
+            None => all_but_routes(model, &[route.file]),
         }
     }
 
     /// Of everything in the files but their routes.
     pub fn of_files(model: &Model, reach: &Reach, files: &[FileId]) -> Self {
-        let nodes = files.iter().flat_map(|&file| model.project.nodes(file));
-        Self::below(model, reach, nodes.filter(|&node| model.project.heading(node).entry().is_none()).collect())
+        Self::of(model, reach, model.graph.edges.closures(&[all_but_routes(model, files)]).shares(0))
     }
 
-    fn below(model: &Model, reach: &Reach, roots: Vec<Node>) -> Self {
+    pub fn of<'a>(model: &Model, reach: &Reach, closure: impl Iterator<Item = Share<'a>>) -> Self {
         let (mut contents, mut shown) = (Self::default(), FxHashMap::default());
-        for share in model.graph.edges.closure(roots) {
+        for share in closure {
             let exits = reach.exits.items(share.file).iter();
             contents.exits.extend(exits.filter(|exit| share.has(exit.node.decl)).cloned());
             for owned in reach.owned.items(share.file).iter().filter(|owned| share.has(owned.decl)) {
@@ -91,6 +91,11 @@ impl Contents {
         contents.shown.sort_unstable();
         contents
     }
+}
+
+fn all_but_routes(model: &Model, files: &[FileId]) -> Vec<Node> {
+    let nodes = files.iter().flat_map(|&file| model.project.nodes(file));
+    nodes.filter(|&node| model.project.heading(node).entry().is_none()).collect()
 }
 
 /// A computed redirect or navigation may lead to any screen that its own code, its helpers or its callers name. Of the

@@ -22,6 +22,7 @@ use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
 use self::requests::Requests;
 use self::triggers::Trigger;
+use crate::graph::closure::Closures;
 use crate::graph::routes::RouteId;
 use crate::{FootprintId, Model};
 
@@ -42,6 +43,7 @@ pub struct Reach {
     triggers: Table<FileId, Vec<Trigger>>,
     /// The same, by the owner's file.
     triggered: Index<FileId, Trigger>,
+    roots: Table<RouteId, Vec<Node>>,
     contents: Table<RouteId, Contents>,
     stages: Table<RouteId, Stage>,
     /// For each owner, by its file, the routes that it is part of.
@@ -312,8 +314,17 @@ impl Reach {
         self.triggered = update.invert("triggered", &self.triggered, &self.triggers, |_, triggers| {
             triggers.iter().map(|trigger| (trigger.owner.file, *trigger)).collect()
         });
-        self.contents =
-            update.derive("contents", &self.contents, routes, |route| Contents::of_route(model, self, route));
+        self.roots = update.derive("route roots", &self.roots, routes, |route| Contents::roots(model, route));
+        self.contents = update.derive_in_batches(
+            "contents",
+            (&self.contents, routes),
+            Closures::MAX,
+            |batch| model.graph.edges.closures(&Vec::from_iter(batch.iter().map(|&route| self.roots[route].clone()))),
+            |closures, at, route| {
+                self.roots.depend_on(route);
+                Contents::of(model, self, closures.shares(at))
+            },
+        );
         self.stages =
             update.derive("stages", &self.stages, routes, |route| Stage::of(model, &self.contents[route], route));
         self.hosts = update.invert("hosts", &self.hosts, &self.contents, |route, contents| {

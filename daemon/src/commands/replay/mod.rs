@@ -1,5 +1,6 @@
 //! Answers `replay`: selects for each of the last commits, read from git alone, under today's configuration.
 
+mod line;
 mod suggestions;
 mod trial;
 
@@ -9,21 +10,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use base::repo_path;
 use e2e_impactd_proto::replay::{FileCount, KindCount, Replay, ReplayedCommit};
 use e2e_impactd_proto::terms::{CauseKind, RunAllCause, Warning};
-use e2e_impactd_proto::{Error, Result, wording};
+use e2e_impactd_proto::{Result, wording};
 use impact::select::{Catalogue, Choice};
-use repo::git::{CommitId, Git, unreadable};
 
+use self::line::Step;
 use self::trial::Trial;
 use crate::commands::query;
-use crate::intake::Change;
+use crate::intake::{Change, with_tracer};
 use crate::workspace::Workspace;
-
-/// A commit on the first-parent line.
-struct Step {
-    commit: CommitId,
-    parent: Option<CommitId>,
-    subject: String,
-}
 
 struct Outcome {
     commit: ReplayedCommit,
@@ -34,18 +28,19 @@ struct Outcome {
 pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Result<Replay> {
     let git = workspace.git()?;
     let mut warnings = Vec::new();
-    let steps = history(git, count, &mut warnings)?;
+    let steps = line::history(git, count, &mut warnings)?;
     let mut outcomes = Vec::new();
     // The folders in which tracing works, which no suggestion may sweep up.
     let mut understood = BTreeSet::new();
     let mut without_suite = None;
     let (mut specs, mut cochanges) = (Vec::new(), Vec::new());
-    for (done, step) in steps.iter().enumerate() {
+    let mut done = 0;
+    line::walk(workspace, &steps, |step, sides| {
         workspace.insist_on_a_listener()?;
         workspace.report_commits_replayed(done, steps.len());
-        let old = step.parent.map(|parent| git.snapshot_of(parent)).transpose()?.unwrap_or_default();
-        let change = Change::between(workspace, old, git.snapshot_of(step.commit)?);
-        let trial = change.with_tracer(workspace, |tracer| {
+        done += 1;
+        let change = Change::between(workspace, sides.old.snapshot().clone(), sides.new.snapshot().clone());
+        let trial = with_tracer(workspace, &sides.new, &|| Ok(sides.old.clone()), |tracer| {
             let catalogue = match crate::commands::suite::chosen(workspace, tracer.model, config) {
                 Ok(only) => Catalogue::of(tracer.model, only),
                 Err(error) => {
@@ -70,9 +65,10 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
             Ok(Trial::of(&catalogue, &findings))
         })?;
         if let (Some(trial), Some(parent)) = (trial, step.parent) {
-            cochanges.extend(trial.run(workspace, &change, [parent, step.commit], config)?);
+            cochanges.extend(trial.run(workspace, sides, [parent, step.commit], config)?);
         }
-    }
+        Ok(())
+    })?;
     match without_suite {
         Some(error) if outcomes.is_empty() => return Err(error),
         Some(_) => {
@@ -93,28 +89,6 @@ pub fn answer(workspace: &Workspace, count: usize, config: Option<&str>) -> Resu
         specs,
         warnings,
     })
-}
-
-fn history(git: &Git, count: usize, warnings: &mut Vec<Warning>) -> Result<Vec<Step>> {
-    let repo = git.repo();
-    let mut steps = Vec::new();
-    let mut next = git.head()?;
-    while let Some(id) = next.filter(|_| steps.len() < count) {
-        let commit = repo.find_commit(id).map_err(|error| unreadable(format_args!("commit {id}"), error))?;
-        next = commit.parent_ids().next().map(gix::Id::detach);
-        if next.is_some_and(|parent| git.is_shallow() && !repo.has_object(parent)) {
-            let message = format!("this shallow clone ends after {}", wording::count(steps.len(), "commit"));
-            warnings.push(Warning::new("shallow", message));
-            break;
-        }
-        let subject = commit.message().map(|message| message.summary().to_string()).unwrap_or_default();
-        steps.push(Step { commit: id, parent: next, subject });
-    }
-    match (steps.is_empty(), git.is_shallow()) {
-        (false, _) => Ok(steps),
-        (true, true) => Err(Error::input("this shallow clone has no history to replay", "run `git fetch --unshallow`")),
-        (true, false) => Err(Error::input("there is no commit to replay", "commit something first")),
-    }
 }
 
 impl Outcome {

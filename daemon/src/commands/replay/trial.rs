@@ -11,8 +11,9 @@ use e2e_impactd_proto::terms::{Side, Status};
 use impact::select::{Catalogue, Choice, Findings};
 use repo::git::CommitId;
 
+use super::line::Sides;
 use crate::commands::query;
-use crate::intake::Change;
+use crate::intake::{Change, with_tracer};
 use crate::order;
 use crate::order::Setting;
 use crate::workspace::Workspace;
@@ -38,23 +39,24 @@ impl Trial {
         (edits_app && !edited_specs.is_empty()).then_some(Self { test_files, edited_specs })
     }
 
-    /// Orders the specs as they were, for the app's side of `whole`, knowing no commit later than `parent`.
+    /// Orders the specs as they were, for the app's side of the commit, knowing no commit later than `parent`.
     pub fn run(
         self,
         workspace: &Workspace,
-        whole: &Change,
+        sides: &Sides,
         [parent, commit]: [CommitId; 2],
         config: Option<&str>,
     ) -> Result<Vec<Cochange>> {
-        let mut app_only = (*whole.new).clone();
+        let mut app_only = (**sides.new.snapshot()).clone();
         for file in &self.test_files {
             app_only.remove(&file.path);
         }
         for file in &self.test_files {
             app_only.extend(file.old.map(|blob| (file.old_path.as_ref().unwrap_or(&file.path).clone(), blob)));
         }
-        let change = Change::between(workspace, whole.old.clone(), Arc::new(app_only));
-        change.with_tracer(workspace, |tracer| {
+        let change = Change::between(workspace, sides.old.snapshot().clone(), Arc::new(app_only));
+        let (model, _) = sides.new.updated(&change.new, &[], workspace.library());
+        with_tracer(workspace, &model, &|| Ok(sides.old.clone()), |tracer| {
             // The commit may have made the suite.
             let Ok(only) = crate::commands::suite::chosen(workspace, tracer.model, config) else {
                 return Ok(Vec::new());

@@ -1,0 +1,74 @@
+//! The first-parent line, and the models along it.
+
+use std::sync::Arc;
+
+use e2e_impactd_proto::terms::Warning;
+use e2e_impactd_proto::{Error, Result, wording};
+use model::Model;
+use repo::git::{CommitId, Git, unreadable};
+
+use crate::workspace::Workspace;
+
+/// So many commits' models are made while those before them are in use. Neither job alone keeps every core busy.
+const AHEAD: usize = 4;
+
+pub struct Step {
+    pub commit: CommitId,
+    pub parent: Option<CommitId>,
+    pub subject: String,
+}
+
+/// The models of a commit and of its parent.
+pub struct Sides {
+    pub new: Arc<Model>,
+    pub old: Arc<Model>,
+}
+
+/// Newest first, and never none.
+pub fn history(git: &Git, count: usize, warnings: &mut Vec<Warning>) -> Result<Vec<Step>> {
+    let repo = git.repo();
+    let mut steps = Vec::new();
+    let mut next = git.head()?;
+    while let Some(id) = next.filter(|_| steps.len() < count) {
+        let commit = repo.find_commit(id).map_err(|error| unreadable(format_args!("commit {id}"), error))?;
+        next = commit.parent_ids().next().map(gix::Id::detach);
+        if next.is_some_and(|parent| git.is_shallow() && !repo.has_object(parent)) {
+            let message = format!("this shallow clone ends after {}", wording::count(steps.len(), "commit"));
+            warnings.push(Warning::new("shallow", message));
+            break;
+        }
+        let subject = commit.message().map(|message| message.summary().to_string()).unwrap_or_default();
+        steps.push(Step { commit: id, parent: next, subject });
+    }
+    match (steps.is_empty(), git.is_shallow()) {
+        (false, _) => Ok(steps),
+        (true, true) => Err(Error::input("this shallow clone has no history to replay", "run `git fetch --unshallow`")),
+        (true, false) => Err(Error::input("there is no commit to replay", "commit something first")),
+    }
+}
+
+/// Visits each step in turn. Only the first model is the workspace's, so that the rest neither hold up other requests
+/// nor evict their models.
+pub fn walk(
+    workspace: &Workspace,
+    steps: &[Step],
+    mut visit: impl FnMut(&Step, &Sides) -> Result<()> + Send,
+) -> Result<()> {
+    let git = workspace.git()?;
+    let mut earliest = workspace.model_of(&git.snapshot_of(steps[0].commit)?);
+    let mut go_back = |step: &Step| {
+        workspace.insist_on_a_listener()?;
+        let snapshot = step.parent.map(|parent| git.snapshot_of(parent)).transpose()?.unwrap_or_default();
+        let old = Arc::new(earliest.updated(&snapshot, &[], workspace.library()).0);
+        Ok(Sides { new: std::mem::replace(&mut earliest, old.clone()), old })
+    };
+    let mut ready: Vec<(&Step, Sides)> = Vec::new();
+    for next in steps.chunks(AHEAD).chain([&[][..]]) {
+        let (visited, made) = rayon::join(
+            || ready.into_iter().try_for_each(|(step, sides)| visit(step, &sides)),
+            || next.iter().map(|step| Ok((step, go_back(step)?))).collect::<Result<_>>(),
+        );
+        ready = visited.and(made)?;
+    }
+    Ok(())
+}
