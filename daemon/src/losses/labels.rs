@@ -22,8 +22,8 @@ pub enum Fate {
 /// What became of a label that `file` no longer has, for one piece of test code that needs it.
 pub fn fate(tracer: &Tracer, file: &ChangedFile, footprint: FootprintId, drive: &Drive) -> Fate {
     let (model, reach, sought) = (tracer.model, &tracer.model.reach, drive.sought);
-    let rivals: Vec<_> =
-        reach.owners(sought).iter().filter(|owner| reach.shows(footprint, sought, owner.node)).collect();
+    let is_shown = reach.shown_to(footprint, sought);
+    let rivals: Vec<_> = reach.owners(sought).iter().filter(|owner| is_shown(owner.node)).collect();
     if rivals.iter().any(|owner| owner.firmness == Firmness::Whole) {
         return Fate::Kept;
     }

@@ -177,7 +177,7 @@ impl Recorder {
 impl Reads {
     fn new(mut keys: Vec<Key>, whole: TableSet) -> Self {
         keys.retain(|key| !whole.contains(key.table()));
-        keys.sort_unstable();
+        keys.sort();
         keys.dedup();
         let mut in_part = TableSet::default();
         keys.iter().for_each(|key| in_part.insert(key.table()));

@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 pub fn is_part_of_the_run(model: &Model, command: Node) -> bool {
     let serves = || {
         let used = model.graph.edges.closures(&[vec![command]]);
-        used.shares(0).any(|share| {
+        used.shares().any(|share| {
             let mut entries = model.project.outline(share.file).entries();
-            entries.any(|(_, entry)| entry.owner != MODULE && share.has(entry.owner))
+            entries.any(|(_, entry)| entry.owner != MODULE && share.members(entry.owner) != 0)
         })
     };
     !model.run.is_known()

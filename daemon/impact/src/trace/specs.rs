@@ -153,10 +153,11 @@ impl Finder<'_> {
             let holders = || reach.owners(sought).iter().filter(|owner| owner.firmness >= Firmness::String);
             for &(footprint, at) in reach.seekers(sought) {
                 // The route selects the spec. What it looks for is another file's, and here only part of a longer text.
-                if !is_telling
-                    && on_screen.contains(footprint)
-                    && holders().any(|owner| owner.node.file != file && reach.shows(footprint, sought, owner.node))
-                {
+                let is_held_elsewhere = || {
+                    let is_shown = reach.shown_to(footprint, sought);
+                    holders().any(|owner| owner.node.file != file && is_shown(owner.node))
+                };
+                if !is_telling && on_screen.contains(footprint) && is_held_elsewhere() {
                     continue;
                 }
                 let is_meant = on_screen.contains(footprint)

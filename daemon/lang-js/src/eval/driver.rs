@@ -182,7 +182,7 @@ impl Interpreter<'_> {
         for option in value.options().iter().filter(|option| **option != Value::Undefined) {
             // The app names the same key, unless it splits it from its namespace in another place.
             if let Value::Message(key) = option {
-                drives.push(self.add_drive(Sought { kind, pattern: key.as_ref().into() }, None));
+                drives.push(self.add_drive(Sought { kind, pattern: key.as_str().into() }, None));
             }
             let mut patterns: Vec<_> = option.patterns().iter().map(|pattern| squeeze(pattern)).collect();
             if is_substring && !matches!(option, Value::Regex(..)) {

@@ -1,7 +1,5 @@
 //! Playwright's API: pages, locators, assertions and fixtures.
 
-use std::rc::Rc;
-
 use base::pattern::letter_count;
 use facts::{Method, Purpose, SoughtKind};
 
@@ -236,8 +234,9 @@ impl Interpreter<'_> {
     pub(super) fn test_method(&mut self, test: Option<usize>, name: &str, args: &[Value]) -> Value {
         let mut fixtures = test.map_or_else(Vec::new, |test| self.heap.tests[test].clone());
         match name {
-            "extend" => fixtures
-                .extend(args.iter().flat_map(|arg| self.entries(arg)).map(|(key, value)| (Rc::from(key), value))),
+            "extend" => {
+                fixtures.extend(args.iter().flat_map(|arg| self.entries(arg)).map(|(key, value)| (key.into(), value)))
+            }
             "mergeTests" => {
                 let merged = args.iter().filter_map(|arg| if let Value::Test(test) = arg { Some(*test) } else { None });
                 fixtures.extend(merged.flat_map(|test| self.heap.tests[test].clone()));

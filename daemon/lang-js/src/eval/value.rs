@@ -5,6 +5,7 @@ use std::rc::Rc;
 use base::pattern;
 use base::pattern::HOLE_STR;
 use facts::{At, FileId};
+use smol_str::SmolStr;
 
 use super::presses::Nameless;
 use crate::extract::syntax::{Class, Function};
@@ -22,14 +23,14 @@ pub enum Value {
     /// Anything, the repository's own objects included.
     Unknown,
     /// Something that a library made, with the names by which it was reached: `page.request`.
-    External(Rc<str>),
+    External(SmolStr),
     Undefined,
     Bool(bool),
     /// With holes; and where it was first passed to a function, which is the best place to show for it.
-    Text(Rc<str>, Option<At>),
-    Regex(Rc<str>, Rc<str>),
+    Text(SmolStr, Option<At>),
+    Regex(SmolStr, Rc<str>),
     /// The translation of this key.
-    Message(Rc<str>),
+    Message(SmolStr),
     List(usize),
     Object(usize),
     Function(usize),
@@ -51,12 +52,12 @@ pub struct Heap<'a> {
     pub classes: Vec<ClassValue<'a>>,
     pub scopes: Vec<Scope<'a>>,
     pub locators: Vec<Locator>,
-    pub tests: Vec<Vec<(Rc<str>, Value)>>,
+    pub tests: Vec<Vec<(SmolStr, Value)>>,
 }
 
 #[derive(Default)]
 pub struct Object {
-    pub props: Vec<(Rc<str>, Value)>,
+    pub props: Vec<(SmolStr, Value)>,
     pub class: Option<usize>,
     /// What a key that is not listed may be, after a spread of something unknown or a computed key.
     pub rest: Option<Value>,

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use base::tables::Slot;
 use facts::{DeclId, FileId, Node};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,7 @@ use super::edges::Edges;
 use super::link::FileLinks;
 
 /// A bit for each closure.
-type Members = u64;
+pub type Members = u64;
 
 pub struct Closures<'a> {
     edges: &'a Edges,
@@ -28,12 +29,11 @@ struct Searched<'a> {
     members: Members,
 }
 
-/// One file's share of one closure.
+/// One file's share of the closures.
 pub struct Share<'a> {
     pub file: FileId,
     numbers: &'a [Option<u32>],
     members: &'a [Members],
-    bit: Members,
 }
 
 #[derive(Default)]
@@ -72,6 +72,8 @@ impl Edges {
         for (found, members) in search.found.iter().zip(&members) {
             search.files[found.place].members |= members;
         }
+        // Reads that come in this order need no sorting.
+        search.files.sort_unstable_by_key(|searched| searched.file.slot());
         Closures { edges: self, files: search.files, members }
     }
 }
@@ -79,20 +81,20 @@ impl Edges {
 impl Closures<'_> {
     pub const MAX: usize = Members::BITS as usize;
 
-    /// Going through them reads all that this closure depends on, whoever made the search.
-    pub fn shares(&self, closure: usize) -> impl Iterator<Item = Share<'_>> {
-        let bit = 1 << closure;
-        let own = self.files.iter().filter(move |searched| searched.members & bit != 0);
-        own.map(move |&Searched { file, ref numbers, .. }| {
-            self.edges.links.depend_on(file);
-            Share { file, numbers, members: &self.members, bit }
-        })
+    pub fn shares(&self) -> impl Iterator<Item = Share<'_>> {
+        self.files.iter().map(|&Searched { file, ref numbers, .. }| Share { file, numbers, members: &self.members })
+    }
+
+    /// The files of one closure. This reads all that it depends on, whoever made the search.
+    pub fn files(&self, closure: usize) -> Vec<FileId> {
+        let own = self.files.iter().filter(|searched| searched.members >> closure & 1 == 1);
+        own.map(|searched| searched.file).inspect(|&file| self.edges.links.depend_on(file)).collect()
     }
 }
 
 impl Share<'_> {
-    pub fn has(&self, decl: DeclId) -> bool {
-        matches!(self.numbers.get(decl.index()), Some(&Some(number)) if self.members[number as usize] & self.bit != 0)
+    pub fn members(&self, decl: DeclId) -> Members {
+        self.numbers.get(decl.index()).copied().flatten().map_or(0, |number| self.members[number as usize])
     }
 }
 

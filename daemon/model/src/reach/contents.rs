@@ -1,17 +1,18 @@
 //! What a route, or the shell, is made of: where it leads, and which sought things it owns.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use facts::url::{Segment, segments};
 use facts::{FileId, MarkKind, Node, SoughtId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Reach;
 use super::exits::{Exit, ExitKind};
 use super::owners::Firmness;
 use crate::Model;
 use crate::graph::Standing;
-use crate::graph::closure::Share;
+use crate::graph::closure::{Closures, Members};
 use crate::graph::routes::{RouteId, RouteKind};
 
 #[derive(Debug, Default, PartialEq)]
@@ -21,6 +22,14 @@ pub struct Contents {
     pub owners: Vec<Node>,
     /// Each thing that they own, as firmly as any of them does.
     pub shown: Vec<(SoughtId, Firmness)>,
+}
+
+/// The contents below several lists of roots, with each item marked by the closures that it is in.
+pub struct Batch<'a> {
+    closures: Closures<'a>,
+    exits: Vec<(&'a Arc<Exit>, Members)>,
+    owners: Vec<(Node, Members)>,
+    shown: Vec<((SoughtId, Reverse<Firmness>), Members)>,
 }
 
 /// What a spec meets on a route, its layouts aside.
@@ -66,31 +75,50 @@ impl Contents {
 
     /// Of everything in the files but their routes.
     pub fn of_files(model: &Model, reach: &Reach, files: &[FileId]) -> Self {
-        Self::of(model, reach, model.graph.edges.closures(&[all_but_routes(model, files)]).shares(0))
+        Batch::below(model, reach, &[all_but_routes(model, files)]).contents(model, reach, 0)
     }
+}
 
-    pub fn of<'a>(model: &Model, reach: &Reach, closure: impl Iterator<Item = Share<'a>>) -> Self {
-        let (mut contents, mut shown) = (Self::default(), FxHashMap::default());
-        for share in closure {
-            let exits = reach.exits.items(share.file).iter();
-            contents.exits.extend(exits.filter(|exit| share.has(exit.node.decl)).cloned());
-            for owned in reach.owned.items(share.file).iter().filter(|owned| share.has(owned.decl)) {
-                let firmest = shown.entry(owned.sought).or_insert(owned.firmness);
-                *firmest = owned.firmness.max(*firmest);
-                let owner = Node { file: share.file, decl: owned.decl };
-                if contents.owners.last() != Some(&owner) {
-                    contents.owners.push(owner);
-                }
+impl<'a> Batch<'a> {
+    pub fn below(model: &'a Model, reach: &'a Reach, roots: &[Vec<Node>]) -> Self {
+        let closures = model.graph.edges.closures(roots);
+        let (mut exits, mut owners, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+        for share in closures.shares() {
+            exits.extend(reach.exits.items(share.file).iter().map(|exit| (exit, share.members(exit.node.decl))));
+            for owned in reach.owned.items(share.file) {
+                owners.push((Node { file: share.file, decl: owned.decl }, share.members(owned.decl)));
+                shown.push(((owned.sought, Reverse(owned.firmness)), share.members(owned.decl)));
             }
         }
-        resolve_computed(model, &mut contents.exits);
-        contents.exits.sort_unstable();
-        contents.exits.dedup();
-        contents.owners.sort_unstable();
-        contents.shown = shown.into_iter().collect();
-        contents.shown.sort_unstable();
-        contents
+        Self { closures, exits: gathered(exits), owners: gathered(owners), shown: gathered(shown) }
     }
+
+    /// Of one list of roots. This reads all that they depend on, whoever made the batch.
+    pub fn contents(&self, model: &Model, reach: &Reach, closure: usize) -> Contents {
+        let files = self.closures.files(closure);
+        files.iter().for_each(|&file| reach.owned.depend_on(file));
+        files.iter().for_each(|&file| reach.exits.depend_on(file));
+        let mut exits: Vec<_> = part(&self.exits, closure).cloned().collect();
+        resolve_computed(model, &mut exits);
+        exits.sort();
+        exits.dedup();
+        let mut shown: Vec<_> = part(&self.shown, closure).map(|(sought, firmness)| (sought, firmness.0)).collect();
+        shown.dedup_by_key(|(sought, _)| *sought);
+        shown.shrink_to_fit();
+        Contents { exits, owners: part(&self.owners, closure).collect(), shown }
+    }
+}
+
+/// Sorted, with each item once, and without those that are in no closure.
+fn gathered<T: Ord>(mut items: Vec<(T, Members)>) -> Vec<(T, Members)> {
+    items.retain(|(_, members)| *members != 0);
+    items.sort_unstable();
+    items.dedup_by(|(item, members), (kept, all)| (item == kept).then(|| *all |= *members).is_some());
+    items
+}
+
+fn part<T: Copy>(items: &[(T, Members)], closure: usize) -> impl Iterator<Item = T> {
+    items.iter().filter(move |(_, members)| members >> closure & 1 == 1).map(|&(item, _)| item)
 }
 
 fn all_but_routes(model: &Model, files: &[FileId]) -> Vec<Node> {

@@ -8,6 +8,7 @@ pub mod requests;
 mod triggers;
 mod walk;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use base::tables::{Cell, Index, Table, Update};
 use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
 
 use self::addresses::Address;
-use self::contents::{Contents, Guard, Stage};
+use self::contents::{Batch, Contents, Guard, Stage};
 use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
 use self::requests::Requests;
@@ -185,20 +186,18 @@ impl Reach {
         self.doubters.items(route)
     }
 
-    /// Whether an owner is in the shell, or on a screen that is reached by more than the search for `sought` itself.
-    pub fn shows(&self, footprint: FootprintId, sought: SoughtId, owner: Node) -> bool {
+    /// Tells whether an owner is in the shell, or on a screen that is reached by more than the search for `sought`.
+    pub fn shown_to(&self, footprint: FootprintId, sought: SoughtId) -> impl Fn(Node) -> bool {
         let Walked { arrivals, doubts, .. } = &self.walks[footprint];
         let arrived = arrivals
             .iter()
-            .filter(|(_, arrival)| (arrival.means, &arrival.cause) != (Means::Evidence, &Cause::Sought(sought)));
-        let doubted = doubts.iter().filter(|(_, doubt)| doubt.why != Why::Finds(sought));
-        let mut parts = arrived
-            .map(|(route, _)| route)
-            .chain(doubted.map(|(route, _)| route))
-            .flat_map(|&route| &self.stages[route].lineage);
-        self.shell.value().owners.binary_search(&owner).is_ok() || {
-            let hosts: IdSet<_> = self.hosts(owner).collect();
-            parts.any(|&part| hosts.contains(part))
+            .filter(move |(_, arrival)| (arrival.means, &arrival.cause) != (Means::Evidence, &Cause::Sought(sought)));
+        let doubted = doubts.iter().filter(move |(_, doubt)| doubt.why != Why::Finds(sought));
+        let routes = arrived.map(|(route, _)| route).chain(doubted.map(|(route, _)| route));
+        let parts = LazyCell::new(|| IdSet::from_iter(routes.flat_map(|&route| &self.stages[route].lineage).copied()));
+        move |owner| {
+            self.shell.value().owners.binary_search(&owner).is_ok()
+                || self.hosts(owner).any(|host| parts.contains(host))
         }
     }
 
@@ -319,10 +318,10 @@ impl Reach {
             "contents",
             (&self.contents, routes),
             Closures::MAX,
-            |batch| model.graph.edges.closures(&Vec::from_iter(batch.iter().map(|&route| self.roots[route].clone()))),
-            |closures, at, route| {
+            |routes| Batch::below(model, self, &Vec::from_iter(routes.iter().map(|&route| self.roots[route].clone()))),
+            |batch, at, route| {
                 self.roots.depend_on(route);
-                Contents::of(model, self, closures.shares(at))
+                batch.contents(model, self, at)
             },
         );
         self.stages =
