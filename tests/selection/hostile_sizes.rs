@@ -55,3 +55,15 @@ createBrowserRouter([{{ path: '/', element: <Home /> }}, {{ path: '/teas/:id', {
     check(&[PLAYWRIGHT, &router, &app("")], &[(File("tea.tsx"), "tea")]);
     check(&[PLAYWRIGHT, &router, &app("title,")], &[(File("tea.tsx"), "menu tea")]);
 }
+
+#[test]
+fn a_log_that_keeps_every_heading_leaves_the_spec_followed() {
+    let helper = "//- e2e/log.ts\nlet heading = '';
+export const log = (next, text) => { heading = next; console.log(`[${heading}] ${heading}: ${text()}`); };";
+    let steps: String = (0..200).map(|n| format!("log('{}{n}', () => 'done');\n", "step ".repeat(40))).collect();
+    let spec = format!("//+ chatty /cart\nimport {{ log }} from './log';\n{steps}log('', () => page.goto('/login'));");
+    check(
+        &[PLAYWRIGHT, NEXT, helper, &spec],
+        &[(File("app/account/page.tsx"), "account"), (File("app/login/page.tsx"), "chatty login")],
+    );
+}

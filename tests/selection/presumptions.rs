@@ -352,3 +352,23 @@ fn a_picture_that_a_page_shows_may_be_served_with_it() {
     let rows = [("docs/assets/hero.png", UNMAPPED), ("docs/img/team.png", UNMAPPED), ("docs/img/flow.png", NOTHING)];
     check(&[PLAYWRIGHT, NEXT, files], &rows.map(|(path, expected)| (File(path), expected)));
 }
+
+#[test]
+fn a_script_that_only_hands_over_a_default_export_is_loaded_by_something() {
+    let files = "//- deploy/01_rates.ts\nexport default async function (chain) { await chain.deploy('Rates'); }
+//- deploy/announce.ts\nimport post from './post';\nawait post('Released');
+//- deploy/post.ts\nexport default (text) => console.log(text);";
+    let rows = [("deploy/01_rates.ts", UNMAPPED), ("deploy/announce.ts", NOTHING), ("deploy/post.ts", NOTHING)];
+    check(&[PLAYWRIGHT, NEXT, STARTED, files], &rows.map(|(path, expected)| (File(path), expected)));
+}
+
+#[test]
+fn a_served_folder_of_sources_does_not_serve_what_is_bundled() {
+    let files = "//- server.ts\nimport express from 'express';\nconst app = express();
+app.use(express.static('./lib'));\napp.listen(3000);
+//- lib/Total.tsx\nimport look from './total.module.scss';\nexport const Total = () => <b className={look.sum} />;
+//- lib/total.module.scss\n.sum { color: red; }\n//- lib/print.scss\nb { color: black; }\n//- lib/rates.txt\n1
+//- app/cart/page.tsx\nimport { Total } from '@/lib/Total';\nexport default () => <Total />;";
+    let rows = [("lib/total.module.scss", "cart"), ("lib/print.scss", GLOBAL), ("lib/rates.txt", GLOBAL)];
+    check(&[PLAYWRIGHT, NEXT, files], &rows.map(|(path, expected)| (File(path), expected)));
+}

@@ -89,3 +89,9 @@ fn a_branch_that_runs_everything_is_answered_from_a_draft_until_its_way_to_the_s
     assert!(!decides(Edit("lib/Page.tsx", "<Frame />", "<p />")));
     assert!(!decides(Edit("lib/rate.ts", "2", "1")));
 }
+
+#[test]
+fn a_release_or_an_upgrade_resolves_no_import_again() {
+    check(Edit("package.json", "1.0.0", "1.1.0"), &[("targets", 1)]);
+    check(Edit("package.json", "15", "16"), &[("targets", 1)]);
+}

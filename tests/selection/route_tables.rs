@@ -328,3 +328,34 @@ const Page = wrap(Rows);\nroutes.register({{ path: '/{name}', render: () => <Pag
         &[(File("src/cartRows.jsx"), "cart"), (Edit("src/cart.jsx", "watch", "observe"), GLOBAL)],
     );
 }
+
+#[test]
+fn a_map_from_paths_to_functions_that_render() {
+    let table = "import New from './New';
+const TeaRoutes = { '/teas/new': () => <Teas><New /></Teas>, '/teas/:id': ({ id }) => <Teas><Tea id={id} /></Teas> };
+const routes = { '/': () => <Home />, '/teas': () => <Teas><List /></Teas>, ...TeaRoutes, '*': () => <Lost /> };
+export const App = () => <Bar>{useRoutes(routes)}</Bar>;";
+    check_views("raviger", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx"]);
+}
+
+#[test]
+fn a_map_from_paths_is_a_screens_own_table_or_no_table_at_all() {
+    let app = "//- src/main.tsx
+import { Crumb } from './Crumb';\nimport { People } from './People';\nimport { Settings } from './Settings';
+const routes = { '/people': () => <People />, '/settings*': () => <Settings /> };
+const crumbs = { '/people': () => <Crumb /> };
+createRoot(document.body).render(<>{Object.values(crumbs).map((crumb) => crumb())}{useRoutes(routes)}</>);
+//- src/Settings.tsx
+import { Members } from './Members';
+const routes = { '/people': () => <Members /> };
+export const Settings = () => useRoutes(routes, { basePath: '/settings' });
+//- src/Crumb.tsx\nexport const Crumb = () => <i />;
+//- src/People.tsx\nexport const People = () => <p />;
+//- src/Members.tsx\nexport const Members = () => <p />;
+//- index.html\n<script type='module' src='/src/main.tsx'></script>
+//+ people /people\n//+ members /settings/people";
+    check(
+        &[PLAYWRIGHT, &package(&["raviger"]), app],
+        &[(File("src/Members.tsx"), "members people"), (File("src/Crumb.tsx"), GLOBAL)],
+    );
+}

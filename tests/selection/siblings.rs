@@ -73,3 +73,24 @@ test('works', async ({ page }) => { await page.goto('/account'); });";
         &[(File("playwright.staff.config.ts"), "desk"), (File("playwright.config.ts"), GLOBAL)],
     );
 }
+
+#[test]
+fn a_manual_is_the_sibling_of_a_route_table_beside_the_suite() {
+    let site = r#"//- package.json
+{ "dependencies": { "react-router": "7" } }
+//- web/main.tsx
+import { Cart } from './Cart';
+createRoot(document.body).render(<Route path="/cart" element={<Cart />} />);
+//- web/Cart.tsx
+export const Cart = () => <p />;
+//- manual/package.json
+{ "name": "manual", "dependencies": { "@docusaurus/core": "3" } }
+//- manual/src/pages/index.tsx
+export default () => <p />;
+//+ cart /cart"#;
+    let page = File("manual/src/pages/index.tsx");
+    check(&[PLAYWRIGHT, site], &[(page, NOTHING), (File("web/Cart.tsx"), "cart")]);
+    let started =
+        "//- playwright.config.ts\nexport default { webServer: { command: 'npm start --workspace manual' } };";
+    check(&[site, started], &[(page, UNMAPPED)]);
+}

@@ -147,3 +147,26 @@ fn many_generic_types_are_no_deep_nesting() {
     let start = Revision::new(files(&[PLAYWRIGHT, NEXT, &parts, &cart]));
     assert_eq!(column(&start.answer_for("lib/gap.ts")["impacted"], "spec"), ["e2e/cart.spec.ts"]);
 }
+
+#[test]
+fn an_imports_attribute_is_a_change() {
+    let cart = page("cart", "import terms from '@/terms.json' with { type: 'json' };", "terms");
+    check(
+        &[PLAYWRIGHT, NEXT, "//- terms.json\n1", &cart],
+        &[
+            (Edit("app/cart/page.tsx", "type: 'json'", "type: 'text'"), "cart"),
+            (Edit("app/cart/page.tsx", " with { type: 'json' }", ""), "cart"),
+            (Edit("app/cart/page.tsx", "{ type: 'json' }", "{type:\"json\"}"), NOTHING),
+        ],
+    );
+}
+
+#[test]
+fn a_templates_expression_that_is_too_deep_to_read_still_uses_its_names() {
+    let cart = format!(
+        "//- src/rate.ts\nexport const rate = () => 1;\n//- src/Cart.vue
+<script>import {{ rate }} from './rate';</script>\n<template>{{{{ {}rate() }}}}</template>",
+        "!".repeat(5_000)
+    );
+    check(&[PLAYWRIGHT, &package(&["vue"]), VUE, &cart], &[(Edit("src/rate.ts", "1", "2"), "cart")]);
+}

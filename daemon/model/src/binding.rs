@@ -8,10 +8,10 @@ use facts::packages::{runs_script, words};
 use facts::url::Url;
 use facts::{FileId, MarkKind, Method, PackageId, Project, Purpose, Purview, Setup, Trace, spell};
 
-use crate::FootprintId;
 use crate::embedding::Handles;
 use crate::graph::routes::RouteKind;
 use crate::graph::{Graph, Standing};
+use crate::{FootprintId, Suites};
 
 type Packages = BTreeSet<PackageId>;
 
@@ -36,12 +36,24 @@ pub struct Binder<'a> {
     pub requested: &'a Table<FileId, Served>,
 }
 
-pub fn apps(project: &Project, graph: &Graph) -> Packages {
-    let with_screens = graph.routes.screens().iter().filter(|screen| !screen.is_in_table).map(|screen| screen.package);
+pub fn apps(project: &Project, graph: &Graph, suites: &Suites) -> Packages {
+    let in_tables = |are_in_tables: bool| {
+        let screens = graph.routes.screens().iter().filter(move |screen| screen.is_in_table == are_in_tables);
+        screens.map(|screen| screen.package)
+    };
     let is_declared = |&package: &PackageId| {
         project.package(package).is_app || graph.frameworks(package).iter().any(|(_, purview)| *purview == Purview::App)
     };
-    with_screens.chain(project.packages.keys().filter(is_declared)).collect()
+    let mut apps: Packages = in_tables(false).chain(project.packages.keys().filter(is_declared)).collect();
+    // A route table makes no app, since a library may hold one. But it is the likelier subject of the suites beside it
+    // than a manual is.
+    if !apps.is_empty() && apps.iter().all(|&app| project.package(app).publishes_docs) {
+        let holds_every_suite = |package: &PackageId| {
+            suites.setups.keys().all(|suite| suite.config.is_some_and(|config| project.package_of(config) == *package))
+        };
+        apps.extend(Packages::from_iter(in_tables(true)).into_iter().find(holds_every_suite));
+    }
+    apps
 }
 
 /// For each package, the others that it imports, depends on or takes in.

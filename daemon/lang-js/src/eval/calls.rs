@@ -16,6 +16,10 @@ impl<'a> Interpreter<'a> {
     pub(super) fn call_expr(&mut self, call: &'a Call, scope: usize) -> Value {
         let file = self.heap.scopes[scope].file;
         let target = self.expr(call.receiver().unwrap_or(&call.callee), scope);
+        if call.receiver().is_some() && matches!(&target, Value::External(name) if &**name == "console") {
+            call.args.iter().for_each(|arg| self.log(arg, scope));
+            return Value::Undefined;
+        }
         let args = self.arguments(&call.args, scope);
         self.at = At { file, line: call.line };
         if file == self.origin.file {
@@ -48,6 +52,14 @@ impl<'a> Interpreter<'a> {
                 let result = self.call_method(&target, call.name(), &args);
                 self.by_its_name(call, &args, result)
             }
+        }
+    }
+
+    /// What is logged goes nowhere, and to spell it out in every way can take all of a spec's fuel.
+    fn log(&mut self, expr: &'a Expr, scope: usize) {
+        match expr {
+            Expr::Concat(parts, _) => parts.iter().for_each(|part| self.log(part, scope)),
+            _ => drop(self.expr(expr, scope)),
         }
     }
 

@@ -182,6 +182,7 @@ impl<'a> Interpreter<'a> {
         let parent = class.parent.as_ref().map_or(Value::Undefined, |parent| self.expr(parent, outer));
         let scope = self.heap.scope(outer);
         self.heap.scopes[scope].names.push(("super", parent.clone()));
+        self.member_names.extend(class.members.iter().map(|member| member.prop.name()));
         self.heap.classes.push(ClassValue { class, scope, parent });
         let value = Value::Class(self.heap.classes.len() - 1);
         for decorator in class.decorators.iter().chain(class.members.iter().flat_map(|member| &member.decorators)) {

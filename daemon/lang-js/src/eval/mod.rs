@@ -56,6 +56,8 @@ pub struct Interpreter<'a> {
     /// Lists, objects and functions that have been handed to unknown code.
     escaped: FxHashSet<Handed>,
     escaped_instances: Vec<Value>,
+    /// Of every class so far. Most names that are looked for in one are in none.
+    member_names: FxHashSet<&'a str>,
     commands: FxHashMap<String, Value>,
     context: cypress::Context,
     fixtures: FxHashMap<(usize, usize), Value>,
@@ -138,6 +140,7 @@ impl<'a> Interpreter<'a> {
             is_shared: false,
             escaped: FxHashSet::default(),
             escaped_instances: Vec::new(),
+            member_names: FxHashSet::default(),
             commands: FxHashMap::default(),
             context: cypress::Context::default(),
             fixtures: FxHashMap::default(),

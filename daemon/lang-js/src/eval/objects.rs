@@ -150,7 +150,7 @@ impl<'a> Interpreter<'a> {
 
     /// A method or getter, or a static field, of a class or its ancestors.
     pub(super) fn class_member(&mut self, class: usize, key: &str, is_static: bool) -> Option<Value> {
-        let found = self.heap.classes[class].clone();
+        let found = self.member_names.contains(key).then(|| self.heap.classes[class].clone())?;
         let is_wanted = |member: &&ClassMember| member.prop.name() == key && member.is_static == is_static;
         match (found.class.members.iter().find(is_wanted).map(|member| &member.prop), &found.parent) {
             (Some(Prop { value: Expr::Function(function), is_getter, .. }), _) => {

@@ -37,7 +37,7 @@ pub struct Tokens {
     hashes: Vec<(u32, u64)>,
     /// Of the bytes that are not UTF-8, which all decode to one character. Zero if there are none.
     stray_bytes: u64,
-    /// Of the pragmas that stand before or between statements, and so belong to the module.
+    /// Of the pragmas that stand before or between statements, and of imports' attributes. They belong to the module.
     pub pragmas: u64,
 }
 
@@ -69,6 +69,14 @@ impl Tokens {
             match program.body.get(program.body.partition_point(|statement| statement.span().end <= at)) {
                 Some(statement) if statement.span().start < at => self.push(offset + at, &pragma),
                 _ => self.pragmas = mix_text(self.pragmas, &pragma),
+            }
+        }
+        for load in program.body.iter().filter_map(|statement| statement.as_module_declaration()) {
+            let Some((source, clause)) = load.source().zip(load.with_clause()) else { continue };
+            for attribute in &clause.with_entries {
+                let parts =
+                    [source.value.as_str(), attribute.key.as_arena_str().as_str(), attribute.value.value.as_str()];
+                self.pragmas = parts.into_iter().fold(self.pragmas, mix_text);
             }
         }
         Ok(())

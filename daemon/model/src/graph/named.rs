@@ -181,5 +181,19 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     // A server's code is found through its own imports. To name its folder is to say where it starts.
     let is_code =
         |file: FileId| project.nature(file).form == Some(Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE);
-    project.under(folder).iter().copied().filter(|&file| project.nature(file).is_asset() && !is_code(file)).collect()
+    let is_taken =
+        |&file: &FileId| project.nature(file).is_asset() && !is_code(file) && !is_bundled(project, file, folder);
+    project.under(folder).iter().copied().filter(is_taken).collect()
+}
+
+/// A server may be given a folder of sources, and no browser asks it for a component's template or for Sass.
+fn is_bundled(project: &Project, file: FileId, folder: &str) -> bool {
+    let importers = || project.imported_by(file).iter().filter(|importer| below(folder, importer).is_some());
+    match extension(&file) {
+        "html" => importers().any(|importer| extension(importer) == "ts"),
+        "scss" | "sass" | "less" | "styl" => {
+            importers().any(|&importer| project.nature(importer).form != Some(Form::Page))
+        }
+        _ => false,
+    }
 }

@@ -3,7 +3,7 @@
 use base::ids::IdSet;
 use base::repo_path::RepoPath;
 use facts::tasks::Aside;
-use facts::{FileId, Form, Inert, Kind, Plan, Profile, Project, Purview};
+use facts::{DEFAULT, FileId, Form, Inert, Kind, Plan, Profile, Project, Purview};
 
 use super::Graph;
 use crate::run::{Run, is_tooling};
@@ -91,6 +91,7 @@ impl<'a> Presumer<'a> {
             let is_a_side_script = match (is_placed_so, self.side_scripts.contains(file)) {
                 (true, true) => true,
                 (false, false) => false,
+                (true, false) if self.is_for_a_loader(file) => false,
                 _ => !self.may_serve(file),
             };
             (is_shell_script || is_a_side_script).then_some(Inert::Tooling)
@@ -102,6 +103,11 @@ impl<'a> Presumer<'a> {
         let project = self.project;
         let is_unit_test = |&importer: &FileId| project.nature(importer).inert == Some(Inert::UnitTest);
         !self.may_serve(file) && project.imported_by(file).iter().any(is_unit_test)
+    }
+
+    /// A one-off script acts when it is run. One that only hands over a default export is loaded with its folder.
+    fn is_for_a_loader(&self, file: FileId) -> bool {
+        self.project.outline(file).export(DEFAULT).is_some() && self.project.imported_by(file).is_empty()
     }
 
     /// A server may be started in a way that is not seen, wherever it lies.

@@ -1,12 +1,14 @@
 //! The first-parent line, and the models along it.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::{panic, thread};
 
 use e2e_impactd_proto::terms::Warning;
 use e2e_impactd_proto::{Error, Result, wording};
 use model::Model;
 use repo::git::{CommitId, Git, unreadable};
 
+use crate::threads::in_own_pool;
 use crate::workspace::Workspace;
 
 /// So many commits' models are made while those before them are in use. Neither job alone keeps every core busy.
@@ -49,11 +51,7 @@ pub fn history(git: &Git, count: usize, warnings: &mut Vec<Warning>) -> Result<V
 
 /// Visits each step in turn. Only the first model is the workspace's, so that the rest neither hold up other requests
 /// nor evict their models.
-pub fn walk(
-    workspace: &Workspace,
-    steps: &[Step],
-    mut visit: impl FnMut(&Step, &Sides) -> Result<()> + Send,
-) -> Result<()> {
+pub fn walk(workspace: &Workspace, steps: &[Step], mut visit: impl FnMut(&Step, &Sides) -> Result<()>) -> Result<()> {
     let git = workspace.git()?;
     let mut earliest = workspace.model_of(&git.snapshot_of(steps[0].commit)?);
     let mut go_back = |step: &Step| {
@@ -62,13 +60,13 @@ pub fn walk(
         let old = Arc::new(earliest.updated(&snapshot, &[], workspace.library()).0);
         Ok(Sides { new: std::mem::replace(&mut earliest, old.clone()), old })
     };
-    let mut ready: Vec<(&Step, Sides)> = Vec::new();
-    for next in steps.chunks(AHEAD).chain([&[][..]]) {
-        let (visited, made) = rayon::join(
-            || ready.into_iter().try_for_each(|(step, sides)| visit(step, &sides)),
-            || next.iter().map(|step| Ok((step, go_back(step)?))).collect::<Result<_>>(),
-        );
-        ready = visited.and(made)?;
-    }
-    Ok(())
+    thread::scope(|scope| {
+        let (sender, made) = mpsc::sync_channel(AHEAD);
+        // Sending fails once the visits have ended.
+        let maker = scope
+            .spawn(move || in_own_pool(move || steps.iter().try_for_each(|step| sender.send(go_back(step)))).is_ok());
+        let outcome = steps.iter().zip(made).try_for_each(|(step, sides): (_, Result<_>)| visit(step, &sides?));
+        maker.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
+        outcome
+    })
 }

@@ -69,7 +69,8 @@ pub fn expression(source: Source) -> Expr {
             (last, _) => stmt::thunk(stmts.into_iter().chain(last).collect()),
         })
     });
-    read.unwrap_or(Expr::Other(Vec::new()))
+    let unread = Reader { source, tokens: &[], line_breaks: Vec::new() };
+    read.unwrap_or_else(|_| Expr::Other(unread.words(oxc_span::Span::sized(0, source.text.len() as u32))))
 }
 
 /// Lowers the nodes of one tree.

@@ -52,6 +52,7 @@ const ROUTE_ONLY_KEYS: &[&str] = &[
 const OWN_CONTENT_KEYS: &[&str] = &["render", "view", "page", "screen", "load", "import", "getComponent", "action"];
 /// How the components are named that make an object keyed by paths a route table.
 const SCREEN_SUFFIXES: &[&str] = &["Page", "View", "Screen", "Route"];
+const ROUTE_MAP_ENDINGS: &[&str] = &["routes", "Routes", "ROUTES", "Router"];
 const ROUTE_CONFIG_PACKAGES: &[&str] = &["@react-router/dev/routes", "@remix-run/route-config"];
 
 pub fn is_route(props: &[Prop]) -> bool {
@@ -87,13 +88,21 @@ pub fn loads_a_module(value: &Expr) -> bool {
     }
 }
 
-/// `{ '/cart': CartPage, '/help': () => import('./Help') }`.
-fn is_route_map(props: &[Prop]) -> bool {
+/// `{ '/cart': CartPage, '/help': () => import('./Help') }`, or in a table that `is_for_routes` by its name,
+/// `{ '/cart': () => <Cart />, ...more }`.
+fn is_route_map(props: &[Prop], is_for_routes: bool) -> bool {
     let is_screen = |value: &Expr| {
         let name = if let Expr::Element(element) = value { &element.tag } else { value.last_name() };
         SCREEN_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) || loads_a_module(value)
     };
-    props.iter().all(|field| field.name().starts_with(['/', '*'])) && props.iter().any(|field| is_screen(&field.value))
+    let renders = |value: &Expr| matches!(value, Expr::Function(function) if matches!(function.body.last(), Some(Stmt::Return(Expr::Element(_)))));
+    let mut keyed = props.iter().filter(|field| !(is_for_routes && is_spread(field)));
+    keyed.clone().all(|field| field.name().starts_with(['/', '*']))
+        && keyed.any(|field| is_screen(&field.value) || is_for_routes && renders(&field.value))
+}
+
+fn is_spread(field: &Prop) -> bool {
+    matches!(field.value, Expr::Spread(_))
 }
 
 impl<'a> Summary<'a> {
@@ -130,6 +139,10 @@ impl<'a> Summary<'a> {
 
     fn route_map(&mut self, props: &'a [Prop]) {
         for field in props {
+            if is_spread(field) {
+                self.expr(&field.value);
+                continue;
+            }
             let entry = self.add_entry(
                 EntryKind::Screen,
                 vec![field.name().to_owned()],
@@ -162,7 +175,8 @@ impl<'a> Summary<'a> {
         if self.handler_object(props) {
             return true;
         }
-        if is_route_map(props) {
+        let table = &self.facts.decls[self.current].name;
+        if is_route_map(props, ROUTE_MAP_ENDINGS.iter().any(|ending| table.ends_with(ending))) {
             self.route_map(props);
             return true;
         }
