@@ -372,3 +372,67 @@ app.use(express.static('./lib'));\napp.listen(3000);
     let rows = [("lib/total.module.scss", "cart"), ("lib/print.scss", GLOBAL), ("lib/rates.txt", GLOBAL)];
     check(&[PLAYWRIGHT, NEXT, files], &rows.map(|(path, expected)| (File(path), expected)));
 }
+
+#[test]
+fn a_script_that_a_built_path_picks_is_used_where_it_is_picked() {
+    let files = "//- bin/env.js\nconst name = process.env.STAGE;
+copyFileSync(path.resolve(__dirname, `../lib/env/shop_${name}.js`), 'lib/shop.js');
+//- lib/env/shop_test.js\nexport const api = 1;\n//- lib/env/spare.js\nexport const api = 2;";
+    let started = STARTED.replace("next dev", "node bin/env.js && next dev");
+    check(
+        &[PLAYWRIGHT, NEXT, &started, files],
+        &[(File("lib/env/shop_test.js"), GLOBAL), (File("lib/env/spare.js"), NOTHING)],
+    );
+}
+
+#[test]
+fn a_config_among_test_code_is_no_dead_end() {
+    let files = "//- e2e/configs/smoke.config.ts\nimport { shared } from './shared';\nexport default { ...shared };
+//- e2e/configs/shared.ts\nexport const shared = { retries: 1 };\n//- e2e/spare.ts\nexport default { retries: 2 };";
+    let rows =
+        [("e2e/configs/smoke.config.ts", UNMAPPED), ("e2e/configs/shared.ts", UNMAPPED), ("e2e/spare.ts", NOTHING)];
+    check(&[PLAYWRIGHT, NEXT, files], &rows.map(|(path, expected)| (File(path), expected)));
+}
+
+/// Its CI job shows which scripts the suite needs.
+fn with_scripts(scripts: &str) -> String {
+    format!(
+        r#"//- package.json
+{{ "dependencies": {{ "next": "15" }}, "scripts": {{ "dev": "next dev", {scripts} }} }}
+//- .github/workflows/test.yml
+jobs:
+  quick: {{ steps: [{{ run: npm run dev & npx playwright test }}] }}
+  full: {{ steps: [{{ run: npm run full }}] }}"#
+    )
+}
+
+#[test]
+fn a_module_is_no_side_script_because_a_command_reads_it() {
+    let manifest = with_scripts(r#""words": "extract src/index.ts lib/part.ts", "tidy": "node lib/tidy.ts""#);
+    let files = "//- src/index.ts\nimport { bill } from './parts/bill';\nregister(bill);
+//- src/parts/bill.ts\nexport const bill = 1;\n//- lib/part.ts\nexport const setup = () => 1;
+//- lib/tidy.ts\nexport const tidy = () => 1;\ntidy();";
+    let rows = [
+        ("src/index.ts", UNMAPPED),
+        ("src/parts/bill.ts", UNMAPPED),
+        ("lib/part.ts", UNMAPPED),
+        ("lib/tidy.ts", NOTHING),
+    ];
+    check(&[PLAYWRIGHT, NEXT, &manifest, files], &rows.map(|(path, expected)| (File(path), expected)));
+}
+
+#[test]
+fn the_commands_in_a_tools_config_count_once_the_tool_is_run() {
+    let manifest =
+        with_scripts(r#""full": "stage up", "chain": "ledger deploy", "api": "codegen", "tidy": "node lib/tidy.js""#);
+    let files = "//- stage.config.js\nmodule.exports = { before: 'npm run chain', test: 'npx playwright test' };
+//- ledger.config.js\nmodule.exports = { blocks: 1 };\n//- codegen.config.js\nmodule.exports = { after: 'npm run tidy' };
+//- lib/tidy.js\ntidy();";
+    let rows = [
+        ("stage.config.js", GLOBAL),
+        ("ledger.config.js", GLOBAL),
+        ("codegen.config.js", NOTHING),
+        ("lib/tidy.js", NOTHING),
+    ];
+    check(&[PLAYWRIGHT, NEXT, &manifest, files], &rows.map(|(path, expected)| (File(path), expected)));
+}

@@ -1,6 +1,6 @@
 //! What a file of a JavaScript project is, by its name alone. Conventions are rows.
 
-use base::repo_path::{extension, file_name};
+use base::repo_path::{extension, file_name, stem};
 use facts::nature::{is_in, is_named, is_test_named};
 use facts::{Form, Inert, Kind, Nature};
 
@@ -104,6 +104,7 @@ pub fn presume(path: &str) -> Nature {
     kinds.set(Kind::BUILD_CONFIG, is_named(path, BUILD_CONFIGS));
     kinds.set(Kind::BUILD_CONFIG_AT_TOP, is_named(path, TOP_BUILD_CONFIGS));
     if !is_installed(path) {
+        kinds.set(Kind::TOOL_CONFIG, stem(path).ends_with(".config") && Grammar::of(path).is_some());
         let configures_imports =
             extension(path) == "json" && RESOLVER_CONFIG_WORDS.iter().any(|word| path.contains(word));
         kinds.set(Kind::PACKAGE_MARKER, file_name(path) == MANIFEST || is_app_marker(path));

@@ -29,6 +29,10 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     // Which test code a suite loads is known exactly.
     if project.nature(file).is(Kind::IN_TEST_FOLDER) && !facts.exports.is_empty() && model.reach.lost().is_empty() {
         let serves = facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name));
+        // A command may name a config in a way that is not seen.
+        if project.nature(file).is(Kind::TOOL_CONFIG) && facts.export(DEFAULT).is_some() {
+            return false;
+        }
         if !serves && project.imported_by(file).iter().all(|&other| project.nature(other).is(Kind::IN_TEST_FOLDER)) {
             return true;
         }

@@ -115,8 +115,10 @@ impl Value {
         if values.len() == 1 && !matches!(values[0], Self::Any(_)) {
             return values.swap_remove(0);
         }
-        let mut options: Vec<Value> = Vec::new();
-        for option in values.iter().flat_map(Value::options) {
+        // The options of one value differ already, and a variable that gathers values has many.
+        let (first, rest) = values.split_first().map_or((&[][..], &[][..]), |(first, rest)| (first.options(), rest));
+        let mut options = first.to_vec();
+        for option in rest.iter().flat_map(Value::options) {
             let option = if options.len() < MAX_OPTIONS { option } else { &Self::Unknown };
             if !options.contains(option) {
                 options.push(option.clone());

@@ -46,6 +46,9 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
             if letter_count(stem(name)) + letter_count(parent(name)) > 0 {
                 files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
             }
+            if mark.kind == Folder && letter_count(parent(name)) > 0 {
+                files.extend(candidates().flat_map(|pattern| unimported_scripts(project, &pattern)));
+            }
         } else if !extension(name).is_empty() {
             let found = candidates().filter_map(|path| project.id(&path).or_else(|| source_of(project, &path)));
             // A bare name is a script's only where it is joined to a folder.
@@ -160,6 +163,21 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
         "" => project.starting_with(fixed).iter().copied().filter(is_meant).collect(),
         known => project.assets(known).filter(is_meant).collect(),
     }
+}
+
+/// What a path such as `env/${name}.js` picks, to copy or to start it.
+fn unimported_scripts(project: &Project, pattern: &str) -> Vec<FileId> {
+    if has_hole(parent(pattern)) || has_hole(extension(pattern)) || extension(pattern).is_empty() {
+        return Vec::new();
+    }
+    let is_meant = |&file: &FileId| {
+        parent(&file) == parent(pattern)
+            && fits(pattern, &file)
+            && project.nature(file).is_script()
+            && project.nature(file).inert.is_none()
+            && project.imported_by(file).is_empty()
+    };
+    project.starting_with(pattern.split(HOLE).next().unwrap_or("")).iter().copied().filter(is_meant).collect()
 }
 
 fn matching(project: &Project, from: FileId, glob: &str) -> Vec<FileId> {

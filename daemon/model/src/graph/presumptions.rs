@@ -1,9 +1,9 @@
 //! A name only presumes a file inert. The presumption falls when anything that a suite runs could load the file.
 
 use base::ids::IdSet;
-use base::repo_path::RepoPath;
+use base::repo_path::{RepoPath, parent, stem};
 use facts::tasks::Aside;
-use facts::{DEFAULT, FileId, Form, Inert, Kind, Plan, Profile, Project, Purview};
+use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Plan, Profile, Project, Purview, Use};
 
 use super::Graph;
 use crate::run::{Run, is_tooling};
@@ -92,6 +92,7 @@ impl<'a> Presumer<'a> {
                 (true, true) => true,
                 (false, false) => false,
                 (true, false) if self.is_for_a_loader(file) => false,
+                (false, true) if self.is_a_module(file) => false,
                 _ => !self.may_serve(file),
             };
             (is_shell_script || is_a_side_script).then_some(Inert::Tooling)
@@ -108,6 +109,14 @@ impl<'a> Presumer<'a> {
     /// A one-off script acts when it is run. One that only hands over a default export is loaded with its folder.
     fn is_for_a_loader(&self, file: FileId) -> bool {
         self.project.outline(file).export(DEFAULT).is_some() && self.project.imported_by(file).is_empty()
+    }
+
+    /// A command may name code that it only reads, as one that extracts messages or writes documentation does.
+    fn is_a_module(&self, file: FileId) -> bool {
+        let (project, facts) = (self.project, self.project.facts(file));
+        let is_entry = matches!(stem(&file), "index" | "main") && parent(&file) == project.package_of(file).path("src");
+        let acts = facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
+        is_entry || !acts && facts.exports.iter().any(|(name, _)| &**name != DEFAULT)
     }
 
     /// A server may be started in a way that is not seen, wherever it lies.

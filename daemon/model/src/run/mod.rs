@@ -15,6 +15,7 @@ use facts::tasks::{Aside, COMMON, Cue, Launch, Start, Step, Task};
 use facts::{FileId, Kind, Project, SuiteId};
 
 use self::link::Linked;
+use self::tooling::configures_a_tool;
 pub use self::tooling::is_tooling;
 use crate::Suites;
 
@@ -130,7 +131,8 @@ impl Run {
         self.holders = update.scatter("task files", &self.holders, || {
             let starters = project.notable_files().iter().filter(|&&file| project.profile(file).traits.starts_programs);
             let by_name = project.of_kind(Kind::TASKS).iter().chain(project.of_kind(Kind::BARE_NAME));
-            rows(by_name.chain(starters).copied().chain(self.configs.keys()))
+            let of_tools = project.of_kind(Kind::TOOL_CONFIG).iter().filter(|&&file| configures_a_tool(project, file));
+            rows(by_name.chain(starters).chain(of_tools).copied().chain(self.configs.keys()))
         });
         self.tasks = update.derive("tasks", &self.tasks, &self.holders, |file| tasks(project, library, file));
         self.linked = update.derive("linked tasks", &self.linked, &self.holders, |file| {

@@ -35,3 +35,12 @@ fn is_script_like(project: &Project, file: FileId) -> bool {
     let nature = project.nature(file);
     nature.is_script() || nature.is(Kind::BARE_NAME) || nature.is(Kind::UNTRACED_CODE)
 }
+
+/// Whether it is the config of a program that nothing more is known of. Its commands count once that program is run.
+pub fn configures_a_tool(project: &Project, file: FileId) -> bool {
+    let nature = project.nature(file);
+    nature.is(Kind::TOOL_CONFIG)
+        && !nature.is(Kind::RUNNER_CONFIG | Kind::BUILD_CONFIG | Kind::BUILD_CONFIG_AT_TOP)
+        && nature.inert.is_none()
+        && project.package_of(file).folder() == parent(&file)
+}

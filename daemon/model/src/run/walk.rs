@@ -17,7 +17,7 @@ use facts::url::Url;
 use facts::{FileId, Inert, Kind, Mark, Project, Setup, SuiteId};
 
 use super::link::{self, Linked, TaskId};
-use super::{Naming, Outcome, Run, SuiteSet, is_tooling};
+use super::{Naming, Outcome, Run, SuiteSet, configures_a_tool, is_tooling};
 use crate::Suites;
 
 struct Tasks<'a> {
@@ -68,7 +68,9 @@ impl<'a> Tasks<'a> {
     /// The commands in a script count once something runs the script, and those in any other code count always.
     fn place_code(&mut self, project: &Project, suites: &Suites) {
         let is_idle = |file: FileId| {
-            (project.nature(file).inert.is_some() || is_tooling(project, file)) && suites.spec_id(file).is_none()
+            let is_inert = project.nature(file).inert.is_some();
+            let waits_for_its_tool = configures_a_tool(project, file) && !project.profile(file).traits.starts_programs;
+            (is_inert || is_tooling(project, file) || waits_for_its_tool) && suites.spec_id(file).is_none()
         };
         for &id in self.by_id.keys().filter(|(file, _)| project.is_source(*file)) {
             let (mut loaders, mut pending) = (BTreeSet::from([id.0]), vec![id.0]);
