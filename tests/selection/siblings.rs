@@ -94,3 +94,25 @@ export default () => <p />;
         "//- playwright.config.ts\nexport default { webServer: { command: 'npm start --workspace manual' } };";
     check(&[site, started], &[(page, UNMAPPED)]);
 }
+
+#[test]
+fn an_app_whose_folder_the_run_or_a_suite_names_is_no_sibling() {
+    let started =
+        "//- playwright.config.ts\nexport default { testDir: 'e2e', webServer: { command: 'node tools/start.js' } };";
+    let start = |folder: &str| {
+        format!(
+            "//- tools/start.js\nimport {{ spawn }} from 'node:child_process';\nspawn(tool, [], {{ cwd: {folder} }});"
+        )
+    };
+    let billing = BILLING.replace("- billing/", "- parts/billing/");
+    let invoice = File("parts/billing/src/Invoice.tsx");
+    for (folder, expected) in [
+        ("path.resolve(__dirname, '../parts/billing/')", GLOBAL),
+        ("`parts/${name}`", GLOBAL),
+        ("path.resolve(__dirname, '..')", NOTHING),
+        ("`${root}/${name}`", NOTHING),
+    ] {
+        check(&[NEXT, &billing, started, &start(folder)], &[(invoice, expected)]);
+    }
+    check(&[PLAYWRIGHT, NEXT, &billing, "//+ bills http://localhost:3001/"], &[(invoice, GLOBAL)]);
+}

@@ -44,3 +44,21 @@ export default { testDir: './e2e', webServer: { command: 'start VERSION engine/V
         ],
     );
 }
+
+#[test]
+fn code_that_imports_the_manifest_is_reached_by_the_keys_that_it_reads() {
+    let described = Edit("package.json", "\"name\"", "\"description\": \"Teas\", \"name\"");
+    let released = Edit("package.json", "1.0.0", "1.1.0");
+    for (import, shown, [on_description, on_release]) in [
+        ("import own from", "own.version", [NOTHING, "cart"]),
+        ("import { version } from", "version", [NOTHING, "cart"]),
+        ("import * as own from", "own.default.description", ["cart", NOTHING]),
+        ("import own from", "own.version + JSON.stringify(own)", ["cart", "cart"]),
+        ("import own from", "own.version + own[key]", ["cart", "cart"]),
+        ("import own from", "own.version + readFileSync('package.json')", ["cart", "cart"]),
+    ] {
+        let cart =
+            format!("//- app/cart/page.tsx\n{import} '@/package.json';\nexport default () => <b>{{{shown}}}</b>;");
+        check(&[PLAYWRIGHT, NEXT, &cart], &[(described, on_description), (released, on_release)]);
+    }
+}

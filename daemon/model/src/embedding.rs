@@ -1,9 +1,11 @@
-//! How one app takes in another with no import that leads there: by federation, in a frame, behind a proxy, or as a base.
+//! How one app takes in another with no import that leads there: by federation, in a frame, behind a proxy, or by its folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::library::Library;
+use base::pattern::{fits, has_hole};
 use base::repo_path::{file_name, join, parent};
+use facts::symbols::without_symbols;
 use facts::{FileId, Kind, Mark, MarkKind, Name, PackageId, Project, Target, provided_name};
 
 const PORT_DIGITS: std::ops::RangeInclusive<usize> = 4..=5;
@@ -62,15 +64,24 @@ pub fn embedded(project: &Project, apps: &BTreeMap<PackageId, Handles>, file: Fi
     let marks = facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| !needs_a_click(mark));
     let addresses: Vec<_> =
         marks.filter(|mark| mark.kind != MarkKind::Text && mark.value.contains('/')).map(|mark| &*mark.value).collect();
-    let is_config = project.is_build_config(file);
+    // Code that builds or starts another app says where that lies.
+    let handles_files = project.is_build_config(file) || project.profile(file).traits.starts_programs;
+    let folders = facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| match mark.kind {
+        MarkKind::Folder => true,
+        MarkKind::Path | MarkKind::String => handles_files && mark.value.contains('/'),
+        _ => false,
+    });
+    let folders: Vec<_> = (folders.map(|mark| without_symbols(&mark.value)))
+        .flat_map(|path| [parent(&file), own.folder()].map(|from| join(from, path.trim_start_matches("\0/"))))
+        .flatten()
+        .filter(|folder| folder.starts_with(char::is_alphanumeric) && (folder.contains('/') || !has_hole(folder)))
+        .collect();
     let takes_in = |app: PackageId, handles: &Handles| {
-        let is_meant = |address: &&str| {
-            handles.serves(address) && !apps.get(&own).is_some_and(|itself| itself.serves(address))
-                || is_config
-                    && address.starts_with("..")
-                    && join(parent(&file), address).is_some_and(|folder| folder == app.folder())
-        };
-        remotes.iter().any(|name| handles.names.contains(name)) || addresses.iter().any(is_meant)
+        let is_meant =
+            |address: &&str| handles.serves(address) && !apps.get(&own).is_some_and(|itself| itself.serves(address));
+        remotes.iter().any(|name| handles.names.contains(name))
+            || addresses.iter().any(is_meant)
+            || folders.iter().any(|folder| fits(folder, app.folder()))
     };
     apps.iter().filter(|&(&app, handles)| app != own && takes_in(app, handles)).map(|(app, _)| *app).collect()
 }

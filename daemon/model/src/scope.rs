@@ -21,7 +21,7 @@ pub struct Scope {
     handles: Cell<BTreeMap<PackageId, Handles>>,
     embedded: Table<FileId, BTreeSet<PackageId>>,
     visited: Table<FootprintId, Served>,
-    /// The app's code, where there is more than one app for it to send requests to.
+    /// The app's and the suites' code, where there is more than one app for it to send requests to.
     requesting: Table<FileId, ()>,
     requested: Table<FileId, Served>,
     bindings: Table<SuiteId, Binding>,
@@ -89,10 +89,11 @@ impl Scope {
         });
         self.requesting = update.scatter("requesting files", &self.requesting, || {
             let standings = if has_choice() { graph.standings.all() } else { Vec::new() };
-            standings.into_iter().filter(|(_, standing)| standing.is_app_code()).map(|(file, _)| (file, ())).collect()
+            let runs = |standing: Standing| standing.is_app_code() || standing == Standing::Test;
+            standings.into_iter().filter(|(_, standing)| runs(**standing)).map(|(file, _)| (file, ())).collect()
         });
         self.requested = update.derive("apps requested", &self.requested, &self.requesting, |file| {
-            binding::requested(project, graph, file)
+            if graph.is_app_code(file) { binding::requested(project, graph, file) } else { Served::new() }
         });
         self.handles = update.compute("app handles", &self.handles, || {
             let apps = if has_choice() { self.apps.value().clone() } else { BTreeSet::new() };

@@ -20,12 +20,14 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
     } else if dependencies::trace_patch(tracing, model, file)? {
         return Ok(true);
     } else if nature.is(Kind::MANIFEST) {
-        let keys = both()
-            .and_then(|(old, new)| languages.iter().find_map(|language| language.changed_keys(&file, &old, &new)));
+        let texts = both();
+        let texts = texts.as_ref().map(|(old, new)| (old.as_str(), new.as_str()));
+        let keys =
+            texts.and_then(|(old, new)| languages.iter().find_map(|language| language.changed_keys(&file, old, new)));
         let keys = keys.map(|keys| tasks::trace_scripts(tracing, model, file, keys)).transpose()?;
-        trace_manifest(tracing, model, file, keys);
-        if let Some((old, new)) = both() {
-            dependencies::trace_requirements(tracing, model, file, &old, &new)?;
+        trace_manifest(tracing, model, file, keys, texts);
+        if let Some((old, new)) = texts {
+            dependencies::trace_requirements(tracing, model, file, old, new)?;
         }
     } else if snapshots::trace(tracing, model, file) || trace_catalogue(tracing, model, file, is_edit)? {
         return Ok(true);
@@ -40,13 +42,19 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
 }
 
 /// `keys` are those that changed and matter, where that is known.
-fn trace_manifest(tracing: &mut Tracing, model: &Model, file: FileId, keys: Option<Vec<String>>) {
+fn trace_manifest(
+    tracing: &mut Tracing,
+    model: &Model,
+    file: FileId,
+    keys: Option<Vec<String>>,
+    texts: Option<(&str, &str)>,
+) {
     let package = Some(model.project.package_of(file));
     match keys.as_deref() {
         None => drop(tracing.global(model, package, "it sets a package's dependencies and scripts")),
         Some([]) => {
             tracing.harmless("only keys that no run reads changed");
-            versions::trace_readers(tracing, model, Node::module(file), Vec::new());
+            versions::trace_readers(tracing, model, Node::module(file), texts, Vec::new());
         }
         Some(keys) => drop(tracing.global(model, package, &format!("it changes `{}` of a package", keys.join("`, `")))),
     }

@@ -10,6 +10,7 @@ mod dependencies;
 mod doubts;
 mod edges;
 mod file;
+mod members;
 mod mentions;
 pub mod requests;
 mod siblings;

@@ -1,13 +1,14 @@
 //! A release that only raises the package's own version.
 
 use base::decode;
+use base::repo_path::extension;
 use e2e_impactd_proto::terms::Side;
 use facts::{FileId, Node};
 use model::Model;
 use model::graph::Standing;
 
 use super::file::Tracing;
-use super::{mentions, verbatim};
+use super::{members, mentions, verbatim};
 
 /// False unless the file states the version, and differs in nothing else.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
@@ -27,18 +28,28 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
         tracing.impact.unknowns.push(format!("{} reads the version in {file}", naming.by));
     }
     let expecting = verbatim::test_code_with(model, library, &old);
-    trace_readers(tracing, model, Node { file, decl: project.facts(file).decl_at(at as u32) }, expecting);
+    let version = Node { file, decl: project.facts(file).decl_at(at as u32) };
+    trace_readers(tracing, model, version, Some((&old_text, &new_text)), expecting);
     true
 }
 
-/// The app may show its own version. `starts` are further declarations to climb from.
-pub fn trace_readers(tracing: &mut Tracing, model: &Model, version: Node, mut starts: Vec<Node>) {
+/// The app may show its own version. `texts` are the file's old and new, and `starts` further declarations to climb from.
+pub fn trace_readers(
+    tracing: &mut Tracing,
+    model: &Model,
+    version: Node,
+    texts: Option<(&str, &str)>,
+    mut starts: Vec<Node>,
+) {
     let (project, edges, file) = (&model.project, &model.graph.edges, version.file);
     let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
-    let (senders, readers): (Vec<_>, Vec<_>) = edges.users(project, version).filter(runs).partition(|&user| {
-        let mut near = edges.users(project, user).chain([user]);
-        !near.any(|node| project.heading(node).has_markup) && mentions::floods(model, user)
-    });
+    let keys = texts.filter(|_| extension(&file) == "json").and_then(|(old, new)| members::differing(old, new));
+    let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| members::may_read(project, user, file, keys));
+    let (senders, readers): (Vec<_>, Vec<_>) =
+        edges.users(project, version).filter(runs).filter(cares).partition(|&user| {
+            let mut near = edges.users(project, user).chain([user]);
+            !near.any(|node| project.heading(node).has_markup) && mentions::floods(model, user)
+        });
     // What every screen uses, and shows nothing, puts the version into a header or a log.
     let doubt = |sender: &Node| format!("{} reads {file}, in code that shows nothing", sender.file);
     tracing.impact.unknowns.extend(senders.iter().map(doubt));
