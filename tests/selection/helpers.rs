@@ -275,7 +275,7 @@ await expect(page).toHaveScreenshot('front.png');";
 #[test]
 fn what_a_program_imports_counts_for_the_specs_that_start_it() {
     let files = "//- e2e/bank/server.js\nimport { answer } from './answer';\nserve(answer);
-//- e2e/bank/answer.js\nimport { rate } from '../../lib/rate';\nexport const answer = () => rate();
+//- e2e/bank/answer.js\nimport { rate } from '../../lib/rate';\nexport const answer = () => <Route path='/rate' element={rate()} />;
 //- lib/rate.js\nexport const rate = () => 1;
 //+ pay /cart\nimport { fork } from 'node:child_process';\nfork(path.join(__dirname, 'bank/server.js'));";
     check(&[PLAYWRIGHT, NEXT, files], &[(File("e2e/bank/answer.js"), "pay"), (Edit("lib/rate.js", "1", "2"), "pay")]);

@@ -81,6 +81,9 @@ impl Step {
         }
         if standing == Standing::Test && project.nature(node.file).is_script() {
             step.onward.extend(starters(model, node.file));
+            // Where no spec runs a file itself, any part of it may act for whoever loads it.
+            let whole = Node::module(node.file);
+            step.onward.extend(model.reach.touching(whole).next().is_none().then_some(whole));
         }
         for &route in &step.routes {
             let is_group = route.is_backend() || route.kind == RouteKind::Layout;
