@@ -119,3 +119,39 @@ import { vat } from './price';
 it('adds', () => vat());";
     check(&[PLAYWRIGHT, NEXT, PRICE, files], &[(Edit("lib/price.ts", "20", "21"), NOTHING)]);
 }
+
+#[test]
+fn what_a_tool_may_find_by_its_place_is_no_dead_end() {
+    let files = "//- lib/rate.ts\nexport const rate = 1;\n//- convex/shared.ts\nexport const limit = 1;
+//- app/cart/page.tsx\nimport { rate } from '@/lib/rate';\nimport { limit } from '@/convex/shared';
+export default () => rate + limit;
+//- convex/orders.ts\nexport const list = query({});
+//- trigger/mail.ts\nexport const mail = task({});\n//- trigger/words.ts\nexport const words = () => 1;
+//- lib/shape.ts\nexport const shape = object({});\n//- lib/admin.config.ts\nexport default {};
+//- store/cart.js\nexport const state = () => ({});
+//- client/main.js\nimport './menu';\n//- client/menu.js\nexport const menu = () => 1;
+//- client/main.test.js\nreadFileSync(path.join(__dirname, 'main.js'));";
+    let found = ["convex/orders.ts", "trigger/mail.ts", "lib/admin.config.ts", "store/cart.js", "client/main.js"];
+    let unused = ["trigger/words.ts", "lib/shape.ts"];
+    let rows = found.map(|path| (File(path), UNMAPPED)).into_iter().chain(unused.map(|path| (File(path), NOTHING)));
+    check(&[PLAYWRIGHT, NEXT, files], &Vec::from_iter(rows));
+}
+
+#[test]
+fn a_package_that_settings_name_is_not_only_its_unit_tests() {
+    let files =
+        "//- shop/main.py\nfrom fastapi import FastAPI\napp = FastAPI()\n@app.get('/')\ndef home():\n    return 1
+//- shop/tax/__init__.py\ndef points():\n    return 1\n//- tests/test_tax.py\nfrom shop.tax import points\npoints()
+//+ home /";
+    let package = File("shop/tax/__init__.py");
+    check(&[PLAYWRIGHT, files], &[(package, NOTHING)]);
+    check(&[PLAYWRIGHT, files, "//- host.json\n{ \"extensions\": [\"shop.tax\"] }"], &[(package, UNMAPPED)]);
+}
+
+#[test]
+fn astros_collections_and_actions_are_loaded_by_their_place() {
+    let files = "//- astro.config.mjs\nexport default {};\n//- src/pages/index.astro\n<p />\n//+ home /
+//- src/content/config.ts\nexport const collections = {};\n//- src/actions/index.ts\nexport const server = {};";
+    let rows = ["src/content/config.ts", "src/actions/index.ts"].map(|path| (File(path), super::fixture::GLOBAL));
+    check(&[PLAYWRIGHT, files], &rows);
+}

@@ -363,25 +363,14 @@ fn a_script_that_only_hands_over_a_default_export_is_loaded_by_something() {
 }
 
 #[test]
-fn a_served_folder_of_sources_does_not_serve_what_is_bundled() {
-    let files = "//- server.ts\nimport express from 'express';\nconst app = express();
-app.use(express.static('./lib'));\napp.listen(3000);
-//- lib/Total.tsx\nimport look from './total.module.scss';\nexport const Total = () => <b className={look.sum} />;
-//- lib/total.module.scss\n.sum { color: red; }\n//- lib/print.scss\nb { color: black; }\n//- lib/rates.txt\n1
-//- app/cart/page.tsx\nimport { Total } from '@/lib/Total';\nexport default () => <Total />;";
-    let rows = [("lib/total.module.scss", "cart"), ("lib/print.scss", GLOBAL), ("lib/rates.txt", GLOBAL)];
-    check(&[PLAYWRIGHT, NEXT, files], &rows.map(|(path, expected)| (File(path), expected)));
-}
-
-#[test]
-fn a_script_that_a_built_path_picks_is_used_where_it_is_picked() {
+fn a_script_that_a_built_path_picks_is_no_dead_end() {
     let files = "//- bin/env.js\nconst name = process.env.STAGE;
 copyFileSync(path.resolve(__dirname, `../lib/env/shop_${name}.js`), 'lib/shop.js');
-//- lib/env/shop_test.js\nexport const api = 1;\n//- lib/env/spare.js\nexport const api = 2;";
+//- lib/env/shop_test.js\nexport const api = 1;\n//- lib/spare.js\nexport const api = 2;";
     let started = STARTED.replace("next dev", "node bin/env.js && next dev");
     check(
         &[PLAYWRIGHT, NEXT, &started, files],
-        &[(File("lib/env/shop_test.js"), GLOBAL), (File("lib/env/spare.js"), NOTHING)],
+        &[(File("lib/env/shop_test.js"), UNMAPPED), (File("lib/spare.js"), NOTHING)],
     );
 }
 
@@ -423,16 +412,22 @@ fn a_module_is_no_side_script_because_a_command_reads_it() {
 
 #[test]
 fn the_commands_in_a_tools_config_count_once_the_tool_is_run() {
-    let manifest =
-        with_scripts(r#""full": "stage up", "chain": "ledger deploy", "api": "codegen", "tidy": "node lib/tidy.js""#);
+    let manifest = with_scripts(r#""full": "stage up", "chain": "ledger deploy", "api": "codegen""#);
     let files = "//- stage.config.js\nmodule.exports = { before: 'npm run chain', test: 'npx playwright test' };
-//- ledger.config.js\nmodule.exports = { blocks: 1 };\n//- codegen.config.js\nmodule.exports = { after: 'npm run tidy' };
+//- ledger.config.js\nmodule.exports = { blocks: 1 };\n//- codegen.config.js\nmodule.exports = { after: 'node lib/tidy.js' };
 //- lib/tidy.js\ntidy();";
     let rows = [
         ("stage.config.js", GLOBAL),
         ("ledger.config.js", GLOBAL),
         ("codegen.config.js", NOTHING),
-        ("lib/tidy.js", NOTHING),
+        ("lib/tidy.js", UNMAPPED),
     ];
     check(&[PLAYWRIGHT, NEXT, &manifest, files], &rows.map(|(path, expected)| (File(path), expected)));
+}
+
+#[test]
+fn a_suites_fixture_is_not_a_unit_tests_own_because_one_reads_it() {
+    let files = "//- cypress/fixtures/plugin/bar.js\nstart();
+//- lib/plugins.test.js\nreadFileSync('cypress/fixtures/plugin/bar.js');";
+    check(&[super::fixture::CYPRESS, NEXT, files], &[(File("cypress/fixtures/plugin/bar.js"), UNMAPPED)]);
 }

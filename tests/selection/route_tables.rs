@@ -331,7 +331,7 @@ const Page = wrap(Rows);\nroutes.register({{ path: '/{name}', render: () => <Pag
 
 #[test]
 fn a_map_from_paths_to_functions_that_render() {
-    let table = "import New from './New';
+    let table = "import New from './New';\nimport { useRoutes } from 'raviger';
 const TeaRoutes = { '/teas/new': () => <Teas><New /></Teas>, '/teas/:id': ({ id }) => <Teas><Tea id={id} /></Teas> };
 const routes = { '/': () => <Home />, '/teas': () => <Teas><List /></Teas>, ...TeaRoutes, '*': () => <Lost /> };
 export const App = () => <Bar>{useRoutes(routes)}</Bar>;";
@@ -341,14 +341,17 @@ export const App = () => <Bar>{useRoutes(routes)}</Bar>;";
 #[test]
 fn a_map_from_paths_is_a_screens_own_table_or_no_table_at_all() {
     let app = "//- src/main.tsx
-import { Crumb } from './Crumb';\nimport { People } from './People';\nimport { Settings } from './Settings';
+import { useRoutes } from 'raviger';\nimport { Bar } from './Bar';\nimport { People } from './People';\nimport { Settings } from './Settings';
 const routes = { '/people': () => <People />, '/settings*': () => <Settings /> };
-const crumbs = { '/people': () => <Crumb /> };
-createRoot(document.body).render(<>{Object.values(crumbs).map((crumb) => crumb())}{useRoutes(routes)}</>);
+createRoot(document.body).render(<><Bar />{useRoutes(routes)}</>);
 //- src/Settings.tsx
-import { Members } from './Members';
+import { useRoutes } from 'raviger';\nimport { Members } from './Members';
 const routes = { '/people': () => <Members /> };
 export const Settings = () => useRoutes(routes, { basePath: '/settings' });
+//- src/Bar.tsx
+import { Crumb } from './Crumb';
+const navRoutes = { '/people': () => <Crumb /> };
+export const Bar = () => Object.values(navRoutes).map((crumb) => crumb());
 //- src/Crumb.tsx\nexport const Crumb = () => <i />;
 //- src/People.tsx\nexport const People = () => <p />;
 //- src/Members.tsx\nexport const Members = () => <p />;

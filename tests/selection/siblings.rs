@@ -75,27 +75,6 @@ test('works', async ({ page }) => { await page.goto('/account'); });";
 }
 
 #[test]
-fn a_manual_is_the_sibling_of_a_route_table_beside_the_suite() {
-    let site = r#"//- package.json
-{ "dependencies": { "react-router": "7" } }
-//- web/main.tsx
-import { Cart } from './Cart';
-createRoot(document.body).render(<Route path="/cart" element={<Cart />} />);
-//- web/Cart.tsx
-export const Cart = () => <p />;
-//- manual/package.json
-{ "name": "manual", "dependencies": { "@docusaurus/core": "3" } }
-//- manual/src/pages/index.tsx
-export default () => <p />;
-//+ cart /cart"#;
-    let page = File("manual/src/pages/index.tsx");
-    check(&[PLAYWRIGHT, site], &[(page, NOTHING), (File("web/Cart.tsx"), "cart")]);
-    let started =
-        "//- playwright.config.ts\nexport default { webServer: { command: 'npm start --workspace manual' } };";
-    check(&[site, started], &[(page, UNMAPPED)]);
-}
-
-#[test]
 fn an_app_whose_folder_the_run_or_a_suite_names_is_no_sibling() {
     let started =
         "//- playwright.config.ts\nexport default { testDir: 'e2e', webServer: { command: 'node tools/start.js' } };";
@@ -104,15 +83,25 @@ fn an_app_whose_folder_the_run_or_a_suite_names_is_no_sibling() {
             "//- tools/start.js\nimport {{ spawn }} from 'node:child_process';\nspawn(tool, [], {{ cwd: {folder} }});"
         )
     };
-    let billing = BILLING.replace("- billing/", "- parts/billing/");
-    let invoice = File("parts/billing/src/Invoice.tsx");
+    let billing = BILLING.replace("- billing/", "- _parts/billing/");
+    let invoice = File("_parts/billing/src/Invoice.tsx");
     for (folder, expected) in [
-        ("path.resolve(__dirname, '../parts/billing/')", GLOBAL),
-        ("`parts/${name}`", GLOBAL),
+        ("path.resolve(__dirname, '../_parts/billing/')", GLOBAL),
+        ("`_parts/${name}`", GLOBAL),
         ("path.resolve(__dirname, '..')", NOTHING),
         ("`${root}/${name}`", NOTHING),
     ] {
         check(&[NEXT, &billing, started, &start(folder)], &[(invoice, expected)]);
     }
     check(&[PLAYWRIGHT, NEXT, &billing, "//+ bills http://localhost:3001/"], &[(invoice, GLOBAL)]);
+}
+
+#[test]
+fn an_app_inside_the_one_under_test_is_part_of_it() {
+    let shop = NEXT.replace("//- ", "//- web/");
+    for (folder, expected) in [("web/billing/", GLOBAL), ("billing/", NOTHING)] {
+        let (billing, invoice) =
+            (BILLING.replace("- billing/", &format!("- {folder}")), format!("{folder}src/Invoice.tsx"));
+        check(&[PLAYWRIGHT, &shop, &billing], &[(File(&invoice), expected)]);
+    }
 }

@@ -54,11 +54,13 @@ fn code_that_imports_the_manifest_is_reached_by_the_keys_that_it_reads() {
         ("import { version } from", "version", [NOTHING, "cart"]),
         ("import * as own from", "own.default.description", ["cart", NOTHING]),
         ("import own from", "own.version + JSON.stringify(own)", ["cart", "cart"]),
+        ("import { version } from '@/lib/own';\nimport { name } from", "name + version", ["cart", "cart"]),
         ("import own from", "own.version + own[key]", ["cart", "cart"]),
         ("import own from", "own.version + readFileSync('package.json')", ["cart", "cart"]),
     ] {
         let cart =
             format!("//- app/cart/page.tsx\n{import} '@/package.json';\nexport default () => <b>{{{shown}}}</b>;");
-        check(&[PLAYWRIGHT, NEXT, &cart], &[(described, on_description), (released, on_release)]);
+        let barrel = "//- lib/own.ts\nexport { version } from '../package.json';";
+        check(&[PLAYWRIGHT, NEXT, barrel, &cart], &[(described, on_description), (released, on_release)]);
     }
 }

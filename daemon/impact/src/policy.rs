@@ -39,9 +39,12 @@ pub const LOADED_FOLDERS: &[&str] = &[
     "tasks",
     "workers",
     "initializers",
+    "store",
     "public",
     "static",
 ];
+/// Folders that a platform runs whole, whatever the app imports from them.
+pub const PLATFORM_FOLDERS: &[&str] = &["convex", "amplify"];
 /// Exports that are there for a framework to call.
 pub const HOOK_NAMES: &[&str] = &[
     "main",

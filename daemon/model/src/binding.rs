@@ -8,10 +8,10 @@ use facts::packages::{runs_script, words};
 use facts::url::Url;
 use facts::{FileId, MarkKind, Method, PackageId, Project, Purpose, Purview, Setup, Trace, spell};
 
+use crate::FootprintId;
 use crate::embedding::Handles;
 use crate::graph::routes::RouteKind;
 use crate::graph::{Graph, Standing};
-use crate::{FootprintId, Suites};
 
 type Packages = BTreeSet<PackageId>;
 
@@ -36,28 +36,21 @@ pub struct Binder<'a> {
     pub requested: &'a Table<FileId, Served>,
 }
 
-pub fn apps(project: &Project, graph: &Graph, suites: &Suites) -> Packages {
-    let in_tables = |are_in_tables: bool| {
-        let screens = graph.routes.screens().iter().filter(move |screen| screen.is_in_table == are_in_tables);
-        screens.map(|screen| screen.package)
-    };
+pub fn apps(project: &Project, graph: &Graph) -> Packages {
+    let with_screens = graph.routes.screens().iter().filter(|screen| !screen.is_in_table).map(|screen| screen.package);
     let is_declared = |&package: &PackageId| {
         project.package(package).is_app || graph.frameworks(package).iter().any(|(_, purview)| *purview == Purview::App)
     };
-    let mut apps: Packages = in_tables(false).chain(project.packages.keys().filter(is_declared)).collect();
-    // A route table makes no app, since a library may hold one. But it is the likelier subject of the suites beside it
-    // than a manual is.
-    if !apps.is_empty() && apps.iter().all(|&app| project.package(app).publishes_docs) {
-        let holds_every_suite = |package: &PackageId| {
-            suites.setups.keys().all(|suite| suite.config.is_some_and(|config| project.package_of(config) == *package))
-        };
-        apps.extend(Packages::from_iter(in_tables(true)).into_iter().find(holds_every_suite));
-    }
-    apps
+    with_screens.chain(project.packages.keys().filter(is_declared)).collect()
 }
 
 /// For each package, the others that it imports, depends on or takes in.
-pub fn needs(project: &Project, graph: &Graph, embedded: &Table<FileId, Packages>) -> BTreeMap<PackageId, Packages> {
+pub fn needs(
+    project: &Project,
+    graph: &Graph,
+    apps: &Packages,
+    embedded: &Table<FileId, Packages>,
+) -> BTreeMap<PackageId, Packages> {
     let declared = |id: PackageId| {
         project.package(id).dependencies.iter().filter_map(|name| project.package_named(name)).collect()
     };
@@ -69,6 +62,13 @@ pub fn needs(project: &Project, graph: &Graph, embedded: &Table<FileId, Packages
     }
     for (file, apps) in embedded.all().into_iter().filter(|(_, apps)| !apps.is_empty()) {
         needs.entry(project.package_of(file)).or_default().extend(apps);
+    }
+    // An app inside another's folder is mostly built into it. The top of a repository holds them all.
+    for &inner in apps {
+        let around = project.packages_around(inner.folder()).into_iter();
+        for outer in around.filter(|outer| apps.contains(outer) && !outer.folder().is_empty()) {
+            needs.entry(outer).or_default().insert(inner);
+        }
     }
     // Which part loads which is settled at run time.
     let parts: Packages = project.packages.keys().filter(|&id| project.package(id).is_federated).collect();

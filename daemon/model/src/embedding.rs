@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::library::Library;
-use base::pattern::{fits, has_hole};
+use base::pattern::{HOLE, fits, has_hole};
 use base::repo_path::{file_name, join, parent};
 use facts::symbols::without_symbols;
 use facts::{FileId, Kind, Mark, MarkKind, Name, PackageId, Project, Target, provided_name};
@@ -74,7 +74,7 @@ pub fn embedded(project: &Project, apps: &BTreeMap<PackageId, Handles>, file: Fi
     let folders: Vec<_> = (folders.map(|mark| without_symbols(&mark.value)))
         .flat_map(|path| [parent(&file), own.folder()].map(|from| join(from, path.trim_start_matches("\0/"))))
         .flatten()
-        .filter(|folder| folder.starts_with(char::is_alphanumeric) && (folder.contains('/') || !has_hole(folder)))
+        .filter(|folder| !folder.is_empty() && !folder.starts_with(HOLE) && (folder.contains('/') || !has_hole(folder)))
         .collect();
     let takes_in = |app: PackageId, handles: &Handles| {
         let is_meant =

@@ -81,7 +81,7 @@ impl Scope {
     }
 
     fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites, library: &dyn Library) {
-        self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph, suites));
+        self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph));
         // With one app there is nothing to choose, and these tables stay empty.
         let has_choice = || self.apps.value().len() > 1;
         self.visited = update.derive("apps visited", &self.visited, &suites.footprints, |footprint| {
@@ -103,7 +103,11 @@ impl Scope {
             embedding::embedded(project, self.handles.value(), file)
         });
         self.needs = update.compute("needs", &self.needs, || {
-            if has_choice() { binding::needs(project, graph, &self.embedded) } else { BTreeMap::new() }
+            if has_choice() {
+                binding::needs(project, graph, self.apps.value(), &self.embedded)
+            } else {
+                BTreeMap::new()
+            }
         });
         self.bindings = update.derive("bindings", &self.bindings, &suites.setups, |suite| {
             let (apps, needs, handles) = (self.apps.value(), self.needs.value(), self.handles.value());

@@ -2,6 +2,7 @@
 
 use base::library::Library;
 use base::repo_path::{ancestors, below, file_name, parent, stem};
+use facts::nature::is_in;
 use facts::program::Unnamed;
 use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Name, Node, Role, Use, provided_name};
 use model::Model;
@@ -9,7 +10,7 @@ use model::graph::Standing;
 use rustc_hash::FxHashSet;
 
 use super::doubts;
-use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS};
+use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS, PLATFORM_FOLDERS};
 
 /// Parts of a file's name that say where it runs, and not what it is.
 const COMMON_WORDS: &[&str] = &["index", "server", "client"];
@@ -26,13 +27,14 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         Some(Form::Program) => return is_only_tested(model, file),
         _ => return false,
     }
+    // A tool may find its config in a way that is not seen.
+    let is_imported = project.imported_by(file).iter().any(|&importer| !is_inert(model, importer));
+    if project.nature(file).is(Kind::TOOL_CONFIG) && !is_imported {
+        return false;
+    }
     // Which test code a suite loads is known exactly.
     if project.nature(file).is(Kind::IN_TEST_FOLDER) && !facts.exports.is_empty() && model.reach.lost().is_empty() {
         let serves = facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name));
-        // A command may name a config in a way that is not seen.
-        if project.nature(file).is(Kind::TOOL_CONFIG) && facts.export(DEFAULT).is_some() {
-            return false;
-        }
         if !serves && project.imported_by(file).iter().all(|&other| project.nature(other).is(Kind::IN_TEST_FOLDER)) {
             return true;
         }
@@ -40,7 +42,9 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let inside = below(package.folder(), file.path()).unwrap_or("");
     let is_script = facts.exports.is_empty() && project.stars(file).next().is_none()
         || facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
-    if is_script && !graph.edges.is_used_from_outside(project, file)
+    if is_script && graph.edges.using_files(file).all(|user| user == file || is_inert(model, user))
+        || is_in(&file, PLATFORM_FOLDERS)
+        || !is_imported && is_defined_apart(model, file)
         || ENTRY_FOLDERS.contains(&parent(inside))
         || facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name))
         || doubts::holders_in(model, package).next().is_some()
@@ -69,6 +73,17 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         (true, true) => is_among_imported() && has_routes_by_import(model, file),
         _ => is_among_imported(),
     }
+}
+
+fn is_inert(model: &Model, file: FileId) -> bool {
+    matches!(model.graph.standing(file), Standing::Inert(_))
+}
+
+/// `export const job = task(…)` in a folder from which the app imports nothing is there for some tool to find.
+fn is_defined_apart(model: &Model, file: FileId) -> bool {
+    let outline = model.project.outline(file);
+    outline.exports.iter().any(|&(_, decl)| outline.heading(decl).role == Role::Computed)
+        && !has_used_files(model, parent(&file))
 }
 
 fn has_used_files(model: &Model, folder: &str) -> bool {
@@ -111,13 +126,16 @@ fn is_loaded_by_a_unit_test(model: &Model, file: FileId) -> bool {
 /// Whether settings or commands hold a module's dotted name, as an entry point or a worker's handler does.
 pub fn is_named_in_settings(model: &Model, library: &dyn Library, module: FileId) -> bool {
     let project = &model.project;
-    let dotted = format!("{}.{}", file_name(parent(&module)), stem(&module));
+    // A package is named by its folder.
+    let named = if stem(&module).starts_with("__") { parent(&module) } else { module.path() };
+    let dotted = format!("{}.{}", file_name(parent(named)), stem(named));
+    let dotted = dotted.trim_start_matches('.');
     let settings = [Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG].into_iter().flat_map(|kind| project.of_kind(kind));
     let mut live = settings.filter(|&&file| {
         !project.nature(file).is(Kind::LOCKFILE | Kind::CATALOGUE)
             && !matches!(model.graph.standing(file), Standing::Inert(kind) if kind != Inert::Tooling)
     });
-    live.any(|&file| project.text(file, library).is_some_and(|text| text.contains(&dotted)))
+    live.any(|&file| project.text(file, library).is_some_and(|text| text.contains(dotted)))
 }
 
 /// Whether a declaration with no user can be taken for unused, in a file that is itself in use.
@@ -137,7 +155,7 @@ pub fn has_only_idle_users(model: &Model, node: Node) -> bool {
         Some(Form::Program) => node.decl != MODULE && project.heading(node).role == Role::Plain,
         _ => is_dead_declaration(model, node),
     };
-    users.peek().is_some() && users.all(|user| matches!(graph.standing(user.file), Standing::Inert(_))) && is_passive()
+    users.peek().is_some() && users.all(|user| is_inert(model, user.file)) && is_passive()
 }
 
 /// A page's component or loader, which the framework calls for that route and for no importer of the file.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use base::repo_path::file_name;
-use facts::{Binding, DEFAULT, FileId, NAMESPACE, Node, Project, Use};
+use facts::{Binding, DEFAULT, FileId, NAMESPACE, Node, Role, Use};
+use model::Model;
 use serde_json::{Map, Value};
 
 /// None unless both are objects.
@@ -14,7 +15,15 @@ pub fn differing(old: &str, new: &str) -> Option<BTreeSet<String>> {
 }
 
 /// False only where `user` imports the file itself, and names other keys each time that it uses it.
-pub fn may_read(project: &Project, user: Node, json: FileId, keys: &BTreeSet<String>) -> bool {
+pub fn may_read(model: &Model, user: Node, json: FileId, keys: &BTreeSet<String>) -> bool {
+    let project = &model.project;
+    let hands_it_on = |used: Node| {
+        matches!(project.heading(used).role, Role::Alias | Role::Star(_))
+            && project.imported_by(json).contains(&used.file)
+    };
+    if model.graph.edges.uses(user).any(hands_it_on) {
+        return true;
+    }
     let (facts, decl) = (project.facts(user.file), project.decl(user));
     let is_the_file = |specifier: u32| project.targets(user.file)[specifier as usize].files().contains(&json);
     let mut paths = Vec::new();

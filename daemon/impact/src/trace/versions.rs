@@ -44,7 +44,7 @@ pub fn trace_readers(
     let (project, edges, file) = (&model.project, &model.graph.edges, version.file);
     let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
     let keys = texts.filter(|_| extension(&file) == "json").and_then(|(old, new)| members::differing(old, new));
-    let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| members::may_read(project, user, file, keys));
+    let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| members::may_read(model, user, file, keys));
     let (senders, readers): (Vec<_>, Vec<_>) =
         edges.users(project, version).filter(runs).filter(cares).partition(|&user| {
             let mut near = edges.users(project, user).chain([user]);

@@ -83,6 +83,7 @@ impl Configs {
     }
 }
 
+/// The other keys keep their order, by which the conditions of `exports` are tried.
 pub fn resolving_part(path: &str, text: &str) -> Option<String> {
     let mut manifest: Value = (file_name(path) == MANIFEST).then(|| serde_json::from_str(text).ok())??;
     manifest.as_object_mut()?.retain(|key, _| !IDLE_KEYS.contains(&key.as_str()));

@@ -98,6 +98,9 @@ pub fn mentioned_names(facts: &Facts) -> Vec<Name> {
             // One file's name says nothing of a folder that is called the same.
             let is_one_file = !extension(&path).is_empty() && !path.contains(['*', '{', HOLE]);
             names.extend(words.flat_map(|word| [(!is_one_file).then(|| folder_word(&word)), Some(word)]).flatten());
+            // `env/${name}.js` picks among the files of a folder.
+            let picks = mark.kind == MarkKind::Folder && file_name(&path).contains(HOLE);
+            names.extend(picks.then(|| folder_word(file_name(base::repo_path::parent(&path)))));
         }
     }
     names.sort_unstable();

@@ -130,7 +130,7 @@ impl Edges {
     }
 
     /// Once for each use.
-    pub(super) fn using_files(&self, file: FileId) -> impl Iterator<Item = FileId> {
+    pub fn using_files(&self, file: FileId) -> impl Iterator<Item = FileId> {
         self.users.items(file).iter().map(|usage| usage.user.file)
     }
 

@@ -46,9 +46,6 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
             if letter_count(stem(name)) + letter_count(parent(name)) > 0 {
                 files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
             }
-            if mark.kind == Folder && letter_count(parent(name)) > 0 {
-                files.extend(candidates().flat_map(|pattern| unimported_scripts(project, &pattern)));
-            }
         } else if !extension(name).is_empty() {
             let found = candidates().filter_map(|path| project.id(&path).or_else(|| source_of(project, &path)));
             // A bare name is a script's only where it is joined to a folder.
@@ -165,21 +162,6 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
     }
 }
 
-/// What a path such as `env/${name}.js` picks, to copy or to start it.
-fn unimported_scripts(project: &Project, pattern: &str) -> Vec<FileId> {
-    if has_hole(parent(pattern)) || has_hole(extension(pattern)) || extension(pattern).is_empty() {
-        return Vec::new();
-    }
-    let is_meant = |&file: &FileId| {
-        parent(&file) == parent(pattern)
-            && fits(pattern, &file)
-            && project.nature(file).is_script()
-            && project.nature(file).inert.is_none()
-            && project.imported_by(file).is_empty()
-    };
-    project.starting_with(pattern.split(HOLE).next().unwrap_or("")).iter().copied().filter(is_meant).collect()
-}
-
 fn matching(project: &Project, from: FileId, glob: &str) -> Vec<FileId> {
     let glob = glob.replace(HOLE, "*");
     // A pattern that cannot be read may match anything there.
@@ -199,19 +181,5 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     // A server's code is found through its own imports. To name its folder is to say where it starts.
     let is_code =
         |file: FileId| project.nature(file).form == Some(Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE);
-    let is_taken =
-        |&file: &FileId| project.nature(file).is_asset() && !is_code(file) && !is_bundled(project, file, folder);
-    project.under(folder).iter().copied().filter(is_taken).collect()
-}
-
-/// A server may be given a folder of sources, and no browser asks it for a component's template or for Sass.
-fn is_bundled(project: &Project, file: FileId, folder: &str) -> bool {
-    let importers = || project.imported_by(file).iter().filter(|importer| below(folder, importer).is_some());
-    match extension(&file) {
-        "html" => importers().any(|importer| extension(importer) == "ts"),
-        "scss" | "sass" | "less" | "styl" => {
-            importers().any(|&importer| project.nature(importer).form != Some(Form::Page))
-        }
-        _ => false,
-    }
+    project.under(folder).iter().copied().filter(|&file| project.nature(file).is_asset() && !is_code(file)).collect()
 }

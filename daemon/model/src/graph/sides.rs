@@ -74,13 +74,16 @@ pub fn standings(project: &Project, graph: &Graph, suites: &Suites) -> Vec<(File
     let unit_tests = presumed.iter().filter(|(file, inert)| inert.is_some_and(claims) && !for_tests.contains(*file));
     let for_unit_tests = closure(unit_tests.map(|(file, _)| *file), used_by);
 
+    let is_a_suites_fixture = |file: FileId| {
+        plans.iter().flat_map(|plan| &plan.setup.fixture_folder).any(|folder| below(folder, &file).is_some())
+    };
     // That a spec reads a file does not show that the app has no way of its own to find it.
     let is_for_specs = |file: FileId| {
         let is_beside = |root: FileId| !parent(&root).is_empty() && below(parent(&root), &file).is_some();
         file.split(['/', '.', '-', '_']).any(|word| TEST_DATA_WORDS.contains(&word))
             || project.nature(file).is(Kind::IN_TEST_FOLDER | Kind::MANIFEST | Kind::LOCKFILE)
             || plans.iter().flat_map(Plan::roots).any(is_beside)
-            || plans.iter().flat_map(|plan| &plan.setup.fixture_folder).any(|folder| below(folder, &file).is_some())
+            || is_a_suites_fixture(file)
     };
 
     let standing = |file: FileId, inert: Option<Inert>| {
@@ -96,6 +99,7 @@ pub fn standings(project: &Project, graph: &Graph, suites: &Suites) -> Vec<(File
             Some(Inert::Tooling) if for_unknown.contains(file) => Standing::Orphan,
             // A script that nothing runs does not make documentation part of the app by naming it.
             Some(kind) if !imported_by_unknown.contains(file) => Standing::Inert(kind),
+            None if is_a_suites_fixture(file) => Standing::Orphan,
             None if for_unit_tests.contains(file) && !for_unknown.contains(file) && may_be_a_fixture(project, file) => {
                 Standing::Inert(Inert::UnitTestSupport)
             }

@@ -43,7 +43,9 @@ struct Walk<'a> {
 
 pub fn outcome(project: &Project, run: &Run, suites: &Suites) -> Outcome {
     let tasks = Tasks::of(project, run, suites);
-    let scripted = tasks.by_id.values().flat_map(|task| &task.files).copied();
+    // A tool may find its config by another name than its own, so those commands may be run unseen.
+    let scripts = tasks.by_id.iter().filter(|((file, _), _)| !configures_a_tool(project, *file));
+    let scripted = scripts.flat_map(|(_, task)| &task.files).copied();
     let scripted = scripted.filter(|&file| project.nature(file).is_script()).collect();
     let mut outcome = Outcome { scripted, ..Outcome::default() };
     for (suite, setup) in suites.setups.all() {

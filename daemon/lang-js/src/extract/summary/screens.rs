@@ -88,7 +88,7 @@ pub fn loads_a_module(value: &Expr) -> bool {
     }
 }
 
-/// `{ '/cart': CartPage, '/help': () => import('./Help') }`, or in a table that `is_for_routes` by its name,
+/// `{ '/cart': CartPage, '/help': () => import('./Help') }`, or, where it `is_for_routes`,
 /// `{ '/cart': () => <Cart />, ...more }`.
 fn is_route_map(props: &[Prop], is_for_routes: bool) -> bool {
     let is_screen = |value: &Expr| {
@@ -96,12 +96,12 @@ fn is_route_map(props: &[Prop], is_for_routes: bool) -> bool {
         SCREEN_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) || loads_a_module(value)
     };
     let renders = |value: &Expr| matches!(value, Expr::Function(function) if matches!(function.body.last(), Some(Stmt::Return(Expr::Element(_)))));
-    let mut keyed = props.iter().filter(|field| !(is_for_routes && is_spread(field)));
+    let mut keyed = props.iter().filter(|field| !(is_for_routes && is_a_spread(field)));
     keyed.clone().all(|field| field.name().starts_with(['/', '*']))
         && keyed.any(|field| is_screen(&field.value) || is_for_routes && renders(&field.value))
 }
 
-fn is_spread(field: &Prop) -> bool {
+fn is_a_spread(field: &Prop) -> bool {
     matches!(field.value, Expr::Spread(_))
 }
 
@@ -137,9 +137,16 @@ impl<'a> Summary<'a> {
         is_placed && spreads.peek().is_some() && spreads.all(|field| is_module(&field.value))
     }
 
+    /// A menu or a row of tabs is keyed by paths too, but only a router can match a parameter.
+    fn is_for_routes(&self, props: &[Prop]) -> bool {
+        let table = &self.facts.decls[self.current].name;
+        ROUTE_MAP_ENDINGS.iter().any(|ending| table.ends_with(ending))
+            && (props.iter().any(|field| field.name().contains("/:")) || self.top.contains_key("useRoutes"))
+    }
+
     fn route_map(&mut self, props: &'a [Prop]) {
         for field in props {
-            if is_spread(field) {
+            if is_a_spread(field) {
                 self.expr(&field.value);
                 continue;
             }
@@ -175,8 +182,7 @@ impl<'a> Summary<'a> {
         if self.handler_object(props) {
             return true;
         }
-        let table = &self.facts.decls[self.current].name;
-        if is_route_map(props, ROUTE_MAP_ENDINGS.iter().any(|ending| table.ends_with(ending))) {
+        if is_route_map(props, self.is_for_routes(props)) {
             self.route_map(props);
             return true;
         }
