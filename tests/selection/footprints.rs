@@ -218,3 +218,34 @@ module.exports = { async redirects() { return [{ source: '/basket', destination:
 //+ probe /basket";
     check(&[PLAYWRIGHT, NEXT, fixture], &[(File("app/cart/page.tsx"), "cart probe")]);
 }
+
+#[test]
+fn screens_that_enter_a_cycle_at_different_places_each_have_all_of_it() {
+    let page = |name: &str, part: &str| {
+        format!("//- app/{name}/page.tsx\nimport {{ {part} }} from '@/lib/tree';\nexport default () => <{part} />;")
+    };
+    let tree = "//- lib/tree.tsx
+export const Leaf = () => <a href='/login'>Sign in first</a>;
+export const Trunk = () => <><Leaf /><Bough /></>;
+export const Bough = () => <Twig />;
+export const Twig = () => <Trunk />;";
+    let click =
+        |name: &str| format!("//+ {name} /{name}\nawait page.getByRole('link', {{ name: 'Sign in first' }}).click();");
+    let names = ["a", "b", "c", "d"];
+    let pages = names
+        .iter()
+        .zip(["Trunk", "Bough", "Twig", "Bough"])
+        .map(|(name, part)| page(name, part) + "\n" + &click(name));
+    let revision = super::memory::Revision::new(super::fixture::files(&[
+        PLAYWRIGHT,
+        NEXT,
+        tree,
+        &Vec::from_iter(pages).join("\n"),
+    ]));
+    for (footprint, walked) in revision.model.reach.walks.all() {
+        let reached = Vec::from_iter(walked.arrivals.keys().map(|route| route.path()));
+        if let Some(name) = names.iter().find(|name| footprint.file.path() == format!("e2e/{name}.spec.ts")) {
+            assert_eq!((reached, walked.doubts.len()), (vec![format!("/{name}"), "/login".to_owned()], 0));
+        }
+    }
+}

@@ -429,5 +429,8 @@ fn the_commands_in_a_tools_config_count_once_the_tool_is_run() {
 fn a_suites_fixture_is_not_a_unit_tests_own_because_one_reads_it() {
     let files = "//- cypress/fixtures/plugin/bar.js\nstart();
 //- lib/plugins.test.js\nreadFileSync('cypress/fixtures/plugin/bar.js');";
-    check(&[super::fixture::CYPRESS, NEXT, files], &[(File("cypress/fixtures/plugin/bar.js"), UNMAPPED)]);
+    let script = "//- cypress/fixtures/plugin/package.json\n{}\n//- cypress/fixtures/plugin/scripts/foo.js\nstart();";
+    let rows =
+        ["cypress/fixtures/plugin/bar.js", "cypress/fixtures/plugin/scripts/foo.js"].map(|path| (File(path), UNMAPPED));
+    check(&[super::fixture::CYPRESS, NEXT, STARTED, files, script], &rows);
 }

@@ -28,7 +28,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         _ => return false,
     }
     // A tool may find its config in a way that is not seen.
-    let is_imported = project.imported_by(file).iter().any(|&importer| !is_inert(model, importer));
+    let is_imported = project.imported_by(file).iter().any(|&importer| !is_for_unit_tests(model, importer));
     if project.nature(file).is(Kind::TOOL_CONFIG) && !is_imported {
         return false;
     }
@@ -42,7 +42,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let inside = below(package.folder(), file.path()).unwrap_or("");
     let is_script = facts.exports.is_empty() && project.stars(file).next().is_none()
         || facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
-    if is_script && graph.edges.using_files(file).all(|user| user == file || is_inert(model, user))
+    if is_script && graph.edges.using_files(file).all(|user| user == file || is_for_unit_tests(model, user))
         || is_in(&file, PLATFORM_FOLDERS)
         || !is_imported && is_defined_apart(model, file)
         || ENTRY_FOLDERS.contains(&parent(inside))
@@ -75,8 +75,8 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     }
 }
 
-fn is_inert(model: &Model, file: FileId) -> bool {
-    matches!(model.graph.standing(file), Standing::Inert(_))
+fn is_for_unit_tests(model: &Model, file: FileId) -> bool {
+    matches!(model.graph.standing(file), Standing::Inert(Inert::UnitTest | Inert::UnitTestSupport))
 }
 
 /// `export const job = task(…)` in a folder from which the app imports nothing is there for some tool to find.
@@ -155,7 +155,7 @@ pub fn has_only_idle_users(model: &Model, node: Node) -> bool {
         Some(Form::Program) => node.decl != MODULE && project.heading(node).role == Role::Plain,
         _ => is_dead_declaration(model, node),
     };
-    users.peek().is_some() && users.all(|user| is_inert(model, user.file)) && is_passive()
+    users.peek().is_some() && users.all(|user| matches!(graph.standing(user.file), Standing::Inert(_))) && is_passive()
 }
 
 /// A page's component or loader, which the framework calls for that route and for no importer of the file.

@@ -1,7 +1,7 @@
 //! References that could not be resolved, each with all that it could mean.
 
 use base::pattern::{HOLE, fits, letter_count, shown};
-use base::repo_path::{extension, file_name};
+use base::repo_path::{extension, file_name, parent};
 use facts::symbols::without_symbols;
 use facts::{DeclId, Facts, FileId, Line, MarkKind, Name, Node, PackageId, Project, Role, provided_name};
 
@@ -100,7 +100,7 @@ pub fn mentioned_names(facts: &Facts) -> Vec<Name> {
             names.extend(words.flat_map(|word| [(!is_one_file).then(|| folder_word(&word)), Some(word)]).flatten());
             // `env/${name}.js` picks among the files of a folder.
             let picks = mark.kind == MarkKind::Folder && file_name(&path).contains(HOLE);
-            names.extend(picks.then(|| folder_word(file_name(base::repo_path::parent(&path)))));
+            names.extend(picks.then(|| folder_word(file_name(parent(&path)))));
         }
     }
     names.sort_unstable();

@@ -96,7 +96,7 @@ pub fn standings(project: &Project, graph: &Graph, suites: &Suites) -> Vec<(File
             None if for_tests.contains(file) && !project.is_source(file) && !is_for_specs(file) => Standing::Orphan,
             _ if for_tests.contains(file) && (!for_unknown.contains(file) || is_test_like()) => Standing::Test,
             None if is_test_like() && project.profile(file).traits.is_spec_helper => Standing::Test,
-            Some(Inert::Tooling) if for_unknown.contains(file) => Standing::Orphan,
+            Some(Inert::Tooling) if for_unknown.contains(file) || is_a_suites_fixture(file) => Standing::Orphan,
             // A script that nothing runs does not make documentation part of the app by naming it.
             Some(kind) if !imported_by_unknown.contains(file) => Standing::Inert(kind),
             None if is_a_suites_fixture(file) => Standing::Orphan,
