@@ -37,6 +37,15 @@ fn each_commit_is_read_from_git_and_the_working_tree_is_left_alone() {
 }
 
 #[test]
+fn a_files_mode_is_the_commits_and_not_the_working_trees() {
+    let repo = shop_with_history();
+    repo.git(&["update-index", "--chmod=+x", "parts/Pay.tsx"]);
+    repo.git(&["commit", "-qm", "Make it executable"]);
+    repo.json(&["query"]);
+    assert_eq!(runs(&repo.json(&["replay", "-n", "1"])), [2]);
+}
+
+#[test]
 fn a_suggestion_saves_what_it_says() {
     let repo = shop_with_history();
     repo.write("deploy/fleet.hcl", "count = 2");

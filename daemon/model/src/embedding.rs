@@ -1,4 +1,4 @@
-//! How one app takes in another with no import that leads there: by federation, in a frame, behind a proxy, or by its folder.
+//! How one app takes in another without an import: by federation, in a frame, behind a proxy, or by its folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -216,7 +216,7 @@ fn is_only_for_screens(model: &Model, node: Node) -> bool {
 fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
     let project = &model.project;
     match model.graph.standing(user.file) {
-        // Which specs run a test script is known exactly. What none runs itself may be part of a program that one starts.
+        // Which specs run a test script is known exactly. What none runs may be part of a program that one starts.
         Standing::Test => !project.nature(file).is_script() || model.reach.touching(user).next().is_none(),
         // Merely naming a test file does not run it.
         Standing::Orphan => {

@@ -33,7 +33,7 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
     true
 }
 
-/// The app may show its own version. `texts` are the file's old and new, and `starts` further declarations to climb from.
+/// The app may show its own version. `texts` are the file's old and new, and `starts` more to climb from.
 pub fn trace_readers(
     tracing: &mut Tracing,
     model: &Model,

@@ -49,11 +49,13 @@ pub fn history(git: &Git, count: usize, warnings: &mut Vec<Warning>) -> Result<V
     }
 }
 
-/// Visits each step in turn. Only the first model is the workspace's, so that the rest neither hold up other requests
-/// nor evict their models.
+/// Visits each step in turn. The workspace keeps none of these models but the one that they start from, so they
+/// neither hold up other requests nor evict theirs.
 pub fn walk(workspace: &Workspace, steps: &[Step], mut visit: impl FnMut(&Step, &Sides) -> Result<()>) -> Result<()> {
     let git = workspace.git()?;
-    let mut earliest = workspace.model_of(&git.snapshot_of(steps[0].commit)?);
+    let newest = git.snapshot_of(steps[0].commit)?;
+    // The model that is kept may be of a snapshot with the same contents under other modes.
+    let mut earliest = Arc::new(workspace.model_of(&newest).updated(&newest, &[], workspace.library()).0);
     let mut go_back = |step: &Step| {
         workspace.insist_on_a_listener()?;
         let snapshot = step.parent.map(|parent| git.snapshot_of(parent)).transpose()?.unwrap_or_default();

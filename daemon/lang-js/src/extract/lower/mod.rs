@@ -69,8 +69,10 @@ pub fn expression(source: Source) -> Expr {
             (last, _) => stmt::thunk(stmts.into_iter().chain(last).collect()),
         })
     });
-    let unread = Reader { source, tokens: &[], line_breaks: Vec::new() };
-    read.unwrap_or_else(|_| Expr::Other(unread.words(oxc_span::Span::sized(0, source.text.len() as u32))))
+    read.unwrap_or_else(|_| {
+        let whole = oxc_span::Span::sized(0, source.text.len() as u32);
+        Expr::Other(Reader { source, tokens: &[], line_breaks: Vec::new() }.words(whole))
+    })
 }
 
 /// Lowers the nodes of one tree.

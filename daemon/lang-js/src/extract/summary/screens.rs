@@ -95,7 +95,10 @@ fn is_route_map(props: &[Prop], is_for_routes: bool) -> bool {
         let name = if let Expr::Element(element) = value { &element.tag } else { value.last_name() };
         SCREEN_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)) || loads_a_module(value)
     };
-    let renders = |value: &Expr| matches!(value, Expr::Function(function) if matches!(function.body.last(), Some(Stmt::Return(Expr::Element(_)))));
+    let renders = |value: &Expr| match value {
+        Expr::Function(function) => matches!(function.body.last(), Some(Stmt::Return(Expr::Element(_)))),
+        _ => false,
+    };
     let mut keyed = props.iter().filter(|field| !(is_for_routes && is_a_spread(field)));
     keyed.clone().all(|field| field.name().starts_with(['/', '*']))
         && keyed.any(|field| is_screen(&field.value) || is_for_routes && renders(&field.value))
