@@ -124,6 +124,35 @@ runs: { using: composite, steps: [{ run: cat .env.sample }] }";
 }
 
 #[test]
+fn an_actions_release_counts_unless_it_only_moves_files_or_installs_a_named_version() {
+    let ci = "//- .github/workflows/ci.yml
+on: push
+jobs:
+  specs:
+    steps:
+      - uses: actions/checkout@v4
+      - { uses: actions/setup-node@v4, with: { node-version: 20 } }
+      - uses: actions/setup-python@v5
+      - uses: shop/seed-action@v1
+      - run: npm start & npx playwright test
+      - { uses: actions/upload-artifact@v4, with: { path: report } }";
+    let edit = |old, new| Edit(".github/workflows/ci.yml", old, new);
+    check(
+        &[PLAYWRIGHT, NEXT, ci],
+        &[
+            (edit("checkout@v4", "checkout@v5"), NOTHING),
+            (edit("setup-node@v4", "setup-node@v5"), NOTHING),
+            (edit("upload-artifact@v4", "upload-artifact@v5"), NOTHING),
+            (edit("node-version: 20", "node-version: 22"), GLOBAL),
+            (edit("setup-python@v5", "setup-python@v6"), GLOBAL),
+            (edit("seed-action@v1", "seed-action@v2"), GLOBAL),
+            (edit("actions/checkout@v4", "shop/checkout@v4"), GLOBAL),
+            (edit("- uses: actions/checkout@v4", "- { uses: actions/checkout@v4, with: { ref: old } }"), GLOBAL),
+        ],
+    );
+}
+
+#[test]
 fn every_ci_service_can_start_the_suite() {
     let plain = files(&["ci/up.sh", "ci/tag.sh"]);
     for ci in [

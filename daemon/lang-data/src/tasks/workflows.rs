@@ -29,6 +29,8 @@ const SUPPLY_WORDS: &[&str] = &[
 ];
 /// The paths that they are given are written, or only compared.
 const IDLE_ACTIONS: &str = "*/checkout* */cache* *-artifact* */paths-filter* */changed-files* */codecov-action*";
+/// They install the version that their inputs name.
+const INSTALLING_ACTIONS: &str = "actions/setup-* pnpm/action-setup* oven-sh/setup-bun* astral-sh/setup-uv*";
 const GITLAB_SETTINGS: &str = "default variables image services before_script after_script cache include";
 
 pub fn github(workflow: &Value) -> Vec<Task> {
@@ -188,16 +190,28 @@ fn job_task(name: &str, job: &Value, mut steps: Vec<Step>) -> Task {
     task(name, if supplies { Cue::SupplyingJob } else { Cue::Job }, Start::Root, definition(job), steps)
 }
 
-/// Without the names that are only shown.
+/// Without the names that are only shown, and the releases of actions that decide nothing of what is tested.
 fn definition(value: &Value) -> String {
     let is_step = value.get("run").or(value.get("uses")).or(value.get("steps")).is_some();
-    let entry =
-        |(key, value): (&str, &Value)| (!is_step || key != "name").then(|| format!("{key:?}:{},", definition(value)));
+    let entry = |(key, inner): (&str, &Value)| match key {
+        "name" if is_step => None,
+        "uses" if let Some(action) = plumbing(value) => Some(format!("{key:?}:{action},")),
+        _ => Some(format!("{key:?}:{},", definition(inner))),
+    };
     match value {
         Value::Array(items) => format!("[{}]", items.iter().map(definition).collect::<String>()),
         Value::Object(_) => format!("{{{}}}", entries(value).filter_map(entry).collect::<String>()),
         _ => value.to_string(),
     }
+}
+
+/// The action of a step that only moves files, or installs a version that the step names. If a new release of it is
+/// broken, the job fails whichever specs it runs.
+fn plumbing(step: &Value) -> Option<&str> {
+    let (action, _release) = step["uses"].as_str()?.split_once('@')?;
+    let names_a_version = entries(&step["with"]).any(|(input, _)| input.contains("version"));
+    let is_plumbing = is_among(IDLE_ACTIONS, action) || is_among(INSTALLING_ACTIONS, action) && names_a_version;
+    (is_plumbing && !action.contains("/.github/")).then_some(action)
 }
 
 /// Every string in a value, keys included.
