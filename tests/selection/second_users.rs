@@ -37,10 +37,27 @@ fn of_an_endpoint() {
         "return <Resource name='orders' />;",
         "useList({ resource: 'orders' });",
         "app.service('orders').find();",
+        "return <script src='/api/shop/orders' />;",
+        "return <link rel='stylesheet' href={`/api/shop/orders?theme=${id}`} />;",
         "fetch(helper.orders);\n//- lib/urls.json\n{ \"orders\": \"/api/shop/orders\" }",
     ];
     check_carts(ORDERS, &calls, change, "cart login");
     check_carts(ORDERS, &["shopApi('people');", "sort('orders');", "cache.shop.orders.get();"], change, "login");
+}
+
+#[test]
+fn of_an_endpoint_whose_path_below_the_api_is_a_screens() {
+    let fixture = "
+//- app/orders/[id]/page.tsx
+export default () => <h1 />;
+//- app/api/orders/[id]/route.ts
+export const GET = () => 1;
+//- app/login/page.tsx
+export default () => { fetch('/api/orders/1'); };";
+    let change = Edit("app/api/orders/[id]/route.ts", "1", "3");
+    let calls = ["useDeleteQuery(`/orders/${id}`);", "callAPI('orders/' + id);", "shop.sendJson('/orders/1');"];
+    check_carts(fixture, &calls, change, "cart login");
+    check_carts(fixture, &["remember(`/orders/${id}`);"], change, "login");
 }
 
 const PRICES: &str = "

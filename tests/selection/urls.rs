@@ -401,3 +401,60 @@ export const GET = handle(app);";
     let routes: Vec<_> = revision.model.places().map(|(place, _)| place.route).collect();
     assert!(routes.iter().any(|route| route == "GET /api/people/:id/photo"), "{routes:?}");
 }
+
+#[test]
+fn a_url_that_is_looked_for_may_end_at_its_slash() {
+    let orders = "//- app/orders/page.tsx
+export default () => <h1 />;
+//- app/orders/[id]/page.tsx
+export default () => <h2 />;
+//+ orders /orders";
+    let link = |path: &str| format!("//+ menu /\nawait page.locator('a[href*=\"{path}\"]').click();");
+    check(&[PLAYWRIGHT, NEXT, &link("/cart/")], &[(File("app/cart/page.tsx"), "cart menu")]);
+    check(&[PLAYWRIGHT, NEXT, orders, &link("/orders/")], &[(File("app/orders/page.tsx"), "orders")]);
+}
+
+#[test]
+fn a_catch_all_does_not_hide_a_route_whose_unknown_prefix_is_empty() {
+    let app = "//- src/main.js
+import Lost from './Lost.vue';
+import Order from './Order.vue';
+createRouter({ routes: [{ path: `/${window.shop}/orders/:id`, component: Order }, { path: '/:rest(.*)', component: Lost }] });
+//- src/Lost.vue
+<template><p /></template>
+//- src/Order.vue
+<template><b /></template>
+//- api/package.json
+{ \"dependencies\": { \"express\": \"5\" } }
+//- api/server.js
+const app = express();
+app.get('/orders/:id', (request, response) => response.json({}));
+app.listen(4000);
+//+ north /north/orders/1
+//+ plain /orders/1";
+    check(&[PLAYWRIGHT, &package(&["vue", "vue-router"]), app], &[(File("src/Order.vue"), "north plain")]);
+}
+
+#[test]
+fn any_word_may_be_part_of_a_pages_extension() {
+    let pages = "//- pages/vote/index.ballot.tsx
+export default () => <h1 />;
+//- pages/reindex.page.tsx
+export default () => <h2 />;
+//+ vote /
+await page.locator('a[href=\"/vote\"]').click();
+await page.locator('a[href=\"/reindex\"]').click();";
+    check(
+        &[PLAYWRIGHT, NEXT, pages],
+        &[(File("pages/vote/index.ballot.tsx"), "vote"), (File("pages/reindex.page.tsx"), "vote")],
+    );
+}
+
+#[test]
+fn a_visits_url_may_be_joined_with_concat() {
+    let spec = "//+ joined\nawait page.goto('/cart'.concat('?id=', process.env.CART));";
+    check(
+        &[PLAYWRIGHT, NEXT, spec],
+        &[(File("app/cart/page.tsx"), "cart joined"), (File("app/login/page.tsx"), "login")],
+    );
+}

@@ -1,6 +1,7 @@
 //! Joins endpoints and procedures to the app code that calls them.
 
 use base::pattern::HOLE;
+use base::repo_path::extension;
 use facts::symbols::ROUTE_NAME;
 use facts::url::Url;
 use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
@@ -8,6 +9,9 @@ use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
 use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::named_calls;
+
+/// Where no route has their path, a folder of static files serves them.
+const PAGE_RESOURCES: &[&str] = &["js", "mjs", "jsx", "ts", "tsx", "css", "ico", "png", "svg", "woff2", "webmanifest"];
 
 /// Sorted.
 pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, Node)> {
@@ -124,7 +128,8 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
         if !found.is_exact && !url.is_foreign(&[]) && !mark.kind.leads_away() {
             called.extend(routes.behind(&url));
         }
-        if is_request && found.routes.iter().all(|route| route.is_catch_all()) && !url.is_foreign(&[]) {
+        let is_a_file = url.segments.last().is_some_and(|name| PAGE_RESOURCES.contains(&extension(name)));
+        if is_request && !is_a_file && found.routes.iter().all(|route| route.is_catch_all()) && !url.is_foreign(&[]) {
             called.extend(routes.unmounted(project, &url, method));
         }
         // In `/items${path}` the hole may be more of the path.

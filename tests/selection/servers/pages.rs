@@ -167,3 +167,14 @@ fn a_redirect_opens_its_target_and_posts_nothing_to_it() {
         "//- write.go\npackage main\nfunc write() { println(\"written\") }\n//+ api\nawait request.post('/about');";
     check(&[PLAYWRIGHT, &site, more], &[(Edit("write.go", "written", "sent"), "api cart")]);
 }
+
+#[test]
+fn a_page_requests_its_scripts_from_whatever_serves_them() {
+    let scripts = r#"//- ui/pages/about.tmpl
+{{ define "content" }}<script src="/search?q=terms"></script>{{ end }}
+//- ui/pages/home.tmpl
+{{ define "content" }}<link rel="alternate" href="/search">{{ end }}
+//+ search
+await request.get('/search');"#;
+    check(&[PLAYWRIGHT, GO_SITE, scripts], &[(Edit("cart.go", "found", "lost"), "about cart search")]);
+}

@@ -132,6 +132,7 @@ impl Interpreter<'_> {
                 Value::Text(rest.into(), *origin)
             }
             (Value::Text(..), "path") if args.len() == 1 => concat(&[receiver.clone(), Value::text("/"), first]),
+            (Value::Text(..), "concat") => concat(&[std::slice::from_ref(receiver), args].concat()),
             (Value::Text(..), "toLowerCase") => map_texts(receiver, str::to_lowercase),
             (Value::Text(..), "toUpperCase") => map_texts(receiver, str::to_uppercase),
             (Value::Text(..) | Value::Regex(..), _) => self.call_unknown(args),

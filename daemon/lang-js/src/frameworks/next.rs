@@ -4,7 +4,7 @@ use base::repo_path::{file_name, parent};
 use facts::url::{Segment, segments};
 use facts::{App, FileRole, Framework, Method, ShellPart};
 
-use super::{page_path, without_groups};
+use super::{page_path, without_groups, without_index};
 
 const WRAPPERS: &[&str] = &[
     "layout",
@@ -28,6 +28,7 @@ const METADATA: &[(&str, &[&str])] = &[
     ("robots", &["robots.txt"]),
     ("manifest", &["manifest.webmanifest"]),
 ];
+const SERVED_FORMATS: &[&str] = &["xml", "txt", "json", "html", "js", "css", "csv", "ics", "pdf", "png", "svg"];
 
 pub struct Next;
 
@@ -114,19 +115,26 @@ fn url_path(folder: &str) -> String {
 
 fn pages_router(app: &mut App, root: &str) {
     for (file, relative) in app.code(root) {
-        let path = page_path(relative);
-        let path = path
-            .strip_suffix(".page")
-            .or(path.strip_suffix(".api"))
-            .map_or(path, |bare| bare.trim_end_matches("index"));
-        match path {
-            "_app" | "_document" | "_error" | "500" => app.found.shell.push((file, ShellPart::RootLayout)),
-            "404" => app.route(file, FileRole::NotFound, "*", "pages"),
-            _ if relative.starts_with("api/") => app.route(file, FileRole::Endpoint(Method::Any), path, "pages"),
-            _ if app.project.outline(file).export("default").is_some() => {
-                app.route(file, FileRole::Screen, path, "pages")
+        for path in page_paths(relative) {
+            match path {
+                "_app" | "_document" | "_error" | "500" => app.found.shell.push((file, ShellPart::RootLayout)),
+                "404" => app.route(file, FileRole::NotFound, "*", "pages"),
+                _ if relative.starts_with("api/") => app.route(file, FileRole::Endpoint(Method::Any), path, "pages"),
+                _ if app.project.outline(file).export("default").is_some() => {
+                    app.route(file, FileRole::Screen, path, "pages")
+                }
+                _ => {}
             }
-            _ => {}
         }
+    }
+}
+
+/// `pageExtensions` may make any word before the extension a part of it, as in `cart.page.tsx`.
+fn page_paths(relative: &str) -> Vec<&str> {
+    let path = page_path(relative);
+    match path.rsplit_once('.').filter(|(_, word)| word.chars().all(char::is_alphabetic)) {
+        Some((bare, "page" | "api")) => vec![without_index(bare)],
+        Some((bare, word)) if !SERVED_FORMATS.contains(&word) => vec![without_index(bare), path],
+        _ => vec![path],
     }
 }

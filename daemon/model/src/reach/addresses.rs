@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use base::pattern::HOLE;
+use base::pattern::{HOLE, HOLE_STR};
 use e2e_impactd_proto::terms::Framework;
-use facts::url::Url;
+use facts::url::{Segment, Url};
 use facts::{Method, Purpose, SuiteId, UrlUse};
 
 use super::Means;
@@ -88,7 +88,18 @@ impl Reader<'_> {
             Purpose::Expect | Purpose::Mention => (Method::Any, Means::Mention),
             Purpose::Request(method) | Purpose::Intercept(method) => (method, Means::Request),
         };
-        let found = self.find(&url, method, means, matches!(used.purpose, Purpose::Visit | Purpose::Request(_)));
+        let mut found = self.find(&url, method, means, matches!(used.purpose, Purpose::Visit | Purpose::Request(_)));
+        // Where URLs end in a slash, nothing may follow the `/cart/` that is looked for.
+        if let (Means::Mention, [before @ .., last]) = (means, &url.segments[..])
+            && last == HOLE_STR
+            && !found.routes.iter().any(|route| route.has_name() && route.segments.last().is_some_and(is_open))
+        {
+            let shorter = self.find(&Url { segments: before.to_vec(), ..url.clone() }, method, means, false);
+            if shorter.is_exact {
+                let routes = found.routes.iter().filter(|route| route.has_name()).chain(&shorter.routes);
+                found = Arc::new(Found { routes: routes.copied().collect(), is_exact: true });
+            }
+        }
         Known { url, method, means, found }
     }
 
@@ -122,6 +133,10 @@ impl Reader<'_> {
             found
         })
     }
+}
+
+fn is_open(segment: &Segment) -> bool {
+    !matches!(segment, Segment::Literal(_))
 }
 
 /// Whether each hole after the origin is known to be one parameter, as in `/:id`.

@@ -1,7 +1,8 @@
-//! Requests whose URL has no slash to tell it by: a client's base URL stands before a word, or members spell the path.
+//! Requests through a client: its base URL stands before a word or a path, or its members spell the path.
 
 use base::pattern::HOLE_STR;
 use facts::{Line, MarkKind, Method};
+use heck::ToSnakeCase;
 
 use super::Summary;
 use crate::extract::syntax::{Call, Expr, Prop, Stmt};
@@ -9,6 +10,11 @@ use crate::extract::syntax::{Call, Expr, Prop, Stmt};
 /// Parts of the names of clients.
 pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
 const SENDING_WORDS: &[&str] = &["fetch", "request"];
+/// Words in the names of an app's own functions that send a request.
+const WRAPPER_WORDS: &[&str] = &[
+    "api", "http", "client", "backend", "endpoint", "fetch", "fetcher", "request", "send", "call", "ajax", "json",
+    "query", "mutation", "mutate", "swr", "post", "put", "patch", "delete", "del",
+];
 /// Clients whose members are the segments of a path, as Eden's are.
 const PATH_CLIENTS: &[&str] = &["api", "client", "eden", "treaty"];
 const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fetch", "swr", "ensuredata"];
@@ -58,6 +64,9 @@ impl<'a> Summary<'a> {
             Some(word) if RESOURCE_CALLS.contains(&name) => self.mark_resource(word, call.line),
             Some(word @ (Expr::Str(..) | Expr::Concat(..))) if is_a_client() => self.mark_word(word, "", call.line),
             _ => {}
+        }
+        if let Some(path @ (Expr::Str(..) | Expr::Concat(..))) = first {
+            self.mark_wrapped_request(name, path, call.line);
         }
         let Some(method) = Method::named(name.strip_prefix('$').unwrap_or(name)) else { return };
         let Some((client, path)) = call.receiver().and_then(spelled_by_members) else { return };
@@ -115,6 +124,21 @@ impl<'a> Summary<'a> {
         }
         if let Some(maker) = rest.as_call().filter(|_| path.len() > 1) {
             self.mark_chain(&[&[maker.name()], &path[..]].concat());
+        }
+    }
+
+    /// `useDeleteQuery('/orders/1')` may ask an endpoint, though a screen has the same path.
+    fn mark_wrapped_request(&mut self, wrapper: &str, path: &Expr, line: Line) {
+        let is_path = |text: &str| text.contains('/') && !text.contains([' ', '[']);
+        let has_a_path = match path {
+            Expr::Concat(parts, _) => parts.iter().filter_map(Expr::as_str).any(is_path),
+            _ => path.as_str().is_some_and(is_path),
+        };
+        if has_a_path
+            && Method::named(wrapper).is_none()
+            && wrapper.to_snake_case().split('_').any(|word| WRAPPER_WORDS.contains(&word))
+        {
+            self.mark_values(MarkKind::Request(Method::Any), self.fold_url(path), line);
         }
     }
 

@@ -19,6 +19,8 @@ const HTML_TAGS: &[&str] = &[
     "ul", "video",
 ];
 const CONTENT_RENDERERS: &[&str] = &["ContentDoc", "ContentRenderer", "Mdc"];
+/// The relations of a `<link>` whose target the browser does not load.
+const REFERENCES: &[&str] = &["alternate", "canonical", "next", "prev", "me", "author", "preconnect", "dns-prefetch"];
 /// Attributes whose strings are never shown, named or requested.
 const SILENT_ATTRIBUTES: &[&str] =
     &["d", "viewBox", "xmlns", "fill", "stroke", "style", "type", "role", "variant", "size", "rel", "target", "method"];
@@ -109,6 +111,11 @@ impl<'a> Summary<'a> {
     fn attribute(&mut self, element: &Element, attribute: &'a Prop) {
         let (name, value, line) = (attribute.name(), &attribute.value, attribute.line);
         self.client_option(&element.tag, name, value, line);
+        if is_loaded_with_the_page(element, name) {
+            let mut urls = self.fold_plain(value);
+            urls.retain(|url| letter_count(url.split('?').next().unwrap_or(url)) > 0);
+            self.mark_values(MarkKind::Request(Method::Get), urls, line);
+        }
         match (&*element.tag, name, value) {
             ("script", "src", Expr::Str(source, _)) if !source.contains("//") => {
                 let specifier = self.specifier(source, line);
@@ -212,6 +219,17 @@ impl<'a> Summary<'a> {
             )
         });
         self.mark_values(MarkKind::Text, texts.iter().map(|text| squeeze(text)).collect(), *line);
+    }
+}
+
+/// Whether an attribute names a script, a style or the like. An endpoint may make or serve it.
+fn is_loaded_with_the_page(element: &Element, attribute: &str) -> bool {
+    let only_refers =
+        || prop(&element.attributes, "rel").and_then(Expr::as_str).is_some_and(|rel| REFERENCES.contains(&rel));
+    match (&*element.tag, attribute) {
+        ("script", "src") => true,
+        ("link", "href") => !only_refers(),
+        _ => false,
     }
 }
 

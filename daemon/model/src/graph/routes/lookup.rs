@@ -247,7 +247,8 @@ fn most_specific(candidates: &[RouteId], fit: &dyn Fn(&Route) -> Option<Score>) 
     let has_rest_match = certain.max().is_some_and(Score::takes_rest);
     let standing = |(route, score): &(RouteId, Score)| {
         let is_ordered = route.is_in_table && route.is_backend();
-        let table = (route.package, route.is_in_table, is_ordered, has_rest_match && score.is_guess());
+        let is_underrated = score.takes_rest() && score.is_by_name() && has_an_unknown_prefix(route);
+        let table = (route.package, route.is_in_table, is_ordered, has_rest_match && score.is_guess(), is_underrated);
         (table, if is_ordered { score.firmness() } else { *score })
     };
     let mut best = FxHashMap::default();
@@ -260,6 +261,12 @@ fn most_specific(candidates: &[RouteId], fit: &dyn Fn(&Route) -> Option<Score>) 
         best.get(&table).is_none_or(|best| rank >= *best)
     });
     scored
+}
+
+/// Such a prefix may be empty, and the route then fits better than its score says.
+fn has_an_unknown_prefix(route: &Route) -> bool {
+    let mut rest = route.segments.iter().skip_while(|segment| **segment != Segment::Unknown);
+    rest.any(|segment| matches!(segment, Segment::Literal(_)))
 }
 
 /// Mounts and configured redirects apply whichever route answers, but `/:user` does not take a page's own name.
