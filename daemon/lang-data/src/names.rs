@@ -109,6 +109,15 @@ const TOOL_SETTINGS: &[&str] = &[
     ".secrets.baseline",
     ".readthedocs.y*ml",
     ".copier-answers*",
+    "copier.y*ml",
+    "OWNERS",
+    "OWNERS_ALIASES",
+    "REUSE.toml",
+    "socket.yml",
+    ".knip.*",
+    ".gitlint",
+    ".yamlfmt",
+    ".vale.ini",
 ];
 /// Read by the tools that build images, deploy or release.
 const DEPLOY_FILES: &[&str] = &[
@@ -116,6 +125,7 @@ const DEPLOY_FILES: &[&str] = &[
     "docker-bake.*",
     "*.tf",
     "*.tfvars",
+    "*.tftest.hcl",
     ".terraform*",
     "Chart.yaml",
     "Chart.lock",
@@ -133,12 +143,12 @@ const DEPLOY_FILES: &[&str] = &[
     "scalingo.json",
     ".buildpacks",
     "depot.json",
-    ".goreleaser.y*ml",
+    ".goreleaser*.y*ml",
     "flake.lock",
 ];
 /// Folders whose YAML and its templates describe a deployment.
 const DEPLOY_FOLDERS: &[&str] =
-    &["helm", "helm_deploy", "helm-chart", "helm-charts", "chart", "charts", "k8s", "kubernetes", "terraform"];
+    &["helm", "helm_deploy", "helm-chart", "helm-charts", "chart", "charts", "k8s", "kubernetes", "terraform", ".tekton"];
 const CODE_EXTENSIONS: &str = "go py rb php java kt kts scala groovy gradle cs fs rs ex exs clj swift dart c cpp pl lua \
     erb haml slim heex eex twig liquid ejs njk hbs handlebars mustache pug jinja jinja2 j2 tmpl gohtml templ jsp cshtml razor";
 const SETTINGS_EXTENSIONS: &[&str] = &["json", "jsonc", "yml", "yaml", "toml", "ini", "cfg", "conf", "xml", "csproj"];
@@ -163,6 +173,11 @@ const TOOL_FOLDERS: &[&str] = &[
     ".agents",
     ".codex",
     ".windsurf",
+    ".gemini",
+    ".claude-plugin",
+    ".codex-plugin",
+    ".tx",
+    ".vale",
 ];
 const UNIT_TEST_NAMES: &[&str] = &["*.snap"];
 const DOC_NAMES: &[&str] = &[
