@@ -458,3 +458,28 @@ fn a_visits_url_may_be_joined_with_concat() {
         &[(File("app/cart/page.tsx"), "cart joined"), (File("app/login/page.tsx"), "login")],
     );
 }
+
+#[test]
+fn a_template_that_is_not_traced_may_link_to_any_path_that_is_a_constant() {
+    let fixture = "//- paths.ts
+export const paths = { cart: '/cart', pay: '/cart/pay' };
+//- server.ts
+import { paths } from './paths';
+import { pay } from './pay';
+import { help } from './help';
+const app = express();
+app.locals.paths = paths;
+app.get(paths.cart, (req, res) => res.render('cart'));
+app.post(paths.pay, pay);
+app.get('/help', help);
+app.listen(3000);
+//- views/cart.njk
+<form method='post' action='{{ paths.pay }}'><button>Pay</button></form>
+//- pay.ts\nexport const pay = () => 1;
+//- help.ts\nexport const help = () => 1;
+//+ looks /cart
+//+ pays /cart\nawait page.getByRole('button', { name: 'Pay' }).click();
+//+ help /help\nawait page.getByRole('button', { name: 'More' }).click();
+//+ api\nawait request.post('/cart/pay');";
+    check(&[PLAYWRIGHT, &package(&["express"]), fixture], &[(File("pay.ts"), "api pays"), (File("help.ts"), "help")]);
+}

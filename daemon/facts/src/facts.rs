@@ -268,6 +268,8 @@ pub enum MarkKind {
     Request(Method),
     /// A form that is posted to the URL of whichever page shows it.
     Submission,
+    /// A server answers with a template that is not traced.
+    View,
     /// A chain of members that may name a procedure: `trpc.users.list`.
     Chain,
     /// The REST path that OpenAPI metadata gives to a procedure.

@@ -147,8 +147,18 @@ const DEPLOY_FILES: &[&str] = &[
     "flake.lock",
 ];
 /// Folders whose YAML and its templates describe a deployment.
-const DEPLOY_FOLDERS: &[&str] =
-    &["helm", "helm_deploy", "helm-chart", "helm-charts", "chart", "charts", "k8s", "kubernetes", "terraform", ".tekton"];
+const DEPLOY_FOLDERS: &[&str] = &[
+    "helm",
+    "helm_deploy",
+    "helm-chart",
+    "helm-charts",
+    "chart",
+    "charts",
+    "k8s",
+    "kubernetes",
+    "terraform",
+    ".tekton",
+];
 const CODE_EXTENSIONS: &str = "go py rb php java kt kts scala groovy gradle cs fs rs ex exs clj swift dart c cpp pl lua \
     erb haml slim heex eex twig liquid ejs njk hbs handlebars mustache pug jinja jinja2 j2 tmpl gohtml templ jsp cshtml razor";
 const SETTINGS_EXTENSIONS: &[&str] = &["json", "jsonc", "yml", "yaml", "toml", "ini", "cfg", "conf", "xml", "csproj"];

@@ -18,6 +18,7 @@ const REQUEST: &str = "write the fixed start of the URL's path where it is reque
 const CLICK: &str = "assert the URL right after the click, or find the link by a test id or by literal text";
 const EVIDENCE: &str =
     "assert the URL of the screen that the spec is on, or look for a test id that only that screen has";
+const VIEW: &str = "`e2e-impactd record` shows which routes the spec really reaches";
 const NAVIGATION: &str = "none is needed if the click leads there; else move the navigation out of the shared code";
 
 /// The specs that a doubt concerns, and the screens and endpoints for whose changes it does.
@@ -72,5 +73,6 @@ fn cure(why: Why) -> &'static str {
         Why::ClicksUnowned(_) | Why::ClicksComputedLink | Why::PressesNameless => CLICK,
         Why::MayNavigate(_) => NAVIGATION,
         Why::UnknownVisit => VISIT,
+        Why::ClicksInAView => VIEW,
     }
 }

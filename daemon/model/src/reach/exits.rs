@@ -39,6 +39,8 @@ pub enum ExitKind {
     Mention,
     /// A form that is posted to the page itself.
     Submission,
+    /// The links and forms of a template that is not traced.
+    View,
 }
 
 impl Exit {
@@ -81,6 +83,7 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                 MarkKind::Link if is_labelled && !has_hole(&mark.value) => ExitKind::Link,
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
+                MarkKind::View => ExitKind::View,
                 MarkKind::RouteName => ExitKind::Mention,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
                 _ => continue,
@@ -90,7 +93,7 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                     && is_for_outside(file, decl, &target);
                 let destinations = match kind {
                     ExitKind::Mention => Some(mentioned(model, &target, is_published)),
-                    _ if kind == ExitKind::Submission || &*mark.value == HOLE_STR => Some(Arc::default()),
+                    _ if kind >= ExitKind::Submission || &*mark.value == HOLE_STR => Some(Arc::default()),
                     _ => (!is_relative(&target)).then(|| destinations(model, &target, None)),
                 };
                 if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {

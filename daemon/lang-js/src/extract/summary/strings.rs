@@ -39,6 +39,8 @@ const LOAD_HOOKS: &[&str] = &[
     "defineNuxtRouteMiddleware",
 ];
 const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
+/// The objects on which Express, Koa, Fastify and hapi render a view.
+const RESPONSES: &[&str] = &["res", "resp", "response", "ctx", "reply", "h"];
 const FETCHERS: &[&str] = &[
     "fetch",
     "$fetch",
@@ -266,6 +268,9 @@ impl<'a> Summary<'a> {
         }
         if let ("goto", true, [url, ..]) = (name, receiver.ends_with("page"), &call.args[..]) {
             self.mark_values(MarkKind::Opens, self.fold_url(url), call.line);
+        }
+        if matches!(name, "render" | "view") && RESPONSES.contains(&&*receiver) {
+            self.add_mark(MarkKind::View, "", call.line);
         }
         let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
         let navigation = match name {

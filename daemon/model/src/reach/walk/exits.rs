@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use base::pattern::has_hole;
+use facts::symbols::has_symbol;
 use facts::url::is_computed;
-use facts::{At, Drive, Node, SoughtKind};
+use facts::{At, Drive, LeapKind, Node, SoughtKind};
 use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
+use crate::Model;
 use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::exits::{Exit, ExitKind, destinations};
 use crate::reach::owners::Firmness;
@@ -58,6 +60,10 @@ impl<'a> Walk<'a> {
                 // The shell names paths to match them, and what it hands on would connect everything.
                 ExitKind::Mention if from.is_none() => continue,
                 ExitKind::Submission => continue,
+                ExitKind::View => {
+                    self.shows_a_view |= from.is_some();
+                    continue;
+                }
                 ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink | ExitKind::Mention => {}
             }
             let is_from_data =
@@ -102,6 +108,21 @@ impl<'a> Walk<'a> {
         for (from, exit) in self.set_off(drive, Distance::Behind) {
             for &route in exit.destinations(self.model, from).iter() {
                 self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
+            }
+        }
+    }
+
+    /// A template that is not traced may take a link's target from the constants that give the routes their paths.
+    /// Any other path it has to spell, or be handed by its route.
+    pub(super) fn doubt_links_of_views(&mut self) {
+        let Model { project, graph, .. } = self.model;
+        let clicks = self.trace.drives.iter().filter(|drive| drive.is_clicked).map(|drive| drive.at);
+        let presses = self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Press).map(|leap| leap.at);
+        let Some(at) = clicks.chain(presses).next().filter(|_| self.shows_a_view) else { return };
+        for &route in graph.routes.ids().iter().filter(|route| route.is_backend()) {
+            let entry = graph.routes.entries[route].and_then(|node| project.heading(node).entry());
+            if entry.is_some_and(|entry| entry.paths.iter().any(|path| has_symbol(path))) {
+                self.doubt(route, at, Why::ClicksInAView);
             }
         }
     }

@@ -57,6 +57,8 @@ struct Walk<'a> {
     /// Those that a screen hands to code that is not seen, by name and by path.
     handed_names: BTreeSet<RouteId>,
     handed_paths: BTreeSet<RouteId>,
+    /// Whether it is surely on a page whose template is not traced.
+    shows_a_view: bool,
     /// The guards that it has not met so far.
     guards: Vec<&'a Guard>,
     /// The rewrites to a record's page that apply once the spec asks for a URL that may be a record's.
@@ -109,6 +111,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         unlabelled: BTreeSet::new(),
         handed_names: BTreeSet::new(),
         handed_paths: BTreeSet::new(),
+        shows_a_view: false,
         guards: Vec::new(),
         rewrites: Vec::new(),
         strays: Vec::new(),
@@ -179,6 +182,7 @@ impl<'a> Walk<'a> {
         }
         self.doubt_computed_links();
         self.doubt_presses();
+        self.doubt_links_of_views();
         if let Some(at) = trace.lost_at {
             self.go_blind(at, "has code that could not be followed");
         }
