@@ -412,6 +412,9 @@ export default () => <h2 />;
     let link = |path: &str| format!("//+ menu /\nawait page.locator('a[href*=\"{path}\"]').click();");
     check(&[PLAYWRIGHT, NEXT, &link("/cart/")], &[(File("app/cart/page.tsx"), "cart menu")]);
     check(&[PLAYWRIGHT, NEXT, orders, &link("/orders/")], &[(File("app/orders/page.tsx"), "orders")]);
+    let rest = "//- app/[...rest]/page.tsx\nexport default () => <h3 />;\n//+ rest /a/b
+//+ below /\nawait page.waitForURL('**/cart/*');";
+    check(&[PLAYWRIGHT, NEXT, rest], &[(File("app/[...rest]/page.tsx"), "below rest")]);
 }
 
 #[test]
@@ -482,4 +485,24 @@ app.listen(3000);
 //+ help /help\nawait page.getByRole('button', { name: 'More' }).click();
 //+ api\nawait request.post('/cart/pay');";
     check(&[PLAYWRIGHT, &package(&["express"]), fixture], &[(File("pay.ts"), "api pays"), (File("help.ts"), "help")]);
+}
+
+#[test]
+fn a_records_page_to_which_no_code_leads_is_reached_by_a_link_from_data() {
+    let stories = "//- app/page.tsx
+export default ({ cards }) => cards.map((card) => <a href={card.path}>{card.title}</a>);
+//- app/stories/[slug]/page.tsx
+export default () => <article />;
+//- app/orders/[id]/page.tsx
+export default () => <section />;
+//- app/account/page.tsx
+export default ({ id }) => <a href={`/orders/${id}`}>Your last order</a>;
+//+ story /stories/oolong
+//+ order /orders/1
+//+ reader /
+await page.getByText('How to brew oolong').click();";
+    check(
+        &[PLAYWRIGHT, NEXT, stories],
+        &[(File("app/stories/[slug]/page.tsx"), "reader story"), (File("app/orders/[id]/page.tsx"), "order")],
+    );
 }

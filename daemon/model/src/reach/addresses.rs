@@ -96,8 +96,7 @@ impl Reader<'_> {
         {
             let shorter = self.find(&Url { segments: before.to_vec(), ..url.clone() }, method, means, false);
             if shorter.is_exact {
-                let routes = found.routes.iter().filter(|route| route.has_name()).chain(&shorter.routes);
-                found = Arc::new(Found { routes: routes.copied().collect(), is_exact: true });
+                found = Arc::new(Found { routes: [&found.routes[..], &shorter.routes].concat(), is_exact: true });
             }
         }
         Known { url, method, means, found }

@@ -56,10 +56,25 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn of_file(model: &Model, reach: &Reach, file: FileId) -> Self {
+    fn of_file(model: &Model, reach: &Reach, file: FileId) -> Self {
         let marks = model.project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::Guards);
         let matchers = marks.map(|(.., path)| segments(path)).collect();
         Self { matchers, exits: Contents::of_files(model, reach, &[file]).exits }
+    }
+}
+
+/// What every screen has around it.
+#[derive(Debug, Default, PartialEq)]
+pub struct Shell {
+    pub contents: Contents,
+    pub guards: Vec<Guard>,
+}
+
+impl Shell {
+    pub fn of_files(model: &Model, reach: &Reach, files: &[FileId]) -> Self {
+        let guards = files.iter().filter(|&&file| model.graph.is_guard(file));
+        let guards = guards.map(|&file| Guard::of_file(model, reach, file)).collect();
+        Self { contents: Contents::of_files(model, reach, files), guards }
     }
 }
 

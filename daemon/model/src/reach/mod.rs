@@ -18,7 +18,7 @@ use base::tables::{Cell, Index, Table, Update};
 use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
 
 use self::addresses::Address;
-use self::contents::{Batch, Contents, Guard, Stage};
+use self::contents::{Batch, Contents, Shell, Stage};
 use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
 use self::requests::Requests;
@@ -52,10 +52,11 @@ pub struct Reach {
     /// For each sought thing, the routes that show it.
     homes: Index<SoughtId, (RouteId, Firmness)>,
     shell_files: Cell<Vec<FileId>>,
-    shell: Cell<Contents>,
-    guards: Cell<Vec<Guard>>,
+    shell: Cell<Shell>,
     /// The routes that the app links to from outside itself.
     published: Index<(), RouteId>,
+    /// The files that lead to each page of a record.
+    linkers: Index<RouteId, FileId>,
     /// For each route, those that may forward to it.
     forwarders: Index<RouteId, RouteId>,
     /// The routes that may forward to anywhere.
@@ -197,7 +198,7 @@ impl Reach {
         let routes = arrived.map(|(route, _)| route).chain(doubted.map(|(route, _)| route));
         let parts = LazyCell::new(|| IdSet::from_iter(routes.flat_map(|&route| &self.stages[route].lineage).copied()));
         move |owner| {
-            self.shell.value().owners.binary_search(&owner).is_ok()
+            self.shell.value().contents.owners.binary_search(&owner).is_ok()
                 || self.hosts(owner).any(|host| parts.contains(host))
         }
     }
@@ -334,14 +335,14 @@ impl Reach {
             contents.shown.iter().map(|&(sought, firmness)| (sought, (route, firmness))).collect()
         });
         self.shell_files = update.compute("shell files", &self.shell_files, || contents::shell_files(model));
-        self.shell = update.compute("shell", &self.shell, || Contents::of_files(model, self, self.shell_files.value()));
-        self.guards = update.compute("guards", &self.guards, || {
-            let files = self.shell_files.value().iter().filter(|&&file| model.graph.is_guard(file));
-            files.map(|&file| Guard::of_file(model, self, file)).collect()
-        });
+        self.shell = update.compute("shell", &self.shell, || Shell::of_files(model, self, self.shell_files.value()));
         self.published = update.invert("published routes", &self.published, &self.exits, |_, exits| {
             let published = exits.iter().filter(|exit| exit.is_published).flat_map(|exit| exit.fixed_destinations());
             published.map(|&route| ((), route)).collect()
+        });
+        self.linkers = update.invert("linkers", &self.linkers, &self.exits, |file, exits| {
+            let links = exits.iter().filter(|exit| !exit.is_published).flat_map(|exit| exit.fixed_destinations());
+            links.filter(|route| route.shows_one_record() && route.file != file).map(|&route| (route, file)).collect()
         });
         self.forwarders = update.invert("forwarders", &self.forwarders, &self.stages, |route, stage| {
             stage.forwards_to.iter().flatten().map(|&target| (target, route)).collect()

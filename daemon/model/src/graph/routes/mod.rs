@@ -224,6 +224,12 @@ impl Route {
         self.segments.iter().any(|segment| !matches!(segment, Segment::Literal(_) | Segment::Locale(_)))
     }
 
+    /// As `/stories/:slug` does: its one parameter comes last.
+    pub fn shows_one_record(&self) -> bool {
+        let is_fixed = |segment: &Segment| matches!(segment, Segment::Literal(_) | Segment::Locale(_));
+        matches!(&self.segments[..], [before @ .., Segment::Param(_) | Segment::Rest] if before.iter().all(is_fixed))
+    }
+
     /// `/users/:id`, `/api/orders`, `users.list`.
     pub fn path(&self) -> String {
         let (start, separator) = if self.kind == RouteKind::Procedure { ("", ".") } else { ("/", "/") };

@@ -66,6 +66,9 @@ impl<'a> Walk<'a> {
                 }
                 ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink | ExitKind::Mention => {}
             }
+            if exit.kind == ExitKind::UnlabelledLink && exit.is_computed() {
+                self.with_computed_links.extend(from.map(|screen| screen.package));
+            }
             let is_from_data =
                 exit.kind == ExitKind::UnlabelledLink || exit.kind == ExitKind::Navigation && has_hole(&exit.target);
             for &route in exit.destinations(self.model, from).iter() {

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use base::ids::IdSet;
 use base::pattern::letter_count;
 use facts::url::Url;
-use facts::{At, Drive, PackageFolder, Purpose, SoughtId, SoughtKind, Trace};
+use facts::{At, Drive, PackageFolder, PackageId, Purpose, SoughtId, SoughtKind, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Whereabouts;
@@ -57,6 +57,8 @@ struct Walk<'a> {
     /// Those that a screen hands to code that is not seen, by name and by path.
     handed_names: BTreeSet<RouteId>,
     handed_paths: BTreeSet<RouteId>,
+    /// The apps in which a screen that it is surely on has a link of whose target nothing is known.
+    with_computed_links: BTreeSet<PackageId>,
     /// Whether it is surely on a page whose template is not traced.
     shows_a_view: bool,
     /// The guards that it has not met so far.
@@ -92,7 +94,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
     let walk = Walk {
         model,
         reach,
-        shell: reach.shell.value(),
+        shell: &reach.shell.value().contents,
         siblings: model.scope.binding(footprint.suite).siblings.iter().copied().collect(),
         own_hosts: setup.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect(),
         trace,
@@ -111,6 +113,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         unlabelled: BTreeSet::new(),
         handed_names: BTreeSet::new(),
         handed_paths: BTreeSet::new(),
+        with_computed_links: BTreeSet::new(),
         shows_a_view: false,
         guards: Vec::new(),
         rewrites: Vec::new(),
@@ -131,7 +134,7 @@ impl<'a> Walk<'a> {
         trace.urls.iter().zip(addresses).for_each(|(url, address)| self.follow_url(url, address));
         let first_visit = trace.urls.iter().find(|url| url.purpose == Purpose::Visit).map(|visit| visit.at);
         if first_visit.is_some() {
-            self.guards.extend(self.reach.guards.value());
+            self.guards.extend(&self.reach.shell.value().guards);
             self.note_links(&self.shell.exits, None);
         } else if let Some(drive) = trace.drives.iter().find(|drive| !drive.is_shared && drive.is_required) {
             self.go_blind(drive.at, "drives a page, but no visit was found");
@@ -240,7 +243,14 @@ impl<'a> Walk<'a> {
         for route in self.unlabelled.extract_if(.., |route| is_nameless || route.has_parameter()).collect::<Vec<_>>() {
             self.pass_by(route, arrival.clone(), Onward::Follow);
         }
-        for route in std::mem::take(&mut self.handed_paths) {
+        let mut targets = std::mem::take(&mut self.handed_paths);
+        // Where no code leads to a record's page, its whole path comes from data, as from a CMS.
+        for app in std::mem::take(&mut self.with_computed_links) {
+            let screens = self.model.graph.routes.screens().iter();
+            let records = screens.filter(|screen| screen.package == app && screen.shows_one_record());
+            targets.extend(records.filter(|&&screen| self.reach.linkers.items(screen).is_empty()));
+        }
+        for route in targets {
             self.doubt(
                 route,
                 drive.at,

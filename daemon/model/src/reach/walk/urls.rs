@@ -108,7 +108,7 @@ impl<'a> Walk<'a> {
             url.to_string().to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
         // Files list every route there is, unless middleware makes more.
         let is_its_page = routes.iter().any(|route| !route.is_in_table && !route.is_not_found_page)
-            && self.reach.guards.value().is_empty();
+            && self.reach.shell.value().guards.is_empty();
         let is_meant = url.segments.is_empty()
             || is_its_page
             || self.is_served_file(url)
