@@ -113,7 +113,6 @@ const TOOL_SETTINGS: &[&str] = &[
     "OWNERS",
     "OWNERS_ALIASES",
     "REUSE.toml",
-    "socket.yml",
     ".knip.*",
     ".gitlint",
     ".yamlfmt",
