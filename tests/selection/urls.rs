@@ -497,12 +497,19 @@ export default () => <article />;
 export default () => <section />;
 //- app/account/page.tsx
 export default ({ id }) => <a href={`/orders/${id}`}>Your last order</a>;
+//- app/reset/[token]/page.tsx
+export default () => <form />;
+//+ reset /reset/abc
 //+ story /stories/oolong
 //+ order /orders/1
 //+ reader /
 await page.getByText('How to brew oolong').click();";
     check(
         &[PLAYWRIGHT, NEXT, stories],
-        &[(File("app/stories/[slug]/page.tsx"), "reader story"), (File("app/orders/[id]/page.tsx"), "order")],
+        &[
+            (File("app/stories/[slug]/page.tsx"), "reader story"),
+            (File("app/orders/[id]/page.tsx"), "order"),
+            (File("app/reset/[token]/page.tsx"), "reset"),
+        ],
     );
 }

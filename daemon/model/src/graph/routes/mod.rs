@@ -224,10 +224,14 @@ impl Route {
         self.segments.iter().any(|segment| !matches!(segment, Segment::Literal(_) | Segment::Locale(_)))
     }
 
-    /// As `/stories/:slug` does: its one parameter comes last.
+    /// As `/stories/:slug` does: its one parameter comes last, and is no secret that a mail brings.
     pub fn shows_one_record(&self) -> bool {
         let is_fixed = |segment: &Segment| matches!(segment, Segment::Literal(_) | Segment::Locale(_));
-        matches!(&self.segments[..], [before @ .., Segment::Param(_) | Segment::Rest] if before.iter().all(is_fixed))
+        match &self.segments[..] {
+            [.., Segment::Param(name)] if name.to_lowercase().contains("token") => false,
+            [before @ .., Segment::Param(_) | Segment::Rest] => before.iter().all(is_fixed),
+            _ => false,
+        }
     }
 
     /// `/users/:id`, `/api/orders`, `users.list`.
