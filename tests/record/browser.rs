@@ -62,10 +62,12 @@ test.beforeAll(async ({ browser }) => {
 test('works', async ({ page }) => {
   await page.goto('/a');
   await page.evaluate(async () => {
-    const worker = new Worker('/web/' + 'worker.js', { type: 'module' });
+    // Tracing would take a program that a spec names whole, and leave the recording nothing to decide.
+    const hidden = (name) => [...name].reverse().join('');
+    const worker = new Worker(hidden('sj.rekrow/bew/'), { type: 'module' });
     await new Promise((done) => (worker.onmessage = done));
     worker.terminate();
-    await new Promise((done) => (new SharedWorker('/web/' + 'shared.js', { type: 'module' }).port.onmessage = done));
+    await new Promise((done) => (new SharedWorker(hidden('sj.derahs/bew/'), { type: 'module' }).port.onmessage = done));
   });
 });
 "#;
