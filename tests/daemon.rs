@@ -121,6 +121,55 @@ fn a_save_is_read_before_anyone_asks_unless_git_is_at_work() {
 }
 
 #[test]
+fn a_restart_gives_the_last_list_again_and_then_makes_the_model() {
+    let repo = edited_shop();
+    assert_right(&repo.run(PATHS));
+    repo.run(&["daemon", "stop"]);
+    fs::write(file(&repo, "index"), "").unwrap();
+    assert_right(&repo.run(PATHS));
+    eventually("the model was made", || repo.daemon()["files_parsed"].as_u64().unwrap() >= 10);
+
+    repo.run(&["daemon", "stop"]);
+    let answers = file(&repo, "index").with_file_name("answers");
+    let mut bytes = fs::read(&answers).unwrap();
+    let spec = bytes.windows(8).position(|word| word == b"checkout").unwrap();
+    bytes[spec] = b'k';
+    fs::write(&answers, &bytes).unwrap();
+    assert_right(&repo.run(PATHS));
+
+    // With its checksum mended, the forged list shows that it is the stored one that is given.
+    repo.run(&["daemon", "stop"]);
+    let sum = xxhash_rust::xxh3::xxh3_128(&bytes[16..]).to_le_bytes();
+    fs::write(&answers, [&sum, &bytes[16..]].concat()).unwrap();
+    assert_right(&repo.run(&[PATHS, &["--no-daemon"]].concat()));
+    assert!(repo.run(PATHS).stdout.contains("kheckout"));
+}
+
+#[test]
+fn no_list_outlives_a_change_that_was_made_while_no_daemon_ran() {
+    let changes: [fn(&Repo); 6] = [
+        |repo| repo.restyle(SEARCH),
+        |repo| repo.write("src/unknown.rs", ""),
+        |repo| fs::set_permissions(repo.root.join(SEARCH), fs::Permissions::from_mode(0o755)).unwrap(),
+        |repo| repo.commit("Restyle"),
+        |repo| {
+            repo.write(".git/info/exclude", "e2e-impact.toml");
+            repo.write("e2e-impact.toml", "safety_net = []");
+        },
+        |repo| drop(repo.git(&["checkout", "-q", "."])),
+    ];
+    for (number, change) in changes.into_iter().enumerate() {
+        let repo = edited_shop();
+        let ask = |flags: &[&str]| repo.run(&[PATHS, &["--base", "HEAD"], flags].concat()).stdout;
+        let before = ask(&[]);
+        repo.run(&["daemon", "stop"]);
+        change(&repo);
+        let after = ask(&[]);
+        assert!(after != before && after == ask(&["--no-daemon"]), "change {number}: {after}");
+    }
+}
+
+#[test]
 fn a_restart_parses_only_what_changed_meanwhile() {
     let repo = served_shop();
     repo.run(&["daemon", "stop"]);

@@ -37,9 +37,25 @@ const IMPORT: &str = "First query after a save that adds an import";
 const SWITCH: &str = "First query after switching branches";
 const COLD: &str = "Cold index";
 const RESTART: &str = "Restart";
+const RESTART_AFTER_SAVE: &str = "Restart after a save";
 const ALONE: &str = "`--no-daemon`, with a saved index";
-const ROWS: [&str; 16] = [
-    TRUE, STATUS, PLAYWRIGHT, PARSE, PROMPT, WARM, JSON, BUDGET, UNWATCHED, SAVE, ADD, IMPORT, SWITCH, COLD, RESTART,
+const ROWS: [&str; 17] = [
+    TRUE,
+    STATUS,
+    PLAYWRIGHT,
+    PARSE,
+    PROMPT,
+    WARM,
+    JSON,
+    BUDGET,
+    UNWATCHED,
+    SAVE,
+    ADD,
+    IMPORT,
+    SWITCH,
+    COLD,
+    RESTART,
+    RESTART_AFTER_SAVE,
     ALONE,
 ];
 
@@ -106,7 +122,11 @@ fn starts(subject: &mut Subject, times: &mut Times) {
     times.add(ALONE, subject.repo.time(&[QUERY, &["--no-daemon"]].concat()));
     times.add(PARSE, subject.repo.time_bare_parse());
     times.add(RESTART, subject.repo.time(QUERY));
+    subject.repo.run(&["daemon", "start"]);
     assert_eq!(subject.repo.status()["files_parsed"], 0, "a restart parsed files again");
+    subject.repo.run(&["daemon", "stop"]);
+    subject.save();
+    times.add(RESTART_AFTER_SAVE, subject.repo.time(QUERY));
     times.add(COLD, subject.repo.time_cold_index());
 }
 
@@ -190,6 +210,7 @@ fn print_targets(small: &Times, large: &Times) {
         ("Cold index / the same at 2,000 files", growth(COLD), "at most 12"),
         ("Cold index / bare parse", within(COLD, PARSE), "none"),
         ("Restart / cold index", within(RESTART, COLD), "at most 0.15"),
+        ("Restart after a save / cold index", within(RESTART_AFTER_SAVE, COLD), "none"),
     ];
     println!("\n| At 20,000 files | Ratio | Target |\n| --- | ---: | --- |");
     for (label, ratio, target) in targets {

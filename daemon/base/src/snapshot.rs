@@ -11,7 +11,7 @@ use crate::repo_path::RepoPath;
 pub type BlobId = gix_hash::ObjectId;
 
 /// Every file that git would track, of any kind. It reads as a map from path to content.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Snapshot {
     blobs: BTreeMap<RepoPath, BlobId>,
     /// Of the few files that are not plain.
@@ -19,7 +19,7 @@ pub struct Snapshot {
 }
 
 /// What git records of a file beside its content.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Mode {
     #[default]
     Plain,

@@ -6,13 +6,14 @@ use std::any::Any;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use base::lock;
 use e2e_impactd_proto::query::Intake;
 use e2e_impactd_proto::request::{Answer, Command, Context, GitIntake, Request};
 use e2e_impactd_proto::wire::{self, Health};
 use e2e_impactd_proto::{Error, Result};
+use repo::store::answers;
 use repo::{Bell, Location};
 
 use self::memo::{Inputs, Memo};
@@ -40,6 +41,8 @@ pub struct Engine {
     memo: Mutex<Memo>,
     /// Of the last question about a change.
     last_context: Mutex<Option<Context>>,
+    /// Set by an answer that needed no model, since the next one will.
+    owes_a_model: AtomicBool,
 }
 
 impl Engine {
@@ -58,6 +61,7 @@ impl Engine {
 
     /// Saves what has been learned, and lets other processes have the index until the next request.
     pub fn close(&self) {
+        lock(&self.memo).bequeath(&self.memory.location);
         self.tidy();
         self.save();
         self.memory.facts.store.close();
@@ -111,7 +115,12 @@ impl Engine {
             if let Some(known) = inputs.as_ref().and_then(|inputs| lock(&self.memo).recall(encoded_request, inputs)) {
                 return Ok(Ok(known));
             }
-            let encoded = wire::encode(&Result::Ok(commands::answer(workspace, &request.command)?));
+            let inherited = inputs.as_ref().and_then(|inputs| lock(&self.memo).inherit(encoded_request, inputs));
+            self.owes_a_model.fetch_or(inherited.is_some(), Relaxed);
+            let encoded = match inherited {
+                Some(known) => Ok(known),
+                None => wire::encode(&Result::Ok(commands::answer(workspace, &request.command)?)),
+            };
             if let (Some(inputs), Ok(encoded)) = (inputs, &encoded)
                 && workspace.has_read_all()
             {
@@ -121,6 +130,13 @@ impl Engine {
         };
         self.in_workspace(&request.context, abandoned, answer)
             .unwrap_or_else(|error| wire::encode(&Result::<Answer>::Err(error)))
+    }
+
+    /// Drafts the model that an inherited answer did without. The calling thread must have a deep stack.
+    pub(crate) fn warm_up(&self) {
+        if self.owes_a_model.swap(false, Relaxed) {
+            self.anticipate();
+        }
     }
 
     /// Housekeeping after a request. Returns whether there is anything to [`Self::save`].
@@ -149,7 +165,14 @@ impl Engine {
     }
 
     fn create(location: Location, bell: Option<Bell>) -> Self {
-        Self { memory: Memory::new(location, bell), memo: Mutex::default(), last_context: Mutex::default() }
+        // Without a daemon every answer is worked out, so that it can be held against the daemon's.
+        let inherited = if bell.is_some() { answers::read(&location) } else { Vec::new() };
+        Self {
+            memory: Memory::new(location, bell),
+            memo: Mutex::new(Memo::new(inherited)),
+            last_context: Mutex::default(),
+            owes_a_model: AtomicBool::new(false),
+        }
     }
 
     /// A panic becomes an error.

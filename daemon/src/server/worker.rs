@@ -61,6 +61,7 @@ impl Worker {
             if let Some(outcome) = answer(&engine, &request, &abandoned) {
                 let _ = client.send(outcome);
             }
+            engine.warm_up();
             if engine.tidy() {
                 let _ = wake_saver.try_send(());
             }

@@ -11,7 +11,7 @@ use super::Workspace;
 
 const FULL_HISTORY: &str = "`fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab";
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Base {
     pub name: Option<String>,
     /// The old side of the change; none before the first commit.

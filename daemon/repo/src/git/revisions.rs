@@ -8,7 +8,7 @@ use super::{CommitId, Git, unreadable};
 const USUAL_DEFAULT_BRANCHES: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 /// A commit, with the name that it was found by.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Revision {
     pub name: String,
     pub commit: CommitId,

@@ -1,5 +1,6 @@
 //! The index: what is known about blobs and commits, by their ids. Holds nothing that can go stale, and may be lost.
 
+pub mod answers;
 mod commits;
 mod facts;
 mod row;
