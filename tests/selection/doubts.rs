@@ -57,6 +57,48 @@ fn every_value_of_a_rewrites_target_counts() {
 }
 
 #[test]
+fn a_rewrite_to_a_record_counts_only_for_a_url_that_may_be_that_records() {
+    let fixture = "//- middleware.ts
+export function middleware({ id, moved }) {
+  if (moved) return redirect(new URL(moved));
+  return rewrite(new URL(isItem(id) ? `/item/${id}` : `/maker/${id}`));
+}
+//- app/item/[id]/page.tsx
+export default () => <p data-testid='item-price' />;
+//- app/maker/[id]/page.tsx
+export default () => <p />;
+//- app/offers/page.tsx
+export default ({ best }) => <a href={best.path}>See the best offer</a>;
+//- app/lucky/page.tsx
+export default ({ any }) => <button onClick={() => router.push(any.path)}>Surprise me</button>;
+//+ unknown /blue-teapot
+//+ priced /blue-teapot\nawait page.getByTestId('item-price').waitFor();
+//+ looks /offers
+//+ follows /offers\nawait page.getByRole('link', { name: 'See the best offer' }).click();
+//+ lucky /lucky\nawait page.getByRole('button', { name: 'Surprise me' }).click();
+//+ named /cart\nawait page.getByRole('link', { name: 'Blue teapot' }).click();";
+    check(
+        &[PLAYWRIGHT, NEXT, NOT_FOUND, fixture],
+        &[
+            (File("app/item/[id]/page.tsx"), "follows lucky named priced unknown"),
+            (File("app/maker/[id]/page.tsx"), "follows lucky named unknown"),
+        ],
+    );
+}
+
+#[test]
+fn a_request_object_keeps_its_url() {
+    let fixture = "//- app/api/orders/route.ts\nexport const POST = () => 1;
+//- app/api/people/route.ts\nexport const POST = () => 2;
+//+ orders\nawait fetch(new Request('http://localhost:3000/api/orders', { method: 'POST' }));
+//+ people\nawait request.post('/api/people');";
+    check(
+        &[PLAYWRIGHT, NEXT, fixture],
+        &[(File("app/api/orders/route.ts"), "orders"), (File("app/api/people/route.ts"), "people")],
+    );
+}
+
+#[test]
 fn the_next_steps_say_where_a_computed_visit_landed() {
     let visit = "//+ probe\nawait page.goto(process.env.TARGET);";
     let finds = "await expect(page.getByTestId('cart-lines')).toBeVisible();";
@@ -357,4 +399,61 @@ export default ({{ to }}) => <p>Bye{{load() && redirect(to)}}</p>;\n//+ probe /g
         );
         check_probe(PLAYWRIGHT, &page, expected);
     }
+}
+
+#[test]
+fn a_template_that_is_not_traced_may_link_to_any_path_that_is_a_constant() {
+    let fixture = "//- paths.ts
+export const paths = { cart: '/cart', pay: '/cart/pay' };
+//- server.ts
+import { paths } from './paths';
+import { pay } from './pay';
+import { help } from './help';
+const app = express();
+app.locals.paths = paths;
+app.get(paths.cart, (req, res) => res.render('cart'));
+app.post(paths.pay, pay);
+app.get('/help', help);
+app.listen(3000);
+//- views/cart.njk
+<form method='post' action='{{ paths.pay }}'><button>Pay</button></form>
+//- pay.ts\nexport const pay = () => 1;
+//- help.ts\nexport const help = () => 1;
+//+ looks /cart
+//+ pays /cart\nawait page.getByRole('button', { name: 'Pay' }).click();
+//+ help /help\nawait page.getByRole('button', { name: 'More' }).click();
+//+ api\nawait request.post('/cart/pay');";
+    check(&[PLAYWRIGHT, &package(&["express"]), fixture], &[(File("pay.ts"), "api pays"), (File("help.ts"), "help")]);
+}
+
+#[test]
+fn a_records_page_to_which_no_code_leads_is_reached_by_a_link_from_data() {
+    let stories = "//- app/page.tsx
+export default ({ cards }) => cards.map((card) => <a href={card.path}>{card.title}</a>);
+//- app/stories/[slug]/page.tsx
+export default () => <article />;
+//- app/orders/[id]/page.tsx
+export default () => <section />;
+//- app/account/page.tsx
+export default ({ id }) => <a href={`/orders/${id}`}>Your last order</a>;
+//- app/reset/[token]/page.tsx
+export default () => <form />;
+//- app/api/reset/route.ts
+import { sendMail } from 'postbox';
+export const POST = ({ token }) => sendMail({ link: `${process.env.ORIGIN}/reset/${token}` });
+//- app/sitemap.ts
+export default ({ stories }) => stories.map(({ slug }) => ({ url: `${process.env.ORIGIN}/stories/${slug}` }));
+//+ reset /reset/abc
+//+ story /stories/oolong
+//+ order /orders/1
+//+ reader /
+await page.getByText('How to brew oolong').click();";
+    check(
+        &[PLAYWRIGHT, NEXT, stories],
+        &[
+            (File("app/stories/[slug]/page.tsx"), "reader story"),
+            (File("app/orders/[id]/page.tsx"), "order"),
+            (File("app/reset/[token]/page.tsx"), "reset"),
+        ],
+    );
 }

@@ -249,3 +249,27 @@ export const Twig = () => <Trunk />;";
         }
     }
 }
+
+#[test]
+fn a_url_that_is_looked_for_may_end_at_its_slash() {
+    let orders = "//- app/orders/page.tsx
+export default () => <h1 />;
+//- app/orders/[id]/page.tsx
+export default () => <h2 />;
+//+ orders /orders";
+    let link = |path: &str| format!("//+ menu /\nawait page.locator('a[href*=\"{path}\"]').click();");
+    check(&[PLAYWRIGHT, NEXT, &link("/cart/")], &[(File("app/cart/page.tsx"), "cart menu")]);
+    check(&[PLAYWRIGHT, NEXT, orders, &link("/orders/")], &[(File("app/orders/page.tsx"), "orders")]);
+    let rest = "//- app/[...rest]/page.tsx\nexport default () => <h3 />;\n//+ rest /a/b
+//+ below /\nawait page.waitForURL('**/cart/*');";
+    check(&[PLAYWRIGHT, NEXT, rest], &[(File("app/[...rest]/page.tsx"), "below rest")]);
+}
+
+#[test]
+fn a_visits_url_may_be_joined_with_concat() {
+    let spec = "//+ joined\nawait page.goto('/cart'.concat('?id=', process.env.CART));";
+    check(
+        &[PLAYWRIGHT, NEXT, spec],
+        &[(File("app/cart/page.tsx"), "cart joined"), (File("app/login/page.tsx"), "login")],
+    );
+}

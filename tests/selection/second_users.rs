@@ -17,6 +17,8 @@ fn check_carts(fixture: &str, bodies: &[&str], change: Change, expected: &str) {
 const ORDERS: &str = "
 //- app/api/shop/orders/route.ts
 export const GET = () => 1;
+//- app/api/shop/orders/[chart]/route.ts
+export { GET } from '../route';
 //- app/api/shop/people/route.ts
 export const GET = () => 2;
 //- app/login/page.tsx
@@ -39,6 +41,7 @@ fn of_an_endpoint() {
         "app.service('orders').find();",
         "return <script src='/api/shop/orders' />;",
         "return <link rel='stylesheet' href={`/api/shop/orders?theme=${id}`} />;",
+        "return <p className={helper.chart} />;\n//- lib/cart.module.css\n.chart { background: url(/api/shop/orders/chart.svg) }",
         "fetch(helper.orders);\n//- lib/urls.json\n{ \"orders\": \"/api/shop/orders\" }",
     ];
     check_carts(ORDERS, &calls, change, "cart login");
@@ -58,6 +61,13 @@ export default () => { fetch('/api/orders/1'); };";
     let calls = ["useDeleteQuery(`/orders/${id}`);", "callAPI('orders/' + id);", "shop.sendJson('/orders/1');"];
     check_carts(fixture, &calls, change, "cart login");
     check_carts(fixture, &["remember(`/orders/${id}`);"], change, "login");
+    let wrapper = |body: &str| {
+        format!(
+            "helper(`/orders/${{id}}`);\n//- lib/shop.ts\nconst go = (path) => {body};\nexport default (path) => go(path);"
+        )
+    };
+    check_carts(fixture, &[&wrapper("fetch(`/api${path}`)")], change, "cart login");
+    check_carts(fixture, &[&wrapper("recent.add(path)")], change, "login");
 }
 
 const PRICES: &str = "

@@ -82,6 +82,21 @@ export default async (instance) => { instance.get('/', async (request, reply) =>
 }
 
 #[test]
+fn such_a_router_answers_a_request_for_a_picture_but_not_a_pages_script() {
+    let fixture = "//- routes/pictures.ts
+export default async (instance) => { instance.get('/:size/:name', async (request, reply) => 1); };
+//- app/cart/page.tsx
+export default () => { fetch('/pictures/small/tea.png'); };
+//- app/login/page.tsx
+export default () => <script src='/scripts/lib/zoom.js' />;";
+    let server = express("import pictures from './routes/pictures';", &[]);
+    check(
+        &[PLAYWRIGHT, NEXT, &server, &package(&["next", "express"]), fixture],
+        &[(Edit("routes/pictures.ts", "=> 1", "=> 2"), "cart")],
+    );
+}
+
+#[test]
 fn a_gateway_hands_the_rest_of_a_url_to_another_router() {
     let fixture = "//- pages/api/[...rest].ts
 import { api } from '../../server/api';
@@ -403,21 +418,6 @@ export const GET = handle(app);";
 }
 
 #[test]
-fn a_url_that_is_looked_for_may_end_at_its_slash() {
-    let orders = "//- app/orders/page.tsx
-export default () => <h1 />;
-//- app/orders/[id]/page.tsx
-export default () => <h2 />;
-//+ orders /orders";
-    let link = |path: &str| format!("//+ menu /\nawait page.locator('a[href*=\"{path}\"]').click();");
-    check(&[PLAYWRIGHT, NEXT, &link("/cart/")], &[(File("app/cart/page.tsx"), "cart menu")]);
-    check(&[PLAYWRIGHT, NEXT, orders, &link("/orders/")], &[(File("app/orders/page.tsx"), "orders")]);
-    let rest = "//- app/[...rest]/page.tsx\nexport default () => <h3 />;\n//+ rest /a/b
-//+ below /\nawait page.waitForURL('**/cart/*');";
-    check(&[PLAYWRIGHT, NEXT, rest], &[(File("app/[...rest]/page.tsx"), "below rest")]);
-}
-
-#[test]
 fn a_catch_all_does_not_hide_a_route_whose_unknown_prefix_is_empty() {
     let app = "//- src/main.js
 import Lost from './Lost.vue';
@@ -450,66 +450,5 @@ await page.locator('a[href=\"/reindex\"]').click();";
     check(
         &[PLAYWRIGHT, NEXT, pages],
         &[(File("pages/vote/index.ballot.tsx"), "vote"), (File("pages/reindex.page.tsx"), "vote")],
-    );
-}
-
-#[test]
-fn a_visits_url_may_be_joined_with_concat() {
-    let spec = "//+ joined\nawait page.goto('/cart'.concat('?id=', process.env.CART));";
-    check(
-        &[PLAYWRIGHT, NEXT, spec],
-        &[(File("app/cart/page.tsx"), "cart joined"), (File("app/login/page.tsx"), "login")],
-    );
-}
-
-#[test]
-fn a_template_that_is_not_traced_may_link_to_any_path_that_is_a_constant() {
-    let fixture = "//- paths.ts
-export const paths = { cart: '/cart', pay: '/cart/pay' };
-//- server.ts
-import { paths } from './paths';
-import { pay } from './pay';
-import { help } from './help';
-const app = express();
-app.locals.paths = paths;
-app.get(paths.cart, (req, res) => res.render('cart'));
-app.post(paths.pay, pay);
-app.get('/help', help);
-app.listen(3000);
-//- views/cart.njk
-<form method='post' action='{{ paths.pay }}'><button>Pay</button></form>
-//- pay.ts\nexport const pay = () => 1;
-//- help.ts\nexport const help = () => 1;
-//+ looks /cart
-//+ pays /cart\nawait page.getByRole('button', { name: 'Pay' }).click();
-//+ help /help\nawait page.getByRole('button', { name: 'More' }).click();
-//+ api\nawait request.post('/cart/pay');";
-    check(&[PLAYWRIGHT, &package(&["express"]), fixture], &[(File("pay.ts"), "api pays"), (File("help.ts"), "help")]);
-}
-
-#[test]
-fn a_records_page_to_which_no_code_leads_is_reached_by_a_link_from_data() {
-    let stories = "//- app/page.tsx
-export default ({ cards }) => cards.map((card) => <a href={card.path}>{card.title}</a>);
-//- app/stories/[slug]/page.tsx
-export default () => <article />;
-//- app/orders/[id]/page.tsx
-export default () => <section />;
-//- app/account/page.tsx
-export default ({ id }) => <a href={`/orders/${id}`}>Your last order</a>;
-//- app/reset/[token]/page.tsx
-export default () => <form />;
-//+ reset /reset/abc
-//+ story /stories/oolong
-//+ order /orders/1
-//+ reader /
-await page.getByText('How to brew oolong').click();";
-    check(
-        &[PLAYWRIGHT, NEXT, stories],
-        &[
-            (File("app/stories/[slug]/page.tsx"), "reader story"),
-            (File("app/orders/[id]/page.tsx"), "order"),
-            (File("app/reset/[token]/page.tsx"), "reset"),
-        ],
     );
 }

@@ -266,6 +266,8 @@ pub enum MarkKind {
     /// A navigation that code makes when something is clicked or submitted.
     Navigation,
     Request(Method),
+    /// A script, a style or a picture that is requested with the page. Most are files, and no route's.
+    Load,
     /// A form that is posted to the URL of whichever page shows it.
     Submission,
     /// A server answers with a template that is not traced.
@@ -409,7 +411,11 @@ impl MarkKind {
     }
 
     pub fn is_url(self) -> bool {
-        self.leads_away() || matches!(self, Self::Request(_))
+        self.leads_away() || self.is_request()
+    }
+
+    pub fn is_request(self) -> bool {
+        matches!(self, Self::Request(_) | Self::Load)
     }
 }
 

@@ -126,8 +126,11 @@ impl Leap {
 }
 
 impl Trace {
-    pub fn clicks(&self) -> bool {
-        self.drives.iter().any(|drive| drive.is_clicked) || self.leaps.iter().any(|leap| leap.kind == LeapKind::Press)
+    /// Where it first clicks something, or uses a control that it does not name.
+    pub fn first_click(&self) -> Option<At> {
+        let clicks = self.drives.iter().filter(|drive| drive.is_clicked).map(|drive| drive.at);
+        let presses = self.leaps.iter().filter(|leap| leap.kind == LeapKind::Press).map(|leap| leap.at);
+        clicks.chain(presses).next()
     }
 
     pub fn tidy(&mut self) {

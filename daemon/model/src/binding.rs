@@ -6,7 +6,7 @@ use base::repo_path::{below, file_name, join};
 use base::tables::Table;
 use facts::packages::{runs_script, words};
 use facts::url::Url;
-use facts::{FileId, MarkKind, Method, PackageId, Project, Purpose, Purview, Setup, Trace, spell};
+use facts::{FileId, Method, PackageId, Project, Purpose, Purview, Setup, Trace, spell};
 
 use crate::FootprintId;
 use crate::embedding::Handles;
@@ -85,7 +85,7 @@ pub fn visited(project: &Project, graph: &Graph, trace: &Trace) -> Served {
 
 pub fn requested(project: &Project, graph: &Graph, file: FileId) -> Served {
     let marks = project.facts(file).decls.iter().flat_map(|decl| &decl.marks);
-    let requests = marks.filter(|mark| matches!(mark.kind, MarkKind::Request(_)));
+    let requests = marks.filter(|mark| mark.kind.is_request());
     served(project, graph, requests.flat_map(|mark| spell(project, file, &mark.value)).collect())
 }
 

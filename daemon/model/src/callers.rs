@@ -1,8 +1,7 @@
 //! Joins endpoints and procedures to the app code that calls them.
 
 use base::pattern::HOLE;
-use base::repo_path::extension;
-use facts::symbols::ROUTE_NAME;
+use facts::symbols::{ROUTE_NAME, without_symbols};
 use facts::url::Url;
 use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
 
@@ -10,8 +9,8 @@ use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::named_calls;
 
-/// Where no route has their path, a folder of static files serves them.
-const PAGE_RESOURCES: &[&str] = &["js", "mjs", "jsx", "ts", "tsx", "css", "ico", "png", "svg", "woff2", "webmanifest"];
+/// How many functions may hand a path on before one requests it.
+const MAX_WRAPPERS: usize = 3;
 
 /// Sorted.
 pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, Node)> {
@@ -22,17 +21,18 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     let only_matches = serves_only_guards(project, graph, file);
     let facts = project.facts(file);
     let marks = || facts.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
-    let makes_requests = marks().any(|(_, mark)| matches!(mark.kind, MarkKind::Request(_)));
+    let makes_requests = marks().any(|(_, mark)| mark.kind.is_request());
     let mut calls = named_calls::calls(project, &graph.routes, file);
     for (decl, mark) in marks() {
         if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
             continue;
         }
-        let mut called = called(project, graph, file, mark, makes_requests);
+        let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });
+        let mut called = called(project, graph, file, mark, &may_be_sent);
         // A browser follows a redirect by opening its target.
         let redirects = |other: &Mark| other.kind == MarkKind::Redirect && other.value == mark.value;
         if called.iter().any(|route| route.kind == RouteKind::Endpoint(Method::Get))
-            && !matches!(mark.kind, MarkKind::Request(_))
+            && !mark.kind.is_request()
             && facts.decls[decl].marks.iter().any(redirects)
         {
             called.retain(|route| !route.only_takes_forms());
@@ -42,6 +42,21 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     calls.sort_unstable();
     calls.dedup();
     calls
+}
+
+/// Whether a declaration calls plain code that requests whatever path it is given.
+fn calls_a_wrapper(project: &Project, graph: &Graph, caller: Node) -> bool {
+    let takes_any_path = |mark: &Mark| {
+        matches!(mark.kind, MarkKind::Request(_)) && without_symbols(&mark.value).trim_end_matches('/').ends_with(HOLE)
+    };
+    let mut level = vec![caller];
+    (0..MAX_WRAPPERS).any(|_| {
+        let used = level.iter().flat_map(|&node| graph.edges.uses(node));
+        level = used.filter(|&node| !project.heading(node).has_markup).collect();
+        level.sort_unstable();
+        level.dedup();
+        level.iter().any(|&node| project.decl(node).marks.iter().any(takes_any_path))
+    })
 }
 
 /// Whether it is a constant that a server gives to its routes, and to nothing else.
@@ -67,22 +82,22 @@ fn serves_only_guards(project: &Project, graph: &Graph, file: FileId) -> bool {
     }
     let users = project.nodes(file).flat_map(|node| graph.edges.users(project, node));
     let mut users = users.filter(|user| user.file != file && graph.is_app_code(user.file)).peekable();
-    let makes_requests =
-        |user: Node| project.decl(user).marks.iter().any(|mark| matches!(mark.kind, MarkKind::Request(_)));
+    let makes_requests = |user: Node| project.decl(user).marks.iter().any(|mark| mark.kind.is_request());
     users.peek().is_some() && users.all(|user| graph.is_guard(user.file) && !makes_requests(user))
 }
 
-fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_requests: bool) -> Vec<RouteId> {
+fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, may_be_sent: &dyn Fn() -> bool) -> Vec<RouteId> {
     let routes = &graph.routes;
     let method = match mark.kind {
         _ if mark.value.starts_with(ROUTE_NAME) && mark.kind.is_url() => return Vec::new(),
         MarkKind::Chain => return routes.procedures(&mark.value.split('.').skip(1).collect::<Vec<_>>()),
         MarkKind::Opens if graph.is_app_code(file) => return opened(project, graph, file, mark),
         MarkKind::Request(method) => method,
+        MarkKind::Load => Method::Get,
         kind if kind == MarkKind::Path || kind.leads_away() => Method::Any,
         _ => return Vec::new(),
     };
-    let is_request = matches!(mark.kind, MarkKind::Request(_));
+    let is_request = mark.kind.is_request();
     // Loaders and actions of file routes answer requests too.
     let has_server_code = |route: &Route| {
         route.answers_requests && (route.is_in_table || project.profile(route.file).traits.answers_requests)
@@ -108,10 +123,10 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
         let counts = match mark.kind {
             _ if found.routes.is_empty() => false,
             _ if url.is_foreign(&[]) => found.is_exact && url.has_name() && url.segments.len() > 1,
-            MarkKind::Request(_) => true,
+            _ if is_request => true,
             // A page that the server renders is reached by the click that leads to it, like any screen.
             MarkKind::Navigation if url.segments.len() == 1 => false,
-            MarkKind::Path => found.is_exact || makes_requests || !is_screen(),
+            MarkKind::Path => found.is_exact || !is_screen() || may_be_sent(),
             _ => found.is_exact && !is_screen(),
         };
         let is_certain = |route: &RouteId| match route.kind {
@@ -128,8 +143,8 @@ fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, makes_req
         if !found.is_exact && !url.is_foreign(&[]) && !mark.kind.leads_away() {
             called.extend(routes.behind(&url));
         }
-        let is_a_file = url.segments.last().is_some_and(|name| PAGE_RESOURCES.contains(&extension(name)));
-        if is_request && !is_a_file && found.routes.iter().all(|route| route.is_catch_all()) && !url.is_foreign(&[]) {
+        let is_unanswered = found.routes.iter().all(|route| route.is_catch_all()) && !url.is_foreign(&[]);
+        if matches!(mark.kind, MarkKind::Request(_)) && is_unanswered {
             called.extend(routes.unmounted(project, &url, method));
         }
         // In `/items${path}` the hole may be more of the path.

@@ -2,7 +2,7 @@
 
 use facts::program::operation_name;
 use facts::symbols::ROUTE_NAME;
-use facts::{Binding, Facts, FileId, MarkKind, Node, Project, Target, Use};
+use facts::{Binding, Facts, FileId, Node, Project, Target, Use};
 use heck::ToSnakeCase;
 
 use crate::graph::routes::{RouteId, RouteKind, Routes};
@@ -19,7 +19,7 @@ pub fn calls(project: &Project, routes: &Routes, file: FileId) -> Vec<(RouteId, 
             let Some(name) = mark.value.strip_prefix(ROUTE_NAME) else { continue };
             let named = routes.named(name);
             // A link to a screen counts when it is clicked.
-            if matches!(mark.kind, MarkKind::Request(_)) || named.iter().all(|route| route.kind != RouteKind::Screen) {
+            if mark.kind.is_request() || named.iter().all(|route| route.kind != RouteKind::Screen) {
                 called.extend(named.into_iter().filter(|route| route.is_backend()));
             }
         }

@@ -33,7 +33,7 @@ fn may_request(model: &Model, holder: Node) -> bool {
             MarkKind::Request(_) => {
                 node == holder || facts::symbols::has_symbol(&mark.value) || base::pattern::has_hole(&mark.value)
             }
-            MarkKind::Chain => node == holder,
+            MarkKind::Chain | MarkKind::Load => node == holder,
             _ => false,
         })
     };

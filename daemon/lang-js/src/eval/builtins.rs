@@ -38,6 +38,10 @@ impl Interpreter<'_> {
             ("require", "resolve") => self.join_path(args, true),
             ("process", "cwd") => self.join_path(&[], true),
             ("" | "url", "URL") => self.url(&first, args.get(1)),
+            ("", "Request") => {
+                self.call_unknown(args.get(1..).unwrap_or_default());
+                first
+            }
             ("", "RegExp") => {
                 let flags = args.get(1).and_then(|flags| flags.texts().pop()).unwrap_or_default();
                 // A hole among the flags tells that the source is wider than the real one.

@@ -42,7 +42,7 @@ pub fn of(model: &Model, footprint: FootprintId) -> Vec<Address> {
     let reader = Reader {
         model,
         suite: footprint.suite,
-        clicks: trace.clicks(),
+        clicks: trace.first_click().is_some(),
         has_visits: trace.urls.iter().any(|url| url.purpose == Purpose::Visit),
     };
     trace.urls.iter().map(|used| reader.address(used)).collect()

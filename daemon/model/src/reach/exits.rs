@@ -18,8 +18,7 @@ pub struct Exit {
     pub target: String,
     /// Whether it is written on an element with wording, by which a click on it is known.
     pub is_labelled: bool,
-    /// Whether it is made for use outside the app, as in a mail.
-    pub is_published: bool,
+    pub audience: Audience,
     /// The declaration that holds it.
     pub node: Node,
     /// Where it leads from anywhere. None for a relative target.
@@ -43,6 +42,15 @@ pub enum ExitKind {
     View,
 }
 
+/// For whom a link is made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    Visitor,
+    MailReader,
+    /// It is a whole URL, as in a sitemap.
+    World,
+}
+
 impl Exit {
     pub fn destinations(&self, model: &Model, from: Option<RouteId>) -> Arc<Vec<RouteId>> {
         self.destinations.clone().unwrap_or_else(|| destinations(model, &self.target, from))
@@ -55,6 +63,10 @@ impl Exit {
 
     pub fn is_computed(&self) -> bool {
         is_computed(&self.target)
+    }
+
+    pub fn is_published(&self) -> bool {
+        self.audience != Audience::Visitor
     }
 
     pub fn is_by_name(&self) -> bool {
@@ -73,6 +85,8 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
     for (id, decl) in model.project.facts(file).numbered() {
         // Who reads a table of paths is known by the member that they name.
         let is_table = || model.project.outline(file).constants_in(&decl.name).next().is_some();
+        // A path that is seen to go into a rewrite would be seen to go anywhere else too.
+        let rewrites: Vec<_> = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Rewrite).collect();
         for (at, mark) in decl.marks.iter().enumerate() {
             let labels = &decl.marks[at - usize::from(mark.label_marks)..at];
             let is_labelled = labels.iter().any(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
@@ -85,20 +99,21 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                 MarkKind::Submission => ExitKind::Submission,
                 MarkKind::View => ExitKind::View,
                 MarkKind::RouteName => ExitKind::Mention,
+                MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
                 _ => continue,
             };
             for target in spell(&model.project, file, &mark.value) {
-                let is_published = !matches!(kind, ExitKind::Redirect | ExitKind::Rewrite | ExitKind::Navigation)
-                    && is_for_outside(file, decl, &target);
+                let audience =
+                    if kind <= ExitKind::Navigation { Audience::Visitor } else { audience(file, decl, &target) };
                 let destinations = match kind {
-                    ExitKind::Mention => Some(mentioned(model, &target, is_published)),
+                    ExitKind::Mention => Some(mentioned(model, &target, audience != Audience::Visitor)),
                     _ if kind >= ExitKind::Submission || &*mark.value == HOLE_STR => Some(Arc::default()),
                     _ => (!is_relative(&target)).then(|| destinations(model, &target, None)),
                 };
                 if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {
                     let node = Node { file, decl: id };
-                    exits.push(Arc::new(Exit { kind, target, is_labelled, is_published, node, destinations }));
+                    exits.push(Arc::new(Exit { kind, target, is_labelled, audience, node, destinations }));
                 }
             }
         }
@@ -106,17 +121,18 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
     exits
 }
 
-/// Whether a target starts at an origin, or stands in code that writes mail or whole URLs.
-fn is_for_outside(file: FileId, decl: &Decl, target: &str) -> bool {
-    let is_telling = |name: &str| {
-        let name = name.to_ascii_lowercase();
-        name.contains("mail") || name.ends_with("url")
+fn audience(file: FileId, decl: &Decl, target: &str) -> Audience {
+    let uses_a_name = |is_telling: fn(&str) -> bool| {
+        !decl.has_markup() && decl.uses.iter().filter_map(Use::root).any(|name| is_telling(&name.to_ascii_lowercase()))
     };
-    let uses_telling_name = || decl.uses.iter().filter_map(Use::root).any(is_telling);
-    target.starts_with(HOLE)
-        || target.contains("://")
-        || file.path().split('/').any(|part| matches!(part, "mail" | "mails" | "email" | "emails"))
-        || !decl.has_markup() && uses_telling_name()
+    let is_among_mails = file.path().split('/').any(|part| matches!(part, "mail" | "mails" | "email" | "emails"));
+    if is_among_mails || uses_a_name(|name| name.contains("mail")) {
+        Audience::MailReader
+    } else if target.starts_with(HOLE) || target.contains("://") || uses_a_name(|name| name.ends_with("url")) {
+        Audience::World
+    } else {
+        Audience::Visitor
+    }
 }
 
 /// Any string may look like a path, so only an exact fit counts.

@@ -114,7 +114,7 @@ impl<'a> Summary<'a> {
         if is_loaded_with_the_page(element, name) {
             let mut urls = self.fold_plain(value);
             urls.retain(|url| letter_count(url.split('?').next().unwrap_or(url)) > 0);
-            self.mark_values(MarkKind::Request(Method::Get), urls, line);
+            self.mark_values(MarkKind::Load, urls, line);
         }
         match (&*element.tag, name, value) {
             ("script", "src", Expr::Str(source, _)) if !source.contains("//") => {

@@ -63,8 +63,9 @@ impl<'a> Summary<'a> {
             (["import.meta", "glob" | "globEager"] | ["Astro", "glob"], _) => self.globs(first, call.args.get(1)),
             (["require", "context"] | ["import.meta", "webpackContext"], _) => self.glob("", first, "/**"),
             ([LOAD], Expr::Str(specifier, line)) => {
-                if specifier.starts_with('/') && extension(specifier).is_empty() {
-                    self.add_mark(MarkKind::Path, specifier, *line);
+                if specifier.starts_with('/') {
+                    let kind = if extension(specifier).is_empty() { MarkKind::Path } else { MarkKind::Load };
+                    self.add_mark(kind, specifier, *line);
                 }
                 self.resource(specifier, *line)
             }

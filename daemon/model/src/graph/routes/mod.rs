@@ -221,17 +221,12 @@ impl Route {
     }
 
     pub fn has_parameter(&self) -> bool {
-        self.segments.iter().any(|segment| !matches!(segment, Segment::Literal(_) | Segment::Locale(_)))
+        !self.segments.iter().all(is_fixed)
     }
 
-    /// As `/stories/:slug` does: its one parameter comes last, and is no secret that a mail brings.
+    /// As `/stories/:slug` does: its one parameter comes last.
     pub fn shows_one_record(&self) -> bool {
-        let is_fixed = |segment: &Segment| matches!(segment, Segment::Literal(_) | Segment::Locale(_));
-        match &self.segments[..] {
-            [.., Segment::Param(name)] if name.to_lowercase().contains("token") => false,
-            [before @ .., Segment::Param(_) | Segment::Rest] => before.iter().all(is_fixed),
-            _ => false,
-        }
+        matches!(&self.segments[..], [before @ .., Segment::Param(_) | Segment::Rest] if before.iter().all(is_fixed))
     }
 
     /// `/users/:id`, `/api/orders`, `users.list`.
@@ -265,4 +260,8 @@ impl Route {
             _ => self.path(),
         }
     }
+}
+
+fn is_fixed(segment: &Segment) -> bool {
+    matches!(segment, Segment::Literal(_) | Segment::Locale(_))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base::pattern::has_hole;
 use facts::symbols::has_symbol;
 use facts::url::is_computed;
-use facts::{At, Drive, LeapKind, Node, SoughtKind};
+use facts::{At, Drive, Node, SoughtKind};
 use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
@@ -36,7 +36,10 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn take(&mut self, exit: &Exit, from: Option<RouteId>, at: At, onward: Onward) {
-        for &route in exit.destinations(self.model, from).iter() {
+        let destinations = exit.destinations(self.model, from);
+        let is_open = exit.is_computed() || destinations.iter().any(|route| route.is_catch_all());
+        self.goes_by_data |= is_open && from.is_some() && onward == Onward::Follow;
+        for &route in destinations.iter() {
             if !self.is_ours(&route) || !self.taken.insert((route, onward)) {
                 continue;
             }
@@ -76,7 +79,7 @@ impl<'a> Walk<'a> {
                     self.linked.add(route, || self.model.graph.routes.lineage(route));
                     match exit.kind {
                         ExitKind::Mention if exit.is_by_name() => self.handed_names.insert(route),
-                        ExitKind::Mention => !exit.is_published && self.handed_paths.insert(route),
+                        ExitKind::Mention => !exit.is_published() && self.handed_paths.insert(route),
                         _ => is_from_data && self.unlabelled.insert(route),
                     };
                 }
@@ -119,9 +122,7 @@ impl<'a> Walk<'a> {
     /// Any other path it has to spell, or be handed by its route.
     pub(super) fn doubt_links_of_views(&mut self) {
         let Model { project, graph, .. } = self.model;
-        let clicks = self.trace.drives.iter().filter(|drive| drive.is_clicked).map(|drive| drive.at);
-        let presses = self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Press).map(|leap| leap.at);
-        let Some(at) = clicks.chain(presses).next().filter(|_| self.shows_a_view) else { return };
+        let Some(at) = self.trace.first_click().filter(|_| self.shows_a_view) else { return };
         for &route in graph.routes.ids().iter().filter(|route| route.is_backend()) {
             let entry = graph.routes.entries[route].and_then(|node| project.heading(node).entry());
             if entry.is_some_and(|entry| entry.paths.iter().any(|path| has_symbol(path))) {
@@ -190,6 +191,7 @@ impl<'a> Walk<'a> {
 
     /// A link whose target comes from a property or from data may lead to whatever the screen hands on.
     fn click_computed_link(&mut self, drive: &Drive) {
+        self.goes_by_data = true;
         let handed = [std::mem::take(&mut self.handed_names), std::mem::take(&mut self.handed_paths)];
         for route in handed.into_iter().flatten() {
             let arrival = Arrival { means: Means::DataLink, cause: Cause::Sought(drive.sought), at: drive.at };

@@ -11,7 +11,7 @@ use crate::reach::contents::Guard;
 use crate::reach::exits::{Exit, ExitKind};
 
 impl Walk<'_> {
-    pub(super) fn meet_guards(&mut self, at: At, clicks_data: bool) {
+    pub(super) fn meet_guards(&mut self, at: At) {
         let (met, unmet) =
             std::mem::take(&mut self.guards).into_iter().partition::<Vec<_>, _>(|guard| self.meets(guard));
         self.guards = unmet;
@@ -23,18 +23,19 @@ impl Walk<'_> {
                 _ => {}
             }
         }
-        let is_on_a_record = || {
-            // To be seen on a page by its own name is not to have asked for a URL that must be looked up.
-            let is_asked = |route: &RouteId, means| means <= Means::Visit || means == Means::Link || !route.has_name();
-            self.arrivals.iter().any(|(route, arrival)| {
-                self.sure.contains(*route) && route.has_parameter() && is_asked(route, arrival.means)
-            })
-        };
-        if !self.rewrites.is_empty() && (clicks_data || !self.strays.is_empty() || is_on_a_record()) {
+        if !self.rewrites.is_empty() && (self.goes_by_data || self.is_on_a_record()) {
             for exit in self.rewrites.clone() {
                 self.take(exit, None, at, Onward::Follow);
             }
         }
+    }
+
+    fn is_on_a_record(&self) -> bool {
+        // To be seen on a page by its own name is not to have asked for a URL that must be looked up.
+        let is_asked = |route: &RouteId, means| means <= Means::Visit || means == Means::Link || !route.has_name();
+        self.arrivals.iter().any(|(route, arrival)| {
+            self.sure.contains(*route) && route.has_parameter() && is_asked(route, arrival.means)
+        })
     }
 
     fn meets(&self, guard: &Guard) -> bool {

@@ -26,9 +26,12 @@ impl<'a> Walk<'a> {
             let is_this = |leap: &&Leap| leap.at == visit.at && leap.url() == Some(&visit.pattern);
             let leaps: Vec<_> = self.trace.leaps.iter().filter(is_this).collect();
             let landed = leaps.iter().filter(|leap| self.land(leap)).count();
+            if !leaps.is_empty() && landed == leaps.len() {
+                continue;
+            }
+            self.goes_by_data = true;
             // Middleware looks such a URL up, and serves a record's page for it.
-            let is_rewritten = url.is_some() && !self.rewrites.is_empty();
-            if !is_rewritten && (leaps.is_empty() || landed < leaps.len()) {
+            if url.is_none() || self.rewrites.is_empty() {
                 self.go_blind(visit.at, why);
             }
         }

@@ -65,6 +65,8 @@ struct Walk<'a> {
     guards: Vec<&'a Guard>,
     /// The rewrites to a record's page that apply once the spec asks for a URL that may be a record's.
     rewrites: Vec<&'a Exit>,
+    /// Whether it goes to a URL that comes from data, and nothing shows which page that is.
+    goes_by_data: bool,
     strays: Vec<Stray<'a>>,
     doubts: BTreeMap<RouteId, Doubt>,
     /// Those not taken so far, each with the route that holds it.
@@ -98,7 +100,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         siblings: model.scope.binding(footprint.suite).siblings.iter().copied().collect(),
         own_hosts: setup.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect(),
         trace,
-        clicks: trace.clicks(),
+        clicks: trace.first_click().is_some(),
         around_nameless_links: trace
             .drives
             .iter()
@@ -117,6 +119,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         shows_a_view: false,
         guards: Vec::new(),
         rewrites: Vec::new(),
+        goes_by_data: false,
         strays: Vec::new(),
         doubts: BTreeMap::new(),
         navigations: Vec::new(),
@@ -147,8 +150,8 @@ impl<'a> Walk<'a> {
             .map(|(drive, _)| *drive)
             .filter(|drive| drive.is_clicked && self.is_unowned(drive))
             .collect();
-        let clicks_data = blind_clicks.iter().any(|drive| drive.may_be_link);
-        first_visit.into_iter().for_each(|at| self.meet_guards(at, clicks_data));
+        self.goes_by_data |= blind_clicks.iter().any(|drive| drive.may_be_link);
+        first_visit.into_iter().for_each(|at| self.meet_guards(at));
         self.land_strays();
 
         // What one search explains may explain another. Those that nothing near explains wait until nothing else is new.
@@ -169,7 +172,7 @@ impl<'a> Walk<'a> {
                 }
             }
             blind_clicks.iter().for_each(|drive| self.click_unowned(drive));
-            first_visit.into_iter().for_each(|at| self.meet_guards(at, clicks_data));
+            first_visit.into_iter().for_each(|at| self.meet_guards(at));
             if known == (self.arrivals.len(), self.sure_count, settled.len())
                 && std::mem::replace(&mut is_last_resort, true)
             {
