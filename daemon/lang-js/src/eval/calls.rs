@@ -278,7 +278,7 @@ impl<'a> Interpreter<'a> {
         if self.muted == 0 {
             self.call_unknown(args);
         }
-        if self.muted >= MAX_MUTED_DEPTH {
+        if self.muted >= MAX_MUTED_DEPTH || self.fruitless.contains(&frame) {
             return Value::external();
         }
         let outer_fuel = self.fuel;
@@ -287,6 +287,9 @@ impl<'a> Interpreter<'a> {
         self.muted += 1;
         let value = self.guarded(frame, |this| this.run_function(&closure, args));
         self.muted -= 1;
+        if granted == MUTED_FUEL && self.fuel == 0 && !value.options().iter().any(Value::is_known) {
+            self.fruitless.insert(frame);
+        }
         self.fuel = outer_fuel - (granted - self.fuel);
         // App code makes no page objects.
         Value::any(

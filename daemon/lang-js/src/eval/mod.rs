@@ -49,6 +49,8 @@ pub struct Interpreter<'a> {
     stack: Vec<Frame>,
     /// How many calls deep the interpreter is in code that is not test code.
     muted: u32,
+    /// The app's functions that took all their fuel and gave no value, as a seed that every test calls does.
+    fruitless: FxHashSet<Frame>,
     /// The call being made, and the last one in the file that the run started from.
     at: At,
     origin: At,
@@ -68,7 +70,7 @@ pub struct Interpreter<'a> {
 }
 
 /// Something that is being run.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Frame {
     /// By the offset at which a function starts, or a field or a class's member ends.
     Code(FileId, u32),
@@ -135,6 +137,7 @@ impl<'a> Interpreter<'a> {
             fuel: FUEL,
             stack: Vec::new(),
             muted: 0,
+            fruitless: FxHashSet::default(),
             at,
             origin: at,
             is_shared: false,
