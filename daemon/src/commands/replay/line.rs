@@ -3,9 +3,11 @@
 use std::sync::{Arc, mpsc};
 use std::{panic, thread};
 
+use base::snapshot::{Snapshot, differences};
 use e2e_impactd_proto::terms::Warning;
 use e2e_impactd_proto::{Error, Result, wording};
 use model::Model;
+use model::graph::Standing;
 use repo::git::{CommitId, Git, unreadable};
 
 use crate::threads::in_own_pool;
@@ -23,6 +25,9 @@ pub struct Step {
 /// The models of a commit and of its parent.
 pub struct Sides {
     pub new: Arc<Model>,
+    /// The commit's, with its test code as it was, if it edits a spec. A trial needs that or nearly that, and the way
+    /// to the parent is no longer through it.
+    pub halfway: Arc<Model>,
     pub old: Arc<Model>,
 }
 
@@ -59,8 +64,11 @@ pub fn walk(workspace: &Workspace, steps: &[Step], mut visit: impl FnMut(&Step, 
     let mut go_back = |step: &Step| {
         workspace.insist_on_a_listener()?;
         let snapshot = step.parent.map(|parent| git.snapshot_of(parent)).transpose()?.unwrap_or_default();
-        let old = Arc::new(earliest.updated(&snapshot, &[], workspace.library()).0);
-        Ok(Sides { new: std::mem::replace(&mut earliest, old.clone()), old })
+        let updated = |model: &Model, snapshot| Arc::new(model.updated(snapshot, &[], workspace.library()).0);
+        let with_old_tests = with_old_tests(&earliest, &snapshot);
+        let halfway = with_old_tests.as_ref().map_or_else(|| earliest.clone(), |halfway| updated(&earliest, halfway));
+        let old = updated(&halfway, &snapshot);
+        Ok(Sides { new: std::mem::replace(&mut earliest, old.clone()), halfway, old })
     };
     thread::scope(|scope| {
         let (sender, made) = mpsc::sync_channel(AHEAD);
@@ -70,5 +78,21 @@ pub fn walk(workspace: &Workspace, steps: &[Step], mut visit: impl FnMut(&Step, 
         let outcome = steps.iter().zip(made).try_for_each(|(step, sides): (_, Result<_>)| visit(step, &sides?));
         maker.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
         outcome
+    })
+}
+
+/// None unless both a spec and other code differ.
+fn with_old_tests(new: &Model, old: &Snapshot) -> Option<Arc<Snapshot>> {
+    let is_test_code = |path: &str| new.project.id(path).is_some_and(|file| new.graph.standing(file) == Standing::Test);
+    let (tests, others): (Vec<_>, Vec<_>) =
+        differences(old, new.snapshot()).into_iter().partition(|(path, ..)| is_test_code(path));
+    let edits_a_spec = tests.iter().any(|(path, before, _)| before.is_some() && new.spec_id(path).is_some());
+    (edits_a_spec && !others.is_empty()).then(|| {
+        let mut halfway = (**new.snapshot()).clone();
+        for (path, before, _) in tests {
+            let mode = old.mode(&path);
+            halfway.set(path, before.map(|blob| (blob, mode)));
+        }
+        Arc::new(halfway)
     })
 }

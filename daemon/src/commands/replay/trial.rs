@@ -55,7 +55,7 @@ impl Trial {
             app_only.extend(file.old.map(|blob| (file.old_path.as_ref().unwrap_or(&file.path).clone(), blob)));
         }
         let change = Change::between(workspace, sides.old.snapshot().clone(), Arc::new(app_only));
-        let (model, _) = sides.new.updated(&change.new, &[], workspace.library());
+        let (model, _) = sides.halfway.updated(&change.new, &[], workspace.library());
         with_tracer(workspace, &model, &|| Ok(sides.old.clone()), |tracer| {
             // The commit may have made the suite.
             let Ok(only) = crate::commands::suite::chosen(workspace, tracer.model, config) else {
