@@ -9,6 +9,7 @@ mod dialogs;
 mod discovery;
 mod doubts;
 mod embedded;
+mod features;
 mod file_routers;
 pub mod fixture;
 mod footprints;

@@ -149,7 +149,7 @@ pub enum Role {
     GlobalStyle,
     /// Runs when the server starts, or for every request.
     Startup,
-    /// A custom command, which belongs to its callers.
+    /// A custom command or a step's definition, which belongs to its callers.
     Command,
     /// Makes what it uses available under its name, without an import.
     Provider,

@@ -9,6 +9,8 @@ use crate::runners::config_of;
 
 pub const MANIFEST: &str = "package.json";
 pub const WORKSPACE_MANIFEST: &str = "pnpm-workspace.yaml";
+/// The functions that define a step of a Gherkin feature.
+pub const STEP_DEFINERS: &[&str] = &["Given", "When", "Then", "And", "But", "Step", "defineStep"];
 const LOCKFILES: &[&str] =
     &["package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"];
 /// Files that make their folder an app even without a package.json, as in an Nx workspace.

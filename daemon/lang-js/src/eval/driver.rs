@@ -56,6 +56,9 @@ impl Interpreter<'_> {
         if self.muted > 0 {
             return None;
         }
+        if let Some(result) = self.glue_call(name, args) {
+            return Some(result);
+        }
         let root = if path.is_empty() { name } else { path.split('.').next().unwrap_or(path) };
         let is_cypress = self.runner.is_some_and(|runner| runner.framework == Framework::Cypress);
         if TEST_FUNCTIONS.contains(&root) && (root != "context" || is_cypress) || name == "mergeTests" {

@@ -7,9 +7,11 @@ mod configs;
 mod cypress;
 mod driver;
 mod exprs;
+mod features;
 mod leaps;
 mod mentions;
 mod objects;
+mod phrases;
 mod playwright;
 mod presses;
 mod selectors;
@@ -62,6 +64,8 @@ pub struct Interpreter<'a> {
     member_names: FxHashSet<&'a str>,
     commands: FxHashMap<String, Value>,
     context: cypress::Context,
+    /// None unless a feature is to be run.
+    glue: Option<features::Glue>,
     fixtures: FxHashMap<(usize, usize), Value>,
     /// The values of the properties that configs are searched for, wherever they stand.
     settings: Vec<(&'static str, Value)>,
@@ -146,6 +150,7 @@ impl<'a> Interpreter<'a> {
             member_names: FxHashSet::default(),
             commands: FxHashMap::default(),
             context: cypress::Context::default(),
+            glue: None,
             fixtures: FxHashMap::default(),
             settings: Vec::new(),
             conditional: FxHashSet::default(),

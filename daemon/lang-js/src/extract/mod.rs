@@ -3,6 +3,7 @@
 //! A tree is lowered to a small [`Script`], and the script is summarised as [`Facts`].
 
 pub mod catalogue;
+pub mod feature;
 mod graphql;
 mod lower;
 mod markup;

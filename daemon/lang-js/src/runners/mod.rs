@@ -117,11 +117,13 @@ pub fn trace(
     let mut interpreter = Interpreter::for_specs(project, library, is_test_code, runner, file);
     if setup.global_files.contains(&file) {
         interpreter.run_hook(file);
+    } else if gherkin::is_feature(&file) {
+        interpreter.expect_a_feature();
+        setup.support_files.iter().for_each(|&support| interpreter.run(support, true));
+        setup.step_files.iter().for_each(|&steps| interpreter.run(steps, false));
+        interpreter.run_feature(file);
     } else {
         setup.support_files.iter().for_each(|&support| interpreter.run(support, true));
-        if gherkin::is_feature(&file) {
-            setup.step_files.iter().for_each(|&steps| interpreter.run(steps, false));
-        }
         interpreter.run(file, false);
     }
     interpreter.finish()

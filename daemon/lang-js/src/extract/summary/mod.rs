@@ -21,8 +21,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::embedded::paths_in_markup;
 use self::locals::{Local, Locals};
 pub use self::strings::is_test_id;
-use super::syntax::{Class, DEFAULT, Expr, ImportForm, Item, Line, Name, Prop, Script, Span, Stmt};
+use super::syntax::{Call, Class, DEFAULT, Expr, ImportForm, Item, Line, Name, Prop, Script, Span, Stmt};
 use super::tokens::{Tokens, mix, mix_text};
+use crate::names::STEP_DEFINERS;
 use facts::{Binding, Decl, DeclId, Entry, EntryKind, Facts, MODULE, Mark, MarkKind, Role, Traits, Use};
 
 pub fn summarise(script: &Script, tokens: &Tokens) -> Facts {
@@ -187,13 +188,8 @@ impl<'a> Summary<'a> {
                     None => MODULE,
                 }
             }
-            Stmt::Expr(Expr::Call(call))
-                if call.receiver().is_some_and(|receiver| receiver.last_name() == "Commands") =>
-            {
-                match call.args.first().and_then(Expr::as_str) {
-                    Some(name) => return self.add_decl(name, Role::Command, item.line, item.span),
-                    None => MODULE,
-                }
+            Stmt::Expr(Expr::Call(call)) if let Some(name) = command_name(call) => {
+                return self.add_decl(name, Role::Command, item.line, item.span);
             }
             // `Button.displayName = …` is part of `Button`.
             Stmt::Expr(Expr::Assign(sides)) => match self.top.get(sides[0].root().last_name()) {
@@ -318,6 +314,16 @@ impl<'a> Summary<'a> {
         facts.constants.sort();
         facts.decls.shrink_to_fit();
         facts
+    }
+}
+
+/// What a call defines for specs to use by name: a Cypress command, or a step of a feature.
+fn command_name(call: &Call) -> Option<&str> {
+    let is_a_step = STEP_DEFINERS.contains(&call.name()) && matches!(call.args.last(), Some(Expr::Function(_)));
+    let is_a_command = call.receiver().is_some_and(|receiver| receiver.last_name() == "Commands");
+    match call.args.first()? {
+        Expr::Regex { source, .. } if is_a_step => Some(source),
+        name => name.as_str().filter(|_| is_a_step || is_a_command),
     }
 }
 
