@@ -163,7 +163,7 @@ export class OrdersController {
 }
 //- server/orders.service.ts
 @Injectable()
-export class OrdersService { all() { return []; } }
+export class OrdersService { all() { return []; } @OnEvent('user.left') forget() { return 1; } }
 //- server/users.controller.ts
 import { Controller, Get } from '@nestjs/common';
 @Controller({ path: 'users' })
@@ -172,7 +172,8 @@ export class UsersController { @Get(':id') show(@Param('id') id: string) { retur
         &[PLAYWRIGHT, NEXT, &package(&["next", "@nestjs/core"]), CLIENT, fixture],
         &[
             (File("server/orders.controller.ts"), "cart orders"),
-            (File("server/orders.service.ts"), "cart orders"),
+            (Edit("server/orders.service.ts", "[]", "[1]"), "cart orders"),
+            (Edit("server/orders.service.ts", "return 1", "return 2"), GLOBAL),
             (File("server/users.controller.ts"), "account"),
             (File("server/main.ts"), GLOBAL),
         ],

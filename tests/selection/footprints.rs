@@ -47,6 +47,22 @@ import { signIn } from './session';";
 }
 
 #[test]
+fn a_fixtures_option_has_what_the_spec_or_the_config_gives_it() {
+    let spec = |setting: &str| {
+        format!(
+            "//- e2e/probe.spec.ts
+import {{ test as base }} from '@playwright/test';
+const test = base.extend({{ start: ['login', {{ option: true }}], page: ({{ page, start }}) => page.goto(`/${{start}}`) }});
+test('first', async ({{ page }}) => {{}});
+{setting}
+test('second', async ({{ page }}) => {{}});"
+        )
+    };
+    check_probe(PLAYWRIGHT, &spec("test.use({ start: 'cart' });"), &["cart", "login"]);
+    check_probe(&PLAYWRIGHT.replace("use: {", "use: { start: 'account',"), &spec(""), &["account", "login"]);
+}
+
+#[test]
 fn hooks_and_tests_share_urls_through_this() {
     let spec = |set_up: &str| {
         let test = "it('opens', function () { cy.visit(this.url); });";

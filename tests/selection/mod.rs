@@ -2,6 +2,7 @@
 
 mod backends;
 mod classes;
+mod clicks;
 mod contents;
 mod dead_ends;
 mod dependencies;
@@ -26,6 +27,7 @@ mod monorepos;
 mod overrides;
 mod presumptions;
 mod properties;
+mod redirects;
 mod redone;
 mod route_tables;
 mod runs;

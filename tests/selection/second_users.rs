@@ -42,6 +42,8 @@ fn of_an_endpoint() {
         "return <script src='/api/shop/orders' />;",
         "return <link rel='stylesheet' href={`/api/shop/orders?theme=${id}`} />;",
         "return <p className={helper.chart} />;\n//- lib/cart.module.css\n.chart { background: url(/api/shop/orders/chart.svg) }",
+        "useQuery({ queryKey: ['/api/shop', 'orders'] });",
+        "helper(['shop', 'orders']);\n//- lib/get.ts\nexport default (parts) => fetch(`/api/${parts.join('/')}`);",
         "fetch(helper.orders);\n//- lib/urls.json\n{ \"orders\": \"/api/shop/orders\" }",
     ];
     check_carts(ORDERS, &calls, change, "cart login");
@@ -68,6 +70,32 @@ export default () => { fetch('/api/orders/1'); };";
     };
     check_carts(fixture, &[&wrapper("fetch(`/api${path}`)")], change, "cart login");
     check_carts(fixture, &[&wrapper("recent.add(path)")], change, "login");
+}
+
+#[test]
+fn of_code_that_listens() {
+    let fixture = "
+//- lib/total.ts
+export const total = () => 1;
+//- app/login/page.tsx
+import { total } from '@/lib/total';
+export default () => total();";
+    let store = |code: &str| {
+        format!(
+            "helper.set(id);\n//- lib/store.ts\nimport {{ total }} from './total';\nconst store = make();\nexport default store;\n{code}"
+        )
+    };
+    let listeners = [
+        "export const stop = store.subscribe(total);",
+        "export const worker = new Worker('sums', async () => total());",
+        "export const handle = store.interceptors.request.use(total);",
+        "export const $sum = createStore(0).on(store, total).reset(store);",
+    ];
+    let change = Edit("lib/total.ts", "1", "2");
+    check_carts(fixture, &listeners.map(store).each_ref().map(String::as_str), change, "cart login");
+    check_carts(fixture, &[&store("export const sums = memoize(total);")], change, "login");
+    let element = "//- lib/sum.ts\nimport { total } from './total';\n@customElement('tea-sum') export class Sum { render() { total(); } }";
+    check_carts(&format!("{fixture}\n{element}"), &["return <tea-sum />;"], change, "cart login");
 }
 
 const PRICES: &str = "

@@ -43,6 +43,8 @@ pub struct Setup {
     pub fixture_folder: Option<String>,
     pub test_id_attributes: Vec<String>,
     pub base_urls: Vec<String>,
+    /// Each value that the config gives to an option, by name, with holes.
+    pub options: Vec<(String, String)>,
     /// The commands that start the app, and the folders that they run in.
     pub servers: Vec<(String, String)>,
     /// What the config's own code does.
@@ -68,6 +70,7 @@ impl Plan {
             fixture_folder: None,
             test_id_attributes: Vec::new(),
             base_urls: Vec::new(),
+            options: Vec::new(),
             servers: Vec::new(),
             trace: Trace::default(),
         };

@@ -72,7 +72,7 @@ fn cure(why: Why) -> &'static str {
         Why::Finds(_) => EVIDENCE,
         Why::ClicksUnowned(_) | Why::ClicksComputedLink | Why::PressesNameless => CLICK,
         Why::MayNavigate(_) => NAVIGATION,
-        Why::UnknownVisit => VISIT,
+        Why::UnknownVisit | Why::MayBeSentOn => VISIT,
         Why::ClicksInAView => VIEW,
     }
 }

@@ -95,3 +95,26 @@ fn a_wholly_computed_name_means_the_templates_of_its_shape_and_those_that_nothin
     let in_folder = view("render(f'blog/parts/{request.name}')");
     check(&[PLAYWRIGHT, &site, &files, &in_folder], &[(side, "home"), (foot, "cart home")]);
 }
+
+#[test]
+fn a_model_is_reached_by_its_reverse_name_and_a_property_by_a_serializers_source() {
+    let models = r#"//- shop/cart/models.py
+from django.db import models
+class Line(models.Model):
+    pass
+class Purse(models.Model):
+    user = models.OneToOneField("auth.User")
+    def save(self):
+        return "saved"
+class Tax(models.Model):
+    @property
+    def rate(self):
+        return "low"
+//- shop/cart/parts.py
+from rest_framework import serializers
+class Rated(serializers.Serializer):
+    percent = serializers.IntegerField(source="tax.rate")"#;
+    let change = |old| Edit("shop/cart/models.py", old, "other");
+    check(&[PLAYWRIGHT, SITE, models, &view("str(request.user.purse)")], &[(change("saved"), "cart")]);
+    check(&[PLAYWRIGHT, SITE, models, &view("Rated(request)")], &[(change("low"), "cart")]);
+}

@@ -278,3 +278,26 @@ fn to_name_a_servers_folder_is_to_use_none_of_its_code() {
     let edit = Edit("api/src/shop/auth.py", "\"staff\"", "\"admin\"");
     check(&[PLAYWRIGHT, FASTAPI, API_SPECS, tool], &[(edit, "stats")]);
 }
+
+#[test]
+fn a_decorator_may_hand_a_function_to_a_bus_though_it_is_called_by_name_too() {
+    let app = r#"//- api/main.py
+from fastapi import FastAPI
+from pyee import EventEmitter
+app = FastAPI()
+bus = EventEmitter()
+@bus.on("paid")
+def thank():
+    return "thanks"
+@app.get("/thank")
+def by_name():
+    return thank()
+@app.get("/pay")
+def pay():
+    bus.emit("paid")
+@app.get("/rest")
+def rest():
+    pass"#;
+    let specs = ["thank", "pay", "rest"].map(|name| format!("//+ {name}\nawait request.get('/{name}');")).join("\n");
+    check(&[PLAYWRIGHT, app, &specs], &[(Edit("api/main.py", "thanks", "cheers"), "pay thank")]);
+}

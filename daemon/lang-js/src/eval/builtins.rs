@@ -2,9 +2,11 @@
 
 use base::pattern::{HOLE, HOLE_STR, has_hole};
 use base::repo_path::{join, parent};
+use facts::Purpose;
 
 use super::driver::CURRENT_URL;
 use super::exprs::concat;
+use super::matchers::{SHOWN_TEXT, is_current_url};
 use super::value::Object;
 use super::{Interpreter, ROOT, Value};
 use crate::extract::joins_urls;
@@ -139,6 +141,11 @@ impl Interpreter<'_> {
             (Value::Text(..), "concat") => concat(&[std::slice::from_ref(receiver), args].concat()),
             (Value::Text(..), "toLowerCase") => map_texts(receiver, str::to_lowercase),
             (Value::Text(..), "toUpperCase") => map_texts(receiver, str::to_uppercase),
+            (Value::Regex(..), "test") if is_current_url(&first) => {
+                self.note_url(Purpose::Mention, receiver);
+                Value::external()
+            }
+            (Value::External(name), "trim") if &**name == SHOWN_TEXT => receiver.clone(),
             (Value::Text(..) | Value::Regex(..), _) => self.call_unknown(args),
             (Value::List(id), _) => self.list_method(*id, name, args),
             (Value::Object(_), "then") => self.call(&first, std::slice::from_ref(receiver)),

@@ -5,32 +5,40 @@ use e2e_impactd_proto::terms::Framework;
 use facts::{Method, Purpose, SoughtKind};
 use rustc_hash::FxHashMap;
 
-use super::driver::{CURRENT_URL, activates};
+use super::driver::activates;
 use super::exprs::{concat, merge};
+use super::matchers::SHOWN_TEXT;
+use super::subjects::Subject;
 use super::value::Locator;
 use super::{Interpreter, Value};
 use crate::extract::is_test_id;
 use crate::extract::syntax::Expr;
 
-const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "realClick", "realTouch"];
-const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings"];
+const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "selectFile", "realClick", "realTouch"];
+const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings", "xpath"];
 const TEXT_CHAINERS: &[&str] = &["contain", "contains", "contain.text", "have.text", "include.text"];
 
-/// What hooks and tests share through Mocha's `this`.
+/// What hooks and tests share.
 #[derive(Default)]
-pub struct Context(FxHashMap<String, Value>);
+pub struct Context {
+    /// Through Mocha's `this`.
+    values: FxHashMap<String, Value>,
+    /// By their aliases.
+    pub elements: FxHashMap<String, Value>,
+}
 
 impl Context {
     /// A name with a hole may be any.
     pub fn add(&mut self, name: &str, value: Value) {
-        let known = self.0.entry(if has_hole(name) { HOLE_STR } else { name }.to_owned()).or_insert(Value::Undefined);
+        let known =
+            self.values.entry(if has_hole(name) { HOLE_STR } else { name }.to_owned()).or_insert(Value::Undefined);
         *known = merge(known.clone(), value);
     }
 
     /// None unless that very name was given something that is known.
     pub fn get(&self, name: &str) -> Option<Value> {
-        let own = self.0.get(name).filter(|own| **own != Value::Unknown)?;
-        Some(Value::any([own].into_iter().chain(self.0.get(HOLE_STR)).cloned().collect()))
+        let own = self.values.get(name).filter(|own| **own != Value::Unknown)?;
+        Some(Value::any([own].into_iter().chain(self.values.get(HOLE_STR)).cloned().collect()))
     }
 }
 
@@ -45,6 +53,11 @@ impl Interpreter<'_> {
         if path == "Cypress.Commands" {
             self.define_commands(name, args);
             return Some(Value::Undefined);
+        }
+        if name == "expect"
+            && matches!(args.first(), Some(&Value::Locator(id)) if self.heap.locators[id].subject == Subject::Element)
+        {
+            return self.matcher_call(path, name, &[Value::External(SHOWN_TEXT.into())]);
         }
         if path != "cy" && !matches!(receiver, Value::Locator(_)) {
             return None;
@@ -104,6 +117,9 @@ impl Interpreter<'_> {
     }
 
     fn command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
+        if let Some(result) = self.subject_call(receiver, name, args) {
+            return result;
+        }
         let first = args.first().cloned().unwrap_or(Value::Undefined);
         if name == "as" {
             first.spellings().iter().for_each(|alias| self.context.add(alias, Value::Unknown));
@@ -141,15 +157,8 @@ impl Interpreter<'_> {
         self.selected(if name == "get" { &Value::Undefined } else { receiver }, &first, drives)
     }
 
-    fn other_command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
-        match (receiver, args) {
-            (Value::Locator(id), [callback @ Value::Function(_)])
-                if self.heap.locators[*id].is_location && name == "then" =>
-            {
-                self.call(callback, &[Value::External(CURRENT_URL.into())]);
-            }
-            _ => drop(self.call_unknown(args)),
-        }
+    pub(super) fn other_command(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
+        self.call_unknown(args);
         let clicks = CLICKS.contains(&name) || name == "trigger" && activates(args.first());
         let types_enter =
             name == "type" && args.first().is_some_and(|keys| keys.texts().iter().any(|keys| keys.contains("{enter}")));
@@ -157,7 +166,8 @@ impl Interpreter<'_> {
             // Nothing is known of what `cy.focused()` finds.
             let is_known = !self.heap.locators[id].drives.is_empty() || self.heap.locators[id].nameless.is_some();
             // A field that is set is no link.
-            let is_set = matches!(name, "select" | "check") || args.first() == Some(&Value::text("change"));
+            let is_set =
+                matches!(name, "select" | "check" | "selectFile") || args.first() == Some(&Value::text("change"));
             if clicks && is_known {
                 self.click(id, name, false);
             } else if clicks && !is_set {
@@ -216,6 +226,9 @@ impl Interpreter<'_> {
             let drives = self.seek(SoughtKind::Text, &expected, true);
             self.use_drives(drives, false, !is_negated && !chain.drives.is_empty());
         } else {
+            if chain.subject == Subject::Text {
+                self.match_text(chainer, &expected);
+            }
             self.escape(&expected);
         }
         receiver.clone()

@@ -59,6 +59,9 @@ impl Interpreter<'_> {
         if let Some(result) = self.glue_call(name, args) {
             return Some(result);
         }
+        if let Some(result) = self.runner.and_then(|_| self.matcher_call(path, name, args)) {
+            return Some(result);
+        }
         let root = if path.is_empty() { name } else { path.split('.').next().unwrap_or(path) };
         let is_cypress = self.runner.is_some_and(|runner| runner.framework == Framework::Cypress);
         if TEST_FUNCTIONS.contains(&root) && (root != "context" || is_cypress) || name == "mergeTests" {
@@ -153,6 +156,10 @@ impl Interpreter<'_> {
         for option in url.options() {
             let patterns = match option {
                 _ if is_requested_again && (is_loaded(option) || option.spellings() == [""]) => continue,
+                Value::Function(_) if purpose == Purpose::Expect => {
+                    self.call(option, &[Value::External(CURRENT_URL.into())]);
+                    continue;
+                }
                 Value::Function(_) => {
                     self.escape(option);
                     continue;
@@ -224,7 +231,13 @@ impl Interpreter<'_> {
     pub(super) fn selected(&mut self, receiver: &Value, selector: &Value, drives: Vec<usize>) -> Value {
         let found = self.narrowed(receiver, drives);
         if let Value::Locator(id) = found {
-            self.heap.locators[id].nameless = selector.texts().iter().find_map(|text| selectors::nameless(text));
+            let (locator, texts) = (&mut self.heap.locators[id], selector.texts());
+            locator.nameless = texts.iter().find_map(|text| selectors::nameless(text));
+            locator.region = texts.iter().map(|text| selectors::region(text)).fold(locator.region, Ord::max);
+            // The links inside something that has a name are known by its owner.
+            let is_named = |&drive: &usize| letter_count(&self.trace.drives[drive].sought.pattern) > 0;
+            locator.is_link |=
+                texts.iter().any(|text| selectors::finds_a_link(text)) && !locator.drives.iter().any(is_named);
         }
         found
     }

@@ -5,6 +5,7 @@ use facts::{At, Leap, LeapKind};
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
+use super::selectors::Region;
 use super::{Interpreter, Value};
 use crate::extract::syntax::{Call, Expr};
 
@@ -113,10 +114,11 @@ impl Interpreter<'_> {
             let key = soughts().find(|sought| letter_count(&sought.pattern) > 0);
             let at = self.steps.holder().unwrap_or(self.at);
             let mut around = locator.drives.iter().filter(|drive| !locator.targets.contains(drive));
-            let is_enclosed = around.any(|&drive| {
-                let sought = self.trace.drives[drive].sought;
-                sought.kind == facts::SoughtKind::Text && letter_count(&sought.pattern) > 0
-            });
+            let is_enclosed = locator.region == Region::Content
+                || around.any(|&drive| {
+                    let sought = self.trace.drives[drive].sought;
+                    sought.kind == facts::SoughtKind::Text && letter_count(&sought.pattern) > 0
+                });
             self.steps.open(LeapKind::Click { key, is_enclosed }, at);
         }
         let classes = locator.drives.iter().map(|&drive| self.trace.drives[drive].sought);

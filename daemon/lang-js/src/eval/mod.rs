@@ -9,12 +9,14 @@ mod driver;
 mod exprs;
 mod features;
 mod leaps;
+mod matchers;
 mod mentions;
 mod objects;
 mod phrases;
 mod playwright;
 mod presses;
 mod selectors;
+mod subjects;
 mod value;
 
 use base::library::Library;
@@ -67,6 +69,8 @@ pub struct Interpreter<'a> {
     /// None unless a feature is to be run.
     glue: Option<features::Glue>,
     fixtures: FxHashMap<(usize, usize), Value>,
+    /// What `test.use` has given to options.
+    options: FxHashMap<String, Value>,
     /// The values of the properties that configs are searched for, wherever they stand.
     settings: Vec<(&'static str, Value)>,
     /// The patterns that a config lists in some runs only.
@@ -98,6 +102,7 @@ enum Handed {
 pub struct Runner<'a> {
     pub framework: Framework,
     pub test_id_attributes: &'a [String],
+    pub options: &'a [(String, String)],
 }
 
 impl<'a> Interpreter<'a> {
@@ -152,6 +157,7 @@ impl<'a> Interpreter<'a> {
             context: cypress::Context::default(),
             glue: None,
             fixtures: FxHashMap::default(),
+            options: FxHashMap::default(),
             settings: Vec::new(),
             conditional: FxHashSet::default(),
         }

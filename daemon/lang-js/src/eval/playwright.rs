@@ -1,15 +1,17 @@
 //! Playwright's API: pages, locators, assertions and fixtures.
 
-use base::pattern::letter_count;
+use base::pattern::{HOLE_STR, letter_count};
 use facts::{Method, Purpose, SoughtKind};
 
 use super::driver::{CURRENT_URL, LOADED_URL, activates};
+use super::exprs::merge;
+use super::matchers::SHOWN_TEXT;
 use super::presses::Nameless;
 use super::value::Object;
 use super::{Interpreter, Value};
 use crate::extract::syntax::Pattern;
 
-const CLICKS: &[&str] = &["click", "dblclick", "tap", "press", "check", "selectOption"];
+const CLICKS: &[&str] = &["click", "dblclick", "tap", "press", "check", "selectOption", "setInputFiles"];
 /// Methods of a page whose first argument is a selector.
 const SELECTOR_ACTIONS: &[&str] = &[
     "dispatchEvent",
@@ -18,7 +20,6 @@ const SELECTOR_ACTIONS: &[&str] = &[
     "hover",
     "focus",
     "uncheck",
-    "setInputFiles",
     "waitForSelector",
     "textContent",
     "innerText",
@@ -31,6 +32,7 @@ const REFINEMENTS: &[&str] = &["first", "last", "nth", "all", "contentFrame", "d
 /// Methods that work without the element.
 const LOOKS: &[&str] =
     &["isVisible", "isHidden", "count", "allTextContents", "allInnerTexts", "toBeHidden", "evaluateAll"];
+const TEXT_READERS: &[&str] = &["textContent", "innerText", "allTextContents", "allInnerTexts"];
 const TEXT_MATCHERS: &[&str] = &["toHaveText", "toContainText", "toHaveTitle", "toHaveAccessibleName"];
 /// Built-in fixtures and options that a page needs, so that overriding one affects every test.
 const IMPLIED_FIXTURES: &[&str] = &[
@@ -132,10 +134,15 @@ impl Interpreter<'_> {
             {
                 let drives = self.seek_selector(&first);
                 let is_required = !LOOKS.contains(&name) && !self.awaits_absence(args.get(1));
-                if let Value::Locator(found) = self.selected(&Value::Undefined, &first, drives) {
+                let found = self.selected(&Value::Undefined, &first, drives);
+                if let Value::Locator(found) = found {
                     self.act(found, name, args.get(1), is_required);
                 }
-                self.call_unknown(rest)
+                match self.call_unknown(rest) {
+                    _ if name == "waitForSelector" => found,
+                    _ if TEXT_READERS.contains(&name) => Value::External(SHOWN_TEXT.into()),
+                    result => result,
+                }
             }
             _ => return None,
         })
@@ -151,9 +158,12 @@ impl Interpreter<'_> {
             "and" => self.drives_of(&first),
             // Either will do, so neither is required.
             "or" => {
-                self.escape(&Value::any(vec![receiver, first]));
-                let anything = self.seek_anything();
-                return self.narrowed(&Value::Undefined, anything);
+                let either = Value::any(vec![receiver, first]);
+                self.escape(&either);
+                let mut drives = self.drives_of(&either);
+                drives.iter().for_each(|&drive| self.trace.drives[drive].is_probed = true);
+                drives.extend(self.seek_anything());
+                return self.narrowed(&Value::Undefined, drives);
             }
             _ => {
                 for &drive in &self.heap.locators[id].drives {
@@ -166,7 +176,14 @@ impl Interpreter<'_> {
                     self.expect_text(&first, !is_negated)
                 } else if name == "getAttribute" && first.texts() == ["src"] {
                     Value::External(LOADED_URL.into())
+                } else if TEXT_READERS.contains(&name) {
+                    Value::External(SHOWN_TEXT.into())
                 } else {
+                    match (name, &first) {
+                        ("toMatchAriaSnapshot", _) => self.match_snapshot(&first),
+                        ("evaluate", Value::Function(_)) => drop(self.call(&first, &[receiver, Value::external()])),
+                        _ => {}
+                    }
                     self.call_unknown(args)
                 };
             }
@@ -241,7 +258,17 @@ impl Interpreter<'_> {
                 let merged = args.iter().filter_map(|arg| if let Value::Test(test) = arg { Some(*test) } else { None });
                 fixtures.extend(merged.flat_map(|test| self.heap.tests[test].clone()));
             }
-            "use" => return self.call_unknown(args),
+            "use" => {
+                for (option, value) in self.entries(&Value::any(args.to_vec())) {
+                    // Any fixture may have read it.
+                    if fixtures.iter().any(|(defined, _)| **defined == option) {
+                        self.fixtures.clear();
+                    }
+                    let known = self.options.entry(option).or_insert(Value::Undefined);
+                    *known = merge(known.clone(), value);
+                }
+                return self.call_unknown(args);
+            }
             _ => return self.declare_test(test, name, args),
         }
         self.heap.tests.push(fixtures);
@@ -284,8 +311,12 @@ impl Interpreter<'_> {
             list @ Value::List(_) => self.get(&list, "0"),
             definition => definition,
         };
-        let mut values = Vec::new();
-        for option in definition.options() {
+        let (name, mut values) = (self.heap.tests[test][index].0.clone(), Vec::new());
+        let configured = self.runner.iter().flat_map(|runner| runner.options).filter(|(option, _)| *option == name);
+        let configured =
+            configured.map(|(_, text)| if text == HOLE_STR { Value::external() } else { Value::text(text) });
+        let given = configured.chain(self.options.get(&*name).cloned());
+        for option in Value::any([definition].into_iter().chain(given).collect()).options() {
             let Value::Function(id) = option else {
                 values.push(option.clone());
                 continue;

@@ -73,6 +73,9 @@ impl Interpreter<'_> {
                 self.click_anything();
             }
             self.send_form();
+        } else if self.steps.focused.is_none() && key.rsplit('+').next().is_some_and(|key| key.len() == 1) {
+            // A hotkey.
+            self.press_anything();
         }
     }
 

@@ -1,4 +1,4 @@
-//! Reads a CSS selector, with the runners' extensions, for the names that it looks for.
+//! Reads a CSS selector with the runners' extensions, or an XPath, for the names that it looks for.
 
 use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count, squeeze};
 use facts::{Sought, SoughtKind};
@@ -19,15 +19,43 @@ pub enum Part {
     Unnamed,
 }
 
+/// Where a selector's tags say that it looks.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Region {
+    #[default]
+    Anywhere,
+    Content,
+    /// What most screens have around them.
+    Frame,
+}
+
+pub fn region(selector: &str) -> Region {
+    let region = |word: &str| match word {
+        "nav" | "header" | "footer" | "aside" | "navigation" => Region::Frame,
+        "main" | "article" | "table" | "tbody" | "tr" | "td" | "form" | "dialog" => Region::Content,
+        _ => Region::Anywhere,
+    };
+    selector.split(|letter| !is_name(letter)).map(region).max().unwrap_or_default()
+}
+
+pub fn finds_a_link(selector: &str) -> bool {
+    let last = steps(selector).last().and_then(|step| step.rsplit([' ', '>']).next());
+    last.is_some_and(|last| last.split(':').next() == Some("a"))
+}
+
 pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     let mut parts = Vec::new();
     for step in steps(selector) {
         let before = parts.len();
+        if step.trim_start_matches("xpath=").trim_start_matches(['(', '.']).starts_with('/') {
+            parts.extend(xpath(step, test_id_attributes).chain([Part::Unnamed]));
+            continue;
+        }
         match step.split_once('=').filter(|(engine, _)| engine.chars().all(is_name)) {
             Some(("text", text)) => parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*"))),
             Some(("css" | "role", rest)) => css(rest, test_id_attributes, &mut parts),
             Some((engine, value)) => parts.extend(attribute(engine, "", value, test_id_attributes)),
-            None if step.starts_with(['/', '@']) || step.starts_with("..") => {}
+            None if step.starts_with('@') || step.starts_with("..") => {}
             None => css(step, test_id_attributes, &mut parts),
         }
         let last_tag = step.rsplit([' ', '>']).next().unwrap_or(step);
@@ -57,6 +85,22 @@ pub fn nameless(selector: &str) -> Option<Nameless> {
         },
         _ => None,
     }
+}
+
+/// The quoted values, each of the attribute that is named before it, or else a text.
+fn xpath(path: &str, test_id_attributes: &[String]) -> impl Iterator<Item = Part> {
+    let pieces: Vec<_> = if path.contains("not(") { Vec::new() } else { path.split(['"', '\'']).collect() };
+    let part = |[before, value]: &[&str; 2]| {
+        let test = before.rsplit('[').next().unwrap_or(before);
+        let operator = if test.trim_end().ends_with('=') { "" } else { "*" };
+        match test.rsplit_once('@') {
+            Some((_, name)) => {
+                attribute(name.split(|letter| !is_name(letter)).next()?, operator, value, test_id_attributes)
+            }
+            None => Some(sought(SoughtKind::Text, &padded(value, operator))),
+        }
+    };
+    Vec::from_iter(pieces.as_chunks().0.iter().filter_map(part)).into_iter()
 }
 
 fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {

@@ -8,6 +8,8 @@ use facts::{At, FileId};
 use smol_str::SmolStr;
 
 use super::presses::Nameless;
+use super::selectors::Region;
+use super::subjects::Subject;
 use crate::extract::syntax::{Class, Function};
 
 /// Starts an absolute path inside the repository, such as `__dirname`.
@@ -99,6 +101,8 @@ pub struct Locator {
     pub is_negated: bool,
     /// After `cy.url()` or `cy.location()`.
     pub is_location: bool,
+    pub subject: Subject,
+    pub region: Region,
 }
 
 impl Value {

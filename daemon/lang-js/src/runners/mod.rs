@@ -113,7 +113,11 @@ pub fn trace(
     file: FileId,
     is_test_code: &dyn Fn(FileId) -> bool,
 ) -> Trace {
-    let runner = Runner { framework: setup.suite.framework, test_id_attributes: &setup.test_id_attributes };
+    let runner = Runner {
+        framework: setup.suite.framework,
+        test_id_attributes: &setup.test_id_attributes,
+        options: &setup.options,
+    };
     let mut interpreter = Interpreter::for_specs(project, library, is_test_code, runner, file);
     if setup.global_files.contains(&file) {
         interpreter.run_hook(file);

@@ -58,6 +58,9 @@ fn test_project(reader: &mut Reader, entry: &Value, config: &Value) -> TestProje
         let options = reader.interpreter.get(holder, "use");
         reader.plan.setup.test_id_attributes.extend(reader.interpreter.get(&options, "testIdAttribute").texts());
         reader.plan.setup.base_urls.extend(reader.interpreter.get(&options, "baseURL").texts());
+        for (name, value) in reader.interpreter.entries(&options) {
+            reader.plan.setup.options.extend(value.spellings().into_iter().map(|text| (name.clone(), text)));
+        }
     }
     let mut names = |key| {
         let value = reader.interpreter.get(entry, key);

@@ -136,6 +136,12 @@ impl<'t> Reader<'t> {
             }
             None => self.keep(&dotted, Reference::name(class).member(name), assignment),
         }
+        // A serializer's field may be read through a chain of members.
+        if let Some(source) = value.and_then(|field| self.argument(field, None, &["source"])) {
+            text::pattern(&self.fold(source))
+                .split('.')
+                .for_each(|member| self.out.refer_to_key(&keys::member(member)));
+        }
         // A schema reads the property that has its field's name.
         if assignment.field("type").is_some() {
             self.out.refer_to_key(&keys::member(&format!("@{name}")));
@@ -154,7 +160,8 @@ impl<'t> Reader<'t> {
                 let given = self
                     .argument(relation, None, &["related_name", "backref"])
                     .map(|name| self.out.text(name).trim_matches(['"', '\'']));
-                let reverse = given.map_or_else(|| format!("{}_set", class.to_lowercase()), str::to_owned);
+                let suffix = if self.callee_name(relation) == "OneToOneField" { "" } else { "_set" };
+                let reverse = given.map_or_else(|| format!("{}{suffix}", class.to_lowercase()), str::to_owned);
                 self.out.publish(&keys::member(&reverse), self.out.current);
             }
             _ => {}

@@ -33,6 +33,9 @@ const HARMLESS: &[&str] = &[
     "deprecated",
 ];
 
+/// Methods that keep the function which they decorate, to call it later.
+const REGISTERING: &[&str] = &["on", "once", "connect", "register", "subscribe", "listen", "listener", "handler"];
+
 impl<'t> Reader<'t> {
     pub(super) fn is_route(&self, definition: Node<'t>) -> bool {
         decorators(definition).any(|(_, expression)| self.role(expression) == Some(Decorator::Routes))
@@ -87,6 +90,12 @@ impl<'t> Reader<'t> {
                 // A lone command is started by a word that is not its own.
                 Some(Decorator::Commands) if callee.kind() == "attribute" && self.origin(callee) != "click.command" => {
                     self.command(name, expression)
+                }
+                // `@bus.on(…)` runs it for whoever uses the bus.
+                None if let Some(holder) = callee.field("object").filter(|holder| holder.kind() == "identifier")
+                    && REGISTERING.contains(&self.last_name(callee)) =>
+                {
+                    self.out.publish(&keys::listeners(self.out.text(holder)), id)
                 }
                 Some(Decorator::Commands) | None => {}
             }

@@ -15,6 +15,9 @@ use crate::graph::Standing;
 use crate::graph::closure::{Closures, Members};
 use crate::graph::routes::{RouteId, RouteKind};
 
+/// How many uses below the shell a redirect may apply to every visit. A deeper one is some action's.
+const SHELL_DEPTH: usize = 2;
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Contents {
     pub exits: Vec<Arc<Exit>>,
@@ -68,13 +71,23 @@ impl Guard {
 pub struct Shell {
     pub contents: Contents,
     pub guards: Vec<Guard>,
+    /// Those that its own code makes, or code close to it, but for the guards'.
+    pub redirects: Vec<Arc<Exit>>,
 }
 
 impl Shell {
     pub fn of_files(model: &Model, reach: &Reach, files: &[FileId]) -> Self {
         let guards = files.iter().filter(|&&file| model.graph.is_guard(file));
         let guards = guards.map(|&file| Guard::of_file(model, reach, file)).collect();
-        Self { contents: Contents::of_files(model, reach, files), guards }
+        let contents = Contents::of_files(model, reach, files);
+        let others: Vec<_> = files.iter().copied().filter(|&file| !model.graph.is_guard(file)).collect();
+        let mut close = FxHashSet::from_iter(all_but_routes(model, &others));
+        for _ in 0..SHELL_DEPTH {
+            close.extend(Vec::from_iter(close.iter().flat_map(|&node| model.graph.edges.uses(node))));
+        }
+        let redirects =
+            contents.exits.iter().filter(|exit| exit.kind == ExitKind::Redirect && close.contains(&exit.node));
+        Self { redirects: redirects.cloned().collect(), contents, guards }
     }
 }
 

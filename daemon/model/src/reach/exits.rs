@@ -18,6 +18,8 @@ pub struct Exit {
     pub target: String,
     /// Whether it is written on an element with wording, by which a click on it is known.
     pub is_labelled: bool,
+    /// Whether its wording comes from data, as a user's name does.
+    pub is_named_by_data: bool,
     pub audience: Audience,
     /// The declaration that holds it.
     pub node: Node,
@@ -89,7 +91,9 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
         let rewrites: Vec<_> = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Rewrite).collect();
         for (at, mark) in decl.marks.iter().enumerate() {
             let labels = &decl.marks[at - usize::from(mark.label_marks)..at];
-            let is_labelled = labels.iter().any(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
+            let wording = || labels.iter().filter(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
+            let is_labelled = wording().any(|label| &*label.value != HOLE_STR);
+            let is_named_by_data = wording().any(|label| &*label.value == HOLE_STR);
             let kind = match mark.kind {
                 MarkKind::Redirect => ExitKind::Redirect,
                 MarkKind::Rewrite => ExitKind::Rewrite,
@@ -113,7 +117,15 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                 };
                 if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {
                     let node = Node { file, decl: id };
-                    exits.push(Arc::new(Exit { kind, target, is_labelled, audience, node, destinations }));
+                    exits.push(Arc::new(Exit {
+                        kind,
+                        target,
+                        is_labelled,
+                        is_named_by_data,
+                        audience,
+                        node,
+                        destinations,
+                    }));
                 }
             }
         }

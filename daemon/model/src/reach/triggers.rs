@@ -1,6 +1,6 @@
 //! For each navigation, the owners on which a click may set it off.
 
-use facts::{FileId, Node, Role};
+use facts::{FileId, Node, Role, Use};
 use rustc_hash::FxHashSet;
 
 use super::Reach;
@@ -36,7 +36,7 @@ pub fn triggers_of(model: &Model, reach: &Reach, file: FileId) -> Vec<Trigger> {
     let mut triggers = Vec::new();
     for navigation in navigations {
         for (distance, nodes) in
-            [(Distance::Near, near(model, navigation)), (Distance::Behind, callers(model, navigation))]
+            [(Distance::Near, near(model, navigation)), (Distance::Behind, behind(model, navigation))]
         {
             triggers.extend(nodes.into_iter().filter(is_owner).map(|owner| Trigger { owner, distance, navigation }));
         }
@@ -62,10 +62,17 @@ fn near(model: &Model, navigation: Node) -> FxHashSet<Node> {
     above.iter().flat_map(|&node| edges.uses(node).chain([node])).collect()
 }
 
-/// The code that calls a helper, up to the first components.
-fn callers(model: &Model, helper: Node) -> FxHashSet<Node> {
+/// The code that calls a helper or reads a provider's context, up to the first components; and a component's
+/// grandchildren, to which it may hand a handler down.
+fn behind(model: &Model, navigation: Node) -> FxHashSet<Node> {
     let (project, edges) = (&model.project, &model.graph.edges);
-    let (mut pending, mut found) = (vec![helper], FxHashSet::default());
+    let is_a_context = |&node: &Node| {
+        let makes_one = |used: &Use| matches!(used, Use::Name(name) if name.ends_with("createContext"));
+        node.file == navigation.file && project.decl(node).uses.iter().any(makes_one)
+    };
+    let mut pending = Vec::from_iter(edges.uses(navigation).filter(is_a_context).chain([navigation]));
+    let grandchildren = edges.uses(navigation).flat_map(|child| edges.uses(child));
+    let mut found = FxHashSet::from_iter(grandchildren.filter(|&used| project.heading(used).has_markup));
     while let Some(node) = pending.pop() {
         let heading = project.heading(node);
         if !heading.has_markup && !matches!(heading.role, Role::Entry(_)) {

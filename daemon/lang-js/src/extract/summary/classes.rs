@@ -35,6 +35,7 @@ impl<'a> Summary<'a> {
         }
         self.this = outer;
         if is_top_level {
+            self.listeners(class, owner);
             self.decl(owner).class = self.plain_class(class, owner).map(Box::new);
         }
     }
@@ -69,9 +70,11 @@ impl<'a> Summary<'a> {
                         .iter()
                         .for_each(|service| self.add_use(Use::Name(format!("{service}{suffix}").into())));
                 }
-                self.function(constructor, true);
+                self.named("constructor", &member.prop.value, |this| this.function(constructor, true));
             }
-            value if member.visibility == Visibility::Private && is_top_level => self.instance_or_expr(value),
+            value if member.visibility == Visibility::Private && is_top_level => {
+                self.named(member.prop.name(), value, |this| this.instance_or_expr(value))
+            }
             _ => self.property(&member.prop),
         }
     }
@@ -132,6 +135,11 @@ impl<'a> Summary<'a> {
 
     fn class_decorator(&mut self, decorator: &'a Expr) {
         let Some(call) = decorator.as_call() else { return self.expr(decorator) };
+        if let ("customElement", [Expr::Str(tag, line)]) = (call.name(), &call.args[..]) {
+            let class = Use::Name(self.decl(self.current).name.clone());
+            let provider = self.add_decl(&provided_name(tag), Role::Provider, *line, Span::default());
+            self.decl(provider).uses.push(class);
+        }
         let ("Component" | "Directive" | "Pipe", Some(options)) =
             (call.name(), call.args.first().and_then(Expr::as_object))
         else {

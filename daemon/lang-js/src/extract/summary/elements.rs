@@ -9,7 +9,8 @@ use super::Summary;
 use super::strings::{Reading, is_test_id};
 use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, prop};
 
-const LINK_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink", "action", "formAction", "formaction"];
+const TARGET_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink"];
+const ACTION_ATTRIBUTES: &[&str] = &["action", "formAction", "formaction"];
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "ariaLabel", "placeholder", "title", "alt", "label"];
 /// Elements whose names are also usual for components.
 const HTML_TAGS: &[&str] = &[
@@ -35,15 +36,20 @@ impl<'a> Summary<'a> {
             let first_mark = this.mark_count();
             this.tag(element);
             // Handlers and links come last, so that everything that labels the element lies before them.
-            let leads_away =
-                |attribute: &&Prop| LINK_ATTRIBUTES.contains(&attribute.name()) || is_handler(attribute.name());
+            let leads_away = |attribute: &&Prop| holds_a_url(attribute.name()) || is_handler(attribute.name());
             element
                 .attributes
                 .iter()
                 .filter(|attribute| !leads_away(attribute))
                 .for_each(|attribute| this.attribute(element, attribute));
+            let own_marks = first_mark..this.mark_count();
             this.text(element);
             this.exprs_beside_text(&element.children);
+            let is_a_link = element.attributes.iter().any(|attribute| TARGET_ATTRIBUTES.contains(&attribute.name()));
+            let holds_a_component = is_a_link && this.stand_in_label(element, first_mark);
+            if !own_marks.is_empty() && !element.attributes.iter().any(|attribute| leads_away(&attribute)) {
+                this.name_the_link_inside(element, own_marks);
+            }
             let first_link = this.mark_count();
             element.attributes.iter().filter(leads_away).for_each(|attribute| this.attribute(element, attribute));
             // A component may forward any path that it is given to a link.
@@ -58,6 +64,9 @@ impl<'a> Summary<'a> {
                 }
             }
             this.label_links(first_mark, first_link);
+            if holds_a_component {
+                this.navigate_like_a_handler(first_link);
+            }
             if this.may_post_to_its_page(element) {
                 this.add_mark(MarkKind::Submission, "", element.line);
             }
@@ -166,7 +175,7 @@ impl<'a> Summary<'a> {
             _ if is_test_id(name) => self.mark_as(MarkKind::TestId, value, line),
             (_, "id", _) => self.mark_as(MarkKind::Id, value, line),
             (_, "class" | "className" | "ngClass", _) => self.reading(Reading::Classes, |this| this.expr(value)),
-            (_, "action" | "formAction" | "formaction", _) => {
+            _ if ACTION_ATTRIBUTES.contains(&name) => {
                 // A button or a component may get its method from elsewhere.
                 let only_gets = match prop(&element.attributes, "method") {
                     Some(method) => method.as_str().and_then(Method::named) == Some(Method::Get),
@@ -177,7 +186,7 @@ impl<'a> Summary<'a> {
                 }
                 self.mark_as(MarkKind::Link, value, line);
             }
-            _ if LINK_ATTRIBUTES.contains(&name) => self.mark_as(MarkKind::Link, value, line),
+            _ if TARGET_ATTRIBUTES.contains(&name) => self.mark_as(MarkKind::Link, value, line),
             _ if TEXT_ATTRIBUTES.contains(&name) => self.mark_as(MarkKind::Text, value, line),
             (_, _, Expr::Str(..)) if SILENT_ATTRIBUTES.contains(&name) => {}
             _ => match name.strip_prefix("hx-").and_then(Method::named) {
@@ -231,6 +240,10 @@ fn is_loaded_with_the_page(element: &Element, attribute: &str) -> bool {
         ("link", "href") => !only_refers(),
         _ => false,
     }
+}
+
+fn holds_a_url(name: &str) -> bool {
+    TARGET_ATTRIBUTES.contains(&name) || ACTION_ATTRIBUTES.contains(&name)
 }
 
 fn is_handler(name: &str) -> bool {

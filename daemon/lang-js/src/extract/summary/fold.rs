@@ -71,9 +71,18 @@ impl<'a> Summary<'a> {
         let mut values = match expr {
             Expr::Str(text, _) | Expr::Number(text) => return vec![text.to_string()],
             _ if at.depth > MAX_DEPTH || at.fuel.get() == 0 => Vec::new(),
-            Expr::Concat(parts, _) => parts
-                .iter()
-                .fold(vec![String::new()], |heads, part| capped(extended(heads, &self.values(part, at.for_text())))),
+            Expr::Concat(parts, _) => {
+                let extend = |heads, part| capped(extended(heads, &self.values(part, at.for_text())));
+                let mut values = parts.iter().fold(vec![String::new()], extend);
+                // Segments that are joined may be any number, as those of a hole with no slash before it may.
+                if parts.iter().rfind(|part| part.as_str() != Some("")).is_some_and(joins_segments) {
+                    let open = values.iter().filter_map(|value| value.strip_suffix(HOLE_STR)?.strip_suffix('/'));
+                    values.extend(Vec::from_iter(
+                        open.filter(|start| !start.is_empty()).map(|start| format!("{start}{HOLE_STR}")),
+                    ));
+                }
+                values
+            }
             Expr::Choice(parts) => {
                 parts[1..].iter().filter(|part| !matches!(part, Expr::Undefined)).flat_map(of).collect()
             }
@@ -156,6 +165,7 @@ impl<'a> Summary<'a> {
             ("join", Some(Expr::Array(parts))) if call.args.first().and_then(Expr::as_str) == Some("/") => {
                 self.join(parts, at)
             }
+            ("join", Some(_)) if call.args.len() == 1 => Vec::new(),
             // A typed path is built on another: `users.path(':id')`.
             ("path", Some(receiver)) if call.args.len() == 1 => {
                 capped(product(&product(&of(receiver), &["/".into()]), &first()))
@@ -252,4 +262,8 @@ fn returned(body: &[Stmt]) -> Vec<&Expr> {
             _ => Vec::new(),
         })
         .collect()
+}
+
+fn joins_segments(expr: &Expr) -> bool {
+    expr.as_call().is_some_and(|call| call.name() == "join" && call.args.first().and_then(Expr::as_str) == Some("/"))
 }

@@ -6,8 +6,11 @@ mod elements;
 mod embedded;
 mod factories;
 mod fold;
+mod links;
+mod listeners;
 mod loads;
 mod locals;
+mod on_load;
 mod properties;
 mod screens;
 mod servers;
@@ -37,6 +40,7 @@ pub fn summarise(script: &Script, tokens: &Tokens) -> Facts {
         summary.current = if summary.facts.is_partial() { MODULE } else { summary.facts.decl_at(*start) };
         summary.exprs(words);
     }
+    summary.add_redirects();
     summary.add_reroutes();
     summary.add_global_style();
     summary.add_exports();
@@ -57,7 +61,7 @@ struct Summary<'a> {
     /// The members that are read from `this` in a top-level class. An empty name is all of it.
     read_from_this: Vec<Name>,
     strings: strings::Reading,
-    is_on_load: bool,
+    on_load: on_load::OnLoad<'a>,
     is_in_factory: bool,
 }
 
@@ -79,7 +83,7 @@ impl<'a> Summary<'a> {
             this: None,
             read_from_this: Vec::new(),
             strings: strings::Reading::Plain,
-            is_on_load: false,
+            on_load: on_load::OnLoad::default(),
             is_in_factory: false,
         }
     }
@@ -232,7 +236,8 @@ impl<'a> Summary<'a> {
                 let class = if let Expr::Class(class) = value { Some(&**class) } else { None };
                 self.this = Some((owner, class));
                 self.pattern_defaults(pattern);
-                self.expr(value);
+                let name = if let super::syntax::Pattern::Name(name) = pattern { name } else { "" };
+                self.named(name, value, |this| this.expr(value));
                 self.this = None;
                 if let super::syntax::Pattern::Name(name) = pattern {
                     self.add_constants(name, value, 0);
@@ -240,6 +245,7 @@ impl<'a> Summary<'a> {
                 // `base.extend({…})` hands its methods on, so they are all used.
                 if matches!(value, Expr::Call(_)) {
                     self.use_members(|_| true, owner);
+                    self.subscription(value);
                 }
             }
             stmt => self.stmt(stmt),

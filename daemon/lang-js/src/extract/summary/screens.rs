@@ -227,7 +227,7 @@ impl<'a> Summary<'a> {
                     self.inside(id, |this| this.mark_as(MarkKind::Redirect, target, field.line))
                 }
                 (key, value) if is_content(key) || ROUTE_ONLY_KEYS.contains(&key) => {
-                    self.inside(id, |this| this.expr(value))
+                    self.inside(id, |this| this.named(field.name(), value, |this| this.expr(value)))
                 }
                 _ => self.property(field),
             }

@@ -10,7 +10,7 @@ use super::clients::CLIENT_NAMES;
 use super::embedded::{
     classes_in_markup, frame_sources, paths_in_command, paths_in_markup, refresh_target, sheets_in_styles,
 };
-use crate::extract::syntax::{Call, Expr, Line, Prop, prop};
+use crate::extract::syntax::{self, Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
 /// Calls whose first argument is a command line.
@@ -19,25 +19,6 @@ const NAVIGATIONS: &[&str] =
     &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState", "preloadData"];
 /// Navigations that guards and servers make.
 const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
-/// Hooks, methods and options whose code runs when a screen is loaded.
-const LOAD_HOOKS: &[&str] = &[
-    "useEffect",
-    "useLayoutEffect",
-    "onMount",
-    "onMounted",
-    "onBeforeMount",
-    "watchEffect",
-    "$effect",
-    "mounted",
-    "created",
-    "ngOnInit",
-    "canActivate",
-    "canMatch",
-    "beforeEach",
-    "beforeEnter",
-    "beforeLoad",
-    "defineNuxtRouteMiddleware",
-];
 const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
 /// The objects on which Express, Koa, Fastify and hapi render a view.
 const RESPONSES: &[&str] = &["res", "resp", "response", "ctx", "reply", "h"];
@@ -105,18 +86,6 @@ impl<'a> Summary<'a> {
         let outer = std::mem::replace(&mut self.strings, reading);
         work(self);
         self.strings = outer;
-    }
-
-    /// Walks the code that is given to, or declared as, `name`.
-    pub fn within(&mut self, name: &str, work: impl FnOnce(&mut Self)) {
-        let outer = self.is_on_load;
-        self.is_on_load |= LOAD_HOOKS.contains(&name);
-        work(self);
-        self.is_on_load = outer;
-    }
-
-    fn navigation(&self) -> MarkKind {
-        if self.is_on_load { MarkKind::Redirect } else { MarkKind::Navigation }
     }
 
     pub fn mark_count(&self) -> usize {
@@ -247,6 +216,14 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// Of `r`, after `const r = useRouter()`, it is the hook's.
+    fn telling_name(&self, receiver: &'a Expr) -> &'a str {
+        let local = if let Expr::Name(name) = receiver { self.local(name) } else { None };
+        let makers = local.into_iter().flat_map(|local| &local.values).filter_map(|value| value.as_call());
+        let hook = makers.map(Call::name).find(|maker| matches!(*maker, "useRouter" | "useHistory"));
+        hook.unwrap_or_else(|| receiver.as_call().map_or(receiver.last_name(), Call::name))
+    }
+
     pub fn arguments(&mut self, call: &'a Call) {
         // Mock Service Worker's `http.get(url, resolver)` answers a request, and makes none.
         if let (Some(Expr::Name(mocks)), [url, rest @ ..]) = (call.receiver(), &call.args[..])
@@ -256,10 +233,7 @@ impl<'a> Summary<'a> {
             return self.reading(Reading::Plain, |this| this.exprs(rest));
         }
         let name = call.name();
-        let receiver = call
-            .receiver()
-            .map_or("", |receiver| receiver.as_call().map_or(receiver.last_name(), Call::name))
-            .to_ascii_lowercase();
+        let receiver = call.receiver().map_or("", |receiver| self.telling_name(receiver)).to_ascii_lowercase();
         let receiver_is = |names: &[&str]| names.iter().any(|name| receiver.contains(name));
         if let ("setHeader" | "set" | "header", [Expr::Str(header, _), target]) = (name, &call.args[..])
             && header.eq_ignore_ascii_case("location")
@@ -378,8 +352,20 @@ impl<'a> Summary<'a> {
         self.route_setting(prop);
         self.client_option("", key, value, line);
         match (key, value) {
+            // Auth.js sends a visitor there from any page that it guards.
+            ("pages", Expr::Object(pages)) if let Some(page) = syntax::prop(pages, "signIn") => {
+                self.mark_values(MarkKind::Redirect, self.fold_url(page), line);
+                self.expr(value)
+            }
+            // A default query function may join the key's items.
+            ("queryKey", Expr::Array(items))
+                if items.len() > 1 && items[0].as_str().is_some_and(|first| first.starts_with('/')) =>
+            {
+                self.mark_values(MarkKind::Path, self.fold_url(value), line);
+                self.expr(value)
+            }
             (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => {
-                self.within(key, |this| this.expr(value))
+                self.named(key, value, |this| this.expr(value))
             }
             _ if self.strings == Reading::Classes => {
                 self.mark_values(MarkKind::Classes, vec![key.to_owned()], line);

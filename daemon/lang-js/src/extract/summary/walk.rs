@@ -47,8 +47,9 @@ impl<'a> Summary<'a> {
         match stmt {
             // A string by itself is the label of a `case`.
             Stmt::Expr(label @ Expr::Str(..)) => self.compared(label),
-            Stmt::Expr(expr) | Stmt::Return(expr) => self.expr(expr),
-            Stmt::Let(Pattern::Name(_), Some(value)) => self.instance_or_expr(value),
+            Stmt::Expr(expr) => self.expr(expr),
+            Stmt::Return(expr) => self.returned(expr),
+            Stmt::Let(Pattern::Name(name), Some(value)) => self.named(name, value, |this| this.instance_or_expr(value)),
             Stmt::Let(pattern, value) => {
                 self.pattern_defaults(pattern);
                 value.iter().for_each(|value| self.expr(value));
@@ -93,7 +94,7 @@ impl<'a> Summary<'a> {
                     this.add_use(Use::Name(class.clone()));
                 }
             }
-            this.reading(Reading::Plain, |this| this.block(&function.body));
+            this.nested(|this| this.reading(Reading::Plain, |this| this.block(&function.body)));
         });
     }
 
@@ -133,7 +134,7 @@ impl<'a> Summary<'a> {
             Expr::Function(function) if self.factory(function) => {}
             Expr::Function(function) => self.function(function, false),
             Expr::Class(class) => self.class(class),
-            Expr::Element(element) => self.element(element),
+            Expr::Element(element) => self.nested(|this| this.element(element)),
         }
     }
 
@@ -253,6 +254,6 @@ impl<'a> Summary<'a> {
             return;
         }
         self.expr(&call.callee);
-        self.within(call.name(), |this| this.arguments(call));
+        self.given_to(call, |this| this.arguments(call));
     }
 }

@@ -54,6 +54,7 @@ impl Walk<'_> {
             .into_iter()
             .map(|near| near.showing(homes))
             .find(|routes| !routes.is_empty());
+        let is_far = near.is_none();
         let reached = match near {
             Some(routes) => routes,
             None if is_last_resort || is_firm && homes.len() == 1 => homes.clone(),
@@ -61,6 +62,12 @@ impl Walk<'_> {
         };
         if !is_firm && reached.len() > MAX_WEAK_SCREENS {
             return false;
+        }
+        // A screen that has it as part of a longer text is no less likely, unless it lies further off.
+        let partly = self.reach.homes.items(drive.sought).iter().filter(|(_, firmness)| *firmness == Firmness::Part);
+        let partly: Vec<_> = partly.map(|&(route, _)| route).filter(|_| is_far).collect();
+        for route in [&self.redirected, &self.linked].map(|near| near.showing(&partly)).concat() {
+            self.doubt(route, drive.at, Why::Finds(drive.sought));
         }
         for &route in &reached {
             let arrival = Arrival { means: Means::Evidence, cause: Cause::Sought(drive.sought), at: drive.at };

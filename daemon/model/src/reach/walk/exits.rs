@@ -77,6 +77,7 @@ impl<'a> Walk<'a> {
             for &route in exit.destinations(self.model, from).iter() {
                 if self.is_ours(&route) {
                     self.linked.add(route, || self.model.graph.routes.lineage(route));
+                    self.named_by_data.extend(exit.is_named_by_data.then_some(route));
                     match exit.kind {
                         ExitKind::Mention if exit.is_by_name() => self.handed_names.insert(route),
                         ExitKind::Mention => !exit.is_published() && self.handed_paths.insert(route),

@@ -129,6 +129,14 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// The shell may send any visitor on, unless the next steps show that it did not.
+    pub(super) fn doubt_redirects_of_the_shell(&mut self) {
+        let exits: Vec<_> = self.reach.shell.value().redirects.iter().map(|exit| (None, &**exit)).collect();
+        for leap in self.trace.leaps.iter().filter(|leap| leap.url().is_some() && !exits.is_empty()) {
+            self.doubt_exits(leap, exits.clone(), Why::MayBeSentOn);
+        }
+    }
+
     /// A link whose name is computed may be any link in sight, unless the next steps say which.
     pub(super) fn doubt_computed_links(&mut self) {
         for leap in &self.trace.leaps {

@@ -54,6 +54,7 @@ struct Walk<'a> {
     redirected: Near,
     linked: Near,
     unlabelled: BTreeSet<RouteId>,
+    named_by_data: BTreeSet<RouteId>,
     /// Those that a screen hands to code that is not seen, by name and by path.
     handed_names: BTreeSet<RouteId>,
     handed_paths: BTreeSet<RouteId>,
@@ -113,6 +114,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         redirected: Near::default(),
         linked: Near::default(),
         unlabelled: BTreeSet::new(),
+        named_by_data: BTreeSet::new(),
         handed_names: BTreeSet::new(),
         handed_paths: BTreeSet::new(),
         with_computed_links: BTreeSet::new(),
@@ -188,6 +190,7 @@ impl<'a> Walk<'a> {
         }
         self.doubt_computed_links();
         self.doubt_presses();
+        self.doubt_redirects_of_the_shell();
         self.doubt_links_of_views();
         if let Some(at) = trace.lost_at {
             self.go_blind(at, "has code that could not be followed");
@@ -247,6 +250,7 @@ impl<'a> Walk<'a> {
             self.pass_by(route, arrival.clone(), Onward::Follow);
         }
         let mut targets = std::mem::take(&mut self.handed_paths);
+        targets.extend(drive.has_role.then(|| std::mem::take(&mut self.named_by_data)).into_iter().flatten());
         // Where no code leads to a record's page, its whole path comes from data, as from a CMS.
         for app in std::mem::take(&mut self.with_computed_links) {
             let screens = self.model.graph.routes.screens().iter();

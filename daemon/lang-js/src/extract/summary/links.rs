@@ -1,0 +1,101 @@
+//! Links that are not known by their own wording: by a variable, by what is inside them, or by what is around them.
+
+use std::ops::Range;
+
+use base::pattern::{HOLE_STR, letter_count};
+use facts::{Mark, MarkKind};
+
+use super::Summary;
+use crate::extract::syntax::{Element, Expr};
+
+/// What the names of components end with that show no text.
+const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
+const CONTROLS: &[&str] = &["button", "input", "select", "textarea", "label", "summary"];
+
+impl Summary<'_> {
+    /// For a link with no label since `first_mark`, notes what stands in for one. True if a component inside shows it.
+    pub fn stand_in_label(&mut self, link: &Element, first_mark: usize) -> bool {
+        if self.marks()[first_mark..].iter().any(|mark| matches!(mark.kind, MarkKind::Text | MarkKind::String)) {
+            return false;
+        }
+        let (mut pending, mut holds_a_component) = (Vec::from_iter(&link.children), false);
+        while let Some(child) = pending.pop() {
+            match child {
+                Expr::Element(inner) => {
+                    let is_a_picture = PICTURES.iter().any(|picture| inner.tag.ends_with(picture));
+                    holds_a_component |= !is_a_picture && self.is_the_apps(&inner.tag);
+                    pending.extend(&inner.children);
+                }
+                Expr::Name(_) | Expr::Member(..) if child.last_name() != "children" => {
+                    for text in self.fold_plain(child) {
+                        let (kind, text) = if letter_count(&text) > 0 {
+                            (MarkKind::String, &*text)
+                        } else {
+                            (MarkKind::Text, HOLE_STR)
+                        };
+                        self.add_mark(kind, text, link.line);
+                    }
+                }
+                _ => {}
+            }
+        }
+        holds_a_component
+    }
+
+    /// A click on a component inside a link is known as one on a component inside a handler's element is.
+    pub fn navigate_like_a_handler(&mut self, first_link: usize) {
+        let links = self.marks()[first_link..].iter().filter(|mark| mark.kind == MarkKind::Link);
+        let copies: Vec<_> = links.map(|link| Mark { kind: MarkKind::Navigation, ..link.clone() }).collect();
+        self.decl(self.current).marks.extend(copies.into_iter().map(|copy| Mark { label_marks: 0, ..copy }));
+    }
+
+    /// Where all that can be clicked in an element is one link, the element's own `names` label that too.
+    pub fn name_the_link_inside(&mut self, element: &Element, names: Range<usize>) {
+        let is_a_name = |mark: &Mark| matches!(mark.kind, MarkKind::TestId | MarkKind::Id | MarkKind::Classes);
+        let marks = self.marks();
+        let Some(link) = marks[names.end..].iter().position(|mark| mark.kind.leads_away()) else { return };
+        let labels = names.end + link - usize::from(marks[names.end + link].label_marks);
+        let is_that_link =
+            |(at, mark): (usize, &Mark)| mark.kind == MarkKind::Link && at - usize::from(mark.label_marks) == labels;
+        let mut exits = marks.iter().enumerate().skip(names.end).filter(|(_, mark)| mark.kind.leads_away());
+        if labels < names.end || !exits.all(is_that_link) || clickables(element) > 1 {
+            return;
+        }
+        let marks = &mut self.decl(self.current).marks;
+        marks[names.start..labels].sort_by_key(is_a_name);
+        let count = marks[names.start..labels].iter().filter(|mark| is_a_name(mark)).count();
+        for link in marks[labels..].iter_mut().filter(|mark| mark.kind == MarkKind::Link) {
+            link.label_marks = link.label_marks.saturating_add(u16::try_from(count).unwrap_or(0));
+        }
+    }
+
+    fn marks(&self) -> &[Mark] {
+        &self.facts.decls[self.current].marks
+    }
+
+    fn is_the_apps(&self, tag: &str) -> bool {
+        let is_own = |source: &str| source.starts_with(['.', '~', '#', '$']) || source.starts_with("@/");
+        tag.starts_with(char::is_uppercase) && self.top.contains_key(tag) && self.import_source(tag).is_none_or(is_own)
+    }
+}
+
+/// At least: counting stops at two, and at a link or a component.
+fn clickables(element: &Element) -> usize {
+    let mut count = 0;
+    for child in &element.children {
+        count += match child {
+            _ if count > 1 => break,
+            Expr::Element(inner) if is_clickable(inner) => 1,
+            Expr::Element(inner) => clickables(inner),
+            // It may be a list of links, or hold anything.
+            Expr::Call(_) | Expr::Choice(_) | Expr::Other(_) => 2,
+            _ => 0,
+        };
+    }
+    count
+}
+
+fn is_clickable(element: &Element) -> bool {
+    let tag = &*element.tag;
+    tag == "a" || CONTROLS.contains(&tag) || tag.contains('-') || tag.starts_with(char::is_uppercase)
+}

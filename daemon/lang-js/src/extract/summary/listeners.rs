@@ -1,0 +1,68 @@
+//! Code that is set off by an event or a queue, and so runs for more than the code that names it.
+
+use facts::{DeclId, MODULE, Role, Use};
+
+use super::Summary;
+use crate::extract::syntax::{Call, Class, Expr, Span};
+
+/// Calls that leave a function with something else, to be called later.
+const SUBSCRIBERS: &[&str] = &[
+    "on",
+    "once",
+    "subscribe",
+    "listen",
+    "addListener",
+    "addEventListener",
+    "startListening",
+    "startAppListening",
+    "process",
+    "Worker",
+    "autorun",
+    "reaction",
+    "setInterval",
+];
+/// NestJS's decorators of methods and classes that an event, a message or a job sets off.
+const LISTENING_DECORATORS: &[&str] = &[
+    "OnEvent",
+    "Process",
+    "Processor",
+    "EventPattern",
+    "MessagePattern",
+    "SubscribeMessage",
+    "EventsHandler",
+    "CommandHandler",
+    "QueryHandler",
+    "EventSubscriber",
+];
+
+impl<'a> Summary<'a> {
+    /// `export const stop = store.subscribe(…)` acts for whoever loads its file.
+    pub fn subscription(&mut self, value: &Expr) {
+        let mut chain = std::iter::successors(value.as_call(), |call| call.receiver()?.as_call());
+        if chain.any(subscribes) {
+            let subscription = Use::Decl(self.current);
+            self.decl(MODULE).uses.push(subscription);
+        }
+    }
+
+    /// Who sends what a class listens to is not traced, so it may be any request.
+    pub fn listeners(&mut self, class: &Class, owner: DeclId) {
+        let listens = |decorators: &[Expr]| {
+            decorators.iter().filter_map(Expr::as_call).any(|call| LISTENING_DECORATORS.contains(&call.name()))
+        };
+        let has_listening_methods = class.members.iter().any(|member| listens(&member.decorators));
+        let is_listener = |decorators| listens(decorators) || !has_listening_methods && listens(&class.decorators);
+        let members = class.members.iter().filter(|member| is_listener(&member.decorators));
+        let methods: Vec<_> = members.map(|member| Use::Decl(self.decl_of(&member.prop))).collect();
+        if !methods.is_empty() {
+            let (name, line) = (format!("{} listens", self.decl(owner).name), self.decl(owner).line);
+            let listener = self.add_decl(&name, Role::Startup, line, Span::default());
+            self.decl(listener).uses = methods;
+        }
+    }
+}
+
+fn subscribes(call: &Call) -> bool {
+    let intercepts = || call.callee.dotted().is_some_and(|path| path.contains(&"interceptors"));
+    SUBSCRIBERS.contains(&call.name()) && !call.args.is_empty() || intercepts()
+}

@@ -1,0 +1,126 @@
+//! Which navigations are made as soon as a screen is loaded, and so are redirects.
+
+use std::ops::Range;
+
+use facts::symbols::ROUTE_NAME;
+use facts::{DeclId, MarkKind};
+
+use super::Summary;
+use crate::extract::syntax::{Call, Expr, Stmt, prop};
+
+/// Hooks, methods and options whose code runs when a screen is loaded.
+const LOAD_HOOKS: &[&str] = &[
+    "useEffect",
+    "useLayoutEffect",
+    "onMount",
+    "onMounted",
+    "onBeforeMount",
+    "watchEffect",
+    "$effect",
+    "mounted",
+    "created",
+    "beforeMount",
+    "componentDidMount",
+    "ngOnInit",
+    "canActivate",
+    "canActivateChild",
+    "canMatch",
+    "beforeEach",
+    "beforeEnter",
+    "beforeResolve",
+    "beforeRouteEnter",
+    "beforeLoad",
+    "defineNuxtRouteMiddleware",
+];
+
+#[derive(Default)]
+pub struct OnLoad<'a> {
+    /// Whether all the code being walked runs then.
+    is_in_a_hook: bool,
+    /// How many functions or elements deep it is, and at which depth it is the body of a component.
+    depth: u32,
+    body: Option<u32>,
+    /// The functions that such code names.
+    called: Vec<&'a str>,
+    /// The functions that navigate, each with its marks.
+    navigating: Vec<(&'a str, DeclId, Range<usize>)>,
+}
+
+impl<'a> Summary<'a> {
+    /// Walks a value that is declared as `name`.
+    pub fn named(&mut self, name: &'a str, value: &Expr, work: impl FnOnce(&mut Self)) {
+        let Expr::Function(function) = value else { return self.hooked(LOAD_HOOKS.contains(&name), work) };
+        let (first_mark, outer) = (self.mark_count(), self.on_load.body);
+        let is_a_hook = name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+        let renders = matches!(function.body.last(), Some(Stmt::Return(Expr::Element(_))));
+        if is_a_hook || renders || name == "constructor" || name == "setup" {
+            self.on_load.body = Some(self.on_load.depth + 1);
+        }
+        self.hooked(LOAD_HOOKS.contains(&name) || !renders && !is_a_hook && name.ends_with("Guard"), work);
+        self.on_load.body = outer;
+        let marks = &self.facts.decls[self.current].marks;
+        if !renders && !is_a_hook && marks[first_mark..].iter().any(|mark| mark.kind == MarkKind::Navigation) {
+            self.on_load.navigating.push((name, self.current, first_mark..marks.len()));
+        }
+    }
+
+    /// Walks what a call is given.
+    pub fn given_to(&mut self, call: &'a Call, work: impl FnOnce(&mut Self)) {
+        let is_immediate =
+            |options: &Expr| options.as_object().is_some_and(|options| prop(options, "immediate").is_some());
+        let is_a_hook =
+            LOAD_HOOKS.contains(&call.name()) || call.name() == "watch" && call.args.iter().any(is_immediate);
+        if self.is_on_load() && matches!(call.receiver(), None | Some(Expr::This)) {
+            self.on_load.called.push(call.name());
+        }
+        if is_a_hook {
+            self.on_load.called.extend(call.args.iter().map(Expr::last_name));
+        }
+        self.hooked(is_a_hook, work);
+    }
+
+    /// Walks a function or an element, whose code waits to be called.
+    pub fn nested(&mut self, work: impl FnOnce(&mut Self)) {
+        self.on_load.depth += 1;
+        work(self);
+        self.on_load.depth -= 1;
+    }
+
+    pub fn navigation(&self) -> MarkKind {
+        if self.is_on_load() { MarkKind::Redirect } else { MarkKind::Navigation }
+    }
+
+    /// A router's guard may return where to go.
+    pub fn returned(&mut self, value: &'a Expr) {
+        let may_be_a_place = matches!(value, Expr::Str(..) | Expr::Concat(..) | Expr::Object(_) | Expr::Choice(_));
+        if self.on_load.is_in_a_hook && may_be_a_place {
+            let mut targets = self.fold_url(value);
+            targets.retain(|target| target.starts_with(['/', ROUTE_NAME]));
+            self.mark_values(MarkKind::Redirect, targets, self.facts.decls[self.current].line);
+        }
+        self.expr(value);
+    }
+
+    /// The file's functions that are called on load redirect, whoever else calls them.
+    pub fn add_redirects(&mut self) {
+        for (name, decl, marks) in std::mem::take(&mut self.on_load.navigating) {
+            if self.on_load.called.contains(&name) {
+                let navigations =
+                    self.decl(decl).marks[marks].iter_mut().filter(|mark| mark.kind == MarkKind::Navigation);
+                navigations.for_each(|mark| mark.kind = MarkKind::Redirect);
+            }
+        }
+    }
+
+    fn is_on_load(&self) -> bool {
+        let OnLoad { is_in_a_hook, depth, body, .. } = self.on_load;
+        is_in_a_hook || body == Some(depth) || self.script.is_component && depth == 0
+    }
+
+    fn hooked(&mut self, is_a_hook: bool, work: impl FnOnce(&mut Self)) {
+        let outer = self.on_load.is_in_a_hook;
+        self.on_load.is_in_a_hook |= is_a_hook;
+        work(self);
+        self.on_load.is_in_a_hook = outer;
+    }
+}

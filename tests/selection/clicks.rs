@@ -1,0 +1,131 @@
+//! A click leads on however the spec comes by the element, and however the link comes by its name.
+
+use super::fixture::{CYPRESS, PLAYWRIGHT, check_probe};
+
+/// The home page shows `markup`, and the spec `probe` takes `steps` there. Files may follow the markup.
+fn at_home(markup: &str, steps: &str) -> String {
+    let (markup, files) = markup.split_at(markup.find("\n//- ").unwrap_or(markup.len()));
+    let import = if files.is_empty() { "" } else { "import Part from './part';" };
+    format!(
+        "//- app/page.tsx\n{import}\nexport default ({{ user }}) => <main>{markup}</main>;{files}\n//+ probe /\n{steps}"
+    )
+}
+
+const LINKS: &str = "<a data-testid='pay' id='pay' href='/cart'>Pay now</a><a href='/login'>Sign in</a>";
+
+#[test]
+fn cypress_hands_an_element_to_an_alias_or_a_callback() {
+    let steps = [
+        "cy.get('#pay').as('link'); cy.get('@link').click();",
+        "cy.contains('Pay now').then(($link) => { cy.wrap($link).click(); });",
+        "cy.get('#pay').each(($link) => { $link[0].click(); });",
+        "cy.get('#pay').invoke('click');",
+    ];
+    steps.iter().for_each(|steps| check_probe(CYPRESS, &at_home(LINKS, steps), &["cart"]));
+    let looks = "cy.get('#pay').as('link'); cy.get('@link').then(($link) => { expect($link.attr('id')).to.exist; });";
+    check_probe(CYPRESS, &at_home(LINKS, looks), &[]);
+}
+
+#[test]
+fn playwright_finds_an_element_in_many_ways() {
+    let steps = [
+        "await page.locator('//a[text()=\"Pay now\"]').click();",
+        "await page.locator('xpath=//a[contains(@data-testid, \"pay\")]').click();",
+        "await (await page.waitForSelector('#pay')).click();",
+        "await page.getByTestId('pay').evaluate((link) => link.click());",
+        "await page.getByText('Buy now').or(page.getByText('Pay now')).click();",
+    ];
+    steps.iter().for_each(|steps| check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]));
+}
+
+#[test]
+fn a_link_that_is_found_by_its_tag_is_any_in_that_region() {
+    let menu = "//- app/layout.tsx\nexport default ({ children }) => <nav><a href='/account'>You</a>{children}</nav>;";
+    let clicks =
+        |selector: &str| format!("{menu}\n{}", at_home(LINKS, &format!("cy.get('{selector}').first().click();")));
+    check_probe(CYPRESS, &clicks("a"), &["account", "cart", "login"]);
+    check_probe(CYPRESS, &clicks("main a"), &["cart", "login"]);
+}
+
+#[test]
+fn what_holds_only_a_link_names_it() {
+    let steps = "await page.getByTestId('pay').click();";
+    check_probe(PLAYWRIGHT, &at_home("<li data-testid='pay'><b /><a href='/cart'>Pay now</a></li>", steps), &["cart"]);
+    let with_a_button = "<li data-testid='pay'><button /><a href='/cart'>Pay now</a></li>";
+    check_probe(PLAYWRIGHT, &at_home(with_a_button, steps), &[]);
+}
+
+#[test]
+fn a_link_may_be_named_by_a_component_or_by_data() {
+    let tile = "<a href='/cart'><Part /></a>\n//- app/part.tsx\nexport default () => <h2>Pay now</h2>;";
+    check_probe(PLAYWRIGHT, &at_home(tile, "await page.getByText('Pay now').click();"), &["cart"]);
+    let named = "<a href='/account'>{user.name}</a><a href='/cart'><svg /></a>";
+    check_probe(PLAYWRIGHT, &at_home(named, "await page.getByRole('link', { name: 'Ada' }).click();"), &["account"]);
+    let labelled = "//- app/page.tsx
+export default ({ paid }) => { const label = paid ? 'Receipts' : 'Pay now'; return <a href='/cart'>{label}</a>; };
+//+ probe /\nawait page.getByText('Pay now').click();";
+    check_probe(PLAYWRIGHT, labelled, &["cart"]);
+}
+
+#[test]
+fn a_handler_may_come_from_a_context_or_from_a_grandparent() {
+    let session = "//- app/layout.tsx
+import { Session } from './session';
+export default ({ children }) => <Session>{children}</Session>;
+//- app/session.tsx
+const Context = createContext(null);
+export const useSession = () => useContext(Context);
+export const Session = (props) => <Context.Provider value={{ leave: () => router.push('/login') }} {...props} />;";
+    let button = "<Part />\n//- app/part.tsx
+import { useSession } from './session';
+export default () => <button onClick={useSession().leave}>Sign out</button>;";
+    let steps = "await page.getByRole('button', { name: 'Sign out' }).click();";
+    check_probe(PLAYWRIGHT, &format!("{session}\n{}", at_home(button, steps)), &["login"]);
+    let handed_down = "<Part />\n//- app/part.tsx
+const Foot = (props) => <button onClick={props.onSave}>Sign out</button>;
+const Form = (props) => <Foot onSave={props.onDone} />;
+export default () => <Form onDone={() => router.push('/login')} />;";
+    check_probe(PLAYWRIGHT, &at_home(handed_down, steps), &["login"]);
+}
+
+#[test]
+fn an_upload_may_navigate() {
+    let field = "<input data-testid='list' onChange={() => router.push('/cart')} />";
+    check_probe(PLAYWRIGHT, &at_home(field, "await page.getByTestId('list').setInputFiles('teas.csv');"), &["cart"]);
+    check_probe(CYPRESS, &at_home(field, "cy.get('[data-testid=list]').selectFile('teas.csv');"), &["cart"]);
+}
+
+#[test]
+fn a_hotkey_may_navigate() {
+    let keys = "<Part />\n//- app/part.tsx\nexport default () => { useHotkeys('c', () => router.push('/cart')); return <p />; };";
+    check_probe(PLAYWRIGHT, &at_home(keys, "await page.keyboard.press('Control+c');"), &["cart"]);
+    check_probe(PLAYWRIGHT, &at_home(keys, "await page.keyboard.press('Escape');"), &[]);
+}
+
+#[test]
+fn general_matchers_say_where_the_spec_is() {
+    let playwright = [
+        "expect(page.url()).toMatch(/\\/cart$/);",
+        "expect(new URL(page.url()).pathname).toContain('cart');",
+        "await page.waitForURL((url) => url.pathname.includes('cart'));",
+        "await page.waitForURL((url) => /cart/.test(url.href));",
+        "expect((await page.locator('h1').textContent()).trim()).toBe('Everything in your basket');",
+        "await expect(page.locator('main')).toMatchAriaSnapshot('- heading \"Everything in your basket\"');",
+    ];
+    playwright.iter().for_each(|steps| check_probe(PLAYWRIGHT, &at_home("", steps), &["cart"]));
+    check_probe(PLAYWRIGHT, &at_home("", "expect(page.url()).not.toContain('cart');"), &[]);
+    let cypress = [
+        "cy.url().should((url) => { expect(url).to.include('cart'); });",
+        "cy.get('h1').invoke('text').should('eq', 'Everything in your basket');",
+        "cy.get('h1').should(($title) => { expect($title).to.contain('your basket'); });",
+    ];
+    cypress.iter().for_each(|steps| check_probe(CYPRESS, &at_home("", steps), &["cart"]));
+}
+
+#[test]
+fn a_near_screen_that_has_part_of_a_text_is_as_likely_as_a_far_one_that_has_it_whole() {
+    let pages =
+        "//- app/login/page.tsx\nexport default ({ name }) => <h1>Your saved addresses need a password, {name}</h1>;";
+    let home = at_home("<a href='/login'>Sign in</a>", "await page.getByText('Your saved addresses').waitFor();");
+    check_probe(PLAYWRIGHT, &format!("{pages}\n{home}"), &["account", "login"]);
+}

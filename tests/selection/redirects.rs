@@ -1,0 +1,102 @@
+//! Code may send a visitor on with no click.
+
+use super::fixture::Change::File;
+use super::fixture::{PLAYWRIGHT, check, check_probe, package};
+
+const STAYS: &str = "await page.getByText('Fine teas since 1901').waitFor();";
+
+#[test]
+fn the_shell_may_send_any_visitor_on_unless_the_next_steps_show_otherwise() {
+    let gate = "//- app/layout.tsx
+import { Gate } from './gate';
+export default ({ children }) => <Gate>{children}</Gate>;
+//- app/gate.tsx
+export const Gate = ({ children }) => { const r = useRouter(); useEffect(() => { r.replace('/login'); }); return children; };
+//+ account /account\nawait page.getByTestId('account-name').waitFor();
+//+ cart /cart\nawait page.getByTestId('cart-lines').waitFor();";
+    let home = format!("//+ home /\n{STAYS}");
+    check_probe(PLAYWRIGHT, &format!("{gate}\n{home}\n//+ probe /"), &["login"]);
+    check_probe(PLAYWRIGHT, &format!("{gate}\n{home}\n//+ probe /\n{STAYS}"), &[]);
+}
+
+#[test]
+fn a_navigation_is_made_on_load_by_a_body_or_by_what_a_hook_calls() {
+    let page = |code: &str| {
+        format!("//- app/tea/page.tsx\nexport const Title = () => <h1>Oolong</h1>;\n{code}\n//+ probe /tea")
+    };
+    let on_load = [
+        "export default ({ user }) => { if (!user) router.replace('/login'); return <p />; };",
+        "export default () => { const check = () => router.push('/login'); useEffect(check); return <p />; };",
+        "const check = () => router.push('/login');\nexport default () => { useEffect(() => { check(); }); return <p />; };",
+        "export default class { componentDidMount() { this.check(); } check() { Router.push('/login'); } }",
+    ];
+    on_load.iter().for_each(|code| check_probe(PLAYWRIGHT, &page(code), &["login"]));
+    let on_a_click = [
+        "export default () => <button onClick={() => router.push('/login')} />;",
+        "export default () => { const leave = () => router.push('/login'); return <button onClick={leave} />; };",
+    ];
+    on_a_click.iter().for_each(|code| check_probe(PLAYWRIGHT, &page(code), &[]));
+}
+
+#[test]
+fn a_components_script_runs_on_load_and_its_template_does_not() {
+    let rows = [
+        (
+            "<script setup>if (!user) await navigateTo('/login')</script><template><h1>Oolong</h1></template>",
+            "login tea",
+        ),
+        (
+            "<script setup>watch(user, () => navigateTo('/login'), { immediate: true })</script><template><h1>Oolong</h1></template>",
+            "login tea",
+        ),
+        (
+            "<script>export default { created() { this.check() }, methods: { check() { navigateTo('/login') } } }</script><template><h1>Oolong</h1></template>",
+            "login tea",
+        ),
+        ("<script setup>watch(user, () => navigateTo('/login'))</script><template><h1>Oolong</h1></template>", "login"),
+        ("<template><h1>Oolong</h1><button @click=\"navigateTo('/login')\" /></template>", "login"),
+    ];
+    for (tea, specs) in rows {
+        let pages = format!(
+            "//- pages/login.vue\n<template><p /></template>\n//- pages/tea.vue\n{tea}\n//+ login /login\n//+ tea /tea"
+        );
+        check(&[PLAYWRIGHT, &package(&["nuxt"]), &pages], &[(File("pages/login.vue"), specs)]);
+    }
+}
+
+#[test]
+fn a_library_sends_visitors_to_the_page_that_it_is_given() {
+    let middleware = "//- middleware.ts
+export default withAuth({ pages: { signIn: '/login' } });
+export const config = { matcher: ['/tea'] };
+//- app/tea/page.tsx\nexport default () => <p />;
+//+ probe /tea";
+    check_probe(PLAYWRIGHT, middleware, &["login"]);
+}
+
+#[test]
+fn a_routers_guard_may_return_where_to_go() {
+    let app = |own: &str, global: &str| {
+        format!(
+            "//- src/main.js
+import Login from './Login.vue';
+import Tea from './Tea.vue';
+const routes = [{{ path: '/login', name: 'login', component: Login }}, {{ path: '/tea', component: Tea, {own} }}];
+const router = createRouter({{ routes }});
+{global}
+createApp({{}}).use(router).mount('#app');
+//- src/Login.vue\n<template><p /></template>
+//- src/Tea.vue\n<template><b /></template>
+//+ login /login
+//+ tea /tea"
+        )
+    };
+    let rows = [
+        (app("", ""), "login"),
+        (app("beforeEnter: () => '/login'", ""), "login tea"),
+        (app("", "router.beforeEach(() => { if (isGuest()) return { name: 'login' }; });"), "login tea"),
+    ];
+    for (app, specs) in rows {
+        check(&[PLAYWRIGHT, &package(&["vue", "vue-router"]), &app], &[(File("src/Login.vue"), specs)]);
+    }
+}
