@@ -147,7 +147,7 @@ fn a_restart_gives_the_last_list_again_and_then_makes_the_model() {
 
 #[test]
 fn no_list_outlives_a_change_that_was_made_while_no_daemon_ran() {
-    let changes: [fn(&Repo); 6] = [
+    let changes: [fn(&Repo); 7] = [
         |repo| repo.restyle(SEARCH),
         |repo| repo.write("src/unknown.rs", ""),
         |repo| fs::set_permissions(repo.root.join(SEARCH), fs::Permissions::from_mode(0o755)).unwrap(),
@@ -157,6 +157,10 @@ fn no_list_outlives_a_change_that_was_made_while_no_daemon_ran() {
             repo.write("e2e-impact.toml", "safety_net = []");
         },
         |repo| drop(repo.git(&["checkout", "-q", "."])),
+        |repo| {
+            let stashed = format!("{}^{{tree}}", repo.git(&["stash", "create"]).trim());
+            repo.git(&["replace", "HEAD", repo.git(&["commit-tree", "-m", "Other", &stashed]).trim()]);
+        },
     ];
     for (number, change) in changes.into_iter().enumerate() {
         let repo = edited_shop();

@@ -54,7 +54,7 @@ Funktionalität: Rundgang
       Beispiele:
         | name    |
         | account |";
-    for text in [tour.to_owned(), tour.replace('\n', "\r\n")] {
+    for text in [tour.to_owned(), tour.replace('\n', "\r\n"), tour.replace('\n', "\r"), tour.replace("  ", "\u{a0}")] {
         let tour = format!("//- flows/tour.feature\n{text}");
         let rows = [("login", "login tour"), ("account", "account tour"), ("cart", "cart")];
         let rows = rows.map(|(screen, specs)| (format!("app/{screen}/page.tsx"), specs));
@@ -118,4 +118,60 @@ Feature: pays
       /cart
       \"\"\"";
     check(&[NEXT, cucumber], &[(File("app/login/page.tsx"), "login signs"), (File("app/cart/page.tsx"), "cart pays")]);
+}
+
+fn with_steps(code: &str) -> String {
+    format!("//- steps/more.ts\nimport {{ Given }} from './fixtures';\n{code}")
+}
+
+#[test]
+fn a_step_may_name_test_data() {
+    let steps = with_steps(
+        "Given('I send {string}', async ({ page }, file) => { await page.getByLabel('File').setInputFiles(file); });
+Given('I send these', async ({ page }, files) => {});
+Given('I send the sample', async ({ page }) => { await page.getByLabel('File').setInputFiles('flows/data/tea.csv'); });
+//- flows/data/tea.csv\ngreen",
+    );
+    let features = [
+        feature("plain", &["I send the sample"]),
+        feature("quoted", &["I send 'flows/data/tea.csv'"]),
+        feature("table", &["I send these\n | tea.csv |"]),
+        feature("idle", &["I rest"]),
+    ];
+    let change = Edit("flows/data/tea.csv", "green", "black");
+    check(&[NEXT, BDD, &steps, &features.join("\n")], &[(change, "plain quoted table")]);
+}
+
+#[test]
+fn a_click_on_what_a_steps_data_names_may_go_anywhere() {
+    let cases = [
+        (
+            "'I pick', async ({ page }, rows) => { await page.getByText(rows.raw()[0][0]).click(); }",
+            "I pick\n | Shop |",
+        ),
+        ("'I pick {item}', async ({ page }, item) => { await page.locator(item).click(); }", "I pick tea"),
+        ("/^I pick ((a|b)c) (.*)$/, async ({ page }, code, name) => {}", "I pick ac tea"),
+        ("'I pick', async function () { await this.shop.pick(); }", "I pick"),
+    ];
+    for (definition, step) in cases {
+        let (steps, picks) =
+            (with_steps(&format!("Given({definition});")), feature("picks", &["I open the 'login' page", step]));
+        check(&[NEXT, BDD, &steps, &picks], &[(File("app/account/page.tsx"), "account picks")]);
+    }
+    let (hook, rests) =
+        (with_steps("import { BeforeScenario } from 'playwright-bdd/decorators';"), feature("rests", &["I rest"]));
+    check(&[NEXT, BDD, &hook, &rests], &[(File("app/account/page.tsx"), "account rests")]);
+}
+
+#[test]
+fn a_world_is_this_and_each_test_has_its_own_fixtures() {
+    let world = "//- steps/world.ts
+import { createBdd, test as base } from 'playwright-bdd';
+const till = async ({ page }, use) => { await use({ open: () => page.goto('/login') }); };
+const { Given } = createBdd(base.extend({ till }), { worldFixture: 'till' });
+Given('I go in', async function () { await this.open(); });";
+    let features = [feature("enters", &["I go in"]), feature("pays", &["I pay 3 euros"])].join("\n");
+    let rows = [("login", "enters login pays"), ("cart", "cart enters pays"), ("account", "account")];
+    let rows = rows.map(|(screen, specs)| (format!("app/{screen}/page.tsx"), specs));
+    check(&[NEXT, BDD, world, &features], &rows.each_ref().map(|(page, specs)| (File(page), *specs)));
 }

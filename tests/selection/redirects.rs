@@ -1,7 +1,7 @@
 //! Code may send a visitor on with no click.
 
 use super::fixture::Change::File;
-use super::fixture::{PLAYWRIGHT, check, check_probe, package};
+use super::fixture::{NEXT, PLAYWRIGHT, check, check_probe, package};
 
 const STAYS: &str = "await page.getByText('Fine teas since 1901').waitFor();";
 
@@ -99,4 +99,13 @@ createApp({{}}).use(router).mount('#app');
     for (app, specs) in rows {
         check(&[PLAYWRIGHT, &package(&["vue", "vue-router"]), &app], &[(File("src/Login.vue"), specs)]);
     }
+}
+
+#[test]
+fn an_expected_url_that_is_open_or_under_a_condition_rules_little_out() {
+    let visit = "//- app/cart/[line]/page.tsx\nexport default () => <p />;\n//+ line /cart/1\n//+ probe\nawait page.goto(process.env.TARGET);";
+    let open = format!("{visit}\nawait expect(page).toHaveURL(/\\/cart/);");
+    check(&[PLAYWRIGHT, NEXT, &open], &[(File("app/cart/[line]/page.tsx"), "line probe")]);
+    let conditional = format!("{visit}\nif (process.env.GUEST) expect(page.url()).toBe('/login');");
+    check(&[PLAYWRIGHT, NEXT, &conditional], &[(File("app/account/page.tsx"), "account probe")]);
 }

@@ -36,6 +36,8 @@ fn of_an_endpoint() {
         "build.query({ query: () => `orders?page=${id}` });",
         "api.shop.orders.get();",
         "client.api.shop.orders.$get({ query: { id } });",
+        "const read = client.api.shop.orders.index.$get; useLater(read);",
+        "const { orders } = useShop(); orders.$url();",
         "return <Resource name='orders' />;",
         "useList({ resource: 'orders' });",
         "app.service('orders').find();",
@@ -459,4 +461,14 @@ export class Euros { transform() { return 1; } }
 //+ login /login";
     let change = Edit("src/euros.pipe.ts", "1", "2");
     check(&[PLAYWRIGHT, &package(&["@angular/core"]), fixture], &[(change, "cart login")]);
+}
+
+#[test]
+fn of_an_endpoint_by_a_client_that_spells_no_url() {
+    let general = "helper(id).read(1);\n//- lib/records.ts\nexport default (kind) => ({ read: (id) => api.get(`/${kind}/${id}`) });";
+    check_carts(ORDERS, &[general], Edit("app/api/shop/orders/route.ts", "1", "3"), "cart login");
+    let graph = "//- app/api/graphql/route.ts\nexport const POST = () => 1;
+//- app/login/page.tsx\nexport default () => { fetch('/api/graphql', { method: 'POST' }); };";
+    let client = "new ApolloClient({ uri: process.env.GRAPH });";
+    check_carts(graph, &[client], Edit("app/api/graphql/route.ts", "1", "3"), "cart login");
 }

@@ -7,7 +7,7 @@ use base::repo_path::stem;
 use facts::{Facts, Mark, MarkKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const PLURAL_SUFFIXES: &[&str] = &["_zero", "_one", "_two", "_few", "_many", "_other", "_plural"];
+const PLURAL_SUFFIXES: &[&str] = &["_zero", "_one", "_two", "_few", "_many", "_other", "_plural", "_ordinal"];
 
 /// `pt` for `pt-BR`.
 pub fn language(locale: &str) -> &str {

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use base::snapshot::Snapshot;
+use base::snapshot::{BlobId, Snapshot};
 use e2e_impactd_proto::request::{Command, GitIntake};
 use e2e_impactd_proto::wire;
 use impact::config::Config;
@@ -40,6 +40,8 @@ pub struct Inputs {
     snapshot: Arc<Snapshot>,
     config: Arc<Config>,
     base: Base,
+    /// `git replace` gives a commit another one.
+    base_tree: Option<BlobId>,
     head: Option<CommitId>,
     default_branch: Option<Revision>,
     shallow: bool,
@@ -57,8 +59,10 @@ impl Inputs {
             _ => &[],
         };
         let git = workspace.git().ok()?;
+        let base = workspace.base(intake).ok()?;
         Some(Self {
-            base: workspace.base(intake).ok()?,
+            base_tree: base.commit.map(|commit| git.tree_of(commit)).transpose().ok()?,
+            base,
             head: git.head().ok()?,
             default_branch: workspace.default_branch().ok()?,
             shallow: git.is_shallow(),
@@ -75,10 +79,11 @@ impl Inputs {
 
     /// The same in any process of one build. None for an answer that must not outlive its daemon.
     fn digest(&self, build: &str, request: &[u8]) -> Option<u128> {
-        let Self { snapshot, config, base, head, default_branch, shallow, learned, recording, is_timeless } = self;
+        let Self { snapshot, config, base, base_tree, head, default_branch, shallow, learned, recording, is_timeless } =
+            self;
         (*is_timeless && recording.is_none()).then(|| {
             let mut hasher = Xxh3::new();
-            (build, request, snapshot, config.fingerprint, base, head, default_branch, shallow, learned)
+            (build, request, snapshot, config.fingerprint, base, base_tree, head, default_branch, shallow, learned)
                 .hash(&mut hasher);
             hasher.digest128()
         })
@@ -89,7 +94,8 @@ impl PartialEq for Inputs {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.snapshot, &other.snapshot)
             && Arc::ptr_eq(&self.config, &other.config)
-            && (&self.base, self.head, self.shallow) == (&other.base, other.head, other.shallow)
+            && (&self.base, self.base_tree, self.head, self.shallow)
+                == (&other.base, other.base_tree, other.head, other.shallow)
             && self.learned == other.learned
             && self.recording.as_ref().map(Arc::as_ptr) == other.recording.as_ref().map(Arc::as_ptr)
             && self.default_branch == other.default_branch

@@ -161,7 +161,7 @@ fn what_runs_on_import_or_may_be_called_by_a_framework_runs_everything() {
         &[
             (Edit("api/src/shop/tasks.py", "@shared_task", "warm_up()\n@shared_task"), GLOBAL),
             (
-                Edit("api/src/shop/tasks.py", "@shared_task", "@hooks.on('paid')\ndef paid(): pass\n@shared_task"),
+                Edit("api/src/shop/tasks.py", "@shared_task", "@hooks.after('paid')\ndef paid(): pass\n@shared_task"),
                 UNMAPPED,
             ),
             (Edit("api/src/shop/tasks.py", "def send_receipt():", "def send_receipt(:"), UNMAPPED),
@@ -299,5 +299,5 @@ def pay():
 def rest():
     pass"#;
     let specs = ["thank", "pay", "rest"].map(|name| format!("//+ {name}\nawait request.get('/{name}');")).join("\n");
-    check(&[PLAYWRIGHT, app, &specs], &[(Edit("api/main.py", "thanks", "cheers"), "pay thank")]);
+    check(&[PLAYWRIGHT, app, &specs], &[(Edit("api/main.py", "thanks", "cheers"), GLOBAL)]);
 }

@@ -37,7 +37,12 @@ impl<'a> Interpreter<'a> {
                 let method = self.bound(method.unwrap_or(Value::Unknown), &this);
                 self.call(&method, &args)
             }
-            (None, Value::External(name)) if matches!(&**name, "require" | "import") && !args.is_empty() => {
+            (receiver, Value::External(name))
+                if matches!(
+                    (receiver.map(|_| call.name()), &**name),
+                    (None, "require" | "import") | (Some("require"), "Cypress")
+                ) && !args.is_empty() =>
+            {
                 let specifiers = args[0].texts();
                 let modules = specifiers
                     .iter()
@@ -278,7 +283,8 @@ impl<'a> Interpreter<'a> {
         if self.muted == 0 {
             self.call_unknown(args);
         }
-        if self.muted >= MAX_MUTED_DEPTH || self.fruitless.contains(&frame) {
+        // The first call may spend its fuel on constants, which are then kept.
+        if self.muted >= MAX_MUTED_DEPTH || self.fruitless.get(&frame) > Some(&1) {
             return Value::external();
         }
         let outer_fuel = self.fuel;
@@ -288,7 +294,7 @@ impl<'a> Interpreter<'a> {
         let value = self.guarded(frame, |this| this.run_function(&closure, args));
         self.muted -= 1;
         if granted == MUTED_FUEL && self.fuel == 0 && !value.options().iter().any(Value::is_known) {
-            self.fruitless.insert(frame);
+            *self.fruitless.entry(frame).or_default() += 1;
         }
         self.fuel = outer_fuel - (granted - self.fuel);
         // App code makes no page objects.

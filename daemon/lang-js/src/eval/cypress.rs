@@ -193,6 +193,8 @@ impl Interpreter<'_> {
         let (mut method, args) = if has_method { (args[0].clone(), &args[1..]) } else { (Value::Undefined, args) };
         let mut url = args.first().cloned().unwrap_or(Value::Undefined);
         if matches!(url, Value::Object(_)) {
+            let handlers = self.entries(&url).into_iter().filter(|(_, option)| matches!(option, Value::Function(_)));
+            handlers.for_each(|(_, handler)| self.escape(&handler));
             method = self.get(&url, "method");
             url = Value::any(["url", "pathname", "path"].map(|key| self.get(&url, key)).into());
         }

@@ -1,6 +1,6 @@
 //! What the runners have in common: tests and their titles, URLs, and things sought on the page.
 
-use base::pattern::{HOLE, HOLE_STR, letter_count, product, shown, squeeze};
+use base::pattern::{HOLE, HOLE_STR, letter_count, product, squeeze};
 use e2e_impactd_proto::terms::Framework;
 use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
 
@@ -9,7 +9,6 @@ use super::presses::Nameless;
 use super::selectors::Part;
 use super::value::Locator;
 use super::{Interpreter, Value, selectors};
-use crate::extract::syntax::Pattern;
 
 /// Roles whose names are short labels, and seldom data.
 const LABELLED_ROLES: &[&str] =
@@ -88,63 +87,6 @@ impl Interpreter<'_> {
         Some(Value::external())
     }
 
-    /// A test, a group or a hook: notes its title and tags, and runs its body.
-    pub(super) fn declare_test(&mut self, test: Option<usize>, name: &str, args: &[Value]) -> Value {
-        let is_titled =
-            args.len() > 1 && !matches!(name, "step" | "beforeEach" | "beforeAll" | "afterEach" | "afterAll");
-        let mut result = Value::external();
-        for arg in args {
-            match arg {
-                Value::Function(id) => {
-                    let wanted = match self.heap.closures[*id].function.params.first().map(|param| &param.pattern) {
-                        Some(Pattern::Object(fields)) => fields.iter().map(|(key, _)| key.as_deref()).collect(),
-                        Some(_) if name != "step" => vec![None],
-                        _ => Vec::new(),
-                    };
-                    let test = test.unwrap_or_else(|| self.heap.plain_test());
-                    let fixtures = self.fixtures_for(test, &wanted);
-                    let first_drive = self.trace.drives.len();
-                    // It is read where it stands, and runs much later.
-                    if name.starts_with("after") {
-                        self.steps.close();
-                    }
-                    self.steps.is_calling_back = true;
-                    result = self.call(arg, &[fixtures, Value::external()]);
-                    if is_titled {
-                        self.steps.end_test();
-                    }
-                    if matches!(name, "skip" | "fixme" | "fail" | "xit" | "xdescribe") {
-                        self.trace.drives[first_drive..].iter_mut().for_each(|drive| drive.is_required = false);
-                    }
-                }
-                _ if !is_titled || self.is_shared => self.escape_quietly(arg),
-                _ => {
-                    let titles = arg.texts();
-                    let listed = Value::any(vec![self.get(arg, "tag"), self.get(arg, "tags")]);
-                    let tags = self.items(&listed).iter().chain([&listed]).flat_map(Value::texts).collect::<Vec<_>>();
-                    let in_titles = titles
-                        .iter()
-                        .flat_map(|title| title.split_whitespace())
-                        .filter(|word| word.len() > 1 && word.starts_with('@'));
-                    self.trace.tags.extend(
-                        in_titles
-                            .chain(tags.iter().map(String::as_str))
-                            .map(|tag| format!("@{}", shown(tag.trim_start_matches('@')))),
-                    );
-                    self.trace.titles.extend(titles.iter().map(|title| shown(title)));
-                }
-            }
-        }
-        result
-    }
-
-    /// A title may hold a path that nothing visits.
-    fn escape_quietly(&mut self, value: &Value) {
-        if value.texts().is_empty() {
-            self.escape(value);
-        }
-    }
-
     pub(super) fn note_url(&mut self, purpose: Purpose, url: &Value) {
         let is_matcher = matches!(purpose, Purpose::Expect | Purpose::Intercept(_));
         if purpose == Purpose::Visit {
@@ -209,7 +151,9 @@ impl Interpreter<'_> {
 
     /// Something on the page that has no name here, such as the first link.
     pub(super) fn seek_anything(&mut self) -> Vec<usize> {
-        self.seek(SoughtKind::Text, &Value::Unknown, false)
+        let drives = self.seek(SoughtKind::Text, &Value::Unknown, false);
+        drives.iter().for_each(|drive| _ = self.steps.computed.remove(drive));
+        drives
     }
 
     pub(super) fn seek_selector(&mut self, selector: &Value) -> Vec<usize> {
@@ -233,7 +177,9 @@ impl Interpreter<'_> {
         if let Value::Locator(id) = found {
             let (locator, texts) = (&mut self.heap.locators[id], selector.texts());
             locator.nameless = texts.iter().find_map(|text| selectors::nameless(text));
-            locator.region = texts.iter().map(|text| selectors::region(text)).fold(locator.region, Ord::max);
+            locator.is_in_content =
+                texts.iter().any(|text| selectors::finds_a_link(text) && selectors::is_in_content(text));
+            locator.is_computed |= selector.spellings().iter().any(|text| is_blank(text));
             // The links inside something that has a name are known by its owner.
             let is_named = |&drive: &usize| letter_count(&self.trace.drives[drive].sought.pattern) > 0;
             locator.is_link |=
@@ -243,6 +189,9 @@ impl Interpreter<'_> {
     }
 
     fn add_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
+        if self.glue.is_some() && is_blank(&sought.pattern) {
+            self.steps.computed.insert(self.trace.drives.len());
+        }
         let (at, is_shared) = (origin.unwrap_or(self.at), self.is_shared);
         let sought = *self.soughts.entry(sought).or_insert_with_key(|sought| SoughtId::of(sought.clone()));
         self.trace.drives.push(Drive {
@@ -295,6 +244,7 @@ impl Interpreter<'_> {
             locator.is_link = false;
         }
         locator.nameless = locator.nameless.filter(|_| drives.is_empty());
+        locator.is_computed |= drives.iter().any(|&drive| self.steps.computed.contains(&drive));
         locator.drives.extend(drives);
         self.heap.locator(locator)
     }
@@ -346,4 +296,8 @@ impl Interpreter<'_> {
 pub fn activates(event: Option<&Value>) -> bool {
     let names = event.map(Value::spellings).unwrap_or_default();
     names.iter().any(|name| name.contains(HOLE) || ACTIVATIONS.contains(&name.as_str()))
+}
+
+fn is_blank(pattern: &str) -> bool {
+    pattern.contains(HOLE) && letter_count(pattern) == 0
 }

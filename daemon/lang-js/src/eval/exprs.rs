@@ -216,6 +216,10 @@ impl<'a> Interpreter<'a> {
                 if self.is_context(holder, &object) {
                     key.spellings().iter().for_each(|key| self.context.add(key, value.clone()));
                 }
+                if matches!(object, Value::Object(_)) {
+                    let names = key.texts().into_iter().filter(|name| !base::pattern::has_hole(name));
+                    names.for_each(|name| self.set(&object, Some(&name), value.clone()));
+                }
                 self.set(&object, None, value);
             }
             _ => self.escape(&value),

@@ -1,14 +1,18 @@
 //! A Gherkin feature runs the definitions that fit its steps, with their arguments, between the suite's hooks.
 
 use base::pattern::has_hole;
+use base::repo_path::{extension, file_name, stem};
 use e2e_impactd_proto::terms::Framework;
-use facts::{At, FileId, Node};
+use facts::{At, FileId, Kind, Node};
 
 use super::phrases::{Fit, Phrase};
+use super::playwright::wanted_fixtures;
 use super::{Interpreter, Value};
 use crate::extract::feature::{Attachment, Feature};
 use crate::extract::syntax::Pattern;
 use crate::names::STEP_DEFINERS;
+
+const DECORATORS: &str = "playwright-bdd/decorators";
 
 /// What the suite's code has defined so far.
 #[derive(Default)]
@@ -17,7 +21,9 @@ pub struct Glue {
     before: Vec<Value>,
     after: Vec<Value>,
     /// The tests whose fixtures playwright-bdd hands to the steps.
-    tests: Vec<Value>,
+    tests: Vec<usize>,
+    /// The fixtures that a step may get as `this`.
+    worlds: Vec<String>,
 }
 
 impl Interpreter<'_> {
@@ -34,18 +40,27 @@ impl Interpreter<'_> {
         let (Some(feature), Some(glue)) = (feature.as_deref().and_then(Feature::read), glue) else {
             return self.lose_a_step();
         };
-        let (before, after, tests) = (glue.before.clone(), glue.after.clone(), std::mem::take(&mut glue.tests));
-        let merged = self.test_method(None, "mergeTests", &tests);
-        self.glue.iter_mut().for_each(|glue| glue.tests = vec![merged.clone()]);
+        // bddgen finds the test by itself.
+        if glue.tests.is_empty() {
+            glue.tests.extend(0..self.heap.tests.len());
+        }
+        let (before, after) = (glue.before.clone(), glue.after.clone());
+        // Any of them may be a hook.
+        let mut loads = self.modules.keys().flat_map(|&module| &self.project.facts(module).specifiers);
+        if loads.any(|(specifier, _)| &**specifier == DECORATORS) {
+            self.trace.lost_at.get_or_insert(self.origin);
+        }
         self.trace.titles.extend(feature.titles);
         self.trace.tags.extend(feature.tags.iter().map(|tag| format!("@{tag}")));
         before.iter().for_each(|hook| self.run_definition(hook, vec![Value::external()]));
+        self.steps.close();
         for steps in feature.scenarios {
             for step in steps {
                 self.origin = At { file, line: step.line };
+                step.names().for_each(|name| self.use_test_data(name));
                 let attachment = step.attachment.map(|attachment| match attachment {
                     Attachment::Text(text) => Value::text(&text),
-                    Attachment::Table => Value::external(),
+                    Attachment::Table(_) => Value::external(),
                 });
                 self.take_step(&step.text, attachment);
             }
@@ -59,7 +74,16 @@ impl Interpreter<'_> {
         let glue = self.glue.as_mut()?;
         let body = args.last().filter(|last| last.options().iter().all(|option| matches!(option, Value::Function(_))));
         match (name, args, body) {
-            ("createBdd", [test, ..], _) => glue.tests.extend_from_slice(test.options()),
+            ("createBdd", [test, rest @ ..], _) => {
+                let tests = test
+                    .options()
+                    .iter()
+                    .filter_map(|option| if let Value::Test(id) = option { Some(*id) } else { None });
+                glue.tests.extend(tests);
+                glue.tests.dedup();
+                let world = self.get(rest.first().unwrap_or(&Value::Undefined), "worldFixture");
+                self.glue.as_mut()?.worlds.extend(world.texts());
+            }
             ("Step", [_, sentence, rest @ ..], None) => {
                 sentence.spellings().iter().for_each(|text| self.take_step(text, rest.first().cloned()))
             }
@@ -73,6 +97,27 @@ impl Interpreter<'_> {
             _ => return None,
         }
         Some(Value::external())
+    }
+
+    /// A step's data may name what is clicked by a way that is not followed, such as a table or a parameter type.
+    pub(super) fn click_by_data(&mut self, locator: usize) {
+        if self.glue.is_some() && self.heap.locators[locator].is_computed {
+            self.trace.lost_at.get_or_insert(self.origin);
+        }
+    }
+
+    /// Among tests, a file may go by its stem, as Cypress's fixtures do.
+    fn use_test_data(&mut self, name: &str) {
+        let (project, name) = (self.project, file_name(name));
+        for file in project.namesakes(stem(name)).filter(|&file| !project.nature(file).is_script()) {
+            let is_named = match extension(name) {
+                "" => project.nature(file).is(Kind::IN_TEST_FOLDER) && extension(&file) != "feature",
+                _ => file_name(&file) == name,
+            };
+            if is_named {
+                self.trace.touched.entry(Node::module(file)).or_insert(self.origin);
+            }
+        }
     }
 
     fn take_step(&mut self, sentence: &str, attachment: Option<Value>) {
@@ -100,24 +145,44 @@ impl Interpreter<'_> {
         bodies.iter().for_each(|body| self.escape(body));
     }
 
-    /// With Playwright, one that takes no fixtures apart may use any of them through `this`.
     fn run_definition(&mut self, body: &Value, args: Vec<Value>) {
         let is_playwright = self.runner.is_some_and(|runner| runner.framework == Framework::Playwright);
-        let test = self.glue.as_ref().and_then(|glue| glue.tests.first().cloned()).filter(|_| is_playwright);
         for option in body.options() {
-            let mut args = args.clone();
-            if let (Some(Value::Test(test)), Value::Function(id)) = (&test, option) {
+            let (mut definition, mut args) = (option.clone(), args.clone());
+            if let (true, Value::Function(id)) = (is_playwright, option) {
                 let function = self.heap.closures[*id].function;
-                match function.params.first().map(|param| &param.pattern) {
-                    Some(Pattern::Object(fields)) => {
-                        let wanted: Vec<_> = fields.iter().map(|(key, _)| key.as_deref()).collect();
-                        args.insert(0, self.fixtures_for(*test, &wanted));
-                    }
-                    _ => drop(self.fixtures_for(*test, if function.is_arrow { &[] } else { &[None] })),
+                let takes_fixtures =
+                    function.params.first().is_some_and(|param| matches!(param.pattern, Pattern::Object(_)));
+                if takes_fixtures {
+                    args.insert(0, self.fixtures_of_steps(&wanted_fixtures(function)));
+                } else if function.is_arrow {
+                    self.fixtures_of_steps(&[]);
+                } else {
+                    let world = self.world();
+                    definition = self.bound(definition, &world);
                 }
             }
             self.at = self.origin;
-            self.call(option, &args);
+            self.call(&definition, &args);
         }
+    }
+
+    fn fixtures_of_steps(&mut self, wanted: &[Option<&str>]) -> Value {
+        let mut tests = self.glue.as_ref().map_or_else(Vec::new, |glue| glue.tests.clone());
+        if tests.is_empty() {
+            tests.push(self.heap.plain_test());
+        }
+        Value::any(tests.into_iter().map(|test| self.fixtures_for(test, wanted)).collect())
+    }
+
+    /// `this` in a definition that takes no fixtures apart.
+    fn world(&mut self) -> Value {
+        let names = self.glue.as_ref().map_or_else(Vec::new, |glue| glue.worlds.clone());
+        if names.is_empty() {
+            self.trace.lost_at.get_or_insert(self.origin);
+            return Value::Unknown;
+        }
+        let fixtures = self.fixtures_of_steps(&Vec::from_iter(names.iter().map(|name| Some(&**name))));
+        Value::any(names.iter().map(|name| self.get(&fixtures, name)).collect())
     }
 }

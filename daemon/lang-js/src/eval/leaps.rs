@@ -3,9 +3,8 @@
 use base::pattern::{HOLE, letter_count};
 use facts::{At, Leap, LeapKind};
 use heck::ToSnakeCase;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::selectors::Region;
 use super::{Interpreter, Value};
 use crate::extract::syntax::{Call, Expr};
 
@@ -55,6 +54,8 @@ pub struct Steps {
     pub is_calling_back: bool,
     /// The locator that was last acted on, on which a key press acts.
     pub focused: Option<usize>,
+    /// A feature's drives whose names are wholly computed.
+    pub computed: FxHashSet<usize>,
 }
 
 impl Steps {
@@ -108,13 +109,14 @@ impl Interpreter<'_> {
     /// or on a class.
     pub(super) fn note_click(&mut self, locator: usize) {
         self.steps.close();
+        self.click_by_data(locator);
         let locator = &self.heap.locators[locator];
         let soughts = || locator.targets.iter().map(|&drive| self.trace.drives[drive].sought);
         if locator.is_link && soughts().any(|sought| letter_count(&sought.pattern) == 0) {
             let key = soughts().find(|sought| letter_count(&sought.pattern) > 0);
             let at = self.steps.holder().unwrap_or(self.at);
             let mut around = locator.drives.iter().filter(|drive| !locator.targets.contains(drive));
-            let is_enclosed = locator.region == Region::Content
+            let is_enclosed = locator.is_in_content
                 || around.any(|&drive| {
                     let sought = self.trace.drives[drive].sought;
                     sought.kind == facts::SoughtKind::Text && letter_count(&sought.pattern) > 0

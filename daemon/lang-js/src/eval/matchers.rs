@@ -34,10 +34,8 @@ impl Interpreter<'_> {
             return Some(Value::External(expected.into()));
         }
         let is_negated = path.split('.').any(|word| word == "not");
-        if path.starts_with(EXPECTED_URL) && !is_negated {
-            self.match_url(Purpose::Expect, name, first)?;
-        } else if names_current_url(path) {
-            self.match_url(Purpose::Mention, name, first)?;
+        if path.starts_with(EXPECTED_URL) && !is_negated || names_current_url(path) {
+            self.match_url(name, first)?;
         } else if path.starts_with(EXPECTED_TEXT) {
             self.match_text(name, first)?;
         } else {
@@ -46,14 +44,15 @@ impl Interpreter<'_> {
         Some(self.call_unknown(args))
     }
 
-    fn match_url(&mut self, purpose: Purpose, matcher: &str, url: &Value) -> Option<()> {
+    /// It does not say where a step landed, since it may stand in a condition.
+    fn match_url(&mut self, matcher: &str, url: &Value) -> Option<()> {
         let is_part = PART_MATCHERS.contains(&matcher);
         (is_part || WHOLE_MATCHERS.contains(&matcher)).then(|| {
             for option in url.options() {
                 let padded = is_part && matches!(option, Value::Text(..));
                 let url =
                     if padded { concat(&[Value::Unknown, option.clone(), Value::Unknown]) } else { option.clone() };
-                self.note_url(purpose, &url);
+                self.note_url(Purpose::Mention, &url);
             }
         })
     }

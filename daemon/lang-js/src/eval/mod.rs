@@ -8,6 +8,7 @@ mod cypress;
 mod driver;
 mod exprs;
 mod features;
+mod groups;
 mod leaps;
 mod matchers;
 mod mentions;
@@ -53,8 +54,8 @@ pub struct Interpreter<'a> {
     stack: Vec<Frame>,
     /// How many calls deep the interpreter is in code that is not test code.
     muted: u32,
-    /// The app's functions that took all their fuel and gave no value, as a seed that every test calls does.
-    fruitless: FxHashSet<Frame>,
+    /// How often each of the app's functions took all its fuel and gave no value, as a seed that every test calls does.
+    fruitless: FxHashMap<Frame, u8>,
     /// The call being made, and the last one in the file that the run started from.
     at: At,
     origin: At,
@@ -68,6 +69,7 @@ pub struct Interpreter<'a> {
     context: cypress::Context,
     /// None unless a feature is to be run.
     glue: Option<features::Glue>,
+    after_hooks: Vec<groups::AfterHook>,
     fixtures: FxHashMap<(usize, usize), Value>,
     /// What `test.use` has given to options.
     options: FxHashMap<String, Value>,
@@ -146,7 +148,7 @@ impl<'a> Interpreter<'a> {
             fuel: FUEL,
             stack: Vec::new(),
             muted: 0,
-            fruitless: FxHashSet::default(),
+            fruitless: FxHashMap::default(),
             at,
             origin: at,
             is_shared: false,
@@ -156,6 +158,7 @@ impl<'a> Interpreter<'a> {
             commands: FxHashMap::default(),
             context: cypress::Context::default(),
             glue: None,
+            after_hooks: Vec::new(),
             fixtures: FxHashMap::default(),
             options: FxHashMap::default(),
             settings: Vec::new(),
@@ -203,6 +206,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn finish(mut self) -> Trace {
+        self.run_after_hooks(0);
         self.finish_leaps();
         self.trace.tidy();
         self.trace

@@ -69,7 +69,7 @@ impl Phrase {
             return None;
         }
         if self.is_regex {
-            return Regex::new(&self.source).ok();
+            return Regex::new(&self.source).ok().filter(|_| !nests_groups(&self.source));
         }
         let letters = Expression::parse(&self.source).ok()?.into_regex_char_iter();
         Regex::new(&letters.collect::<Result<String, _>>().ok()?).ok()
@@ -90,4 +90,24 @@ fn without_custom_parameters(expression: &str) -> (String, Vec<bool>) {
         };
     }
     (plain, is_custom)
+}
+
+/// Runners differ in whether a group inside another gives an argument.
+fn nests_groups(regex: &str) -> bool {
+    let (mut open, mut letters) = (Vec::new(), regex.char_indices());
+    while let Some((at, letter)) = letters.next() {
+        match letter {
+            '\\' => _ = letters.next(),
+            '(' => {
+                let captures = !regex[at..].starts_with("(?") || regex[at..].starts_with("(?<");
+                if captures && open.contains(&true) {
+                    return true;
+                }
+                open.push(captures);
+            }
+            ')' => _ = open.pop(),
+            _ => {}
+        }
+    }
+    false
 }

@@ -9,7 +9,7 @@ use super::matchers::SHOWN_TEXT;
 use super::presses::Nameless;
 use super::value::Object;
 use super::{Interpreter, Value};
-use crate::extract::syntax::Pattern;
+use crate::extract::syntax::{Function, Pattern};
 
 const CLICKS: &[&str] = &["click", "dblclick", "tap", "press", "check", "selectOption", "setInputFiles"];
 /// Methods of a page whose first argument is a selector.
@@ -181,7 +181,10 @@ impl Interpreter<'_> {
                 } else {
                     match (name, &first) {
                         ("toMatchAriaSnapshot", _) => self.match_snapshot(&first),
-                        ("evaluate", Value::Function(_)) => drop(self.call(&first, &[receiver, Value::external()])),
+                        ("evaluate", Value::Function(_)) => {
+                            self.call(&first, &[receiver, Value::external()]);
+                            return self.call_unknown(&args[1..]);
+                        }
                         _ => {}
                     }
                     self.call_unknown(args)
@@ -321,10 +324,7 @@ impl Interpreter<'_> {
                 values.push(option.clone());
                 continue;
             };
-            let wanted = match self.heap.closures[*id].function.params.first().map(|param| &param.pattern) {
-                Some(Pattern::Object(fields)) => fields.iter().map(|(key, _)| key.as_deref()).collect(),
-                _ => Vec::new(),
-            };
+            let wanted = wanted_fixtures(self.heap.closures[*id].function);
             let (arguments, yielded) = (self.fixture_arguments(test, &wanted, Some(index)), self.heap.lists.len());
             let list = self.heap.list(Vec::new());
             self.call(option, &[arguments, Value::Yield(yielded), Value::external()]);
@@ -333,6 +333,14 @@ impl Interpreter<'_> {
         let value = Value::any(values);
         self.fixtures.insert((test, index), value.clone());
         value
+    }
+}
+
+/// The names that a function takes out of its first argument, with none for `...rest`.
+pub fn wanted_fixtures(function: &Function) -> Vec<Option<&str>> {
+    match function.params.first().map(|param| &param.pattern) {
+        Some(Pattern::Object(fields)) => fields.iter().map(|(key, _)| key.as_deref()).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -19,23 +19,10 @@ pub enum Part {
     Unnamed,
 }
 
-/// Where a selector's tags say that it looks.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Region {
-    #[default]
-    Anywhere,
-    Content,
-    /// What most screens have around them.
-    Frame,
-}
-
-pub fn region(selector: &str) -> Region {
-    let region = |word: &str| match word {
-        "nav" | "header" | "footer" | "aside" | "navigation" => Region::Frame,
-        "main" | "article" | "table" | "tbody" | "tr" | "td" | "form" | "dialog" => Region::Content,
-        _ => Region::Anywhere,
-    };
-    selector.split(|letter| !is_name(letter)).map(region).max().unwrap_or_default()
+/// Whether its tags say that it looks inside a screen's own content, and not in what most screens have around them.
+pub fn is_in_content(selector: &str) -> bool {
+    let has = |tags: &[&str]| selector.split([' ', '>']).any(|word| tags.contains(&word));
+    has(&["main", "article", "table", "tbody", "tr", "td"]) && !has(&["nav", "header", "footer", "aside"])
 }
 
 pub fn finds_a_link(selector: &str) -> bool {
@@ -89,7 +76,8 @@ pub fn nameless(selector: &str) -> Option<Nameless> {
 
 /// The quoted values, each of the attribute that is named before it, or else a text.
 fn xpath(path: &str, test_id_attributes: &[String]) -> impl Iterator<Item = Part> {
-    let pieces: Vec<_> = if path.contains("not(") { Vec::new() } else { path.split(['"', '\'']).collect() };
+    let is_open = ["not(", "!=", "|", " or "].iter().any(|operator| path.contains(operator));
+    let pieces: Vec<_> = if is_open { Vec::new() } else { path.split(['"', '\'']).collect() };
     let part = |[before, value]: &[&str; 2]| {
         let test = before.rsplit('[').next().unwrap_or(before);
         let operator = if test.trim_end().ends_with('=') { "" } else { "*" };

@@ -27,11 +27,13 @@ impl Interpreter<'_> {
     pub(super) fn subject_call(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Option<Value> {
         let word = args.first().and_then(|first| first.texts().pop()).unwrap_or_default();
         let &Value::Locator(id) = receiver else {
-            return match (name, args.first()?) {
-                ("get", Value::Text(..)) => self.context.elements.get(word.strip_prefix('@')?).cloned(),
-                ("wrap", &Value::Locator(element)) => Some(self.with_subject(element, Subject::Chain)),
-                _ => None,
+            let element = match (name, args.first()?) {
+                ("get", Value::Text(..)) => self.context.elements.get(word.strip_prefix('@')?)?.clone(),
+                ("wrap", &Value::Locator(element)) => self.with_subject(element, Subject::Chain),
+                _ => return None,
             };
+            // It may be one row of many, whose name says nothing of the link around or inside it.
+            return Some(Value::any(vec![element, self.heap.locator(Locator::default())]));
         };
         let Locator { subject, is_location, ref drives, nameless, .. } = self.heap.locators[id];
         let is_found = subject == Subject::Chain && (!drives.is_empty() || nameless.is_some());

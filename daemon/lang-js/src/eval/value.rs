@@ -8,7 +8,6 @@ use facts::{At, FileId};
 use smol_str::SmolStr;
 
 use super::presses::Nameless;
-use super::selectors::Region;
 use super::subjects::Subject;
 use crate::extract::syntax::{Class, Function};
 
@@ -102,7 +101,10 @@ pub struct Locator {
     /// After `cy.url()` or `cy.location()`.
     pub is_location: bool,
     pub subject: Subject,
-    pub region: Region,
+    /// Whether a selector looks for a link inside a screen's own content.
+    pub is_in_content: bool,
+    /// Whether nothing is known of a name or a selector in it.
+    pub is_computed: bool,
 }
 
 impl Value {

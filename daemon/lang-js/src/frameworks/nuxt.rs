@@ -105,7 +105,11 @@ pub fn auto_import(app: &mut App) {
     let own = project.under(app.id.folder()).iter().filter(|&&file| project.package_of(file) == app.id);
     for &file in own.filter(|&&file| project.nature(file).is_script()) {
         for (name, decl) in &project.outline(file).exports {
-            let name = if &**name == DEFAULT { stem(&file).to_lower_camel_case().into() } else { name.clone() };
+            let name = match stem(&file) {
+                _ if &**name != DEFAULT => name.clone(),
+                word if word.contains(['-', '_', '.']) => word.to_lower_camel_case().into(),
+                word => word.into(),
+            };
             app.found.ambient.push((name, Node { file, decl: *decl }));
         }
     }

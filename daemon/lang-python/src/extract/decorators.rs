@@ -91,11 +91,9 @@ impl<'t> Reader<'t> {
                 Some(Decorator::Commands) if callee.kind() == "attribute" && self.origin(callee) != "click.command" => {
                     self.command(name, expression)
                 }
-                // `@bus.on(…)` runs it for whoever uses the bus.
-                None if let Some(holder) = callee.field("object").filter(|holder| holder.kind() == "identifier")
-                    && REGISTERING.contains(&self.last_name(callee)) =>
-                {
-                    self.out.publish(&keys::listeners(self.out.text(holder)), id)
+                // Who sets off what `@bus.on(…)` keeps is not traced.
+                None if callee.kind() == "attribute" && REGISTERING.contains(&self.last_name(callee)) => {
+                    self.out.decl(id).role = Role::Startup
                 }
                 Some(Decorator::Commands) | None => {}
             }

@@ -20,7 +20,8 @@ pub struct Exit {
     pub is_labelled: bool,
     /// Whether its wording comes from data, as a user's name does.
     pub is_named_by_data: bool,
-    pub audience: Audience,
+    /// Whether it is made for use outside the app, as in a mail.
+    pub is_published: bool,
     /// The declaration that holds it.
     pub node: Node,
     /// Where it leads from anywhere. None for a relative target.
@@ -44,15 +45,6 @@ pub enum ExitKind {
     View,
 }
 
-/// For whom a link is made.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Audience {
-    Visitor,
-    MailReader,
-    /// It is a whole URL, as in a sitemap.
-    World,
-}
-
 impl Exit {
     pub fn destinations(&self, model: &Model, from: Option<RouteId>) -> Arc<Vec<RouteId>> {
         self.destinations.clone().unwrap_or_else(|| destinations(model, &self.target, from))
@@ -65,10 +57,6 @@ impl Exit {
 
     pub fn is_computed(&self) -> bool {
         is_computed(&self.target)
-    }
-
-    pub fn is_published(&self) -> bool {
-        self.audience != Audience::Visitor
     }
 
     pub fn is_by_name(&self) -> bool {
@@ -92,8 +80,8 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
         for (at, mark) in decl.marks.iter().enumerate() {
             let labels = &decl.marks[at - usize::from(mark.label_marks)..at];
             let wording = || labels.iter().filter(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
-            let is_labelled = wording().any(|label| &*label.value != HOLE_STR);
             let is_named_by_data = wording().any(|label| &*label.value == HOLE_STR);
+            let is_labelled = !is_named_by_data && wording().next().is_some();
             let kind = match mark.kind {
                 MarkKind::Redirect => ExitKind::Redirect,
                 MarkKind::Rewrite => ExitKind::Rewrite,
@@ -108,10 +96,9 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                 _ => continue,
             };
             for target in spell(&model.project, file, &mark.value) {
-                let audience =
-                    if kind <= ExitKind::Navigation { Audience::Visitor } else { audience(file, decl, &target) };
+                let is_published = kind > ExitKind::Navigation && is_for_outside(file, decl, &target);
                 let destinations = match kind {
-                    ExitKind::Mention => Some(mentioned(model, &target, audience != Audience::Visitor)),
+                    ExitKind::Mention => Some(mentioned(model, &target, is_published)),
                     _ if kind >= ExitKind::Submission || &*mark.value == HOLE_STR => Some(Arc::default()),
                     _ => (!is_relative(&target)).then(|| destinations(model, &target, None)),
                 };
@@ -122,7 +109,7 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                         target,
                         is_labelled,
                         is_named_by_data,
-                        audience,
+                        is_published,
                         node,
                         destinations,
                     }));
@@ -133,18 +120,17 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
     exits
 }
 
-fn audience(file: FileId, decl: &Decl, target: &str) -> Audience {
-    let uses_a_name = |is_telling: fn(&str) -> bool| {
-        !decl.has_markup() && decl.uses.iter().filter_map(Use::root).any(|name| is_telling(&name.to_ascii_lowercase()))
+/// Whether a target starts at an origin, or stands in code that writes mail or whole URLs.
+fn is_for_outside(file: FileId, decl: &Decl, target: &str) -> bool {
+    let is_telling = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        name.contains("mail") || name.ends_with("url")
     };
-    let is_among_mails = file.path().split('/').any(|part| matches!(part, "mail" | "mails" | "email" | "emails"));
-    if is_among_mails || uses_a_name(|name| name.contains("mail")) {
-        Audience::MailReader
-    } else if target.starts_with(HOLE) || target.contains("://") || uses_a_name(|name| name.ends_with("url")) {
-        Audience::World
-    } else {
-        Audience::Visitor
-    }
+    let uses_telling_name = || decl.uses.iter().filter_map(Use::root).any(is_telling);
+    target.starts_with(HOLE)
+        || target.contains("://")
+        || file.path().split('/').any(|part| matches!(part, "mail" | "mails" | "email" | "emails"))
+        || !decl.has_markup() && uses_telling_name()
 }
 
 /// Any string may look like a path, so only an exact fit counts.

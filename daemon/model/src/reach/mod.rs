@@ -19,7 +19,7 @@ use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
 
 use self::addresses::Address;
 use self::contents::{Batch, Contents, Shell, Stage};
-use self::exits::{Audience, Exit};
+use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
 use self::requests::Requests;
 use self::triggers::Trigger;
@@ -338,13 +338,11 @@ impl Reach {
         self.shell_files = update.compute("shell files", &self.shell_files, || contents::shell_files(model));
         self.shell = update.compute("shell", &self.shell, || Shell::of_files(model, self, self.shell_files.value()));
         self.published = update.invert("published routes", &self.published, &self.exits, |_, exits| {
-            let published = exits.iter().filter(|exit| exit.is_published()).flat_map(|exit| exit.fixed_destinations());
+            let published = exits.iter().filter(|exit| exit.is_published).flat_map(|exit| exit.fixed_destinations());
             published.map(|&route| ((), route)).collect()
         });
         self.linkers = update.invert("linkers", &self.linkers, &self.exits, |file, exits| {
-            // A sitemap lists a page, and leads nobody there.
-            let links =
-                exits.iter().filter(|exit| exit.audience != Audience::World).flat_map(|exit| exit.fixed_destinations());
+            let links = exits.iter().filter(|exit| !exit.is_published).flat_map(|exit| exit.fixed_destinations());
             links.filter(|route| route.shows_one_record() && route.file != file).map(|&route| (route, file)).collect()
         });
         self.forwarders = update.invert("forwarders", &self.forwarders, &self.stages, |route, stage| {

@@ -1,7 +1,7 @@
 //! The app's requests whose whole URL is computed, followed back to the code that holds the unknown.
 
+use base::pattern::{has_hole, letter_count};
 use base::tables::{Index, Table, Update};
-use facts::url::is_computed;
 use facts::{At, DeclId, FileId, Line, MODULE, MarkKind, Method, Node, spell};
 use rustc_hash::FxHashSet;
 
@@ -39,7 +39,7 @@ impl Requests {
             let mut found = Vec::new();
             for (decl, mark) in marks(file) {
                 if let MarkKind::Request(method) = mark.kind
-                    && spell(project, file, &mark.value).iter().any(|url| is_computed(url))
+                    && spell(project, file, &mark.value).iter().any(|url| is_nameless(url))
                 {
                     found.push((decl, mark.line, method));
                 }
@@ -100,4 +100,10 @@ impl Requests {
         }
         holders
     }
+}
+
+/// A general client's `/${kind}/${id}` tells as little as a wholly computed URL.
+fn is_nameless(url: &str) -> bool {
+    let path = url.split(['?', '#']).next().unwrap_or(url);
+    has_hole(path) && letter_count(path) == 0 && !url.contains("#/")
 }

@@ -40,6 +40,12 @@ impl Git {
         Ok(snapshot)
     }
 
+    pub fn tree_of(&self, commit: CommitId) -> Result<gix::ObjectId> {
+        let repo = self.repo();
+        let found = repo.find_commit(commit).map_err(|error| unreadable(commit, error))?;
+        Ok(found.tree_id().map_err(|error| unreadable(commit, error))?.detach())
+    }
+
     /// Every file of HEAD; none before the first commit.
     pub fn head_snapshot(&self) -> Result<Arc<Snapshot>> {
         Ok(self.head()?.map(|head| self.snapshot_of(head)).transpose()?.unwrap_or_default())

@@ -2,7 +2,7 @@
 
 use oxc_ast::ast::{
     self, BindingPattern, Declaration, ForStatementInit, ForStatementLeft, Statement, TSAccessibility,
-    TSModuleReference, TSNamespaceDeclarationBody, TSType, TSTypeName,
+    TSModuleReference, TSNamespaceDeclarationBody, TSType,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -190,12 +190,7 @@ impl Reader<'_> {
         if let Some(value) = &node.initializer {
             pattern = Pattern::Default(Box::new(pattern), Box::new(self.expr(value)));
         }
-        let type_name = match node.type_annotation.as_ref().map(|annotation| &annotation.type_annotation) {
-            Some(TSType::TSTypeReference(it)) if let TSTypeName::IdentifierReference(name) = &it.type_name => {
-                Some(name.name.as_str().into())
-            }
-            _ => None,
-        };
+        let type_name = node.type_annotation.as_ref().and_then(|annotation| class_name(&annotation.type_annotation));
         let field = match node.accessibility {
             Some(TSAccessibility::Private) => Some(Visibility::Private),
             modifier => (modifier.is_some() || node.readonly).then_some(Visibility::Public),
@@ -231,5 +226,14 @@ impl Reader<'_> {
             // The code of a computed key runs, as that of a default does.
             Err(code) => (None, Pattern::Default(Box::new(pattern), Box::new(Expr::Other(vec![code])))),
         }
+    }
+}
+
+/// The name in `Store`, `shop.Store` or `Store | null`.
+fn class_name(written: &TSType) -> Option<Box<str>> {
+    match written {
+        TSType::TSTypeReference(it) => Some(it.type_name.to_string().into()),
+        TSType::TSUnionType(it) => it.types.iter().find_map(class_name),
+        _ => None,
     }
 }

@@ -144,8 +144,9 @@ impl<'a> Reader<'a> {
     }
 
     fn content(&mut self, node: Node) -> Vec<Expr> {
-        let mut content = Vec::new();
+        let (mut content, mut last) = (Vec::new(), None);
         for child in node.named_children(&mut node.walk()) {
+            last.replace(child).into_iter().for_each(|last| self.note_space(last, child));
             match child.kind() {
                 "element" | "script_element" | "style_element" => content.push(self.element(child)),
                 "text" => {
@@ -158,6 +159,14 @@ impl<'a> Reader<'a> {
             }
         }
         content
+    }
+
+    /// A space shows between a text and an element beside it.
+    fn note_space(&mut self, last: Node, next: Node) {
+        let touches_text = matches!((last.kind(), next.kind()), ("text", "element") | ("element", "text"));
+        if let Some(tokens) = self.tokens.as_mut().filter(|_| touches_text && last.end_byte() < next.start_byte()) {
+            tokens.push(last.end_byte() as u32, " ");
+        }
     }
 
     /// Text and the expressions in it, in order.
@@ -288,6 +297,8 @@ impl<'a> Reader<'a> {
         let code = match self.grammar {
             Grammar::Svelte => written.split_once(':').filter(|(_, action)| action.contains('.')),
             Grammar::Vue => written.split_once('['),
+            // Angular's `*ngFor="let x of list | pipe"` is no expression.
+            _ if written.starts_with('*') => value_node.and_then(|value| self.text(value).split_once('|')),
             _ => None,
         };
         props.extend(code.into_iter().flat_map(|(_, code)| names_in(code)).map(|name| prop(None, name)));

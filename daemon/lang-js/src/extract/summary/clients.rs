@@ -21,6 +21,8 @@ const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fet
 const PROCEDURE_CLIENTS: &[&str] = &["rpc", "caller", "api", "helpers"];
 /// Names that are a client's only before a router and a procedure.
 const VAGUE_CLIENTS: &[&str] = &["t", "client", "utils", "ssr", "ssg"];
+/// Their URL often comes from the environment, and is `/graphql` by custom.
+const GRAPHQL_CLIENTS: &[&str] = &["ApolloClient", "GraphQLClient", "HttpLink", "createHttpLink", "BatchHttpLink"];
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
 /// Keys that only a table of endpoints has. One of screens may also have `create` or `update`.
@@ -65,15 +67,36 @@ impl<'a> Summary<'a> {
             Some(word @ (Expr::Str(..) | Expr::Concat(..))) if is_a_client() => self.mark_word(word, "", call.line),
             _ => {}
         }
+        self.dollar_verb(&call.callee, call.line);
+        if GRAPHQL_CLIENTS.contains(&name) {
+            self.add_mark(MarkKind::Request(Method::Any), "graphql", call.line);
+        }
         if let Some(path @ (Expr::Str(..) | Expr::Concat(..))) = first {
             self.mark_wrapped_request(name, path, call.line);
         }
-        let Some(method) = Method::named(name.strip_prefix('$').unwrap_or(name)) else { return };
+        let Some(method) = Method::named(name) else { return };
         let Some((client, path)) = call.receiver().and_then(spelled_by_members) else { return };
         let takes_a_url = first.is_some_and(|first| first.as_object().is_none());
-        // Hono's verbs start with a dollar sign.
-        if name.starts_with('$') || PATH_CLIENTS.contains(&client) && !takes_a_url && !path.is_empty() {
-            self.add_mark(MarkKind::Request(method), if path.is_empty() { "/" } else { &path }, call.line);
+        if PATH_CLIENTS.contains(&client) && !takes_a_url && !path.is_empty() {
+            self.add_mark(MarkKind::Request(method), &path, call.line);
+        }
+    }
+
+    /// Hono's verbs start with a dollar sign, and may be handed on before they are called.
+    pub fn dollar_verb(&mut self, expr: &Expr, line: Line) {
+        let Expr::Member(holder, name) = expr else { return };
+        let Some(verb) = name.strip_prefix('$') else { return };
+        let Some(method) = Method::named(verb).or((verb == "url").then_some(Method::Any)) else { return };
+        let Some((client, path)) = spelled_by_members(holder) else { return };
+        let path = path.strip_suffix("/index").unwrap_or(&path);
+        self.add_mark(MarkKind::Request(method), if path.is_empty() { "/" } else { path }, line);
+        // `const orders = client.api.orders` is a part of the path.
+        if !client
+            .to_snake_case()
+            .split('_')
+            .any(|word| CLIENT_NAMES.contains(&word) || PROCEDURE_CLIENTS.contains(&word))
+        {
+            self.add_mark(MarkKind::Request(method), &format!("{client}{path}"), line);
         }
     }
 
@@ -104,7 +127,8 @@ impl<'a> Summary<'a> {
         let Some(root) = client.first() else { return };
         let local = self.local(root);
         let mut makers = local.iter().flat_map(|local| &local.values).filter_map(|value| value.as_call());
-        let is_chain = client.len() > 1 && (has(last, PROCEDURE_VERBS) || VAGUE_CLIENTS.contains(root))
+        let is_chain = client.len() > 1
+            && (has(last, PROCEDURE_VERBS) || VAGUE_CLIENTS.contains(root) || root.ends_with("Client"))
             || client.iter().take(2).any(|part| has(part, PROCEDURE_CLIENTS))
             || makers.any(|maker| has(maker.name(), PROCEDURE_CLIENTS));
         if is_chain {

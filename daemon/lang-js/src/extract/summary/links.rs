@@ -27,14 +27,10 @@ impl Summary<'_> {
                     pending.extend(&inner.children);
                 }
                 Expr::Name(_) | Expr::Member(..) if child.last_name() != "children" => {
-                    for text in self.fold_plain(child) {
-                        let (kind, text) = if letter_count(&text) > 0 {
-                            (MarkKind::String, &*text)
-                        } else {
-                            (MarkKind::Text, HOLE_STR)
-                        };
-                        self.add_mark(kind, text, link.line);
+                    for text in self.fold_plain(child).iter().filter(|text| letter_count(text) > 0) {
+                        self.add_mark(MarkKind::String, text, link.line);
                     }
+                    self.add_mark(MarkKind::Text, HOLE_STR, link.line);
                 }
                 _ => {}
             }
@@ -44,9 +40,7 @@ impl Summary<'_> {
 
     /// A click on a component inside a link is known as one on a component inside a handler's element is.
     pub fn navigate_like_a_handler(&mut self, first_link: usize) {
-        let links = self.marks()[first_link..].iter().filter(|mark| mark.kind == MarkKind::Link);
-        let copies: Vec<_> = links.map(|link| Mark { kind: MarkKind::Navigation, ..link.clone() }).collect();
-        self.decl(self.current).marks.extend(copies.into_iter().map(|copy| Mark { label_marks: 0, ..copy }));
+        self.copy_marks(self.current, first_link..self.mark_count(), MarkKind::Link, MarkKind::Navigation);
     }
 
     /// Where all that can be clicked in an element is one link, the element's own `names` label that too.
@@ -79,7 +73,7 @@ impl Summary<'_> {
     }
 }
 
-/// At least: counting stops at two, and at a link or a component.
+/// How many things inside can be clicked, counted up to two. A link or a component is one.
 fn clickables(element: &Element) -> usize {
     let mut count = 0;
     for child in &element.children {

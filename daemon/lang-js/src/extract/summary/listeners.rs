@@ -21,8 +21,11 @@ const SUBSCRIBERS: &[&str] = &[
     "reaction",
     "setInterval",
 ];
-/// NestJS's decorators of methods and classes that an event, a message or a job sets off.
+/// NestJS's decorators of methods and classes that an event, a message, a job or a clock sets off.
 const LISTENING_DECORATORS: &[&str] = &[
+    "Cron",
+    "Interval",
+    "Timeout",
     "OnEvent",
     "Process",
     "Processor",
@@ -34,6 +37,9 @@ const LISTENING_DECORATORS: &[&str] = &[
     "QueryHandler",
     "EventSubscriber",
 ];
+
+/// NestJS calls these when the server starts.
+const STARTING_METHODS: &[&str] = &["onModuleInit", "onApplicationBootstrap"];
 
 impl<'a> Summary<'a> {
     /// `export const stop = store.subscribe(…)` acts for whoever loads its file.
@@ -52,7 +58,10 @@ impl<'a> Summary<'a> {
         };
         let has_listening_methods = class.members.iter().any(|member| listens(&member.decorators));
         let is_listener = |decorators| listens(decorators) || !has_listening_methods && listens(&class.decorators);
-        let members = class.members.iter().filter(|member| is_listener(&member.decorators));
+        let members = class
+            .members
+            .iter()
+            .filter(|member| is_listener(&member.decorators) || STARTING_METHODS.contains(&member.prop.name()));
         let methods: Vec<_> = members.map(|member| Use::Decl(self.decl_of(&member.prop))).collect();
         if !methods.is_empty() {
             let (name, line) = (format!("{} listens", self.decl(owner).name), self.decl(owner).line);

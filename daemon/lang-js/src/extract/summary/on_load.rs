@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use facts::symbols::ROUTE_NAME;
-use facts::{DeclId, MarkKind};
+use facts::{DeclId, Mark, MarkKind};
+use rustc_hash::FxHashSet;
 
 use super::Summary;
 use crate::extract::syntax::{Call, Expr, Stmt, prop};
@@ -41,7 +42,7 @@ pub struct OnLoad<'a> {
     depth: u32,
     body: Option<u32>,
     /// The functions that such code names.
-    called: Vec<&'a str>,
+    called: FxHashSet<&'a str>,
     /// The functions that navigate, each with its marks.
     navigating: Vec<(&'a str, DeclId, Range<usize>)>,
 }
@@ -56,7 +57,12 @@ impl<'a> Summary<'a> {
         if is_a_hook || renders || name == "constructor" || name == "setup" {
             self.on_load.body = Some(self.on_load.depth + 1);
         }
-        self.hooked(LOAD_HOOKS.contains(&name) || !renders && !is_a_hook && name.ends_with("Guard"), work);
+        let is_a_guard = !renders && !is_a_hook && name.ends_with("Guard");
+        self.hooked(LOAD_HOOKS.contains(&name) || is_a_guard, work);
+        // By its name alone, it may also be a button's handler.
+        if is_a_guard {
+            self.copy_marks(self.current, first_mark..self.mark_count(), MarkKind::Redirect, MarkKind::Navigation);
+        }
         self.on_load.body = outer;
         let marks = &self.facts.decls[self.current].marks;
         if !renders && !is_a_hook && marks[first_mark..].iter().any(|mark| mark.kind == MarkKind::Navigation) {
@@ -71,7 +77,7 @@ impl<'a> Summary<'a> {
         let is_a_hook =
             LOAD_HOOKS.contains(&call.name()) || call.name() == "watch" && call.args.iter().any(is_immediate);
         if self.is_on_load() && matches!(call.receiver(), None | Some(Expr::This)) {
-            self.on_load.called.push(call.name());
+            self.on_load.called.insert(call.name());
         }
         if is_a_hook {
             self.on_load.called.extend(call.args.iter().map(Expr::last_name));
@@ -105,11 +111,17 @@ impl<'a> Summary<'a> {
     pub fn add_redirects(&mut self) {
         for (name, decl, marks) in std::mem::take(&mut self.on_load.navigating) {
             if self.on_load.called.contains(&name) {
-                let navigations =
-                    self.decl(decl).marks[marks].iter_mut().filter(|mark| mark.kind == MarkKind::Navigation);
-                navigations.for_each(|mark| mark.kind = MarkKind::Redirect);
+                self.copy_marks(decl, marks, MarkKind::Navigation, MarkKind::Redirect);
             }
         }
+    }
+
+    /// Adds each mark of one kind again as another, without its labels.
+    pub fn copy_marks(&mut self, decl: DeclId, range: Range<usize>, from: MarkKind, kind: MarkKind) {
+        let marks = &mut self.decl(decl).marks;
+        let originals = marks[range].iter().filter(|mark| mark.kind == from);
+        let copies: Vec<_> = originals.map(|mark| Mark { kind, label_marks: 0, ..mark.clone() }).collect();
+        marks.extend(copies);
     }
 
     fn is_on_load(&self) -> bool {

@@ -111,14 +111,17 @@ impl<'a> Summary<'a> {
                 self.links_in_text(parts, *line);
                 self.exprs_beside_text(parts);
             }
-            Expr::Name(_) | Expr::This | Expr::Member(..) => match (expr.dotted(), expr) {
-                (Some(path), _) => self.use_path(&path),
-                (None, Expr::Member(..)) => {
-                    self.mark_chain_after_a_call(expr);
-                    self.use_members_of(expr)
+            Expr::Name(_) | Expr::This | Expr::Member(..) => {
+                self.dollar_verb(expr, self.facts.decls[self.current].line);
+                match (expr.dotted(), expr) {
+                    (Some(path), _) => self.use_path(&path),
+                    (None, Expr::Member(..)) => {
+                        self.mark_chain_after_a_call(expr);
+                        self.use_members_of(expr)
+                    }
+                    _ => {}
                 }
-                _ => {}
-            },
+            }
             Expr::Index(object, index) => {
                 self.expr(object);
                 self.expr(index);

@@ -224,9 +224,13 @@ impl Route {
         !self.segments.iter().all(is_fixed)
     }
 
-    /// As `/stories/:slug` does: its one parameter comes last.
+    /// As `/stories/:slug` does: its one parameter comes last, and is no secret that a mail brings.
     pub fn shows_one_record(&self) -> bool {
-        matches!(&self.segments[..], [before @ .., Segment::Param(_) | Segment::Rest] if before.iter().all(is_fixed))
+        match &self.segments[..] {
+            [.., Segment::Param(name)] if name.to_lowercase().contains("token") => false,
+            [before @ .., Segment::Param(_) | Segment::Rest] => before.iter().all(is_fixed),
+            _ => false,
+        }
     }
 
     /// `/users/:id`, `/api/orders`, `users.list`.

@@ -80,7 +80,7 @@ impl<'a> Walk<'a> {
                     self.named_by_data.extend(exit.is_named_by_data.then_some(route));
                     match exit.kind {
                         ExitKind::Mention if exit.is_by_name() => self.handed_names.insert(route),
-                        ExitKind::Mention => !exit.is_published() && self.handed_paths.insert(route),
+                        ExitKind::Mention => !exit.is_published && self.handed_paths.insert(route),
                         _ => is_from_data && self.unlabelled.insert(route),
                     };
                 }

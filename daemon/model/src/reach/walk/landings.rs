@@ -1,6 +1,7 @@
 //! Visits and clicks whose target is not known: what the next steps say of where they land.
 
 use base::ids::IdSet;
+use base::pattern::HOLE;
 use facts::url::Url;
 use facts::{Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
@@ -26,15 +27,19 @@ impl<'a> Walk<'a> {
             let is_this = |leap: &&Leap| leap.at == visit.at && leap.url() == Some(&visit.pattern);
             let leaps: Vec<_> = self.trace.leaps.iter().filter(is_this).collect();
             let landed = leaps.iter().filter(|leap| self.land(leap)).count();
-            if !leaps.is_empty() && landed == leaps.len() {
-                continue;
-            }
-            self.goes_by_data = true;
+            let has_landed = !leaps.is_empty() && landed == leaps.len();
+            self.goes_by_data |= !has_landed || !leaps.iter().all(|leap| self.lands_by_a_rewrite(leap));
             // Middleware looks such a URL up, and serves a record's page for it.
-            if url.is_none() || self.rewrites.is_empty() {
+            if !has_landed && (url.is_none() || self.rewrites.is_empty()) {
                 self.go_blind(visit.at, why);
             }
         }
+    }
+
+    /// Any other landing may rest on a text that a record's data has too.
+    fn lands_by_a_rewrite(&self, leap: &Leap) -> bool {
+        let Some((routes, _)) = self.landing(leap) else { return false };
+        self.rewrites.iter().flat_map(|exit| exit.fixed_destinations()).any(|route| routes.contains(route))
     }
 
     /// Whether the routes that a visit may reach are now known.
@@ -71,11 +76,14 @@ impl<'a> Walk<'a> {
     /// The routes of the URL that is then expected, or the homes of the most telling thing that is then found.
     fn landing(&self, leap: &Leap) -> Option<(Vec<RouteId>, Cause)> {
         let routes = &self.model.graph.routes;
-        let by_url =
-            leap.expected.iter().filter_map(|pattern| Url::parse(pattern)).filter(Url::has_name).filter_map(|url| {
-                let found = routes.find(&url, Method::Get, &|route| self.is_ours(route));
-                found.is_exact.then(|| (found.routes, Cause::Url(url.to_string().into())))
-            });
+        let by_url = leap.expected.iter().filter_map(|pattern| {
+            let (url, is_open) = (Url::parse(pattern).filter(Url::has_name)?, pattern.ends_with(HOLE));
+            let mut found = routes.find(&url, Method::Get, &|route| self.is_ours(route));
+            if is_open {
+                found.routes.extend(routes.below(&url, |route| route.kind == RouteKind::Screen));
+            }
+            found.is_exact.then(|| (found.routes, Cause::Url(url.to_string().into())))
+        });
         let by_markup = leap.found.iter().filter_map(|&sought| {
             let whereabouts = self.whereabouts(sought);
             // Data may equal any string, but no test id.

@@ -1,0 +1,33 @@
+//! Test code that runs later than it stands, or that a runner is handed in passing.
+
+use super::fixture::{CYPRESS, PLAYWRIGHT, check_probe};
+
+#[test]
+fn a_hook_that_runs_afterwards_reads_what_the_tests_left() {
+    let spec = |body: &str| format!("//- e2e/probe.spec.ts\nimport {{ test }} from '@playwright/test';\n{body}");
+    let hook = "let left; test.afterEach(async ({ page }) => { await left?.undo(page); });";
+    let test = "test('pays', async () => { left = { undo: (page) => page.goto('/cart') }; });";
+    check_probe(PLAYWRIGHT, &spec(&format!("{hook}\n{test}")), &["cart"]);
+    check_probe(PLAYWRIGHT, &spec(&format!("test.describe('till', () => {{ {hook}\n{test} }});")), &["cart"]);
+}
+
+#[test]
+fn fixtures_may_be_made_in_a_loop() {
+    let spec = "//- e2e/probe.spec.ts
+import { test as base } from '@playwright/test';
+const made = {};
+for (const name of ['till', 'desk']) made[name] = async ({ page }, use) => { await page.goto('/cart'); await use(); };
+base.extend(made)('pays', async ({ till }) => {});";
+    check_probe(PLAYWRIGHT, spec, &["cart"]);
+}
+
+#[test]
+fn cypress_calls_a_visits_handlers_and_what_it_is_asked_to_require() {
+    check_probe(
+        CYPRESS,
+        "//+ probe\ncy.visit({ url: '/login', onLoad() { cy.visit('/cart'); } });",
+        &["cart", "login"],
+    );
+    let helper = "//- cypress/support/pay.js\nexport const pay = () => cy.visit('/cart');";
+    check_probe(CYPRESS, &format!("{helper}\n//+ probe\nCypress.require('../support/pay').pay();"), &["cart"]);
+}

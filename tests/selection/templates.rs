@@ -1,0 +1,45 @@
+//! What counts in a template beside its names and its words.
+
+use super::fixture::Change::Edit;
+use super::fixture::{NOTHING, PLAYWRIGHT, check, package};
+
+#[test]
+fn a_space_shows_between_a_text_and_an_element() {
+    let app = "//- nuxt.config.ts\nexport default {};
+//- pages/cart.vue\n<template><p>Pay <b>now</b></p></template>
+//- pages/help.vue\n<template><p /></template>
+//+ cart /cart
+//+ help /help";
+    let edit = |new| Edit("pages/cart.vue", "Pay <b>", new);
+    check(&[PLAYWRIGHT, &package(&["nuxt"]), app], &[(edit("Pay<b>"), "cart"), (edit("\n  Pay\n  <b>"), NOTHING)]);
+}
+
+#[test]
+fn angular_uses_a_loops_pipe_and_an_optional_service() {
+    let app = r#"//- src/routes.ts
+import { Routes } from '@angular/router';
+import { Cart } from './cart';
+import { Help } from './help';
+import { Idle } from './idle';
+export const routes: Routes = [
+  { path: 'cart', component: Cart }, { path: 'help', component: Help }, { path: 'idle', component: Idle },
+];
+//- src/shared.ts
+@Pipe({ name: 'sorted' }) export class Sorted { transform() { return 'rising'; } }
+@Injectable() export class Till { sum() { return 'gross'; } }
+//- src/help.ts
+import { Till } from './shared';
+@Component({ template: '{{ list | sorted }}' })
+export class Help { constructor(private till: Till) {} ngOnInit() { this.till.sum(); } }
+//- src/cart.ts
+import * as shared from './shared';
+@Component({ template: '<p *ngFor="let line of lines | sorted"></p>' })
+export class Cart { constructor(private till: shared.Till | null) {} ngOnInit() { this.till.sum(); } }
+//- src/idle.ts
+@Component({ template: '<p></p>' }) export class Idle {}
+//+ cart /cart
+//+ help /help
+//+ idle /idle"#;
+    let edit = |old| (Edit("src/shared.ts", old, "other"), "cart help");
+    check(&[PLAYWRIGHT, &package(&["@angular/core", "@angular/router"]), app], &[edit("rising"), edit("gross")]);
+}
