@@ -217,9 +217,13 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn call_back(&mut self, function: &Value) -> Value {
+        self.call_back_with(function, Value::external())
+    }
+
+    pub(super) fn call_back_with(&mut self, function: &Value, first: Value) -> Value {
         let at = self.at;
         self.steps.is_calling_back = true;
-        let result = self.call(function, &[Value::external(), Value::external(), Value::external()]);
+        let result = self.call(function, &[first, Value::external(), Value::external()]);
         self.at = at;
         result
     }

@@ -177,13 +177,12 @@ impl Interpreter<'_> {
         if let Value::Locator(id) = found {
             let (locator, texts) = (&mut self.heap.locators[id], selector.texts());
             locator.nameless = texts.iter().find_map(|text| selectors::nameless(text));
-            locator.is_in_content =
-                texts.iter().any(|text| selectors::finds_a_link(text) && selectors::is_in_content(text));
-            locator.is_computed |= selector.spellings().iter().any(|text| is_blank(text));
+            let links: Vec<_> = texts.iter().filter(|text| selectors::finds_a_link(text)).collect();
+            locator.is_in_content = links.iter().any(|text| selectors::is_in_content(text));
+            locator.is_computed |= self.glue.is_some() && selector.spellings().iter().any(|text| is_blank(text));
             // The links inside something that has a name are known by its owner.
             let is_named = |&drive: &usize| letter_count(&self.trace.drives[drive].sought.pattern) > 0;
-            locator.is_link |=
-                texts.iter().any(|text| selectors::finds_a_link(text)) && !locator.drives.iter().any(is_named);
+            locator.is_link |= !links.is_empty() && !locator.drives.iter().any(is_named);
         }
         found
     }

@@ -101,7 +101,7 @@ impl Interpreter<'_> {
 
     /// A step's data may name what is clicked by a way that is not followed, such as a table or a parameter type.
     pub(super) fn click_by_data(&mut self, locator: usize) {
-        if self.glue.is_some() && self.heap.locators[locator].is_computed {
+        if self.heap.locators[locator].is_computed {
             self.trace.lost_at.get_or_insert(self.origin);
         }
     }

@@ -61,10 +61,7 @@ impl Interpreter<'_> {
                     _ if is_found => self.with_subject(id, Subject::Element),
                     _ => return None,
                 };
-                let at = self.at;
-                self.steps.is_calling_back = true;
-                self.call(callback, &[handed, Value::external(), Value::external()]);
-                self.at = at;
+                self.call_back_with(callback, handed);
                 Some(self.narrowed(receiver, Vec::new()))
             }
             _ => None,

@@ -103,7 +103,7 @@ pub struct Locator {
     pub subject: Subject,
     /// Whether a selector looks for a link inside a screen's own content.
     pub is_in_content: bool,
-    /// Whether nothing is known of a name or a selector in it.
+    /// Whether it is a feature's, and nothing is known of a name or a selector in it.
     pub is_computed: bool,
 }
 

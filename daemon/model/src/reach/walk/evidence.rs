@@ -64,10 +64,13 @@ impl Walk<'_> {
             return false;
         }
         // A screen that has it as part of a longer text is no less likely, unless it lies further off.
-        let partly = self.reach.homes.items(drive.sought).iter().filter(|(_, firmness)| *firmness == Firmness::Part);
-        let partly: Vec<_> = partly.map(|&(route, _)| route).filter(|_| is_far).collect();
-        for route in [&self.redirected, &self.linked].map(|near| near.showing(&partly)).concat() {
-            self.doubt(route, drive.at, Why::Finds(drive.sought));
+        if is_far {
+            let partly =
+                self.reach.homes.items(drive.sought).iter().filter(|(_, firmness)| *firmness == Firmness::Part);
+            let partly: Vec<_> = partly.map(|&(route, _)| route).collect();
+            for route in [&self.redirected, &self.linked].map(|near| near.showing(&partly)).concat() {
+                self.doubt(route, drive.at, Why::Finds(drive.sought));
+            }
         }
         for &route in &reached {
             let arrival = Arrival { means: Means::Evidence, cause: Cause::Sought(drive.sought), at: drive.at };
