@@ -90,9 +90,9 @@ fn read_po(text: &str, messages: &mut Messages) {
             _ => {
                 is_translation = true;
                 // The entry without an id is the file's header.
-                messages.extend(
-                    (!id.is_empty()).then(|| (id.clone(), messages.get(&id).cloned().unwrap_or_default() + &piece)),
-                );
+                if !id.is_empty() {
+                    *messages.entry(id.clone()).or_default() += &piece;
+                }
             }
         }
     }

@@ -7,7 +7,7 @@ use base::repo_path::{ancestors, below, extension, join, parent};
 use e2e_impactd_proto::terms::{CauseKind, Side, Signal, Tier};
 use facts::dependencies::{Ecosystem, Lock, Requirement, Usage};
 use facts::packages::{STARTING_SCRIPTS, runs_script, words};
-use facts::{FileId, Kind, Language, Mark, MarkKind, Node, PackageId, Project, Target};
+use facts::{FileId, Kind, Language, MarkKind, Name, Node, PackageId, Project, Target};
 use model::Model;
 use model::graph::Standing;
 
@@ -98,6 +98,25 @@ enum Presence {
 
 fn ecosystems(project: &Project) -> impl Iterator<Item = (&'static dyn Language, &'static dyn Ecosystem)> + use<> {
     project.languages.iter().filter_map(|language| Some((language, language.ecosystem()?)))
+}
+
+/// Each with whether it came after `node_modules/`, which is left out.
+fn package_like_strings(model: &Model) -> Vec<(Node, Name, bool)> {
+    let mut strings = Vec::new();
+    for file in model.scope.under_test.keys() {
+        for (decl, marks) in model.project.facts(file).numbered().map(|(id, decl)| (id, &decl.marks)) {
+            for mark in
+                marks.iter().filter(|it| matches!(it.kind, MarkKind::String | MarkKind::Path | MarkKind::Folder))
+            {
+                if mark.value.contains(['-', '/']) {
+                    let installed = mark.value.rsplit_once("node_modules/").map(|(_, path)| Name::from(path));
+                    let is_installed = installed.is_some();
+                    strings.push((Node { file, decl }, installed.unwrap_or_else(|| mark.value.clone()), is_installed));
+                }
+            }
+        }
+    }
+    strings
 }
 
 impl Installing<'_, '_> {
@@ -248,21 +267,14 @@ impl Installing<'_, '_> {
     /// The code that hands a package's name to a library to load, or reads its files. A config only lists packages.
     fn namers(&self, name: &str) -> Vec<Node> {
         let project = &self.model.project;
-        let names_it = |mark: &Mark| {
-            if !matches!(mark.kind, MarkKind::String | MarkKind::Path | MarkKind::Folder) || !mark.value.contains(name)
-            {
-                return false;
-            }
-            let installed = mark.value.rsplit_once("node_modules/").map(|(_, path)| path);
-            let Some(rest) = installed.unwrap_or(&mark.value).strip_prefix(name) else { return false };
-            let is_telling = installed.is_some() || name.contains(['-', '/']) || !extension(rest).is_empty();
+        let mentions = project.notes.recall("strings that may name packages", || package_like_strings(self.model));
+        let names_it = |(_, path, is_installed): &&(Node, Name, bool)| {
+            let Some(rest) = path.strip_prefix(name) else { return false };
+            let is_telling = *is_installed || name.contains(['-', '/']) || !extension(rest).is_empty();
             (rest.is_empty() || rest.starts_with('/')) && is_telling
         };
-        let mut namers = Vec::new();
-        for file in self.model.scope.under_test.keys() {
-            let naming = project.facts(file).numbered().filter(|(_, decl)| decl.marks.iter().any(names_it));
-            namers.extend(naming.map(|(decl, _)| Node { file, decl }));
-        }
+        let mut namers: Vec<_> = mentions.iter().filter(names_it).map(|&(node, ..)| node).collect();
+        namers.dedup();
         namers.retain(|Node { file, .. }| {
             self.model.graph.is_app_code(*file)
                 && self.language.claim(file).is_some()

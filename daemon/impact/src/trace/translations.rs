@@ -1,6 +1,6 @@
 //! A changed translation catalogue, compared by key.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use base::pattern::HOLE_STR;
@@ -102,17 +102,9 @@ pub fn locale_edges(model: &Model, path: &str, locale: &str, catalogues: [&Messa
         let specs = suites.footprints[footprint].iter().filter_map(|&file| suites.spec_id(file));
         edges.extend(specs.map(|spec| Edge { spec, tier: Tier::MustRun, reason: reason.clone(), at }));
     };
-    let names_it = |value: &str| {
-        value.split([',', ';', '=', '/', '?', '&']).any(|part| is_locale(part) && language(part) == language(locale))
-    };
-    for (footprint, trace) in suites.traces.all() {
-        let mut marks =
-            trace.touched.keys().flat_map(|&node| project.decl(node).marks.iter().map(move |mark| (node.file, mark)));
-        if let Some((file, mark)) =
-            marks.find(|(_, mark)| !matches!(mark.kind, MarkKind::Chain | MarkKind::Classes) && names_it(&mark.value))
-        {
-            add(footprint, format!("locale {locale}"), At { file, line: mark.line });
-        }
+    let named = project.notes.recall("languages that specs name", || named_languages(model));
+    for (&(_, footprint), &at) in named.iter().filter(|((named, _), _)| *named == language(locale)) {
+        add(footprint, format!("locale {locale}"), at);
     }
     let messages: FxHashSet<_> = catalogues.iter().flat_map(|messages| messages.values()).collect();
     for (sought, firmness) in
@@ -124,4 +116,21 @@ pub fn locale_edges(model: &Model, path: &str, locale: &str, catalogues: [&Messa
         }
     }
     edges
+}
+
+/// Where each footprint first names a locale of each language.
+fn named_languages(model: &Model) -> BTreeMap<(String, FootprintId), At> {
+    let mut named = BTreeMap::new();
+    for (footprint, trace) in model.suites.traces.all() {
+        for &node in trace.touched.keys() {
+            let marks = model.project.decl(node).marks.iter();
+            for mark in marks.filter(|mark| !matches!(mark.kind, MarkKind::Chain | MarkKind::Classes)) {
+                for locale in mark.value.split([',', ';', '=', '/', '?', '&']).filter(|part| is_locale(part)) {
+                    let at = At { file: node.file, line: mark.line };
+                    named.entry((language(locale).to_owned(), footprint)).or_insert(at);
+                }
+            }
+        }
+    }
+    named
 }

@@ -231,6 +231,8 @@ impl<'a> Interpreter<'a> {
     /// Hands a value to code that is not known.
     pub fn escape(&mut self, value: &Value) {
         match *value {
+            // What a test gives to the app has escaped on its way in.
+            _ if self.muted > 0 => {}
             Value::Text(ref text, origin) => self.mention(text, origin),
             Value::Any(ref options) => options.iter().for_each(|option| self.escape(option)),
             Value::Locator(locator) => self.use_locator(locator, false, false),
@@ -287,6 +289,11 @@ impl<'a> Interpreter<'a> {
         if self.muted == 0 {
             self.call_unknown(args);
         }
+        let plain_call =
+            (self.muted == 0 && args.is_empty() && closure.this.is_none()).then_some((frame, closure.scope));
+        if let Some(value) = plain_call.and_then(|call| self.answers.get(&call)) {
+            return value.clone();
+        }
         // The first call may spend its fuel on constants, which are then kept.
         if self.muted >= MAX_MUTED_DEPTH || self.fruitless.get(&frame) > Some(&1) {
             return Value::external();
@@ -300,15 +307,13 @@ impl<'a> Interpreter<'a> {
         if granted == MUTED_FUEL && self.fuel == 0 && !value.options().iter().any(Value::is_known) {
             *self.fruitless.entry(frame).or_default() += 1;
         }
+        let is_whole = self.fuel > 0;
         self.fuel = outer_fuel - (granted - self.fuel);
         // App code makes no page objects.
-        Value::any(
-            value
-                .options()
-                .iter()
-                .map(|option| if *option == Value::Unknown { Value::external() } else { option.clone() })
-                .collect(),
-        )
+        let outside = |option: &Value| if *option == Value::Unknown { Value::external() } else { option.clone() };
+        let value = Value::any(value.options().iter().map(outside).collect());
+        self.answers.extend(plain_call.filter(|_| is_whole).map(|call| (call, value.clone())));
+        value
     }
 
     fn run_function(&mut self, closure: &Closure<'a>, args: &[Value]) -> Value {

@@ -12,6 +12,8 @@ impl<'a> Interpreter<'a> {
     /// What the statement returns is added to `returned`.
     pub(super) fn stmt(&mut self, stmt: &'a Stmt, scope: usize, returned: &mut Vec<Value>) {
         match stmt {
+            // An error that the app throws adds nothing to a value, and every spec would depend on its class.
+            Stmt::Expr(Expr::Call(call)) if call.is_new && self.muted > 0 => {}
             Stmt::Expr(expr) => drop(self.expr(expr, scope)),
             Stmt::Return(expr) => returned.push(self.expr(expr, scope)),
             Stmt::Let(pattern, value) => {
@@ -194,6 +196,7 @@ impl<'a> Interpreter<'a> {
 
     /// Branches are not told apart, so a variable may hold anything that was ever assigned to it.
     fn assign(&mut self, target: &'a Expr, value: Value, mut scope: usize) {
+        self.answers.clear();
         match target {
             Expr::Name(name) => {
                 let merged = merge(self.lookup(scope, name), value);

@@ -56,6 +56,8 @@ pub struct Interpreter<'a> {
     muted: u32,
     /// How often each of the app's functions took all its fuel and gave no value, as a seed that every test calls does.
     fruitless: FxHashMap<Frame, u8>,
+    /// What the app's functions, each in its scope, gave for no arguments since anything was last assigned.
+    answers: FxHashMap<(Frame, usize), Value>,
     /// The call being made, and the last one in the file that the run started from.
     at: At,
     origin: At,
@@ -149,6 +151,7 @@ impl<'a> Interpreter<'a> {
             stack: Vec::new(),
             muted: 0,
             fruitless: FxHashMap::default(),
+            answers: FxHashMap::default(),
             at,
             origin: at,
             is_shared: false,
