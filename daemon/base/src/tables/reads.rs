@@ -153,6 +153,15 @@ pub fn read_row(table: TableId, slot: usize, rows: usize) {
     });
 }
 
+/// [`read_row`], for rows that all differ.
+pub fn read_rows(table: TableId, slots: impl ExactSizeIterator<Item = usize>, rows: usize) {
+    if slots.len() > MANY_ROWS.max(rows) {
+        return read_whole(table);
+    }
+    let keys = slots.map(|slot| Key::new(table, slot));
+    RECORDER.with_borrow_mut(|recorder| recorder.frames.last_mut().map(|frame| frame.keys.extend(keys)));
+}
+
 /// Whether a frame has not lately recorded the key. From now on it has.
 fn is_new(recent: &mut [(u32, Key)], frame: u32, key: Key) -> bool {
     mem::replace(&mut recent[key.spread(RECENT_KEYS)], (frame, key)) != (frame, key)

@@ -54,6 +54,11 @@ impl<K: Slot, V> Table<K, V> {
         reads::read_row(self.id, key.slot(), self.rows / 2);
     }
 
+    /// [`Self::depend_on`], for many keys that all differ.
+    pub fn depend_on_each(&self, keys: &[K]) {
+        reads::read_rows(self.id, keys.iter().map(|key| key.slot()), self.rows / 2);
+    }
+
     pub fn contains(&self, key: K) -> bool {
         self.get(key).is_some()
     }

@@ -20,6 +20,13 @@ impl<'a> Interpreter<'a> {
             call.args.iter().for_each(|arg| self.log(arg, scope));
             return Value::Undefined;
         }
+        // What the app hands to a client, as in `db.user.create({ … })`, does not come back.
+        if self.muted > 0
+            && matches!((call.receiver(), &call.args[..]), (Some(Expr::Member(..)), [Expr::Object(_)]))
+            && !target.options().iter().any(Value::is_known)
+        {
+            return Value::external();
+        }
         let args = self.arguments(&call.args, scope);
         self.at = At { file, line: call.line };
         if file == self.origin.file {

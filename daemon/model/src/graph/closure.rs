@@ -11,7 +11,7 @@ use super::edges::Edges;
 use super::link::FileLinks;
 
 /// A bit for each closure.
-pub type Members = u64;
+pub type Members = u128;
 
 pub struct Closures<'a> {
     edges: &'a Edges,
@@ -88,7 +88,9 @@ impl Closures<'_> {
     /// The files of one closure. This reads all that it depends on, whoever made the search.
     pub fn files(&self, closure: usize) -> Vec<FileId> {
         let own = self.files.iter().filter(|searched| searched.members >> closure & 1 == 1);
-        own.map(|searched| searched.file).inspect(|&file| self.edges.links.depend_on(file)).collect()
+        let files: Vec<_> = own.map(|searched| searched.file).collect();
+        self.edges.links.depend_on_each(&files);
+        files
     }
 }
 

@@ -124,8 +124,8 @@ impl<'a> Batch<'a> {
     /// Of one list of roots. This reads all that they depend on, whoever made the batch.
     pub fn contents(&self, model: &Model, reach: &Reach, closure: usize) -> Contents {
         let files = self.closures.files(closure);
-        files.iter().for_each(|&file| reach.owned.depend_on(file));
-        files.iter().for_each(|&file| reach.exits.depend_on(file));
+        reach.owned.depend_on_each(&files);
+        reach.exits.depend_on_each(&files);
         let mut exits: Vec<_> = part(&self.exits, closure).cloned().collect();
         resolve_computed(model, &mut exits);
         exits.sort();

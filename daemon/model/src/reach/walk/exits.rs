@@ -135,8 +135,9 @@ impl<'a> Walk<'a> {
     /// Removes the navigations that a click may set off from those not taken so far.
     fn set_off(&mut self, drive: &Drive, distance: Distance) -> Vec<(Option<RouteId>, &'a Exit)> {
         let triggers_at = |owner: Node| {
-            let in_file = self.reach.triggered.items(owner.file).iter();
-            in_file.filter(move |trigger| (trigger.owner, trigger.distance) == (owner, distance))
+            let in_file = self.reach.triggered.items(owner.file);
+            let first = in_file.partition_point(|it| (it.owner.decl, it.distance) < (owner.decl, distance));
+            in_file[first..].iter().take_while(move |it| (it.owner, it.distance) == (owner, distance))
         };
         let triggers = self.handlers(drive).into_iter().flat_map(triggers_at);
         let nodes: FxHashSet<_> = triggers.map(|trigger| trigger.navigation).collect();
