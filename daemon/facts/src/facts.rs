@@ -139,6 +139,9 @@ pub enum Role {
     Plain,
     /// A variable whose value comes from a call, which runs on load even if nothing reads the value.
     Computed,
+    /// What a module does to others, or to a library, when it is loaded. It counts for all that load it, even through
+    /// other modules.
+    Effect,
     /// A method, which only those use who name it or take the whole object.
     Member(DeclId),
     /// Another name for its one use.

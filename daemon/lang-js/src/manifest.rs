@@ -1,6 +1,6 @@
 //! package.json and pnpm-workspace.yaml: what they declare, and what differs between two versions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::repo_path::file_name;
 use facts::Package;
@@ -198,7 +198,22 @@ fn read(path: &str, text: &str) -> Option<Value> {
 
 fn changed_keys<'a>(old: &'a Value, new: &'a Value) -> BTreeSet<&'a str> {
     let keys = [old, new].into_iter().filter_map(Value::as_object).flat_map(|fields| fields.keys());
-    keys.map(String::as_str).filter(|key| old[key] != new[key]).collect()
+    // The first condition that fits wins.
+    let is_reordered =
+        |key: &str| matches!(key, "exports" | "imports") && conditions(&old[key]) != conditions(&new[key]);
+    let differs = |key: &&str| old[key] != new[key] || is_reordered(key);
+    keys.map(String::as_str).filter(differs).collect()
+}
+
+/// The conditions of each path that a package maps, in their order.
+fn conditions(map: &Value) -> BTreeMap<&str, String> {
+    let is_path = |key: &str| key.starts_with(['.', '#']);
+    match map.as_object() {
+        Some(paths) if paths.keys().all(|key| is_path(key)) => {
+            paths.iter().map(|(path, targets)| (path.as_str(), targets.to_string())).collect()
+        }
+        _ => [(".", map.to_string())].into(),
+    }
 }
 
 /// A linter's script, unless one that starts or builds the app runs it.

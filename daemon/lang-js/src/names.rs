@@ -11,6 +11,7 @@ pub const MANIFEST: &str = "package.json";
 pub const WORKSPACE_MANIFEST: &str = "pnpm-workspace.yaml";
 /// The functions that define a step of a Gherkin feature.
 pub const STEP_DEFINERS: &[&str] = &["Given", "When", "Then", "And", "But", "Step", "defineStep"];
+pub const TEST_FUNCTIONS: &[&str] = &["test", "it", "describe", "context", "specify", "xit", "xdescribe"];
 const LOCKFILES: &[&str] =
     &["package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"];
 /// Files that make their folder an app even without a package.json, as in an Nx workspace.

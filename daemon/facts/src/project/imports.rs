@@ -25,6 +25,23 @@ impl Project {
         self.dependants.named(dependency)
     }
 
+    /// Whether loading `file` surely loads `other`: not later, not as a text, and not for its types alone.
+    pub fn loads(&self, file: FileId, other: FileId) -> bool {
+        let facts = self.facts(file);
+        let leads_there =
+            |at: u32| self.targets(file)[at as usize].files().contains(&other) && !facts.is_handed_over(at);
+        let is_static = |decl: &Decl, used: &Use| match used {
+            Use::Effect(at) => leads_there(*at),
+            Use::Import(at, _) => decl.role == Role::Alias && leads_there(*at),
+            _ => {
+                matches!(used.root().and_then(|name| facts.binding(name)), Some(Binding::Import { specifier, .. }) if leads_there(*specifier))
+            }
+        };
+        facts.decls.iter().any(|decl| {
+            matches!(decl.role, Role::Star(at) if leads_there(at)) || decl.uses.iter().any(|used| is_static(decl, used))
+        })
+    }
+
     /// The declarations of a file that use the wanted imports. Where none is seen to, the module itself does.
     pub fn users_of(&self, file: FileId, is_wanted: &dyn Fn(&Target) -> bool) -> Vec<Node> {
         let wanted: Vec<_> = self.targets(file).iter().map(is_wanted).collect();

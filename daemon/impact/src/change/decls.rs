@@ -1,7 +1,7 @@
 //! Which declarations differ between two versions of a file.
 
 use facts::{Decl, DeclId, Facts, Form, Languages, MODULE, Role, Use};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Debug, Default)]
 pub struct Difference {
@@ -18,6 +18,7 @@ pub fn compare(old: &Facts, new: &Facts) -> Difference {
     old.numbered().for_each(|(id, decl)| unmatched.entry(&decl.name).or_default().push(id));
     let mut difference = Difference::default();
     let (mut last_ordered, mut is_reordered) = (MODULE, false);
+    let mut last_member = MODULE;
     for (id, decl) in new.numbered() {
         let namesakes = unmatched.get_mut(&*decl.name).filter(|namesakes| !namesakes.is_empty());
         let Some(before) = namesakes.map(|namesakes| namesakes.remove(0)) else {
@@ -28,16 +29,30 @@ pub fn compare(old: &Facts, new: &Facts) -> Difference {
             difference.new.push(id);
             difference.old.push(before);
         }
+        // Code may go through an object's keys.
+        if let Role::Member(owner) = decl.role {
+            let is_moved = before < last_member && old.decls[last_member].role == old.decls[before].role;
+            if is_moved && new.decls[owner].class.is_none() && !difference.new.contains(&owner) {
+                difference.new.push(owner);
+            }
+            last_member = before;
+        }
         if is_ordered(decl) {
             is_reordered |= before < last_ordered;
             last_ordered = before;
         }
     }
-    if is_reordered && !difference.new.contains(&MODULE) {
+    if (is_reordered || moves_a_bare_import(old, new)) && !difference.new.contains(&MODULE) {
         difference.new.push(MODULE);
     }
     let mut removed: Vec<_> = unmatched.into_values().flatten().collect();
     removed.sort_unstable();
+    // The name now means a global, or what is imported without a word.
+    let gone: FxHashSet<_> = removed.iter().map(|&id| &*old.decls[id].name).collect();
+    let names_one = |decl: &Decl| decl.uses.iter().filter_map(Use::root).any(|name| gone.contains(name));
+    let rebound =
+        new.numbered().filter(|(id, decl)| !gone.is_empty() && names_one(decl) && !difference.new.contains(id));
+    difference.new.extend(Vec::from_iter(rebound.map(|(id, _)| id)));
     let is_private =
         |id: DeclId| old.decls[id].role == Role::Plain && old.exports.iter().all(|&(_, exported)| exported != id);
     difference.removes =
@@ -55,6 +70,20 @@ pub fn all(facts: &Facts) -> Vec<DeclId> {
 
 fn app_wide_marks(facts: &Facts) -> impl Iterator<Item = impl PartialEq> {
     facts.app_wide_marks().map(|(_, mark)| (mark.kind, &mark.value))
+}
+
+/// Whether a module that is imported for its effects now loads before one that it followed, or after.
+fn moves_a_bare_import(old: &Facts, new: &Facts) -> bool {
+    let place = |name: &str| old.specifiers.iter().position(|(other, _)| &**other == name);
+    let mut effects = new.decls[MODULE]
+        .uses
+        .iter()
+        .filter_map(|used| if let Use::Effect(at) = used { Some(*at as usize) } else { None });
+    effects.any(|bare| {
+        let Some(before) = place(&new.specifiers[bare].0) else { return false };
+        let mut others = new.specifiers.iter().enumerate().filter_map(|(at, (name, _))| Some((at, place(name)?)));
+        others.any(|(at, was_at)| (at < bare) != (was_at < before))
+    })
 }
 
 /// Whether it matters what comes before it.

@@ -17,7 +17,7 @@ use super::climb::Climb;
 use super::specs::Finder;
 use super::sweep::Sweep;
 use super::{
-    Edge, FileImpact, Lead, causes, data_files, edges, mentions, siblings, snapshots, styles, tasks, versions,
+    Edge, FileImpact, Lead, causes, data_files, edges, mentions, siblings, snapshots, styles, tasks, verbatim, versions,
 };
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
@@ -215,6 +215,10 @@ impl Tracing<'_> {
         self.compiled_types(model, file, old.as_deref());
         if difference.new.is_empty() && difference.old.is_empty() {
             self.harmless("only comments, layout or types changed");
+            let readers = verbatim::quoting(model, file);
+            if !readers.is_empty() {
+                self.climb(model, file, &readers, &[]);
+            }
             return Ok(());
         }
         if !is_global && !is_spec && old.as_deref().is_none_or(is_only_types) && is_only_types(new) {

@@ -64,6 +64,10 @@ impl Step {
         step.routes.extend(graph.routes.at(project, node));
         let everywhere = everywhere(model, config, node, &step.routes, step.is_ruled());
         step.shell.extend(everywhere);
+        if project.heading(node).role == Role::Effect {
+            step.onward.extend(loaders(model, node.file));
+            return step;
+        }
         if step.routes.is_empty() {
             step.look_for_a_dead_end(model, node);
         }
@@ -127,7 +131,10 @@ impl Step {
             self.doubts = edges.guesses_at(node).filter(|doubt| !self.covers(model, doubt.holder)).cloned().collect();
         }
         let guessing: FxHashSet<_> = self.doubts.iter().map(|doubt| doubt.holder).collect();
-        for user in edges.dependants(&model.project, node).filter(|user| !guessing.contains(user)) {
+        // Outside the app, an effect is only a part of its module.
+        let counts =
+            |user: &Node| model.project.heading(*user).role != Role::Effect || model.graph.is_app_code(user.file);
+        for user in edges.dependants(&model.project, node).filter(|user| !guessing.contains(user)).filter(counts) {
             if !self.covers(model, user) && (!is_test_code || leads_on_from_test_code(model, node.file, user)) {
                 self.onward.push(user);
             }
@@ -226,6 +233,22 @@ fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
     }
 }
 
+/// The app's modules that import a file, at any depth. What a route loads is for that route, and not for its table.
+fn loaders(model: &Model, file: FileId) -> Vec<Node> {
+    let Model { project, graph, scope, .. } = model;
+    let is_a_loader = |&other: &FileId| {
+        graph.is_app_code(other) && scope.under_test.contains(other) && !project.profile(other).has_entries
+    };
+    let (mut found, mut seen, mut done) = (vec![file], FxHashSet::from_iter([file]), 0);
+    while let Some(&loaded) = found.get(done) {
+        let loads_it = |&other: &FileId| project.loads(other, loaded);
+        let importers = project.imported_by(loaded).iter().copied().filter(is_a_loader).filter(loads_it);
+        found.extend(importers.filter(|&other| seen.insert(other)));
+        done += 1;
+    }
+    found.into_iter().map(Node::module).collect()
+}
+
 /// The test code that hands a script's path to a process or a page. What runs there is in no footprint.
 fn starters(model: &Model, script: FileId) -> impl Iterator<Item = Node> {
     let names_it = move |mark: &Mark| {
@@ -243,7 +266,7 @@ pub(super) fn is_unused(model: &Model, node: Node) -> bool {
     let mut users = model.graph.edges.users(project, node);
     match project.heading(node).role {
         _ if node.decl == MODULE || model.graph.edges.unnamed(node).next().is_some() => false,
-        Role::Entry(_) | Role::GlobalStyle | Role::Startup => false,
+        Role::Entry(_) | Role::GlobalStyle | Role::Startup | Role::Effect => false,
         Role::Member(_) | Role::Command if is_test_code => false,
         _ if is_test_code => model.reach.touching(node).next().is_none() && users.next().is_none(),
         _ => users.all(|user| user.file == node.file && project.heading(user).role == Role::Member(node.decl)),

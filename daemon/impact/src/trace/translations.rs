@@ -18,15 +18,17 @@ const SAMPLED_KEYS: usize = 64;
 /// Catalogues keep many keys that code has ceased to use.
 const MAX_UNNAMED_PERCENT: usize = 75;
 
-/// The keys whose messages differ, and those whose messages quote one of them.
+/// The keys whose messages differ, and those whose messages quote one of them, at any depth.
 pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a str> {
     let mut keys: BTreeSet<_> =
         old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).map(String::as_str).collect();
-    let quotes = |message: &str| {
-        (message.contains("@:") || message.contains("$t(")) && keys.iter().any(|key| message.contains(key))
-    };
-    let quoting: Vec<_> = new.iter().filter(|(_, message)| quotes(message)).map(|(key, _)| key.as_str()).collect();
-    keys.extend(quoting);
+    let mut quoting: Vec<_> = new.iter().filter(|(_, text)| text.contains("@:") || text.contains("$t(")).collect();
+    let mut added = Vec::from_iter(keys.iter().copied());
+    while !added.is_empty() {
+        let found = quoting.extract_if(.., |(_, message)| added.iter().any(|key| message.contains(key)));
+        added = found.map(|(key, _)| key.as_str()).collect();
+        keys.extend(&added);
+    }
     keys
 }
 

@@ -33,6 +33,16 @@ pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterato
     found
 }
 
+/// The code that imports a source file as text, and so shows even its comments.
+pub fn quoting(model: &Model, file: FileId) -> Vec<Node> {
+    let project = &model.project;
+    let takes_its_text = |user: &Node| {
+        let mut imports = project.facts(user.file).specifiers.iter().zip(project.targets(user.file));
+        imports.any(|((written, _), target)| written.contains("?raw") && target.files().contains(&file))
+    };
+    model.graph.edges.users(project, Node::module(file)).filter(takes_its_text).collect()
+}
+
 /// The declarations of the suites' own code in whose text `word` stands.
 pub fn test_code_with(model: &Model, library: &dyn Library, word: &str) -> Vec<Node> {
     let Ok(finder) = AhoCorasick::new([word]) else { return Vec::new() };

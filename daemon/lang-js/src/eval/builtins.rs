@@ -88,7 +88,7 @@ impl Interpreter<'_> {
                 self.spread_into(&mut preset, args.get(1).unwrap_or(&Value::Undefined));
                 self.heap.object(preset)
             }
-            _ => return None,
+            _ => return super::clients::procedure_client(name).inspect(|_| drop(self.call_unknown(args))),
         })
     }
 

@@ -39,9 +39,8 @@ impl<'a> Interpreter<'a> {
                 self.construct(*parent, &this, &args);
                 this
             }
-            (Some(_), Value::Class(parent)) if is_super => {
-                let (method, this) = (self.class_member(*parent, call.name(), false), self.lookup(scope, "this"));
-                let method = self.bound(method.unwrap_or(Value::Unknown), &this);
+            (Some(_), Value::Class(_)) if is_super => {
+                let method = self.inherited(call.name(), scope);
                 self.call(&method, &args)
             }
             (receiver, Value::External(name))
@@ -286,7 +285,7 @@ impl<'a> Interpreter<'a> {
         object.class.is_some() || object.own("name").is_some() && object.own("resolve").is_none() && has_hook()
     }
 
-    fn invoke(&mut self, closure: Closure<'a>, args: &[Value]) -> Value {
+    pub(super) fn invoke(&mut self, closure: Closure<'a>, args: &[Value]) -> Value {
         let file = self.heap.scopes[closure.scope].file;
         let frame = Frame::Code(file, closure.function.start);
         if (self.is_test_code)(file) {
@@ -347,41 +346,5 @@ impl<'a> Interpreter<'a> {
         closure.function.body.iter().for_each(|stmt| self.stmt(stmt, scope, &mut returned));
         self.steps.unknown_arguments.pop();
         Value::any(returned)
-    }
-
-    fn construct(&mut self, class: usize, this: &Value, args: &[Value]) {
-        let found = self.heap.classes[class].clone();
-        let constructor = found.class.members.iter().find_map(|member| match &member.prop.value {
-            Expr::Function(function) if member.prop.name() == "constructor" => Some(&**function),
-            _ => None,
-        });
-        match (constructor, &found.parent) {
-            (Some(function), _) => drop(
-                self.invoke(Closure { function, scope: found.scope, this: Some(this.clone()), is_getter: false }, args),
-            ),
-            (None, Value::Class(parent)) => self.construct(*parent, this, args),
-            (None, _) => args.iter().for_each(|arg| self.escape(arg)),
-        }
-        // Fields come last here, since they read what the constructor's parameters set.
-        let scope = self.heap.scope(found.scope);
-        self.heap.scopes[scope].names.push(("this", this.clone()));
-        let file = self.heap.scopes[scope].file;
-        for member in found
-            .class
-            .members
-            .iter()
-            .filter(|member| !member.is_static && (self.is_test_code)(file))
-            .collect::<Vec<_>>()
-        {
-            let is_method = matches!(&member.prop.value, Expr::Function(function) if !function.is_arrow);
-            if !is_method && !matches!(member.prop.value, Expr::Undefined) {
-                let value =
-                    self.guarded(Frame::Code(file, member.prop.span.end), |this| this.expr(&member.prop.value, scope));
-                if let Some(method) = self.implicit_method(&member.prop, &value) {
-                    self.run_implicitly(method, this);
-                }
-                self.set(this, Some(member.prop.name()), value);
-            }
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! What the runners have in common: tests and their titles, URLs, and things sought on the page.
 
+use crate::names::TEST_FUNCTIONS;
 use base::pattern::{HOLE, HOLE_STR, letter_count, product, squeeze};
 use e2e_impactd_proto::terms::Framework;
 use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
@@ -14,7 +15,6 @@ use super::{Interpreter, Value, selectors};
 const LABELLED_ROLES: &[&str] =
     &["button", "link", "tab", "menuitem", "heading", "checkbox", "radio", "switch", "textbox"];
 
-const TEST_FUNCTIONS: &[&str] = &["test", "it", "describe", "context", "specify", "xit", "xdescribe"];
 const CONTROL_ROLES: &[&str] = &[
     "button",
     "checkbox",
@@ -72,19 +72,6 @@ impl Interpreter<'_> {
             None => None,
         };
         driven.or_else(|| self.http_call(path, name, args))
-    }
-
-    /// `fetch(url)`, `request.post(url)` and their kin.
-    fn http_call(&mut self, path: &str, name: &str, args: &[Value]) -> Option<Value> {
-        let method = Method::named(name).or(matches!(name, "fetch" | "head" | "axios").then_some(Method::Any))?;
-        let (url, rest) = args.split_first()?;
-        let is_client = name == "fetch" || path.ends_with("request") || path.starts_with("axios");
-        if !is_client && !url.texts().iter().any(|text| text.contains('/')) {
-            return None;
-        }
-        self.note_url(Purpose::Request(method), url);
-        self.call_unknown(rest);
-        Some(Value::external())
     }
 
     pub(super) fn note_url(&mut self, purpose: Purpose, url: &Value) {

@@ -2,9 +2,9 @@
 
 use base::pattern::extended;
 
-use super::value::{ClassValue, Closure, shortened};
+use super::value::{Closure, shortened};
 use super::{Interpreter, Value};
-use crate::extract::syntax::{Class, Expr, Pattern, Stmt};
+use crate::extract::syntax::{Expr, Pattern, Stmt};
 
 const BYTES_PER_STEP: usize = 256;
 
@@ -77,6 +77,8 @@ impl<'a> Interpreter<'a> {
             Expr::Regex { source, flags } => Value::Regex(source.as_ref().into(), flags.as_ref().into()),
             Expr::Concat(parts, _) => {
                 let mut values: Vec<_> = parts.iter().map(|part| self.expr(part, scope)).collect();
+                // A function's text may be run in the page.
+                values.iter().filter(|part| matches!(part, Value::Function(_))).for_each(|part| self.escape(part));
                 self.mark_parameters(parts, &mut values);
                 self.paid_for(concat(&values))
             }
@@ -85,6 +87,7 @@ impl<'a> Interpreter<'a> {
             Expr::Member(object, key) => match (&**object, &**key) {
                 (Expr::Name(meta), "url" | "filename") if &**meta == "import.meta" => self.lookup(scope, "__filename"),
                 (Expr::Name(meta), "dirname") if &**meta == "import.meta" => self.lookup(scope, "__dirname"),
+                (Expr::Name(parent), _) if &**parent == "super" => self.inherited(key, scope),
                 (holder, _) => {
                     let object = self.expr(holder, scope);
                     let shared = self.is_context(holder, &object).then(|| self.context.get(key)).flatten();
@@ -178,20 +181,6 @@ impl<'a> Interpreter<'a> {
             }
         }
         values
-    }
-
-    fn class(&mut self, class: &'a Class, outer: usize) -> Value {
-        let parent = class.parent.as_ref().map_or(Value::Undefined, |parent| self.expr(parent, outer));
-        let scope = self.heap.scope(outer);
-        self.heap.scopes[scope].names.push(("super", parent.clone()));
-        self.member_names.extend(class.members.iter().map(|member| member.prop.name()));
-        self.heap.classes.push(ClassValue { class, scope, parent });
-        let value = Value::Class(self.heap.classes.len() - 1);
-        for decorator in class.decorators.iter().chain(class.members.iter().flat_map(|member| &member.decorators)) {
-            let decorator = self.expr(decorator, outer);
-            self.escape(&decorator);
-        }
-        value
     }
 
     /// Branches are not told apart, so a variable may hold anything that was ever assigned to it.

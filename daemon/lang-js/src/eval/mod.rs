@@ -3,6 +3,8 @@
 
 mod builtins;
 mod calls;
+mod classes;
+mod clients;
 mod configs;
 mod cypress;
 mod driver;
@@ -260,11 +262,19 @@ impl<'a> Interpreter<'a> {
             self.touch(Node::module(file));
         }
         let is_entry = file == self.origin.file;
-        for item in self.script(file).map_or(&[][..], |script| &script.items) {
+        let Some(script) = self.script(file) else { return scope };
+        // What nothing reads is there for its effect.
+        let is_unread = |name: &str| {
+            let facts = project.facts(file);
+            script.exports.iter().all(|(_, local)| &**local != name)
+                && facts.decls.iter().flat_map(|decl| &decl.uses).all(|used| used.root() != Some(name))
+        };
+        for item in &script.items {
             match &item.stmt {
-                Stmt::Let(pattern, Some(Expr::Call(_))) if is_entry => {
+                Stmt::Let(pattern, Some(Expr::Call(_))) => {
                     let mut names = Vec::new();
                     pattern.names(&mut names);
+                    names.retain(|name| is_entry || is_unread(name));
                     names.into_iter().for_each(|name| drop(self.top_level(scope, name)));
                 }
                 Stmt::Let(..) => {}

@@ -6,7 +6,7 @@ use super::driver::CURRENT_URL;
 use super::exprs::merge;
 use super::value::{Closure, Locator, Object};
 use super::{Interpreter, Value};
-use crate::extract::syntax::{ClassMember, Expr, Prop};
+use crate::extract::syntax::{Expr, Prop};
 use facts::Purpose;
 
 /// Properties that are noted wherever a config sets them.
@@ -106,11 +106,18 @@ impl<'a> Interpreter<'a> {
             Value::Object(id) => {
                 let Object { class, rest, .. } = &self.heap.objects[*id];
                 let (own, class, rest) = (self.heap.objects[*id].own(key).cloned(), *class, rest.clone());
-                match own.or_else(|| self.class_member(class?, key, false)) {
+                if let (Some(class), "constructor") = (class, key) {
+                    return Value::Class(class);
+                }
+                let own = own.or_else(|| self.class_member(class?, key, false));
+                match own.or_else(|| self.early_field(class?, key, object)) {
                     Some(value) => self.bound(value, object),
                     None if class.is_some() => Value::Unknown,
                     None => rest.map_or(Value::Undefined, |rest| Value::any(vec![rest, Value::Undefined])),
                 }
+            }
+            Value::Class(class) if key == "prototype" => {
+                self.heap.object(Object { class: Some(*class), ..Object::default() })
             }
             Value::Class(class) => {
                 self.class_member(*class, key, true).map_or(Value::Unknown, |value| self.bound(value, object))
@@ -148,22 +155,6 @@ impl<'a> Interpreter<'a> {
         if is_getter { self.call(&method, &[]) } else { method }
     }
 
-    /// A method or getter, or a static field, of a class or its ancestors.
-    pub(super) fn class_member(&mut self, class: usize, key: &str, is_static: bool) -> Option<Value> {
-        let found = self.member_names.contains(key).then(|| self.heap.classes[class].clone())?;
-        let is_wanted = |member: &&ClassMember| member.prop.name() == key && member.is_static == is_static;
-        match (found.class.members.iter().find(is_wanted).map(|member| &member.prop), &found.parent) {
-            (Some(Prop { value: Expr::Function(function), is_getter, .. }), _) => {
-                let scope = self.heap.scope(found.scope);
-                self.heap.scopes[scope].names.push(("this", Value::Class(class)));
-                Some(self.heap.closure(Closure { function, scope, this: None, is_getter: *is_getter }))
-            }
-            (Some(field), _) if is_static => Some(self.expr(&field.value, found.scope)),
-            (_, Value::Class(parent)) => self.class_member(*parent, key, is_static),
-            _ => None,
-        }
-    }
-
     pub(super) fn index(&mut self, object: &Value, key: &Value) -> Value {
         let keys = key.spellings();
         if !keys.iter().any(|key| has_hole(key)) && !matches!(object, Value::List(_)) {
@@ -190,25 +181,15 @@ impl<'a> Interpreter<'a> {
         if options.is_empty() { Value::Unknown } else { Value::any(options) }
     }
 
-    /// Every method of an instance.
-    pub(super) fn methods(&mut self, instance: &Value) -> Vec<Value> {
-        let Value::Object(id) = instance else { return Vec::new() };
-        let lineage =
-            std::iter::successors(self.heap.objects[*id].class, |&class| match self.heap.classes[class].parent {
-                Value::Class(parent) => Some(parent),
-                _ => None,
-            });
-        let members = lineage.flat_map(|class| &self.heap.classes[class].class.members);
-        let names: Vec<_> = members.map(|member| member.prop.name()).filter(|name| *name != "constructor").collect();
-        names.into_iter().map(|name| self.get(instance, name)).collect()
-    }
-
     /// `key` is none where it is computed.
     pub(super) fn set(&mut self, object: &Value, key: Option<&str>, value: Value) {
         self.watch(key.unwrap_or(""), &value);
         for option in object.options() {
             match (option, key) {
                 (Value::Object(id), Some(key)) => {
+                    if self.call_setter(*id, key, &value) {
+                        continue;
+                    }
                     let merged =
                         merge(self.heap.objects[*id].own(key).cloned().unwrap_or(Value::Undefined), value.clone());
                     self.heap.objects[*id].set(key, merged);

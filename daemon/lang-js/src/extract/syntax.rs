@@ -163,6 +163,9 @@ pub struct Class {
 pub struct ClassMember {
     pub prop: Prop,
     pub is_static: bool,
+    pub is_setter: bool,
+    /// Of a field. Dependency injection goes by it.
+    pub type_name: Option<Name>,
     pub visibility: Visibility,
     pub decorators: Vec<Expr>,
 }

@@ -1,10 +1,12 @@
 //! Vue, and the plugins that bring Nuxt's conventions to it.
 
+use std::collections::BTreeSet;
+
 use base::repo_path::{extension, file_name};
-use facts::{App, CallRole, Framework, Purview};
+use facts::{App, CallRole, DEFAULT, FileId, Framework, Purview};
 
 use super::nuxt::{auto_import, pages};
-use super::page_path;
+use super::{page_path, without_groups};
 
 pub struct Vue;
 
@@ -15,16 +17,21 @@ impl Framework for Vue {
 
     /// A tag that nothing imports may be any component of that name, however it was registered.
     fn apply(&self, app: &mut App) -> bool {
+        let (project, prefixes) = (app.project, configured_prefixes(app));
+        let is_nuxts = |file: FileId, relative: &str| {
+            app.has("nuxt.config")
+                && relative.contains("components/")
+                && project.outline(file).export(DEFAULT).is_some()
+        };
         let mut components = app.code("");
-        components.retain(|(_, relative)| extension(relative) == "vue" && !relative.contains('['));
+        components.retain(|&(file, relative)| {
+            (extension(relative) == "vue" || is_nuxts(file, relative)) && !relative.contains('[')
+        });
         for &(file, relative) in &components {
-            let path = page_path(relative).split('.').next().unwrap_or("");
-            let folders: Vec<_> =
-                path.rsplit_once("components/").map_or(file_name(path), |(_, inside)| inside).split('/').collect();
-            // Nuxt prefixes the name with its folders, leaving out those that it starts with already.
-            for kept in 0..folders.len() {
-                let name = [&folders[..kept], &folders[folders.len() - 1..]].concat().concat();
-                app.found.components.extend([(format!("Lazy{name}"), file), (name, file)]);
+            for name in names(relative, prefixes.len() > 1) {
+                let prefixed =
+                    prefixes.iter().flat_map(|prefix| [format!("{prefix}{name}"), format!("Lazy{prefix}{name}")]);
+                app.found.components.extend(prefixed.map(|name| (name, file)));
             }
         }
         if app.uses("unplugin-auto-import") {
@@ -43,4 +50,35 @@ impl Framework for Vue {
     fn calls(&self) -> &'static [(CallRole, &'static [&'static str])] {
         &[(CallRole::StartsApp, &["createApp"]), (CallRole::MakesRouter, &["createRouter", "VueRouter"])]
     }
+}
+
+/// Nuxt prefixes a name with its folders, leaving out those that it starts with already. Where it `is_configured`, they
+/// may begin at any depth.
+fn names(relative: &str, is_configured: bool) -> Vec<String> {
+    let path = without_groups(page_path(relative).split('.').next().unwrap_or(""));
+    let outside = if is_configured { &*path } else { file_name(&path) };
+    let parts: Vec<_> = path.rsplit_once("components/").map_or(outside, |(_, inside)| inside).split('/').collect();
+    let (folders, own) = parts.split_at(parts.len() - 1);
+    let firsts = 0..=if is_configured { folders.len() } else { 0 };
+    let kept = firsts.flat_map(|first| (first..=folders.len()).map(move |end| &folders[first..end]));
+    let mut names: Vec<_> = kept.map(|kept| [kept, own].concat().concat()).collect();
+    names.sort();
+    names.dedup();
+    names
+}
+
+/// None, and each word in Nuxt's config that may be a prefix or a folder of components.
+fn configured_prefixes(app: &App) -> Vec<String> {
+    let marks = app
+        .named("nuxt.config")
+        .into_iter()
+        .flat_map(|config| &app.project.facts(config).decls)
+        .flat_map(|decl| &decl.marks);
+    let prefix = |value: &str| match value {
+        _ if value.starts_with("~/") || value.starts_with("@/") => Some(String::new()),
+        _ => {
+            (value.starts_with(char::is_uppercase) && value.chars().all(char::is_alphabetic)).then(|| value.to_owned())
+        }
+    };
+    [String::new()].into_iter().chain(BTreeSet::from_iter(marks.filter_map(|mark| prefix(&mark.value)))).collect()
 }

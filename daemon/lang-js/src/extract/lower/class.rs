@@ -4,7 +4,7 @@ use oxc_ast::ast::{self, ClassElement, MethodDefinitionKind, TSAccessibility};
 use oxc_span::GetSpan;
 
 use super::Reader;
-use super::stmt::thunk;
+use super::stmt::{class_name, thunk};
 use crate::extract::syntax::{Class, ClassMember, Expr, Visibility};
 
 impl Reader<'_> {
@@ -43,9 +43,13 @@ impl Reader<'_> {
             prop.line = self.line(key);
         }
         let is_private = prop.name().starts_with('#') || node.accessibility() == Some(TSAccessibility::Private);
+        let annotation =
+            if let ClassElement::PropertyDefinition(it) = node { it.type_annotation.as_ref() } else { None };
         Some(ClassMember {
             prop,
             is_static: node.r#static() || matches!(node, ClassElement::StaticBlock(_)),
+            is_setter: method == Some(MethodDefinitionKind::Set),
+            type_name: annotation.and_then(|annotation| class_name(&annotation.type_annotation)),
             visibility: if is_private { Visibility::Private } else { Visibility::Public },
             decorators: self.decorators(decorators),
         })

@@ -7,7 +7,7 @@ use oxc_ast::ast::{
 use oxc_span::{GetSpan, Span};
 
 use super::Reader;
-use crate::extract::syntax::{DEFAULT, Expr, Function, Name, Param, Pattern, Stmt, Visibility};
+use crate::extract::syntax::{Call, DEFAULT, Expr, Function, Name, Param, Pattern, Stmt, Visibility};
 
 /// Takes each statement that a node stands for, with the stretch that is its own.
 type Sink<'s> = &'s mut dyn FnMut(Stmt, Span);
@@ -138,7 +138,21 @@ impl Reader<'_> {
     fn namespace(&self, node: &ast::TSNamespaceDeclaration) -> Expr {
         match &node.body {
             TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => self.namespace(inner),
-            TSNamespaceDeclarationBody::TSModuleBlock(block) => thunk(self.block(&block.body)),
+            TSNamespaceDeclarationBody::TSModuleBlock(block) => {
+                // As it is compiled: a function that is called at once, and gives what it declares.
+                let (mut body, mut names) = (self.block(&block.body), Vec::new());
+                for stmt in &body {
+                    if let Stmt::Let(pattern, _) = stmt {
+                        pattern.names(&mut names);
+                    }
+                }
+                let member = |name: &str| self.prop(Some(name.into()), Expr::Name(name.into()), node.span);
+                let members = Expr::Object(names.into_iter().map(member).collect());
+                body.push(Stmt::Return(members));
+                let function = Function { body, is_arrow: true, start: block.span.start, ..Function::default() };
+                let (callee, line) = (Expr::Function(Box::new(function)), self.line(node));
+                Expr::Call(Box::new(Call { callee, args: Vec::new(), is_new: false, line, span: Default::default() }))
+            }
         }
     }
 
@@ -230,7 +244,7 @@ impl Reader<'_> {
 }
 
 /// The name in `Store`, `shop.Store` or `Store | null`.
-fn class_name(written: &TSType) -> Option<Box<str>> {
+pub fn class_name(written: &TSType) -> Option<Box<str>> {
     match written {
         TSType::TSTypeReference(it) => Some(it.type_name.to_string().into()),
         TSType::TSUnionType(it) => it.types.iter().find_map(class_name),

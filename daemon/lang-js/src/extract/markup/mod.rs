@@ -19,6 +19,7 @@ use super::{Grammar, style};
 pub const DIRECTIVE: &str = "@directive";
 /// The callee that stands for Vue's `<component is="…">`.
 pub const DYNAMIC_COMPONENT: &str = "@component";
+const INLINE_TAGS: &[&str] = &["a", "b", "code", "em", "i", "label", "small", "span", "strong"];
 
 pub fn document(script: &mut Script, grammar: Grammar, text: &str, tokens: Option<&mut Tokens>) {
     let mut reader = Reader::new(grammar, Source::whole(text), script, tokens);
@@ -81,6 +82,12 @@ impl<'a> Reader<'a> {
         if let Some(tokens) = &mut self.tokens {
             tokens.push_words(source.offset, source.text);
         }
+    }
+
+    /// For text whose white space is no layout.
+    fn note_exactly(&mut self, range: Range<usize>) {
+        let source = self.slice(range);
+        self.tokens.iter_mut().for_each(|tokens| tokens.push(source.offset, &source.text.replace('\r', "")));
     }
 
     /// Reads Astro's front matter or MDX's paragraphs of code, and says where the markup starts.
@@ -161,10 +168,19 @@ impl<'a> Reader<'a> {
         content
     }
 
-    /// A space shows between a text and an element beside it.
+    /// A space shows beside a text, and between two elements in one line of text.
     fn note_space(&mut self, last: Node, next: Node) {
-        let touches_text = matches!((last.kind(), next.kind()), ("text", "element") | ("element", "text"));
-        if let Some(tokens) = self.tokens.as_mut().filter(|_| touches_text && last.end_byte() < next.start_byte()) {
+        let is_inline = |node: Node| {
+            node.child(0)
+                .and_then(|open| open.named_child(0))
+                .is_some_and(|name| INLINE_TAGS.contains(&self.text(name)))
+        };
+        let is_shown = match (last.kind(), next.kind()) {
+            ("text", "element") | ("element", "text") => true,
+            ("element", "element") => is_inline(last) && is_inline(next),
+            _ => false,
+        };
+        if let Some(tokens) = self.tokens.as_mut().filter(|_| is_shown && last.end_byte() < next.start_byte()) {
             tokens.push(last.end_byte() as u32, " ");
         }
     }
@@ -198,6 +214,10 @@ impl<'a> Reader<'a> {
         let children = match (self.text(name), body) {
             ("script", Some(body)) => self.script_element(body, &attributes),
             ("style", body) => self.style_element(body.unwrap_or(node.end_byte()..node.end_byte()), &attributes),
+            ("pre" | "textarea", _) => {
+                self.note_exactly(open.end_byte()..node.end_byte());
+                self.content(node)
+            }
             _ => self.content(node),
         };
         let span = self.span(node);
@@ -281,7 +301,13 @@ impl<'a> Reader<'a> {
             None if is_code => Expr::Name(name.into()),
             None => Expr::Bool(true),
             Some(range) => {
-                self.note(range.clone());
+                // A formatter rearranges code, classes and styles.
+                if is_code || matches!(name, "class" | "style") || self.slice(range.clone()).text.contains(['{', '\n'])
+                {
+                    self.note(range.clone());
+                } else {
+                    self.note_exactly(range.clone());
+                }
                 if is_code { lower::expression(self.slice(range)) } else { self.attribute_text(range) }
             }
         };

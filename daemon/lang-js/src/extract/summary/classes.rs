@@ -1,9 +1,9 @@
 //! Classes, with what decorators and dependency injection make of them, and names provided without an import.
 
-use base::pattern::product;
-use facts::{CallRole, DeclId, EntryKind, Method, PlainClass, Role, Use, provided_name};
+use facts::{CallRole, DeclId, PlainClass, Role, Use, provided_name};
 
 use super::Summary;
+use super::elements::HTML_TAGS;
 use super::strings::Reading;
 use crate::extract::Script;
 use crate::extract::markup::inline_template;
@@ -36,6 +36,8 @@ impl<'a> Summary<'a> {
         self.this = outer;
         if is_top_level {
             self.listeners(class, owner);
+            self.inherited_routes(class, owner);
+            self.registered_class(class, owner);
             self.decl(owner).class = self.plain_class(class, owner).map(Box::new);
         }
     }
@@ -59,16 +61,14 @@ impl<'a> Summary<'a> {
         for decorator in &member.decorators {
             self.reading(Reading::Skipped, |this| this.expr(decorator));
         }
+        if let Some(service) = injected_type(member) {
+            self.use_injected(service, member.visibility == Visibility::Public || !is_top_level);
+        }
         match &member.prop.value {
             Expr::Function(constructor) if member.prop.name() == "constructor" && !class.decorators.is_empty() => {
                 for param in &constructor.params {
-                    // A template or a subclass may call anything on a field that is not private.
-                    let suffix =
-                        if param.field == Some(Visibility::Public) || !is_top_level { "" } else { ".constructor" };
-                    param
-                        .type_name
-                        .iter()
-                        .for_each(|service| self.add_use(Use::Name(format!("{service}{suffix}").into())));
+                    let is_open = param.field == Some(Visibility::Public) || !is_top_level;
+                    param.type_name.iter().for_each(|service| self.use_injected(service, is_open));
                 }
                 self.named("constructor", &member.prop.value, |this| this.function(constructor, true));
             }
@@ -77,6 +77,11 @@ impl<'a> Summary<'a> {
             }
             _ => self.property(&member.prop),
         }
+    }
+
+    /// A template or a subclass may call anything on a field that `is_open` to them.
+    fn use_injected(&mut self, service: &str, is_open: bool) {
+        self.add_use(Use::Name(if is_open { service.into() } else { format!("{service}.constructor").into() }));
     }
 
     /// The class in `new Service()` or `inject(Service)`.
@@ -114,7 +119,7 @@ impl<'a> Summary<'a> {
         let injected = params.filter(|param| {
             !class.decorators.is_empty() && matches!(&param.pattern, Pattern::Name(name) if is_wanted(name))
         });
-        let made = fields.filter_map(|member| self.instantiated(&member.prop.value));
+        let made = fields.filter_map(|member| self.instantiated(&member.prop.value).or(injected_type(member)));
         made.chain(injected.filter_map(|param| param.type_name.as_deref())).collect()
     }
 
@@ -155,10 +160,14 @@ impl<'a> Summary<'a> {
             match (option.name(), &option.value) {
                 ("selector" | "name", Expr::Str(selectors, line)) => {
                     let class = Use::Name(self.decl(owner).name.clone());
-                    for name in
-                        selectors.split(',').filter_map(|selector| selector.split(['[', ']', '=']).take(2).last())
-                    {
-                        let provider = self.add_decl(&provided_name(name), Role::Provider, *line, Span::default());
+                    for selector in selectors.split(',') {
+                        let name = selected_name(selector);
+                        // The uses of HTML's own tags, and of classes, are not looked up.
+                        let is_anywhere = option.name() == "selector"
+                            && !selector.contains(&format!("[{name}"))
+                            && (name.contains('.') || HTML_TAGS.contains(&name));
+                        let role = if is_anywhere { Role::Startup } else { Role::Provider };
+                        let provider = self.add_decl(&provided_name(name), role, *line, Span::default());
                         self.decl(provider).uses.push(class.clone());
                     }
                 }
@@ -187,33 +196,6 @@ impl<'a> Summary<'a> {
             .uses
             .extend(found.uses.into_iter().filter(|used| matches!(used, Use::Name(_) | Use::Provided(_))));
         self.decl(self.current).marks.extend(found.marks);
-    }
-
-    /// Whether the method is a NestJS route; if so it has become an entry.
-    fn controller_route(&mut self, class: &Class, member: &ClassMember, owner: DeclId) -> bool {
-        let paths = |call: &Call| match call.args.first() {
-            None => vec![String::new()],
-            Some(Expr::Array(paths)) => paths.iter().flat_map(|path| self.fold(path)).collect(),
-            Some(path) => self.fold_url(path),
-        };
-        let controller = class
-            .decorators
-            .iter()
-            .filter_map(Expr::as_call)
-            .find(|call| plays(CallRole::MarksController, call.name()));
-        let route = member.decorators.iter().filter_map(Expr::as_call).find_map(|call| {
-            Some((
-                call,
-                Method::named(call.name()).or(plays(CallRole::HandlesAnyMethod, call.name()).then_some(Method::Any))?,
-            ))
-        });
-        let (Some(controller), Some((route, method))) = (controller, route) else { return false };
-        let prefixes: Vec<_> = paths(controller).iter().map(|prefix| format!("/{prefix}/")).collect();
-        let paths = product(&prefixes, &paths(route));
-        let entry = self.add_entry(EntryKind::Handler(method), paths, owner, member.prop.line, Span::default());
-        let handler = self.decl_of(&member.prop);
-        self.decl(entry).uses.extend([Use::Decl(owner), Use::Decl(handler)]);
-        true
     }
 
     /// Whether the property is a list of providers; if so it has been walked.
@@ -253,6 +235,18 @@ fn constructor(class: &Class) -> Option<&Function> {
         Expr::Function(function) if member.prop.name() == "constructor" => Some(&**function),
         _ => None,
     })
+}
+
+/// `Mailer` in `@Inject() mailer: Mailer`.
+fn injected_type(field: &ClassMember) -> Option<&str> {
+    let mut decorators = field.decorators.iter().map(|it| it.as_call().map_or(it.last_name(), Call::name));
+    field.type_name.as_deref().filter(|_| decorators.any(|name| name.to_ascii_lowercase().starts_with("inject")))
+}
+
+/// What a template must have for an Angular selector to fit: an attribute, or else a tag or a class.
+fn selected_name(selector: &str) -> &str {
+    let wanted = selector.split(":not(").next().unwrap_or(selector).trim();
+    wanted.split(['[', ']', '=']).take(2).last().unwrap_or(wanted)
 }
 
 fn is_lifecycle(name: &str) -> bool {

@@ -5,7 +5,8 @@ use facts::{Line, MarkKind, Method};
 use heck::ToSnakeCase;
 
 use super::Summary;
-use crate::extract::syntax::{Call, Expr, Prop, Stmt};
+use super::settings::items;
+use crate::extract::syntax::{Call, Expr, Pattern, Prop, Stmt, prop};
 
 /// Parts of the names of clients.
 pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
@@ -68,6 +69,7 @@ impl<'a> Summary<'a> {
             _ => {}
         }
         self.dollar_verb(&call.callee, call.line);
+        self.quoted_procedure(call);
         if GRAPHQL_CLIENTS.contains(&name) {
             self.add_mark(MarkKind::Request(Method::Any), "graphql", call.line);
         }
@@ -82,12 +84,38 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// `submit(data, { method: 'post', action: 'destroy' })`, whose path may be relative. It has yet to be walked.
+    pub fn submission_options(&mut self, props: &[Prop]) {
+        let method = prop(props, "method").and_then(Expr::as_str).and_then(Method::named);
+        if let (Some(method), Some(action)) = (method, prop(props, "action")) {
+            self.mark_values(MarkKind::Request(method), self.fold_url(action), props[0].line);
+        }
+    }
+
     /// Hono's verbs start with a dollar sign, and may be handed on before they are called.
     pub fn dollar_verb(&mut self, expr: &Expr, line: Line) {
         let Expr::Member(holder, name) = expr else { return };
         let Some(verb) = name.strip_prefix('$') else { return };
         let Some(method) = Method::named(verb).or((verb == "url").then_some(Method::Any)) else { return };
-        let Some((client, path)) = spelled_by_members(holder) else { return };
+        self.mark_dollar_request(method, holder, line);
+    }
+
+    /// `const { $get } = client.orders`.
+    pub fn taken_verbs(&mut self, pattern: &Pattern, holder: &Expr) {
+        let Pattern::Object(fields) = pattern else { return };
+        for method in fields.iter().filter_map(|(key, _)| Method::named(key.as_deref()?.strip_prefix('$')?)) {
+            self.mark_dollar_request(method, holder, self.facts.decls[self.current].line);
+        }
+    }
+
+    fn mark_dollar_request(&mut self, method: Method, holder: &Expr, line: Line) {
+        let Some((mut client, mut path)) = spelled_by_members(holder) else { return };
+        let kept = self.local(client).and_then(|local| local.values.first().copied());
+        if let Some((outer, start)) =
+            kept.filter(|it| matches!(it, Expr::Member(..) | Expr::Index(..))).and_then(spelled_by_members)
+        {
+            (client, path) = (outer, start + &path);
+        }
         let path = path.strip_suffix("/index").unwrap_or(&path);
         self.add_mark(MarkKind::Request(method), if path.is_empty() { "/" } else { path }, line);
         // `const orders = client.api.orders` is a part of the path.
@@ -134,8 +162,19 @@ impl<'a> Summary<'a> {
         if is_chain {
             // A local may be a router that was taken out of a client, and so a part of the path.
             let is_router = local.is_some() && !has(root, PROCEDURE_CLIENTS) && !VAGUE_CLIENTS.contains(root);
-            let chain = format!("{}{}", if is_router { "." } else { "" }, path.join("."));
+            let named = [&[local.and_then(|local| local.key).unwrap_or(root)], &path[1..]].concat();
+            let chain = format!("{}{}", if is_router { "." } else { "" }, named.join("."));
             self.add_mark(MarkKind::Chain, &chain, self.facts.decls[self.current].line);
+        }
+    }
+
+    /// tRPC 9's `trpc.useQuery(['orders.list'])`.
+    fn quoted_procedure(&mut self, call: &Call) {
+        let Some(client) = call.receiver().map(Expr::last_name).filter(|client| client.ends_with("rpc")) else {
+            return;
+        };
+        if let Some(path) = call.args.first().and_then(|first| items(first).first()?.as_str()) {
+            self.add_mark(MarkKind::Chain, &format!("{client}.{path}"), call.line);
         }
     }
 

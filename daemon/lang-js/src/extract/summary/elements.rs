@@ -13,7 +13,7 @@ const TARGET_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink"];
 const ACTION_ATTRIBUTES: &[&str] = &["action", "formAction", "formaction"];
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "ariaLabel", "placeholder", "title", "alt", "label"];
 /// Elements whose names are also usual for components.
-const HTML_TAGS: &[&str] = &[
+pub const HTML_TAGS: &[&str] = &[
     "", "a", "article", "aside", "button", "code", "details", "dialog", "div", "footer", "form", "header", "image",
     "img", "input", "label", "li", "link", "main", "menu", "nav", "option", "p", "progress", "script", "search",
     "section", "select", "slot", "span", "style", "summary", "table", "template", "text", "textarea", "time", "title",
@@ -120,6 +120,10 @@ impl<'a> Summary<'a> {
     fn attribute(&mut self, element: &Element, attribute: &'a Prop) {
         let (name, value, line) = (attribute.name(), &attribute.value, attribute.line);
         self.client_option(&element.tag, name, value, line);
+        // A template's directives are lowered apart, and those in Vue's JSX are not.
+        if name.starts_with("v-") && !self.script.is_component {
+            self.use_provided(name);
+        }
         if is_loaded_with_the_page(element, name) {
             let mut urls = self.fold_plain(value);
             urls.retain(|url| letter_count(url.split('?').next().unwrap_or(url)) > 0);

@@ -162,9 +162,7 @@ impl<'a> Summary<'a> {
             (name, _) if PASS_THROUGH.contains(&name) => first(),
             ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),
             ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.join(&call.args, at),
-            ("join", Some(Expr::Array(parts))) if call.args.first().and_then(Expr::as_str) == Some("/") => {
-                self.join(parts, at)
-            }
+            _ if let Some((parts, separator)) = joined_parts(call) => self.join_with(separator, parts, at),
             ("join", Some(_)) if call.args.len() == 1 => Vec::new(),
             // A typed path is built on another: `users.path(':id')`.
             ("path", Some(receiver)) if call.args.len() == 1 => {
@@ -186,8 +184,12 @@ impl<'a> Summary<'a> {
     }
 
     fn join(&self, parts: &[Expr], at: Folding) -> Vec<String> {
+        self.join_with("/", parts, at)
+    }
+
+    fn join_with(&self, separator: &str, parts: &[Expr], at: Folding) -> Vec<String> {
         let each = parts.iter().map(|part| self.values(part, at.for_text()));
-        each.reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails))).unwrap_or_default()
+        each.reduce(|heads, tails| capped(product(&product(&heads, &[separator.into()]), &tails))).unwrap_or_default()
     }
 
     /// Records the strings that a top-level name and its properties stand for.
@@ -244,6 +246,15 @@ impl<'a> Summary<'a> {
             }
         }
     }
+}
+
+/// The list and the separator in `['cart', kind].join('.')`, which builds one name or path.
+pub fn joined_parts(call: &Call) -> Option<(&[Expr], &str)> {
+    let ("join", Some(Expr::Array(parts)), [Expr::Str(separator, _)]) = (call.name(), call.receiver(), &call.args[..])
+    else {
+        return None;
+    };
+    matches!(&**separator, "/" | "." | "-" | "_" | "--" | "__").then_some((parts, separator))
 }
 
 fn capped(mut values: Vec<String>) -> Vec<String> {

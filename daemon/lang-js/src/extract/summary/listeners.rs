@@ -1,27 +1,11 @@
 //! Code that is set off by an event or a queue, and so runs for more than the code that names it.
 
-use facts::{DeclId, MODULE, Role, Use};
+use facts::{DeclId, Role, Use};
 
 use super::Summary;
-use crate::extract::syntax::{Call, Class, Expr, Span};
+use crate::extract::syntax::{Class, Expr, Span};
 
-/// Calls that leave a function with something else, to be called later.
-const SUBSCRIBERS: &[&str] = &[
-    "on",
-    "once",
-    "subscribe",
-    "listen",
-    "addListener",
-    "addEventListener",
-    "startListening",
-    "startAppListening",
-    "process",
-    "Worker",
-    "autorun",
-    "reaction",
-    "setInterval",
-];
-/// NestJS's decorators of methods and classes that an event, a message, a job or a clock sets off.
+/// NestJS's decorators of methods and classes that an event, a message, a job, a clock or a GraphQL query sets off.
 const LISTENING_DECORATORS: &[&str] = &[
     "Cron",
     "Interval",
@@ -36,21 +20,16 @@ const LISTENING_DECORATORS: &[&str] = &[
     "CommandHandler",
     "QueryHandler",
     "EventSubscriber",
+    "Query",
+    "Mutation",
+    "Subscription",
+    "ResolveField",
 ];
 
 /// NestJS calls these when the server starts.
 const STARTING_METHODS: &[&str] = &["onModuleInit", "onApplicationBootstrap"];
 
 impl<'a> Summary<'a> {
-    /// `export const stop = store.subscribe(…)` acts for whoever loads its file.
-    pub fn subscription(&mut self, value: &Expr) {
-        let mut chain = std::iter::successors(value.as_call(), |call| call.receiver()?.as_call());
-        if chain.any(subscribes) {
-            let subscription = Use::Decl(self.current);
-            self.decl(MODULE).uses.push(subscription);
-        }
-    }
-
     /// Who sends what a class listens to is not traced, so it may be any request.
     pub fn listeners(&mut self, class: &Class, owner: DeclId) {
         let listens = |decorators: &[Expr]| {
@@ -69,9 +48,4 @@ impl<'a> Summary<'a> {
             self.decl(listener).uses = methods;
         }
     }
-}
-
-fn subscribes(call: &Call) -> bool {
-    let intercepts = || call.callee.dotted().is_some_and(|path| path.contains(&"interceptors"));
-    SUBSCRIBERS.contains(&call.name()) && !call.args.is_empty() || intercepts()
 }

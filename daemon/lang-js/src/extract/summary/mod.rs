@@ -2,6 +2,8 @@
 
 mod classes;
 mod clients;
+mod controllers;
+mod effects;
 mod elements;
 mod embedded;
 mod factories;
@@ -12,6 +14,7 @@ mod loads;
 mod locals;
 mod on_load;
 mod properties;
+mod registries;
 mod screens;
 mod servers;
 mod settings;
@@ -245,9 +248,10 @@ impl<'a> Summary<'a> {
                 // `base.extend({…})` hands its methods on, so they are all used.
                 if matches!(value, Expr::Call(_)) {
                     self.use_members(|_| true, owner);
-                    self.subscription(value);
+                    self.kept_result(item, value);
                 }
             }
+            _ if owner == MODULE => self.top_statement(item),
             stmt => self.stmt(stmt),
         }
     }

@@ -156,7 +156,8 @@ impl<'a> Summary<'a> {
 
     /// Whether the call builds a tRPC router; if so it has been walked.
     pub fn procedure_call(&mut self, call: &'a Call) -> bool {
-        if !plays(CallRole::MakesProcedures, call.name()) {
+        // ts-rest's router is a list of paths.
+        if !plays(CallRole::MakesProcedures, call.name()) || self.facts.imports(|source| source == "@ts-rest/core") {
             return false;
         }
         let Some(props) = call.args.first().and_then(Expr::as_object) else { return false };

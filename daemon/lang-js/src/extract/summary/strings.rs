@@ -110,6 +110,10 @@ impl<'a> Summary<'a> {
                     }
                     classes_in_markup(&plain).for_each(|classes| self.add_mark(MarkKind::Classes, classes, line));
                     sheets_in_styles(&plain).for_each(|sheet| self.resource(sheet, line));
+                    // SvelteKit's named action.
+                    if is_path && plain.contains("?/") {
+                        self.add_mark(MarkKind::Request(Method::Post), &value, line);
+                    }
                     if plain.len() > MAX_STRING_BYTES {
                         self.long_string(&plain, is_path, line);
                     } else if is_path && self.strings == Reading::Plain {
@@ -388,6 +392,11 @@ impl<'a> Summary<'a> {
                 let mut texts = self.fold_plain(value);
                 texts.retain(|text| text.trim_start().starts_with('<'));
                 texts.iter().for_each(|markup| self.template(&markup.replace(HOLE_STR, " "), line));
+                self.expr(value)
+            }
+            // A Mongoose schema's reference.
+            ("ref", Expr::Str(model, _)) => {
+                self.look_up(model);
                 self.expr(value)
             }
             ("openapi", Expr::Object(meta)) => self.openapi(meta, line),

@@ -8,7 +8,7 @@ use facts::{Line, MarkKind};
 
 use super::Summary;
 use super::settings::items;
-use crate::extract::syntax::{Call, Element, Expr, Prop};
+use crate::extract::syntax::{Call, Element, Expr, Prop, prop};
 
 /// Parts of the names of functions, objects and components that translate.
 const TRANSLATING_WORDS: &[&str] = &["transl", "i18n", "intl", "lingui", "messages"];
@@ -25,6 +25,13 @@ impl Summary<'_> {
             return;
         }
         let is_maker = is_translator(call.name()) && MAKER_VERBS.iter().any(|verb| call.name().starts_with(verb));
+        // i18next adds the context to the key.
+        if let [key, .., Expr::Object(options)] = &call.args[..]
+            && prop(options, "context").is_some()
+        {
+            let keys = self.fold_plain(key).into_iter().map(|key| format!("{key}_{HOLE_STR}"));
+            self.mark_values(MarkKind::String, keys.collect(), call.line);
+        }
         for argument in &call.args {
             match argument {
                 Expr::Object(options) => self.translating_options(options),

@@ -2,6 +2,7 @@
 
 use facts::{CallRole, MarkKind, Use};
 
+use super::fold::joined_parts;
 use super::strings::Reading;
 use super::{Local, Summary};
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt};
@@ -52,7 +53,10 @@ impl<'a> Summary<'a> {
             Stmt::Let(Pattern::Name(name), Some(value)) => self.named(name, value, |this| this.instance_or_expr(value)),
             Stmt::Let(pattern, value) => {
                 self.pattern_defaults(pattern);
-                value.iter().for_each(|value| self.expr(value));
+                if let Some(value) = value {
+                    self.taken_verbs(pattern, value);
+                    self.expr(value);
+                }
             }
             Stmt::Block(stmts) => self.block(stmts),
             Stmt::Each(pattern, over, body) => self.scoped(|this| {
@@ -132,7 +136,12 @@ impl<'a> Summary<'a> {
             Expr::Fallback(parts) => self.exprs(&**parts),
             Expr::Spread(inner) => self.expr(inner),
             Expr::Assign(sides) => self.assign(&sides[0], &sides[1]),
-            Expr::Call(call) => self.call(call),
+            Expr::Call(call) => {
+                if joined_parts(call).is_some() {
+                    self.string(expr, call.line);
+                }
+                self.call(call)
+            }
             Expr::Object(props) => self.object(props),
             Expr::Function(function) if self.factory(function) => {}
             Expr::Function(function) => self.function(function, false),
@@ -217,6 +226,7 @@ impl<'a> Summary<'a> {
         if self.route_object(props) || self.endpoint_table(props) || self.request_options(props, facts::Method::Any) {
             return;
         }
+        self.submission_options(props);
         let first_mark = self.mark_count();
         for prop in props {
             self.inside(self.decl_of(prop), |this| {
@@ -247,6 +257,7 @@ impl<'a> Summary<'a> {
             _ => self.facts.traits.is_entry_point |= plays(CallRole::StartsApp, call.name()),
         }
         self.route_macro(call);
+        self.registry_call(call);
         self.translating_call(&path, call);
         if self.comparison(call)
             || self.route_call(call)

@@ -1,0 +1,148 @@
+//! Classes: what runs when one is declared or made, and where its members are found.
+
+use base::pattern::has_hole;
+
+use super::value::{ClassValue, Closure};
+use super::{Frame, Interpreter, Value};
+use crate::extract::syntax::{Class, ClassMember, Expr, Prop};
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn class(&mut self, class: &'a Class, outer: usize) -> Value {
+        let parent = class.parent.as_ref().map_or(Value::Undefined, |parent| self.expr(parent, outer));
+        let scope = self.heap.scope(outer);
+        self.heap.scopes[scope].names.push(("super", parent.clone()));
+        self.member_names.extend(class.members.iter().map(|member| member.prop.name()));
+        self.heap.classes.push(ClassValue { class, scope, parent });
+        let value = Value::Class(self.heap.classes.len() - 1);
+        for decorator in class.decorators.iter().chain(class.members.iter().flat_map(|member| &member.decorators)) {
+            let decorator = self.expr(decorator, outer);
+            self.escape(&decorator);
+        }
+        let runs_at_once =
+            |member: &&ClassMember| member.is_static && matches!(member.prop.value, Expr::Call(_) | Expr::Other(_));
+        for member in class.members.iter().filter(runs_at_once).filter(|_| self.muted == 0).collect::<Vec<_>>() {
+            self.field(scope, &member.prop, &value);
+        }
+        value
+    }
+
+    pub(super) fn construct(&mut self, class: usize, this: &Value, args: &[Value]) {
+        let found = self.heap.classes[class].clone();
+        let constructor = found.class.members.iter().find_map(|member| match &member.prop.value {
+            Expr::Function(function) if member.prop.name() == "constructor" => Some(&**function),
+            _ => None,
+        });
+        match (constructor, &found.parent) {
+            (Some(function), _) => drop(
+                self.invoke(Closure { function, scope: found.scope, this: Some(this.clone()), is_getter: false }, args),
+            ),
+            (None, Value::Class(parent)) => self.construct(*parent, this, args),
+            (None, _) => args.iter().for_each(|arg| self.escape(arg)),
+        }
+        if !(self.is_test_code)(self.heap.scopes[found.scope].file) {
+            return;
+        }
+        // Fields come last here, since they read what the constructor's parameters set.
+        for ClassMember { prop, .. } in found.class.members.iter().filter(|member| is_field(member)) {
+            let value = self.field(found.scope, prop, this);
+            if let Some(method) = self.implicit_method(prop, &value) {
+                self.run_implicitly(method, this);
+            }
+            // A computed key is lowered as `[key, value]`.
+            match (&prop.key, self.get(&value, "0")) {
+                (Some(key), _) => self.set(this, Some(key), value),
+                (None, Value::Text(key, _)) if !has_hole(&key) => {
+                    let member = self.get(&value, "1");
+                    self.set(this, Some(&key), member)
+                }
+                (None, _) => self.escape(&value),
+            }
+        }
+    }
+
+    /// A field that a constructor reads, and that is not set yet.
+    pub(super) fn early_field(&mut self, class: usize, key: &str, this: &Value) -> Option<Value> {
+        let (scope, member) = self.find_member(class, key, is_field)?;
+        (self.is_test_code)(self.heap.scopes[scope].file).then(|| self.field(scope, &member.prop, this))
+    }
+
+    fn field(&mut self, class_scope: usize, field: &'a Prop, this: &Value) -> Value {
+        let scope = self.heap.scope(class_scope);
+        self.heap.scopes[scope].names.push(("this", this.clone()));
+        self.guarded(Frame::Code(self.heap.scopes[scope].file, field.span.end), |it| it.expr(&field.value, scope))
+    }
+
+    /// A method or getter, or a static field, of a class or its ancestors.
+    pub(super) fn class_member(&mut self, class: usize, key: &str, is_static: bool) -> Option<Value> {
+        let is_wanted = |member: &ClassMember| {
+            member.is_static == is_static
+                && !member.is_setter
+                && (is_static || matches!(member.prop.value, Expr::Function(_)))
+        };
+        let (outer, ClassMember { prop, .. }) = self.find_member(class, key, is_wanted)?;
+        let Expr::Function(function) = &prop.value else { return Some(self.field(outer, prop, &Value::Class(class))) };
+        let scope = self.heap.scope(outer);
+        self.heap.scopes[scope].names.push(("this", Value::Class(class)));
+        Some(self.heap.closure(Closure { function, scope, this: None, is_getter: prop.is_getter }))
+    }
+
+    /// `super.key`.
+    pub(super) fn inherited(&mut self, key: &str, scope: usize) -> Value {
+        let (parent, this) = (self.lookup(scope, "super"), self.lookup(scope, "this"));
+        let Value::Class(class) = parent else { return self.get(&parent, key) };
+        let member = self.class_member(class, key, matches!(this, Value::Class(_)));
+        self.bound(member.unwrap_or(Value::Unknown), &this)
+    }
+
+    /// False if the object's class has no such setter.
+    pub(super) fn call_setter(&mut self, object: usize, key: &str, value: &Value) -> bool {
+        let found = self.heap.objects[object].class.and_then(|class| self.find_member(class, key, |it| it.is_setter));
+        let Some((scope, ClassMember { prop: Prop { value: Expr::Function(function), .. }, .. })) = found else {
+            return false;
+        };
+        let setter = Closure { function, scope, this: Some(Value::Object(object)), is_getter: false };
+        self.invoke(setter, std::slice::from_ref(value));
+        true
+    }
+
+    /// Every method of an instance.
+    pub(super) fn methods(&mut self, instance: &Value) -> Vec<Value> {
+        let Value::Object(id) = instance else { return Vec::new() };
+        let members = self.heap.objects[*id]
+            .class
+            .into_iter()
+            .flat_map(|class| self.lineage(class))
+            .flat_map(|it| &it.class.members);
+        let names: Vec<_> = members.map(|member| member.prop.name()).filter(|name| *name != "constructor").collect();
+        names.into_iter().map(|name| self.get(instance, name)).collect()
+    }
+
+    /// With the scope of the class that has it.
+    fn find_member(
+        &self,
+        class: usize,
+        key: &str,
+        is_wanted: impl Fn(&ClassMember) -> bool,
+    ) -> Option<(usize, &'a ClassMember)> {
+        if !self.member_names.contains(key) {
+            return None;
+        }
+        self.lineage(class).find_map(|found| {
+            let member = found.class.members.iter().find(|member| member.prop.name() == key && is_wanted(member));
+            Some((found.scope, member?))
+        })
+    }
+
+    fn lineage(&self, class: usize) -> impl Iterator<Item = &ClassValue<'a>> {
+        std::iter::successors(Some(&self.heap.classes[class]), |class| match class.parent {
+            Value::Class(parent) => Some(&self.heap.classes[parent]),
+            _ => None,
+        })
+    }
+}
+
+/// Whether each instance is given a value for it.
+fn is_field(member: &ClassMember) -> bool {
+    let is_method = matches!(&member.prop.value, Expr::Function(function) if !function.is_arrow);
+    !member.is_static && !is_method && !matches!(member.prop.value, Expr::Undefined)
+}

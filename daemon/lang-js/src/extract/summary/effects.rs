@@ -1,0 +1,93 @@
+//! What a module does when it is loaded, and that code which uses none of its names may depend on.
+
+use facts::{Binding, MODULE, Role, Use};
+
+use super::Summary;
+use crate::extract::syntax::{Call, Expr, Item, Span, Stmt};
+use crate::names::TEST_FUNCTIONS;
+
+/// Calls that leave a function with something else, to be called later.
+const SUBSCRIBERS: &[&str] = &[
+    "on",
+    "once",
+    "subscribe",
+    "listen",
+    "addListener",
+    "addEventListener",
+    "startListening",
+    "startAppListening",
+    "process",
+    "Worker",
+    "autorun",
+    "reaction",
+    "setInterval",
+];
+/// Globals whose functions change at most what they are given.
+const PASSIVE_GLOBALS: &[&str] =
+    &["console", "Object", "Reflect", "module", "exports", "import.meta", "require", "import"];
+
+impl<'a> Summary<'a> {
+    /// Walks a statement that belongs to the module. If it acts on more than that, it is an effect too.
+    pub fn top_statement(&mut self, item: &'a Item) {
+        let (first_use, decls) = (self.decl(MODULE).uses.len(), self.facts.decls.len());
+        self.stmt(&item.stmt);
+        // What registers a route or a provider is known by that.
+        if self.facts.decls.len() == decls && self.acts_outside(&item.stmt) {
+            let uses = self.decl(MODULE).uses[first_use..].to_vec();
+            self.add_effect(item, uses);
+        }
+    }
+
+    /// `export const stop = store.subscribe(…)` acts for whoever loads its file, and `parse(process.env)` may fail for them.
+    pub fn kept_result(&mut self, item: &Item, value: &Expr) {
+        let chain = || std::iter::successors(value.as_call(), |call| call.receiver()?.as_call());
+        let (subscribes, own) = (chain().any(subscribes), Use::Decl(self.current));
+        if subscribes || chain().any(checks_the_environment) {
+            self.decl(MODULE).uses.push(own.clone());
+        }
+        if subscribes {
+            self.add_effect(item, vec![own]);
+        }
+    }
+
+    fn add_effect(&mut self, item: &Item, uses: Vec<Use>) {
+        let effect = self.add_decl("<effect>", Role::Effect, item.line, Span::default());
+        self.extents[effect.index()].0.push(item.span);
+        self.decl(effect).uses = uses;
+    }
+
+    fn acts_outside(&self, stmt: &Stmt) -> bool {
+        let is_outside = |target: &Expr| match target.root() {
+            Expr::Name(name) if TEST_FUNCTIONS.contains(&&**name) => false,
+            Expr::Name(name) => match self.top.get(&**name) {
+                Some(binding) => matches!(binding, Binding::Import { .. }),
+                None => !PASSIVE_GLOBALS.contains(&&**name),
+            },
+            _ => false,
+        };
+        match stmt {
+            Stmt::Expr(Expr::Call(call)) => is_outside(&call.callee),
+            // A value that is kept in a global over hot reloads is read back by its own module alone.
+            Stmt::Expr(Expr::Assign(sides)) => is_outside(&sides[0]) && !self.is_computed_here(&sides[1]),
+            Stmt::Block(stmts) => stmts.iter().any(|stmt| self.acts_outside(stmt)),
+            Stmt::Each(_, _, body) => self.acts_outside(body),
+            _ => false,
+        }
+    }
+
+    fn is_computed_here(&self, value: &Expr) -> bool {
+        let Expr::Name(name) = value else { return false };
+        matches!(self.top.get(&**name), Some(&Binding::Local(decl)) if self.facts.decls[decl].role == Role::Computed)
+    }
+}
+
+fn subscribes(call: &Call) -> bool {
+    let intercepts = || call.callee.dotted().is_some_and(|path| path.contains(&"interceptors"));
+    (SUBSCRIBERS.contains(&call.name()) || call.name().starts_with("register")) && !call.args.is_empty() || intercepts()
+}
+
+fn checks_the_environment(call: &Call) -> bool {
+    let reads_it =
+        |arg: &Expr| arg.dotted().is_some_and(|path| matches!(path[..], ["process" | "import.meta", "env", ..]));
+    call.name().ends_with("Env") || call.args.iter().any(reads_it)
+}

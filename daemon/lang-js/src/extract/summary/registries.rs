@@ -1,0 +1,48 @@
+//! Models and services that a library keeps under a name, and hands to code that has only that string.
+
+use facts::{DeclId, Role, Use, provided_name};
+
+use super::Summary;
+use crate::extract::syntax::{Call, Class, Expr, Line, Span};
+
+/// Decorators that register a class, under its own name or the one that they are given.
+const REGISTERING_DECORATORS: &[&str] = &["Entity", "Service", "Table"];
+/// Calls whose first argument may be such a name.
+const LOOKUPS: &[&str] = &["model", "getRepository", "OneToOne", "OneToMany", "ManyToOne", "ManyToMany", "Inject"];
+
+impl Summary<'_> {
+    pub fn registered_class(&mut self, class: &Class, owner: DeclId) {
+        let mut decorators = class.decorators.iter().filter_map(Expr::as_call);
+        let Some(call) = decorators.find(|call| REGISTERING_DECORATORS.contains(&call.name())) else { return };
+        let own = self.decl(owner).name.clone();
+        for name in [&*own].into_iter().chain(call.args.first().and_then(Expr::as_str)) {
+            self.register(name, Use::Name(own.clone()), call.line);
+        }
+    }
+
+    /// The call has yet to be walked.
+    pub fn registry_call(&mut self, call: &Call) {
+        let is_a_containers = || call.receiver().is_some_and(|it| it.last_name().eq_ignore_ascii_case("container"));
+        match &call.args[..] {
+            [Expr::Str(name, _), _, ..] if call.name() == "model" => {
+                self.register(name, Use::Decl(self.current), call.line)
+            }
+            [Expr::Str(name, _), ..] if LOOKUPS.contains(&call.name()) || is_a_containers() => self.look_up(name),
+            _ => {}
+        }
+    }
+
+    pub fn look_up(&mut self, name: &str) {
+        self.use_provided(&key(name));
+    }
+
+    fn register(&mut self, name: &str, value: Use, line: Line) {
+        let provider = self.add_decl(&provided_name(&key(name)), Role::Provider, line, Span::default());
+        self.decl(provider).uses.push(value);
+    }
+}
+
+/// Apart from the names of tags.
+fn key(name: &str) -> String {
+    format!("registered {name}")
+}
