@@ -434,3 +434,32 @@ fn a_suites_fixture_is_not_a_unit_tests_own_because_one_reads_it() {
         ["cypress/fixtures/plugin/bar.js", "cypress/fixtures/plugin/scripts/foo.js"].map(|path| (File(path), UNMAPPED));
     check(&[super::fixture::CYPRESS, NEXT, STARTED, files, script], &rows);
 }
+
+#[test]
+fn the_settings_of_a_manual_do_not_make_it_part_of_the_app() {
+    let files = "//- mkdocs.yml\nnav:\n  - Guide: guide.md\n//- docs/guide.md\nHow";
+    check(&[PLAYWRIGHT, NEXT, STARTED, files], &[(File("docs/guide.md"), NOTHING), (File("mkdocs.yml"), NOTHING)]);
+}
+
+#[test]
+fn a_script_that_goes_through_the_packages_reads_their_data_and_not_their_manuals() {
+    let files = |other: &str| {
+        format!(
+            r#"//- package.json
+{{ "dependencies": {{ "next": "15" }}, "scripts": {{ "dev": "node list.js && next dev" }} }}
+//- list.js
+fs.readdirSync('packages');
+//- packages/money/package.json
+{{ "name": "money" }}
+//- packages/money/rates.csv
+1
+//- packages/money/design.md
+Why
+//- packages/tea/{other}
+{{ "name": "tea" }}"#
+        )
+    };
+    let [rates, design] = [File("packages/money/rates.csv"), File("packages/money/design.md")];
+    check(&[PLAYWRIGHT, NEXT, &files("package.json")], &[(rates, GLOBAL), (design, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, &files("tea.json")], &[(rates, GLOBAL), (design, GLOBAL)]);
+}

@@ -38,6 +38,11 @@ fn of_an_endpoint() {
         "client.api.shop.orders.$get({ query: { id } });",
         "const read = client.api.shop.orders.index.$get; useLater(read);",
         "const { orders } = useShop(); orders.$url();",
+        "const { $get } = client.api.shop.orders; $get();",
+        "const all = client.api.shop.orders; all.$get();",
+        "submit(null, { method: 'get', action: 'orders' });",
+        "helper.all();\n//- lib/contract.ts\nimport { initContract } from '@ts-rest/core';
+export default initClient(initContract().router({ all: { method: 'GET', path: '/api/shop/orders' } }));",
         "return <Resource name='orders' />;",
         "useList({ resource: 'orders' });",
         "app.service('orders').find();",
@@ -72,6 +77,10 @@ export default () => { fetch('/api/orders/1'); };";
     };
     check_carts(fixture, &[&wrapper("fetch(`/api${path}`)")], change, "cart login");
     check_carts(fixture, &[&wrapper("recent.add(path)")], change, "login");
+    let sending = wrapper("fetch(`${origin}${path}`)");
+    check_carts(fixture, &[&sending], change, "cart login");
+    let menu = sending.replace("helper(`/orders/${id}`);", "helper(id); show({ path: '/orders/1' });");
+    check_carts(fixture, &[&menu], change, "login");
 }
 
 #[test]
@@ -114,6 +123,7 @@ fn of_a_class() {
     let change = Edit("app/site.css", "red", "green");
     let uses = [
         "return <p className='md:price-tag' />;",
+        "return <p className={['price', id].join('-')} />;",
         "const states = { 'price-tag': id }; return <p className={join(states)} />;",
         "return <p className={helper.look} />;\n//- lib/looks.json\n{ \"look\": \"price-tag\" }",
         "return helper();\n//- lib/logo.svg\n<svg><path class='price-tag' /></svg>",
@@ -135,6 +145,23 @@ fn of_a_message() {
     let uses = ["return texts.cart.title;", "return Object.keys({ 'cart.title': id }).map(t);"];
     check_carts(TITLES, &uses, change, "cart login");
     check_carts(TITLES, &["return texts.minicart.titles;"], change, "login");
+}
+
+#[test]
+fn of_a_message_by_context_list_or_quotation() {
+    let check_message = |messages: &str, keys: &str, uses: &[&str], expected| {
+        let fixture = format!(
+            "//- locales/en.json\n{{ \"cart\": {{ {messages} }} }}\n//- app/login/page.tsx\nexport default () => [{keys}].map(t);"
+        );
+        check_carts(&fixture, uses, Edit("locales/en.json", "Present", "Parcel"), expected);
+    };
+    let (gift, key) = (r#""title": "Basket", "title_gift": "Present""#, "'cart.title_gift'");
+    check_message(gift, key, &["t('cart.title', { context: id });", "t(['cart', id].join('.'));"], "cart login");
+    check_message(gift, key, &["t('cart.title');"], "login");
+    let quoting = r#""title": "Present", "hint": "See $t(cart.title)", "help": "$t(cart.hint)!""#;
+    check_message(quoting, "'cart.title', 'cart.hint'", &["t('cart.help');"], "cart login");
+    let ordinal = ["t('cart.place', { ordinal: true });"];
+    check_message(r#""place_ordinal_one": "Present""#, "'cart.place_ordinal_one'", &ordinal, "cart login");
 }
 
 const TABLES: &str = "
@@ -303,9 +330,26 @@ fn of_a_procedure() {
         "utils.orders.list.ensureData();",
         "const server = createCaller(); server.orders.list();",
         "orpc.orders.list.call();",
+        "shopClient.orders.list();",
+        "trpc.useQuery(['orders.list']);",
+        "const { orders: own } = trpc.useUtils(); own.list.fetch();",
     ];
     check_carts(PROCEDURES, &calls, change, "cart login");
     check_carts(PROCEDURES, &["useTRPC().orders.one.queryOptions();", "id.orders.list.map(f);"], change, "login");
+}
+
+#[test]
+fn of_a_procedure_or_an_endpoint_in_a_spec() {
+    let check_spec = |fixture, steps: &str, change, expected| {
+        check(&[PLAYWRIGHT, NEXT, fixture, &format!("//+ cart\n{steps}")], &[(change, expected)]);
+    };
+    let change = Edit("server/router.ts", "1", "2");
+    check_spec(PROCEDURES, "await createTRPCClient({ links }).orders.list.query();", change, "cart login");
+    check_spec(PROCEDURES, "await createCallerFactory(root)({}).orders.list();", change, "cart login");
+    check_spec(PROCEDURES, "await createTRPCClient({ links }).orders.one.query();", change, "login");
+    let change = Edit("app/api/shop/orders/route.ts", "1", "3");
+    check_spec(ORDERS, "await hc(origin).api.shop.orders.$get();", change, "cart login");
+    check_spec(ORDERS, "await hc(origin).api.shop.people.$get();", change, "login");
 }
 
 const PAYING: &str = "
@@ -409,6 +453,7 @@ fn of_a_sass_partial() {
     let change = Edit("looks/_gaps.scss", "1", "2");
     let uses = [
         "return helper.own;\n//- lib/own.module.scss\n@use 'gaps';",
+        "return helper.own;\n//- lib/own.module.scss\n@use '../looks/gaps';\n//- looks/gaps.ts\nexport const gap = 1;",
         "return helper.own;\n//- lib/own.module.scss\n@include meta.load-css('../looks/gaps');",
     ];
     check_carts(PARTIAL, &uses, change, "cart login");
@@ -432,6 +477,7 @@ export const actions = { save: () => 1 };
     for (markup, expected) in [
         ("<button formaction='/account?/save'>Save</button>", "cart login"),
         ("<Form action='/account?/save' />", "cart login"),
+        ("<Confirm url='/account?/save' />", "cart login"),
         ("<form action='/account' />", "login"),
     ] {
         let cart = format!("//- src/routes/cart/+page.svelte\n{markup}");

@@ -15,6 +15,27 @@ fn a_space_shows_between_a_text_and_an_element() {
 }
 
 #[test]
+fn white_space_shows_in_a_line_an_attribute_and_preformatted_text() {
+    let app = "//- nuxt.config.ts\nexport default {};
+//- pages/cart.vue
+<template><div class='a b'><b>Pay</b> <i>now</i><pre>x y</pre><input placeholder='Name '></div><hr></template>
+//- pages/help.vue\n<template><p /></template>
+//+ cart /cart
+//+ help /help";
+    let edit = |old, new| Edit("pages/cart.vue", old, new);
+    check(
+        &[PLAYWRIGHT, &package(&["nuxt"]), app],
+        &[
+            (edit("</b> <i>", "</b><i>"), "cart"),
+            (edit("x y", "x\ny"), "cart"),
+            (edit("Name ", "Name"), "cart"),
+            (edit("</div><hr>", "</div>\n<hr>"), NOTHING),
+            (edit("a b", " a  b "), NOTHING),
+        ],
+    );
+}
+
+#[test]
 fn angular_uses_a_loops_pipe_and_an_optional_service() {
     let app = r#"//- src/routes.ts
 import { Routes } from '@angular/router';

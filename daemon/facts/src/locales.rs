@@ -13,6 +13,9 @@ const CATALOGUE_FOLDERS: &[&str] = &[
     "languages",
     "messages",
     "translations",
+    "translation",
+    "localization",
+    "localisation",
     "dictionaries",
     "l10n",
     "intl",
@@ -20,7 +23,7 @@ const CATALOGUE_FOLDERS: &[&str] = &[
 
 /// Of the catalogue that the others are translated from, where its name tells no language.
 pub const SOURCE_LOCALE: &str = "default";
-const SOURCE_NAMES: &[&str] = &["defaultMessages", "default-messages"];
+const SOURCE_NAMES: &[&str] = &["defaultMessages", "default-messages", "default", "general"];
 
 /// ISO 639-1, and the longer codes that apps are often translated to. Any other short name, such as `ui`, is a topic.
 const LANGUAGES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bh bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de \
@@ -33,9 +36,14 @@ const LANGUAGES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bh bi bm b
 /// None unless the file lies in a folder of catalogues. In `locales/en/id.json` the folder tells, not the name.
 pub fn locale_of(path: &str) -> Option<&str> {
     let mut folders = parent(path).split('/');
-    folders.find(|folder| CATALOGUE_FOLDERS.contains(folder))?;
+    folders.find(|folder| holds_catalogues(folder))?;
     let named = folders.chain(stem(path).split('.')).find(|part| names_a_language(part));
     named.or_else(|| SOURCE_NAMES.contains(&stem(path)).then_some(SOURCE_LOCALE))
+}
+
+/// `Locale`, and `locale_overrides` too.
+fn holds_catalogues(folder: &str) -> bool {
+    folder.split(['-', '_']).any(|word| CATALOGUE_FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 fn names_a_language(tag: &str) -> bool {

@@ -108,6 +108,8 @@ const TOOL_SETTINGS: &[&str] = &[
     ".restyled.y*ml",
     ".secrets.baseline",
     ".readthedocs.y*ml",
+    "mkdocs*.y*ml",
+    "book.toml",
     ".copier-answers*",
     "copier.y*ml",
     "OWNERS",
@@ -187,8 +189,9 @@ const TOOL_FOLDERS: &[&str] = &[
     ".codex-plugin",
     ".tx",
     ".vale",
+    "vendor-bin",
 ];
-const UNIT_TEST_NAMES: &[&str] = &["*.snap"];
+const UNIT_TEST_NAMES: &[&str] = &["*.snap", "*.storyshot"];
 const DOC_NAMES: &[&str] = &[
     "README",
     "LICENSE",
@@ -209,8 +212,23 @@ const DOC_NAMES: &[&str] = &[
 ];
 const DOC_FOLDERS: &[&str] = &["docs", "doc", "documentation"];
 const PROSE_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdc", "rst", "adoc"];
-const FIGURE_EXTENSIONS: &[&str] =
-    &["txt", "png", "jpg", "jpeg", "gif", "svg", "webp", "pdf", "mp4", "drawio", "excalidraw"];
+const FIGURE_EXTENSIONS: &[&str] = &[
+    "txt",
+    "png",
+    "jpg",
+    "jpeg",
+    "gif",
+    "svg",
+    "webp",
+    "pdf",
+    "mp4",
+    "mov",
+    "webm",
+    "drawio",
+    "excalidraw",
+    "mmd",
+    "puml",
+];
 /// Folders whose prose is served, not read by developers.
 const CONTENT_FOLDERS: &[&str] = &[
     "src",

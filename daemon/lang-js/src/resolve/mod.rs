@@ -218,7 +218,10 @@ impl Search<'_> {
             |(link, target): &(FileId, String)| join(target, if link.path() == path { "" } else { below(link, path)? });
         let linked = self.project.folder_links().iter().find_map(through);
         let path = linked.as_deref().unwrap_or(path);
-        let found = self.project.id(path).or_else(|| self.script_at(path));
+        // A stylesheet's `Button` is the partial, though a component has that name too.
+        let is_a_sheet = self.project.nature(self.from).form.is_some_and(Form::is_stylesheet);
+        let partial = || is_a_sheet.then(|| self.style_at(path)).flatten().filter(|&sheet| sheet != self.from);
+        let found = self.project.id(path).or_else(partial).or_else(|| self.script_at(path));
         if found.is_none() && takes_styles { self.style_at(path) } else { found }
     }
 

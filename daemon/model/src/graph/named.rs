@@ -6,13 +6,15 @@ use base::glob::{Matcher, fixed_folder};
 use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{below, extension, file_name, join, parent, stem};
-use facts::{FileId, Form, Kind, Mark, MarkKind, Project, Role, spell};
+use facts::{FileId, Form, Kind, Mark, MarkKind, Nature, Project, Role, spell};
 
 use super::offers::Offers;
 
 /// Folders whose files are served from the root of the site.
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
 const MAX_NAMESAKES: usize = 4;
+/// A folder with fewer scripts may be one of templates or plugins, which are read as data.
+const MIN_SOURCES: usize = 30;
 pub const DATA_EXTENSIONS: &[&str] = &["json", "yml", "yaml", "md", "mdx"];
 
 pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> Vec<FileId> {
@@ -181,5 +183,21 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     // A server's code is found through its own imports. To name its folder is to say where it starts.
     let is_code =
         |file: FileId| project.nature(file).form == Some(Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE);
-    project.under(folder).iter().copied().filter(|&file| project.nature(file).is_asset() && !is_code(file)).collect()
+    let files = project.under(folder);
+    // Code that names a tree of sources lists, copies or serves it, and is not made from what the app is made from.
+    let is_for_others = |file: FileId| {
+        let nature = project.nature(file);
+        nature.form.is_some() || nature.inert.is_some() || nature.is(Kind::CATALOGUE | Kind::IN_TEST_FOLDER)
+    };
+    let holds_sources = holds_sources(project, folder, files);
+    let is_data =
+        |&file: &FileId| project.nature(file).is_asset() && !is_code(file) && !(holds_sources && is_for_others(file));
+    files.iter().copied().filter(is_data).collect()
+}
+
+/// Whether a folder holds several packages, or is a `src` or lies in one, and has much code.
+fn holds_sources(project: &Project, folder: &str, files: &[FileId]) -> bool {
+    let count = |is_meant: fn(Nature) -> bool| files.iter().filter(|&&file| is_meant(project.nature(file))).count();
+    count(|nature| nature.is(Kind::MANIFEST)) > 1
+        || folder.split('/').any(|name| name == "src") && count(Nature::is_script) >= MIN_SOURCES
 }

@@ -1,0 +1,79 @@
+//! The less usual ways in which test code comes to run a helper. The login spec calls it plainly.
+
+use super::fixture::Change::Edit;
+use super::fixture::{NEXT, PLAYWRIGHT, check};
+
+/// `Shop` is declared by the code, and the cart spec takes the steps.
+#[track_caller]
+fn check_shop(code: &str, steps: &str, expected: &str) {
+    let fixture = format!(
+        "//- e2e/tidy.ts\nexport const tidy = () => 1;\n//+ login\nimport {{ tidy }} from './tidy';\ntidy();
+//- e2e/shop.ts\nimport {{ tidy }} from './tidy';\n{code}\n//+ cart\nimport {{ Shop }} from './shop';\n{steps}"
+    );
+    check(&[PLAYWRIGHT, NEXT, &fixture], &[(Edit("e2e/tidy.ts", "1", "2"), expected)]);
+}
+
+#[test]
+fn a_namespace_is_split_by_function() {
+    let code = "export namespace Shop { export function leave() { tidy(); } export function stay() {} }";
+    check_shop(code, "Shop.leave();", "cart login");
+    check_shop(code, "Shop.stay();", "login");
+}
+
+#[test]
+fn a_constructor_may_read_a_field() {
+    let code = "export class Shop { bar = { leave: () => tidy() }; constructor() { this.leave = this.bar.leave; } }";
+    check_shop(code, "new Shop().leave();", "cart login");
+    check_shop(code, "new Shop();", "login");
+}
+
+#[test]
+fn a_setter_runs_when_it_is_set_and_a_getter_when_it_is_read() {
+    let setter = "export class Shop { get size() { return 0; } set size(value) { tidy(); } }";
+    check_shop(setter, "new Shop().size = 2;", "cart login");
+    check_shop(setter, "new Shop().size;", "login");
+    let getter = "export class Shop { set size(value) {} get size() { return tidy(); } }";
+    check_shop(getter, "new Shop().size;", "cart login");
+    check_shop(getter, "new Shop().size = 2;", "login");
+}
+
+#[test]
+fn a_member_may_be_inherited_computed_or_mixed_in() {
+    for code in [
+        "class Base { get door() { return tidy(); } }\nexport class Shop extends Base { open() { return super.door; } }",
+        "class Base { open() { this.constructor.path(); } }\nexport class Shop extends Base { static path() { tidy(); } }",
+        "const OPEN = 'open';\nexport class Shop { [OPEN]() { tidy(); } }",
+        "class Door { open() { tidy(); } }\nexport class Shop {}\ncopyAll(Shop.prototype, Door.prototype);",
+    ] {
+        check_shop(code, "new Shop().open();", "cart login");
+    }
+}
+
+#[test]
+fn some_code_runs_without_a_call() {
+    for code in [
+        "export class Shop { static stock = tidy(); }",
+        "export class Shop { static { tidy(); } }",
+        "const seeded = tidy();\nexport class Shop {}",
+    ] {
+        check_shop(code, "new Shop();", "cart login");
+    }
+    check_shop("export const Shop = () => tidy();", "await page.evaluate(`(${Shop})()`);", "cart login");
+}
+
+#[test]
+fn the_apps_helper_is_asked_again_after_an_assignment() {
+    let fixture = "//- lib/paths.ts
+let next = '/';
+export const aim = (path) => { next = path; };
+export const target = () => next;
+//- app/page.tsx
+import { aim, target } from '@/lib/paths';
+export default () => [aim, target];
+//+ probe
+import { aim, target } from '../lib/paths';
+await page.goto(target());
+aim('/cart');
+await page.goto(target());";
+    super::fixture::check_probe(PLAYWRIGHT, fixture, &["cart"]);
+}
