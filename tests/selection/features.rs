@@ -164,6 +164,25 @@ fn a_click_on_what_a_steps_data_names_may_go_anywhere() {
 }
 
 #[test]
+fn such_a_click_runs_no_other_definition_and_needs_such_data() {
+    let steps = with_steps(
+        "Given('I pick', async ({ page }, rows) => { await page.getByText(rows.raw()[0][0]).click(); });
+Given('I sign in', async ({ page }) => { await page.getByText(process.env.PROVIDER).click(); });
+Given('I wait', async ({ page }) => { await page.waitForTimeout(111); });",
+    );
+    let features = [
+        feature("picks", &["I open the 'login' page", "I pick\n | Shop |"]),
+        feature("signs", &["I open the 'login' page", "I sign in"]),
+        feature("waits", &["I open the 'login' page", "I wait"]),
+    ];
+    let file = steps.lines().find_map(|line| line.strip_prefix("//- ")).unwrap();
+    check(
+        &[NEXT, BDD, &steps, &features.join("\n")],
+        &[(Edit(file, "111", "222"), "waits"), (File("app/account/page.tsx"), "account picks")],
+    );
+}
+
+#[test]
 fn a_world_is_this_and_each_test_has_its_own_fixtures() {
     let world = "//- steps/world.ts
 import { createBdd, test as base } from 'playwright-bdd';

@@ -67,6 +67,11 @@ fn sequel<'t>(head: &str, tail: &'t str) -> &'t str {
     if head.ends_with(HOLE) { tail.trim_start_matches(HOLE) } else { tail }
 }
 
+/// Whether it has a hole, and nothing around that tells what it is.
+pub fn is_blank(pattern: &str) -> bool {
+    has_hole(pattern) && letter_count(pattern) == 0
+}
+
 /// Runs of white space as one space, and none at the ends, as browsers and runners compare text.
 pub fn squeeze(text: &str) -> String {
     let mut squeezed = String::new();

@@ -23,6 +23,8 @@ pub struct Trace {
     pub leaps: Vec<Leap>,
     /// Where it first hands the page to code that is not known.
     pub hands_page_at: Option<At>,
+    /// Where a feature first clicks something that a table or a parameter names, in a way that is not followed.
+    pub clicks_by_data_at: Option<At>,
     pub titles: Vec<String>,
     pub tags: BTreeSet<String>,
     /// Where the code could not be followed, so that it may do anything.

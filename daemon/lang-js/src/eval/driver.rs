@@ -1,7 +1,7 @@
 //! What the runners have in common: tests and their titles, URLs, and things sought on the page.
 
 use crate::names::TEST_FUNCTIONS;
-use base::pattern::{HOLE, HOLE_STR, letter_count, product, squeeze};
+use base::pattern::{HOLE, HOLE_STR, is_blank, letter_count, product, squeeze};
 use e2e_impactd_proto::terms::Framework;
 use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
 
@@ -138,9 +138,7 @@ impl Interpreter<'_> {
 
     /// Something on the page that has no name here, such as the first link.
     pub(super) fn seek_anything(&mut self) -> Vec<usize> {
-        let drives = self.seek(SoughtKind::Text, &Value::Unknown, false);
-        drives.iter().for_each(|drive| _ = self.steps.computed.remove(drive));
-        drives
+        vec![self.add_any_drive(Sought { kind: SoughtKind::Text, pattern: HOLE_STR.into() }, None)]
     }
 
     pub(super) fn seek_selector(&mut self, selector: &Value) -> Vec<usize> {
@@ -178,6 +176,10 @@ impl Interpreter<'_> {
         if self.glue.is_some() && is_blank(&sought.pattern) {
             self.steps.computed.insert(self.trace.drives.len());
         }
+        self.add_any_drive(sought, origin)
+    }
+
+    fn add_any_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
         let (at, is_shared) = (origin.unwrap_or(self.at), self.is_shared);
         let sought = *self.soughts.entry(sought).or_insert_with_key(|sought| SoughtId::of(sought.clone()));
         self.trace.drives.push(Drive {
@@ -282,8 +284,4 @@ impl Interpreter<'_> {
 pub fn activates(event: Option<&Value>) -> bool {
     let names = event.map(Value::spellings).unwrap_or_default();
     names.iter().any(|name| name.contains(HOLE) || ACTIVATIONS.contains(&name.as_str()))
-}
-
-fn is_blank(pattern: &str) -> bool {
-    pattern.contains(HOLE) && letter_count(pattern) == 0
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use base::pattern;
 use base::pattern::HOLE_STR;
 use facts::{At, FileId};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::presses::Nameless;
@@ -130,6 +131,10 @@ impl Value {
                 options.push(option.clone());
             }
         }
+        Self::of_distinct(options)
+    }
+
+    fn of_distinct(mut options: Vec<Value>) -> Self {
         if options.len() > 1 { Self::Any(options.into()) } else { options.pop().unwrap_or(Self::Undefined) }
     }
 
@@ -179,7 +184,12 @@ impl Value {
     }
 
     pub fn from_texts(texts: Vec<String>, origin: Option<At>) -> Self {
-        Self::any(texts.into_iter().map(|text| Self::Text(shortened(text).into(), origin)).collect())
+        let mut seen = FxHashSet::default();
+        let distinct =
+            texts.into_iter().map(|text| SmolStr::from(shortened(text))).filter(|text| seen.insert(text.clone()));
+        let mut options: Vec<_> = distinct.map(|text| Self::Text(text, origin)).take(MAX_OPTIONS + 1).collect();
+        options.iter_mut().skip(MAX_OPTIONS).for_each(|beyond| *beyond = Self::Unknown);
+        Self::of_distinct(options)
     }
 
     pub fn passed_at(&self, at: At) -> Self {

@@ -1,6 +1,6 @@
 //! The app's requests whose whole URL is computed, followed back to the code that holds the unknown.
 
-use base::pattern::{has_hole, letter_count};
+use base::pattern::is_blank;
 use base::tables::{Index, Table, Update};
 use facts::{At, DeclId, FileId, Line, MODULE, MarkKind, Method, Node, spell};
 use rustc_hash::FxHashSet;
@@ -105,5 +105,5 @@ impl Requests {
 /// A general client's `/${kind}/${id}` tells as little as a wholly computed URL.
 fn is_nameless(url: &str) -> bool {
     let path = url.split(['?', '#']).next().unwrap_or(url);
-    has_hole(path) && letter_count(path) == 0 && !url.contains("#/")
+    is_blank(path) && !url.contains("#/")
 }

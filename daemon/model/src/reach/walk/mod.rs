@@ -192,6 +192,9 @@ impl<'a> Walk<'a> {
         self.doubt_presses();
         self.doubt_redirects_of_the_shell();
         self.doubt_links_of_views();
+        if let Some(at) = trace.clicks_by_data_at {
+            self.go_blind(at, "clicks something that a step's data names");
+        }
         if let Some(at) = trace.lost_at {
             self.go_blind(at, "has code that could not be followed");
         }
