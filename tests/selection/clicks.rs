@@ -129,3 +129,18 @@ fn a_near_screen_that_has_part_of_a_text_is_as_likely_as_a_far_one_that_has_it_w
     let home = at_home("<a href='/login'>Sign in</a>", "await page.getByText('Your saved addresses').waitFor();");
     check_probe(PLAYWRIGHT, &format!("{pages}\n{home}"), &["account", "login"]);
 }
+
+#[test]
+fn a_link_may_stand_in_imported_data_or_in_markdown() {
+    let click = "//+ probe /\nawait page.getByRole('link', { name: 'Your teas' }).click();";
+    for home in [
+        r#"import items from './menu.json';
+export default () => items.map((item) => <a href={item.href}>{item.label}</a>);
+//- app/menu.json
+[{ "label": "Your teas", "href": "/cart" }]"#,
+        "import Welcome from './welcome.mdx';\nexport default () => <Welcome />;
+//- app/welcome.mdx\nSee [Your teas](/cart) or [sign in](/login).",
+    ] {
+        check_probe(PLAYWRIGHT, &format!("//- app/page.tsx\n{home}\n{click}"), &["cart"]);
+    }
+}

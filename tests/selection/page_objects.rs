@@ -1,7 +1,7 @@
 //! The less usual ways in which test code comes to run a helper. The login spec calls it plainly.
 
 use super::fixture::Change::Edit;
-use super::fixture::{NEXT, PLAYWRIGHT, check};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, check, check_probe};
 
 /// `Shop` is declared by the code, and the cart spec takes the steps.
 #[track_caller]
@@ -75,5 +75,17 @@ import { aim, target } from '../lib/paths';
 await page.goto(target());
 aim('/cart');
 await page.goto(target());";
-    super::fixture::check_probe(PLAYWRIGHT, fixture, &["cart"]);
+    check_probe(PLAYWRIGHT, fixture, &["cart"]);
+}
+
+#[test]
+fn cypress_runs_its_last_hooks_after_the_tests() {
+    let fixture = "//- cypress/support/tidy.ts\nexport const tidy = () => 1;
+//+ login\nimport { tidy } from '../support/tidy';\ntidy();
+//- cypress/e2e/cart.cy.ts
+import { tidy } from '../support/tidy';
+let order;
+afterEach(() => order.undo());
+it('works', () => { order = { undo: () => tidy() }; });";
+    check(&[CYPRESS, NEXT, fixture], &[(Edit("cypress/support/tidy.ts", "1", "2"), "cart login")]);
 }

@@ -362,3 +362,17 @@ export const Bar = () => Object.values(navRoutes).map((crumb) => crumb());
         &[(File("src/Members.tsx"), "members people"), (File("src/Crumb.tsx"), GLOBAL)],
     );
 }
+
+#[test]
+fn where_nothing_is_seen_to_start_an_app_its_table_shows_the_way_up() {
+    let fixture = "//- src/Wrapper.jsx\nimport { App } from './App';\nexport default () => <App />;
+//- src/App.jsx
+import { Cart, Login } from './screens';
+export const App = () => <Switch><Route path='/cart' component={Cart} /><Route path='/login' component={Login} /></Switch>;
+//- src/screens.jsx\nexport const Cart = () => <p>111</p>;\nexport const Login = () => <p />;
+//+ cart /cart\n//+ login /login";
+    check(
+        &[PLAYWRIGHT, &package(&["react"]), fixture],
+        &[(Edit("src/screens.jsx", "111", "222"), "cart"), (File("src/Wrapper.jsx"), GLOBAL)],
+    );
+}

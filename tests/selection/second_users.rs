@@ -339,6 +339,17 @@ fn of_a_procedure() {
 }
 
 #[test]
+fn of_a_procedure_in_another() {
+    let server = "//- server/router.ts
+import { publicProcedure, router } from '@trpc/server';
+const ordersRouter = router({ list: publicProcedure.query(() => 1) });
+const stats = router({ sum: publicProcedure.query(({ ctx }) => ordersRouter.createCaller(ctx).list()) });
+export const root = router({ orders: ordersRouter, stats });";
+    let (fixture, change) = (format!("{PROCEDURES}\n{server}"), Edit("server/router.ts", "1", "2"));
+    check_carts(&fixture, &["trpc.stats.sum.useQuery();"], change, "cart login");
+}
+
+#[test]
 fn of_a_procedure_or_an_endpoint_in_a_spec() {
     let check_spec = |fixture, steps: &str, change, expected| {
         check(&[PLAYWRIGHT, NEXT, fixture, &format!("//+ cart\n{steps}")], &[(change, expected)]);
@@ -512,7 +523,8 @@ export class Euros { transform() { return 1; } }
 #[test]
 fn of_an_endpoint_by_a_client_that_spells_no_url() {
     let general = "helper(id).read(1);\n//- lib/records.ts\nexport default (kind) => ({ read: (id) => api.get(`/${kind}/${id}`) });";
-    check_carts(ORDERS, &[general], Edit("app/api/shop/orders/route.ts", "1", "3"), "cart login");
+    let based = general.replace("export default", "const api = axios.create({ baseURL: '/api/v1' });\nexport default");
+    check_carts(ORDERS, &[general, &based], Edit("app/api/shop/orders/route.ts", "1", "3"), "cart login");
     let graph = "//- app/api/graphql/route.ts\nexport const POST = () => 1;
 //- app/login/page.tsx\nexport default () => { fetch('/api/graphql', { method: 'POST' }); };";
     let client = "new ApolloClient({ uri: process.env.GRAPH });";

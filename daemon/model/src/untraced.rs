@@ -51,8 +51,7 @@ impl Untraced {
                     .imported_by(file)
                     .iter()
                     .any(|&importer| graph.is_app_code(importer) && !project.is_build_config(importer))
-                    && !project.nature(file).is(Kind::MANIFEST | Kind::CATALOGUE | Kind::UNTRACED_CODE)
-                    && !DESCRIPTIONS.iter().any(|word| file.contains(word))
+                    && is_plain_data(project, file)
             };
             code.chain(data.filter(is_imported)).map(|file| (file, ())).collect()
         });
@@ -65,6 +64,13 @@ impl Untraced {
             named.files.iter().map(|&served| (served, file)).collect()
         });
     }
+}
+
+/// Whether it is data in which a path may be meant for use.
+pub fn is_plain_data(project: &Project, file: FileId) -> bool {
+    DATA_EXTENSIONS.contains(&extension(&file))
+        && !project.nature(file).is(Kind::MANIFEST | Kind::CATALOGUE | Kind::UNTRACED_CODE)
+        && !DESCRIPTIONS.iter().any(|word| file.contains(word))
 }
 
 fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Named {

@@ -63,7 +63,11 @@ impl Interpreter<'_> {
         }
         let root = if path.is_empty() { name } else { path.split('.').next().unwrap_or(path) };
         let is_cypress = self.runner.is_some_and(|runner| runner.framework == Framework::Cypress);
-        if TEST_FUNCTIONS.contains(&root) && (root != "context" || is_cypress) || name == "mergeTests" {
+        let declares = match root {
+            "context" | "after" | "afterEach" => is_cypress,
+            _ => TEST_FUNCTIONS.contains(&root) || name == "mergeTests",
+        };
+        if declares {
             return Some(self.test_method(None, name, args));
         }
         let driven = match self.runner {

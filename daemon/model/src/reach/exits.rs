@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
 use base::repo_path::extension;
 use facts::symbols::ROUTE_NAME;
@@ -10,6 +11,7 @@ use facts::{Decl, FileId, MarkKind, Method, Node, Use, spell};
 
 use crate::Model;
 use crate::graph::routes::{Route, RouteId, RouteKind, Routes};
+use crate::untraced::is_plain_data;
 
 /// A way to another URL.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,8 +72,8 @@ impl Exit {
 }
 
 /// In the order of their declarations.
-pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
-    let mut exits = Vec::new();
+pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<Exit>> {
+    let mut exits = in_imported_data(model, library, file);
     for (id, decl) in model.project.facts(file).numbered() {
         // Who reads a table of paths is known by the member that they name.
         let is_table = || model.project.outline(file).constants_in(&decl.name).next().is_some();
@@ -114,6 +116,30 @@ pub fn exits_in(model: &Model, file: FileId) -> Vec<Arc<Exit>> {
                         destinations,
                     }));
                 }
+            }
+        }
+    }
+    exits
+}
+
+/// The screens whose paths stand in the data that a file imports, such as a menu's.
+fn in_imported_data(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<Exit>> {
+    let project = &model.project;
+    let mut exits = Vec::new();
+    for data in project.imported_files(file).filter(|&data| is_plain_data(project, data)) {
+        let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&data)) else { continue };
+        for target in recipe.of(library, &data, project.blob(data)).iter().filter(|path| path.starts_with('/')) {
+            let destinations = mentioned(model, target, false);
+            if !destinations.is_empty() {
+                exits.push(Arc::new(Exit {
+                    kind: ExitKind::Mention,
+                    target: target.clone(),
+                    is_labelled: false,
+                    is_named_by_data: false,
+                    is_published: false,
+                    node: Node::module(file),
+                    destinations: Some(destinations),
+                }));
             }
         }
     }

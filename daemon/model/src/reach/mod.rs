@@ -223,6 +223,8 @@ impl Reach {
         let mut new = self.clone();
         new.index_traces(update, model);
         new.find_owners(update, model, library);
+        new.exits =
+            update.derive("exits", &new.exits, &model.scope.under_test, |file| exits::exits_in(model, library, file));
         new
     }
 
@@ -310,7 +312,6 @@ impl Reach {
 
     fn gather_contents(&mut self, update: &mut Update, model: &Model) {
         let routes = &model.graph.routes.entries;
-        self.exits = update.derive("exits", &self.exits, &model.scope.under_test, |file| exits::exits_in(model, file));
         self.triggers =
             update.derive("triggers", &self.triggers, &self.exits, |file| triggers::triggers_of(model, self, file));
         self.triggered = update.invert("triggered", &self.triggered, &self.triggers, |_, triggers| {

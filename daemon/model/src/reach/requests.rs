@@ -6,6 +6,7 @@ use facts::{At, DeclId, FileId, Line, MODULE, MarkKind, Method, Node, spell};
 use rustc_hash::FxHashSet;
 
 use crate::Model;
+use crate::graph::routes::is_api_root;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Requests {
@@ -55,7 +56,7 @@ impl Requests {
                     _ => continue,
                 };
                 if !found.contains(&(decl, naming))
-                    && spell(project, file, &mark.value).iter().any(|url| url.contains('/'))
+                    && spell(project, file, &mark.value).iter().any(|url| names_a_path(url))
                 {
                     found.push((decl, naming));
                 }
@@ -106,4 +107,11 @@ impl Requests {
 fn is_nameless(url: &str) -> bool {
     let path = url.split(['?', '#']).next().unwrap_or(url);
     is_blank(path) && !url.contains("#/")
+}
+
+/// A client's base, such as `/api/v1`, does not.
+fn names_a_path(url: &str) -> bool {
+    let is_a_base =
+        url.starts_with('/') && url.len() > 1 && url.split('/').all(|name| name.is_empty() || is_api_root(name));
+    url.contains('/') && !is_a_base
 }

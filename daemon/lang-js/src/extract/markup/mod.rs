@@ -116,6 +116,7 @@ impl<'a> Reader<'a> {
             {
                 self.setup.push(Stmt::Expr(Expr::call(style::LOAD, vec![Expr::Str(path.into(), 1)], 1)));
             }
+            self.markdown_links();
             // Markdown's white space is not layout.
             self.tokens.iter_mut().for_each(|tokens| tokens.push(0, text));
         }
@@ -123,6 +124,21 @@ impl<'a> Reader<'a> {
         let Some(code) = fence.and_then(|at| Some(at + 3..at + 3 + text[at + 3..].find("\n---")?)) else { return 0 };
         self.code(code.clone(), Grammar::TypeScript, false);
         code.end + 4
+    }
+
+    /// `[Prices](/prices)`, as the element that it becomes.
+    fn markdown_links(&mut self) {
+        let text = self.source.text;
+        for (at, _) in text.match_indices("](/") {
+            let label = text[..at].rsplit(['[', '\n']).next().unwrap_or("");
+            let target = text[at + 2..].split([')', ' ', '\n']).next().unwrap_or("");
+            let (line, span) = (self.line(at), Span::default());
+            let href =
+                Prop { key: Some("href".into()), value: Expr::Str(target.into(), line), is_getter: false, line, span };
+            let children = vec![Expr::Str(label.into(), line)];
+            let link = Element { tag: "a".into(), attributes: vec![href], children, line, span };
+            self.setup.push(Stmt::Expr(Expr::Element(Box::new(link))));
+        }
     }
 
     fn markup(&mut self, start: usize) -> Expr {

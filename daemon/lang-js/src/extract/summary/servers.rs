@@ -2,7 +2,7 @@
 
 use base::pattern::product;
 use facts::symbols::starts_with_symbol;
-use facts::{Binding, CallRole, DeclId, EntryKind, Method};
+use facts::{Binding, CallRole, DeclId, EntryKind, MarkKind, Method};
 
 use super::Summary;
 use super::settings::items;
@@ -154,8 +154,17 @@ impl<'a> Summary<'a> {
             || is_named_as_a_server(name) && !is_from_package
     }
 
-    /// Whether the call builds a tRPC router; if so it has been walked.
+    /// Whether the call builds a tRPC router, or one procedure's caller of others; if so it has been walked.
     pub fn procedure_call(&mut self, call: &'a Call) -> bool {
+        // A procedure may call any other of `ordersRouter` this way. It does not mount that router, as a use would say.
+        if let ("createCaller", Some(Expr::Name(router)), Some(entry)) =
+            (call.name(), call.receiver(), self.facts.decls[self.current].entry())
+            && entry.kind == EntryKind::Procedure
+        {
+            self.add_mark(MarkKind::Chain, &format!(".{}", router.trim_end_matches("Router")), call.line);
+            self.exprs(&call.args);
+            return true;
+        }
         // ts-rest's router is a list of paths.
         if !plays(CallRole::MakesProcedures, call.name()) || self.facts.imports(|source| source == "@ts-rest/core") {
             return false;

@@ -199,7 +199,7 @@ impl Routes {
     }
 }
 
-fn is_api_root(name: &str) -> bool {
+pub fn is_api_root(name: &str) -> bool {
     matches!(name, "api" | "rest") || name.strip_prefix('v').is_some_and(|version| version.parse::<u8>().is_ok())
 }
 

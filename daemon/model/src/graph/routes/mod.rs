@@ -13,6 +13,7 @@ use facts::url::{Segment, Url};
 use facts::{DeclId, FileId, MarkKind, Method, Name, Node, PackageId, Project};
 
 pub use self::lookup::Found;
+pub use self::lookup::is_api_root;
 use self::served::ServedRoutes;
 use super::Graph;
 use crate::Suites;
