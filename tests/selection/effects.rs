@@ -30,7 +30,7 @@ fn an_effect_on_others_reaches_past_a_barrel() {
 
 #[test]
 fn what_a_module_does_to_itself_does_not() {
-    for own in ["console.log(111);", "one.limit = 111;", "const own = [];\nown.push(111);"] {
+    for own in ["console.log(111);", "one.limit = 111;", "register(one, 111);", "const own = [];\nown.push(111);"] {
         check_barrel(own, "login");
     }
 }
@@ -72,8 +72,8 @@ fn check_module(code: &str, [old, new]: [&str; 2], expected: &str) {
 fn a_check_of_the_environment_may_fail_for_the_whole_module() {
     let module = |value: &str| format!("export const one = {value};\nexport const two = 0;");
     check_module(&module("createEnv({ KEY: text() })"), ["KEY", "TOKEN"], "cart login");
-    check_module(&module("new Payments(process.env.KEY)"), ["KEY", "TOKEN"], "cart login");
-    check_module(&module("schema({ KEY: text() })"), ["KEY", "TOKEN"], "login");
+    check_module(&module("object({ KEY: text() }).parse(process.env)"), ["KEY", "TOKEN"], "cart login");
+    check_module(&module("new Payments(process.env.KEY)"), ["KEY", "TOKEN"], "login");
 }
 
 #[test]

@@ -149,6 +149,7 @@ fn a_click_on_what_a_steps_data_names_may_go_anywhere() {
             "'I pick', async ({ page }, rows) => { await page.getByText(rows.raw()[0][0]).click(); }",
             "I pick\n | Shop |",
         ),
+        ("'I pick {word}', async ({ page }, item) => { await page.getByText(startCase(item)).click(); }", "I pick tea"),
         ("'I pick {item}', async ({ page }, item) => { await page.locator(item).click(); }", "I pick tea"),
         ("/^I pick ((a|b)c) (.*)$/, async ({ page }, code, name) => {}", "I pick ac tea"),
         ("'I pick', async function () { await this.shop.pick(); }", "I pick"),
@@ -172,7 +173,7 @@ Given('I wait', async ({ page }) => { await page.waitForTimeout(111); });",
     );
     let features = [
         feature("picks", &["I open the 'login' page", "I pick\n | Shop |"]),
-        feature("signs", &["I open the 'login' page", "I sign in"]),
+        feature("signs", &["I sign in", "I open the 'login' page"]),
         feature("waits", &["I open the 'login' page", "I wait"]),
     ];
     let file = steps.lines().find_map(|line| line.strip_prefix("//- ")).unwrap();

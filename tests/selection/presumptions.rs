@@ -436,13 +436,15 @@ fn a_suites_fixture_is_not_a_unit_tests_own_because_one_reads_it() {
 }
 
 #[test]
-fn the_settings_of_a_manual_do_not_make_it_part_of_the_app() {
+fn the_settings_of_a_manual_make_it_part_of_the_app_only_if_the_run_builds_it() {
     let files = "//- mkdocs.yml\nnav:\n  - Guide: guide.md\n//- docs/guide.md\nHow";
     check(&[PLAYWRIGHT, NEXT, STARTED, files], &[(File("docs/guide.md"), NOTHING), (File("mkdocs.yml"), NOTHING)]);
+    let served = STARTED.replace("next dev", "mkdocs serve & next dev");
+    check(&[PLAYWRIGHT, NEXT, &served, files], &[(File("docs/guide.md"), UNMAPPED), (File("mkdocs.yml"), UNMAPPED)]);
 }
 
 #[test]
-fn a_script_that_goes_through_the_packages_reads_their_data_and_not_their_manuals() {
+fn a_script_that_goes_through_the_packages_reads_their_data_and_not_their_tests() {
     let files = |other: &str| {
         format!(
             r#"//- package.json
@@ -453,13 +455,26 @@ fs.readdirSync('packages');
 {{ "name": "money" }}
 //- packages/money/rates.csv
 1
-//- packages/money/design.md
-Why
+//- packages/money/rates.snap
+1
 //- packages/tea/{other}
 {{ "name": "tea" }}"#
         )
     };
-    let [rates, design] = [File("packages/money/rates.csv"), File("packages/money/design.md")];
-    check(&[PLAYWRIGHT, NEXT, &files("package.json")], &[(rates, GLOBAL), (design, NOTHING)]);
-    check(&[PLAYWRIGHT, NEXT, &files("tea.json")], &[(rates, GLOBAL), (design, GLOBAL)]);
+    let [rates, snapshot] = [File("packages/money/rates.csv"), File("packages/money/rates.snap")];
+    check(&[PLAYWRIGHT, NEXT, &files("package.json")], &[(rates, GLOBAL), (snapshot, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, &files("tea.json")], &[(rates, GLOBAL), (snapshot, GLOBAL)]);
+}
+
+#[test]
+fn mocks_and_factories_are_inert_while_only_unit_tests_load_them() {
+    let files = "//- setupTests.ts\nimport { server } from './lib/mocks/server';\nbeforeAll(() => server.start());
+//- lib/mocks/server.ts\nimport { handlers } from './handlers';\nexport const server = setupServer(...handlers);
+//- lib/mocks/handlers.ts\nexport const handlers = [http.get('/teas', reply)];
+//- lib/testing/user.ts\nexport const user = Factory.define(() => ({}));
+//- lib/user.test.ts\nimport { user } from './testing/user';\nit('has a name', () => user.build());";
+    let [handlers, user] = [File("lib/mocks/handlers.ts"), File("lib/testing/user.ts")];
+    check(&[PLAYWRIGHT, NEXT, STARTED, files], &[(handlers, NOTHING), (user, NOTHING)]);
+    let cart = "//- app/cart/page.tsx\nimport { user } from '@/lib/testing/user';\nexport default () => user.build();";
+    check(&[PLAYWRIGHT, NEXT, STARTED, files, cart], &[(user, "cart")]);
 }

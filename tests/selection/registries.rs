@@ -122,7 +122,7 @@ fn data_or_jsx_may_name_what_vue_has_registered() {
     for (cart, expected) in [
         ("const columns = [{ renderer: 'Money' }];\nexport default () => <Grid columns={columns} />;", "cart login"),
         ("export default () => <p v-money />;", "cart login"),
-        ("export default () => <p title='Some money' />;", "login"),
+        ("export default () => <p>{['Money']}</p>;", "login"),
     ] {
         let fixture = format!(
             "//- nuxt.config.ts\nexport default {{}};\n//- lib/money.ts\nexport const money = {{ cents: 111 }};

@@ -38,6 +38,7 @@ fn of_an_endpoint() {
         "client.api.shop.orders.$get({ query: { id } });",
         "const read = client.api.shop.orders.index.$get; useLater(read);",
         "const { orders } = useShop(); orders.$url();",
+        "const api = context.rpc; api.shop.orders.$get();",
         "const { $get } = client.api.shop.orders; $get();",
         "const all = client.api.shop.orders; all.$get();",
         "submit(null, { method: 'get', action: 'orders' });",
@@ -79,8 +80,12 @@ export default () => { fetch('/api/orders/1'); };";
     check_carts(fixture, &[&wrapper("recent.add(path)")], change, "login");
     let sending = wrapper("fetch(`${origin}${path}`)");
     check_carts(fixture, &[&sending], change, "cart login");
-    let menu = sending.replace("helper(`/orders/${id}`);", "helper(id); show({ path: '/orders/1' });");
-    check_carts(fixture, &[&menu], change, "login");
+    check_carts(
+        fixture,
+        &[&sending.replace("helper(`/orders/${id}`)", "helper({ url: '/orders/1' })")],
+        change,
+        "cart login",
+    );
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn a_catalogue_is_compared_by_key() {
             (Edit(ENGLISH, "your basket", "your bag"), "cart"),
             (Edit(ENGLISH, r#""title": "Welcome back, friend""#, ""), "login"),
             (Edit(ENGLISH, "}, ", "},\n  "), NOTHING),
-            (Edit(ENGLISH, "}, ", r#"}, "sale": "Half price", "#), NOTHING),
+            (Edit(ENGLISH, "}, ", r#"}, "sale": "Half price", "#), UNMAPPED),
             (File(ENGLISH), GLOBAL),
         ],
     );
@@ -272,25 +272,6 @@ export const wordsFor = (name) => getTranslations(name);";
 }
 
 #[test]
-fn a_new_key_that_no_code_names_counts_for_specs_that_seek_it_and_an_old_one_for_all() {
-    let more = r#"//- locales/en.json
-{ "state_open": "Still open", "cart": { "title": "Your basket" }, "login": { "title": "Welcome" } }
-//+ tracker /account
-await page.getByText('state_sent').click();
-//+ waiter /account
-await page.getByText('Held at the border').click();"#;
-    let add = |entry| Edit(ENGLISH, r#""cart""#, entry);
-    check(
-        &[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), more],
-        &[
-            (add(r#""state_sent": "On its way", "cart""#), "tracker"),
-            (add(r#""state_held": "Held at the border", "cart""#), "waiter"),
-            (Edit(ENGLISH, "Still open", "Open"), UNMAPPED),
-        ],
-    );
-}
-
-#[test]
 fn a_folder_of_catalogues_may_be_spelled_otherwise() {
     for path in ["Locale/en.json", "locale_overrides/en.json", "locales/general.json"] {
         let fixture = format!(
@@ -298,5 +279,16 @@ fn a_folder_of_catalogues_may_be_spelled_otherwise() {
 //- app/layout.tsx\nimport messages from '@/{path}';\nexport default () => <Provider messages={{messages}} />;"
         );
         check(&[PLAYWRIGHT, NEXT, &fixture, &cart(PLAIN)], &[(Edit(path, "basket", "bag"), "cart")]);
+    }
+}
+
+#[test]
+fn a_word_in_a_folders_name_does_not_make_its_data_a_catalogue() {
+    for path in ["supported-languages/fr.json", "messages/general.json"] {
+        let fixture = format!(
+            "//- {path}\n{{ \"name\": \"French\" }}
+//- app/cart/page.tsx\nimport data from '@/{path}';\nexport default () => Object.values(data);"
+        );
+        check(&[PLAYWRIGHT, NEXT, &fixture], &[(Edit(path, "French", "Français"), "cart")]);
     }
 }

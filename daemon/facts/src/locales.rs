@@ -1,6 +1,6 @@
 //! Which locale a translation catalogue is for, by its path.
 
-use base::repo_path::{parent, stem};
+use base::repo_path::{file_name, parent, stem};
 
 use crate::url::is_locale;
 
@@ -21,9 +21,14 @@ const CATALOGUE_FOLDERS: &[&str] = &[
     "intl",
 ];
 
+/// Those that can mean nothing else.
+const SURE_FOLDERS: &[&str] = &["locale", "locales", "i18n", "l10n"];
+
 /// Of the catalogue that the others are translated from, where its name tells no language.
 pub const SOURCE_LOCALE: &str = "default";
-const SOURCE_NAMES: &[&str] = &["defaultMessages", "default-messages", "default", "general"];
+const SOURCE_NAMES: &[&str] = &["defaultMessages", "default-messages"];
+/// The same, directly in one of the [`SURE_FOLDERS`].
+const VAGUE_SOURCE_NAMES: &[&str] = &["default", "general"];
 
 /// ISO 639-1, and the longer codes that apps are often translated to. Any other short name, such as `ui`, is a topic.
 const LANGUAGES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bh bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de \
@@ -38,12 +43,18 @@ pub fn locale_of(path: &str) -> Option<&str> {
     let mut folders = parent(path).split('/');
     folders.find(|folder| holds_catalogues(folder))?;
     let named = folders.chain(stem(path).split('.')).find(|part| names_a_language(part));
-    named.or_else(|| SOURCE_NAMES.contains(&stem(path)).then_some(SOURCE_LOCALE))
+    let is_the_source = || {
+        SOURCE_NAMES.contains(&stem(path))
+            || VAGUE_SOURCE_NAMES.contains(&stem(path)) && SURE_FOLDERS.contains(&file_name(parent(path)))
+    };
+    named.or_else(|| is_the_source().then_some(SOURCE_LOCALE))
 }
 
 /// `Locale`, and `locale_overrides` too.
 fn holds_catalogues(folder: &str) -> bool {
-    folder.split(['-', '_']).any(|word| CATALOGUE_FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    let is_among = |names: &[&str], word: &str| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+    is_among(CATALOGUE_FOLDERS, folder)
+        || folder.split_once(['-', '_']).is_some_and(|(first, _)| is_among(SURE_FOLDERS, first))
 }
 
 fn names_a_language(tag: &str) -> bool {

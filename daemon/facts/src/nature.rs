@@ -37,7 +37,8 @@ pub const TOOLING_FOLDERS: &[&str] = &[
     "benchmarks",
 ];
 /// Of the names of files and folders, without their case and separators.
-const HELPER_ENDINGS: &[&str] = &["testutils", "testutil", "testhelpers", "testhelper", "testsupport", "harness"];
+const HELPER_ENDINGS: &[&str] =
+    &["testutils", "testutil", "testhelpers", "testhelper", "testsupport", "harness", "testing", "mocks"];
 const TEST_INFIXES: &[&str] = &["test", "spec", "cy", "e2e-spec", "test-d", "bench"];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

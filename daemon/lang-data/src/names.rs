@@ -108,8 +108,25 @@ const TOOL_SETTINGS: &[&str] = &[
     ".restyled.y*ml",
     ".secrets.baseline",
     ".readthedocs.y*ml",
-    "mkdocs*.y*ml",
-    "book.toml",
+    "components.json",
+    "lerna.json",
+    "*.tsbuildinfo",
+    "eslint-suppressions.json",
+    "oxlint.config.*",
+    "oxfmt.config.*",
+    "dangerfile.*",
+    "socket.yml",
+    "opencode.json*",
+    "context7.json",
+    "*typos.toml",
+    "lychee.toml",
+    "*rustfmt.toml",
+    "*clippy.toml",
+    "deny.toml",
+    "CITATION.cff",
+    "MAINTAINERS",
+    "sample.env",
+    "*example.env",
     ".copier-answers*",
     "copier.y*ml",
     "OWNERS",
@@ -146,6 +163,12 @@ const DEPLOY_FILES: &[&str] = &[
     "depot.json",
     ".goreleaser*.y*ml",
     "flake.lock",
+    "*.tftpl",
+    "terragrunt.hcl",
+    "*.bicep",
+    "Pulumi*.y*ml",
+    "cdk.json",
+    "cdk.context.json",
 ];
 /// Folders whose YAML and its templates describe a deployment.
 const DEPLOY_FOLDERS: &[&str] = &[
@@ -159,6 +182,8 @@ const DEPLOY_FOLDERS: &[&str] = &[
     "kubernetes",
     "terraform",
     ".tekton",
+    "ansible",
+    "kustomize",
 ];
 const CODE_EXTENSIONS: &str = "go py rb php java kt kts scala groovy gradle cs fs rs ex exs clj swift dart c cpp pl lua \
     erb haml slim heex eex twig liquid ejs njk hbs handlebars mustache pug jinja jinja2 j2 tmpl gohtml templ jsp cshtml razor";
@@ -189,6 +214,18 @@ const TOOL_FOLDERS: &[&str] = &[
     ".codex-plugin",
     ".tx",
     ".vale",
+    ".opencode",
+    ".kiro",
+    ".roo",
+    ".serena",
+    ".taskmaster",
+    ".specify",
+    ".beads",
+    ".agent",
+    ".clinerules",
+    ".changes",
+    "changelog.d",
+    "LICENSES",
     "vendor-bin",
 ];
 const UNIT_TEST_NAMES: &[&str] = &["*.snap", "*.storyshot"];
@@ -211,6 +248,8 @@ const DOC_NAMES: &[&str] = &[
     "CLAUDE",
 ];
 const DOC_FOLDERS: &[&str] = &["docs", "doc", "documentation"];
+/// It is named after the program that makes a site of the documents.
+const MANUAL_SETTINGS: &str = "mkdocs.y*ml";
 const PROSE_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdc", "rst", "adoc"];
 const FIGURE_EXTENSIONS: &[&str] = &[
     "txt",
@@ -257,7 +296,7 @@ pub fn presume(path: &str) -> Nature {
     kinds.set(Kind::UNTRACED_CODE, is_code(path));
     kinds.set(Kind::SETTINGS, SETTINGS_EXTENSIONS.contains(&extension(path)));
     let inert = if is_documentation(path) {
-        kinds.set(Kind::NOTICE, is_named(path, &["README*", "LICEN*", "COPYING*"]));
+        kinds.set(Kind::NOTICE, is_named(path, &["README*", "LICEN*", "COPYING*", "AGENTS.md", "CLAUDE.md"]));
         Some(Inert::Documentation)
     } else if is_named(path, UNIT_TEST_NAMES) {
         Some(Inert::UnitTest)
@@ -313,5 +352,5 @@ fn is_documentation(path: &str) -> bool {
             Some(CONTENT_FOLDERS.contains(&folder) && !(*is_in_docs && folder == "assets"))
         })
         .any(|is_served| is_served);
-    is_named_so || (is_prose || is_figure) && !is_content
+    is_named_so || is_named(path, &[MANUAL_SETTINGS]) || (is_prose || is_figure) && !is_content
 }

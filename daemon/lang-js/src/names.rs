@@ -94,6 +94,12 @@ const UNIT_TEST_SETTINGS: &[&str] = &[
     "web-test-runner.config.*",
     "playwright-ct.config.*",
     "tsconfig.spec.json",
+    "tsconfig.vitest.json",
+    "tsconfig.jest.json",
+    "tsconfig.eslint.json",
+    "tsconfig.storybook.json",
+    "setup-jest.*",
+    "jest.polyfills.*",
 ];
 const UNIT_TEST_FOLDERS: &[&str] = &["__tests__", "__mocks__", "__snapshots__"];
 const STORIES: &[&str] = &["*.stories.*", "*.story.*"];

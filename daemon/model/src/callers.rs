@@ -27,9 +27,7 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
         if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
             continue;
         }
-        // `{ path: '/orders' }` speaks of the screen, where there is one.
-        let is_a_link = || facts.decls[decl].marks.iter().any(|it| it.kind == MarkKind::Link && it.value == mark.value);
-        let may_be_sent = || makes_requests || !is_a_link() && calls_a_wrapper(project, graph, Node { file, decl });
+        let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });
         let mut called = called(project, graph, file, mark, &may_be_sent);
         // A browser follows a redirect by opening its target.
         let redirects = |other: &Mark| other.kind == MarkKind::Redirect && other.value == mark.value;

@@ -25,7 +25,7 @@ impl Project {
         self.dependants.named(dependency)
     }
 
-    /// Whether loading `file` surely loads `other`: not later, not as a text, and not for its types alone.
+    /// Whether `other` is loaded along with `file`: not later, not as a text, and not for its types alone.
     pub fn loads(&self, file: FileId, other: FileId) -> bool {
         let facts = self.facts(file);
         let leads_there =

@@ -74,16 +74,19 @@ fn app_wide_marks(facts: &Facts) -> impl Iterator<Item = impl PartialEq> {
 
 /// Whether a module that is imported for its effects now loads before one that it followed, or after.
 fn moves_a_bare_import(old: &Facts, new: &Facts) -> bool {
-    let place = |name: &str| old.specifiers.iter().position(|(other, _)| &**other == name);
-    let mut effects = new.decls[MODULE]
-        .uses
-        .iter()
-        .filter_map(|used| if let Use::Effect(at) = used { Some(*at as usize) } else { None });
-    effects.any(|bare| {
-        let Some(before) = place(&new.specifiers[bare].0) else { return false };
-        let mut others = new.specifiers.iter().enumerate().filter_map(|(at, (name, _))| Some((at, place(name)?)));
-        others.any(|(at, was_at)| (at < bare) != (was_at < before))
-    })
+    let old_places: FxHashMap<_, _> = old.specifiers.iter().map(|(name, _)| name).zip(0..).collect();
+    let kept = new.specifiers.iter().zip(0..).filter_map(|((name, _), at)| Some((at, *old_places.get(name)?)));
+    let kept: Vec<(u32, u32)> = kept.collect();
+    let is_bare = |at: u32| new.decls[MODULE].uses.binary_search(&Use::Effect(at)).is_ok();
+    let is_overtaken = |imports: Vec<(u32, u32)>| {
+        let mut latest = 0;
+        imports.into_iter().any(|(at, was_at)| {
+            latest = latest.max(was_at);
+            is_bare(at) && was_at < latest
+        })
+    };
+    let backwards = kept.iter().rev().map(|&(at, was_at)| (at, u32::MAX - was_at)).collect();
+    is_overtaken(kept) || is_overtaken(backwards)
 }
 
 /// Whether it matters what comes before it.

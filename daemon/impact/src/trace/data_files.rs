@@ -107,18 +107,14 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
     if is_code && !unused.is_empty() {
         return Ok(false);
     }
-    // Until now, a key that was missing was shown as it is.
-    let texts = keys.iter().flat_map(|&key| {
-        [old.get(key).map_or(key, String::as_str)].into_iter().chain(new.get(key).map(String::as_str))
-    });
+    let texts = keys.iter().flat_map(|&key| old.get(key).into_iter().chain(new.get(key)));
     let owned: Vec<_> = texts.flat_map(|text| model.reach.matcher().message(text)).collect();
     tracing.climb(model, file, &users, &owned);
     earlier.into_iter().for_each(|(before, file, users)| tracing.climb(before, file, &users, &[]));
     if translations::is_read_as_data(model, file, new) {
         return Ok(false);
     }
-    tracing.harmless("it only adds messages that no code names yet");
-    if let Some(key) = unused.iter().find(|&&key| old.contains_key(key)) {
+    if let Some(key) = unused.first() {
         let cure = "name the key in the code that shows it, or in a [[rule]] name the catalogue's specs";
         let reason = format!("no code was found that uses its key `{key}`");
         tracing.impact.causes.push(causes::unmapped(&tracing.changed.path, reason, cure));

@@ -28,7 +28,8 @@ const SUPPLY_WORDS: &[&str] = &[
     ".github/workflows/",
 ];
 /// The paths that they are given are written, or only compared.
-const IDLE_ACTIONS: &str = "*/checkout* */cache* *-artifact* */paths-filter* */changed-files* */codecov-action*";
+const IDLE_ACTIONS: &str = "*/checkout* */cache* *-artifact* */paths-filter* */changed-files* */codecov-action*
+    */harden-runner* */slack-github-action* */playwright-report-summary*";
 /// They install the version that their inputs name.
 const INSTALLING_ACTIONS: &str = "actions/setup-* pnpm/action-setup* oven-sh/setup-bun* astral-sh/setup-uv*";
 const GITLAB_SETTINGS: &str = "default variables image services before_script after_script cache include";

@@ -16,7 +16,10 @@ const TOOLS: &str = "*eslint* *prettier* *stylelint* @biomejs/* oxlint* oxfmt @o
     @stryker-mutator/* @pact-foundation/* *storybook* chromatic identity-obj-proxy
     husky lefthook lint-staged simple-git-hooks pretty-quick @commitlint/* commitlint commitizen cz-* @changesets/*
     semantic-release* @semantic-release/* release-it @release-it/* standard-version conventional-changelog* bumpp
-    all-contributors-cli plop hygen @lhci/cli";
+    all-contributors-cli plop hygen @lhci/cli
+    ultracite secretlint @secretlint/* danger dprint sort-package-json lockfile-lint type-coverage jscpd np auto
+    release-please changelogen git-cliff taze renovate pkg-pr-new gh-pages codecov coveralls @datadog/datadog-ci
+    @angular/language-service ng-mocks @nestjs/testing @pinia/testing fake-indexeddb i18next-parser @crowdin/cli";
 /// Frameworks, runners, compilers and bundlers, with the plugins that those load by themselves.
 const PLATFORMS: &str = "next @next/* react react-dom react-scripts preact solid-js vue nuxt @nuxt/* @nuxtjs/* @vue/cli*
     @vue/compiler-* svelte @sveltejs/* astro @astrojs/* gatsby gatsby-* @angular/* @angular-devkit/* zone.js tslib

@@ -88,7 +88,11 @@ impl Interpreter<'_> {
                 self.spread_into(&mut preset, args.get(1).unwrap_or(&Value::Undefined));
                 self.heap.object(preset)
             }
-            _ => return super::clients::procedure_client(name).inspect(|_| drop(self.call_unknown(args))),
+            _ if let Some(client) = super::clients::procedure_client(name) => {
+                self.call_unknown(args);
+                client
+            }
+            _ => return None,
         })
     }
 

@@ -28,11 +28,7 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn construct(&mut self, class: usize, this: &Value, args: &[Value]) {
         let found = self.heap.classes[class].clone();
-        let constructor = found.class.members.iter().find_map(|member| match &member.prop.value {
-            Expr::Function(function) if member.prop.name() == "constructor" => Some(&**function),
-            _ => None,
-        });
-        match (constructor, &found.parent) {
+        match (found.class.constructor(), &found.parent) {
             (Some(function), _) => drop(
                 self.invoke(Closure { function, scope: found.scope, this: Some(this.clone()), is_getter: false }, args),
             ),
@@ -48,15 +44,18 @@ impl<'a> Interpreter<'a> {
             if let Some(method) = self.implicit_method(prop, &value) {
                 self.run_implicitly(method, this);
             }
-            // A computed key is lowered as `[key, value]`.
-            match (&prop.key, self.get(&value, "0")) {
-                (Some(key), _) => self.set(this, Some(key), value),
-                (None, Value::Text(key, _)) if !has_hole(&key) => {
-                    let member = self.get(&value, "1");
-                    self.set(this, Some(&key), member)
-                }
-                (None, _) => self.escape(&value),
+            match &prop.key {
+                Some(key) => self.set(this, Some(key), value),
+                None => self.set_computed(this, &value),
             }
+        }
+    }
+
+    /// A computed key is lowered as `[key, value]`.
+    fn set_computed(&mut self, this: &Value, pair: &Value) {
+        match (self.get(pair, "0"), self.get(pair, "1")) {
+            (Value::Text(key, _), member) if !has_hole(&key) => self.set(this, Some(&key), member),
+            _ => self.escape(pair),
         }
     }
 

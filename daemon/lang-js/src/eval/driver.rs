@@ -1,6 +1,5 @@
 //! What the runners have in common: tests and their titles, URLs, and things sought on the page.
 
-use crate::names::TEST_FUNCTIONS;
 use base::pattern::{HOLE, HOLE_STR, is_blank, letter_count, product, squeeze};
 use e2e_impactd_proto::terms::Framework;
 use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
@@ -10,6 +9,7 @@ use super::presses::Nameless;
 use super::selectors::Part;
 use super::value::Locator;
 use super::{Interpreter, Value, selectors};
+use crate::names::TEST_FUNCTIONS;
 
 /// Roles whose names are short labels, and seldom data.
 const LABELLED_ROLES: &[&str] =

@@ -24,8 +24,8 @@ pub struct Glue {
     tests: Vec<usize>,
     /// The fixtures that a step may get as `this`.
     worlds: Vec<String>,
-    /// Whether a step of this scenario has had a table, or a parameter of the suite's own type.
-    has_unknown_data: bool,
+    /// Whether a step of this scenario has had an argument.
+    has_data: bool,
 }
 
 impl Interpreter<'_> {
@@ -67,7 +67,7 @@ impl Interpreter<'_> {
                 self.take_step(&step.text, attachment);
             }
             self.steps.end_test();
-            self.glue.iter_mut().for_each(|glue| glue.has_unknown_data = false);
+            self.glue.iter_mut().for_each(|glue| glue.has_data = false);
         }
         after.iter().for_each(|hook| self.run_definition(hook, vec![Value::external()]));
     }
@@ -104,7 +104,7 @@ impl Interpreter<'_> {
 
     /// A step's data may name what is clicked by a way that is not followed, such as a table or a parameter type.
     pub(super) fn click_by_data(&mut self, locator: usize) {
-        if self.heap.locators[locator].is_computed && self.glue.as_ref().is_some_and(|glue| glue.has_unknown_data) {
+        if self.heap.locators[locator].is_computed && self.glue.as_ref().is_some_and(|glue| glue.has_data) {
             self.trace.clicks_by_data_at.get_or_insert(self.origin);
         }
     }
@@ -137,8 +137,7 @@ impl Interpreter<'_> {
         }
         for (body, mut args) in fitting {
             args.extend(attachment.clone());
-            let is_unknown = args.iter().any(|arg| !arg.is_known() && *arg != Value::Undefined);
-            self.glue.iter_mut().for_each(|glue| glue.has_unknown_data |= is_unknown);
+            self.glue.iter_mut().for_each(|glue| glue.has_data |= !args.is_empty());
             self.run_definition(&body, args);
         }
     }

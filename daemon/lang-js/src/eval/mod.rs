@@ -22,11 +22,13 @@ mod selectors;
 mod subjects;
 mod value;
 
+use std::cell::LazyCell;
+
 use base::library::Library;
 use base::pattern::has_hole;
 use base::repo_path::{extension, join, parent};
 use e2e_impactd_proto::terms::Framework;
-use facts::{At, Binding, FileId, MODULE, Node, Project, Role, Sought, SoughtId, Target, Trace};
+use facts::{At, Binding, FileId, MODULE, Node, Project, Role, Sought, SoughtId, Target, Trace, Use};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::value::{Heap, Scope};
@@ -263,18 +265,17 @@ impl<'a> Interpreter<'a> {
         }
         let is_entry = file == self.origin.file;
         let Some(script) = self.script(file) else { return scope };
-        // What nothing reads is there for its effect.
-        let is_unread = |name: &str| {
-            let facts = project.facts(file);
-            script.exports.iter().all(|(_, local)| &**local != name)
-                && facts.decls.iter().flat_map(|decl| &decl.uses).all(|used| used.root() != Some(name))
-        };
+        let read = LazyCell::new(|| {
+            let used = project.facts(file).decls.iter().flat_map(|decl| &decl.uses).filter_map(Use::root);
+            FxHashSet::from_iter(used.chain(script.exports.iter().map(|(_, local)| &**local)))
+        });
         for item in &script.items {
             match &item.stmt {
                 Stmt::Let(pattern, Some(Expr::Call(_))) => {
                     let mut names = Vec::new();
                     pattern.names(&mut names);
-                    names.retain(|name| is_entry || is_unread(name));
+                    // What nothing reads is there for its effect.
+                    names.retain(|name| is_entry || !read.contains(name));
                     names.into_iter().for_each(|name| drop(self.top_level(scope, name)));
                 }
                 Stmt::Let(..) => {}

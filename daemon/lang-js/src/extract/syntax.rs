@@ -261,6 +261,15 @@ impl Expr {
     }
 }
 
+impl Class {
+    pub fn constructor(&self) -> Option<&Function> {
+        self.members.iter().find_map(|member| match &member.prop.value {
+            Expr::Function(function) if member.prop.name() == "constructor" => Some(&**function),
+            _ => None,
+        })
+    }
+}
+
 impl Call {
     pub fn name(&self) -> &str {
         self.callee.last_name()

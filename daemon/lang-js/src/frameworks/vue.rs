@@ -17,7 +17,7 @@ impl Framework for Vue {
 
     /// A tag that nothing imports may be any component of that name, however it was registered.
     fn apply(&self, app: &mut App) -> bool {
-        let (project, prefixes) = (app.project, configured_prefixes(app));
+        let (project, (prefixes, is_configured)) = (app.project, configured_prefixes(app));
         let is_nuxts = |file: FileId, relative: &str| {
             app.has("nuxt.config")
                 && relative.contains("components/")
@@ -28,7 +28,7 @@ impl Framework for Vue {
             (extension(relative) == "vue" || is_nuxts(file, relative)) && !relative.contains('[')
         });
         for &(file, relative) in &components {
-            for name in names(relative, prefixes.len() > 1) {
+            for name in names(relative, is_configured) {
                 let prefixed =
                     prefixes.iter().flat_map(|prefix| [format!("{prefix}{name}"), format!("Lazy{prefix}{name}")]);
                 app.found.components.extend(prefixed.map(|name| (name, file)));
@@ -67,18 +67,11 @@ fn names(relative: &str, is_configured: bool) -> Vec<String> {
     names
 }
 
-/// None, and each word in Nuxt's config that may be a prefix or a folder of components.
-fn configured_prefixes(app: &App) -> Vec<String> {
-    let marks = app
-        .named("nuxt.config")
-        .into_iter()
-        .flat_map(|config| &app.project.facts(config).decls)
-        .flat_map(|decl| &decl.marks);
-    let prefix = |value: &str| match value {
-        _ if value.starts_with("~/") || value.starts_with("@/") => Some(String::new()),
-        _ => {
-            (value.starts_with(char::is_uppercase) && value.chars().all(char::is_alphabetic)).then(|| value.to_owned())
-        }
-    };
-    [String::new()].into_iter().chain(BTreeSet::from_iter(marks.filter_map(|mark| prefix(&mark.value)))).collect()
+/// None, and each word in Nuxt's config that may be a prefix. Also whether it may set a prefix or a folder at all.
+fn configured_prefixes(app: &App) -> (BTreeSet<String>, bool) {
+    let decls = app.named("nuxt.config").into_iter().flat_map(|config| &app.project.facts(config).decls);
+    let strings: Vec<_> = decls.flat_map(|decl| &decl.marks).map(|mark| &*mark.value).collect();
+    let is_a_word = |text: &&str| text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphabetic);
+    let is_configured = strings.iter().any(|text| is_a_word(text) || text.starts_with("~/") || text.starts_with("@/"));
+    (strings.into_iter().filter(is_a_word).chain([""]).map(str::to_owned).collect(), is_configured)
 }

@@ -216,10 +216,6 @@ impl<'a> Linking<'a> {
                     false => self.whole_module(target),
                 }
             }
-            // Data may name a global component, for `<component :is>` or a library to render.
-            if mark.kind == MarkKind::String && is_component_name(&mark.value) && !offers.provided.is_empty() {
-                self.found.extend(offers.provided.named(provided_name(&mark.value)));
-            }
             if picks_by_string && mark.kind == MarkKind::String {
                 offers
                     .picked
@@ -381,8 +377,4 @@ impl<'a> Linking<'a> {
         };
         files.into_iter().for_each(|target| self.whole_module(target));
     }
-}
-
-fn is_component_name(text: &str) -> bool {
-    text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric)
 }

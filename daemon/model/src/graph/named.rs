@@ -6,7 +6,7 @@ use base::glob::{Matcher, fixed_folder};
 use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{below, extension, file_name, join, parent, stem};
-use facts::{FileId, Form, Kind, Mark, MarkKind, Nature, Project, Role, spell};
+use facts::{FileId, Form, Inert, Kind, Mark, MarkKind, Nature, Project, Role, spell};
 
 use super::offers::Offers;
 
@@ -184,10 +184,12 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     let is_code =
         |file: FileId| project.nature(file).form == Some(Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE);
     let files = project.under(folder);
-    // Code that names a tree of sources lists, copies or serves it, and is not made from what the app is made from.
+    // Code that names a tree of sources may want its data and its prose, but no template, test or tool's settings.
     let is_for_others = |file: FileId| {
         let nature = project.nature(file);
-        nature.form.is_some() || nature.inert.is_some() || nature.is(Kind::CATALOGUE | Kind::IN_TEST_FOLDER)
+        nature.form.is_some_and(|form| form != Form::Prose) && !project.imported_by(file).is_empty()
+            || nature.inert.is_some_and(|inert| inert != Inert::Documentation)
+            || nature.is(Kind::CATALOGUE | Kind::IN_TEST_FOLDER)
     };
     let holds_sources = holds_sources(project, folder, files);
     let is_data =

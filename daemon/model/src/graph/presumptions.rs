@@ -16,6 +16,8 @@ pub struct Presumer<'a> {
     side_scripts: IdSet<RepoPath>,
     is_start_known: bool,
     has_served_stories: bool,
+    /// Whether the run starts a program whose settings are documentation.
+    builds_the_manual: bool,
 }
 
 impl<'a> Presumer<'a> {
@@ -28,7 +30,21 @@ impl<'a> Presumer<'a> {
                 || setup.base_urls.iter().any(|url| url.contains(":6006"))
         });
         let side_scripts = run.side_scripts().collect();
-        Self { project, graph, run, unit_test_setup, side_scripts, is_start_known: run.is_known(), has_served_stories }
+        let mut manuals = project
+            .of_kind(Kind::SETTINGS)
+            .iter()
+            .filter(|&&file| project.nature(file).inert == Some(Inert::Documentation));
+        let (builds_the_manual, is_start_known) = (manuals.any(|file| run.uses_program(stem(file))), run.is_known());
+        Self {
+            project,
+            graph,
+            run,
+            unit_test_setup,
+            side_scripts,
+            is_start_known,
+            has_served_stories,
+            builds_the_manual,
+        }
     }
 
     pub fn presume(&self, file: FileId) -> Option<Inert> {
@@ -41,7 +57,9 @@ impl<'a> Presumer<'a> {
         };
         let falls = match kind {
             Inert::Documentation => {
-                self.is_published(file) || !self.project.nature(file).is(Kind::NOTICE) && is_loadable()
+                self.builds_the_manual
+                    || self.is_published(file)
+                    || !self.project.nature(file).is(Kind::NOTICE) && is_loadable()
             }
             Inert::Tooling => {
                 !self.is_start_known
@@ -102,8 +120,14 @@ impl<'a> Presumer<'a> {
     /// Neither this nor its name is enough alone: a helper may be a server that specs need, and app code has unit tests too.
     fn helps_unit_tests(&self, file: FileId) -> bool {
         let project = self.project;
-        let is_unit_test = |&importer: &FileId| project.nature(importer).inert == Some(Inert::UnitTest);
-        !self.may_serve(file) && project.imported_by(file).iter().any(is_unit_test)
+        let is_unit_test = |&importer: &FileId| {
+            matches!(project.nature(importer).inert, Some(Inert::UnitTest | Inert::UnitTestSupport | Inert::Story))
+                || self.is_unit_test_setup(importer)
+        };
+        let is_a_helper = |&file: &FileId| project.nature(file).is(Kind::HELPER_NAMED) && !self.may_serve(file);
+        let importers = project.imported_by(file).iter().copied();
+        let mut helpers = [file].into_iter().chain(importers.filter(is_a_helper));
+        is_a_helper(&file) && helpers.any(|helper| project.imported_by(helper).iter().any(is_unit_test))
     }
 
     /// A one-off script acts when it is run. One that only hands over a default export is loaded with its folder.

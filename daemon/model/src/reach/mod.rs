@@ -42,7 +42,7 @@ pub struct Reach {
     exits: Table<FileId, Vec<Arc<Exit>>>,
     /// By the file that navigates.
     triggers: Table<FileId, Vec<Trigger>>,
-    /// The same, by the owner's file.
+    /// The same, by the owner's file, and sorted by owner.
     triggered: Index<FileId, Trigger>,
     roots: Table<RouteId, Vec<Node>>,
     contents: Table<RouteId, Contents>,

@@ -7,7 +7,7 @@ use super::elements::HTML_TAGS;
 use super::strings::Reading;
 use crate::extract::Script;
 use crate::extract::markup::inline_template;
-use crate::extract::syntax::{Call, Class, ClassMember, Expr, Function, Pattern, Prop, Span, Stmt, Visibility, prop};
+use crate::extract::syntax::{Call, Class, ClassMember, Expr, Pattern, Prop, Span, Stmt, Visibility, prop};
 use crate::frameworks::plays;
 
 /// Lists that tell an injector what exists, and use none of it.
@@ -115,7 +115,7 @@ impl<'a> Summary<'a> {
         let Some(class) = class else { return Vec::new() };
         self.read_from_this.push(members.first().copied().unwrap_or("").into());
         let fields = class.members.iter().filter(|member| is_wanted(member.prop.name()));
-        let params = constructor(class).into_iter().flat_map(|constructor| &constructor.params);
+        let params = class.constructor().into_iter().flat_map(|constructor| &constructor.params);
         let injected = params.filter(|param| {
             !class.decorators.is_empty() && matches!(&param.pattern, Pattern::Name(name) if is_wanted(name))
         });
@@ -129,7 +129,7 @@ impl<'a> Summary<'a> {
         let declared =
             class.members.iter().filter(|member| member.prop.name() == field).map(|member| &member.prop.value);
         let assigned =
-            constructor(class).into_iter().flat_map(|constructor| &constructor.body).filter_map(|stmt| match stmt {
+            class.constructor().into_iter().flat_map(|constructor| &constructor.body).filter_map(|stmt| match stmt {
                 Stmt::Expr(Expr::Assign(sides)) if sides[0].dotted().is_some_and(|path| path == ["this", field]) => {
                     Some(&sides[1])
                 }
@@ -163,9 +163,9 @@ impl<'a> Summary<'a> {
                     for selector in selectors.split(',') {
                         let name = selected_name(selector);
                         // The uses of HTML's own tags, and of classes, are not looked up.
-                        let is_anywhere = option.name() == "selector"
+                        let is_anywhere = call.name() == "Directive"
                             && !selector.contains(&format!("[{name}"))
-                            && (name.contains('.') || HTML_TAGS.contains(&name));
+                            && HTML_TAGS.contains(&name);
                         let role = if is_anywhere { Role::Startup } else { Role::Provider };
                         let provider = self.add_decl(&provided_name(name), role, *line, Span::default());
                         self.decl(provider).uses.push(class.clone());
@@ -217,24 +217,18 @@ impl<'a> Summary<'a> {
 
     /// Whether the call is Vue's `app.component('Name', …)` or the like; if so it has been walked.
     pub fn global_registration(&mut self, call: &'a Call) -> bool {
-        let (Some(app), [Expr::Str(name, line), provided]) = (call.receiver(), &call.args[..]) else { return false };
-        let name = match call.name() {
+        let (Some(app), [Expr::Str(name, line), value]) = (call.receiver(), &call.args[..]) else { return false };
+        let provided = match call.name() {
             "component" => provided_name(name),
             "directive" => provided_name(&format!("v-{name}")),
             _ => return false,
         };
-        let provider = self.add_decl(&name, Role::Provider, *line, Span::default());
-        self.inside(provider, |this| this.expr(provided));
+        let provider = self.add_decl(&provided, Role::Provider, *line, Span::default());
+        self.inside(provider, |this| this.expr(value));
+        self.register(name, Use::Decl(provider), *line);
         self.expr(app);
         true
     }
-}
-
-fn constructor(class: &Class) -> Option<&Function> {
-    class.members.iter().find_map(|member| match &member.prop.value {
-        Expr::Function(function) if member.prop.name() == "constructor" => Some(&**function),
-        _ => None,
-    })
 }
 
 /// `Mailer` in `@Inject() mailer: Mailer`.
@@ -243,10 +237,11 @@ fn injected_type(field: &ClassMember) -> Option<&str> {
     field.type_name.as_deref().filter(|_| decorators.any(|name| name.to_ascii_lowercase().starts_with("inject")))
 }
 
-/// What a template must have for an Angular selector to fit: an attribute, or else a tag or a class.
+/// What a template must have for an Angular selector to fit: an attribute, or else a tag. Empty for a class.
 fn selected_name(selector: &str) -> &str {
     let wanted = selector.split(":not(").next().unwrap_or(selector).trim();
-    wanted.split(['[', ']', '=']).take(2).last().unwrap_or(wanted)
+    let name = wanted.split(['[', ']', '=']).take(2).last().unwrap_or(wanted);
+    name.split('.').next().unwrap_or(name)
 }
 
 fn is_lifecycle(name: &str) -> bool {

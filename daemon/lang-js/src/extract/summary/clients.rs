@@ -1,6 +1,6 @@
 //! Requests through a client: its base URL stands before a word or a path, or its members spell the path.
 
-use base::pattern::HOLE_STR;
+use base::pattern::{HOLE_STR, letter_count};
 use facts::{Line, MarkKind, Method};
 use heck::ToSnakeCase;
 
@@ -109,14 +109,12 @@ impl<'a> Summary<'a> {
     }
 
     fn mark_dollar_request(&mut self, method: Method, holder: &Expr, line: Line) {
-        let Some((mut client, mut path)) = spelled_by_members(holder) else { return };
-        let kept = self.local(client).and_then(|local| local.values.first().copied());
-        if let Some((outer, start)) =
-            kept.filter(|it| matches!(it, Expr::Member(..) | Expr::Index(..))).and_then(spelled_by_members)
-        {
-            (client, path) = (outer, start + &path);
-        }
+        let Some((client, path)) = spelled_by_members(holder) else { return };
         let path = path.strip_suffix("/index").unwrap_or(&path);
+        let kept = self.local(client).and_then(|local| local.values.first().copied());
+        if let Some((_, start)) = kept.and_then(spelled_by_members).filter(|(_, start)| letter_count(start) > 0) {
+            self.add_mark(MarkKind::Request(method), &format!("{start}{path}"), line);
+        }
         self.add_mark(MarkKind::Request(method), if path.is_empty() { "/" } else { path }, line);
         // `const orders = client.api.orders` is a part of the path.
         if !client

@@ -17,6 +17,7 @@ const SUBSCRIBERS: &[&str] = &[
     "startListening",
     "startAppListening",
     "process",
+    "register",
     "Worker",
     "autorun",
     "reaction",
@@ -51,9 +52,10 @@ impl<'a> Summary<'a> {
     }
 
     fn add_effect(&mut self, item: &Item, uses: Vec<Use>) {
-        let effect = self.add_decl("<effect>", Role::Effect, item.line, Span::default());
+        let effect = self.effect.unwrap_or_else(|| self.add_decl("<effect>", Role::Effect, item.line, Span::default()));
+        self.effect = Some(effect);
         self.extents[effect.index()].0.push(item.span);
-        self.decl(effect).uses = uses;
+        self.decl(effect).uses.extend(uses);
     }
 
     fn acts_outside(&self, stmt: &Stmt) -> bool {
@@ -66,28 +68,36 @@ impl<'a> Summary<'a> {
             _ => false,
         };
         match stmt {
-            Stmt::Expr(Expr::Call(call)) => is_outside(&call.callee),
+            // `hoistStatics(Chart, Base)` changes the module's own `Chart`.
+            Stmt::Expr(Expr::Call(call)) => {
+                let changes_its_own =
+                    call.receiver().is_none() && call.args.len() > 1 && self.own_role(&call.args[0]).is_some();
+                is_outside(&call.callee) && !changes_its_own
+            }
             // A value that is kept in a global over hot reloads is read back by its own module alone.
-            Stmt::Expr(Expr::Assign(sides)) => is_outside(&sides[0]) && !self.is_computed_here(&sides[1]),
+            Stmt::Expr(Expr::Assign(sides)) => {
+                is_outside(&sides[0]) && self.own_role(&sides[1]) != Some(&Role::Computed)
+            }
             Stmt::Block(stmts) => stmts.iter().any(|stmt| self.acts_outside(stmt)),
             Stmt::Each(_, _, body) => self.acts_outside(body),
             _ => false,
         }
     }
 
-    fn is_computed_here(&self, value: &Expr) -> bool {
-        let Expr::Name(name) = value else { return false };
-        matches!(self.top.get(&**name), Some(&Binding::Local(decl)) if self.facts.decls[decl].role == Role::Computed)
+    /// Of the module's own declaration that a value names.
+    fn own_role(&self, value: &Expr) -> Option<&Role> {
+        let Expr::Name(name) = value else { return None };
+        let &Binding::Local(decl) = self.top.get(&**name)? else { return None };
+        Some(&self.facts.decls[decl].role)
     }
 }
 
 fn subscribes(call: &Call) -> bool {
     let intercepts = || call.callee.dotted().is_some_and(|path| path.contains(&"interceptors"));
-    (SUBSCRIBERS.contains(&call.name()) || call.name().starts_with("register")) && !call.args.is_empty() || intercepts()
+    SUBSCRIBERS.contains(&call.name()) && !call.args.is_empty() || intercepts()
 }
 
 fn checks_the_environment(call: &Call) -> bool {
-    let reads_it =
-        |arg: &Expr| arg.dotted().is_some_and(|path| matches!(path[..], ["process" | "import.meta", "env", ..]));
-    call.name().ends_with("Env") || call.args.iter().any(reads_it)
+    let reads_it = |arg: &Expr| arg.dotted().is_some_and(|path| matches!(path[..], ["process" | "import.meta", "env"]));
+    matches!(call.name(), "createEnv" | "cleanEnv") || call.args.iter().any(reads_it)
 }

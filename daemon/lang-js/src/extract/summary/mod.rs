@@ -66,6 +66,8 @@ struct Summary<'a> {
     strings: strings::Reading,
     on_load: on_load::OnLoad<'a>,
     is_in_factory: bool,
+    /// The declaration that holds all of the module's effects.
+    effect: Option<DeclId>,
 }
 
 impl<'a> Summary<'a> {
@@ -88,6 +90,7 @@ impl<'a> Summary<'a> {
             strings: strings::Reading::Plain,
             on_load: on_load::OnLoad::default(),
             is_in_factory: false,
+            effect: None,
         }
     }
 

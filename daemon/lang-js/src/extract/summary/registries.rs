@@ -1,4 +1,4 @@
-//! Models and services that a library keeps under a name, and hands to code that has only that string.
+//! Models, services and components that a library keeps under a name, and hands to code that has only that string.
 
 use facts::{DeclId, Role, Use, provided_name};
 
@@ -9,6 +9,8 @@ use crate::extract::syntax::{Call, Class, Expr, Line, Span};
 const REGISTERING_DECORATORS: &[&str] = &["Entity", "Service", "Table"];
 /// Calls whose first argument may be such a name.
 const LOOKUPS: &[&str] = &["model", "getRepository", "OneToOne", "OneToMany", "ManyToOne", "ManyToMany", "Inject"];
+/// How the keys end under which data names a component.
+const NAMING_KEYS: &[&str] = &["component", "is", "type", "renderer", "editor", "widget"];
 
 impl Summary<'_> {
     pub fn registered_class(&mut self, class: &Class, owner: DeclId) {
@@ -32,11 +34,20 @@ impl Summary<'_> {
         }
     }
 
-    pub fn look_up(&mut self, name: &str) {
+    /// A Mongoose schema's reference, or a component that data names. The value has yet to be walked.
+    pub fn registry_key(&mut self, key: &str, value: &Expr) {
+        let may_hold_one = || NAMING_KEYS.iter().any(|ending| key.to_ascii_lowercase().ends_with(ending));
+        match value.as_str() {
+            Some(name) if key == "ref" || name.starts_with(char::is_uppercase) && may_hold_one() => self.look_up(name),
+            _ => {}
+        }
+    }
+
+    fn look_up(&mut self, name: &str) {
         self.use_provided(&key(name));
     }
 
-    fn register(&mut self, name: &str, value: Use, line: Line) {
+    pub fn register(&mut self, name: &str, value: Use, line: Line) {
         let provider = self.add_decl(&provided_name(&key(name)), Role::Provider, line, Span::default());
         self.decl(provider).uses.push(value);
     }

@@ -354,6 +354,7 @@ impl<'a> Summary<'a> {
     pub fn property(&mut self, prop: &'a Prop) {
         let (key, value, line) = (prop.name(), &prop.value, prop.line);
         self.route_setting(prop);
+        self.registry_key(key, value);
         self.client_option("", key, value, line);
         match (key, value) {
             // Auth.js sends a visitor there from any page that it guards.
@@ -392,11 +393,6 @@ impl<'a> Summary<'a> {
                 let mut texts = self.fold_plain(value);
                 texts.retain(|text| text.trim_start().starts_with('<'));
                 texts.iter().for_each(|markup| self.template(&markup.replace(HOLE_STR, " "), line));
-                self.expr(value)
-            }
-            // A Mongoose schema's reference.
-            ("ref", Expr::Str(model, _)) => {
-                self.look_up(model);
                 self.expr(value)
             }
             ("openapi", Expr::Object(meta)) => self.openapi(meta, line),
