@@ -16,7 +16,7 @@ use support::subject::Subject;
 use support::times::{Times, milliseconds_cell, print_row, ratio_cell};
 
 const SWITCH_ROUNDS: usize = 5;
-const COLD_ROUNDS: usize = 3;
+const COLD_ROUNDS: usize = 7;
 /// A parse takes about a second, and on a shared machine one second can be half as fast as the next.
 const PARSE_ROUNDS: usize = 9;
 

@@ -19,6 +19,7 @@ const SIZES: [usize; 2] = [2_000, 20_000];
 const WARM_ROUNDS: usize = 100;
 const CHANGE_ROUNDS: usize = 30;
 const UNWATCHED_ROUNDS: usize = 10;
+const START_ROUNDS: usize = 7;
 const SLOW_ROUNDS: usize = 3;
 
 const TRUE: &str = "`/bin/true`";
@@ -83,7 +84,7 @@ fn main() {
         }
     };
     rounds(SLOW_ROUNDS, unwatched);
-    rounds(SLOW_ROUNDS, starts);
+    rounds(START_ROUNDS, starts);
     rounds(WARM_ROUNDS, warm);
     rounds(CHANGE_ROUNDS, save);
     rounds(SLOW_ROUNDS, add_and_switch);

@@ -478,3 +478,23 @@ fn mocks_and_factories_are_inert_while_only_unit_tests_load_them() {
     let cart = "//- app/cart/page.tsx\nimport { user } from '@/lib/testing/user';\nexport default () => user.build();";
     check(&[PLAYWRIGHT, NEXT, STARTED, files, cart], &[(user, "cart")]);
 }
+
+#[test]
+fn to_serve_a_large_source_folder_is_no_use_of_its_stylesheets() {
+    let app = |scripts: usize| {
+        let scripts: String = (0..scripts).map(|at| format!("//- src/part{at}.ts\nexport const part = 1;\n")).collect();
+        format!(
+            r#"{scripts}//- package.json
+{{ "dependencies": {{ "next": "15" }}, "scripts": {{ "dev": "node serve.js" }} }}
+//- serve.js
+express.static('./src');
+//- src/cart.module.css
+.lines {{ gap: 1px }}
+//- app/cart/page.tsx
+import styles from '@/src/cart.module.css';
+export default () => <p className={{styles.lines}} />;"#
+        )
+    };
+    check(&[PLAYWRIGHT, NEXT, &app(30)], &[(File("src/cart.module.css"), "cart")]);
+    check(&[PLAYWRIGHT, NEXT, &app(3)], &[(File("src/cart.module.css"), GLOBAL)]);
+}

@@ -33,9 +33,10 @@ impl Project {
         let is_static = |decl: &Decl, used: &Use| match used {
             Use::Effect(at) => leads_there(*at),
             Use::Import(at, _) => decl.role == Role::Alias && leads_there(*at),
-            _ => {
-                matches!(used.root().and_then(|name| facts.binding(name)), Some(Binding::Import { specifier, .. }) if leads_there(*specifier))
-            }
+            _ => match used.root().and_then(|name| facts.binding(name)) {
+                Some(Binding::Import { specifier, .. }) => leads_there(*specifier),
+                _ => false,
+            },
         };
         facts.decls.iter().any(|decl| {
             matches!(decl.role, Role::Star(at) if leads_there(at)) || decl.uses.iter().any(|used| is_static(decl, used))

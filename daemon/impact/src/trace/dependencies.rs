@@ -7,7 +7,7 @@ use base::repo_path::{ancestors, below, extension, join, parent};
 use e2e_impactd_proto::terms::{CauseKind, Side, Signal, Tier};
 use facts::dependencies::{Ecosystem, Lock, Requirement, Usage};
 use facts::packages::{STARTING_SCRIPTS, runs_script, words};
-use facts::{FileId, Kind, Language, MarkKind, Name, Node, PackageId, Project, Target};
+use facts::{FileId, Kind, Language, Mark, MarkKind, Name, Node, PackageId, Project, Target};
 use model::Model;
 use model::graph::Standing;
 
@@ -102,18 +102,14 @@ fn ecosystems(project: &Project) -> impl Iterator<Item = (&'static dyn Language,
 
 /// Each with whether it came after `node_modules/`, which is left out.
 fn package_like_strings(model: &Model) -> Vec<(Node, Name, bool)> {
+    let may_name_one = |mark: &&Mark| {
+        matches!(mark.kind, MarkKind::String | MarkKind::Path | MarkKind::Folder) && mark.value.contains(['-', '/'])
+    };
     let mut strings = Vec::new();
-    for file in model.scope.under_test.keys() {
-        for (decl, marks) in model.project.facts(file).numbered().map(|(id, decl)| (id, &decl.marks)) {
-            for mark in
-                marks.iter().filter(|it| matches!(it.kind, MarkKind::String | MarkKind::Path | MarkKind::Folder))
-            {
-                if mark.value.contains(['-', '/']) {
-                    let installed = mark.value.rsplit_once("node_modules/").map(|(_, path)| Name::from(path));
-                    let is_installed = installed.is_some();
-                    strings.push((Node { file, decl }, installed.unwrap_or_else(|| mark.value.clone()), is_installed));
-                }
-            }
+    for node in model.scope.under_test.keys().flat_map(|file| model.project.nodes(file)) {
+        for mark in model.project.decl(node).marks.iter().filter(may_name_one) {
+            let installed = mark.value.rsplit_once("node_modules/").map(|(_, path)| path);
+            strings.push((node, installed.unwrap_or(&mark.value).into(), installed.is_some()));
         }
     }
     strings

@@ -176,6 +176,7 @@ impl Interpreter<'_> {
         found
     }
 
+    /// Of something that has a name, though that may be computed.
     fn add_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
         if self.glue.is_some() && is_blank(&sought.pattern) {
             self.steps.computed.insert(self.trace.drives.len());

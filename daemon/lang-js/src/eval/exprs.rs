@@ -12,7 +12,7 @@ impl<'a> Interpreter<'a> {
     /// What the statement returns is added to `returned`.
     pub(super) fn stmt(&mut self, stmt: &'a Stmt, scope: usize, returned: &mut Vec<Value>) {
         match stmt {
-            // An instance that the app drops or throws adds nothing to a value, and every spec would depend on its class.
+            // What the app makes only to throw or drop adds nothing, and specs would depend on its class.
             Stmt::Expr(Expr::Call(call)) if call.is_new && self.muted > 0 => {}
             Stmt::Expr(expr) => drop(self.expr(expr, scope)),
             Stmt::Return(expr) => returned.push(self.expr(expr, scope)),

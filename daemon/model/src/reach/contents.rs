@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use facts::url::{Segment, segments};
-use facts::{FileId, MarkKind, Node, SoughtId};
+use facts::{EntryKind, FileId, MarkKind, Node, SoughtId};
 use rustc_hash::FxHashSet;
 
 use super::Reach;
@@ -96,6 +96,10 @@ impl Contents {
     pub fn roots(model: &Model, route: RouteId) -> Vec<Node> {
         match model.graph.routes.entries[route] {
             _ if model.scope.is_sibling(route.package) => Vec::new(),
+            // A procedure shows nothing and leads nowhere, and an app may have a thousand.
+            Some(entry) if model.project.heading(entry).entry().is_some_and(|it| it.kind == EntryKind::Procedure) => {
+                Vec::new()
+            }
             Some(entry) => vec![entry],
             None => all_but_routes(model, &[route.file]),
         }

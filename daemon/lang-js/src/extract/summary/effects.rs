@@ -39,7 +39,7 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// `export const stop = store.subscribe(…)` acts for whoever loads its file, and `parse(process.env)` may fail for them.
+    /// `const stop = store.subscribe(…)` acts for whoever loads its file, and `parse(process.env)` may fail for them.
     pub fn kept_result(&mut self, item: &Item, value: &Expr) {
         let chain = || std::iter::successors(value.as_call(), |call| call.receiver()?.as_call());
         let (subscribes, own) = (chain().any(subscribes), Use::Decl(self.current));
