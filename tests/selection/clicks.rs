@@ -144,3 +144,12 @@ export default () => items.map((item) => <a href={item.href}>{item.label}</a>);
         check_probe(PLAYWRIGHT, &format!("//- app/page.tsx\n{home}\n{click}"), &["cart"]);
     }
 }
+
+#[test]
+fn an_element_may_hold_one_link_in_an_attribute_and_another_inside() {
+    let home = r#"//- app/page.tsx
+export default () => <Card footer={<a className='wide' href='/cart'>Your teas</a>}><a href='/login'>Enter</a></Card>;
+//+ probe /
+await page.getByText('Your teas').click();"#;
+    check_probe(PLAYWRIGHT, home, &["cart"]);
+}

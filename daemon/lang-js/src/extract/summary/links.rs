@@ -52,7 +52,9 @@ impl Summary<'_> {
         let is_that_link =
             |(at, mark): (usize, &Mark)| mark.kind == MarkKind::Link && at - usize::from(mark.label_marks) == labels;
         let mut exits = marks.iter().enumerate().skip(names.end).filter(|(_, mark)| mark.kind.leads_away());
-        if labels < names.end || !exits.all(is_that_link) || clickables(element) > 1 {
+        // A link in an attribute counts its labels back from its place, and so cannot be moved.
+        let has_its_own = marks[names.clone()].iter().any(|mark| mark.kind.leads_away());
+        if has_its_own || labels < names.end || !exits.all(is_that_link) || clickables(element) > 1 {
             return;
         }
         let marks = &mut self.decl(self.current).marks;
