@@ -18,6 +18,7 @@ use support::times::{Times, milliseconds_cell, print_row, ratio_cell, time};
 const SIZES: [usize; 2] = [2_000, 20_000];
 const WARM_ROUNDS: usize = 100;
 const CHANGE_ROUNDS: usize = 30;
+const ADD_ROUNDS: usize = 15;
 const UNWATCHED_ROUNDS: usize = 10;
 const START_ROUNDS: usize = 7;
 const SLOW_ROUNDS: usize = 3;
@@ -87,7 +88,7 @@ fn main() {
     rounds(START_ROUNDS, starts);
     rounds(WARM_ROUNDS, warm);
     rounds(CHANGE_ROUNDS, save);
-    rounds(SLOW_ROUNDS, add_and_switch);
+    rounds(ADD_ROUNDS, add_and_switch);
     for (subject, times) in subjects.iter().zip(&mut times).take(SIZES.len()) {
         playwright(subject, times);
     }

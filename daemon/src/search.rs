@@ -18,7 +18,7 @@ pub fn files_holding(workspace: &Workspace, snapshot: &Snapshot, needles: &[&str
     }
     let Ok(searcher) = AhoCorasick::new(needles) else { return Vec::new() };
     let library = workspace.library();
-    let holding = snapshot.par_iter().filter_map(|(path, blob)| {
+    let holding = Vec::from_iter(snapshot).into_par_iter().filter_map(|(path, blob)| {
         let bytes = library.bytes(path, *blob).filter(|bytes| searcher.is_match(&**bytes) && !bytes.contains(&0))?;
         Some((path.clone(), base::decode(&bytes)))
     });

@@ -1,19 +1,25 @@
 //! A snapshot, and how two of them differ.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, btree_map};
+use std::collections::BTreeMap;
 use std::iter;
-use std::ops::{Bound, Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
+
+use imbl::OrdMap;
+use imbl::ordmap::DiffItem;
 
 use crate::repo_path::RepoPath;
 
 /// Git's id for a file's content.
 pub type BlobId = gix_hash::ObjectId;
 
-/// Every file that git would track, of any kind. It reads as a map from path to content.
+type File = (BlobId, Mode);
+
+/// Every file that git would track, of any kind. It reads as a map from path to content. One that is made from
+/// another shares most of its memory, and the two are compared in the time that their differences take.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Snapshot {
-    blobs: BTreeMap<RepoPath, BlobId>,
+    blobs: OrdMap<RepoPath, BlobId>,
     /// Of the few files that are not plain.
     modes: BTreeMap<RepoPath, Mode>,
 }
@@ -43,7 +49,7 @@ impl Snapshot {
     }
 
     /// Adds, replaces or removes one file.
-    pub fn set(&mut self, path: RepoPath, file: Option<(BlobId, Mode)>) {
+    pub fn set(&mut self, path: RepoPath, file: Option<File>) {
         match file {
             None | Some((_, Mode::Plain)) => self.modes.remove(&path),
             Some((_, mode)) => self.modes.insert(path.clone(), mode),
@@ -56,23 +62,36 @@ impl Snapshot {
 
     /// Removes `path` and all below it.
     pub fn remove_tree(&mut self, path: &str) {
-        remove_tree(&mut self.blobs, path);
-        remove_tree(&mut self.modes, path);
+        let below = self.blobs.range(range_below(path)).map(|(path, _)| path.clone());
+        for path in Vec::from_iter(below.chain([RepoPath::new(path)])) {
+            self.set(path, None);
+        }
+    }
+
+    /// What [`Self::set`] must be given for this to hold just those files.
+    pub fn edits_towards(&self, files: &BTreeMap<&RepoPath, File>) -> Vec<(RepoPath, Option<File>)> {
+        let pairs = paired(&self.blobs, files.iter().map(|(path, file)| (*path, file)));
+        let differing = pairs.filter(|(path, own, file)| own.map(|blob| (*blob, self.mode(path))) != file.copied());
+        differing.map(|(path, _, file)| (path.clone(), file.copied())).collect()
     }
 }
 
 /// Each path whose content differs, in order, with its old and its new content.
 pub fn differences(old: &Snapshot, new: &Snapshot) -> Vec<(RepoPath, Option<BlobId>, Option<BlobId>)> {
-    let differing = paired(old, new).filter(|(_, before, after)| before != after);
-    differing.map(|(path, before, after)| (path.clone(), before.copied(), after.copied())).collect()
+    let sides = |difference: DiffItem<RepoPath, BlobId>| match difference {
+        DiffItem::Add(path, after) => (path.clone(), None, Some(*after)),
+        DiffItem::Update { old: (path, before), new: (_, after) } => (path.clone(), Some(*before), Some(*after)),
+        DiffItem::Remove(path, before) => (path.clone(), Some(*before), None),
+    };
+    old.diff(new).map(sides).collect()
 }
 
 /// Each path of either map, in order, with what each holds for it.
-pub fn paired<'a, T>(
-    old: &'a BTreeMap<RepoPath, T>,
-    new: &'a BTreeMap<RepoPath, T>,
-) -> impl Iterator<Item = (&'a RepoPath, Option<&'a T>, Option<&'a T>)> {
-    let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+pub fn paired<'a, O: 'a, N: 'a>(
+    old: impl IntoIterator<Item = (&'a RepoPath, &'a O)>,
+    new: impl IntoIterator<Item = (&'a RepoPath, &'a N)>,
+) -> impl Iterator<Item = (&'a RepoPath, Option<&'a O>, Option<&'a N>)> {
+    let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
     iter::from_fn(move || {
         let order = match (old.peek(), new.peek()) {
             // Snapshots mostly share their paths, whose text then need not be read.
@@ -83,15 +102,14 @@ pub fn paired<'a, T>(
         };
         let before = if order.is_le() { old.next() } else { None };
         let after = if order.is_ge() { new.next() } else { None };
-        Some((after.or(before)?.0, before.map(|(_, value)| value), after.map(|(_, value)| value)))
+        let path = after.map(|(path, _)| path).or(before.map(|(path, _)| path))?;
+        Some((path, before.map(|(_, value)| value), after.map(|(_, value)| value)))
     })
 }
 
 /// Removes `path` and all below it, and returns what was removed.
 pub fn remove_tree<T>(map: &mut BTreeMap<RepoPath, T>, path: &str) -> Vec<RepoPath> {
-    // `0` is the character after `/`.
-    let (first, end) = (format!("{path}/"), format!("{path}0"));
-    let below = map.range::<str, _>((Bound::Included(first.as_str()), Bound::Excluded(end.as_str())));
+    let below = map.range(range_below(path));
     let removed: Vec<_> = below.chain(map.get_key_value(path)).map(|(path, _)| path.clone()).collect();
     for path in &removed {
         map.remove(path);
@@ -99,8 +117,13 @@ pub fn remove_tree<T>(map: &mut BTreeMap<RepoPath, T>, path: &str) -> Vec<RepoPa
     removed
 }
 
+fn range_below(folder: &str) -> Range<RepoPath> {
+    // `0` is the character after `/`.
+    RepoPath::new(&format!("{folder}/"))..RepoPath::new(&format!("{folder}0"))
+}
+
 impl Deref for Snapshot {
-    type Target = BTreeMap<RepoPath, BlobId>;
+    type Target = OrdMap<RepoPath, BlobId>;
 
     fn deref(&self) -> &Self::Target {
         &self.blobs
@@ -115,7 +138,7 @@ impl DerefMut for Snapshot {
 
 impl<'a> IntoIterator for &'a Snapshot {
     type Item = (&'a RepoPath, &'a BlobId);
-    type IntoIter = btree_map::Iter<'a, RepoPath, BlobId>;
+    type IntoIter = <&'a OrdMap<RepoPath, BlobId> as IntoIterator>::IntoIter;
 
     fn into_iter(self) -> Self::IntoIter {
         self.blobs.iter()

@@ -110,8 +110,12 @@ pub fn touches(
         // Only files that moved unchanged can still be paired.
         let (old_blobs, new_blobs): (FxHashSet<_>, FxHashSet<_>) =
             (old.values().copied().collect(), new.values().copied().collect());
-        old.retain(|path, blob| new.contains_key(path) || new_blobs.contains(blob));
-        new.retain(|path, blob| old.contains_key(path) || old_blobs.contains(blob));
+        let pairable = |own: &Snapshot, other: &Snapshot, others_blobs: &FxHashSet<_>| {
+            let kept = own.iter().filter(|(path, blob)| other.contains_key(*path) || others_blobs.contains(*blob));
+            kept.map(|(path, blob)| (path.clone(), *blob)).collect()
+        };
+        old = pairable(&old, &new, &new_blobs);
+        new = pairable(&new, &old, &old_blobs);
     }
     let mut touches = Vec::new();
     for file in changed_files(&old, &new, library) {

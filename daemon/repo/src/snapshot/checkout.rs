@@ -113,11 +113,16 @@ impl Checkout {
             self.scan_all(&BTreeMap::new());
         }
         let absent = self.index.entries.iter().filter(|(_, entry)| entry.may_be_absent || entry.is_submodule);
-        let absent = absent.map(|(path, entry)| (path.clone(), entry.blob, entry.mode));
-        let present = self.files.iter().map(|(path, record)| (path.clone(), record.blob, record.mode));
-        let snapshot = absent.chain(present).collect();
-        if *self.snapshot != snapshot {
-            self.snapshot = Arc::new(snapshot);
+        let absent = absent.map(|(path, entry)| (path, (entry.blob, entry.mode)));
+        let present = self.files.iter().map(|(path, record)| (path, (record.blob, record.mode)));
+        // Any start gives the same files. This one makes a comparison with any commit quick.
+        if self.snapshot.is_empty()
+            && let Some(Ok(head)) = self.git.as_ref().map(|git| git.head_snapshot())
+        {
+            self.snapshot = Arc::new(Snapshot::clone(&head));
+        }
+        for (path, file) in self.snapshot.edits_towards(&absent.chain(present).collect()) {
+            self.set(path, file);
         }
     }
 
