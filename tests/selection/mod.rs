@@ -20,6 +20,7 @@ mod helpers;
 mod hooks;
 mod hostile_sizes;
 mod incremental;
+mod keys;
 mod languages;
 mod loads;
 mod memory;

@@ -124,6 +124,8 @@ pub struct Decl {
     pub makes_router: bool,
     /// For a class that calls nothing unseen on its own instance.
     pub class: Option<Box<PlainClass>>,
+    /// For an object or an enum, a hash for each dotted path, which is equal while its value is written the same. Sorted.
+    pub keys: Box<[(Name, u64)]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]

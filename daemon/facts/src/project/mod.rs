@@ -6,6 +6,7 @@ pub mod packages;
 mod update;
 pub mod values;
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -264,6 +265,22 @@ impl Project {
             let file = pending.pop()?;
             pending.extend(self.imported_files(file).filter(|&target| seen.insert(target)));
             Some(file)
+        })
+    }
+
+    /// The files that import any of `files`, at any depth, nearest first. `counts` is given an importer and its import.
+    pub fn importer_closure(
+        &self,
+        files: impl IntoIterator<Item = FileId>,
+        counts: impl Fn(FileId, FileId) -> bool,
+    ) -> impl Iterator<Item = FileId> {
+        let (mut seen, mut found, mut unsearched) = (FxHashSet::default(), VecDeque::new(), VecDeque::from_iter(files));
+        std::iter::from_fn(move || {
+            while found.is_empty() {
+                let file = unsearched.pop_front()?;
+                found.extend(self.imported_by(file).iter().filter(|&&other| counts(other, file) && seen.insert(other)));
+            }
+            found.pop_front().inspect(|&file| unsearched.push_back(file))
         })
     }
 

@@ -7,12 +7,15 @@ use facts::{FileId, Node, Role};
 use model::Model;
 use model::graph::routes::{Route, RouteId};
 use model::graph::{Doubt, Standing};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::step::{Everywhere, Step, is_unused};
 use super::sweep::Sweep;
 use super::{dead_ends, mentions};
 use crate::config::Config;
+
+/// For some starts, the users that the change to them does not concern.
+pub type Spared = FxHashMap<Node, Vec<Node>>;
 
 #[derive(Default)]
 pub struct Climb<'a> {
@@ -23,6 +26,7 @@ pub struct Climb<'a> {
     places: FxHashMap<Node, u32>,
     /// For each, the place of the one that it was reached from.
     sources: Vec<Option<u32>>,
+    spared: Spared,
     /// How many of those have been gone on from.
     visited: usize,
     /// The routes whose callers have been reached.
@@ -60,7 +64,7 @@ impl<'a> Climb<'a> {
 
     /// A climb that leaves guesses to its caller.
     pub fn certain(model: &Model, config: &Config, sweep: Option<&'a Sweep>, starts: &[Node]) -> Self {
-        Self::certain_until(model, config, sweep, starts, |_| false)
+        Self::certain_until(model, config, sweep, starts, Spared::default(), |_| false)
     }
 
     /// [`Self::certain`], broken off at the first end in the shell that `is_enough`.
@@ -69,9 +73,11 @@ impl<'a> Climb<'a> {
         config: &Config,
         sweep: Option<&'a Sweep>,
         starts: &[Node],
+        spared: Spared,
         is_enough: impl Fn(Node) -> bool,
     ) -> Self {
-        let mut climb = Self { sweep, is_certain: true, ..Self::start(model, starts) };
+        let ends_in_dead_code = spared.values().any(|users| !users.is_empty());
+        let mut climb = Self { sweep, spared, ends_in_dead_code, is_certain: true, ..Self::start(model, starts) };
         let mut ends = 0;
         while climb.step(model, config) {
             if climb.shell[std::mem::replace(&mut ends, climb.shell.len())..].iter().any(|&(end, _)| is_enough(end)) {
@@ -165,6 +171,11 @@ impl<'a> Climb<'a> {
             slot.insert(self.reached.len() as u32);
             self.sources.push(from.map(|place| place as u32));
             self.reached.push(node);
+        } else if !self.spared.is_empty() {
+            // Something that it uses has changed too, and that may be behind any of its keys.
+            for user in self.spared.remove(&node).into_iter().flatten() {
+                self.reach(user, Some(self.places[&node] as usize));
+            }
         }
     }
 
@@ -191,7 +202,8 @@ impl<'a> Climb<'a> {
         if step.is_in_dead_module && self.dead_modules.iter().all(|known| known.file != node.file) {
             self.dead_modules.push(node);
         }
-        step.onward.iter().for_each(|&user| self.reach(user, Some(place)));
+        let spared: FxHashSet<_> = self.spared.get(&node).into_iter().flatten().copied().collect();
+        step.onward.iter().filter(|user| !spared.contains(user)).for_each(|&user| self.reach(user, Some(place)));
         for &called in &step.called {
             if step.is_ruled() || self.called.insert(called) {
                 let callers = model.scope.callers(called).iter().filter(|&&caller| !step.covers(model, caller));

@@ -1,10 +1,14 @@
 //! Changed files that are not source but have a meaning of their own: manifests, lockfiles, catalogues, snapshots.
 
 use base::decode;
+use base::repo_path::extension;
 use facts::{FileId, Kind, Node};
 use model::Model;
+use model::graph::Standing;
 
+use super::climb::Spared;
 use super::file::{Traced, Tracing};
+use super::members::Keys;
 use super::{causes, dependencies, snapshots, tasks, translations, verbatim, versions};
 
 /// False where the file is just a file, to be traced through whatever names it.
@@ -39,6 +43,15 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
         return Ok(!tracing.sides.config.has_rule_for(&file) && tasks::trace(tracing, model, file, is_edit)?);
     }
     Ok(true)
+}
+
+/// The code that imports an edited JSON file for other keys.
+pub fn spared(tracing: &Tracing, model: &Model, file: FileId) -> Option<Spared> {
+    let (library, whole) = (tracing.sides.library, Node::module(file));
+    let is_imported = extension(&file) == "json" && !model.project.imported_by(file).is_empty();
+    let old = tracing.changed.old.filter(|_| is_imported && model.graph.standing(file) == Standing::App)?;
+    let keys = Keys::of_json(&decode(&library.bytes(&file, old)?), &model.project.text(file, library)?)?;
+    Some(Spared::from_iter([(whole, keys.spared(model, whole))]))
 }
 
 /// `keys` are those that changed and matter, where that is known.

@@ -7,7 +7,6 @@ use facts::program::Unnamed;
 use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Name, Node, Role, Use, provided_name};
 use model::Model;
 use model::graph::Standing;
-use rustc_hash::FxHashSet;
 
 use super::doubts;
 use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS, PLATFORM_FOLDERS};
@@ -101,6 +100,7 @@ fn is_only_tested(model: &Model, file: FileId) -> bool {
         project.heading(node).role == Role::Plain
             && graph.edges.unnamed(node).all(|unnamed| !matches!(unnamed, Unnamed::Unmapped | Unnamed::Command))
     };
+    let is_a_unit_test = |other: FileId| graph.standing(other) == Standing::Inert(Inert::UnitTest);
     let finds_modules = |&other: &FileId| project.profile(other).traits.finds_modules && graph.is_app_code(other);
     project.nodes(file).all(is_passive)
         && !project.profile(file).has_wires
@@ -109,18 +109,7 @@ fn is_only_tested(model: &Model, file: FileId) -> bool {
         && ancestors(&file).take(2).any(|folder| has_used_files(model, folder))
         && !project.notable_files().iter().any(finds_modules)
         && !run.uses_module(&file)
-        && is_loaded_by_a_unit_test(model, file)
-}
-
-fn is_loaded_by_a_unit_test(model: &Model, file: FileId) -> bool {
-    let (mut seen, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
-    while let Some(file) = pending.pop() {
-        if model.graph.standing(file) == Standing::Inert(Inert::UnitTest) {
-            return true;
-        }
-        pending.extend(model.project.imported_by(file).iter().filter(|&&importer| seen.insert(importer)));
-    }
-    false
+        && project.importer_closure([file], |_, _| true).any(is_a_unit_test)
 }
 
 /// Whether settings or commands hold a module's dotted name, as an entry point or a worker's handler does.

@@ -13,11 +13,12 @@ use model::graph::Standing;
 use model::reach::owners::Firmness;
 use model::run::SuiteSet;
 
-use super::climb::Climb;
+use super::climb::{Climb, Spared};
 use super::specs::Finder;
 use super::sweep::Sweep;
 use super::{
-    Edge, FileImpact, Lead, causes, data_files, edges, mentions, siblings, snapshots, styles, tasks, verbatim, versions,
+    Edge, FileImpact, Lead, causes, data_files, edges, members, mentions, siblings, snapshots, styles, tasks, verbatim,
+    versions,
 };
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
@@ -150,7 +151,8 @@ impl Tracing<'_> {
             return self.source(model, file, is_edit);
         }
         if config.global.is_match(path) || !data_files::trace(self, model, file, is_edit)? {
-            self.climb(model, file, &[Node::module(file)], &[]);
+            let spared = if is_edit { data_files::spared(self, model, file) } else { None };
+            self.climb_sparing(model, file, &[Node::module(file)], spared.unwrap_or_default(), &[]);
         }
         Ok(())
     }
@@ -240,9 +242,14 @@ impl Tracing<'_> {
             difference.new.push(MODULE);
         }
         let before = if difference.removes { Some(self.sides.old()?) } else { None };
-        self.climb(model, file, &nodes(&difference.new), &owned);
+        let versions = old.as_deref().filter(|_| !self.changed.is_mode_changed).map(|old| (old, new));
+        let mut climb = |model: &Model, starts: Vec<Node>, owned: &[(SoughtId, Firmness)]| {
+            let spared = versions.map(|versions| members::spared(model, file, &starts, versions));
+            self.climb_sparing(model, file, &starts, spared.unwrap_or_default(), owned);
+        };
+        climb(model, nodes(&difference.new), &owned);
         if let Some(before) = before.filter(|before| before.project.id(&file).is_some()) {
-            self.climb(before, file, &nodes(&difference.old), &[]);
+            climb(before, nodes(&difference.old), &[]);
         }
         Ok(())
     }
@@ -298,6 +305,17 @@ impl Tracing<'_> {
     }
 
     pub fn climb(&mut self, model: &Model, file: FileId, starts: &[Node], owned: &[(SoughtId, Firmness)]) {
+        self.climb_sparing(model, file, starts, Spared::default(), owned);
+    }
+
+    pub fn climb_sparing(
+        &mut self,
+        model: &Model,
+        file: FileId,
+        starts: &[Node],
+        spared: Spared,
+        owned: &[(SoughtId, Firmness)],
+    ) {
         let Sides { config, sweep, is_bare, .. } = self.sides;
         let is_decisive = |end: Node| {
             let (package, mut suites) = (model.project.package_of(end.file), model.suites.plans().iter());
@@ -305,7 +323,8 @@ impl Tracing<'_> {
                 .all(|plan| plan.setup.suite.config != Some(end.file) && model.scope.drives(plan.setup.suite, package))
         };
         let climb = if is_bare {
-            let (climb, search) = tables::record(|| Climb::certain_until(model, config, sweep, starts, is_decisive));
+            let (climb, search) =
+                tables::record(|| Climb::certain_until(model, config, sweep, starts, spared, is_decisive));
             let decisive = climb.shell.last().filter(|(end, _)| is_decisive(*end));
             if decisive.is_none_or(|&(end, _)| !climb.holds_alone(model, config, starts, end)) {
                 search.pass_on();
@@ -316,7 +335,7 @@ impl Tracing<'_> {
             }
             climb
         } else {
-            Climb::certain(model, config, sweep, starts)
+            Climb::certain_until(model, config, sweep, starts, spared, |_| false)
         };
         self.judge(model, file, &climb, owned);
         self.follow_doubts(model, file, &climb);

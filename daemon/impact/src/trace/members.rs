@@ -1,54 +1,89 @@
-//! Imported JSON by its top-level keys, so that code which reads a manifest's version is not reached by an upgrade.
+//! Objects, enums and imported JSON by their keys. Code that names only keys which are as before is spared.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use base::repo_path::file_name;
-use facts::{Binding, DEFAULT, FileId, NAMESPACE, Node, Role, Use};
+use facts::{Binding, Decl, Facts, FileId, Name, Node, Role, Use};
 use model::Model;
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-/// None unless both are objects.
-pub fn differing(old: &str, new: &str) -> Option<BTreeSet<String>> {
-    let [old, new] = [old, new].map(|text| serde_json::from_str::<Map<String, Value>>(text).ok());
-    let (old, new) = (old?, new?);
-    Some(old.keys().chain(new.keys()).filter(|key| old.get(*key) != new.get(*key)).cloned().collect())
+use super::climb::Spared;
+
+/// What every object has, and what may read any of its keys.
+const OBJECT_METHODS: &[&str] = &["hasOwnProperty", "propertyIsEnumerable", "valueOf"];
+
+/// Each key of either version, by its dotted path, with whether its value differs.
+pub struct Keys {
+    differ: BTreeMap<String, bool>,
+    /// Whether any other member may differ, as one from a spread may.
+    is_open: bool,
+    /// Whether a value that is worked out on loading is new or edited.
+    runs_new_code: bool,
 }
 
-/// False only where `user` imports the file itself, and names other keys each time that it uses it.
-pub fn may_read(model: &Model, user: Node, json: FileId, keys: &BTreeSet<String>) -> bool {
-    let project = &model.project;
-    let hands_it_on = |used: Node| {
-        matches!(project.heading(used).role, Role::Alias | Role::Star(_))
-            && project.imported_by(json).contains(&used.file)
-    };
-    if model.graph.edges.uses(user).any(hands_it_on) {
-        return true;
+impl Keys {
+    /// None unless both are objects.
+    pub fn of_json(old: &str, new: &str) -> Option<Self> {
+        let [old, new] = [old, new].map(|text| serde_json::from_str::<Map<String, Value>>(text).ok());
+        let (old, new) = (old?, new?);
+        // A map is equal to itself in any order, and its text is not.
+        let text = |object: &Map<String, Value>, key: &str| object.get(key).map(Value::to_string);
+        let differ = old.keys().chain(new.keys()).map(|key| (key.clone(), text(&old, key) != text(&new, key)));
+        let differ = differ.chain(OBJECT_METHODS.iter().map(|&method| (method.to_owned(), true)));
+        Some(Self { differ: differ.collect(), is_open: false, runs_new_code: false })
     }
-    let (facts, decl) = (project.facts(user.file), project.decl(user));
-    let is_the_file = |specifier: u32| project.targets(user.file)[specifier as usize].files().contains(&json);
-    let mut paths = Vec::new();
-    for used in &decl.uses {
-        match used {
-            Use::Name(dotted) | Use::Registered(dotted) => {
-                let mut names = dotted.split('.');
-                if let Some(Binding::Import { specifier, imported }) = names.next().and_then(|name| facts.binding(name))
-                    && is_the_file(*specifier)
-                {
-                    paths.push(Vec::from_iter([&**imported].into_iter().chain(names)));
-                }
-            }
-            Use::Import(specifier, _) | Use::Effect(specifier) | Use::Resource(specifier)
-                if is_the_file(*specifier) =>
-            {
-                return true;
-            }
-            _ => {}
+
+    fn of_tables(old: &Decl, new: &Decl) -> Self {
+        let [before, after] = [old, new].map(|decl| BTreeSet::from_iter(&decl.keys));
+        let mut differ: BTreeMap<_, _> = before.iter().map(|(key, _)| (key.to_string(), false)).collect();
+        differ.extend(before.symmetric_difference(&after).map(|(key, _)| (key.to_string(), true)));
+        Self { differ, is_open: true, runs_new_code: new.role == Role::Computed && !after.is_subset(&before) }
+    }
+
+    /// False only where `user` names other keys each time that it uses the table.
+    pub fn concern(&self, model: &Model, user: Node, table: Node) -> bool {
+        let may_differ = |path: &Vec<Name>| {
+            let deepest = (1..=path.len()).rev().find_map(|length| self.differ.get(&path[..length].join(".")));
+            *deepest.unwrap_or(&self.is_open)
+        };
+        model.graph.members_read(&model.project, user, table).is_none_or(|paths| paths.iter().any(may_differ))
+    }
+
+    /// The users that read none of the keys that differ.
+    pub fn spared(&self, model: &Model, table: Node) -> Vec<Node> {
+        let users = model.graph.edges.users(&model.project, table);
+        let (readers, others): (Vec<_>, _) = users.partition(|&user| self.concern(model, user, table));
+        // What fails on loading fails for any user, so one must be left to show it.
+        let is_shown = !self.runs_new_code || readers.iter().any(|reader| model.graph.is_app_code(reader.file));
+        if is_shown { others } else { Vec::new() }
+    }
+}
+
+/// For the tables among `starts`, which are declarations of `file` as `model` has it.
+pub fn spared(model: &Model, file: FileId, starts: &[Node], (old, new): (&Facts, &Facts)) -> Spared {
+    let mut spared = FxHashMap::default();
+    for &table in starts.iter().filter(|_| model.graph.is_app_code(file) && !old.is_partial() && !new.is_partial()) {
+        let name = &model.project.heading(table).name;
+        if let Some((before, after)) = table_named(old, name).zip(table_named(new, name))
+            && after.uses.iter().filter_map(Use::root).all(|used| imports_the_same(old, new, used))
+        {
+            spared.insert(table, Keys::of_tables(before, after).spared(model, table));
         }
     }
-    let reads_one = |path: &Vec<&str>| {
-        path.iter().find(|name| ![DEFAULT, NAMESPACE].contains(name)).is_none_or(|key| keys.contains(*key))
-    };
-    paths.is_empty()
-        || paths.iter().any(reads_one)
-        || decl.marks.iter().any(|mark| mark.value.ends_with(file_name(&json)))
+    spared
+}
+
+fn table_named<'a>(facts: &'a Facts, name: &str) -> Option<&'a Decl> {
+    let &Binding::Local(decl) = facts.binding(name)? else { return None };
+    Some(&facts.decls[decl]).filter(|decl| !decl.keys.is_empty())
+}
+
+/// A key's hash does not say where its names come from.
+fn imports_the_same(old: &Facts, new: &Facts, name: &str) -> bool {
+    let [before, after] = [old, new].map(|facts| match facts.binding(name) {
+        Some(Binding::Import { specifier, imported }) => Some((&facts.specifiers[*specifier as usize].0, imported)),
+        _ => None,
+    });
+    let was_used = || old.decls.iter().flat_map(|decl| &decl.uses).any(|used| used.root() == Some(name));
+    before == after || !was_used()
 }

@@ -236,17 +236,13 @@ fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
 /// The app's modules that import a file, at any depth. What a route loads is for that route, and not for its table.
 fn loaders(model: &Model, file: FileId) -> Vec<Node> {
     let Model { project, graph, scope, .. } = model;
-    let is_a_loader = |&other: &FileId| {
-        graph.is_app_code(other) && scope.under_test.contains(other) && !project.profile(other).has_entries
+    let loads = |loader: FileId, loaded: FileId| {
+        graph.is_app_code(loader)
+            && scope.under_test.contains(loader)
+            && !project.profile(loader).has_entries
+            && project.loads(loader, loaded)
     };
-    let (mut found, mut seen, mut done) = (vec![file], FxHashSet::from_iter([file]), 0);
-    while let Some(&loaded) = found.get(done) {
-        let loads_it = |&other: &FileId| project.loads(other, loaded);
-        let importers = project.imported_by(loaded).iter().copied().filter(is_a_loader).filter(loads_it);
-        found.extend(importers.filter(|&other| seen.insert(other)));
-        done += 1;
-    }
-    found.into_iter().map(Node::module).collect()
+    [file].into_iter().chain(project.importer_closure([file], loads)).map(Node::module).collect()
 }
 
 /// The test code that hands a script's path to a process or a page. What runs there is in no footprint.

@@ -8,7 +8,8 @@ use model::Model;
 use model::graph::Standing;
 
 use super::file::Tracing;
-use super::{members, mentions, verbatim};
+use super::members::Keys;
+use super::{mentions, verbatim};
 
 /// False unless the file states the version, and differs in nothing else.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
@@ -43,8 +44,8 @@ pub fn trace_readers(
 ) {
     let (project, edges, file) = (&model.project, &model.graph.edges, version.file);
     let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
-    let keys = texts.filter(|_| extension(&file) == "json").and_then(|(old, new)| members::differing(old, new));
-    let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| members::may_read(model, user, file, keys));
+    let keys = texts.filter(|_| extension(&file) == "json").and_then(|(old, new)| Keys::of_json(old, new));
+    let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| keys.concern(model, user, version));
     let (senders, readers): (Vec<_>, Vec<_>) =
         edges.users(project, version).filter(runs).filter(cares).partition(|&user| {
             let mut near = edges.users(project, user).chain([user]);

@@ -18,10 +18,9 @@ impl Framework for Vue {
     /// A tag that nothing imports may be any component of that name, however it was registered.
     fn apply(&self, app: &mut App) -> bool {
         let (project, (prefixes, is_configured)) = (app.project, configured_prefixes(app));
+        let is_nuxt = app.has("nuxt.config");
         let is_nuxts = |file: FileId, relative: &str| {
-            app.has("nuxt.config")
-                && relative.contains("components/")
-                && project.outline(file).export(DEFAULT).is_some()
+            is_nuxt && relative.contains("components/") && project.outline(file).export(DEFAULT).is_some()
         };
         let mut components = app.code("");
         components.retain(|&(file, relative)| {

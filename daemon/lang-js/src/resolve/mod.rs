@@ -2,6 +2,8 @@
 
 mod configs;
 
+use std::cell::LazyCell;
+
 use base::repo_path::{ancestors, below, extension, file_name, join, parent, stem};
 use facts::{FileId, Form, Kind, PackageId, Project, Resolver, Target};
 use nodejs_built_in_modules::BUILTINS;
@@ -220,9 +222,10 @@ impl Search<'_> {
         let path = linked.as_deref().unwrap_or(path);
         // A stylesheet's `Button` is the partial, though a component has that name too.
         let is_a_sheet = self.project.nature(self.from).form.is_some_and(Form::is_stylesheet);
-        let partial = || is_a_sheet.then(|| self.style_at(path)).flatten().filter(|&sheet| sheet != self.from);
+        let style = LazyCell::new(|| self.style_at(path));
+        let partial = || is_a_sheet.then(|| *style).flatten().filter(|&sheet| sheet != self.from);
         let found = self.project.id(path).or_else(partial).or_else(|| self.script_at(path));
-        if found.is_none() && takes_styles { self.style_at(path) } else { found }
+        if found.is_none() && takes_styles { *style } else { found }
     }
 
     /// As Node and TypeScript look: for a file, then for a folder's main file, then for its index.

@@ -4,8 +4,8 @@ use base::library::Library;
 use base::pattern::has_hole;
 use facts::program::{Bound, Unnamed};
 use facts::{
-    Binding, Decl, DeclId, Facts, FileId, Form, INJECTED, MODULE, MarkKind, NAMESPACE, Name, Node, Project, Role,
-    Target, Use, provided_name, spell,
+    Binding, DEFAULT, Decl, DeclId, Facts, FileId, Form, INJECTED, MODULE, MarkKind, NAMESPACE, Name, Node, Project,
+    Role, Target, Use, provided_name, spell,
 };
 use rustc_hash::FxHashSet;
 
@@ -62,6 +62,9 @@ struct Linking<'a> {
     aliases: Vec<Node>,
     /// The files of which `found` holds every export.
     taken_whole: FxHashSet<FileId>,
+    /// A table of which each member that is named goes into `read`. It is then found only where it is taken whole.
+    watched: Option<Node>,
+    read: Vec<Vec<Name>>,
 }
 
 pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileId) -> FileLinks {
@@ -76,17 +79,7 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     }
     // A framework takes a file's exports, whatever they are.
     let is_conventional = !duties.is_empty();
-    let (found, unsure, aliases, taken_whole) = Default::default();
-    let mut linking = Linking {
-        project,
-        offers: &graph.offers,
-        file,
-        facts: project.facts(file),
-        found,
-        unsure,
-        aliases,
-        taken_whole,
-    };
+    let mut linking = Linking::new(project, graph, file);
     for (id, decl) in linking.facts.numbered() {
         if let (Role::Star(specifier), true) = (&decl.role, is_conventional) {
             linking.import(file, *specifier, NAMESPACE, &[]);
@@ -124,7 +117,37 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     links.indexed()
 }
 
+impl Graph {
+    /// The members that a declaration names each time that it uses a table. None if it may take the whole.
+    pub fn members_read(&self, project: &Project, user: Node, table: Node) -> Option<Vec<Vec<Name>>> {
+        let mut linking = Linking { watched: Some(table), ..Linking::new(project, self, user.file) };
+        let decl = project.decl(user);
+        decl.uses.iter().for_each(|used| linking.add(used));
+        linking.add_named_files(decl);
+        let is_its_method = user.file == table.file && decl.role == Role::Member(table.decl);
+        let is_explained = is_its_method || !linking.read.is_empty();
+        (is_explained && !linking.found.contains(&table)).then_some(linking.read)
+    }
+}
+
 impl<'a> Linking<'a> {
+    fn new(project: &'a Project, graph: &'a Graph, file: FileId) -> Self {
+        let (found, unsure, aliases, taken_whole, watched, read) = Default::default();
+        let (offers, facts) = (&graph.offers, project.facts(file));
+        Self { project, offers, file, facts, found, unsure, aliases, taken_whole, watched, read }
+    }
+
+    /// Whether this is a read of some member of the watched table; if so it has been noted.
+    fn watch<'m>(&mut self, node: Node, members: impl IntoIterator<Item = &'m &'m str>) -> bool {
+        let path: Vec<Name> = match self.watched {
+            Some(table) if table == node => members.into_iter().map(|&member| member.into()).collect(),
+            _ => return false,
+        };
+        let is_named = !path.is_empty();
+        self.read.extend(is_named.then_some(path));
+        is_named
+    }
+
     fn take(&mut self) -> impl Iterator<Item = Node> {
         if !self.taken_whole.is_empty() {
             self.taken_whole = FxHashSet::default();
@@ -272,6 +295,9 @@ impl<'a> Linking<'a> {
 
     /// A declaration, and of its methods the one that is named, or all if none is.
     fn declaration(&mut self, node: Node, members: &[&str]) {
+        if self.watch(node, members) {
+            return;
+        }
         self.found.push(node);
         let outline = self.project.outline(node.file);
         if let Some((specifier, imported)) = outline.heading(node.decl).stands_for.as_deref() {
@@ -308,7 +334,13 @@ impl<'a> Linking<'a> {
             self.project.find_export(file, name, &mut passed)
         };
         // Not found, it may be a type, a key of the module's one export, or from code that was not read.
-        let Some(node) = found else { return self.whole_module(file) };
+        let Some(node) = found else {
+            let keys = [&name].into_iter().filter(|&&name| name != DEFAULT).chain(members);
+            if !self.watch(Node::module(file), keys) {
+                self.whole_module(file);
+            }
+            return;
+        };
         self.found
             .extend(passed.iter().flat_map(|&star| [star, Node::module(star.file)]).chain([Node::module(node.file)]));
         self.declaration(node, members);

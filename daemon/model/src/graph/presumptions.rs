@@ -127,7 +127,7 @@ impl<'a> Presumer<'a> {
         let is_a_helper = |&file: &FileId| project.nature(file).is(Kind::HELPER_NAMED) && !self.may_serve(file);
         let importers = project.imported_by(file).iter().copied();
         let mut helpers = [file].into_iter().chain(importers.filter(is_a_helper));
-        is_a_helper(&file) && helpers.any(|helper| project.imported_by(helper).iter().any(is_unit_test))
+        !self.may_serve(file) && helpers.any(|helper| project.imported_by(helper).iter().any(is_unit_test))
     }
 
     /// A one-off script acts when it is run. One that only hands over a default export is loaded with its folder.

@@ -1,7 +1,6 @@
 //! Where the app starts, and what each file is presumed to be. A new import seldom changes either.
 
 use base::ids::IdSet;
-use base::repo_path::RepoPath;
 use facts::{FileId, Inert, Kind, Plan, Project, ShellPart};
 use rustc_hash::FxHashMap;
 
@@ -82,23 +81,11 @@ fn shell(project: &Project, graph: &Graph, presumer: &Presumer, candidates: &[Fi
     // A platform's own tool may start the app, at a file that only its settings name.
     if shell.values().all(|&part| part == ShellPart::BuildConfig) {
         let tables = candidates.iter().copied().filter(|&file| project.profile(file).has_screens);
-        let tops = importers(project, tables, &is_candidate).into_iter().filter(|file| !is_imported(file));
+        let tops =
+            project.importer_closure(tables, |file, _| is_candidate.contains(file)).filter(|file| !is_imported(file));
         shell.extend(tops.map(|file| (file, ShellPart::EntryPoint)));
     }
     shell
-}
-
-/// Those of `among` that import any of the files, at any depth.
-fn importers(project: &Project, files: impl Iterator<Item = FileId>, among: &IdSet<RepoPath>) -> Vec<FileId> {
-    let (mut pending, mut seen, mut found) = (Vec::from_iter(files), IdSet::default(), Vec::new());
-    while let Some(file) = pending.pop() {
-        for &importer in project.imported_by(file).iter().filter(|&&other| among.contains(other) && seen.insert(other))
-        {
-            found.push(importer);
-            pending.push(importer);
-        }
-    }
-    found
 }
 
 /// The files that the suites' commands run or read, and those that hold the commands.

@@ -112,7 +112,10 @@ impl<'a> Summary<'a> {
         let Some((owner, class)) = self.this else { return Vec::new() };
         let is_wanted = |name: &str| members.first().is_none_or(|wanted| *wanted == name);
         self.use_members(|member| member.name.rsplit('.').next().is_some_and(is_wanted), owner);
-        let Some(class) = class else { return Vec::new() };
+        let Some(class) = class else {
+            self.add_use(Use::Decl(owner));
+            return Vec::new();
+        };
         self.read_from_this.push(members.first().copied().unwrap_or("").into());
         let fields = class.members.iter().filter(|member| is_wanted(member.prop.name()));
         let params = class.constructor().into_iter().flat_map(|constructor| &constructor.params);
@@ -142,8 +145,7 @@ impl<'a> Summary<'a> {
         let Some(call) = decorator.as_call() else { return self.expr(decorator) };
         if let ("customElement", [Expr::Str(tag, line)]) = (call.name(), &call.args[..]) {
             let class = Use::Name(self.decl(self.current).name.clone());
-            let provider = self.add_decl(&provided_name(tag), Role::Provider, *line, Span::default());
-            self.decl(provider).uses.push(class);
+            self.add_provider(&provided_name(tag), Role::Provider, class, *line);
         }
         let ("Component" | "Directive" | "Pipe", Some(options)) =
             (call.name(), call.args.first().and_then(Expr::as_object))
@@ -167,8 +169,7 @@ impl<'a> Summary<'a> {
                             && !selector.contains(&format!("[{name}"))
                             && HTML_TAGS.contains(&name);
                         let role = if is_anywhere { Role::Startup } else { Role::Provider };
-                        let provider = self.add_decl(&provided_name(name), role, *line, Span::default());
-                        self.decl(provider).uses.push(class.clone());
+                        self.add_provider(&provided_name(name), role, class.clone(), *line);
                     }
                 }
                 ("templateUrl", Expr::Str(url, line)) => self.resource(url, *line),

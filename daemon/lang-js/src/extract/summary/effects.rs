@@ -3,6 +3,7 @@
 use facts::{Binding, MODULE, Role, Use};
 
 use super::Summary;
+use super::servers::chain;
 use crate::extract::syntax::{Call, Expr, Item, Span, Stmt};
 use crate::names::TEST_FUNCTIONS;
 
@@ -41,9 +42,8 @@ impl<'a> Summary<'a> {
 
     /// `const stop = store.subscribe(…)` acts for whoever loads its file, and `parse(process.env)` may fail for them.
     pub fn kept_result(&mut self, item: &Item, value: &Expr) {
-        let chain = || std::iter::successors(value.as_call(), |call| call.receiver()?.as_call());
-        let (subscribes, own) = (chain().any(subscribes), Use::Decl(self.current));
-        if subscribes || chain().any(checks_the_environment) {
+        let (subscribes, own) = (chain(value).any(subscribes), Use::Decl(self.current));
+        if subscribes || chain(value).any(checks_the_environment) {
             self.decl(MODULE).uses.push(own.clone());
         }
         if subscribes {

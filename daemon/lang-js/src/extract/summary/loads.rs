@@ -12,7 +12,7 @@ use crate::extract::graphql;
 use crate::extract::lower::COMPILED_TYPE;
 use crate::extract::markup::{DIRECTIVE, DYNAMIC_COMPONENT};
 use crate::extract::style::{BORROW, LOAD};
-use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Prop, Span, prop};
+use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Prop, prop};
 
 const COMPONENT_RESOLVERS: &[&str] = &["resolveComponent", "resolveDynamicComponent", DYNAMIC_COMPONENT];
 
@@ -185,8 +185,7 @@ impl<'a> Summary<'a> {
         for text in texts {
             let (defined, holder) = (graphql::defined_fragments(text), self.current);
             for fragment in &defined {
-                let provider = self.add_decl(&named(fragment), Role::Provider, line, Span::default());
-                self.decl(provider).uses.push(Use::Decl(holder));
+                self.add_provider(&named(fragment), Role::Provider, Use::Decl(holder), line);
             }
             for fragment in graphql::spread_fragments(text).filter(|fragment| !defined.contains(fragment)) {
                 self.add_use(Use::Provided(named(fragment).into()));

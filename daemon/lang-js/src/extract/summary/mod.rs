@@ -19,6 +19,7 @@ mod screens;
 mod servers;
 mod settings;
 mod strings;
+mod tables;
 mod translators;
 mod walk;
 
@@ -102,6 +103,12 @@ impl<'a> Summary<'a> {
         self.facts.decls.push(Decl { name: name.into(), role, line, span, ..Decl::default() });
         self.extents.push((vec![span], Vec::new()));
         DeclId::at(self.facts.decls.len() - 1)
+    }
+
+    /// A declaration with no text of its own, which only stands for `value`.
+    fn add_provider(&mut self, name: &str, role: Role, value: Use, line: Line) {
+        let provider = self.add_decl(name, role, line, Span::default());
+        self.decl(provider).uses.push(value);
     }
 
     fn add_entry(&mut self, kind: EntryKind, paths: Vec<String>, owner: DeclId, line: Line, span: Span) -> DeclId {
@@ -306,6 +313,7 @@ impl<'a> Summary<'a> {
         if tokens.pragmas != 0 {
             self.decl(MODULE).hash = mix(self.decl(MODULE).hash, tokens.pragmas);
         }
+        self.hash_keys(tokens);
         for (decl, (spans, holes)) in self.facts.decls.iter_mut().zip(&mut self.extents) {
             holes.sort_by_key(|hole| hole.start);
             decl.uses.sort();

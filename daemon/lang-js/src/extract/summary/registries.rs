@@ -3,7 +3,7 @@
 use facts::{DeclId, Role, Use, provided_name};
 
 use super::Summary;
-use crate::extract::syntax::{Call, Class, Expr, Line, Span};
+use crate::extract::syntax::{Call, Class, Expr, Line};
 
 /// Decorators that register a class, under its own name or the one that they are given.
 const REGISTERING_DECORATORS: &[&str] = &["Entity", "Service", "Table"];
@@ -36,7 +36,10 @@ impl Summary<'_> {
 
     /// A Mongoose schema's reference, or a component that data names. The value has yet to be walked.
     pub fn registry_key(&mut self, key: &str, value: &Expr) {
-        let may_hold_one = || NAMING_KEYS.iter().any(|ending| key.to_ascii_lowercase().ends_with(ending));
+        let may_hold_one = || {
+            let key = key.to_ascii_lowercase();
+            NAMING_KEYS.iter().any(|ending| key.ends_with(ending))
+        };
         match value.as_str() {
             Some(name) if key == "ref" || name.starts_with(char::is_uppercase) && may_hold_one() => self.look_up(name),
             _ => {}
@@ -48,8 +51,7 @@ impl Summary<'_> {
     }
 
     pub fn register(&mut self, name: &str, value: Use, line: Line) {
-        let provider = self.add_decl(&provided_name(&key(name)), Role::Provider, line, Span::default());
-        self.decl(provider).uses.push(value);
+        self.add_provider(&provided_name(&key(name)), Role::Provider, value, line);
     }
 }
 

@@ -218,7 +218,7 @@ fn base_of(mut expr: &Expr) -> &Expr {
 }
 
 /// The calls of `a().b().c()`, last first.
-fn chain(expr: &Expr) -> impl Iterator<Item = &Call> {
+pub fn chain(expr: &Expr) -> impl Iterator<Item = &Call> {
     std::iter::successors(expr.as_call(), |call| call.receiver()?.as_call())
 }
 
