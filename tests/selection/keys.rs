@@ -122,3 +122,21 @@ fn imported_json_goes_by_its_keys() {
     check(&[PLAYWRIGHT, NEXT, &with("use(settings)"), json], &[(cart, GLOBAL)]);
     check(&[PLAYWRIGHT, NEXT, &with("settings.brand; readFileSync('lib/settings.json')"), json], &[(cart, GLOBAL)]);
 }
+
+#[test]
+fn an_endpoint_is_called_by_the_code_that_reads_its_path_from_a_table() {
+    let table = "export default { brand: '/api/brand', limits: { cart: '/api/cart', other: '/api/other' } };";
+    let routes = "//- app/api/cart/route.ts\nexport const GET = () => 1;\n//- app/api/other/route.ts\nexport const GET = () => 2;";
+    let check_with = |table: &str, layout: &str, [cart, other]: [&str; 2]| {
+        let rows = [(File("app/api/cart/route.ts"), cart), (File("app/api/other/route.ts"), other)];
+        check(&[PLAYWRIGHT, NEXT, &app(table, layout), routes], &rows);
+    };
+    check_with(table, "fetch(settings.brand)", ["account cart", "account"]);
+    check_with(table, "load(settings[kind])", [GLOBAL, GLOBAL]);
+    check_with(&table.replace("'/api/brand'", "'/api/cart'"), "load(settings.brand)", [GLOBAL, "account"]);
+    check_with(
+        &table.replace("'/api/brand'", "[load('/api/other')]"),
+        "load(settings.brand)",
+        ["account cart", GLOBAL],
+    );
+}

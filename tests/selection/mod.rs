@@ -48,5 +48,6 @@ mod templates;
 mod translations;
 mod urls;
 mod versions;
+mod views;
 mod wander;
 mod wording;

@@ -54,7 +54,7 @@ fn code_that_imports_the_manifest_is_reached_by_the_keys_that_it_reads() {
         ("import { version } from", "version", [NOTHING, "cart"]),
         ("import * as own from", "own.default.description", ["cart", NOTHING]),
         ("import own from", "own.version + JSON.stringify(own)", ["cart", "cart"]),
-        ("import { version } from '@/lib/own';\nimport { name } from", "name + version", ["cart", "cart"]),
+        ("import { version } from '@/lib/own';\nimport { name } from", "name + version", [NOTHING, "cart"]),
         ("import own from", "own.version + own[key]", ["cart", "cart"]),
         ("import own from", "own.version + readFileSync('package.json')", ["cart", "cart"]),
     ] {

@@ -14,6 +14,7 @@ pub mod symbols;
 pub mod tasks;
 mod trace;
 pub mod url;
+pub mod views;
 
 pub use base::ids::FileId;
 

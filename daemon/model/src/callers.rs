@@ -7,7 +7,7 @@ use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
 
 use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind};
-use crate::named_calls;
+use crate::{named_calls, path_tables};
 
 /// How many functions may hand a path on before one requests it.
 const MAX_WRAPPERS: usize = 3;
@@ -24,7 +24,15 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     let makes_requests = marks().any(|(_, mark)| mark.kind.is_request());
     let mut calls = named_calls::calls(project, &graph.routes, file);
     for (decl, mark) in marks() {
-        if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
+        let only_holds = |node| only_places_routes(project, graph, node) || project.is_a_table_for_views(node);
+        if mark.kind == MarkKind::Path && (only_matches || only_holds(Node { file, decl })) {
+            continue;
+        }
+        if mark.kind == MarkKind::Handed {
+            let caller = Node { file, decl };
+            calls.extend(
+                path_tables::posted_to(project, graph, caller, &mark.value).into_iter().map(|route| (route, caller)),
+            );
             continue;
         }
         let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });
@@ -86,7 +94,13 @@ fn serves_only_guards(project: &Project, graph: &Graph, file: FileId) -> bool {
     users.peek().is_some() && users.all(|user| graph.is_guard(user.file) && !makes_requests(user))
 }
 
-fn called(project: &Project, graph: &Graph, file: FileId, mark: &Mark, may_be_sent: &dyn Fn() -> bool) -> Vec<RouteId> {
+pub fn called(
+    project: &Project,
+    graph: &Graph,
+    file: FileId,
+    mark: &Mark,
+    may_be_sent: &dyn Fn() -> bool,
+) -> Vec<RouteId> {
     let routes = &graph.routes;
     let method = match mark.kind {
         _ if mark.value.starts_with(ROUTE_NAME) && mark.kind.is_url() => return Vec::new(),

@@ -6,6 +6,7 @@ mod embedding;
 pub mod graph;
 pub mod messages;
 mod named_calls;
+mod path_tables;
 pub mod reach;
 pub mod run;
 mod scope;

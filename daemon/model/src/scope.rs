@@ -11,7 +11,7 @@ use crate::embedding::{self, Handles};
 use crate::graph::routes::RouteId;
 use crate::graph::{Graph, Standing};
 use crate::untraced::Untraced;
-use crate::{FootprintId, Suites, callers};
+use crate::{FootprintId, Suites, callers, path_tables};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Scope {
@@ -50,6 +50,15 @@ impl Scope {
     /// The app code that calls an endpoint.
     pub fn callers(&self, route: RouteId) -> &[Node] {
         self.callers.items(route)
+    }
+
+    /// Where one of [`Self::callers`] is a table of paths, the code that reads this route's path from it.
+    pub fn readers_of_path(project: &Project, graph: &Graph, table: Node, route: RouteId) -> Option<Vec<Node>> {
+        if project.decl(table).keys.is_empty() {
+            return None;
+        }
+        let readers = || path_tables::readers(project, graph, table);
+        project.notes.recall(("readers of paths", table), readers).get(&route).cloned()
     }
 
     /// Whether code under test loads a stylesheet for the whole page.

@@ -4,9 +4,9 @@ use std::collections::hash_map::Entry;
 
 use base::ids::IdSet;
 use facts::{FileId, Node, Role};
-use model::Model;
 use model::graph::routes::{Route, RouteId};
 use model::graph::{Doubt, Standing};
+use model::{Model, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::step::{Everywhere, Step, is_unused};
@@ -217,6 +217,8 @@ impl<'a> Climb<'a> {
         let is_idle = || self.sweep.map_or_else(work_out, |sweep| sweep.is_idle(caller, work_out));
         if !self.follows_every_mention && !self.has_reached(caller) && is_idle() {
             self.idle_mentions.push((caller, called));
+        } else if let Some(readers) = Scope::readers_of_path(&model.project, &model.graph, caller, called) {
+            readers.into_iter().for_each(|reader| self.reach(reader, Some(from)));
         } else {
             self.reach(caller, Some(from));
         }

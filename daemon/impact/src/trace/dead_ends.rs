@@ -31,8 +31,11 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     if project.nature(file).is(Kind::TOOL_CONFIG) && !is_imported {
         return false;
     }
-    // Which test code a suite loads is known exactly.
-    if project.nature(file).is(Kind::IN_TEST_FOLDER) && !facts.exports.is_empty() && model.reach.lost().is_empty() {
+    // Which test code a suite loads is known exactly, as long as it all parses.
+    let is_broken = |&read: &FileId| project.facts(read).problem.is_some();
+    let has_unread_code =
+        || model.reach.lost().iter().any(|&lost| model.suites.traces[lost].read.iter().any(is_broken));
+    if project.nature(file).is(Kind::IN_TEST_FOLDER) && !facts.exports.is_empty() && !has_unread_code() {
         let serves = facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name));
         if !serves && project.imported_by(file).iter().all(|&other| project.nature(other).is(Kind::IN_TEST_FOLDER)) {
             return true;

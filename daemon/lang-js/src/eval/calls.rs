@@ -197,6 +197,11 @@ impl<'a> Interpreter<'a> {
 
     fn call_foreign(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Value {
         let path = if let Value::External(path) = receiver { &**path } else { "?" };
+        self.note_tasks(name, args);
+        // A config has promises, and no chains of commands.
+        if let ("then", [callback @ Value::Function(_)], None) = (name, args, self.runner) {
+            return self.call_back(callback);
+        }
         let known = self.builtin_function(path, name, args).or_else(|| self.drive(receiver, path, name, args));
         if known.is_none() && self.muted == 0 && name != "expect" && args.iter().any(|arg| self.holds_page(arg)) {
             self.trace.hands_page_at.get_or_insert(self.at);

@@ -1,10 +1,20 @@
 //! What only runners' configs need: merging them, their hooks, and knowing which of their patterns always apply.
 
+use std::collections::BTreeMap;
+
 use super::value::Object;
 use super::{Interpreter, Value};
 
 /// Settings whose own keys are merged, where the rest are replaced.
 const NESTED_SETTINGS: &[&str] = &["use", "e2e"];
+/// Stands for the `on` that Cypress gives to `setupNodeEvents`.
+const EVENTS: &str = "@on";
+const TASKS: &str = "task";
+
+/// The option that holds what a task of Cypress's yields.
+pub fn task_option(name: &str) -> String {
+    format!("{TASKS} {name}")
+}
 
 impl Interpreter<'_> {
     /// As Playwright's `defineConfig(a, b)` does it: servers add up, and projects merge by name.
@@ -70,13 +80,35 @@ impl Interpreter<'_> {
     /// The settings that Cypress's `setupNodeEvents` may set, in its argument or in what it returns.
     pub fn set_by_hook(&mut self, hook: &Value) -> Value {
         let given = self.heap.object(Object { rest: Some(Value::external()), ..Object::default() });
-        let returned = self.call(hook, &[Value::external(), given.clone()]);
+        let returned = self.call(hook, &[Value::External(EVENTS.into()), given.clone()]);
         let mut settings = Object::default();
         for (key, value) in self.entries(&Value::any(vec![given, returned])) {
             let known = settings.own(&key).cloned().unwrap_or(Value::Undefined);
             settings.set(&key, Value::any(vec![known, value]));
         }
         self.heap.object(settings)
+    }
+
+    /// Keeps the tasks of `on('task', …)`.
+    pub(super) fn note_tasks(&mut self, function: &str, args: &[Value]) {
+        if let (EVENTS, [event, tasks]) = (function, args)
+            && event.texts() == [TASKS]
+        {
+            self.settings.push((TASKS, tasks.clone()));
+        }
+    }
+
+    /// The tasks that yield nothing but a path of the app, as options.
+    pub fn paths_of_tasks(&mut self) -> Vec<(String, String)> {
+        let mut yielded: BTreeMap<String, Vec<Value>> = BTreeMap::new();
+        for (name, task) in self.entries(&Value::any(self.settings(TASKS))) {
+            yielded.entry(name).or_default().extend_from_slice(self.call_back(&task).options());
+        }
+        yielded.retain(|_, values| {
+            values.iter().all(|value| matches!(value, Value::Text(path, _) if path.starts_with('/')))
+        });
+        let paths = yielded.iter().flat_map(|(name, values)| values.iter().map(move |value| (name, value)));
+        paths.flat_map(|(name, value)| value.texts().into_iter().map(|path| (task_option(name), path))).collect()
     }
 
     /// Notes the patterns in a value that is put into a list or a setting in some runs only.

@@ -7,6 +7,7 @@ use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, 
 use super::leaps::is_origin;
 use super::presses::Nameless;
 use super::selectors::Part;
+use super::subjects::Subject;
 use super::value::Locator;
 use super::{Interpreter, Value, selectors};
 use crate::names::TEST_FUNCTIONS;
@@ -235,6 +236,9 @@ impl Interpreter<'_> {
         if !drives.is_empty() && !locator.is_control {
             locator.targets.clone_from(&drives);
             locator.is_link = false;
+        }
+        if let Subject::Yield(_) = locator.subject {
+            locator.subject = Subject::Other;
         }
         locator.nameless = locator.nameless.filter(|_| drives.is_empty());
         locator.is_computed |= drives.iter().any(|&drive| self.steps.computed.contains(&drive));

@@ -1,5 +1,6 @@
 //! The element that a Cypress chain hands on: to an alias, to a callback, or as its text.
 
+use super::configs::task_option;
 use super::driver::CURRENT_URL;
 use super::exprs::merge;
 use super::matchers::SHOWN_TEXT;
@@ -18,6 +19,8 @@ pub enum Subject {
     /// A jQuery object, as a callback gets it.
     Element,
     Text,
+    /// What a task yields, by the place of its first value among the runner's options.
+    Yield(usize),
     /// Any other property.
     Other,
 }
@@ -26,6 +29,13 @@ impl Interpreter<'_> {
     /// The result of a command or a method that only hands a subject on or reads it, if this is one.
     pub(super) fn subject_call(&mut self, receiver: &Value, name: &str, args: &[Value]) -> Option<Value> {
         let word = args.first().and_then(|first| first.texts().pop()).unwrap_or_default();
+        let options = self.runner.map_or(&[][..], |runner| runner.options);
+        if let ("task", [Value::Text(..), ..]) = (name, args)
+            && let Some(first) = options.iter().position(|(option, _)| *option == task_option(&word))
+        {
+            self.call_unknown(args);
+            return Some(self.heap.locator(Locator { subject: Subject::Yield(first), ..Locator::default() }));
+        }
         let &Value::Locator(id) = receiver else {
             let element = match (name, args.first()?) {
                 ("get", Value::Text(..)) => self.context.elements.get(word.strip_prefix('@')?)?.clone(),
@@ -58,6 +68,10 @@ impl Interpreter<'_> {
                 let handed = match subject {
                     _ if is_location => Value::External(CURRENT_URL.into()),
                     Subject::Text => Value::External(SHOWN_TEXT.into()),
+                    Subject::Yield(first) => {
+                        let paths = options[first..].iter().take_while(|(option, _)| *option == options[first].0);
+                        Value::any(paths.map(|(_, path)| Value::text(path)).collect())
+                    }
                     _ if is_found => self.with_subject(id, Subject::Element),
                     _ => return None,
                 };

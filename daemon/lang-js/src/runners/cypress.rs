@@ -44,6 +44,7 @@ pub fn read(reader: &mut Reader, config: &Value) {
     reader.plan.setup.base_urls = reader.setting(&holders, "baseUrl").texts();
     // Tasks run for whichever spec calls them.
     reader.interpreter.escape(&events);
+    reader.plan.setup.options = reader.interpreter.paths_of_tasks();
 
     let component = reader.interpreter.get(config, "component");
     let project = reader.project;

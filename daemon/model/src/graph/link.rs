@@ -2,6 +2,7 @@
 
 use base::library::Library;
 use base::pattern::has_hole;
+use base::repo_path::file_name;
 use facts::program::{Bound, Unnamed};
 use facts::{
     Binding, DEFAULT, Decl, DeclId, Facts, FileId, Form, INJECTED, MODULE, MarkKind, NAMESPACE, Name, Node, Project,
@@ -94,7 +95,7 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
             edges.extend(linking.take().map(|target| (id, target)));
             links.global_styles.extend(linking.global_styles(used));
         }
-        linking.add_named_files(decl);
+        links.registrations.extend(linking.add_named_files(decl).into_iter().map(|view| (id, view)));
         linking.add_keyed_entries(decl);
         linking.unsure = None;
         if let Role::Member(owner) = decl.role {
@@ -126,7 +127,8 @@ impl Graph {
         linking.add_named_files(decl);
         let is_its_method = user.file == table.file && decl.role == Role::Member(table.decl);
         let is_explained = is_its_method || !linking.read.is_empty();
-        (is_explained && !linking.found.contains(&table)).then_some(linking.read)
+        let names_its_file = decl.marks.iter().any(|mark| mark.value.ends_with(file_name(&table.file)));
+        (is_explained && !names_its_file && !linking.found.contains(&table)).then_some(linking.read)
     }
 }
 
@@ -229,14 +231,19 @@ impl<'a> Linking<'a> {
         loaded.iter().copied().filter(|&sheet| self.project.nature(sheet).form == Some(Form::Stylesheet))
     }
 
-    fn add_named_files(&mut self, decl: &Decl) {
+    /// Gives the views that it names only by their folder.
+    fn add_named_files(&mut self, decl: &Decl) -> Vec<Node> {
         let (project, offers, file) = (self.project, self.offers, self.file);
-        let picks_by_string = !offers.picked.is_empty();
+        let (picks_by_string, mut views) = (!offers.picked.is_empty(), Vec::new());
         for mark in &decl.marks {
             for target in named::files(project, offers, file, mark) {
-                match project.profile(target).traits.is_used_by_parts {
-                    true => self.found.push(Node::module(target)),
-                    false => self.whole_module(target),
+                let traits = project.profile(target).traits;
+                if traits.is_view && mark.kind == MarkKind::Folder && !mark.value.ends_with(file_name(&target)) {
+                    views.extend(project.nodes(target));
+                } else if traits.is_used_by_parts {
+                    self.found.push(Node::module(target));
+                } else {
+                    self.whole_module(target);
                 }
             }
             if picks_by_string && mark.kind == MarkKind::String {
@@ -246,6 +253,7 @@ impl<'a> Linking<'a> {
                     .for_each(|target| self.whole_module(target));
             }
         }
+        views
     }
 
     fn add_keyed_entries(&mut self, decl: &Decl) {

@@ -44,6 +44,8 @@ pub enum ExitKind {
     /// A form that is posted to the page itself.
     Submission,
     /// The links and forms of a template that is not traced.
+    UntracedView,
+    /// Those of a template whose helpers and macros make links of the paths that they are handed.
     View,
 }
 
@@ -74,6 +76,7 @@ impl Exit {
 /// In the order of their declarations.
 pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<Exit>> {
     let mut exits = in_imported_data(model, library, file);
+    let is_view = |used: Node| model.project.profile(used.file).traits.is_view;
     for (id, decl) in model.project.facts(file).numbered() {
         // Who reads a table of paths is known by the member that they name.
         let is_table = || model.project.outline(file).constants_in(&decl.name).next().is_some();
@@ -91,7 +94,12 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Link if is_labelled && !has_hole(&mark.value) => ExitKind::Link,
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
-                MarkKind::View => ExitKind::View,
+                MarkKind::View if model.graph.edges.uses(Node { file, decl: id }).any(is_view) => ExitKind::View,
+                MarkKind::View => ExitKind::UntracedView,
+                MarkKind::Handed if !is_table() => {
+                    exits.extend(handed(model, Node { file, decl: id }, &mark.value));
+                    continue;
+                }
                 MarkKind::RouteName => ExitKind::Mention,
                 MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
@@ -130,20 +138,26 @@ fn in_imported_data(model: &Model, library: &dyn Library, file: FileId) -> Vec<A
         let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&data)) else { continue };
         for target in recipe.of(library, &data, project.blob(data)).iter().filter(|path| path.starts_with('/')) {
             let destinations = mentioned(model, target, false);
-            if !destinations.is_empty() {
-                exits.push(Arc::new(Exit {
-                    kind: ExitKind::Mention,
-                    target: target.clone(),
-                    is_labelled: false,
-                    is_named_by_data: false,
-                    is_published: false,
-                    node: Node::module(file),
-                    destinations: Some(destinations),
-                }));
-            }
+            exits.extend(mention(Node::module(file), target.clone(), destinations));
         }
     }
     exits
+}
+
+/// The pages and the forms' handlers whose paths a declaration takes from a table.
+fn handed(model: &Model, node: Node, value: &str) -> Vec<Arc<Exit>> {
+    let exit = |path: String| {
+        let found = model.graph.routes.find(&Url::parse(&path)?, Method::Any, &|_| true);
+        mention(node, path, Arc::new(if found.is_exact { found.routes } else { Vec::new() }))
+    };
+    model.project.handed_paths(node.file, value).into_iter().filter_map(exit).collect()
+}
+
+/// None if it leads nowhere.
+fn mention(node: Node, target: String, destinations: Arc<Vec<RouteId>>) -> Option<Arc<Exit>> {
+    let (kind, is_labelled, is_named_by_data, is_published) = (ExitKind::Mention, false, false, false);
+    let destinations = Some(Some(destinations).filter(|routes| !routes.is_empty())?);
+    Some(Arc::new(Exit { kind, target, is_labelled, is_named_by_data, is_published, node, destinations }))
 }
 
 /// Whether a target starts at an origin, or stands in code that writes mail or whole URLs.

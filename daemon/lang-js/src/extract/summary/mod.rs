@@ -21,6 +21,7 @@ mod settings;
 mod strings;
 mod tables;
 mod translators;
+mod views;
 mod walk;
 
 use rustc_hash::{FxHashMap, FxHashSet};

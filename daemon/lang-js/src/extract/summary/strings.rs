@@ -20,8 +20,6 @@ const NAVIGATIONS: &[&str] =
 /// Navigations that guards and servers make.
 const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
 const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
-/// The objects on which Express, Koa, Fastify and hapi render a view.
-const RESPONSES: &[&str] = &["res", "resp", "response", "ctx", "reply", "h"];
 const FETCHERS: &[&str] = &[
     "fetch",
     "$fetch",
@@ -247,9 +245,7 @@ impl<'a> Summary<'a> {
         if let ("goto", true, [url, ..]) = (name, receiver.ends_with("page"), &call.args[..]) {
             self.mark_values(MarkKind::Opens, self.fold_url(url), call.line);
         }
-        if matches!(name, "render" | "view") && RESPONSES.contains(&&*receiver) {
-            self.add_mark(MarkKind::View, "", call.line);
-        }
+        self.rendered_view(call);
         let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
         let navigation = match name {
             "rewrite" => MarkKind::Rewrite,
@@ -379,6 +375,10 @@ impl<'a> Summary<'a> {
             _ if is_test_id(key) => self.mark_as(MarkKind::TestId, value, line),
             ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => {
                 self.mark_as(MarkKind::Navigation, value, line)
+            }
+            // Passport's options.
+            ("successRedirect" | "successReturnToOrRedirect" | "failureRedirect", _) => {
+                self.mark_as(MarkKind::Redirect, value, line)
             }
             ("Location" | "destination", _) if self.fold_url(value).iter().any(|url| url.starts_with('/')) => {
                 self.mark_as(MarkKind::Redirect, value, line)

@@ -36,6 +36,13 @@ impl<'a> Summary<'a> {
                         let instance_of = this.instantiated(value);
                         this.locals.push(Local { name, key: None, values: vec![value], instance_of });
                     }
+                    // A typed path's text.
+                    Stmt::Let(Pattern::Object(fields), Some(value))
+                        if let [(Some(key), Pattern::Name(name))] = &fields[..]
+                            && &**key == "pattern" =>
+                    {
+                        this.locals.push(Local { name, values: vec![value], ..Local::default() });
+                    }
                     Stmt::Let(pattern, _) => this.bind(pattern),
                     _ => {}
                 }
@@ -168,6 +175,7 @@ impl<'a> Summary<'a> {
         self.mark_chain(path);
         self.mark_selected_message(path);
         self.use_instances(path);
+        self.handed_path(path);
         let with_members = |root: &str, members: &[&str]| {
             Use::Name(match members {
                 [] => root.into(),
@@ -264,6 +272,7 @@ impl<'a> Summary<'a> {
             || self.server_call(call)
             || self.procedure_call(call)
             || self.global_registration(call)
+            || self.view_helper(call)
         {
             return;
         }
