@@ -127,10 +127,7 @@ fn template_facts(text: &str, dialect: Dialect) -> Facts {
         line,
         label_marks: 0,
     }));
-    tags.marks.sort_by(|one, other| (one.kind, &one.value).cmp(&(other.kind, &other.value)));
-    tags.marks.dedup_by(|one, other| (one.kind, &one.value) == (other.kind, &other.value));
-    decl.marks.append(&mut tags.marks);
-    nunjucks::use_helpers(decl, tags.words);
+    nunjucks::complete(decl, tags.words, tags.marks);
     facts.traits.is_view = dialect == Dialect::Nunjucks;
     let keys = tags.defined.iter().map(|name| defined_key(name)).chain([ANY_TEMPLATE.to_owned()]);
     let keys = keys.chain(facts.traits.is_view.then(|| ANY_VIEW.to_owned()));

@@ -11,6 +11,8 @@ use super::scan::{Output, Token};
 use super::{Tags, jinja};
 
 pub const EXTENSIONS: &[&str] = &["njk", "nunjucks"];
+/// Sets a constant's name apart while the page is read as HTML, which a symbol's own signs would spoil.
+const QUOTE: char = '\u{e000}';
 
 /// `is_a_links_target` says that the tag starts an `href`.
 pub fn read(tokens: &[Token], is_statement: bool, is_a_links_target: bool, line: Line, tags: &mut Tags) -> Output {
@@ -21,7 +23,7 @@ pub fn read(tokens: &[Token], is_statement: bool, is_a_links_target: bool, line:
         match tokens[..at] {
             // A table may be indexed, or handed on whole.
             _ if !word.contains('.') => mark(MarkKind::Handed),
-            [] if is_a_links_target && !is_statement => output = Output::Text(symbol(word)),
+            [] if is_a_links_target && !is_statement => output = Output::Text(format!("{QUOTE}{word}{QUOTE}")),
             [.., Token::Word("href") | Token::String("href"), Token::Sign(':')] => mark(MarkKind::Link),
             _ => mark(MarkKind::Handed),
         }
@@ -29,8 +31,15 @@ pub fn read(tokens: &[Token], is_statement: bool, is_a_links_target: bool, line:
     output
 }
 
-/// Any word of a template may be a helper's name. One that ends in `.html` may be Nunjucks's too.
-pub fn use_helpers(page: &mut Decl, words: Vec<String>) {
+/// Gives a page what its tags say. Any word may be a helper's name, in an `.html` template too.
+pub fn complete(page: &mut Decl, words: Vec<String>, mut marks: Vec<Mark>) {
+    for mark in page.marks.iter_mut().filter(|mark| mark.kind.is_url() && mark.value.starts_with(QUOTE)) {
+        let (name, rest) = mark.value[QUOTE.len_utf8()..].split_once(QUOTE).unwrap_or_default();
+        mark.value = (symbol(name) + rest).into();
+    }
+    marks.sort_by(|one, other| (one.kind, &one.value).cmp(&(other.kind, &other.value)));
+    marks.dedup_by(|one, other| (one.kind, &one.value) == (other.kind, &other.value));
+    page.marks.append(&mut marks);
     page.uses.extend(words.iter().map(|word| Use::Provided(helper_name(word).into())));
     page.uses.sort_unstable();
     page.uses.dedup();
