@@ -153,3 +153,17 @@ export default () => <Card footer={<a className='wide' href='/cart'>Your teas</a
 await page.getByText('Your teas').click();"#;
     check_probe(PLAYWRIGHT, home, &["cart"]);
 }
+
+#[test]
+fn a_target_that_is_a_slash_and_a_variable_may_be_any_screen_that_a_word_beside_it_names() {
+    let click = "await page.getByText('Basket').click();";
+    for markup in [
+        "<Tabs onChange={(tab) => router.push(`/${tab}`)}><Tab value='cart'>Basket</Tab></Tabs>",
+        "{Part.map((item) => <a href={`/${item.slug}`}>{item.label}</a>)}
+//- app/part.ts
+export default [{ label: 'Basket', slug: 'cart' }];",
+    ] {
+        check_probe(PLAYWRIGHT, &at_home(markup, click), &["cart"]);
+        check_probe(PLAYWRIGHT, &at_home(markup, ""), &[]);
+    }
+}

@@ -127,3 +127,16 @@ fn the_first_of_a_packages_conditions_wins() {
         ],
     );
 }
+
+#[test]
+fn an_edit_that_only_reorders_may_change_a_value() {
+    let cart = "//- app/cart/page.tsx\nimport { read } from '@/lib/rates';\nexport default () => read();";
+    for (one, other, around) in [
+        ("load();", "const rate = process.env.RATE;", "{}\nexport const read = () => rate;"),
+        ("...usual,", "rate() { return 2; },", "const rates = { {} };\nexport const read = () => rates.rate();"),
+    ] {
+        let [before, after] = [format!("{one} {other}"), format!("{other} {one}")];
+        let rates = format!("//- lib/rates.ts\n{}", around.replace("{}", &before));
+        check(&[PLAYWRIGHT, NEXT, cart, &rates], &[(Edit("lib/rates.ts", &before, &after), "cart")]);
+    }
+}

@@ -1,6 +1,7 @@
 //! Test code that runs later than it stands, or that a runner is handed in passing.
 
-use super::fixture::{CYPRESS, PLAYWRIGHT, check_probe};
+use super::fixture::Change::{Edit, File};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, check, check_probe};
 
 #[test]
 fn a_hook_that_runs_afterwards_reads_what_the_tests_left() {
@@ -30,4 +31,23 @@ fn cypress_calls_a_visits_handlers_and_what_it_is_asked_to_require() {
     );
     let helper = "//- cypress/support/pay.js\nexport const pay = () => cy.visit('/cart');";
     check_probe(CYPRESS, &format!("{helper}\n//+ probe\nCypress.require('../support/pay').pay();"), &["cart"]);
+}
+
+#[test]
+fn cypress_may_run_a_command_at_once_and_read_a_fixture_in_an_encoding() {
+    let fixture = "//- cypress/support/e2e.ts
+Cypress.Commands.add('seed', () => 'rows');
+//- cypress/fixtures/user.json
+{}
+//+ cart /cart
+cy.now('seed');
+//+ login /login
+cy.intercept('/me', { fixture: 'user.json,null' });
+//+ account /account
+cy.fixture('user');";
+    let rows = [
+        (Edit("cypress/support/e2e.ts", "rows", "more"), "cart"),
+        (File("cypress/fixtures/user.json"), "account login"),
+    ];
+    check(&[CYPRESS, NEXT, fixture], &rows);
 }

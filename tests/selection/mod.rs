@@ -3,6 +3,7 @@
 mod backends;
 mod classes;
 mod clicks;
+mod conditions;
 mod contents;
 mod dead_ends;
 mod dependencies;

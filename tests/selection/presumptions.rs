@@ -498,3 +498,17 @@ export default () => <p className={{styles.lines}} />;"#
     check(&[PLAYWRIGHT, NEXT, &app(30)], &[(File("src/cart.module.css"), "cart")]);
     check(&[PLAYWRIGHT, NEXT, &app(3)], &[(File("src/cart.module.css"), GLOBAL)]);
 }
+
+#[test]
+fn documentation_is_content_where_its_folder_is_handed_to_code_that_lists_any() {
+    let fixture = "//- docs/refunds.md
+Within 30 days.
+//- lib/posts.ts
+import { readdirSync } from 'node:fs';
+export const postsIn = (folder) => readdirSync(path.join(process.cwd(), folder));
+//- app/cart/page.tsx
+import { postsIn } from '@/lib/posts';
+export default () => <p>{postsIn('docs')}</p>;";
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(File("docs/refunds.md"), "cart")]);
+    check(&[PLAYWRIGHT, NEXT, &fixture.replace("readdirSync(", "count(")], &[(File("docs/refunds.md"), NOTHING)]);
+}

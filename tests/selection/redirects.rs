@@ -28,6 +28,8 @@ fn a_navigation_is_made_on_load_by_a_body_or_by_what_a_hook_calls() {
         "export default ({ user }) => { if (!user) router.replace('/login'); return <p />; };",
         "export default () => { const check = () => router.push('/login'); useEffect(check); return <p />; };",
         "const check = () => router.push('/login');\nexport default () => { useEffect(() => { check(); }); return <p />; };",
+        "export default () => { useSWR('me', load, { onError: () => router.push('/login') }); return <p />; };",
+        "api.interceptors.response.use(null, () => { location.href = '/login'; });\nexport default () => <p />;",
         "export default class { componentDidMount() { this.check(); } check() { Router.push('/login'); } }",
     ];
     on_load.iter().for_each(|code| check_probe(PLAYWRIGHT, &page(code), &["login"]));

@@ -218,6 +218,7 @@ fn of_a_package() {
     let change = Edit("package-lock.json", "1.0.0", "1.1.0");
     let uses = [
         "start(require.resolve('fancy-kit'));",
+        "createRequire(import.meta.url)('fancy-kit');",
         "new Worker(new URL('fancy-kit/worker.js', import.meta.url));",
         "logger({ transport: { target: 'fancy-kit' } });",
         "readFileSync('node_modules/fancy-kit/data.json');",
@@ -332,6 +333,7 @@ fn of_a_procedure() {
         "const { orders } = useTRPC(); useQuery(orders.list.queryOptions());",
         "useTRPC().orders.list.queryOptions();",
         "trpc.useQueries((t) => [t.orders.list()]);",
+        "trpc.useQueries((q) => [q.orders.list()]);",
         "utils.orders.list.ensureData();",
         "const server = createCaller(); server.orders.list();",
         "orpc.orders.list.call();",

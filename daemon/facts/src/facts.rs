@@ -74,6 +74,8 @@ pub struct Traits {
     pub starts_programs: bool,
     /// Whether it searches for modules, or loads one whose whole name is computed.
     pub finds_modules: bool,
+    /// Whether it lists a folder of whose name nothing is known here.
+    pub lists_any_folder: bool,
     /// Whether it is known to have no means of opening a file by itself.
     pub opens_no_files: bool,
     /// Whether its language runs it only as part of a program that imports it.
@@ -179,6 +181,8 @@ pub struct Entry {
     pub link_name: Option<Name>,
     /// The top-level name of its parent, where the entry names one.
     pub parent_name: Option<Name>,
+    /// If it is there only under a condition, a number that it shares with the file's others under the same.
+    pub condition: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Encode, Decode)]

@@ -60,6 +60,7 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
             continue;
         }
         bound.uses.extend(project.published(&keys::listeners(name)).into_iter().map(|listener| (*decl, listener)));
+        bound.uses.extend(listeners_of_cascades(project, name).into_iter().map(|listener| (*decl, listener)));
         let unnamed = match () {
             () if scope.project.is_of_sort(file, name, Sort::Type) => bind_class(&scope, (file, name), *decl, bound),
             () if scope.project.is_of_sort(file, name, Sort::Command) => Some(Unnamed::Command),
@@ -181,4 +182,20 @@ fn methods<'a>(scope: &Scope<'a>, (file, class): Class<'a>) -> impl Iterator<Ite
     exports.filter_map(move |(name, decl)| {
         Some((name.strip_prefix(class)?.strip_prefix('.')?, Node { file, decl: *decl }))
     })
+}
+
+/// The functions that run for the rows which are deleted along with a model's.
+fn listeners_of_cascades(project: &Project, model: &str) -> Vec<Node> {
+    let (mut models, mut done, mut listeners) = (vec![model], 0, Vec::new());
+    while let Some(model) = models.get(done) {
+        for dependent in project.published(&keys::deleted_with(model)) {
+            let name = &*project.heading(dependent).name;
+            if !models.contains(&name) {
+                models.push(name);
+                listeners.extend(project.published(&keys::delete_listeners(name)));
+            }
+        }
+        done += 1;
+    }
+    listeners
 }

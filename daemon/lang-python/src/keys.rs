@@ -24,6 +24,16 @@ pub fn listeners(name: &str) -> String {
     format!("py listens {name}")
 }
 
+/// Those of them that run when a row of the model is deleted.
+pub fn delete_listeners(model: &str) -> String {
+    format!("py listens to deletes {model}")
+}
+
+/// The models whose rows are deleted along with those of a model with this name.
+pub fn deleted_with(model: &str) -> String {
+    format!("py deleted with {model}")
+}
+
 pub fn task(name: &str) -> String {
     format!("py task {name}")
 }

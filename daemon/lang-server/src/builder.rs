@@ -118,6 +118,7 @@ impl<'t> Builder<'t> {
             only_groups: false,
             link_name: None,
             parent_name: None,
+            condition: None,
         };
         self.add(&base::pattern::shown(name), Role::Entry(Box::new(entry)), node)
     }

@@ -195,3 +195,18 @@ class Production(Base):
         &[(Edit("config/settings.py", "False", "True"), GLOBAL), (File("shop/blog/middleware.py"), GLOBAL)],
     );
 }
+
+#[test]
+fn a_receiver_runs_for_a_cascade_and_wherever_its_own_signal_is_sent() {
+    let edit = Edit("shop/cart/signals.py", "counted", "added");
+    let related = SITE.replace(
+        "    price = models.IntegerField()",
+        "    post = models.ForeignKey('blog.Post', on_delete=models.CASCADE)",
+    );
+    check(&[PLAYWRIGHT, &related], &[(edit, "cart")]);
+    check(&[PLAYWRIGHT, &related.replace("post_save", "post_delete")], &[(edit, "admin api cart post")]);
+    let own = SITE
+        .replace("from django.db.models.signals import post_save", "from shop.blog.models import post_save")
+        .replace("class Post(models.Model):", "post_save = Signal()\nclass Post(models.Model):\n    read = post_save");
+    check(&[PLAYWRIGHT, &own], &[(edit, "admin api cart post")]);
+}

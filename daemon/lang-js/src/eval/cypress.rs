@@ -62,6 +62,9 @@ impl Interpreter<'_> {
         if path != "cy" && !matches!(receiver, Value::Locator(_)) {
             return None;
         }
+        if let ("now", [Value::Text(command, _), args @ ..]) = (name, args) {
+            return self.cypress(receiver, path, command, args);
+        }
         let Some(command) = self.commands.get(name).cloned() else { return Some(self.command(receiver, name, args)) };
         let at = self.at;
         let mut results = Vec::new();

@@ -80,7 +80,7 @@ impl<'t> Reader<'t> {
                     }
                 }
                 Some(Decorator::Listens) => match self.listened(expression) {
-                    Some(sender) => self.out.publish(&keys::listeners(&sender), id),
+                    Some(keys) => keys.iter().for_each(|key| self.out.publish(key, id)),
                     None => self.out.decl(id).role = Role::Startup,
                 },
                 Some(Decorator::Queues) => {
@@ -117,26 +117,34 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// The key under which a statement such as `post_save.connect(…)` or `admin.site.register(…)` is found.
-    pub(super) fn listened_key(&self, statement: Node<'t>) -> Option<String> {
+    /// The keys under which a statement such as `post_save.connect(…)` or `admin.site.register(…)` is found.
+    pub(super) fn listened_keys(&self, statement: Node<'t>) -> Option<Vec<String>> {
         let call = statement.first()?;
         match self.callee_name(call) {
             "register" | "unregister" if self.out.text_of(call, "function").contains("site.") => {
-                Some(keys::ADMIN.to_owned())
+                Some(vec![keys::ADMIN.to_owned()])
             }
-            "connect" | "listen" => self.listened(call).map(|sender| keys::listeners(&sender)),
+            "connect" | "listen" => self.listened(call),
             _ => None,
         }
     }
 
-    /// The model, or else the signal, that a listener is for. None if it is a library's, which may fire anywhere.
-    fn listened(&self, call: Node<'t>) -> Option<String> {
+    /// The keys of the model and the signal that a listener is for. None if it has only a library's, which may fire
+    /// anywhere.
+    fn listened(&self, call: Node<'t>) -> Option<Vec<String>> {
         let signal = match self.callee_name(call) {
             "connect" => call.field("function")?.field("object"),
             _ => self.argument(call, Some(0), &[]),
         };
-        let sender = self.argument(call, None, &["sender"]).or(signal)?;
-        let origin = self.origin(sender);
+        let sender = self.own_name(self.argument(call, None, &["sender"]).or(signal)?)?;
+        let own_signal = signal.and_then(|signal| self.own_name(signal)).filter(|signal| *signal != sender);
+        let is_for_deletes = signal.is_some_and(|signal| self.out.text(signal).contains("_delete"));
+        let named = [&sender].into_iter().chain(&own_signal).map(|name| keys::listeners(name));
+        Some(named.chain(is_for_deletes.then(|| keys::delete_listeners(&sender))).collect())
+    }
+
+    fn own_name(&self, value: Node<'t>) -> Option<String> {
+        let origin = self.origin(value);
         let is_a_librarys = ["django.", "sqlalchemy.", "celery.", "flask", "allauth."]
             .iter()
             .any(|library| origin.starts_with(library));

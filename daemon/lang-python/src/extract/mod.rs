@@ -156,14 +156,14 @@ impl<'t> Reader<'t> {
     fn effect(&mut self, node: Node<'t>) {
         let written = self.out.text(node);
         let subject = written.split('.').next().and_then(|name| self.classes.get(name)).copied();
-        let key = self.listened_key(node);
-        if subject.is_none() && key.is_none() {
+        let keys = self.listened_keys(node);
+        if subject.is_none() && keys.is_none() {
             return self.startup(node);
         }
         let id = self.out.add("a statement", Role::Plain, node);
         self.enter(id);
         subject.into_iter().for_each(|class| self.out.add_use(class, id));
-        key.into_iter().for_each(|key| self.out.publish(&key, id));
+        keys.into_iter().flatten().for_each(|key| self.out.publish(&key, id));
         self.visit(node);
     }
 

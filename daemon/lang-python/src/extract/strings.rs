@@ -177,6 +177,10 @@ impl<'t> Reader<'t> {
         let Some(first) = self.argument(call, Some(0), &["url", "to", "viewname", "location"]) else {
             return was_redirecting;
         };
+        if django::RELATIONS.contains(&name) && !self.is_migration && self.out.text(call).contains("CASCADE") {
+            let model = self.out.text(first).trim_matches(['"', '\'']).rsplit('.').next().unwrap_or("");
+            self.out.publish(&keys::deleted_with(model), self.out.current);
+        }
         let string = |node: Node<'t>| {
             Some(node).filter(|node| node.kind() == "string").map(|node| text::pattern(&self.fold(node)))
         };

@@ -12,6 +12,8 @@ use super::offers::Offers;
 
 /// Folders whose files are served from the root of the site.
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
+const PROSE_FOLDERS: &[&str] =
+    &["doc", "docs", "documentation", "guides", "help", "blog", "posts", "content", "changelog"];
 const MAX_NAMESAKES: usize = 4;
 /// A folder with fewer scripts may be one of templates or plugins, which are read as data.
 const MIN_SOURCES: usize = 30;
@@ -28,15 +30,12 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
         fixtures.extend(around.map(|(_, folder)| folder.as_str()));
     }
     if !matches!(mark.kind, Folder | Path) && fixtures.is_empty() && !mark.value.contains('.') {
-        return Vec::new();
+        return if mark.kind == String { listed_prose(project, from, &mark.value) } else { Vec::new() };
     }
     let mut files = Vec::new();
     for value in spell(project, from, &mark.value) {
         let Some(name) = local_name(&value) else { continue };
-        for fixture in fixtures
-            .iter()
-            .filter_map(|folder| join(folder, name.trim_start_matches("fixture:").trim_start_matches("fx:")))
-        {
+        for fixture in fixtures.iter().filter_map(|folder| join(folder, fixture_name(name))) {
             files.extend(project.id(&fixture).into_iter().chain(project.with_stem(&fixture)));
         }
         let candidates = || roots(project, from, &fixtures).into_iter().filter_map(|root| join(&root, name));
@@ -88,6 +87,25 @@ pub fn in_data(project: &Project, library: &dyn Library, offers: &Offers, from: 
     let components =
         imported.flat_map(|path| project.namesakes(stem(path)).filter(|file| file_name(file) == file_name(path)));
     Vec::from_iter(BTreeSet::from_iter(assets.chain(components)))
+}
+
+/// `postsIn('docs')` shows the documentation in that folder, if the helper lists whichever it is given.
+fn listed_prose(project: &Project, from: FileId, word: &str) -> Vec<FileId> {
+    let lists_it = |file: FileId| project.is_source(file) && project.profile(file).traits.lists_any_folder;
+    if !PROSE_FOLDERS.contains(&word) || !project.imported_files(from).chain([from]).any(lists_it) {
+        return Vec::new();
+    }
+    roots(project, from, &[])
+        .iter()
+        .filter_map(|root| join(root, word))
+        .flat_map(|folder| in_folder(project, from, &folder))
+        .collect()
+}
+
+/// Cypress takes a prefix before the name, and an encoding after it.
+fn fixture_name(written: &str) -> &str {
+    let name = written.trim_start_matches("fixture:").trim_start_matches("fx:");
+    name.rsplit_once(',').filter(|(_, encoding)| !encoding.contains('.')).map_or(name, |(name, _)| name)
 }
 
 /// To code that cannot open a file, nor asks code that can, `README.md` is only a word.

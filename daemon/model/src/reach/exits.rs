@@ -1,5 +1,6 @@
 //! The links and redirects written in the app, and the routes that they lead to.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::library::Library;
@@ -106,6 +107,9 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 _ => continue,
             };
             for target in spell(&model.project, file, &mark.value) {
+                if kind <= ExitKind::UnlabelledLink {
+                    exits.extend(named_by_words(model, Node { file, decl: id }, &target));
+                }
                 let is_published = kind > ExitKind::Navigation && is_for_outside(file, decl, &target);
                 let destinations = match kind {
                     ExitKind::Mention => Some(mentioned(model, &target, is_published)),
@@ -142,6 +146,23 @@ fn in_imported_data(model: &Model, library: &dyn Library, file: FileId) -> Vec<A
         }
     }
     exits
+}
+
+/// A target such as `/${tab}` may be any screen whose name is a string in that code, or in the data that it uses.
+fn named_by_words(model: &Model, node: Node, target: &str) -> Vec<Arc<Exit>> {
+    if target.split(['?', '#']).next().and_then(|path| path.strip_prefix('/')) != Some(HOLE_STR) {
+        return Vec::new();
+    }
+    let project = &model.project;
+    let near = model.graph.edges.uses(node).filter(|&used| !project.heading(used).has_markup).chain([node]);
+    let strings = near.flat_map(|near| &project.decl(near).marks).filter(|mark| mark.kind == MarkKind::String);
+    let words = BTreeSet::from_iter(strings.map(|mark| &*mark.value).filter(|word| !word.contains([' ', HOLE])));
+    let exit = |word: &str| {
+        let target = format!("/{word}");
+        let named = mention(node, target.clone(), mentioned(model, &target, false))?;
+        Some(Arc::new(Exit { kind: ExitKind::Navigation, is_labelled: true, ..Exit::clone(&named) }))
+    };
+    words.into_iter().filter_map(exit).collect()
 }
 
 /// The pages and the forms' handlers whose paths a declaration takes from a table.

@@ -156,6 +156,7 @@ impl<'a> Summary<'a> {
         let is_chain = client.len() > 1
             && (has(last, PROCEDURE_VERBS) || VAGUE_CLIENTS.contains(root) || root.ends_with("Client"))
             || client.iter().take(2).any(|part| has(part, PROCEDURE_CLIENTS))
+            || self.lent_client == Some(root)
             || makers.any(|maker| has(maker.name(), PROCEDURE_CLIENTS));
         if is_chain {
             // A local may be a router that was taken out of a client, and so a part of the path.

@@ -53,6 +53,9 @@ impl<'a> Summary<'a> {
             (["import" | "require"] | ["require", "main", "require"] | ["module", "require"], _) => {
                 self.dynamic_import(first, call.line)
             }
+            ([], _) if call.callee.as_call().is_some_and(|made| made.name() == "createRequire") => {
+                self.dynamic_import(first, call.line)
+            }
             ([name], _) if self.is_made_require(name) => self.dynamic_import(first, call.line),
             (["require" | "import.meta", "resolve"], Expr::Str(package, _)) if !package.starts_with(['.', '/']) => {
                 self.dynamic_import(first, call.line)

@@ -2,6 +2,7 @@
 
 mod classes;
 mod clients;
+mod conditions;
 mod controllers;
 mod effects;
 mod elements;
@@ -67,7 +68,10 @@ struct Summary<'a> {
     read_from_this: Vec<Name>,
     strings: strings::Reading,
     on_load: on_load::OnLoad<'a>,
+    conditions: conditions::Conditions,
     is_in_factory: bool,
+    /// The parameter that stands for a tRPC client, in the callback being walked.
+    lent_client: Option<&'a str>,
     /// The declaration that holds all of the module's effects.
     effect: Option<DeclId>,
 }
@@ -91,7 +95,9 @@ impl<'a> Summary<'a> {
             read_from_this: Vec::new(),
             strings: strings::Reading::Plain,
             on_load: on_load::OnLoad::default(),
+            conditions: conditions::Conditions::default(),
             is_in_factory: false,
+            lent_client: None,
             effect: None,
         }
     }
@@ -115,7 +121,8 @@ impl<'a> Summary<'a> {
     fn add_entry(&mut self, kind: EntryKind, paths: Vec<String>, owner: DeclId, line: Line, span: Span) -> DeclId {
         let name = format!("{kind:?} {}", paths.join(" "));
         let paths = paths.into_iter().map(Name::from).collect();
-        let entry = Entry { kind, paths, owner, only_groups: false, link_name: None, parent_name: None };
+        let condition = self.conditions.current();
+        let entry = Entry { kind, paths, owner, only_groups: false, link_name: None, parent_name: None, condition };
         self.add_decl(&name, Role::Entry(Box::new(entry)), line, span)
     }
 
@@ -223,6 +230,10 @@ impl<'a> Summary<'a> {
     fn declare_names(&mut self, name: &'a str, names: &[&'a str], value: Option<&'a Expr>, item: &Item) -> DeclId {
         let role = if value.is_some_and(runs_on_load) { Role::Computed } else { Role::Plain };
         let owner = self.add_decl(name, role, item.line, item.span);
+        // A value that is read on loading depends on the statements that have run by then.
+        if matches!(value, Some(Expr::Member(..) | Expr::Fallback(_) | Expr::Call(_))) && !self.script.is_component {
+            self.decl(owner).hash = self.extents[MODULE.index()].0.len() as u64;
+        }
         self.top.extend(names.iter().map(|name| (*name, Binding::Local(owner))));
         let (Some(value), Stmt::Let(super::syntax::Pattern::Name(_), _)) = (value, &item.stmt) else { return owner };
         self.top_values.insert(name, value);
@@ -231,7 +242,10 @@ impl<'a> Summary<'a> {
             return owner;
         }
         for prop in methods(value) {
-            self.add_decl(&format!("{name}.{}", prop.name()), Role::Member(owner), prop.line, prop.span);
+            let method = self.add_decl(&format!("{name}.{}", prop.name()), Role::Member(owner), prop.line, prop.span);
+            // A later spread may replace it.
+            let spreads = value.as_object().into_iter().flatten().filter(|other| other.key.is_none());
+            self.decl(method).hash = spreads.filter(|spread| spread.span.start > prop.span.start).count() as u64;
             self.carve(owner, prop.span);
         }
         owner

@@ -34,6 +34,9 @@ const LOAD_HOOKS: &[&str] = &[
     "defineNuxtRouteMiddleware",
 ];
 
+/// Hooks that request something on load, and then run their callbacks.
+const LOADING_QUERIES: &[&str] = &["useSWR", "useQuery", "useInfiniteQuery", "useFetch"];
+
 #[derive(Default)]
 pub struct OnLoad<'a> {
     /// Whether all the code being walked runs then.
@@ -74,8 +77,11 @@ impl<'a> Summary<'a> {
     pub fn given_to(&mut self, call: &'a Call, work: impl FnOnce(&mut Self)) {
         let is_immediate =
             |options: &Expr| options.as_object().is_some_and(|options| prop(options, "immediate").is_some());
-        let is_a_hook =
-            LOAD_HOOKS.contains(&call.name()) || call.name() == "watch" && call.args.iter().any(is_immediate);
+        let is_a_hook = LOAD_HOOKS.contains(&call.name())
+            || call.name() == "watch" && call.args.iter().any(is_immediate)
+            || LOADING_QUERIES.contains(&call.name());
+        // An interceptor runs for the requests that are made on load too.
+        let is_a_hook = is_a_hook || call.callee.dotted().is_some_and(|path| path.contains(&"interceptors"));
         if self.is_on_load() && matches!(call.receiver(), None | Some(Expr::This)) {
             self.on_load.called.insert(call.name());
         }

@@ -300,11 +300,10 @@ impl<'a> Summary<'a> {
             let paths = commands.iter().flat_map(|command| paths_in_command(command));
             self.mark_values(MarkKind::Path, paths.collect(), call.line);
         } else if FOLDER_READERS.contains(&name) {
-            self.mark_values(
-                MarkKind::Folder,
-                call.args.first().map_or_else(Vec::new, |folder| self.fold(folder)),
-                call.line,
-            );
+            let folders = call.args.first().map_or_else(Vec::new, |folder| self.fold(folder));
+            self.facts.traits.lists_any_folder |= name.starts_with("readdir")
+                && folders.iter().any(|folder| letter_count(folder) == 0 && !has_symbol(folder));
+            self.mark_values(MarkKind::Folder, folders, call.line);
         } else if matches!(name, "join" | "resolve")
             && (receiver == "path" || receiver.is_empty() && call.args.len() > 1)
         {

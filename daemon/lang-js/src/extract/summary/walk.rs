@@ -3,9 +3,10 @@
 use facts::{CallRole, MarkKind, Use};
 
 use super::fold::joined_parts;
+use super::screens::is_route;
 use super::strings::Reading;
 use super::{Local, Summary};
-use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt};
+use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt, prop};
 use crate::frameworks::plays;
 
 const SERVER_NAMES: &[&str] = &["app", "server", "fastify", "httpServer"];
@@ -47,7 +48,7 @@ impl<'a> Summary<'a> {
                     _ => {}
                 }
             }
-            stmts.iter().for_each(|stmt| this.stmt(stmt));
+            this.statements(stmts);
         });
     }
 
@@ -139,7 +140,7 @@ impl<'a> Summary<'a> {
             }
             Expr::Other(operands) if operands.len() == 2 => operands.iter().for_each(|operand| self.compared(operand)),
             Expr::Other(parts) | Expr::Array(parts) => self.exprs(parts),
-            Expr::Choice(parts) => self.exprs(&**parts),
+            Expr::Choice(parts) => parts.iter().for_each(|part| self.conditionally(|this| this.expr(part))),
             Expr::Fallback(parts) => self.exprs(&**parts),
             Expr::Spread(inner) => self.expr(inner),
             Expr::Assign(sides) => self.assign(&sides[0], &sides[1]),
@@ -231,6 +232,14 @@ impl<'a> Summary<'a> {
     }
 
     fn object(&mut self, props: &'a [Prop]) {
+        // Angular goes on to the next route where such a guard refuses.
+        if prop(props, "canMatch").is_some() && is_route(props) {
+            let mut is_walked = false;
+            self.conditionally(|this| is_walked = this.route_object(props));
+            if is_walked {
+                return;
+            }
+        }
         if self.route_object(props) || self.endpoint_table(props) || self.request_options(props, facts::Method::Any) {
             return;
         }
@@ -277,6 +286,13 @@ impl<'a> Summary<'a> {
             return;
         }
         self.expr(&call.callee);
+        let outer = self.lent_client;
+        if let ("useQueries" | "useSuspenseQueries", Some(Expr::Function(callback))) = (call.name(), first)
+            && let Some(Pattern::Name(client)) = callback.params.first().map(|param| &param.pattern)
+        {
+            self.lent_client = Some(client);
+        }
         self.given_to(call, |this| this.arguments(call));
+        self.lent_client = outer;
     }
 }

@@ -399,6 +399,7 @@ impl Composer<'_> {
                 package,
                 answers_requests: has_server || is_served || !matches!(kind, RouteKind::Screen | RouteKind::Layout),
                 is_not_found_page: draft.is_not_found_page,
+                condition: entry_of(draft).filter(|entry| entry.is_screen()).and_then(|entry| entry.condition),
                 twins_before,
             }));
         }

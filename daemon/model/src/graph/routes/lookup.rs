@@ -2,7 +2,7 @@
 
 use base::pattern::{HOLE, fits, has_hole};
 use facts::url::{Score, Segment, Url, is_locale, score};
-use facts::{Method, Project};
+use facts::{FileId, Method, Project};
 use rustc_hash::FxHashMap;
 
 use super::{Route, RouteId, RouteKind, Routes};
@@ -103,10 +103,11 @@ impl Routes {
         let beside: Vec<_> = candidates.iter().copied().filter(applies).collect();
         // A server's own folder of files is not handed to the client's router.
         let is_mounted = beside.iter().any(|route| route.kind == RouteKind::Mount);
-        let is_taken = scored.iter().any(|(_, score)| !score.is_catch_all() && !score.may_refuse());
-        if is_taken || is_mounted && url.segments.last().is_some_and(|name| name.contains('.')) {
-            scored.retain(|(_, score)| !score.is_catch_all());
-        }
+        let is_a_served_file = is_mounted && url.segments.last().is_some_and(|name| name.contains('.'));
+        let takers = scored.iter().filter(|(_, score)| !score.is_catch_all() && !score.may_refuse());
+        let takers: Vec<_> = takers.map(|(route, _)| *route).collect();
+        let is_taken_from = |route: &Route| is_a_served_file || takers.iter().any(|taker| is_there_with(taker, route));
+        scored.retain(|(route, score)| !score.is_catch_all() || !is_taken_from(route));
         let is_gateway = |(route, score): &(RouteId, Score)| route.is_backend() && score.takes_rest();
         if url.has_name() && !is_named {
             scored.extend(misplaced(&candidates, url, is_exact && url.is_rooted));
@@ -252,15 +253,28 @@ fn most_specific(candidates: &[RouteId], fit: &dyn Fn(&Route) -> Option<Score>) 
         (table, if is_ordered { score.firmness() } else { *score })
     };
     let mut best = FxHashMap::default();
-    for (table, rank) in scored.iter().filter(|(_, score)| !score.may_refuse()).map(standing) {
-        let known: &mut Score = best.entry(table).or_default();
+    for row in scored.iter().filter(|(_, score)| !score.may_refuse()) {
+        let (table, rank) = standing(row);
+        let known: &mut Score = best.entry((table, condition(&row.0))).or_default();
         *known = rank.max(*known);
     }
     scored.retain(|row| {
         let (table, rank) = standing(row);
-        best.get(&table).is_none_or(|best| rank >= *best)
+        [None, condition(&row.0)]
+            .iter()
+            .filter_map(|&condition| best.get(&(table, condition)))
+            .all(|best| rank >= *best)
     });
     scored
+}
+
+fn condition(route: &Route) -> Option<(FileId, u32)> {
+    Some((route.file, route.condition?))
+}
+
+/// Whether a route is surely there whenever another is, and so can hide it.
+fn is_there_with(route: &Route, other: &Route) -> bool {
+    route.condition.is_none() || condition(route) == condition(other)
 }
 
 /// Such a prefix may be empty, and the route then fits better than its score says.

@@ -34,6 +34,8 @@ pub struct Route {
     pub answers_requests: bool,
     /// Whether it is a framework's page for what no route serves.
     pub is_not_found_page: bool,
+    /// [`facts::Entry::condition`], for a screen.
+    condition: Option<u32>,
     /// How many routes before it are alike in all of the above.
     twins_before: u32,
 }

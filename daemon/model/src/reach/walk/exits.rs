@@ -6,7 +6,7 @@ use base::pattern::has_hole;
 use facts::symbols::has_symbol;
 use facts::url::is_computed;
 use facts::views::has_unmarked_symbol;
-use facts::{At, Drive, Node, SoughtKind};
+use facts::{At, DEFAULT, Drive, Node, Role, SoughtKind};
 use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
@@ -29,7 +29,17 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let is_own = stage.is_none_or(|(route, stage)| stage.is_own(route, exit));
-            if exit.kind < ExitKind::Navigation || !exit.is_labelled && is_own && acts {
+            // A plain function that a route's entry names is a guard or a resolver, which runs on every visit.
+            let is_a_guard = || {
+                let heading = self.model.project.heading(exit.node);
+                from.is_some_and(|from| from.is_in_table)
+                    && !heading.has_markup
+                    && heading.role == Role::Plain
+                    && self.model.project.nature(exit.node.file).is_script()
+                    && heading.name.starts_with(char::is_lowercase)
+                    && &*heading.name != DEFAULT
+            };
+            if exit.kind < ExitKind::Navigation || !exit.is_labelled && is_own && (acts || is_a_guard()) {
                 // A redirect deep in shared code is a doubt already, and what might follow it a greater one.
                 self.take(exit, from, at, if is_own { Onward::Follow } else { Onward::Stop });
             }
