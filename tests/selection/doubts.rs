@@ -411,12 +411,12 @@ import { pay } from './pay';
 import { help } from './help';
 const app = express();
 app.locals.paths = paths;
-app.get(paths.cart, (req, res) => res.render('cart'));
+app.get(paths.cart, (req, res) => res.status(200).render('cart'));
 app.post(paths.pay, pay);
 app.get('/help', help);
 app.listen(3000);
-//- views/cart.ejs
-<form method='post' action='<%= paths.pay %>'><button>Pay</button></form>
+//- views/cart.njk
+<form method='post' action='{{ paths.pay }}'><button>Pay</button></form>
 //- pay.ts\nexport const pay = () => 1;
 //- help.ts\nexport const help = () => 1;
 //+ looks /cart

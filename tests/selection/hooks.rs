@@ -51,3 +51,21 @@ cy.fixture('user');";
     ];
     check(&[CYPRESS, NEXT, fixture], &rows);
 }
+
+#[test]
+fn a_visit_goes_to_the_path_that_a_task_yields() {
+    let config = |task: &str| {
+        format!(
+            "//- cypress.config.ts
+export default {{ e2e: {{ setupNodeEvents(on) {{ on('task', {{ link: {task} }}); }} }} }};
+//+ probe\ncy.task('link').then((url) => cy.visit(url));"
+        )
+    };
+    let reaching_the_account =
+        |config: &str, specs| check(&[CYPRESS, NEXT, config], &[(File("app/account/page.tsx"), specs)]);
+    reaching_the_account(&config("() => find().then((id) => `/cart?id=${id}`)"), "account");
+    reaching_the_account(&config("(kind) => kind ? '/cart' : '/login'"), "account");
+    reaching_the_account(&config("() => '/cart', ...others"), "account probe");
+    reaching_the_account(&config("(kind) => kind ? '/cart' : find()"), "account probe");
+    reaching_the_account(&config("() => '/cart'").replace("k').then", "k').then(other).then"), "account probe");
+}

@@ -75,11 +75,16 @@ fn a_value_that_is_made_from_another_differs_with_it() {
         ("get brand() { return this.limits.cart; }", "", GLOBAL),
         ("brand: () => settings.limits.cart", "", GLOBAL),
         ("brand: { read: () => settings.limits.cart }", "", GLOBAL),
+        ("brand: once(function () { return this.limits.cart; })", "", GLOBAL),
         ("brand: read", "const read = () => settings.limits.cart;", GLOBAL),
     ] {
         let table = format!("{before}\n{}", TABLE.replace("brand: 'tea'", brand));
         check(&[PLAYWRIGHT, NEXT, &app(&table, BRAND)], &[(CART, verdict)]);
     }
+    let frozen = "export default Object.freeze({ limits: { cart: 10 }, get brand() { return this.limits.cart; } });";
+    check(&[PLAYWRIGHT, NEXT, &app(frozen, BRAND)], &[(CART, GLOBAL)]);
+    let flags = "enum Kind { limits = 10, brand = limits | 1 }\nexport default Kind;";
+    check(&[PLAYWRIGHT, NEXT, &app(flags, BRAND)], &[(Edit(PATH, "10", "12"), GLOBAL)]);
     let nested = TABLE.replace("other: 20", "other() { return this.cart; }");
     check(&[PLAYWRIGHT, NEXT, &app(&nested, "settings.limits.other()")], &[(CART, GLOBAL)]);
 }
@@ -119,6 +124,16 @@ fn imported_json_goes_by_its_keys() {
     let with = |layout| app("", layout).replace("/settings'", "/settings.json'");
     let [cart, brand] = [Edit("lib/settings.json", "10", "11"), Edit("lib/settings.json", "tea", "rum")];
     check(&[PLAYWRIGHT, NEXT, &with(BRAND), json], &[(cart, "account cart"), (brand, GLOBAL)]);
+    check(
+        &[
+            PLAYWRIGHT,
+            NEXT,
+            &with("settings.trim()").replace(".json';\n//- lib/small", ".json?raw';\n//- lib/small"),
+            json,
+        ],
+        &[(cart, GLOBAL)],
+    );
+    check(&[PLAYWRIGHT, NEXT, &with(BRAND), &json.replace("limits", "default")], &[(cart, GLOBAL)]);
     check(&[PLAYWRIGHT, NEXT, &with("use(settings)"), json], &[(cart, GLOBAL)]);
     check(&[PLAYWRIGHT, NEXT, &with("settings.brand; readFileSync('lib/settings.json')"), json], &[(cart, GLOBAL)]);
 }

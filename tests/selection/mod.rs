@@ -49,6 +49,5 @@ mod templates;
 mod translations;
 mod urls;
 mod versions;
-mod views;
 mod wander;
 mod wording;

@@ -82,8 +82,6 @@ pub struct Traits {
     pub needs_an_importer: bool,
     /// Whether each of its parts is used where that is named, so that to name the file is to use none.
     pub is_used_by_parts: bool,
-    /// Whether it is a template that is rendered by name, so that to name its folder is no use of it.
-    pub is_view: bool,
     pub recovery: Recovery,
 }
 
@@ -281,10 +279,8 @@ pub enum MarkKind {
     Load,
     /// A form that is posted to the URL of whichever page shows it.
     Submission,
-    /// The name of a template with which a server answers.
+    /// A server answers with a template that is not traced.
     View,
-    /// A constant that may be a route's path, or a table of them, and that a view may link or post to.
-    Handed,
     /// A chain of members that may name a procedure: `trpc.users.list`.
     Chain,
     /// The REST path that OpenAPI metadata gives to a procedure.

@@ -14,7 +14,6 @@ pub mod symbols;
 pub mod tasks;
 mod trace;
 pub mod url;
-pub mod views;
 
 pub use base::ids::FileId;
 

@@ -7,7 +7,7 @@ use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
 
 use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind};
-use crate::{named_calls, path_tables};
+use crate::named_calls;
 
 /// How many functions may hand a path on before one requests it.
 const MAX_WRAPPERS: usize = 3;
@@ -24,15 +24,7 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
     let makes_requests = marks().any(|(_, mark)| mark.kind.is_request());
     let mut calls = named_calls::calls(project, &graph.routes, file);
     for (decl, mark) in marks() {
-        let only_holds = |node| only_places_routes(project, graph, node) || project.is_a_table_for_views(node);
-        if mark.kind == MarkKind::Path && (only_matches || only_holds(Node { file, decl })) {
-            continue;
-        }
-        if mark.kind == MarkKind::Handed {
-            let caller = Node { file, decl };
-            calls.extend(
-                path_tables::posted_to(project, graph, caller, &mark.value).into_iter().map(|route| (route, caller)),
-            );
+        if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
             continue;
         }
         let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });

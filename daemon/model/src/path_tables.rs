@@ -1,68 +1,69 @@
 //! Constant tables of paths. An endpoint is called by the code that reads its path from one.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
 use facts::symbols::ANY_MEMBER;
-use facts::url::Url;
-use facts::{Decl, Facts, Mark, MarkKind, Method, Name, Node, Project};
+use facts::{Decl, Facts, Mark, MarkKind, Node, Project};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::callers::called;
 use crate::graph::Graph;
-use crate::graph::routes::{RouteId, RouteKind};
+use crate::graph::routes::RouteId;
 
 /// For each route that a table leads to by its keys alone, the code that may read one of those keys.
 pub fn readers(project: &Project, graph: &Graph, table: Node) -> FxHashMap<RouteId, Vec<Node>> {
-    let (facts, decl) = (project.facts(table.file), project.decl(table));
-    let users = graph.edges.users(project, table).map(|user| (user, graph.members_read(project, user, table)));
-    let users = LazyCell::new(|| Vec::from_iter(users));
+    let (decl, by_key) = (project.decl(table), LazyCell::new(|| readers_by_key(project, graph, table)));
+    let mut by_value: BTreeMap<&str, Vec<&Mark>> = BTreeMap::new();
+    decl.marks.iter().for_each(|mark| by_value.entry(&mark.value).or_default().push(mark));
+    let holders = keys_by_value(project.facts(table.file), decl);
     let (mut readers, mut unexplained) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
-    for mark in &decl.marks {
-        let routes = called(project, graph, table.file, mark, &|| true);
-        let Some(keys) = (!routes.is_empty()).then(|| keys_holding(facts, decl, mark)).flatten() else {
+    for (value, marks) in by_value {
+        let routes = marks.iter().flat_map(|mark| called(project, graph, table.file, mark, &|| true));
+        let Some(keys) = holders.get(value).filter(|keys| stand_for(keys, &marks)) else {
             unexplained.extend(routes);
             continue;
         };
-        let leads_there = |read: &Vec<Name>| keys.iter().any(|key| may_read(decl, read, key));
-        let reading =
-            users.iter().filter(|(_, reads)| reads.as_ref().is_none_or(|reads| reads.iter().any(leads_there)));
-        let reading = Vec::from_iter(reading.map(|(user, _)| *user));
-        routes.into_iter().for_each(|route| readers.entry(route).or_default().extend(&reading));
+        // A key is read with any object around it.
+        let around = keys.iter().flat_map(|key| key.match_indices('.').map(|(end, _)| &key[..end]).chain([*key, ""]));
+        for route in routes {
+            readers.entry(route).or_default().extend(around.clone().filter_map(|key| by_key.get(key)).flatten());
+        }
     }
     readers.retain(|route, readers| !unexplained.contains(route) && !readers.is_empty());
     readers
 }
 
-/// None if the value also stands where no key leads, as in a list, or if the table itself does something with it.
-fn keys_holding<'a>(facts: &'a Facts, table: &Decl, mark: &Mark) -> Option<Vec<Vec<&'a str>>> {
-    let holding = facts.constants.iter().filter(|(_, value)| *value == mark.value);
-    let keys = holding.filter_map(|(path, _)| path.strip_prefix(&*table.name)?.strip_prefix('.'));
-    let keys: Vec<Vec<_>> = keys.map(|key| key.split('.').collect()).collect();
-    // One string may be marked both as a path and as a link.
-    let copies = table.marks.iter().filter(|other| other.value == mark.value);
-    let lines = FxHashSet::from_iter(copies.clone().map(|copy| copy.line)).len();
-    let is_explained = matches!(mark.kind, MarkKind::Path | MarkKind::Link)
-        && lines.max(copies.filter(|copy| copy.kind == mark.kind).count()) <= keys.len()
-        && keys.iter().flatten().all(|&name| name != ANY_MEMBER);
-    is_explained.then_some(keys)
-}
-
-/// A member that is no key may be a method that reads any beside it.
-fn may_read(table: &Decl, read: &[Name], key: &[&str]) -> bool {
-    let shared = key.iter().zip(read).take_while(|(key, read)| **key == &***read).count();
-    shared == key.len().min(read.len()) || table.keys.iter().all(|(known, _)| **known != read[..=shared].join("."))
-}
-
-/// The endpoints, other than pages, to which a view may send a form or a visitor, given a path from a table.
-pub fn posted_to(project: &Project, graph: &Graph, holder: Node, value: &str) -> Vec<RouteId> {
-    let (routes, mut called) = (&graph.routes, Vec::new());
-    for url in project.handed_paths(holder.file, value).iter().filter_map(|path| Url::parse(path)) {
-        let is_a_page = routes.find(&url, Method::Get, &|route| route.kind == RouteKind::Screen).is_exact;
-        let found =
-            routes.find(&url, Method::Any, &|route| route.is_backend() && (!is_a_page || route.only_takes_forms()));
-        called.extend(found.routes.iter().filter(|_| found.is_exact));
+/// The table's users, by the deepest key in each of their reads. The empty key is the whole table.
+fn readers_by_key(project: &Project, graph: &Graph, table: Node) -> FxHashMap<String, Vec<Node>> {
+    let keys = &project.decl(table).keys;
+    let mut readers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for user in graph.edges.users(project, table) {
+        for read in graph.members_read(project, user, table).unwrap_or_else(|| vec![Vec::new()]) {
+            let mut paths = (1..=read.len()).rev().map(|length| read[..length].join("."));
+            let deepest = paths.find(|path| keys.binary_search_by(|(key, _)| (**key).cmp(path)).is_ok());
+            readers.entry(deepest.unwrap_or_default()).or_default().push(user);
+        }
     }
-    // Who reads a table of paths is known by the member that they name.
-    called.retain(|_| project.outline(holder.file).constants_in(&project.heading(holder).name).next().is_none());
-    called
+    readers
+}
+
+fn keys_by_value<'a>(facts: &'a Facts, table: &Decl) -> FxHashMap<&'a str, Vec<&'a str>> {
+    let mut keys: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (path, value) in &facts.constants {
+        let key = path.strip_prefix(&*table.name).and_then(|rest| rest.strip_prefix('.'));
+        keys.entry(&**value).or_default().extend(key);
+    }
+    keys
+}
+
+/// False if the value also stands where no key leads, as in a list, or if the table itself does something with it.
+fn stand_for(keys: &[&str], marks: &[&Mark]) -> bool {
+    // One string may be marked both as a path and as a link.
+    let count = |kind: MarkKind| marks.iter().filter(|mark| mark.kind == kind).count();
+    let (paths, links) = (count(MarkKind::Path), count(MarkKind::Link));
+    let lines = FxHashSet::from_iter(marks.iter().map(|mark| mark.line)).len();
+    paths + links == marks.len()
+        && lines.max(paths).max(links) <= keys.len()
+        && keys.iter().all(|key| !key.contains(ANY_MEMBER))
 }

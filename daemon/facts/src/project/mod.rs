@@ -183,10 +183,6 @@ impl Project {
         self.published.named(key).filter(|node| !is_unit_test(node.file)).collect()
     }
 
-    pub fn is_published(&self, key: &str) -> bool {
-        self.published.named(key).next().is_some()
-    }
-
     /// What a file's program says that one of its names means.
     pub fn meanings<'a>(&'a self, file: FileId, name: &str) -> impl Iterator<Item = &'a Meaning> + use<'a> {
         self.outline(file).interface.as_deref().map(|interface| interface.meanings(name)).into_iter().flatten()

@@ -10,7 +10,6 @@ use base::tables::{Bucket, Notes, Update, named};
 
 use super::packages::{self, Places};
 use super::{Node, Project, Resolvers, Source, Unaliased};
-use crate::views::is_helper_name;
 use crate::{Alias, FileId, Kind, Languages, Outline, Profile, Target, Use};
 
 impl Project {
@@ -55,9 +54,7 @@ impl Project {
         self.outlines = update.project("outlines", &self.outlines, &self.sources, |source| Outline::of(&source.facts));
         self.published = update.invert("published", &self.published, &self.outlines, |file, outline| {
             let published = outline.interface.iter().flat_map(|interface| &interface.published);
-            let helpers = outline.numbered().filter(|(_, heading)| is_helper_name(&heading.name));
-            let keys = published.map(|(key, decl)| (*decl, key)).chain(helpers.map(|(decl, it)| (decl, &it.name)));
-            keys.map(|(decl, key)| named(&**key, Node { file, decl })).collect()
+            published.map(|(key, decl)| named(&**key, Node { file, decl: *decl })).collect()
         });
         self.profiles = update.project("profiles", &self.profiles, &self.sources, |source| Profile::of(&source.facts));
         self.notable = update.invert("notable files", &self.notable, &self.profiles, |file, profile| {

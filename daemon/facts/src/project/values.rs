@@ -4,7 +4,6 @@ use base::pattern::{HOLE_STR, product};
 
 use super::Project;
 use crate::symbols::{ANY_MEMBER, Piece, has_symbol, pieces, symbol};
-use crate::views::helper_name;
 use crate::{Binding, FileId, NAMESPACE};
 
 /// Past any of these, what is left of a value is a hole.
@@ -54,20 +53,8 @@ impl Speller<'_> {
             Some(Binding::Import { specifier, imported }) => {
                 self.imported(file, (*specifier, imported), members, depth + 1)
             }
-            None if depth == 0 && project.facts(file).traits.is_view => self.helper(root, members),
             _ => self.constant(file, dotted, depth + 1),
         }
-    }
-
-    /// A constant that a server's code has given to its views.
-    fn helper(&mut self, name: &str, members: &str) -> Vec<String> {
-        let (project, mut values) = (self.project, Vec::new());
-        for helper in project.published(&helper_name(name)) {
-            if let Some((specifier, imported)) = project.heading(helper).stands_for.as_deref() {
-                values.extend(self.imported(helper.file, (*specifier, imported), members, 1));
-            }
-        }
-        values
     }
 
     fn constant(&mut self, file: FileId, dotted: &str, depth: u32) -> Vec<String> {

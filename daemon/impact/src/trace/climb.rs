@@ -213,14 +213,18 @@ impl<'a> Climb<'a> {
     }
 
     fn reach_caller(&mut self, model: &Model, caller: Node, called: RouteId, from: usize) {
-        let work_out = || mentions::is_idle(model, caller);
-        let is_idle = || self.sweep.map_or_else(work_out, |sweep| sweep.is_idle(caller, work_out));
-        if !self.follows_every_mention && !self.has_reached(caller) && is_idle() {
-            self.idle_mentions.push((caller, called));
-        } else if let Some(readers) = Scope::readers_of_path(&model.project, &model.graph, caller, called) {
-            readers.into_iter().for_each(|reader| self.reach(reader, Some(from)));
-        } else {
-            self.reach(caller, Some(from));
+        let sweep = self.sweep;
+        let is_idle = |holder: Node| {
+            let work_out = || mentions::is_idle(model, holder);
+            sweep.map_or_else(work_out, |sweep| sweep.is_idle(holder, work_out))
+        };
+        let readers = Scope::readers_of_path(&model.project, &model.graph, caller, called);
+        for &holder in readers.as_deref().unwrap_or(&[caller]) {
+            if !self.follows_every_mention && !self.has_reached(holder) && is_idle(holder) && is_idle(caller) {
+                self.idle_mentions.push((holder, called));
+            } else {
+                self.reach(holder, Some(from));
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use facts::{Binding, Decl, Facts, FileId, Name, Node, Role, Use};
+use facts::{Binding, DEFAULT, Decl, Facts, FileId, Name, Node, Role, Use};
 use model::Model;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
@@ -29,6 +29,10 @@ impl Keys {
         // A map is equal to itself in any order, and its text is not.
         let text = |object: &Map<String, Value>, key: &str| object.get(key).map(Value::to_string);
         let differ = old.keys().chain(new.keys()).map(|key| (key.clone(), text(&old, key) != text(&new, key)));
+        // A bundler's `default` is the whole file, and Node's is that key.
+        if old.contains_key(DEFAULT) || new.contains_key(DEFAULT) {
+            return None;
+        }
         let differ = differ.chain(OBJECT_METHODS.iter().map(|&method| (method.to_owned(), true)));
         Some(Self { differ: differ.collect(), is_open: false, runs_new_code: false })
     }

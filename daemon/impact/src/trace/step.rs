@@ -5,7 +5,6 @@ use std::fmt;
 use base::repo_path::{extension, stem};
 use facts::program::Unnamed;
 use facts::url::Segment;
-use facts::views::is_helper_name;
 use facts::{EntryKind, FileId, Form, MODULE, Mark, MarkKind, Node, Role, ShellPart};
 use model::Model;
 use model::graph::routes::{RouteId, RouteKind};
@@ -204,10 +203,7 @@ fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is
         // A rule is how a team says what a worker or another server reaches.
         Standing::Shell(ShellPart::EntryPoint | ShellPart::Run) if is_ruled => None,
         Standing::Shell(ShellPart::EntryPoint | ShellPart::MainScript) if is_only_for_screens(model, node) => None,
-        Standing::Shell(_) if heading.is_provider() || heading.entry().is_some() || is_helper_name(&heading.name) => {
-            None
-        }
-        Standing::Shell(part) => Some(Everywhere::Shell(part)),
+        Standing::Shell(part) if !heading.is_provider() && heading.entry().is_none() => Some(Everywhere::Shell(part)),
         _ => None,
     }
 }

@@ -101,7 +101,16 @@ impl Interpreter<'_> {
     /// The tasks that yield nothing but a path of the app, as options.
     pub fn paths_of_tasks(&mut self) -> Vec<(String, String)> {
         let mut yielded: BTreeMap<String, Vec<Value>> = BTreeMap::new();
-        for (name, task) in self.entries(&Value::any(self.settings(TASKS))) {
+        let tasks = Value::any(self.settings(TASKS));
+        // Tasks that are not known may replace any.
+        if !tasks
+            .options()
+            .iter()
+            .all(|tasks| matches!(*tasks, Value::Object(id) if self.heap.objects[id].rest.is_none()))
+        {
+            return Vec::new();
+        }
+        for (name, task) in self.entries(&tasks) {
             yielded.entry(name).or_default().extend_from_slice(self.call_back(&task).options());
         }
         yielded.retain(|_, values| {

@@ -60,7 +60,6 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 after
             }
             (Word(word), _) => {
-                tags.words.push((*word).to_owned());
                 let mut names = word.split('.');
                 let helper = names.next().map(helper_key);
                 let keys = helper.into_iter().chain(names.map(|member| format!("py .{member}")));

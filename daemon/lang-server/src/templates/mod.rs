@@ -1,8 +1,7 @@
-//! Jinja, Django, Nunjucks and Go templates. The tags are read here, and what is left is read as any HTML page is.
+//! Jinja, Django and Go templates. The tags are read here, and what is left is read as any HTML page is.
 
 mod go;
 mod jinja;
-mod nunjucks;
 mod scan;
 
 use std::sync::Arc;
@@ -12,7 +11,6 @@ use base::pattern::{HOLE, fits, has_hole, letter_count};
 use base::repo_path::{extension, stem};
 use facts::nature::is_in;
 use facts::program::{Bound, Interface, Program, Reference, Root};
-use facts::views::ANY_VIEW;
 use facts::{
     DEFAULT, DeclId, Facts, FileId, Form, Line, MODULE, Mark, MarkKind, Method, Node, Project, Syntax, Target,
 };
@@ -39,9 +37,6 @@ struct Tags {
     links: Vec<(String, Line)>,
     /// The strings in its tags, which may be shown or be URLs.
     strings: Vec<(String, Line)>,
-    /// The names in its tags, each with its members.
-    words: Vec<String>,
-    marks: Vec<Mark>,
 }
 
 pub(crate) fn claim(path: &str) -> Option<Syntax> {
@@ -58,28 +53,15 @@ pub(crate) fn claim(path: &str) -> Option<Syntax> {
         extract: |bytes| (facts(&base::decode(bytes), Some(Dialect::Jinja)), None),
         unreadable: Facts::unreadable,
     };
-    const VIEW: Recipe<Facts> = Recipe {
-        name: "view",
-        is_first_reading: true,
-        extract: |bytes| (template_facts(&base::decode(bytes), Dialect::Nunjucks), None),
-        unreadable: Facts::unreadable,
-    };
-    let is_view = nunjucks::EXTENSIONS.contains(&extension(path));
-    let facts = match () {
-        () if is_view => &VIEW,
-        () if is_in(path, &["templates"]) || !extension(path).starts_with("htm") => &TEMPLATE,
-        () => &PAGE,
-    };
-    let is_template = is_view
-        || EXTENSIONS.contains(&extension(path))
+    let facts = if is_in(path, &["templates"]) || !extension(path).starts_with("htm") { &TEMPLATE } else { &PAGE };
+    let is_template = EXTENSIONS.contains(&extension(path))
         || TEXT_EXTENSIONS.contains(&extension(path)) && is_in(path, &["templates"]);
     (is_template && !path.contains("node_modules/")).then_some(Syntax { form: Form::Page, facts })
 }
 
 pub fn is_file_name(text: &str) -> bool {
     let extension = extension(text);
-    [EXTENSIONS, TEXT_EXTENSIONS, nunjucks::EXTENSIONS].iter().any(|known| known.contains(&extension))
-        && !text.contains([' ', '\n', '*', ':'])
+    (EXTENSIONS.contains(&extension) || TEXT_EXTENSIONS.contains(&extension)) && !text.contains([' ', '\n', '*', ':'])
 }
 
 /// A script or a stylesheet that a server's code may put on a page, as a Django form's `Media` does.
@@ -98,13 +80,9 @@ pub fn defined_key(name: &str) -> String {
 }
 
 fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
-    match Dialect::of(text).or(presumed.filter(|_| text.contains("{{"))) {
-        Some(dialect) => template_facts(text, dialect),
-        None => lang_js::page_facts(text),
-    }
-}
-
-fn template_facts(text: &str, dialect: Dialect) -> Facts {
+    let Some(dialect) = Dialect::of(text).or(presumed.filter(|_| text.contains("{{"))) else {
+        return lang_js::page_facts(text);
+    };
     let mut tags = Tags::default();
     let scanned = scan::scan(text, dialect, &mut tags);
     let mut facts = lang_js::page_facts(&scanned.html);
@@ -127,10 +105,7 @@ fn template_facts(text: &str, dialect: Dialect) -> Facts {
         line,
         label_marks: 0,
     }));
-    nunjucks::complete(decl, tags.words, tags.marks);
-    facts.traits.is_view = dialect == Dialect::Nunjucks;
     let keys = tags.defined.iter().map(|name| defined_key(name)).chain([ANY_TEMPLATE.to_owned()]);
-    let keys = keys.chain(facts.traits.is_view.then(|| ANY_VIEW.to_owned()));
     let interface = Interface { published: keys.map(|key| (key.into(), page)).collect(), ..Interface::default() };
     tags.references.sort_unstable();
     tags.references.dedup();
@@ -222,11 +197,8 @@ pub(crate) fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let page = facts.export(DEFAULT).filter(|_| is_page).unwrap_or(MODULE);
     let template = facts.program.as_deref().filter(|_| is_page);
     let mut loaded = Vec::new();
-    nunjucks::bind(project, file, bound);
     for (_, reference) in template.iter().flat_map(|program| &program.references) {
-        let beside = if let Root::Files(name) = &reference.root { nunjucks::beside(project, file, name) } else { None };
-        let targets = beside.unwrap_or_else(|| shared_targets(project, reference));
-        bound.uses.extend(targets.into_iter().map(|used| (page, used)));
+        bound.uses.extend(shared_targets(project, reference).into_iter().map(|used| (page, used)));
         if let Root::Module(url) = &reference.root {
             loaded.extend(served(project, url));
         }

@@ -3,7 +3,7 @@
 use base::pattern::HOLE_STR;
 use facts::Line;
 
-use super::{Tags, go, jinja, nunjucks};
+use super::{Tags, go, jinja};
 
 const GO_OPENINGS: &[&str] =
     &[".", "$.", "end}", "end ", "define \"", "template \"", "template `", "block \"", "range ", "/*"];
@@ -12,7 +12,6 @@ const GO_OPENINGS: &[&str] =
 pub enum Dialect {
     /// Django's too.
     Jinja,
-    Nunjucks,
     Go,
 }
 
@@ -60,7 +59,7 @@ impl Dialect {
 
     fn delimiters(self) -> &'static [(&'static str, &'static str)] {
         match self {
-            Self::Jinja | Self::Nunjucks => &[("{{", "}}"), ("{%", "%}"), ("{#", "#}")],
+            Self::Jinja => &[("{{", "}}"), ("{%", "%}"), ("{#", "#}")],
             Self::Go => &[("{{", "}}")],
         }
     }
@@ -94,10 +93,6 @@ pub fn scan(text: &str, dialect: Dialect, tags: &mut Tags) -> Scanned {
                 significant += tag;
                 let output = match dialect {
                     Dialect::Jinja => jinja::read(&tokens(code), tag.starts_with("{%"), line, tags),
-                    Dialect::Nunjucks => {
-                        let is_a_links_target = html.text.trim_end_matches(['"', '\'']).ends_with("href=");
-                        nunjucks::read(&tokens(code), tag.starts_with("{%"), is_a_links_target, line, tags)
-                    }
                     Dialect::Go => go::read(&tokens(code), line, tags),
                 };
                 comment_end = html.put(output);

@@ -82,7 +82,8 @@ impl Edges {
 
     pub fn users(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
         let own = self.usages(node);
-        own.filter(move |usage| self.counts(project, node.file, usage)).map(|usage| usage.user)
+        own.filter(move |usage| !usage.only_registers || self.is_only_registered(project, node.file))
+            .map(|usage| usage.user)
     }
 
     /// The doubts that make some of a declaration's users so.
@@ -125,7 +126,7 @@ impl Edges {
 
     pub fn is_used_from_outside(&self, project: &Project, file: FileId) -> bool {
         let mut outside = self.users.items(file).iter().filter(|usage| usage.user.file != file);
-        outside.any(|usage| self.counts(project, file, usage))
+        outside.any(|usage| !usage.only_registers || self.is_only_registered(project, file))
     }
 
     /// Once for each use.
@@ -141,14 +142,6 @@ impl Edges {
     /// [`Self::uses`], turned around.
     pub(super) fn callers(&self, node: Node) -> impl Iterator<Item = Node> {
         self.usages(node).filter(|usage| !usage.only_registers).map(|usage| usage.user)
-    }
-
-    /// An instance whose key nothing names may be used in any way.
-    fn counts(&self, project: &Project, used: FileId, usage: &Usage) -> bool {
-        let is_an_unnamed_instance = || {
-            matches!(project.heading(usage.user).role, Role::Instance(_)) && self.usages(usage.user).next().is_none()
-        };
-        !usage.only_registers || self.is_only_registered(project, used) || is_an_unnamed_instance()
     }
 
     /// A class that a template, a route or another class uses is known by those, wherever it is also listed.

@@ -95,7 +95,7 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
             edges.extend(linking.take().map(|target| (id, target)));
             links.global_styles.extend(linking.global_styles(used));
         }
-        links.registrations.extend(linking.add_named_files(decl).into_iter().map(|view| (id, view)));
+        linking.add_named_files(decl);
         linking.add_keyed_entries(decl);
         linking.unsure = None;
         if let Role::Member(owner) = decl.role {
@@ -231,19 +231,14 @@ impl<'a> Linking<'a> {
         loaded.iter().copied().filter(|&sheet| self.project.nature(sheet).form == Some(Form::Stylesheet))
     }
 
-    /// Gives the views that it names only by their folder.
-    fn add_named_files(&mut self, decl: &Decl) -> Vec<Node> {
+    fn add_named_files(&mut self, decl: &Decl) {
         let (project, offers, file) = (self.project, self.offers, self.file);
-        let (picks_by_string, mut views) = (!offers.picked.is_empty(), Vec::new());
+        let picks_by_string = !offers.picked.is_empty();
         for mark in &decl.marks {
             for target in named::files(project, offers, file, mark) {
-                let traits = project.profile(target).traits;
-                if traits.is_view && mark.kind == MarkKind::Folder && !mark.value.ends_with(file_name(&target)) {
-                    views.extend(project.nodes(target));
-                } else if traits.is_used_by_parts {
-                    self.found.push(Node::module(target));
-                } else {
-                    self.whole_module(target);
+                match project.profile(target).traits.is_used_by_parts {
+                    true => self.found.push(Node::module(target)),
+                    false => self.whole_module(target),
                 }
             }
             if picks_by_string && mark.kind == MarkKind::String {
@@ -253,7 +248,6 @@ impl<'a> Linking<'a> {
                     .for_each(|target| self.whole_module(target));
             }
         }
-        views
     }
 
     fn add_keyed_entries(&mut self, decl: &Decl) {
@@ -327,6 +321,10 @@ impl<'a> Linking<'a> {
         self.weigh(file, specifier);
         for &target in self.targets(file, specifier) {
             match (name, members) {
+                // The members of a file's text or address are none of its keys.
+                _ if self.watched.is_some() && self.project.facts(file).is_handed_over(specifier) => {
+                    self.whole_module(target)
+                }
                 (NAMESPACE, []) => self.whole_module(target),
                 (NAMESPACE, [name, members @ ..]) => self.export(target, name, members),
                 _ => self.export(target, name, members),

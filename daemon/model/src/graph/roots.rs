@@ -63,9 +63,7 @@ fn shell(project: &Project, graph: &Graph, presumer: &Presumer, candidates: &[Fi
     });
     let is_candidate: IdSet<_> = candidates.iter().copied().collect();
     let is_imported = |&file: &FileId| {
-        // A view calls the helpers of the server that renders it.
-        let using = graph.edges.using_files(file).filter(|&user| !project.profile(user).traits.is_view);
-        let mut users = project.imported_by(file).iter().copied().chain(using);
+        let mut users = project.imported_by(file).iter().copied().chain(graph.edges.using_files(file));
         users.any(|user| user != file && is_candidate.contains(user))
     };
     let starts = |&file: &FileId| {

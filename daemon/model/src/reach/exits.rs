@@ -45,8 +45,6 @@ pub enum ExitKind {
     /// A form that is posted to the page itself.
     Submission,
     /// The links and forms of a template that is not traced.
-    UntracedView,
-    /// Those of a template whose helpers and macros make links of the paths that they are handed.
     View,
 }
 
@@ -77,7 +75,6 @@ impl Exit {
 /// In the order of their declarations.
 pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<Exit>> {
     let mut exits = in_imported_data(model, library, file);
-    let is_view = |used: Node| model.project.profile(used.file).traits.is_view;
     for (id, decl) in model.project.facts(file).numbered() {
         // Who reads a table of paths is known by the member that they name.
         let is_table = || model.project.outline(file).constants_in(&decl.name).next().is_some();
@@ -95,12 +92,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Link if is_labelled && !has_hole(&mark.value) => ExitKind::Link,
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
-                MarkKind::View if model.graph.edges.uses(Node { file, decl: id }).any(is_view) => ExitKind::View,
-                MarkKind::View => ExitKind::UntracedView,
-                MarkKind::Handed if !is_table() => {
-                    exits.extend(handed(model, Node { file, decl: id }, &mark.value));
-                    continue;
-                }
+                MarkKind::View => ExitKind::View,
                 MarkKind::RouteName => ExitKind::Mention,
                 MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
@@ -163,15 +155,6 @@ fn named_by_words(model: &Model, node: Node, target: &str) -> Vec<Arc<Exit>> {
         Some(Arc::new(Exit { kind: ExitKind::Navigation, is_labelled: true, ..Exit::clone(&named) }))
     };
     words.into_iter().filter_map(exit).collect()
-}
-
-/// The pages and the forms' handlers whose paths a declaration takes from a table.
-fn handed(model: &Model, node: Node, value: &str) -> Vec<Arc<Exit>> {
-    let exit = |path: String| {
-        let found = model.graph.routes.find(&Url::parse(&path)?, Method::Any, &|_| true);
-        mention(node, path, Arc::new(if found.is_exact { found.routes } else { Vec::new() }))
-    };
-    model.project.handed_paths(node.file, value).into_iter().filter_map(exit).collect()
 }
 
 /// None if it leads nowhere.

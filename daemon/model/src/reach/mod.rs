@@ -383,7 +383,7 @@ impl std::fmt::Display for Why {
                 write!(f, "clicks \"{}\", which no file owns and which may be a link", sought.shown())
             }
             Self::ClicksComputedLink => f.write_str("clicks a link whose name is computed at run time"),
-            Self::ClicksInAView => f.write_str("clicks on a page whose template may link here"),
+            Self::ClicksInAView => f.write_str("clicks on a page whose template is not traced, and may link here"),
             Self::PressesNameless => {
                 f.write_str("uses a control that it does not name, behind which code may navigate")
             }

@@ -113,8 +113,8 @@ impl<'a> Summary<'a> {
         let is_wanted = |name: &str| members.first().is_none_or(|wanted| *wanted == name);
         self.use_members(|member| member.name.rsplit('.').next().is_some_and(is_wanted), owner);
         let Some(class) = class else {
-            // An object's method reads its other keys.
-            if self.facts.decls[self.current].role == Role::Member(owner) {
+            // An object's functions read its other keys.
+            if self.current == owner || self.facts.decls[self.current].role == Role::Member(owner) {
                 self.add_use(Use::Decl(owner));
             }
             return Vec::new();

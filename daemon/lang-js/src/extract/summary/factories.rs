@@ -7,8 +7,7 @@ use super::Summary;
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Stmt};
 
 /// A key that ends so is known for an instance's wherever it is read. A controller's may be any word.
-const INSTANCE_SUFFIXES: &[&str] =
-    &["Controller", "Service", "Repository", "Handler", "Client", "ClientBuilder", "Manager"];
+const INSTANCE_SUFFIXES: &[&str] = &["Controller", "Service", "Repository", "Handler", "Client", "Manager"];
 
 impl<'a> Summary<'a> {
     /// Whether the function is such a factory; if so it has been walked.
@@ -38,7 +37,7 @@ impl<'a> Summary<'a> {
         let outer_factory = std::mem::replace(&mut self.is_in_factory, true);
         for (stmt, instance) in body.iter().zip(&named) {
             match (instance, stmt) {
-                (Some((name, made)), _) => self.provide(name, *made),
+                (Some((name, made)), _) => self.provide(name, made),
                 (None, Stmt::Let(_, Some(value))) => self.expr(value),
                 (None, _) => self.stmt(stmt),
             }
@@ -61,38 +60,27 @@ impl<'a> Summary<'a> {
         let takes_any = || self.is_in_factory || self.is_near_a_server();
         let is_any_wanted = !self.script.is_component && takes_any();
         let key = self.local(names[0]).and_then(|local| local.key);
-        for (at, name) in names.iter().copied().enumerate().chain(key.map(|key| (0, key))) {
-            if name.starts_with(char::is_lowercase) && (is_any_wanted || has_suffix(name)) {
-                let member = names.get(at + 1).map_or(String::new(), |member| format!(".{member}"));
-                self.add_use(Use::Provided(format!("{INJECTED}{name}{member}").into()));
+        for name in names.iter().copied().chain(key).filter(|name| name.starts_with(char::is_lowercase)) {
+            if is_any_wanted || has_suffix(name) {
+                self.add_use(Use::Provided(format!("{INJECTED}{name}").into()));
             }
         }
     }
 
-    /// The value, with the call in it that makes an instance. A function may make one for each request.
-    fn instance(&self, key: &str, value: &'a Expr) -> Option<(&'a Expr, &'a Call)> {
-        let made = match value {
-            Expr::Function(builder) if let [Stmt::Return(made)] = &builder.body[..] => made,
-            _ => value,
-        };
-        let class = self.instantiated(made)?;
+    fn instance(&self, key: &str, value: &'a Expr) -> Option<&'a Call> {
+        let class = self.instantiated(value)?;
         let is_known_by_key = key.starts_with(char::is_lowercase) && (has_suffix(key) || class.ends_with("Controller"));
-        Some((value, made.as_call().filter(|call| call.is_new && is_known_by_key)?))
+        value.as_call().filter(|call| call.is_new && is_known_by_key)
     }
 
-    fn provide(&mut self, key: &str, (value, made): (&'a Expr, &'a Call)) {
-        let (factory, name) = (self.current, format!("{INJECTED}{key}"));
-        let provider = self.add_decl(&name, Role::Instance(factory), made.line, made.span);
+    fn provide(&mut self, key: &str, made: &'a Call) {
+        let factory = self.current;
+        let provider = self.add_decl(&format!("{INJECTED}{key}"), Role::Instance(factory), made.line, made.span);
         self.carve(factory, made.span);
-        match self.imported(&made.callee).filter(|_| value.as_call().is_some()) {
-            // Code that names the key with a method uses that method alone.
-            Some((class, specifier, imported)) => {
-                self.declare_alias(&name, specifier, &imported, made.line);
-                self.decl(provider).uses.push(Use::Registered(class));
-                self.inside(provider, |this| this.exprs(&made.args));
-            }
-            None => self.inside(provider, |this| this.expr(value)),
-        }
+        self.inside(provider, |this| {
+            this.expr(&made.callee);
+            this.exprs(&made.args);
+        });
     }
 }
 

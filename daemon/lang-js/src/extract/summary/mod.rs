@@ -22,7 +22,6 @@ mod settings;
 mod strings;
 mod tables;
 mod translators;
-mod views;
 mod walk;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -20,6 +20,8 @@ const NAVIGATIONS: &[&str] =
 /// Navigations that guards and servers make.
 const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
 const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
+/// The objects on which Express, Koa, Fastify and hapi render a view.
+const RESPONSES: &[&str] = &["res", "resp", "response", "ctx", "reply", "h"];
 const FETCHERS: &[&str] = &[
     "fetch",
     "$fetch",
@@ -245,7 +247,12 @@ impl<'a> Summary<'a> {
         if let ("goto", true, [url, ..]) = (name, receiver.ends_with("page"), &call.args[..]) {
             self.mark_values(MarkKind::Opens, self.fold_url(url), call.line);
         }
-        self.rendered_view(call);
+        let is_a_response = |name: &str| RESPONSES.contains(&name);
+        if matches!(name, "render" | "view")
+            && (is_a_response(&receiver) || is_a_response(call.callee.root().last_name()))
+        {
+            self.add_mark(MarkKind::View, "", call.line);
+        }
         let redirects = REDIRECTS.contains(&name) || name.to_ascii_lowercase().contains("redirect");
         let navigation = match name {
             "rewrite" => MarkKind::Rewrite,

@@ -1,6 +1,7 @@
 //! Top-level objects and enums, hashed key by key, so that an edit reaches only the code that reads what differs.
 
 use facts::{Binding, Name, Use};
+use rustc_hash::FxHashSet;
 
 use super::Summary;
 use crate::extract::syntax::{Expr, Prop};
@@ -17,8 +18,15 @@ impl Summary<'_> {
         for (name, value) in self.top_values.iter().filter(|_| !self.script.is_component) {
             let (Some(props), Some(&Binding::Local(table))) = (literal(value), self.top.get(name)) else { continue };
             let decl = &mut self.facts.decls[table.index()];
-            // One value may be made from another.
-            if props.len() > MAX_KEYS || decl.uses.iter().filter_map(Use::root).any(|used| used == *name) {
+            // One value may be made from another: through the table's name, through `this`, or in an enum by a bare name.
+            let keys = FxHashSet::from_iter(props.iter().map(Prop::name));
+            let is_own = |used: &Use| match used.root() {
+                Some(root) => {
+                    root == *name || keys.contains(root) && !props.iter().any(|prop| is_shorthand(prop, root))
+                }
+                None => *used == Use::Decl(table),
+            };
+            if props.len() > MAX_KEYS || decl.uses.iter().any(is_own) {
                 continue;
             }
             let holes: Vec<_> = props.iter().map(|prop| prop.span).collect();
@@ -32,6 +40,10 @@ impl Summary<'_> {
     }
 }
 
+fn is_shorthand(prop: &Prop, name: &str) -> bool {
+    prop.name() == name && matches!(prop.value.root(), Expr::Name(own) if &**own == name)
+}
+
 fn literal(value: &Expr) -> Option<&[Prop]> {
     match value {
         Expr::Call(call) if call.name() == "freeze" => call.args.first()?.as_object(),
@@ -41,8 +53,8 @@ fn literal(value: &Expr) -> Option<&[Prop]> {
 
 /// `around` is the hash of whatever else may decide these values.
 fn add_keys(keys: &mut Vec<(Name, u64)>, tokens: &Tokens, prefix: &str, props: &[Prop], mut around: u64, depth: usize) {
-    // An enum counts on from the member before.
-    let is_counted = |prop: &Prop| matches!(&prop.value, Expr::Other(parts) if parts.is_empty());
+    // An enum counts on from the member before, and so does `next++`.
+    let is_counted = |prop: &Prop| matches!(&prop.value, Expr::Other(parts) if parts.len() < 2);
     let own_hashes = props.iter().scan(0, |before, prop| {
         *before = mix(if is_counted(prop) { *before } else { 0 }, tokens.hash(prop.span, &[]));
         Some(*before)
@@ -54,10 +66,8 @@ fn add_keys(keys: &mut Vec<(Name, u64)>, tokens: &Tokens, prefix: &str, props: &
             continue;
         };
         let path = format!("{prefix}{key}");
-        let may_read_this = |prop: &Prop| matches!(&prop.value, Expr::Function(function) if !function.is_arrow);
         if let Some(inner) = prop.value.as_object().filter(|_| depth < MAX_DEPTH)
             && inner.len() <= MAX_KEYS
-            && !inner.iter().any(may_read_this)
         {
             add_keys(keys, tokens, &format!("{path}."), inner, around, depth + 1);
         }

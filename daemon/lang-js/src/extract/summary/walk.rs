@@ -176,7 +176,6 @@ impl<'a> Summary<'a> {
         self.mark_chain(path);
         self.mark_selected_message(path);
         self.use_instances(path);
-        self.handed_path(path);
         let with_members = |root: &str, members: &[&str]| {
             Use::Name(match members {
                 [] => root.into(),
@@ -281,7 +280,6 @@ impl<'a> Summary<'a> {
             || self.server_call(call)
             || self.procedure_call(call)
             || self.global_registration(call)
-            || self.view_helper(call)
         {
             return;
         }

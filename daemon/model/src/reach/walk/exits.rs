@@ -5,7 +5,6 @@ use std::sync::Arc;
 use base::pattern::has_hole;
 use facts::symbols::has_symbol;
 use facts::url::is_computed;
-use facts::views::has_unmarked_symbol;
 use facts::{At, DEFAULT, Drive, Node, Role, SoughtKind};
 use rustc_hash::FxHashSet;
 
@@ -74,9 +73,8 @@ impl<'a> Walk<'a> {
                 // The shell names paths to match them, and what it hands on would connect everything.
                 ExitKind::Mention if from.is_none() => continue,
                 ExitKind::Submission => continue,
-                ExitKind::View | ExitKind::UntracedView => {
+                ExitKind::View => {
                     self.shows_a_view |= from.is_some();
-                    self.shows_an_untraced_view |= from.is_some() && exit.kind == ExitKind::UntracedView;
                     continue;
                 }
                 ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink | ExitKind::Mention => {}
@@ -131,23 +129,16 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A template may take a link's target from the constants that give the routes their paths. Which it takes is known
-    /// if it is traced, but not what they are labelled. Any other path it has to spell, or be handed by its route.
+    /// A template that is not traced may take a link's target from the constants that give the routes their paths.
+    /// Any other path it has to spell, or be handed by its route.
     pub(super) fn doubt_links_of_views(&mut self) {
         let Model { project, graph, .. } = self.model;
         let Some(at) = self.trace.first_click().filter(|_| self.shows_a_view) else { return };
-        let is_unseen = if self.shows_an_untraced_view { has_symbol } else { has_unmarked_symbol };
-        for &route in graph.routes.ids() {
+        for &route in graph.routes.ids().iter().filter(|route| route.is_backend()) {
             let entry = graph.routes.entries[route].and_then(|node| project.heading(node).entry());
-            if entry.is_some_and(|entry| !entry.is_screen() && entry.paths.iter().any(|path| is_unseen(path))) {
+            if entry.is_some_and(|entry| entry.paths.iter().any(|path| has_symbol(path))) {
                 self.doubt(route, at, Why::ClicksInAView);
             }
-        }
-        let around = self.shell.exits.iter().filter(|exit| exit.kind == ExitKind::Mention);
-        let handed =
-            around.flat_map(|exit| exit.fixed_destinations()).chain(&self.handed_paths).chain(&self.unlabelled);
-        for route in Vec::from_iter(handed.copied()) {
-            self.doubt(route, at, Why::ClicksInAView);
         }
     }
 

@@ -60,9 +60,8 @@ struct Walk<'a> {
     handed_paths: BTreeSet<RouteId>,
     /// The apps in which a screen that it is surely on has a link of whose target nothing is known.
     with_computed_links: BTreeSet<PackageId>,
-    /// Whether it is surely on a page that is a view, and on one whose template is not traced.
+    /// Whether it is surely on a page whose template is not traced.
     shows_a_view: bool,
-    shows_an_untraced_view: bool,
     /// The guards that it has not met so far.
     guards: Vec<&'a Guard>,
     /// The rewrites to a record's page that apply once the spec asks for a URL that may be a record's.
@@ -120,7 +119,6 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         handed_paths: BTreeSet::new(),
         with_computed_links: BTreeSet::new(),
         shows_a_view: false,
-        shows_an_untraced_view: false,
         guards: Vec::new(),
         rewrites: Vec::new(),
         goes_by_data: false,
