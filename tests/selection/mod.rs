@@ -38,6 +38,7 @@ mod registries;
 mod route_tables;
 mod runs;
 mod safety;
+mod second_callers;
 mod second_users;
 mod selectors;
 mod servers;

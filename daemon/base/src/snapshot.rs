@@ -165,3 +165,32 @@ impl FromIterator<(RepoPath, BlobId, Mode)> for Snapshot {
         Self { blobs: blobs.collect(), modes }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh3::xxh3_64;
+
+    use super::*;
+
+    #[test]
+    fn snapshots_that_share_memory_differ_in_what_a_full_comparison_finds() {
+        let file = |number: u64| RepoPath::new(&format!("{}/{}", number % 40, number % 1_999));
+        let mut versions: Vec<Snapshot> =
+            vec![(0..2_000).map(|number| (file(number), BlobId::Sha1([0; 20]))).collect()];
+        for step in 0..200u64 {
+            let random = xxh3_64(&step.to_le_bytes());
+            let mut new = versions[versions.len() - 1].clone();
+            match step % 20 {
+                0 => new.remove_tree(&(random % 40).to_string()),
+                1..5 => new.set(file(random % 2_000), None),
+                _ => new.set(file(random % 3_000), Some((BlobId::Sha1([step as u8; 20]), Mode::Plain))),
+            }
+            let old = &versions[random as usize % versions.len()];
+            let differing = paired(old, &new).filter(|(_, before, after)| before != after);
+            let expected = differing.map(|(path, before, after)| (path.clone(), before.copied(), after.copied()));
+            assert_eq!(differences(old, &new), Vec::from_iter(expected));
+            versions.push(new);
+        }
+        assert!(differences(&versions[0], &versions[200]).len() > 200);
+    }
+}

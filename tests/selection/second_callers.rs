@@ -1,0 +1,194 @@
+//! One known caller of an endpoint or a procedure excuses no other. The login page is the plain one.
+
+use super::fixture::Change::Edit;
+use super::fixture::{NEXT, PLAYWRIGHT, check, package};
+use super::second_users::check_carts;
+
+const ORDERS: &str = "
+//- app/api/shop/orders/route.ts
+export const GET = () => 1;
+//- app/api/shop/orders/[chart]/route.ts
+export { GET } from '../route';
+//- app/api/shop/people/route.ts
+export const GET = () => 2;
+//- app/login/page.tsx
+export default () => { fetch('/api/shop/orders'); };";
+
+#[test]
+fn of_an_endpoint() {
+    let change = Edit("app/api/shop/orders/route.ts", "1", "3");
+    let calls = [
+        "useSWR(['/api/shop/orders', id], read);",
+        "return <p style={{ background: 'url(/api/shop/orders)' }} />;",
+        "panel.innerHTML = '<img src=\"/api/shop/orders\">';",
+        "shopApi('orders').json();",
+        "send({ url: 'orders' });",
+        "build.query({ query: () => `orders?page=${id}` });",
+        "api.shop.orders.get();",
+        "client.api.shop.orders.$get({ query: { id } });",
+        "const read = client.api.shop.orders.index.$get; useLater(read);",
+        "const { orders } = useShop(); orders.$url();",
+        "const api = context.rpc; api.shop.orders.$get();",
+        "const { $get } = client.api.shop.orders; $get();",
+        "const all = client.api.shop.orders; all.$get();",
+        "submit(null, { method: 'get', action: 'orders' });",
+        "helper.all();\n//- lib/contract.ts\nimport { initContract } from '@ts-rest/core';
+export default initClient(initContract().router({ all: { method: 'GET', path: '/api/shop/orders' } }));",
+        "return <Resource name='orders' />;",
+        "useList({ resource: 'orders' });",
+        "app.service('orders').find();",
+        "return <script src='/api/shop/orders' />;",
+        "return <link rel='stylesheet' href={`/api/shop/orders?theme=${id}`} />;",
+        "return <p className={helper.chart} />;\n//- lib/cart.module.css\n.chart { background: url(/api/shop/orders/chart.svg) }",
+        "useQuery({ queryKey: ['/api/shop', 'orders'] });",
+        "helper(['shop', 'orders']);\n//- lib/get.ts\nexport default (parts) => fetch(`/api/${parts.join('/')}`);",
+        "fetch(helper.orders);\n//- lib/urls.json\n{ \"orders\": \"/api/shop/orders\" }",
+    ];
+    check_carts(ORDERS, &calls, change, "cart login");
+    check_carts(ORDERS, &["shopApi('people');", "sort('orders');", "cache.shop.orders.get();"], change, "login");
+}
+
+#[test]
+fn of_an_endpoint_whose_path_below_the_api_is_a_screens() {
+    let fixture = "
+//- app/orders/[id]/page.tsx
+export default () => <h1 />;
+//- app/api/orders/[id]/route.ts
+export const GET = () => 1;
+//- app/login/page.tsx
+export default () => { fetch('/api/orders/1'); };";
+    let change = Edit("app/api/orders/[id]/route.ts", "1", "3");
+    let calls = ["useDeleteQuery(`/orders/${id}`);", "callAPI('orders/' + id);", "shop.sendJson('/orders/1');"];
+    check_carts(fixture, &calls, change, "cart login");
+    check_carts(fixture, &["remember(`/orders/${id}`);"], change, "login");
+    let wrapper = |body: &str| {
+        format!(
+            "helper(`/orders/${{id}}`);\n//- lib/shop.ts\nconst go = (path) => {body};\nexport default (path) => go(path);"
+        )
+    };
+    check_carts(fixture, &[&wrapper("fetch(`/api${path}`)")], change, "cart login");
+    check_carts(fixture, &[&wrapper("recent.add(path)")], change, "login");
+    let sending = wrapper("fetch(`${origin}${path}`)");
+    check_carts(fixture, &[&sending], change, "cart login");
+    check_carts(
+        fixture,
+        &[&sending.replace("helper(`/orders/${id}`)", "helper({ url: '/orders/1' })")],
+        change,
+        "cart login",
+    );
+}
+
+const PROCEDURES: &str = "
+//- server/router.ts
+import { publicProcedure, router } from '@trpc/server';
+export const root = router({ orders: router({ list: publicProcedure.query(() => 1), one: publicProcedure.query(f) }) });
+//- app/api/trpc/[trpc]/route.ts
+import { root } from '@/server/router';
+export const GET = handler({ router: root });
+//- app/login/page.tsx
+export default () => { trpc.orders.list.useQuery(); };";
+
+#[test]
+fn of_a_procedure() {
+    let change = Edit("server/router.ts", "1", "2");
+    let calls = [
+        "const { orders } = useTRPC(); useQuery(orders.list.queryOptions());",
+        "useTRPC().orders.list.queryOptions();",
+        "trpc.useQueries((t) => [t.orders.list()]);",
+        "trpc.useQueries((q) => [q.orders.list()]);",
+        "utils.orders.list.ensureData();",
+        "const server = createCaller(); server.orders.list();",
+        "orpc.orders.list.call();",
+        "shopClient.orders.list();",
+        "trpc.useQuery(['orders.list']);",
+        "const { orders: own } = trpc.useUtils(); own.list.fetch();",
+    ];
+    check_carts(PROCEDURES, &calls, change, "cart login");
+    check_carts(PROCEDURES, &["useTRPC().orders.one.queryOptions();", "id.orders.list.map(f);"], change, "login");
+}
+
+#[test]
+fn of_a_procedure_in_another() {
+    let server = "//- server/router.ts
+import { publicProcedure, router } from '@trpc/server';
+const ordersRouter = router({ list: publicProcedure.query(() => 1) });
+const stats = router({ sum: publicProcedure.query(({ ctx }) => ordersRouter.createCaller(ctx).list()) });
+export const root = router({ orders: ordersRouter, stats });";
+    let (fixture, change) = (format!("{PROCEDURES}\n{server}"), Edit("server/router.ts", "1", "2"));
+    check_carts(&fixture, &["trpc.stats.sum.useQuery();"], change, "cart login");
+}
+
+#[test]
+fn of_a_procedure_or_an_endpoint_in_a_spec() {
+    let check_spec = |fixture, steps: &str, change, expected| {
+        check(&[PLAYWRIGHT, NEXT, fixture, &format!("//+ cart\n{steps}")], &[(change, expected)]);
+    };
+    let change = Edit("server/router.ts", "1", "2");
+    check_spec(PROCEDURES, "await createTRPCClient({ links }).orders.list.query();", change, "cart login");
+    check_spec(PROCEDURES, "await createCallerFactory(root)({}).orders.list();", change, "cart login");
+    check_spec(PROCEDURES, "await createTRPCClient({ links }).orders.one.query();", change, "login");
+    let change = Edit("app/api/shop/orders/route.ts", "1", "3");
+    check_spec(ORDERS, "await hc(origin).api.shop.orders.$get();", change, "cart login");
+    check_spec(ORDERS, "await hc(origin).api.shop.people.$get();", change, "login");
+}
+
+#[test]
+fn of_a_router() {
+    let orders = "
+//- orders.js
+export const orders = express.Router();
+orders.get('/list', (request, response) => response.json(1));
+//+ login
+await request.get('/login/list');
+//+ cart
+await request.get('/cart/list');
+//+ help
+await request.get('/help');";
+    for mount in [
+        "app.use(process.env.PREFIX, orders);",
+        "const shop = express.Router(); shop.use(orders); app.use('/cart', shop);",
+        "Object.entries({ cart: orders }).forEach(([name, router]) => app.use(`/${name}`, router));",
+    ] {
+        let server = format!(
+            "//- server.js\nimport {{ orders }} from './orders';\nconst app = express();
+app.get('/help', help);\napp.use('/login', orders);\n{mount}\napp.listen(80);"
+        );
+        check(&[PLAYWRIGHT, &package(&["express"]), orders, &server], &[(Edit("orders.js", "1", "2"), "cart login")]);
+    }
+}
+
+#[test]
+fn of_a_pages_actions() {
+    let fixture = "
+//- svelte.config.js
+export default {};
+//- src/routes/account/+page.server.ts
+export const actions = { save: () => 1 };
+//- src/routes/account/+page.svelte
+<p />
+//- src/routes/login/+page.svelte
+<form action='/account?/save' method='post' />
+//+ cart /cart
+//+ login /login";
+    for (markup, expected) in [
+        ("<button formaction='/account?/save'>Save</button>", "cart login"),
+        ("<Form action='/account?/save' />", "cart login"),
+        ("<Confirm url='/account?/save' />", "cart login"),
+        ("<form action='/account' />", "login"),
+    ] {
+        let cart = format!("//- src/routes/cart/+page.svelte\n{markup}");
+        let change = Edit("src/routes/account/+page.server.ts", "1", "2");
+        check(&[PLAYWRIGHT, &package(&["@sveltejs/kit"]), fixture, &cart], &[(change, expected)]);
+    }
+}
+
+#[test]
+fn of_an_endpoint_by_a_client_that_spells_no_url() {
+    let general = "helper(id).read(1);\n//- lib/records.ts\nexport default (kind) => ({ read: (id) => api.get(`/${kind}/${id}`) });";
+    let based = general.replace("export default", "const api = axios.create({ baseURL: '/api/v1' });\nexport default");
+    check_carts(ORDERS, &[general, &based], Edit("app/api/shop/orders/route.ts", "1", "3"), "cart login");
+    let graph = "//- app/api/graphql/route.ts\nexport const POST = () => 1;
+//- app/login/page.tsx\nexport default () => { fetch('/api/graphql', { method: 'POST' }); };";
+    let client = "new ApolloClient({ uri: process.env.GRAPH });";
+    check_carts(graph, &[client], Edit("app/api/graphql/route.ts", "1", "3"), "cart login");
+}
