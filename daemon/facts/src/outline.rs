@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::program::Interface;
+use crate::program::{Interface, Meaning, Sort};
 use crate::symbols::{Piece, pieces};
 use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, PlainClass, Recovery, Role, Traits, Use, sorted_lookup};
 
@@ -31,6 +31,8 @@ pub struct Heading {
     pub makes_router: bool,
     pub is_empty_entry: bool,
     pub class: Option<Box<PlainClass>>,
+    /// A bit for each [`Sort`] that its program gives its name.
+    sorts: u8,
 }
 
 /// What the phases that look at every file ask of each.
@@ -49,6 +51,10 @@ pub struct Profile {
 
 impl Outline {
     pub(crate) fn of(facts: &Facts) -> Self {
+        let with_sort = |sorts, meaning: &Meaning| match meaning {
+            Meaning::Is(sort) => sorts | 1 << *sort as u8,
+            _ => sorts,
+        };
         let heading = |decl: &crate::Decl| Heading {
             name: decl.name.clone(),
             role: decl.role.clone(),
@@ -60,6 +66,7 @@ impl Outline {
             makes_router: decl.makes_router,
             is_empty_entry: decl.entry().is_some() && decl.uses.is_empty(),
             class: decl.class.clone(),
+            sorts: facts.program.iter().flat_map(|program| program.interface.meanings(&decl.name)).fold(0, with_sort),
         };
         let binding = |piece: Piece| {
             let Piece::Symbol(dotted) = piece else { return None };
@@ -125,6 +132,10 @@ impl Heading {
     /// Whether it only offers what it uses to other files, under its name.
     pub fn is_provider(&self) -> bool {
         self.role == Role::Provider || self.role == Role::Alias && self.name.starts_with(crate::INJECTED)
+    }
+
+    pub fn is(&self, sort: Sort) -> bool {
+        self.sorts >> sort as u8 & 1 == 1
     }
 
     pub fn entry(&self) -> Option<&Entry> {

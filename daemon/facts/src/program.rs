@@ -186,7 +186,7 @@ pub enum ServedRole {
 impl Interface {
     pub fn meanings<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Meaning> + Clone + use<'a> {
         let rest = &self.meanings[self.meanings.partition_point(|(own, _)| &**own < name)..];
-        rest[..rest.partition_point(|(own, _)| &**own == name)].iter().map(|(_, meaning)| meaning)
+        rest[..rest.iter().take_while(|(own, _)| &**own == name).count()].iter().map(|(_, meaning)| meaning)
     }
 
     pub fn is(&self, name: &str, sort: Sort) -> bool {

@@ -6,6 +6,7 @@ use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
 use facts::{DeclId, FileId, Form, Node, Project};
 use lang_server::lookup::Lookup;
 use lang_server::templates;
+use rustc_hash::FxHashMap;
 
 use crate::extract::{ACTIONS, EMBEDDED};
 use crate::scope::Scope;
@@ -14,8 +15,10 @@ use crate::{keys, libraries};
 pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let (scope, facts) = (Scope::new(project), project.facts(file));
     let Some(program) = &facts.program else { return };
+    let mut known = FxHashMap::default();
     for (decl, reference) in &program.references {
-        bound.uses.extend(used_by(&scope, file, reference).into_iter().map(|used| (*decl, used)));
+        let used = known.entry(reference).or_insert_with(|| used_by(&scope, file, reference));
+        bound.uses.extend(used.iter().map(|&used| (*decl, used)));
     }
     for (name, decl) in &facts.exports {
         bind_declaration(&scope, file, name, *decl, bound);
@@ -31,8 +34,7 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
         _ => {}
     }
     if let Some((Step::HandedTo(taker), steps)) = reference.steps.split_last() {
-        let given = Reference { root: reference.root.clone(), steps: steps.to_vec() };
-        return libraries::handed_methods(scope, file, &given, taker);
+        return libraries::handed_methods(scope, file, &scope.follow(file, &reference.root, steps, 0).values, taker);
     }
     let found = scope.find(file, reference, 0);
     let mut used = found.fields_of.clone();
@@ -40,15 +42,13 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
         |step: &Step| matches!(step, Step::Member(name) if ACTIONS.contains(&&**name) || &**name == "Execute");
     let runs_a_command = reference.steps.iter().any(is_action);
     for &node in &found.passed {
-        let (name, folder) = (scope.name(node), parent(&node.file));
+        let (heading, folder) = (scope.project.heading(node), parent(&node.file));
         if runs_a_command {
-            used.extend(scope.in_package(folder, &keys::actions(name)));
+            used.extend(scope.in_package(folder, &keys::actions(&heading.name)));
         }
-        if scope.project.is_of_sort(node.file, name, Sort::Service)
-            || scope.project.is_of_sort(node.file, name, Sort::Contract)
-        {
-            used.extend(libraries::implicit_methods(scope, folder, name));
-        } else if scope.project.is_of_sort(node.file, name, Sort::Wiring) {
+        if heading.is(Sort::Service) || heading.is(Sort::Contract) {
+            used.extend(libraries::implicit_methods(scope, folder, &heading.name));
+        } else if heading.is(Sort::Wiring) {
             for built in built_by(scope, node) {
                 used.extend(libraries::implicit_methods(scope, folder, built));
                 // Only a service is known by its methods alone.

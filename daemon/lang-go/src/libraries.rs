@@ -67,9 +67,9 @@ pub fn implicit_methods(scope: &Scope, folder: &str, owner: &str) -> Vec<Node> {
 }
 
 /// The methods that `taker` may call on `given`, if it is another module's.
-pub fn handed_methods(scope: &Scope, file: FileId, given: &Reference, taker: &Reference) -> Vec<Node> {
+pub fn handed_methods(scope: &Scope, file: FileId, given: &[Value], taker: &Reference) -> Vec<Node> {
     let mut used = Vec::new();
-    for value in &scope.find(file, given, 0).values {
+    for value in given {
         let &Value::Type(home, owner) = value else { continue };
         if scope.project.is_of_sort(home, owner, Sort::Record) {
             continue;

@@ -50,14 +50,12 @@ impl<'a> Scope<'a> {
             found.add(Value::Unknown);
         }
         for node in nodes {
-            let name = self.name(node);
+            let heading = self.project.heading(node);
             found.passed.push(node);
-            match () {
-                () if self.project.is_of_sort(node.file, name, Sort::Type) => found.add(Value::Type(node.file, name)),
-                () if self.project.is_of_sort(node.file, name, Sort::Function) => {
-                    found.add(Value::Function(node.file, name))
-                }
-                () => self.held(node.file, name, depth, found),
+            match &*heading.name {
+                name if heading.is(Sort::Type) => found.add(Value::Type(node.file, name)),
+                name if heading.is(Sort::Function) => found.add(Value::Function(node.file, name)),
+                name => self.held(node.file, name, depth, found),
             }
         }
     }

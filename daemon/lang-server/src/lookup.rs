@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use base::tables::hash_of;
 use facts::program::{Meaning, Reference, Root, Step};
 use facts::{FileId, Node, Project};
 use rustc_hash::FxHashMap;
@@ -34,7 +35,8 @@ impl<V: PartialEq> Found<V> {
     }
 }
 
-pub type Known<V> = RefCell<FxHashMap<(FileId, Reference), Rc<Found<V>>>>;
+/// By the hash of a file and a reference.
+pub type Known<V> = RefCell<FxHashMap<u64, Rc<Found<V>>>>;
 
 pub trait Lookup<'a> {
     type Value: PartialEq;
@@ -58,20 +60,24 @@ pub trait Lookup<'a> {
     }
 
     fn find(&self, file: FileId, reference: &Reference, depth: u32) -> Rc<Found<Self::Value>> {
-        let key = (file, reference.clone());
+        self.follow(file, &reference.root, &reference.steps, depth)
+    }
+
+    /// [`Self::find`], for the parts of a reference.
+    fn follow(&self, file: FileId, root: &Root, steps: &[Step], depth: u32) -> Rc<Found<Self::Value>> {
+        let key = hash_of((file, root, steps));
         if let Some(known) = self.known().borrow().get(&key) {
             return known.clone();
         }
         if depth > Self::MAX_DEPTH {
             return Rc::new(Found::of(vec![Self::UNKNOWN]));
         }
-        self.known().borrow_mut().insert(key.clone(), Rc::new(Found::of(self.in_cycle())));
+        self.known().borrow_mut().insert(key, Rc::new(Found::of(self.in_cycle())));
         let mut found = Found::of(Vec::new());
-        match reference.steps.split_last() {
-            None => self.root(file, &reference.root, depth, &mut found),
+        match steps.split_last() {
+            None => self.root(file, root, depth, &mut found),
             Some((step, before)) => {
-                let before =
-                    self.find(file, &Reference { root: reference.root.clone(), steps: before.to_vec() }, depth);
+                let before = self.follow(file, root, before, depth);
                 (found.passed, found.fields_of) = (before.passed.clone(), before.fields_of.clone());
                 before.values.iter().for_each(|value| self.step(value, step, depth, &mut found));
             }
