@@ -199,7 +199,7 @@ impl Languages {
 
     pub fn nature(self, path: &str) -> Nature {
         let common = Nature { form: self.form(path), ..Nature::common(path) };
-        self.iter().map(|language| language.presume(path)).fold(common, Nature::merged)
+        self.iter().map(|language| language.presume(path)).fold(common, Nature::merged).completed()
     }
 
     pub fn facts(self, path: &RepoPath, blob: BlobId, library: &dyn Library) -> Arc<Facts> {

@@ -117,6 +117,10 @@ bitflags::bitflags! {
         const IN_TOOLING_FOLDER = 1 << 20;
         /// Its name, or a folder's, is that of helpers for tests.
         const HELPER_NAMED = 1 << 21;
+        /// [`Nature::is_asset`] holds.
+        const ASSET = 1 << 22;
+        /// Documentation or tooling by its name, or in a folder that may make it tooling.
+        const BESIDE_THE_APP = 1 << 23;
     }
 }
 
@@ -148,6 +152,15 @@ impl Nature {
     pub(crate) fn merged(self, other: Self) -> Self {
         let inert = self.inert.into_iter().chain(other.inert).min();
         Self { form: self.form.or(other.form), kinds: self.kinds | other.kinds, inert }
+    }
+
+    /// With the kinds that follow from the rest. A search among those is not redone for every new script.
+    pub(crate) fn completed(mut self) -> Self {
+        let is_beside =
+            matches!(self.inert, Some(Inert::Documentation | Inert::Tooling)) || self.is(Kind::IN_TOOLING_FOLDER);
+        self.kinds.set(Kind::ASSET, self.is_asset());
+        self.kinds.set(Kind::BESIDE_THE_APP, is_beside);
+        self
     }
 }
 

@@ -31,8 +31,8 @@ impl Listing {
     }
 
     pub fn starting_with(&self, prefix: &str) -> &[FileId] {
-        self.record(&Question::StartsWith(prefix));
-        self.range(prefix)
+        self.record(&Question::StartsWith(recorded_prefixes(prefix).last().unwrap_or("")));
+        with_prefix(&self.files, prefix)
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
@@ -41,21 +41,29 @@ impl Listing {
     }
 
     fn has_folder(&self, path: &str) -> bool {
-        path.is_empty() || !self.range(&format!("{path}/")).is_empty()
-    }
-
-    fn range(&self, prefix: &str) -> &[FileId] {
-        let rest = &self.files[self.files.partition_point(|file| file.path() < prefix)..];
-        // Most prefixes have a file or two.
-        let bound = std::iter::successors(Some(2), |bound| Some(bound * 8))
-            .find(|&bound| rest.get(bound).is_none_or(|file| !file.starts_with(prefix)))
-            .map_or(rest.len(), |bound| bound.min(rest.len()));
-        &rest[..rest[..bound].partition_point(|file| file.starts_with(prefix))]
+        path.is_empty() || !with_prefix(&self.files, &format!("{path}/")).is_empty()
     }
 
     fn record(&self, question: &Question) {
         reads::read_row(self.id, question.slot(), usize::MAX);
     }
+}
+
+/// A search counts as one by the longest of these, so that a new file changes a few keys and not one for each letter.
+fn recorded_prefixes(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.char_indices().map(|(at, _)| at).chain([path.len()]);
+    let is_early_in_a_name = |prefix: &str| prefix.bytes().rev().take_while(|&byte| byte != b'/').count() <= 1;
+    ends.map(|end| &path[..end]).filter(move |prefix| prefix.ends_with('.') || is_early_in_a_name(prefix))
+}
+
+/// Of sorted files.
+pub fn with_prefix<'a>(files: &'a [FileId], prefix: &str) -> &'a [FileId] {
+    let rest = &files[files.partition_point(|file| file.path() < prefix)..];
+    // Most prefixes have a file or two.
+    let bound = std::iter::successors(Some(2), |bound| Some(bound * 8))
+        .find(|&bound| rest.get(bound).is_none_or(|file| !file.starts_with(prefix)))
+        .map_or(rest.len(), |bound| bound.min(rest.len()));
+    &rest[..rest[..bound].partition_point(|file| file.starts_with(prefix))]
 }
 
 impl Question<'_> {
@@ -82,9 +90,8 @@ impl Update {
             return new;
         }
         for path in added.iter().chain(removed).map(|file| file.path()) {
-            let ends = path.char_indices().map(|(at, _)| at).chain([path.len()]);
             let folders = ancestors(path).take_while(|folder| old.has_folder(folder) != new.has_folder(folder));
-            let questions = ends.map(|end| Question::StartsWith(&path[..end])).chain(folders.map(Question::IsFolder));
+            let questions = recorded_prefixes(path).map(Question::StartsWith).chain(folders.map(Question::IsFolder));
             questions.chain([Question::IsFile(path)]).for_each(|question| self.changes.insert(new.id, question.slot()));
         }
         new

@@ -18,7 +18,7 @@ mod tests;
 mod update;
 
 pub use self::index::{Bucket, ByName, Index, hash_of, named};
-pub use self::listing::Listing;
+pub use self::listing::{Listing, with_prefix};
 pub use self::notes::Notes;
 pub use self::reads::record;
 pub use self::table::{Cell, Slot, Table};

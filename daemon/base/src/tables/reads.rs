@@ -12,7 +12,7 @@ pub const EMPTINESS: usize = (1 << SLOT_BITS) - 1;
 /// A memo that reads this many rows, and most of a table, depends on all of it. That keeps its reads short.
 const MANY_ROWS: usize = 64;
 const RECENT_KEYS: usize = 1 << 14;
-const FILTER_WORDS: usize = 64;
+const FILTER_WORDS: usize = 128;
 /// Keys that share a word of a sieve, at most. Fewer keys than this need none.
 const KEYS_TO_A_WORD: usize = 12;
 
@@ -84,6 +84,13 @@ impl Key {
 
     fn table(self) -> TableId {
         TableId((self.0 >> SLOT_BITS) as u8)
+    }
+
+    /// Four bits of one word. With a single bit, some key of most updates would pass most filters.
+    fn in_filter(self) -> (usize, u64) {
+        let hash = u64::from(self.0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let bits = [28, 34, 40, 46].into_iter().fold(0, |bits, shift| bits | 1 << (hash >> shift & 63));
+        ((hash >> (u64::BITS - FILTER_WORDS.ilog2())) as usize, bits)
     }
 
     /// A number below `bound`, which is a power of two.
@@ -240,15 +247,15 @@ impl Filter {
     pub fn add(&mut self, reads: &Reads) {
         self.in_part.0 |= reads.in_part.0;
         self.whole.0 |= reads.whole.0;
-        for bit in reads.keys.iter().map(|key| key.spread(FILTER_WORDS * 64)) {
-            self.bits[bit / 64] |= 1 << (bit % 64);
+        for (word, bits) in reads.keys.iter().map(|key| key.in_filter()) {
+            self.bits[word] |= bits;
         }
     }
 
     pub fn may_be_hit(&self, changes: &Changes) -> bool {
         let changed = TableSet(self.in_part.0 & changes.tables.0).iter().flat_map(|table| &changes.by_table[table]);
-        let mut bits = changed.map(|key| key.spread(FILTER_WORDS * 64));
-        self.whole.0 & changes.tables.0 != 0 || bits.any(|bit| self.bits[bit / 64] >> (bit % 64) & 1 == 1)
+        let mut places = changed.map(|key| key.in_filter());
+        self.whole.0 & changes.tables.0 != 0 || places.any(|(word, bits)| self.bits[word] & bits == bits)
     }
 }
 

@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use base::decode;
 use base::library::{Extracted, Library, Recipe};
 use base::snapshot::BlobId;
-use base::tables::{ByName, Cell, Index, Listing, Notes, Table};
+use base::tables::{ByName, Cell, Index, Listing, Notes, Table, with_prefix};
 use bincode::{Decode, Encode};
 use rustc_hash::FxHashSet;
 
@@ -136,6 +136,10 @@ impl Project {
 
     pub fn of_kind(&self, kind: Kind) -> &[FileId] {
         self.by_kind.items(kind)
+    }
+
+    pub fn of_kind_starting_with(&self, kind: Kind, prefix: &str) -> &[FileId] {
+        with_prefix(self.of_kind(kind), prefix)
     }
 
     /// The files whose profile has entries or marks, or says that they were not read.

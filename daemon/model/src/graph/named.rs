@@ -173,11 +173,14 @@ fn fitting(project: &Project, pattern: &str) -> Vec<FileId> {
             && file.ends_with(ending)
             && (is_anchored || file.bytes().filter(|&byte| byte == b'/').count() == depth)
             && fits(pattern, &file)
-            && project.nature(file).is_asset()
     };
-    // A search by prefix would be redone for every new script there.
+    let is_an_asset = |&file: &FileId| project.nature(file).is_asset();
+    // A search by a short prefix would be redone for every new script.
     match extension(ending) {
-        "" => project.starting_with(fixed).iter().copied().filter(is_meant).collect(),
+        "" if is_anchored => {
+            project.starting_with(fixed).iter().copied().filter(is_an_asset).filter(is_meant).collect()
+        }
+        "" => project.of_kind_starting_with(Kind::ASSET, fixed).iter().copied().filter(is_meant).collect(),
         known => project.assets(known).filter(is_meant).collect(),
     }
 }

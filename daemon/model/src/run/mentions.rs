@@ -64,14 +64,15 @@ fn strings(project: &Project, file: FileId) -> impl Iterator<Item = String> {
     paths.flat_map(move |mark| spell(project, file, &mark.value)).filter(|text| !text.starts_with('/'))
 }
 
-/// The files in a folder that is no package's own, or those that a glob matches.
+/// The documents and tools in a folder that is no package's own, or those that a glob matches.
 fn below(project: &Project, path: &str, is_wanted: impl Fn(FileId) -> bool) -> Vec<FileId> {
     let is_glob = path.contains('*');
     let folder = if is_glob { fixed_folder(path) } else { path };
     let is_part = project.is_folder(folder) && project.package_at(&format!("{folder}/file")).folder() != folder;
     let is_narrow =
         is_part || is_glob && !extension(path).is_empty() && !path.contains('{') && project.is_folder(folder);
-    let files = if is_narrow { project.under(folder) } else { &[] };
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let files = if is_narrow { project.of_kind_starting_with(Kind::BESIDE_THE_APP, &prefix) } else { &[] };
     let ending = if is_glob { path.rsplit(['*', '?', ']', '}', ')', '\\', HOLE]).next().unwrap_or("") } else { "" };
     let mut files: Vec<_> = files.iter().copied().filter(|&file| file.ends_with(ending) && is_wanted(file)).collect();
     if is_glob && !files.is_empty() {
