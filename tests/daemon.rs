@@ -337,6 +337,18 @@ fn it_exits_when_its_repository_is_deleted() {
 }
 
 #[test]
+fn working_ahead_of_deletions_leaves_nothing_in_the_way_of_the_next() {
+    let repo = served_shop();
+    let pid = repo.daemon()["pid"].clone();
+    repo.shell(
+        "find . -depth ! -name . -exec sh -c 'if [ -d \"$1\" ]; then rmdir \"$1\"; else rm \"$1\"; fi' - {} ';'",
+    );
+    fs::remove_dir(&repo.root).unwrap();
+    eventually("it exits", || !is_alive(&pid));
+    assert!(!repo.root.exists());
+}
+
+#[test]
 fn a_repository_replaced_at_the_same_path() {
     let repo = served_shop();
     repo.shell("cp -a . ~/copy; cd ..; mv repo ~/old; mv ~/copy repo");

@@ -92,8 +92,8 @@ impl Engine {
         let is_git_at_work = self.memory.location.git_dir.iter().any(|folder| folder.join("index.lock").exists());
         let context = lock(&self.last_context).clone();
         if let Some(context) = context.filter(|_| !is_git_at_work) {
-            let _ = self.in_workspace(&context, &AtomicBool::new(false), |workspace| {
-                Ok(workspace.draft_of(&workspace.snapshot()?))
+            let _ = self.guarded(|| {
+                Workspace::open(&self.memory, &context, &AtomicBool::new(false)).map(Workspace::work_ahead)
             });
         }
     }
@@ -175,14 +175,17 @@ impl Engine {
         }
     }
 
-    /// A panic becomes an error.
     fn in_workspace<T>(
         &self,
         context: &Context,
         abandoned: &AtomicBool,
         work: impl FnOnce(&Workspace) -> Result<T>,
     ) -> Result<T> {
-        let work = || work(&Workspace::open(&self.memory, context, abandoned)?);
+        self.guarded(|| work(&Workspace::open(&self.memory, context, abandoned)?))
+    }
+
+    /// A panic becomes an error.
+    fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
             self.memory.start_over();
             Err(internal_error(&*panic))

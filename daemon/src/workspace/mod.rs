@@ -182,6 +182,12 @@ impl<'a> Workspace<'a> {
         self.snapshot.get_or_init(catch_up).clone()
     }
 
+    /// Drafts the model of what the working tree seems to be. The workspace is then no good for an answer.
+    pub fn work_ahead(self) {
+        let Some(glance) = lock(&self.memory.checkout).glance() else { return };
+        Self { snapshot: Ok(glance.clone()).into(), ..self }.draft_of(&glance);
+    }
+
     /// The working tree, understood.
     pub fn model(&self) -> Result<Arc<Model>> {
         Ok(self.model_of(&self.snapshot()?))

@@ -86,6 +86,16 @@ impl Checkout {
         Ok(self.snapshot.clone())
     }
 
+    /// The working tree as the events so far show it: a guess to work ahead on, and no ground for an answer. It starts no
+    /// sweep, which writes to the git directory, since the events may be those of the whole repository's deletion.
+    pub fn glance(&mut self) -> Option<Arc<Snapshot>> {
+        (!self.folders.is_empty()).then(|| {
+            let paths = self.watch.take_heard(|path| !scope_of(&self.folders, path).is_empty());
+            self.revisit(&paths);
+            self.snapshot.clone()
+        })
+    }
+
     /// The paths whose entries in git's index have changed.
     fn reread_index(&mut self) -> Result<Vec<RepoPath>> {
         let Some(git) = &self.git else { return Ok(Vec::new()) };
@@ -144,7 +154,7 @@ impl Checkout {
         if paths.is_empty() {
             return;
         }
-        let scopes: BTreeSet<&str> = paths.iter().map(|path| self.scope_of(path)).collect();
+        let scopes: BTreeSet<&str> = paths.iter().map(|path| scope_of(&self.folders, path)).collect();
         if scopes.contains("") {
             self.files.iter_mut().filter(|(path, _)| paths.contains(*path)).for_each(|(_, record)| record.stamp = None);
             return self.sweep();
@@ -181,16 +191,6 @@ impl Checkout {
             };
             self.set(path, file);
         }
-    }
-
-    /// What must be looked at again when `path` has changed: a path whose folder was entered, or the root.
-    fn scope_of<'a>(&self, path: &'a str) -> &'a str {
-        let governs_its_folder = [IGNORE_FILE, ATTRIBUTES_FILE, ".git"].contains(&file_name(path));
-        let mut scope = if governs_its_folder { parent(path) } else { path };
-        while !self.folders.contains_key(parent(scope)) {
-            scope = parent(scope);
-        }
-        scope
     }
 
     /// Every file at and below what was found. A folder is watched before it is listed, so no write falls between.
@@ -251,6 +251,16 @@ impl Checkout {
             started: SystemTime::now(),
         }
     }
+}
+
+/// What must be looked at again when `path` has changed: a path whose folder was entered, or the root.
+fn scope_of<'a>(folders: &BTreeMap<RepoPath, Rules>, path: &'a str) -> &'a str {
+    let governs_its_folder = [IGNORE_FILE, ATTRIBUTES_FILE, ".git"].contains(&file_name(path));
+    let mut scope = if governs_its_folder { parent(path) } else { path };
+    while !folders.contains_key(parent(scope)) {
+        scope = parent(scope);
+    }
+    scope
 }
 
 fn own_file(location: &Location) -> Option<String> {

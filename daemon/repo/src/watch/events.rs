@@ -102,6 +102,12 @@ impl Session {
         }
     }
 
+    /// The paths of the events so far, with no wait for those still under way. They stay unless `is_wanted` holds for all.
+    pub fn take_heard(&mut self, is_wanted: impl Fn(&RepoPath) -> bool) -> BTreeSet<RepoPath> {
+        let paths = &mut lock(&self.inbox.0).paths;
+        if paths.iter().all(is_wanted) { mem::take(paths) } else { BTreeSet::new() }
+    }
+
     fn apply(&mut self, folders: &[RepoPath], operation: fn(PathBuf) -> PathOp) -> Result<(), String> {
         let mut operations: Vec<_> =
             folders.iter().map(|folder| operation(repo_path::on_disk(&self.root, folder))).collect();
@@ -149,12 +155,13 @@ impl Inbox {
     }
 }
 
-/// A file that is still being written, or was moved aside by an editor, is not worth reading yet. A deletion may be the
-/// whole repository's, which a marker written meanwhile would make fail.
+/// A file that is still being written, or was moved aside by an editor, is not worth reading yet.
 fn ends_a_save(event: &Event, marker_folder: &Path) -> bool {
     matches!(
         event.kind,
-        EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(RenameMode::To))
+        EventKind::Access(AccessKind::Close(AccessMode::Write))
+            | EventKind::Modify(ModifyKind::Name(RenameMode::To))
+            | EventKind::Remove(_)
     ) && !event.paths.iter().any(|path| path.starts_with(marker_folder))
 }
 

@@ -17,7 +17,7 @@ use crate::location::Location;
 /// After this many markers in a row are lost, the file system is taken to send no events.
 const MARKERS_LOST_AT_MOST: u32 = 3;
 
-/// Rung when a file has been saved. It says nothing of what changed, and may stay silent.
+/// Rung when a file has been saved or deleted. It says nothing of what changed, and may stay silent.
 pub type Bell = std::sync::mpsc::SyncSender<()>;
 
 pub enum Changes {
@@ -115,6 +115,14 @@ impl Watch {
             self.give_up("the file system sends no events".to_owned());
         }
         Changes::Unknown
+    }
+
+    /// Some of [`Self::changes`], or none unless `is_wanted` holds for all. It writes no marker, and waits for nothing.
+    pub fn take_heard(&mut self, is_wanted: impl Fn(&RepoPath) -> bool) -> BTreeSet<RepoPath> {
+        match &mut self.source {
+            Source::Events(session) => session.take_heard(is_wanted),
+            Source::Nothing | Source::Polling(_) => BTreeSet::new(),
+        }
     }
 
     fn give_up(&mut self, why: String) {
