@@ -34,6 +34,11 @@ pub fn deleted_with(model: &str) -> String {
     format!("py deleted with {model}")
 }
 
+/// What a decorator with this name is given.
+pub fn decorated_by(decorator: &str) -> String {
+    format!("py decorated by {decorator}")
+}
+
 pub fn task(name: &str) -> String {
     format!("py task {name}")
 }

@@ -92,6 +92,11 @@ impl<'t> Builder<'t> {
         id
     }
 
+    /// Among those so far.
+    pub fn declared(&self, name: &str) -> Option<DeclId> {
+        self.facts.exports.iter().find(|(own, _)| &**own == name).map(|&(_, id)| id)
+    }
+
     pub(crate) fn export(&mut self, name: &str, id: DeclId) {
         self.facts.exports.push((name.into(), id));
     }

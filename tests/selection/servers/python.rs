@@ -171,6 +171,48 @@ fn what_runs_on_import_or_may_be_called_by_a_framework_runs_everything() {
 }
 
 #[test]
+fn what_the_apps_own_decorator_keeps_is_used_by_those_who_read_its_registry() {
+    let app = r#"//- api/main.py
+from fastapi import FastAPI
+from formats import FORMATS, cached, exporter as offers
+app = FastAPI()
+@offers("csv")
+def as_csv(rows):
+    return "a,b"
+@cached
+def total(order):
+    return 10
+@cached
+def uptime(unit):
+    return 60
+@app.get("/api/orders")
+def list_orders(kind):
+    return FORMATS[kind]([])
+@app.get("/api/orders/{order}")
+def read_order(order):
+    return as_csv([total(order)])
+@app.get("/health")
+def health():
+    return uptime("s")"#;
+    let formats = |keeping: &str| {
+        format!(
+            "//- api/formats.py\nFORMATS = {{}}\nKNOWN = {{}}
+def exporter(kind):\n    def keep(function):\n        {keeping}\n        return function\n    return keep
+def cached(function):\n    def call(key):\n        KNOWN[key] = function(key)\n        return KNOWN[key]\n    return call"
+        )
+    };
+    for (keeping, expected) in [
+        ("FORMATS[kind] = function", "list show"),
+        ("FORMATS.setdefault(kind, []).append((1, function))", "list show"),
+        ("FORMATS[kind] = Format(run=function)", "list show"),
+        ("function.kind = kind", "show"),
+    ] {
+        let rows = [(Edit("api/main.py", "a,b", "a;b"), expected), (Edit("api/main.py", "10", "11"), "show")];
+        check(&[PLAYWRIGHT, API_SPECS, app, &formats(keeping)], &rows);
+    }
+}
+
+#[test]
 fn a_client_that_is_not_committed_is_joined_by_operation() {
     let callers = "
 //- app/cart/page.tsx

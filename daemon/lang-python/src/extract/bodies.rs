@@ -20,6 +20,10 @@ fn unknown() -> Values {
     vec![Root::Unknown.into()]
 }
 
+pub(super) fn parameter_names(parameter: Node) -> Vec<Node> {
+    bound_names(parameter.field("name").or(parameter.first()).unwrap_or(parameter))
+}
+
 impl<'t> Reader<'t> {
     /// Notes all that a node names.
     pub(super) fn visit(&mut self, node: Node<'t>) {
@@ -232,7 +236,7 @@ impl<'t> Reader<'t> {
         for parameter in node.parts_of("parameters") {
             parameter.field("value").into_iter().for_each(|default| self.visit(default));
             let declared = parameter.field("type").map(|declared| self.annotation(declared));
-            for name in bound_names(parameter.field("name").or(parameter.first()).unwrap_or(parameter)) {
+            for name in parameter_names(parameter) {
                 let values = match (self.out.text(name), self.class) {
                     ("self" | "cls", Some(class)) => vec![Root::Own(class.into()).into()],
                     _ => declared.clone().unwrap_or_else(unknown),

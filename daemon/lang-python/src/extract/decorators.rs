@@ -95,6 +95,10 @@ impl<'t> Reader<'t> {
                 None if callee.kind() == "attribute" && REGISTERING.contains(&self.last_name(callee)) => {
                     self.out.decl(id).role = Role::Startup
                 }
+                None if !HARMLESS.contains(&self.last_name(callee)) => {
+                    let origin = self.origin(callee);
+                    self.out.publish(&keys::decorated_by(origin.rsplit('.').next().unwrap_or(&origin)), id)
+                }
                 Some(Decorator::Commands) | None => {}
             }
             self.visit(expression);

@@ -5,6 +5,7 @@ mod classes;
 mod decorators;
 mod imports;
 mod migrations;
+mod registries;
 mod routes;
 mod strings;
 mod url_tables;
@@ -233,6 +234,7 @@ impl<'t> Reader<'t> {
         } else {
             self.out.mean(name, Meaning::Is(Sort::Function));
             self.named_function(name, node);
+            self.note_registries(name, node);
         }
     }
 
