@@ -1,7 +1,7 @@
 //! A change climbs from declaration to declaration, through every form of import.
 
 use super::fixture::Change::{Edit, File, Write};
-use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, check};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
 
 /// The screen of [`NEXT`], rendering `value` after these lines.
 pub fn page(screen: &str, lines: &str, value: &str) -> String {
@@ -130,6 +130,30 @@ fn tsconfig_paths_may_be_in_a_reference() {
 //- tsconfig.app.json
 { "include": ["app", "lib"], "compilerOptions": { "paths": { "~/*": ["./lib/*"] } } }"#;
     check_import("import { tax } from '~/money/tax';", configs);
+}
+
+#[test]
+fn a_reference_that_lists_only_its_entry_gives_its_paths_to_the_rest() {
+    let configs = r#"//- tsconfig.json
+{ "files": [], "references": [{ "path": "./tsconfig.app.json" }, { "path": "./kit" }] }
+//- tsconfig.app.json
+{ "files": ["app/layout.tsx"], "compilerOptions": { "paths": { "@sums/vat": ["./lib/money/tax.ts"] } } }
+//- kit/tsconfig.json
+{ "compilerOptions": { "paths": { "@sums/fee": ["./rate.ts"] } } }
+//- kit/rate.ts
+export const fee = () => 1;"#;
+    check_import("import { tax } from '@sums/vat';", configs);
+    let login = page("login", "import { fee } from '@sums/fee';", "fee()");
+    check(&[PLAYWRIGHT, NEXT, configs, &login], &[(File("kit/rate.ts"), NOTHING)]);
+}
+
+#[test]
+fn an_unknown_alias_means_a_script_and_not_the_styles_beside_it() {
+    let files =
+        "//- lib/parts/tax.part.ts\nexport const tax = () => 20;\n//- lib/parts/tax.part.scss\n.tax { top: 0; }";
+    let cart = page("cart", "import { tax } from '@shop/parts/tax.part';", "tax()");
+    let rows = [(File("lib/parts/tax.part.ts"), "cart"), (File("lib/parts/tax.part.scss"), UNMAPPED)];
+    check(&[PLAYWRIGHT, NEXT, files, &cart], &rows);
 }
 
 #[test]

@@ -321,6 +321,12 @@ impl Search<'_> {
             nature.form.is_some_and(|form| !matches!(form, Form::Prose | Form::Page)) && !nature.is(Kind::TEST_NAMED)
         };
         let mut files: Vec<_> = project.namesakes(file_name(rest)).filter(ends_so).filter(is_importable).collect();
+        // `cart.component` is the script, and not the styles beside it.
+        if !has_extension && project.nature(self.from).is_script() {
+            files.retain(|file| {
+                !STYLE_EXTENSIONS.contains(&extension(file)) || self.script_at(module_name(file)).is_none()
+            });
+        }
         let is_own = |&file: &FileId| project.package_of(file) == project.package_of(self.from);
         // A path from the root of a site stays in that site.
         if specifier.starts_with('/') || files.iter().any(is_own) {
