@@ -37,6 +37,16 @@ fn an_importer_that_something_may_load_is_not() {
 }
 
 #[test]
+fn an_example_is_a_dead_end_unless_something_may_load_it() {
+    let script = "console.log(price(1));";
+    check_importer("lib/examples/first.ts", script, "", "cart");
+    check_importer("lib/chores/first.ts", script, "", UNMAPPED);
+    check_importer("public/examples/first.ts", script, "", UNMAPPED);
+    let loader = page("login", "", "run(path.join(__dirname, '../../lib/examples'))");
+    check_importer("lib/examples/first.ts", script, &loader, UNMAPPED);
+}
+
+#[test]
 fn a_path_to_its_folder_may_load_a_component_only_if_those_beside_it_are_not_imported() {
     let (old, names_folder) =
         ("export const Old = () => <b>Only {price(1)}</b>;", "scan(join(__dirname, '../../parts'))");

@@ -211,6 +211,23 @@ fn a_linters_settings_stay_inert_in_a_folder_that_is_copied() {
 }
 
 #[test]
+fn a_command_takes_neither_what_it_leaves_out_nor_what_lies_beside_the_data_that_it_names() {
+    let paths = ["docs/guide.md", "docs/plan.png", "scripts/seed.sh", "scripts/rows.py"];
+    let files = paths.map(|path| format!("//- {path}\n1\n")).concat();
+    for (command, expected) in [
+        ("pack docs/*", [UNMAPPED, UNMAPPED, NOTHING, NOTHING]),
+        ("pack docs/*.md", [UNMAPPED, NOTHING, NOTHING, NOTHING]),
+        ("each scripts/*.sh", [NOTHING, NOTHING, UNMAPPED, UNMAPPED]),
+        ("find . -not -path ./docs/* -print", [NOTHING; 4]),
+        ("pack --exclude docs/* --ignore=scripts/*", [NOTHING; 4]),
+        ("pack --ignore scripts/* docs/*", [UNMAPPED, UNMAPPED, NOTHING, NOTHING]),
+    ] {
+        let manifest = STARTED.replace("next dev", &format!("{command} && next dev"));
+        check(&[PLAYWRIGHT, NEXT, &manifest, &files], &Vec::from_iter(paths.map(File).into_iter().zip(expected)));
+    }
+}
+
+#[test]
 fn a_pattern_of_scripts_means_those_that_fit_it() {
     let manifest = r#"//- package.json
 { "dependencies": { "next": "15" }, "scripts": { "dev": "pnpm run /^make:.*$/ && next dev",

@@ -57,6 +57,13 @@ fn a_new_or_deleted_file_keeps_the_other_files_rows() {
 }
 
 #[test]
+fn a_new_script_is_none_of_the_documents_that_a_glob_means() {
+    let base = after(&shop(), Write("server/help.rb", "Dir['**/*.md']"));
+    let redone = |path| after(&base, Write(path, "")).work.on("mentions");
+    assert_eq!((redone("server/tax.ts"), redone("server/tax.md")), (Some(0), Some(1)));
+}
+
+#[test]
 fn an_edit_to_a_spec_interprets_and_walks_no_other() {
     check(Edit("e2e/cart.spec.ts", "/cart", "/login"), &[("facts", 1), ("links", 1), ("traces", 1), ("walks", 1)]);
 }

@@ -34,6 +34,7 @@ const CHECKING_COMMANDS: &[[&str; 2]] = &[
 const COPIERS: &str = "cp rsync ln mv tar zip cpx cpy copyfiles ncp";
 const DEPLOYERS: &str = "helm helmfile kubectl kustomize skaffold tilt k3d minikube terraform tofu pulumi vercel \
     netlify flyctl heroku serverless sst cdk ansible-playbook kamal";
+const EXCLUDING_FLAGS: &str = "--exclude --exclude-dir --ignore --ignore-pattern";
 const SERVING_WORDS: &str = "start serve server dev preview runserver up nohup";
 
 pub fn steps(text: &str) -> Vec<Step> {
@@ -90,7 +91,7 @@ impl Command {
 
     /// Goes through the words up to the first tool whose arguments have a meaning of their own.
     pub fn scan(&mut self, mut words: &[&str]) {
-        while let [word, rest @ ..] = words {
+        while let [word, rest @ ..] = past_exclusions(words) {
             self.word(word);
             let program = file_name(word).split('@').next().unwrap_or(word);
             let is_read = packages::read(self, program, rest)
@@ -211,6 +212,18 @@ pub fn is_among(rows: &str, name: &str) -> bool {
 pub fn is_assignment(word: &str) -> bool {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     word.split_once('=').is_some_and(|(name, _)| is_name(name))
+}
+
+/// A command neither reads nor runs what it is told to leave out.
+fn past_exclusions<'a, 'b>(mut words: &'a [&'b str]) -> &'a [&'b str] {
+    loop {
+        words = match words {
+            ["-not" | "!", "-path" | "-name", _, rest @ ..] | ["-path" | "-name", _, "-prune", rest @ ..] => rest,
+            [flag, value, rest @ ..] if is_among(EXCLUDING_FLAGS, flag) && value.contains(['/', '*']) => rest,
+            [flag, rest @ ..] if flag.split_once('=').is_some_and(|(flag, _)| is_among(EXCLUDING_FLAGS, flag)) => rest,
+            _ => return words,
+        };
+    }
 }
 
 fn is_check(words: &[&str]) -> bool {
