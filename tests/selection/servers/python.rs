@@ -210,6 +210,15 @@ def cached(function):\n    def call(key):\n        KNOWN[key] = function(key)\n 
         let rows = [(Edit("api/main.py", "a,b", "a;b"), expected), (Edit("api/main.py", "10", "11"), "show")];
         check(&[PLAYWRIGHT, API_SPECS, app, &formats(keeping)], &rows);
     }
+    let only_decorated = app.replace("as_csv([total(order)])", "total(order)");
+    let unread = only_decorated.replace("FORMATS[kind]([])", "kind");
+    for (app, keeping, expected) in [
+        (&only_decorated, "FORMATS[kind] = function", "list"),
+        (&only_decorated, "FORMATS[kind] = function; clock.every(function)", UNMAPPED),
+        (&unread, "FORMATS[kind] = function", UNMAPPED),
+    ] {
+        check(&[PLAYWRIGHT, API_SPECS, app, &formats(keeping)], &[(Edit("api/main.py", "a,b", "a;b"), expected)]);
+    }
 }
 
 #[test]
