@@ -37,13 +37,8 @@ fn an_importer_that_something_may_load_is_not() {
 }
 
 #[test]
-fn an_example_is_a_dead_end_unless_something_may_load_it() {
-    let script = "console.log(price(1));";
-    check_importer("lib/examples/first.ts", script, "", "cart");
-    check_importer("lib/chores/first.ts", script, "", UNMAPPED);
-    check_importer("public/examples/first.ts", script, "", UNMAPPED);
-    let loader = page("login", "", "run(path.join(__dirname, '../../lib/examples'))");
-    check_importer("lib/examples/first.ts", script, &loader, UNMAPPED);
+fn an_example_may_be_the_app_under_test() {
+    check_importer("lib/examples/first.ts", "console.log(price(1));", "", UNMAPPED);
 }
 
 #[test]

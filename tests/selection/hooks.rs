@@ -66,6 +66,8 @@ export default {{ e2e: {{ setupNodeEvents(on) {{ on('task', {{ link: {task} }});
     reaching_the_account(&config("() => find().then((id) => `/cart?id=${id}`)"), "account");
     reaching_the_account(&config("(kind) => kind ? '/cart' : '/login'"), "account");
     reaching_the_account(&config("() => '/cart', ...others"), "account probe");
+    let stored = config("() => store.path || '/cart', keep: (given) => Object.assign(store, given)");
+    reaching_the_account(&stored.replace("export default", "const store = {};\nexport default"), "account probe");
     reaching_the_account(&config("(kind) => kind ? '/cart' : find()"), "account probe");
     reaching_the_account(&config("() => '/cart'").replace("k').then", "k').then(other).then"), "account probe");
 }

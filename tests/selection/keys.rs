@@ -1,7 +1,7 @@
 //! Objects, enums and imported JSON, whose edits reach the code that reads the keys which differ.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, check};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, check, package};
 
 /// The layout reads `brand`, the cart `limits.cart`, and the account `limits.account`.
 fn app(settings: &str, layout: &str) -> String {
@@ -77,6 +77,8 @@ fn a_value_that_is_made_from_another_differs_with_it() {
         ("brand: { read: () => settings.limits.cart }", "", GLOBAL),
         ("brand: once(function () { return this.limits.cart; })", "", GLOBAL),
         ("brand: read", "const read = () => settings.limits.cart;", GLOBAL),
+        ("brand: read", "function read() { return this.limits.cart; }", GLOBAL),
+        ("brand: read", "function read() { return 'tea'; }", "account cart"),
     ] {
         let table = format!("{before}\n{}", TABLE.replace("brand: 'tea'", brand));
         check(&[PLAYWRIGHT, NEXT, &app(&table, BRAND)], &[(CART, verdict)]);
@@ -99,10 +101,43 @@ fn a_key_differs_with_what_it_names() {
             (CART, "account cart"),
             (Edit(PATH, "2; export default { limits: { cart: 10", "3; export default { limits: { cart: 11"), GLOBAL),
             (Edit(PATH, "small", "large"), GLOBAL),
-            // Nothing reads it, but it may fail for whoever loads the file.
-            (Edit(PATH, "brand:", "key: readKey(), brand:"), GLOBAL),
         ],
     );
+}
+
+#[test]
+fn what_is_worked_out_on_loading_may_fail_for_any_user() {
+    let table = TABLE.replace("brand:", "key: required('KEY'), brand:");
+    check(
+        &[PLAYWRIGHT, NEXT, &app(&table, BRAND)],
+        &[
+            (CART, "account cart"),
+            (Edit(PATH, "brand:", "token: required('TOKEN'), brand:"), GLOBAL),
+            (Edit(PATH, "cart: 10", "cart: required('CART')"), GLOBAL),
+        ],
+    );
+}
+
+#[test]
+fn a_template_may_read_any_key() {
+    let app = "//- astro.config.mjs\nexport default {};
+//- src/site.ts\nexport const SITE = { title: 'Tea', colour: 'red', pay: '/api/pay' };
+//- src/pages/api/pay.ts\nexport const GET = () => 1;
+//- src/pay.ts\nimport { SITE } from './site';\nexport const pay = () => fetch(SITE.pay);
+//- src/pages/cart.astro
+---
+import { SITE } from '../site';
+---
+<h1>{SITE.title}</h1><a class=`big ${SITE.colour}` data-to=`${SITE.pay}` />
+//- src/pages/help.astro
+---
+import { pay } from '../pay';
+---
+<p>{pay()}</p>
+//+ cart /cart
+//+ help /help";
+    let rows = [(Edit("src/site.ts", "red", "blue"), "cart"), (File("src/pages/api/pay.ts"), "cart help")];
+    check(&[PLAYWRIGHT, &package(&["astro"]), app], &rows);
 }
 
 #[test]
@@ -154,4 +189,20 @@ fn an_endpoint_is_called_by_the_code_that_reads_its_path_from_a_table() {
         "load(settings.brand)",
         ["account cart", GLOBAL],
     );
+}
+
+#[test]
+fn a_table_of_paths_counts_itself_where_a_rule_covers_it_or_a_framework_reads_it() {
+    let route = "//- app/api/cart/route.ts\nexport const GET = () => 1;";
+    let table = app("export default { brand: 'tea', limits: { cart: '/api/cart' } };", BRAND);
+    let rule =
+        "//- e2e-impact.toml\n[[rule]]\nsources = ['lib/settings.ts']\nspecs = ['e2e/login.spec.ts']\nonly = true";
+    check(&[PLAYWRIGHT, NEXT, &table, route, rule], &[(File("app/api/cart/route.ts"), "login")]);
+    let metadata = "//- app/cart/page.tsx
+export const metadata = { manifest: '/api/cart' };
+export default function Cart() { return <b />; }
+//- app/account/page.tsx
+import { metadata } from '../cart/page';
+export default function Account() { return <b>{metadata.manifest}</b>; }";
+    check(&[PLAYWRIGHT, NEXT, metadata, route], &[(File("app/api/cart/route.ts"), "account cart")]);
 }

@@ -148,6 +148,26 @@ export const fee = () => 1;"#;
 }
 
 #[test]
+fn the_paths_of_a_project_for_tests_hide_nothing_from_the_app() {
+    let files = r#"//- tsconfig.json
+{ "files": [], "references": [{ "path": "./tsconfig.spec.json" }, { "path": "./tsconfig.app.json" }] }
+//- tsconfig.spec.json
+{ "files": [], "compilerOptions": { "paths": { "@sums/vat": ["./lib/fake.ts"], "@shop/pay": ["./lib/fake.ts"] } } }
+//- tsconfig.app.json
+{ "files": ["app/layout.tsx"], "compilerOptions": { "paths": { "@sums/vat": ["./lib/tax.ts"] } } }
+//- lib/fake.ts
+export const tax = () => 0, fee = () => 0;
+//- lib/tax.ts
+export const tax = () => 20;
+//- pay/package.json
+{ "name": "@shop/pay", "main": "fee.ts" }
+//- pay/fee.ts
+export const fee = () => 4;"#;
+    let cart = page("cart", "import { tax } from '@sums/vat'; import { fee } from '@shop/pay';", "tax() + fee()");
+    check(&[PLAYWRIGHT, NEXT, files, &cart], &[(File("lib/tax.ts"), "cart"), (File("pay/fee.ts"), "cart")]);
+}
+
+#[test]
 fn an_unknown_alias_means_a_script_and_not_the_styles_beside_it() {
     let files =
         "//- lib/parts/tax.part.ts\nexport const tax = () => 20;\n//- lib/parts/tax.part.scss\n.tax { top: 0; }";

@@ -211,12 +211,13 @@ fn a_linters_settings_stay_inert_in_a_folder_that_is_copied() {
 }
 
 #[test]
-fn a_command_takes_neither_what_it_leaves_out_nor_what_lies_beside_the_data_that_it_names() {
+fn a_command_takes_the_folder_of_a_pattern_unless_it_leaves_that_out() {
     let paths = ["docs/guide.md", "docs/plan.png", "scripts/seed.sh", "scripts/rows.py"];
     let files = paths.map(|path| format!("//- {path}\n1\n")).concat();
     for (command, expected) in [
         ("pack docs/*", [UNMAPPED, UNMAPPED, NOTHING, NOTHING]),
-        ("pack docs/*.md", [UNMAPPED, NOTHING, NOTHING, NOTHING]),
+        // A document may embed the picture beside it.
+        ("pack docs/*.md", [UNMAPPED, UNMAPPED, NOTHING, NOTHING]),
         ("each scripts/*.sh", [NOTHING, NOTHING, UNMAPPED, UNMAPPED]),
         ("find . -not -path ./docs/* -print", [NOTHING; 4]),
         ("pack --exclude docs/* --ignore=scripts/*", [NOTHING; 4]),

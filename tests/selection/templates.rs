@@ -36,6 +36,27 @@ fn white_space_shows_in_a_line_an_attribute_and_preformatted_text() {
 }
 
 #[test]
+fn the_attributes_of_a_script_or_a_style_hold_code_too() {
+    for tag in [
+        "<script define:vars={{ url: till.address() }}>if (1 < 2) {}</script>",
+        "<script is:inline src={till.address()}></script>",
+        "<style define:vars={{ to: till.address() }}>b > i { top: 0 }</style>",
+    ] {
+        let app = format!(
+            "//- astro.config.mjs\nexport default {{}};
+//- src/till.ts\nexport const till = {{ name() {{ return 'Tea'; }}, address() {{ return 'north'; }} }};
+//- src/pages/cart.astro\n---\nimport {{ till }} from '../till';\n---\n{tag}<p>{{till.name()}}</p>
+//- src/pages/help.astro\n---\nimport {{ till }} from '../till';\n---\n<p>{{till.address()}}</p>
+//- src/pages/idle.astro\n---\nimport {{ till }} from '../till';\n---\n<p>{{till.name()}}</p>
+//+ cart /cart\n//+ help /help\n//+ idle /idle"
+        );
+        let rows =
+            [(Edit("src/till.ts", "north", "south"), "cart help"), (Edit("src/till.ts", "Tea", "Rum"), "cart idle")];
+        check(&[PLAYWRIGHT, &package(&["astro"]), &app], &rows);
+    }
+}
+
+#[test]
 fn angular_uses_a_loops_pipe_and_an_optional_service() {
     let app = r#"//- src/routes.ts
 import { Routes } from '@angular/router';

@@ -32,7 +32,7 @@ pub struct Heading {
     pub is_empty_entry: bool,
     pub class: Option<Box<PlainClass>>,
     /// A bit for each [`Sort`] that its program gives its name.
-    sorts: u8,
+    sorts: u16,
 }
 
 /// What the phases that look at every file ask of each.

@@ -96,6 +96,8 @@ pub enum Sort {
     Decorated,
     /// A function that is a command of a command-line program.
     Command,
+    /// A variable that a decorator fills. It uses what it is given, and others may have been given that too.
+    Registry,
 }
 
 pub type Text = Vec<Piece>;

@@ -43,8 +43,6 @@ pub const LOADED_FOLDERS: &[&str] = &[
     "public",
     "static",
 ];
-/// Folders inside a package whose scripts show how to use it, and are started by readers alone.
-pub const EXAMPLE_FOLDERS: &[&str] = &["examples", "example", "samples"];
 /// Folders that a platform runs whole, whatever the app imports from them.
 pub const PLATFORM_FOLDERS: &[&str] = &["convex", "amplify"];
 /// Exports that are there for a framework to call.

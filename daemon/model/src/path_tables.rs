@@ -39,7 +39,7 @@ fn readers_by_key(project: &Project, graph: &Graph, table: Node) -> FxHashMap<St
     let keys = &project.decl(table).keys;
     let mut readers: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for user in graph.edges.users(project, table) {
-        for read in graph.members_read(project, user, table).unwrap_or_else(|| vec![Vec::new()]) {
+        for read in graph.all_members_read(project, user, table).unwrap_or_else(|| vec![Vec::new()]) {
             let mut paths = (1..=read.len()).rev().map(|length| read[..length].join("."));
             let deepest = paths.find(|path| keys.binary_search_by(|(key, _)| (**key).cmp(path)).is_ok());
             readers.entry(deepest.unwrap_or_default()).or_default().push(user);

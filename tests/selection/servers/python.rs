@@ -211,14 +211,9 @@ def cached(function):\n    def call(key):\n        KNOWN[key] = function(key)\n 
         check(&[PLAYWRIGHT, API_SPECS, app, &formats(keeping)], &rows);
     }
     let only_decorated = app.replace("as_csv([total(order)])", "total(order)");
-    let unread = only_decorated.replace("FORMATS[kind]([])", "kind");
-    for (app, keeping, expected) in [
-        (&only_decorated, "FORMATS[kind] = function", "list"),
-        (&only_decorated, "FORMATS[kind] = function; clock.every(function)", UNMAPPED),
-        (&unread, "FORMATS[kind] = function", UNMAPPED),
-    ] {
-        check(&[PLAYWRIGHT, API_SPECS, app, &formats(keeping)], &[(Edit("api/main.py", "a,b", "a;b"), expected)]);
-    }
+    // A registry does not show that nothing else has the function.
+    let app = [PLAYWRIGHT, API_SPECS, &only_decorated, &formats("FORMATS[kind] = function")];
+    check(&app, &[(Edit("api/main.py", "a,b", "a;b"), UNMAPPED)]);
 }
 
 #[test]

@@ -207,18 +207,19 @@ impl<'a> Climb<'a> {
         for &called in &step.called {
             if step.is_ruled() || self.called.insert(called) {
                 let callers = model.scope.callers(called).iter().filter(|&&caller| !step.covers(model, caller));
-                callers.for_each(|&caller| self.reach_caller(model, caller, called, place));
+                callers.for_each(|&caller| self.reach_caller(model, config, caller, called, place));
             }
         }
     }
 
-    fn reach_caller(&mut self, model: &Model, caller: Node, called: RouteId, from: usize) {
+    fn reach_caller(&mut self, model: &Model, config: &Config, caller: Node, called: RouteId, from: usize) {
         let sweep = self.sweep;
         let is_idle = |holder: Node| {
             let work_out = || mentions::is_idle(model, holder);
             sweep.map_or_else(work_out, |sweep| sweep.is_idle(holder, work_out))
         };
         let readers = Scope::readers_of_path(&model.project, &model.graph, caller, called);
+        let readers = readers.filter(|_| Step::only_leads_on(model, config, caller));
         for &holder in readers.as_deref().unwrap_or(&[caller]) {
             if !self.follows_every_mention && !self.has_reached(holder) && is_idle(holder) && is_idle(caller) {
                 self.idle_mentions.push((holder, called));

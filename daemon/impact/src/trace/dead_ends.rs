@@ -9,7 +9,7 @@ use model::Model;
 use model::graph::Standing;
 
 use super::doubts;
-use crate::policy::{ENTRY_FOLDERS, EXAMPLE_FOLDERS, HOOK_NAMES, LOADED_FOLDERS, PLATFORM_FOLDERS};
+use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS, PLATFORM_FOLDERS};
 
 /// Parts of a file's name that say where it runs, and not what it is.
 const COMMON_WORDS: &[&str] = &["index", "server", "client"];
@@ -44,8 +44,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let inside = below(package.folder(), file.path()).unwrap_or("");
     let is_script = facts.exports.is_empty() && project.stars(file).next().is_none()
         || facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
-    let may_be_started = is_script && !is_in(inside, EXAMPLE_FOLDERS);
-    if may_be_started && graph.edges.using_files(file).all(|user| user == file || is_for_unit_tests(model, user))
+    if is_script && graph.edges.using_files(file).all(|user| user == file || is_for_unit_tests(model, user))
         || is_in(&file, PLATFORM_FOLDERS)
         || !is_imported && is_defined_apart(model, file)
         || ENTRY_FOLDERS.contains(&parent(inside))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use facts::{Binding, DEFAULT, Decl, Facts, FileId, Name, Node, Role, Use};
+use facts::{Binding, DEFAULT, Decl, Facts, FileId, Name, Node, Use};
 use model::Model;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
@@ -17,8 +17,6 @@ pub struct Keys {
     differ: BTreeMap<String, bool>,
     /// Whether any other member may differ, as one from a spread may.
     is_open: bool,
-    /// Whether a value that is worked out on loading is new or edited.
-    runs_new_code: bool,
 }
 
 impl Keys {
@@ -34,32 +32,30 @@ impl Keys {
             return None;
         }
         let differ = differ.chain(OBJECT_METHODS.iter().map(|&method| (method.to_owned(), true)));
-        Some(Self { differ: differ.collect(), is_open: false, runs_new_code: false })
+        Some(Self { differ: differ.collect(), is_open: false })
     }
 
     fn of_tables(old: &Decl, new: &Decl) -> Self {
         let [before, after] = [old, new].map(|decl| BTreeSet::from_iter(&decl.keys));
         let mut differ: BTreeMap<_, _> = before.iter().map(|(key, _)| (key.to_string(), false)).collect();
         differ.extend(before.symmetric_difference(&after).map(|(key, _)| (key.to_string(), true)));
-        Self { differ, is_open: true, runs_new_code: new.role == Role::Computed && !after.is_subset(&before) }
+        Self { differ, is_open: true }
     }
 
-    /// False only where `user` names other keys each time that it uses the table.
-    pub fn concern(&self, model: &Model, user: Node, table: Node) -> bool {
+    /// False only where each of a user's reads is known, and names another key.
+    pub fn concern(&self, reads: Option<Vec<Vec<Name>>>) -> bool {
         let may_differ = |path: &Vec<Name>| {
             let deepest = (1..=path.len()).rev().find_map(|length| self.differ.get(&path[..length].join(".")));
             *deepest.unwrap_or(&self.is_open)
         };
-        model.graph.members_read(&model.project, user, table).is_none_or(|paths| paths.iter().any(may_differ))
+        reads.is_none_or(|paths| paths.iter().any(may_differ))
     }
 
     /// The users that read none of the keys that differ.
     pub fn spared(&self, model: &Model, table: Node) -> Vec<Node> {
-        let users = model.graph.edges.users(&model.project, table);
-        let (readers, others): (Vec<_>, _) = users.partition(|&user| self.concern(model, user, table));
-        // What fails on loading fails for any user, so one must be left to show it.
-        let is_shown = !self.runs_new_code || readers.iter().any(|reader| model.graph.is_app_code(reader.file));
-        if is_shown { others } else { Vec::new() }
+        let Model { project, graph, .. } = model;
+        let users = graph.edges.users(project, table);
+        users.filter(|&user| !self.concern(graph.all_members_read(project, user, table))).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use base::repo_path::{extension, stem};
-use facts::program::Unnamed;
+use facts::program::{Sort, Unnamed};
 use facts::url::Segment;
 use facts::{EntryKind, FileId, Form, MODULE, Mark, MarkKind, Node, Role, ShellPart};
 use model::Model;
@@ -96,6 +96,13 @@ impl Step {
         step
     }
 
+    /// Whether no rule, route or part of the shell ends at a declaration, so that a climb may pass it by.
+    pub fn only_leads_on(model: &Model, config: &Config, node: Node) -> bool {
+        !config.rules.iter().any(|rule| rule.sources.is_match(node.file.path()))
+            && model.graph.routes.at(&model.project, node).into_iter().next().is_none()
+            && everywhere(model, config, node, &[], false).is_none()
+    }
+
     pub fn is_ruled(&self) -> bool {
         !self.rules.is_empty()
     }
@@ -149,7 +156,8 @@ impl Step {
                 let owner = project.heading(*user).name.split_once('.').map(|(owner, _)| owner);
                 user.file == node.file && owner == Some(&project.heading(node).name)
             };
-            let mut users = graph.edges.users(project, node).filter(|user| !is_member(user)).peekable();
+            let names_it = |user: &Node| !is_member(user) && !project.heading(*user).is(Sort::Registry);
+            let mut users = graph.edges.users(project, node).filter(names_it).peekable();
             let is_named = users.peek().is_some();
             let is_judged = !self.is_ruled()
                 && graph.is_app_code(node.file)

@@ -45,7 +45,8 @@ pub fn trace_readers(
     let (project, edges, file) = (&model.project, &model.graph.edges, version.file);
     let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
     let keys = texts.filter(|_| extension(&file) == "json").and_then(|(old, new)| Keys::of_json(old, new));
-    let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| keys.concern(model, user, version));
+    let cares =
+        |&user: &Node| keys.as_ref().is_none_or(|keys| keys.concern(model.graph.members_read(project, user, version)));
     let (senders, readers): (Vec<_>, Vec<_>) =
         edges.users(project, version).filter(runs).filter(cares).partition(|&user| {
             let mut near = edges.users(project, user).chain([user]);

@@ -75,6 +75,7 @@ impl Interpreter<'_> {
                 if let [_, sources @ ..] = args {
                     let entries = self.entries(&Value::any(sources.to_vec()));
                     entries.into_iter().for_each(|(key, value)| self.set(&first, Some(&key), value));
+                    merged.rest.iter().for_each(|rest| self.set(&first, None, rest.clone()));
                 }
                 self.heap.object(merged)
             }

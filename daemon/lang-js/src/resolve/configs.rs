@@ -67,10 +67,16 @@ impl Configs {
 
     /// The paths that `paths` and `baseUrl` make of a specifier, in the order in which to try them.
     pub fn mapped(&self, from: FileId, specifier: &str) -> Vec<String> {
+        let Ok(Some(tsconfig)) = self.tsconfigs.find_tsconfig(virtual_path(&from)) else { return Vec::new() };
+        tsconfig.resolve_path_alias_or_base_url(specifier).iter().filter_map(|path| repo_path(path)).collect()
+    }
+
+    /// [`Self::mapped`], by the projects beside the file's own. Each also has all that its listed files import, which no
+    /// list shows, so any may be meant.
+    pub fn mapped_beside(&self, from: FileId, specifier: &str) -> Vec<String> {
         let Ok(Some(nearest)) = self.tsconfigs.find_tsconfig(virtual_path(&from)) else { return Vec::new() };
-        // A project beside it also has all that its listed files import, which no list shows.
         let beside = nearest.references_resolved.iter().filter(|other| other.directory() == nearest.directory());
-        let paths = [&nearest].into_iter().chain(beside).flat_map(|own| own.resolve_path_alias_or_base_url(specifier));
+        let paths = beside.flat_map(|other| other.resolve_path_alias_or_base_url(specifier));
         paths.filter_map(|path| repo_path(&path)).collect()
     }
 

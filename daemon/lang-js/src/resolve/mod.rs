@@ -68,9 +68,9 @@ impl Resolver for Modules {
     fn expand(&self, project: &Project, from: FileId, path: &str) -> Vec<String> {
         let mut paths = self.search(project, from).expand(path);
         if !path.starts_with(['.', '/']) {
-            paths.extend(
-                self.0.mapped(from, &format!("{path}_")).iter().filter_map(|path| join("", path.strip_suffix('_')?)),
-            );
+            let named = format!("{path}_");
+            let mapped = [self.0.mapped(from, &named), self.0.mapped_beside(from, &named)].concat();
+            paths.extend(mapped.iter().filter_map(|path| join("", path.strip_suffix('_')?)));
             let (name, subpath) = package_name(path);
             let roots =
                 project.package_named(name).into_iter().flat_map(|package| [package.path(""), package.path("src")]);
@@ -143,6 +143,7 @@ impl Search<'_> {
             return Target::External(name.into());
         }
         let mut guesses = self.guess(specifier);
+        guesses.extend(self.configs.mapped_beside(self.from, specifier).iter().filter_map(|path| self.script_at(path)));
         guesses.sort_unstable();
         guesses.dedup();
         let is_package_like = specifier.starts_with(|first: char| first.is_alphanumeric() || first == '@')

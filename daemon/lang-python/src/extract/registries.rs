@@ -1,5 +1,6 @@
 //! The app's own decorators that keep what they decorate in a variable of their module.
 
+use facts::program::{Meaning, Sort};
 use lang_server::syntax::Branch;
 use tree_sitter::Node;
 
@@ -9,42 +10,25 @@ use crate::keys;
 
 /// Methods by which a collection keeps an argument.
 const KEEPING_METHODS: &[&str] = &["append", "add", "insert", "setdefault"];
-/// Functions that keep none.
-const READING_FUNCTIONS: &[&str] =
-    &["wraps", "isinstance", "issubclass", "callable", "getattr", "hasattr", "signature"];
 
 impl<'t> Reader<'t> {
-    /// Makes each variable in which a function keeps a parameter use all that the function decorates. Not so if it also
-    /// hands one on, since what it decorates may then be called by anyone.
+    /// Makes each variable in which a function keeps a parameter use all that the function decorates.
     pub(super) fn note_registries(&mut self, name: &str, function: Node<'t>) {
-        let (mut given, mut kept, mut handed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut parameters, mut kept) = (Vec::new(), Vec::new());
         let mut pending = Vec::from_iter(may_decorate(function).then_some(function));
         while let Some(node) = pending.pop() {
-            let keeping = self.kept_by(node);
             match node.kind() {
-                _ if !keeping.is_empty() => {
-                    kept.extend(keeping);
-                    continue;
-                }
-                "parameters" => given.extend(node.parts().into_iter().flat_map(parameter_names)),
-                "function_definition" => given.extend(node.field("name")),
-                "call" if !READING_FUNCTIONS.contains(&self.callee_name(node)) => handed.push(node),
-                _ => {}
+                "parameters" => parameters.extend(node.parts().into_iter().flat_map(parameter_names)),
+                _ => kept.extend(self.kept_by(node)),
             }
             pending.extend(node.parts());
         }
-        let given: Vec<_> = given.into_iter().map(|name| self.out.text(name)).collect();
-        let hands_on = |call: &Node<'t>| {
-            let mut arguments = call.parts_of("arguments").into_iter().flat_map(|argument| self.held(argument));
-            !given.contains(&self.out.text_of(*call, "function")) && arguments.any(|name| given.contains(&name))
-        };
-        if handed.iter().any(hands_on) {
-            return;
-        }
         let outer = self.out.current;
-        for (variable, _) in kept.into_iter().filter(|(_, value)| given.contains(value)) {
-            if let Some(registry) = self.out.declared(variable) {
+        for (variable, value) in kept {
+            let is_a_parameter = parameters.iter().any(|&parameter| self.out.text(parameter) == self.out.text(value));
+            if let Some(registry) = self.out.declared(variable).filter(|_| is_a_parameter) {
                 self.out.current = registry;
+                self.out.mean(variable, Meaning::Is(Sort::Registry));
                 self.out.refer_to_key(&keys::decorated_by(name));
             }
         }
@@ -52,7 +36,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The variable and the values in `FORMATS[key] = value` or `FORMATS[key].append((order, value))`.
-    fn kept_by(&self, node: Node<'t>) -> Vec<(&'t str, &'t str)> {
+    fn kept_by(&self, node: Node<'t>) -> Vec<(&'t str, Node<'t>)> {
         let (holder, values) = match node.kind() {
             "assignment" => (node.field("left").filter(|left| left.kind() == "subscript"), node.fields("right")),
             "call" if KEEPING_METHODS.contains(&self.callee_name(node)) => {
@@ -65,9 +49,9 @@ impl<'t> Reader<'t> {
     }
 
     /// The names that a value is, or holds as a tuple or a record does.
-    fn held(&self, value: Node<'t>) -> Vec<&'t str> {
+    fn held(&self, value: Node<'t>) -> Vec<Node<'t>> {
         let parts = match value.kind() {
-            "identifier" => return vec![self.out.text(value)],
+            "identifier" => return vec![value],
             "call" if self.callee_name(value).starts_with(char::is_uppercase) => value.parts_of("arguments"),
             "pair" | "keyword_argument" => value.fields("value"),
             "tuple" | "list" | "dictionary" | "expression_list" => value.parts(),

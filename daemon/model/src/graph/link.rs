@@ -130,6 +130,11 @@ impl Graph {
         let names_its_file = decl.marks.iter().any(|mark| mark.value.ends_with(file_name(&table.file)));
         (is_explained && !names_its_file && !linking.found.contains(&table)).then_some(linking.read)
     }
+
+    /// [`Self::members_read`], where those are sure to be all. A template may read more in ways that are not seen.
+    pub fn all_members_read(&self, project: &Project, user: Node, table: Node) -> Option<Vec<Vec<Name>>> {
+        project.nature(user.file).is_script().then(|| self.members_read(project, user, table))?
+    }
 }
 
 impl<'a> Linking<'a> {

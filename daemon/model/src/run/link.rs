@@ -207,8 +207,6 @@ impl Linker<'_> {
             let prefix = path.trim_start_matches("./").replace('*', HOLE_STR);
             self.found.taken.extend(self.files(place, &prefix).iter().map(|file| file.to_string()));
         }
-        let is_plain = |ending: &&str| !ending.is_empty() && ending.chars().all(char::is_alphanumeric);
-        let ending = Some(extension(path)).filter(is_plain).filter(|_| path.contains('*'));
         let path = if path.contains('*') { fixed_folder(path) } else { path };
         for file in self.files(place, path) {
             if project.is_source(file) {
@@ -221,10 +219,7 @@ impl Linker<'_> {
         let is_part =
             |path: &str| project.is_folder(path) && project.package_at(&format!("{path}/file")).folder() != path;
         let folders = self.look(place, path, |path| Vec::from_iter(is_part(&path).then_some(path)));
-        for folder in folders {
-            let data = ending.and_then(|ending| data_in(project, &folder, ending));
-            self.found.taken.extend(data.unwrap_or_else(|| vec![folder]));
-        }
+        self.found.taken.extend(folders);
     }
 
     fn call(&mut self, place: &Place, link: Link, holder: &Holder, name: &str) {
@@ -306,14 +301,6 @@ impl Linker<'_> {
         }
         self.found.launches.extend(launches);
     }
-}
-
-/// The files with one extension. None if any is code, which may use whatever else lies there.
-fn data_in(project: &Project, folder: &str, ending: &str) -> Option<Vec<String>> {
-    let is_data =
-        |file: FileId| !project.is_source(file) && !project.nature(file).is(Kind::UNTRACED_CODE | Kind::TASKS);
-    let files = project.under(folder).iter().filter(|file| extension(file) == ending);
-    files.map(|&file| is_data(file).then(|| file.to_string())).collect()
 }
 
 /// What `dist/jobs/seed.js` may be compiled from: `src/jobs/seed.ts`, or `jobs/seed.ts`.

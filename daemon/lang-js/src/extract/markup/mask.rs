@@ -25,6 +25,8 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
     // After an opening that never closes, looking again from each later one would take quadratic time.
     let mut is_balanced = true;
     let mut listing_end = 0;
+    // The end tag of the script or style whose attributes are being read.
+    let mut closer = None;
     while let Some(letter) = text[at..].chars().next() {
         let rest = &text[at..];
         let mut length = letter.len_utf8();
@@ -52,17 +54,16 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
             },
             '"' | '\'' if in_tag && quote.is_none_or(|open| open == letter) => quote = quote.xor(Some(letter)),
             _ if quote.is_some() => {}
-            '>' if in_tag => in_tag = false,
-            '<' if !in_tag => match opaque_length(rest) {
-                Some(opaque) => length = opaque,
-                None if rest[1..].starts_with(|next: char| next.is_ascii_alphabetic() || "/!".contains(next)) => {
-                    in_tag = true
-                }
-                None => bytes[at] = b'|',
-            },
-            '&' | '>' => bytes[at] = b'|',
-            // Only `<style src="…" />` gets here, and the grammar knows no such empty form.
+            '>' if in_tag => (in_tag, length) = (false, closer.take().map_or(1, |closer| length_past(rest, closer))),
+            '<' if in_tag => {}
+            '<' if rest.starts_with("<!--") => length = length_past(rest, "-->"),
+            '<' if rest[1..].starts_with(|next: char| next.is_ascii_alphabetic() || "/!".contains(next)) => {
+                (in_tag, closer) = (true, closer_of_opaque(rest))
+            }
+            '&' | '<' | '>' => bytes[at] = b'|',
+            // The grammar knows no empty form such as `<style src="…" />`.
             's' if in_tag
+                && closer.is_none()
                 && text[..at].ends_with('<')
                 && (rest.starts_with("style ") || rest.starts_with("script ")) =>
             {
@@ -154,16 +155,18 @@ fn listing_length(rest: &str) -> usize {
     length
 }
 
-/// The length of the comment, script or style element that starts `rest`.
-fn opaque_length(rest: &str) -> Option<usize> {
+/// The end tag of the script or style element that starts `rest`.
+fn closer_of_opaque(rest: &str) -> Option<&'static str> {
     let is_tag =
         |name: &str| rest[1..].strip_prefix(name).is_some_and(|after| after.starts_with(['>', ' ', '\n', '\t']));
     let closer = match () {
-        () if rest.starts_with("<!--") => "-->",
-        () if rest.split_once('>').is_some_and(|(tag, _)| tag.ends_with('/')) => return None,
         () if is_tag("script") => "</script>",
         () if is_tag("style") => "</style>",
         () => return None,
     };
-    Some(rest.find(closer).map_or(rest.len(), |end| end + closer.len()))
+    rest.split_once('>').is_none_or(|(tag, _)| !tag.ends_with('/')).then_some(closer)
+}
+
+fn length_past(rest: &str, closer: &str) -> usize {
+    rest.find(closer).map_or(rest.len(), |end| end + closer.len())
 }

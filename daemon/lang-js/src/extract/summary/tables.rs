@@ -3,7 +3,7 @@
 use facts::{Binding, Name, Use};
 use rustc_hash::FxHashSet;
 
-use super::Summary;
+use super::{Summary, runs_on_load};
 use crate::extract::syntax::{Expr, Prop};
 use crate::extract::tokens::{Tokens, mix};
 
@@ -17,25 +17,29 @@ impl Summary<'_> {
     pub fn hash_keys(&mut self, tokens: &Tokens) {
         for (name, value) in self.top_values.iter().filter(|_| !self.script.is_component) {
             let (Some(props), Some(&Binding::Local(table))) = (literal(value), self.top.get(name)) else { continue };
-            let decl = &mut self.facts.decls[table.index()];
+            let decl = &self.facts.decls[table.index()];
+            let reads_this = |name: &str| matches!(self.top.get(name), Some(&Binding::Local(own)) if self.facts.decls[own].uses.contains(&Use::Decl(own)));
             // One value may be made from another: through the table's name, through `this`, or in an enum by a bare name.
             let keys = FxHashSet::from_iter(props.iter().map(Prop::name));
             let is_own = |used: &Use| match used.root() {
                 Some(root) => {
-                    root == *name || keys.contains(root) && !props.iter().any(|prop| is_shorthand(prop, root))
+                    root == *name
+                        || reads_this(root)
+                        || keys.contains(root) && !props.iter().any(|prop| is_shorthand(prop, root))
                 }
                 None => *used == Use::Decl(table),
             };
             if props.len() > MAX_KEYS || decl.uses.iter().any(is_own) {
                 continue;
             }
-            let holes: Vec<_> = props.iter().map(|prop| prop.span).collect();
+            // What is worked out on loading may fail for any user, so it counts for every key.
+            let holes: Vec<_> = props.iter().filter(|prop| !runs_on_load(&prop.value)).map(|prop| prop.span).collect();
             let spans = self.extents[table.index()].0.iter();
             let around = spans.fold(decl.hash, |hash, &span| mix(hash, tokens.hash(span, &holes)));
             let mut keys = Vec::new();
             add_keys(&mut keys, tokens, "", props, around, 1);
             keys.sort();
-            decl.keys = keys.into();
+            self.facts.decls[table.index()].keys = keys.into();
         }
     }
 }
