@@ -4,14 +4,15 @@
 use std::sync::Arc;
 
 use bincode::{Decode, Encode};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{DeclId, Method, Name, Node};
 
 #[derive(Debug, Encode, Decode)]
 pub struct Program {
     pub interface: Arc<Interface>,
-    /// What each declaration names.
-    pub references: Vec<(DeclId, Reference)>,
+    /// What is named, each with the declarations that do so.
+    pub references: Vec<(Reference, Box<[DeclId]>)>,
     /// The specifiers through which each declaration does so.
     pub imports: Vec<(DeclId, u32)>,
 }
@@ -19,8 +20,8 @@ pub struct Program {
 /// The part that other files read, which an edit to a body seldom changes.
 #[derive(Debug, Default, PartialEq, Encode, Decode)]
 pub struct Interface {
-    /// By dotted name, as in `Server.store`. Sorted.
-    pub meanings: Vec<(Name, Meaning)>,
+    /// By [`Self::key`]. Sorted.
+    pub meanings: Vec<(u64, Meaning)>,
     /// The keys by which declarations are found from any file: see [`crate::Project::published`].
     pub published: Vec<(Name, DeclId)>,
     pub wires: Vec<Wire>,
@@ -186,9 +187,15 @@ pub enum ServedRole {
 }
 
 impl Interface {
+    /// Stands for a dotted name, as in `Server.store`. Searching by names would be a quarter of the time of binding.
+    pub fn key(name: &str) -> u64 {
+        xxh3_64(name.as_bytes())
+    }
+
     pub fn meanings<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Meaning> + Clone + use<'a> {
-        let rest = &self.meanings[self.meanings.partition_point(|(own, _)| &**own < name)..];
-        rest[..rest.iter().take_while(|(own, _)| &**own == name).count()].iter().map(|(_, meaning)| meaning)
+        let key = Self::key(name);
+        let rest = &self.meanings[self.meanings.partition_point(|(own, _)| *own < key)..];
+        rest.iter().take_while(move |(own, _)| *own == key).map(|(_, meaning)| meaning)
     }
 
     pub fn is(&self, name: &str, sort: Sort) -> bool {
@@ -228,4 +235,10 @@ impl From<Root> for Reference {
 /// The name of the route that a generated client calls by these words, however they are joined.
 pub fn operation_name(words: &str) -> Name {
     format!("operation {}", crate::provided_name(words)).into()
+}
+
+impl Bound {
+    pub fn add_uses(&mut self, users: &[DeclId], used: &[Node]) {
+        self.uses.extend(users.iter().flat_map(|&user| used.iter().map(move |&used| (user, used))));
+    }
 }

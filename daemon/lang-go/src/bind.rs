@@ -6,7 +6,6 @@ use facts::program::{Bound, Meaning, Reference, Root, Sort, Step, Unnamed};
 use facts::{DeclId, FileId, Form, Node, Project};
 use lang_server::lookup::Lookup;
 use lang_server::templates;
-use rustc_hash::FxHashMap;
 
 use crate::extract::{ACTIONS, EMBEDDED};
 use crate::scope::Scope;
@@ -15,10 +14,8 @@ use crate::{keys, libraries};
 pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let (scope, facts) = (Scope::new(project), project.facts(file));
     let Some(program) = &facts.program else { return };
-    let mut known = FxHashMap::default();
-    for (decl, reference) in &program.references {
-        let used = known.entry(reference).or_insert_with(|| used_by(&scope, file, reference));
-        bound.uses.extend(used.iter().map(|&used| (*decl, used)));
+    for (reference, users) in &program.references {
+        bound.add_uses(users, &used_by(&scope, file, reference));
     }
     for (name, decl) in &facts.exports {
         bind_declaration(&scope, file, name, *decl, bound);

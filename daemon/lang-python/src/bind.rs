@@ -44,13 +44,13 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let (scope, facts) = (Scope::new(project), project.facts(file));
     let Some(program) = &facts.program else { return };
     let is_a_folder = |root: &Root| matches!(root, Root::Files(name) if name.contains('/') && name.ends_with(HOLE));
-    let adds_a_folder = program.references.iter().any(|(_, reference)| is_a_folder(&reference.root));
-    for (decl, reference) in &program.references {
+    let adds_a_folder = program.references.iter().any(|(reference, _)| is_a_folder(&reference.root));
+    for (reference, users) in &program.references {
         match &reference.root {
             Root::Files(name) if templates::is_wholly_computed(name) => {
-                templates::guess(project, *decl, name, adds_a_folder, bound)
+                users.iter().for_each(|&user| templates::guess(project, user, name, adds_a_folder, bound))
             }
-            _ => bound.uses.extend(used_by(&scope, file, reference).into_iter().map(|used| (*decl, used))),
+            _ => bound.add_uses(users, &used_by(&scope, file, reference)),
         }
     }
     for (name, decl) in facts.exports.iter().filter(|(_, decl)| facts.decls[*decl].role == Role::Plain) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base::pattern::{HOLE, letter_count, squeeze};
 use facts::program::{Interface, Meaning, Part, Piece, Program, Reference, Root, Text, Wire};
 use facts::{Decl, DeclId, Entry, EntryKind, Facts, MODULE, Mark, MarkKind, Method, Name, Role, Span, Traits, Use};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Language, Node};
 
 use crate::syntax::{self, Branch, mix};
@@ -171,7 +171,7 @@ impl<'t> Builder<'t> {
         if let Meaning::Text(text) = &meaning {
             self.facts.constants.push((name.into(), text::value(text).into()));
         }
-        self.interface.meanings.push((name.into(), meaning));
+        self.interface.meanings.push((Interface::key(name), meaning));
     }
 
     pub fn publish(&mut self, key: &str, id: DeclId) {
@@ -265,9 +265,21 @@ impl<'t> Builder<'t> {
         facts.constants.sort();
         interface.meanings.sort();
         interface.meanings.dedup();
-        facts.program = Some(Box::new(Program { interface: Arc::new(interface), references, imports }));
+        facts.program =
+            Some(Box::new(Program { interface: Arc::new(interface), references: grouped(references), imports }));
         facts
     }
+}
+
+/// In the order in which they are first made.
+fn grouped(references: Vec<(DeclId, Reference)>) -> Vec<(Reference, Box<[DeclId]>)> {
+    let mut users: FxHashMap<Reference, (usize, Vec<DeclId>)> = FxHashMap::default();
+    for (place, (user, reference)) in references.into_iter().enumerate() {
+        users.entry(reference).or_insert((place, Vec::new())).1.push(user);
+    }
+    let mut groups = Vec::from_iter(users);
+    groups.sort_unstable_by_key(|(_, (place, _))| *place);
+    groups.into_iter().map(|(reference, (_, users))| (reference, users.into())).collect()
 }
 
 /// What a template or a format that is written as a string reads from its values: `{{ .Total }}`, `{order.total}`.

@@ -2,7 +2,7 @@
 
 use facts::Line;
 use rustc_hash::FxHashSet;
-use tree_sitter::Node;
+use tree_sitter::{Node, TreeCursor};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Tokens that a formatter adds and removes. What they group shows in the nesting of the others.
@@ -54,23 +54,36 @@ pub fn mix(hash: u64, text: &str) -> u64 {
 
 /// Of a node without the `holes` below it, which are ids of nodes. None if nothing is left.
 pub(crate) fn hash(node: Node, text: &str, holes: &FxHashSet<usize>) -> Option<u64> {
+    hash_at(&mut node.walk(), text, holes)
+}
+
+/// Leaves the cursor where it was.
+fn hash_at(cursor: &mut TreeCursor, text: &str, holes: &FxHashSet<usize>) -> Option<u64> {
+    let node = cursor.node();
     let kind = node.kind();
     if LAYOUT.contains(&kind) {
         return None;
     }
-    if node.child_count() == 0 || WHOLE_TOKENS.contains(&kind) {
+    if WHOLE_TOKENS.contains(&kind) || !cursor.goto_first_child() {
         let token = &text[node.byte_range()];
         let token = if kind == "string_start" { token.trim_end_matches(['"', '\'']) } else { token };
         return Some(mix(0, token));
     }
-    let mut cursor = node.walk();
-    let children = node.children(&mut cursor).filter(|child| !holes.contains(&child.id()));
-    let mut hashes = children.filter_map(|child| hash(child, text, holes)).peekable();
-    let first = *hashes.peek()?;
-    if kind == "parenthesized_expression" {
-        return Some(first);
+    let mut whole = None;
+    loop {
+        if !holes.contains(&cursor.node().id())
+            && let Some(part) = hash_at(cursor, text, holes)
+        {
+            whole = match kind {
+                "parenthesized_expression" => whole.or(Some(part)),
+                _ => Some(xxh3_64_with_seed(&part.to_le_bytes(), whole.unwrap_or_else(|| mix(1, kind)))),
+            };
+        }
+        if !cursor.goto_next_sibling() {
+            cursor.goto_parent();
+            return whole;
+        }
     }
-    Some(hashes.fold(mix(1, kind), |hash, next| xxh3_64_with_seed(&next.to_le_bytes(), hash)))
 }
 
 /// The first place at which a tree has an error.

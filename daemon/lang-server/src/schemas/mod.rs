@@ -89,8 +89,8 @@ pub(crate) fn bind(project: &Project, library: &dyn Library, file: FileId, bound
         return scripts::bind(project, library, file, bound);
     }
     let (Some(_), Some(program)) = (claim(&file), &project.facts(file).program) else { return };
-    for (decl, reference) in &program.references {
-        bound.uses.extend(templates::shared_targets(project, reference).into_iter().map(|used| (*decl, used)));
+    for (reference, users) in &program.references {
+        bound.add_uses(users, &templates::shared_targets(project, reference));
     }
     bound.uses.extend(project.published(&migration_key(stem(&file))).into_iter().map(|listed| (MODULE, listed)));
     let outline = project.outline(file);

@@ -109,7 +109,7 @@ fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
     let interface = Interface { published: keys.map(|key| (key.into(), page)).collect(), ..Interface::default() };
     tags.references.sort_unstable();
     tags.references.dedup();
-    let references = tags.references.into_iter().map(|reference| (page, reference)).collect();
+    let references = tags.references.into_iter().map(|reference| (reference, [page].into())).collect();
     facts.program = Some(Box::new(Program { interface: Arc::new(interface), references, imports: Vec::new() }));
     facts
 }
@@ -197,7 +197,7 @@ pub(crate) fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let page = facts.export(DEFAULT).filter(|_| is_page).unwrap_or(MODULE);
     let template = facts.program.as_deref().filter(|_| is_page);
     let mut loaded = Vec::new();
-    for (_, reference) in template.iter().flat_map(|program| &program.references) {
+    for (reference, _) in template.iter().flat_map(|program| &program.references) {
         bound.uses.extend(shared_targets(project, reference).into_iter().map(|used| (page, used)));
         if let Root::Module(url) = &reference.root {
             loaded.extend(served(project, url));
