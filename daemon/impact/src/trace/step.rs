@@ -99,7 +99,7 @@ impl Step {
     /// Whether no rule, route or part of the shell ends at a declaration, so that a climb may pass it by.
     pub fn only_leads_on(model: &Model, config: &Config, node: Node) -> bool {
         !config.rules.iter().any(|rule| rule.sources.is_match(node.file.path()))
-            && model.graph.routes.at(&model.project, node).into_iter().next().is_none()
+            && model.graph.routes.at(&model.project, node).next().is_none()
             && everywhere(model, config, node, &[], false).is_none()
     }
 
