@@ -31,6 +31,9 @@ fn playwright_finds_an_element_in_many_ways() {
     let steps = [
         "await page.locator('//a[text()=\"Pay now\"]').click();",
         "await page.locator('xpath=//a[contains(@data-testid, \"pay\")]').click();",
+        "await page.click('role=link[name=\"Pay now\"]');",
+        "await page.locator('main >> role=link[name*=\"pay\"i]').click();",
+        "await page.locator('role=link[name=/Pay/i]').click();",
         "await (await page.waitForSelector('#pay')).click();",
         "await page.getByTestId('pay').evaluate((link) => link.click());",
         "await page.getByText('Buy now').or(page.getByText('Pay now')).click();",

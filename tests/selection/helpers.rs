@@ -199,6 +199,17 @@ export default async function () {
 }
 
 #[test]
+fn a_reporter_of_the_teams_own_belongs_to_every_spec() {
+    for reporter in ["'./e2e/tally'", "[['list'], ['./e2e/tally', { brief: true }]]"] {
+        let fixture = format!(
+            "//- playwright.config.ts\nexport default {{ testDir: 'e2e', reporter: {reporter} }};
+//- e2e/tally/index.ts\nexport default class {{ onEnd() {{}} }}"
+        );
+        check_runs_every_spec(&[NEXT, &fixture], "e2e/tally/index.ts");
+    }
+}
+
+#[test]
 fn a_support_hook_belongs_to_every_spec() {
     let fixture = "//- cypress.config.ts
 export default { e2e: { supportFile: 'cypress/boot.ts' } };

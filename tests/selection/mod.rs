@@ -5,6 +5,7 @@ mod classes;
 mod clicks;
 mod conditions;
 mod contents;
+mod data_links;
 mod dead_ends;
 mod dependencies;
 mod dialogs;

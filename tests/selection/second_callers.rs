@@ -1,6 +1,6 @@
 //! One known caller of an endpoint or a procedure excuses no other. The login page is the plain one.
 
-use super::fixture::Change::Edit;
+use super::fixture::Change::{Edit, File};
 use super::fixture::{NEXT, PLAYWRIGHT, check, package};
 use super::second_users::check_carts;
 
@@ -191,4 +191,12 @@ fn of_an_endpoint_by_a_client_that_spells_no_url() {
 //- app/login/page.tsx\nexport default () => { fetch('/api/graphql', { method: 'POST' }); };";
     let client = "new ApolloClient({ uri: process.env.GRAPH });";
     check_carts(graph, &[client], Edit("app/api/graphql/route.ts", "1", "3"), "cart login");
+}
+
+#[test]
+fn a_path_of_two_letters_is_no_locale_of_the_home_page() {
+    let app = "//- app/api/v1/ws/route.ts\nexport const GET = () => 1;
+//- app/socket.ts\nconst address = () => window.API_URL + '/ws';\nexport const connect = () => open(address());
+//- app/cart/page.tsx\nimport { connect } from '../socket';\nexport default () => <b>{connect()}</b>;";
+    check(&[PLAYWRIGHT, NEXT, app], &[(File("app/api/v1/ws/route.ts"), "cart")]);
 }

@@ -39,6 +39,7 @@ fn white_space_shows_in_a_line_an_attribute_and_preformatted_text() {
 fn the_attributes_of_a_script_or_a_style_hold_code_too() {
     for tag in [
         "<script define:vars={{ url: till.address() }}>if (1 < 2) {}</script>",
+        "<script type='application/ld+json' set:html={list.map((item) => item.name)} /><i>{till.address()}</i>",
         "<script is:inline src={till.address()}></script>",
         "<style define:vars={{ to: till.address() }}>b > i { top: 0 }</style>",
     ] {

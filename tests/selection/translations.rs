@@ -165,7 +165,8 @@ fn another_locale_counts_where_a_spec_uses_it() {
 import { test } from '@playwright/test';
 test.use({ locale: 'de-DE' });
 test('works', ({ page }) => page.goto('/cart'));";
-    for probe in [by_text, by_option] {
+    let by_url = "//+ probe /cart\nawait page.request.get('/messages/de.json');";
+    for probe in [by_text, by_option, by_url] {
         check(
             &[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), probe],
             &[(Edit("locales/de.json", "deinem", "Ihrem"), "probe"), (File("locales/de.json"), "probe")],

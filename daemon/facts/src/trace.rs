@@ -40,6 +40,8 @@ pub struct Drive {
     pub is_clicked: bool,
     /// Whether it is the very element clicked, and that may be a link.
     pub may_be_link: bool,
+    /// Whether that is found as a link, by its role.
+    pub is_link: bool,
     /// Whether something with no name is clicked inside it, and that may be a link.
     pub holds_nameless_link: bool,
     /// Whether it is the name of an element that has a role, such as a button, and so no text in a paragraph.

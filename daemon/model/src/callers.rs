@@ -125,7 +125,12 @@ pub fn called(
             continue;
         }
         let found = routes.find(&url, method, &answers);
-        let is_screen = || routes.find(&url, method, &|route| route.kind == RouteKind::Screen).is_exact;
+        let is_screen = || {
+            let screens = routes.find(&url, method, &|route| route.kind == RouteKind::Screen);
+            // `/ws` fits the home page too, as that of a locale.
+            screens.is_exact
+                && screens.routes.iter().any(|screen| screen.has_name() || screen.has_parameter() || !url.has_name())
+        };
         let counts = match mark.kind {
             _ if found.routes.is_empty() => false,
             _ if url.is_foreign(&[]) => found.is_exact && url.has_name() && url.segments.len() > 1,

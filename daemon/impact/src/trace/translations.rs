@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use base::pattern::HOLE_STR;
+use base::repo_path::stem;
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::url::is_locale;
 use facts::{At, FileId, Mark, MarkKind, Messages, Node, Use};
@@ -127,7 +128,10 @@ fn named_languages(model: &Model) -> BTreeMap<(String, FootprintId), At> {
         for &node in trace.touched.keys() {
             let marks = model.project.decl(node).marks.iter();
             for mark in marks.filter(|mark| !matches!(mark.kind, MarkKind::Chain | MarkKind::Classes)) {
-                for locale in mark.value.split([',', ';', '=', '/', '?', '&']).filter(|part| is_locale(part)) {
+                let file = mark.value.contains('/').then(|| stem(&mark.value));
+                for locale in
+                    mark.value.split([',', ';', '=', '/', '?', '&']).chain(file).filter(|part| is_locale(part))
+                {
                     let at = At { file: node.file, line: mark.line };
                     named.entry((language(locale).to_owned(), footprint)).or_insert(at);
                 }

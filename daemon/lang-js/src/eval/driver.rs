@@ -153,6 +153,11 @@ impl Interpreter<'_> {
             for part in option.spellings().iter().flat_map(|text| selectors::parts(text, attributes)) {
                 match part {
                     Part::Sought(sought) => drives.push(self.add_drive(sought, option.origin())),
+                    Part::Named { role, name } => {
+                        let drive = self.add_drive(name, option.origin());
+                        self.give_role(drive, &[role]);
+                        drives.push(drive);
+                    }
                     Part::Link(target) => self.mention(&target, option.origin()),
                     Part::Unnamed => drives.extend(self.seek_anything()),
                 }
@@ -177,6 +182,12 @@ impl Interpreter<'_> {
         found
     }
 
+    fn give_role(&mut self, drive: usize, roles: &[String]) {
+        let drive = &mut self.trace.drives[drive];
+        drive.has_role = roles.iter().all(|role| LABELLED_ROLES.contains(&role.as_str()));
+        drive.is_link = roles.iter().any(|role| role == "link");
+    }
+
     /// Of something that has a name, though that may be computed.
     fn add_drive(&mut self, sought: Sought, origin: Option<At>) -> usize {
         if self.glue.is_some() && is_blank(&sought.pattern) {
@@ -195,6 +206,7 @@ impl Interpreter<'_> {
             is_used: false,
             is_clicked: false,
             may_be_link: false,
+            is_link: false,
             holds_nameless_link: false,
             is_required: false,
             is_probed: false,
@@ -217,8 +229,7 @@ impl Interpreter<'_> {
                 Value::Undefined if first.texts().iter().any(|role| role == "link") => self.seek_anything(),
                 name => {
                     let drives = self.seek(SoughtKind::Text, &name, is_substring);
-                    let has_role = first.texts().iter().all(|role| LABELLED_ROLES.contains(&role.as_str()));
-                    drives.iter().for_each(|&drive| self.trace.drives[drive].has_role = has_role);
+                    drives.iter().for_each(|&drive| self.give_role(drive, &first.texts()));
                     drives
                 }
             },

@@ -1,6 +1,6 @@
 //! Reads a CSS selector with the runners' extensions, or an XPath, for the names that it looks for.
 
-use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count, squeeze};
+use base::pattern::{HOLE, HOLE_STR, from_regex, has_hole, letter_count, squeeze};
 use facts::{Sought, SoughtKind};
 
 use super::presses::Nameless;
@@ -13,6 +13,11 @@ const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "placeholder", "title", "alt"];
 #[derive(Debug, PartialEq)]
 pub enum Part {
     Sought(Sought),
+    /// `role=link[name="Pay"]`.
+    Named {
+        role: String,
+        name: Sought,
+    },
     /// The target in `a[href="/x"]`.
     Link(String),
     /// A step that names nothing, such as `a` or `@alias`.
@@ -40,7 +45,8 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
         }
         match step.split_once('=').filter(|(engine, _)| engine.chars().all(is_name)) {
             Some(("text", text)) => parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*"))),
-            Some(("css" | "role", rest)) => css(rest, test_id_attributes, &mut parts),
+            Some(("css", rest)) => css(rest, test_id_attributes, &mut parts),
+            Some(("role", rest)) => parts.extend(named_role(rest)),
             Some((engine, value)) => parts.extend(attribute(engine, "", value, test_id_attributes)),
             None if step.starts_with('@') || step.starts_with("..") => {}
             None => css(step, test_id_attributes, &mut parts),
@@ -91,6 +97,25 @@ fn xpath(path: &str, test_id_attributes: &[String]) -> impl Iterator<Item = Part
     Vec::from_iter(pieces.as_chunks().0.iter().filter_map(part)).into_iter()
 }
 
+/// Here `name` is what the element shows, and no attribute.
+fn named_role(selector: &str) -> Vec<Part> {
+    let Some((operator, value)) =
+        selector.split_once("[name").and_then(|(_, rest)| enclosed(rest, ']').0.split_once('='))
+    else {
+        return Vec::new();
+    };
+    let names = match value.trim().strip_prefix('/').and_then(|regex| regex.rsplit_once('/')) {
+        Some((source, _)) => from_regex(source),
+        None => vec![padded(unquoted(without_flag(value)), operator.trim())],
+    };
+    let role = selector.split('[').next().unwrap_or(selector);
+    let named = |name: &String| Part::Named {
+        role: role.to_owned(),
+        name: Sought { kind: SoughtKind::Text, pattern: squeeze(name).into() },
+    };
+    names.iter().map(named).collect()
+}
+
 fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
     while let Some(letter) = rest.chars().next() {
         let after = &rest[letter.len_utf8()..];
@@ -129,7 +154,7 @@ fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
 }
 
 fn attribute(name: &str, operator: &str, value: &str, test_id_attributes: &[String]) -> Option<Part> {
-    let value = padded(unquoted(value.trim().trim_end_matches(" i")), operator);
+    let value = padded(unquoted(without_flag(value)), operator);
     Some(match name {
         _ if test_id_attributes.iter().any(|attribute| attribute == name) || is_test_id(name) => {
             sought(SoughtKind::TestId, &value)
@@ -151,6 +176,12 @@ fn sought(kind: SoughtKind, pattern: &str) -> Part {
 
 fn is_name(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '-' | '_' | HOLE)
+}
+
+/// Without the letter after the quotes that says whether case counts.
+fn without_flag(value: &str) -> &str {
+    let bare = value.trim().trim_end_matches(['i', 's', 'I', 'S']).trim_end();
+    if bare.ends_with(['"', '\'']) { bare } else { value.trim().trim_end_matches(" i") }
 }
 
 fn unquoted(text: &str) -> &str {

@@ -35,8 +35,22 @@ pub fn read(reader: &mut Reader, config: &Value) {
         let files = reader.files(&named);
         reader.plan.setup.global_files.extend(files);
     }
+    read_reporters(reader, config);
     for holder in [config].into_iter().chain(&entries) {
         read_servers(reader, holder);
+    }
+}
+
+/// A reporter of the team's own runs with every spec. Any other is named as a package is.
+fn read_reporters(reader: &mut Reader, config: &Value) {
+    let listed = reader.setting(&[config], "reporter");
+    let entries = reader.interpreter.items(&listed);
+    let names: Vec<_> = entries.iter().flat_map(|entry| reader.interpreter.items(entry)).chain([listed]).collect();
+    for name in names.iter().flat_map(Value::options) {
+        if name.texts().iter().any(|text| text.starts_with('.') || text.starts_with(ROOT)) {
+            let files = reader.files(name);
+            reader.plan.setup.global_files.extend(files);
+        }
     }
 }
 

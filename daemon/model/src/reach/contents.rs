@@ -39,8 +39,9 @@ pub struct Batch<'a> {
 #[derive(Debug, PartialEq)]
 pub struct Stage {
     pub exits: Vec<Arc<Exit>>,
-    /// The route and all around it.
+    /// The route, its companions and all around it.
     pub lineage: Vec<RouteId>,
+    pub companions: Vec<RouteId>,
     pub shows_nothing: bool,
     /// Where it may send a visitor at once, with `None` for a target that is computed.
     pub forwards_to: Vec<Option<RouteId>>,
@@ -202,10 +203,12 @@ impl Stage {
             Some(nodes) => nodes.len() == 1,
             None => project.nodes(route.file).all(is_bare),
         };
-        let (exits, lineage) = (contents.exits.clone(), graph.routes.lineage(route));
+        let (exits, companions) = (contents.exits.clone(), graph.routes.nesting(route).companions.clone());
+        let lineage = [graph.routes.lineage(route), companions.clone()].concat();
         let has_form = route.kind == RouteKind::Screen && exits.iter().any(|exit| exit.kind == ExitKind::Submission);
         let submits_to = if has_form { graph.routes.taking_forms_of(route) } else { Vec::new() };
-        let mut stage = Self { exits, lineage, shows_nothing, forwards_to: Vec::new(), submits_to, own_code };
+        let mut stage =
+            Self { exits, lineage, companions, shows_nothing, forwards_to: Vec::new(), submits_to, own_code };
         for exit in contents.exits.iter().take_while(|exit| exit.kind <= ExitKind::Navigation) {
             let is_own = stage.is_own(route, exit);
             if exit.kind < ExitKind::Navigation || is_own && !exit.is_labelled {

@@ -7,7 +7,7 @@ use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
 use base::repo_path::extension;
 use facts::symbols::ROUTE_NAME;
-use facts::url::{Url, is_computed, score};
+use facts::url::{Segment, Url, is_computed, score};
 use facts::{Decl, FileId, MarkKind, Method, Node, Use, spell};
 
 use crate::Model;
@@ -221,10 +221,15 @@ fn relative(routes: &Routes, target: &str, from: RouteId) -> Vec<RouteId> {
     let Some(url) = Url::parse(&format!("./{target}")) else { return Vec::new() };
     let mut found = Vec::new();
     for base in routes.lineage(from) {
-        let kept = &base.segments[..base.segments.len().saturating_sub(target.matches("..").count())];
+        let own = base.segments.strip_suffix(&[Segment::Rest]).unwrap_or(&base.segments);
+        let kept = &own[..own.len().saturating_sub(target.matches("..").count())];
+        // A router may count the rest of the URL as a level too.
+        let above = &base.segments[..base.segments.len().saturating_sub(target.matches("..").count())];
         found.extend(routes.screens().iter().filter(|screen| {
-            let fit = screen.segments.strip_prefix(kept).and_then(|rest| score(rest, &url.segments, false));
-            fit.is_some_and(|score| !score.is_catch_all() && !score.is_guess())
+            let mut fits = [kept, above]
+                .into_iter()
+                .filter_map(|start| score(screen.segments.strip_prefix(start)?, &url.segments, false));
+            fits.any(|score| !score.is_catch_all() && !score.is_guess())
         }));
     }
     found

@@ -138,6 +138,8 @@ pub enum Why {
     Finds(SoughtId),
     ClicksUnowned(SoughtId),
     ClicksComputedLink,
+    /// The link that it names gets its target from elsewhere.
+    ClicksLinkToData(SoughtId),
     ClicksInAView,
     PressesNameless,
     MayBeSentOn,
@@ -381,6 +383,9 @@ impl std::fmt::Display for Why {
             }
             Self::ClicksUnowned(sought) => {
                 write!(f, "clicks \"{}\", which no file owns and which may be a link", sought.shown())
+            }
+            Self::ClicksLinkToData(sought) => {
+                write!(f, "clicks \"{}\", a link whose target is computed", sought.shown())
             }
             Self::ClicksComputedLink => f.write_str("clicks a link whose name is computed at run time"),
             Self::ClicksInAView => f.write_str("clicks on a page whose template is not traced, and may link here"),

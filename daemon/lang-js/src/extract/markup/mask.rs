@@ -25,8 +25,8 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
     // After an opening that never closes, looking again from each later one would take quadratic time.
     let mut is_balanced = true;
     let mut listing_end = 0;
-    // The end tag of the script or style whose attributes are being read.
-    let mut closer = None;
+    // Where the script or style starts whose attributes are being read, and its end tag.
+    let mut opaque = None;
     while let Some(letter) = text[at..].chars().next() {
         let rest = &text[at..];
         let mut length = letter.len_utf8();
@@ -54,21 +54,21 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
             },
             '"' | '\'' if in_tag && quote.is_none_or(|open| open == letter) => quote = quote.xor(Some(letter)),
             _ if quote.is_some() => {}
-            '>' if in_tag => (in_tag, length) = (false, closer.take().map_or(1, |closer| length_past(rest, closer))),
+            '>' if in_tag => {
+                in_tag = false;
+                match opaque.take() {
+                    // The grammar knows no empty form such as `<style src="…" />`.
+                    Some((start, _)) if text[..at].ends_with('/') => bytes[start + 1] = b'x',
+                    Some((_, closer)) => length = length_past(rest, closer),
+                    None => {}
+                }
+            }
             '<' if in_tag => {}
             '<' if rest.starts_with("<!--") => length = length_past(rest, "-->"),
             '<' if rest[1..].starts_with(|next: char| next.is_ascii_alphabetic() || "/!".contains(next)) => {
-                (in_tag, closer) = (true, closer_of_opaque(rest))
+                (in_tag, opaque) = (true, closer_of_opaque(rest).map(|closer| (at, closer)))
             }
             '&' | '<' | '>' => bytes[at] = b'|',
-            // The grammar knows no empty form such as `<style src="…" />`.
-            's' if in_tag
-                && closer.is_none()
-                && text[..at].ends_with('<')
-                && (rest.starts_with("style ") || rest.starts_with("script ")) =>
-            {
-                bytes[at] = b'x'
-            }
             // The grammar allows no dot in a tag name, as in `<Card.Root>`.
             '.' if in_tag => bytes[at] = b'-',
             // It would also take the component `<Link>` for the empty element `<link>`.
@@ -158,13 +158,10 @@ fn listing_length(rest: &str) -> usize {
 /// The end tag of the script or style element that starts `rest`.
 fn closer_of_opaque(rest: &str) -> Option<&'static str> {
     let is_tag =
-        |name: &str| rest[1..].strip_prefix(name).is_some_and(|after| after.starts_with(['>', ' ', '\n', '\t']));
-    let closer = match () {
-        () if is_tag("script") => "</script>",
-        () if is_tag("style") => "</style>",
-        () => return None,
-    };
-    rest.split_once('>').is_none_or(|(tag, _)| !tag.ends_with('/')).then_some(closer)
+        |name: &str| rest[1..].strip_prefix(name).is_some_and(|after| after.starts_with(['>', ' ', '\n', '\r', '\t']));
+    [("script", "</script>"), ("style", "</style>")]
+        .into_iter()
+        .find_map(|(name, closer)| is_tag(name).then_some(closer))
 }
 
 fn length_past(rest: &str, closer: &str) -> usize {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, extended, product};
-use facts::symbols::{ANY_MEMBER, ROUTE_NAME, symbol, without_symbols};
+use facts::symbols::{ANY_MEMBER, ROUTE_NAME, has_symbol, symbol, without_symbols};
 
 use super::Summary;
 use crate::extract::joins_urls;
@@ -212,7 +212,9 @@ impl<'a> Summary<'a> {
                 let is_telling =
                     |text: &String| text.chars().any(|letter| letter != HOLE) && text.len() <= MAX_CONSTANT_BYTES;
                 let builds_a_name = !matches!(value, Expr::Function(_) | Expr::Call(_))
-                    || values.iter().any(|text| text.contains('/') || text.contains(HOLE) && !text.contains(' '));
+                    || values.iter().any(|text| {
+                        text.contains('/') || (text.contains(HOLE) || has_symbol(text)) && !text.contains(' ')
+                    });
                 if !builds_a_name || !values.iter().any(is_telling) {
                     values.clear();
                 }

@@ -25,6 +25,7 @@ struct Draft {
     entry: Option<Node>,
     order: usize,
     parents: Vec<usize>,
+    companions: Vec<usize>,
     /// Beside its entry's.
     names: Vec<Name>,
     is_not_found_page: bool,
@@ -78,6 +79,7 @@ impl Composer<'_> {
             entry,
             order: siblings.len(),
             parents,
+            companions: Vec::new(),
             names: Vec::new(),
             is_not_found_page: false,
         });
@@ -98,6 +100,7 @@ impl Composer<'_> {
         {
             wrappers.entry(&route.nest).or_default().push(place);
         }
+        let mut together: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (place, route) in placed {
             let nests = route.nest.match_indices('/').filter_map(|(at, _)| wrappers.get(&route.nest[..=at]));
             let around = nests.flatten().copied().filter(|&parent| parent != place);
@@ -111,6 +114,14 @@ impl Composer<'_> {
             };
             self.add(kind, segments(&route.path), route.file, None, parents);
             self.drafts[place].is_not_found_page = route.role == FileRole::NotFound;
+            if matches!(route.role, FileRole::Screen | FileRole::Layout) {
+                together.entry((&route.nest, &route.path, kind)).or_default().push(place);
+            }
+        }
+        for places in together.values() {
+            for &place in places {
+                self.drafts[place].companions = places.iter().copied().filter(|&other| other != place).collect();
+            }
         }
     }
 
@@ -403,7 +414,7 @@ impl Composer<'_> {
                 twins_before,
             }));
         }
-        let identified = |places: &[usize]| places.iter().map(|&place| ids[place]).collect();
+        let identified = |places: &Vec<usize>| places.iter().map(|&place| ids[place]).collect();
         let row = |((draft, children), id): ((&Draft, Vec<usize>), &RouteId)| {
             let written = entry_of(draft).and_then(|entry| entry.link_name.as_deref());
             let link_name = written.map(|name| match &spell(self.project, draft.file, name)[..] {
@@ -411,7 +422,8 @@ impl Composer<'_> {
                 _ => without_symbols(name).into(),
             });
             let link_names = link_name.into_iter().chain(draft.names.iter().cloned()).collect();
-            let nesting = Nesting { parents: identified(&draft.parents), children: identified(&children) };
+            let [parents, children, companions] = [&draft.parents, &children, &draft.companions].map(identified);
+            let nesting = Nesting { parents, children, companions };
             (*id, (Origin { entry: draft.entry, order: draft.order, link_names }, nesting))
         };
         self.drafts.iter().zip(children).zip(&ids).map(row).collect()

@@ -68,6 +68,8 @@ pub struct Origin {
 pub struct Nesting {
     pub parents: Vec<RouteId>,
     pub children: Vec<RouteId>,
+    /// The other files that make up the same screen or layout, such as the one that loads its data.
+    pub companions: Vec<RouteId>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

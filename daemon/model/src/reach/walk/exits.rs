@@ -116,7 +116,7 @@ impl<'a> Walk<'a> {
     /// itself hands to other code may be given to a router that is not known.
     pub(super) fn doubt_navigations(&mut self, drive: &Drive) {
         for owner in self.clicked(drive).into_iter().filter(|owner| owner.links.is_empty()) {
-            let own = self.reach.exits.items(owner.node.file).iter().filter(|exit| exit.node == owner.node);
+            let own = self.exits_of(owner.node);
             let handed = own.filter(|exit| exit.kind == ExitKind::Mention).flat_map(|exit| exit.fixed_destinations());
             for &route in handed.filter(|route| route.kind == RouteKind::Screen) {
                 self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
@@ -173,7 +173,7 @@ impl<'a> Walk<'a> {
 
     pub(super) fn click(&mut self, drive: &Drive) {
         if self.reach.owners(drive.sought).iter().all(|owner| owner.links.is_empty()) {
-            return;
+            return self.click_label(drive);
         }
         let landings = self.landings_of(drive.sought);
         for owner in self.clicked(drive).into_iter().filter(|owner| !owner.links.is_empty()) {
@@ -186,7 +186,7 @@ impl<'a> Walk<'a> {
                 places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target)))
             {
                 if is_computed(target) {
-                    self.click_computed_link(drive);
+                    self.click_computed_link(drive, owner.node);
                     continue;
                 }
                 for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_deref()) {
@@ -201,18 +201,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A link whose target comes from a property or from data may lead to whatever the screen hands on.
-    fn click_computed_link(&mut self, drive: &Drive) {
-        self.goes_by_data = true;
-        let handed = [std::mem::take(&mut self.handed_names), std::mem::take(&mut self.handed_paths)];
-        for route in handed.into_iter().flatten() {
-            let arrival = Arrival { means: Means::DataLink, cause: Cause::Sought(drive.sought), at: drive.at };
-            self.pass_by(route, arrival, Onward::Follow);
-        }
-    }
-
     /// The firmest owners of something, among those on the screens reached so far.
-    fn clicked(&self, drive: &Drive) -> Vec<&'a Owner> {
+    pub(super) fn clicked(&self, drive: &Drive) -> Vec<&'a Owner> {
         let is_on_screen = |route: RouteId| self.sure.contains(route) || self.redirected.shown.contains(route);
         let is_in_sight =
             |owner: &&Owner| self.reach.hosts(owner.node).any(is_on_screen) || self.is_in_shell(owner.node);
@@ -230,7 +220,11 @@ impl<'a> Walk<'a> {
         self.clicked.borrow_mut().entry((drive.sought, sight)).or_insert_with(find).clone()
     }
 
-    fn is_in_shell(&self, owner: Node) -> bool {
+    pub(super) fn exits_of(&self, node: Node) -> impl Iterator<Item = &'a Arc<Exit>> + use<'a> {
+        self.reach.exits.items(node.file).iter().filter(move |exit| exit.node == node)
+    }
+
+    pub(super) fn is_in_shell(&self, owner: Node) -> bool {
         self.shell.owners.binary_search(&owner).is_ok()
     }
 }

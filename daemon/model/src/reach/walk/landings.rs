@@ -125,7 +125,7 @@ impl<'a> Walk<'a> {
         &[]
     }
 
-    fn frames_most_screens(&self, node: facts::Node) -> bool {
+    pub(super) fn frames_most_screens(&self, node: facts::Node) -> bool {
         let showing = self.reach.hosts(node).filter(|route| route.kind == RouteKind::Screen).count();
         showing >= MIN_FRAMED_SCREENS && showing * 4 > self.model.graph.routes.screens().len() * 3
     }

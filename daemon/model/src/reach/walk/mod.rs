@@ -1,5 +1,6 @@
 //! Works out which routes one piece of test code reaches, from its URLs and from what it looks for.
 
+mod data_links;
 mod evidence;
 mod exits;
 mod guards;
@@ -10,9 +11,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::ids::IdSet;
-use base::pattern::letter_count;
 use facts::url::Url;
-use facts::{At, Drive, PackageFolder, PackageId, Purpose, SoughtId, SoughtKind, Trace};
+use facts::{At, Drive, PackageFolder, PackageId, Purpose, SoughtId, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Whereabouts;
@@ -21,8 +21,7 @@ use super::Owner;
 use super::addresses::Address;
 use super::contents::{Contents, Guard};
 use super::exits::Exit;
-use super::owners::Firmness;
-use super::{Arrival, Blindness, Cause, Doubt, Means, Reach, Walked, Why};
+use super::{Arrival, Blindness, Doubt, Reach, Walked, Why};
 use crate::graph::routes::{Route, RouteId};
 use crate::{FootprintId, Model};
 
@@ -188,6 +187,7 @@ impl<'a> Walk<'a> {
                 self.doubt_navigations(drive);
             }
         }
+        self.doubt_tabs(&blind_clicks);
         self.doubt_computed_links();
         self.doubt_presses();
         self.doubt_redirects_of_the_shell();
@@ -213,7 +213,7 @@ impl<'a> Walk<'a> {
             if self.is_ours(&route) && !self.doubts.contains_key(&route) {
                 self.doubts.insert(route, Doubt { at, why });
                 let stage = &self.reach.stages[route];
-                pending.extend(&stage.submits_to);
+                pending.extend(stage.submits_to.iter().chain(&stage.companions));
                 // A rewrite with parameters may lead anywhere, but the next steps say where such a visit went.
                 if stage.shows_nothing && !(route.forwards_by_parameter() && why == Why::UnknownVisit) {
                     pending.extend(stage.forwards_to.iter().flatten());
@@ -225,48 +225,12 @@ impl<'a> Walk<'a> {
     /// One drive for each thing sought. The most telling evidence goes first, so that it explains the rest.
     fn searches(&self) -> Vec<(&'a Drive, Whereabouts)> {
         let of_each = self.trace.drives.chunk_by(|a, b| a.sought == b.sought);
-        let boldest =
-            of_each.filter_map(|drives| drives.iter().min_by_key(|drive| (!drive.may_be_link, !drive.is_clicked)));
+        let boldest = of_each.filter_map(|drives| {
+            drives.iter().min_by_key(|drive| (!drive.may_be_link, !drive.is_clicked, !drive.is_link))
+        });
         let mut searches: Vec<_> = boldest.map(|drive| (drive, self.whereabouts(drive.sought))).collect();
         searches.sort_by_key(|(_, whereabouts)| whereabouts.homes.len());
         searches
-    }
-
-    /// What no file owns is data, such as a row that links to its record, or a library's markup.
-    fn is_unowned(&self, drive: &Drive) -> bool {
-        let enough = if drive.sought.kind == SoughtKind::Text { Firmness::String } else { Firmness::Part };
-        self.reach.owners(drive.sought).iter().all(|owner| owner.firmness < enough)
-    }
-
-    /// Data that has a name leads to a record, and a nameless click may hit any link without a label. A library's
-    /// markup may lead wherever the screen tells the library to go.
-    fn click_unowned(&mut self, drive: &Drive) {
-        let arrival = Arrival { means: Means::DataLink, cause: Cause::Sought(drive.sought), at: drive.at };
-        for route in std::mem::take(&mut self.handed_names) {
-            self.arrive(route, arrival.clone());
-        }
-        if !drive.may_be_link {
-            return;
-        }
-        let is_nameless = letter_count(&drive.sought.pattern) == 0;
-        for route in self.unlabelled.extract_if(.., |route| is_nameless || route.has_parameter()).collect::<Vec<_>>() {
-            self.pass_by(route, arrival.clone(), Onward::Follow);
-        }
-        let mut targets = std::mem::take(&mut self.handed_paths);
-        targets.extend(drive.has_role.then(|| std::mem::take(&mut self.named_by_data)).into_iter().flatten());
-        // Where no code leads to a record's page, its whole path comes from data, as from a CMS.
-        for app in std::mem::take(&mut self.with_computed_links) {
-            let screens = self.model.graph.routes.screens().iter();
-            let records = screens.filter(|screen| screen.package == app && screen.shows_one_record());
-            targets.extend(records.filter(|&&screen| self.reach.linkers.items(screen).is_empty()));
-        }
-        for route in targets {
-            self.doubt(
-                route,
-                drive.at,
-                if is_nameless { Why::ClicksComputedLink } else { Why::ClicksUnowned(drive.sought) },
-            );
-        }
     }
 
     fn is_ours(&self, route: &Route) -> bool {
@@ -274,8 +238,10 @@ impl<'a> Walk<'a> {
     }
 
     fn record(&mut self, route: RouteId, arrival: Arrival) {
-        if self.arrivals.get(&route).is_none_or(|known| arrival.means < known.means) {
-            self.arrivals.insert(route, arrival);
+        for part in self.reach.stages[route].companions.iter().copied().chain([route]) {
+            if self.arrivals.get(&part).is_none_or(|known| arrival.means < known.means) {
+                self.arrivals.insert(part, arrival.clone());
+            }
         }
     }
 

@@ -1,0 +1,171 @@
+//! Clicks whose target is not written on what is clicked: it comes from data, from a property or from a library.
+
+use std::sync::Arc;
+
+use base::pattern::letter_count;
+use facts::url::Segment;
+use facts::{Drive, Node, SoughtKind};
+use rustc_hash::FxHashSet;
+
+use super::{Onward, Walk};
+use crate::Model;
+use crate::graph::routes::{RouteId, RouteKind};
+use crate::reach::exits::{Exit, ExitKind};
+use crate::reach::owners::Firmness;
+use crate::reach::{Arrival, Cause, Means, Why};
+
+/// How many components or helpers may lie between a link and its target.
+const MAX_LEVELS: usize = 3;
+/// A component with more users belongs to no one menu.
+const MAX_USERS: usize = 32;
+
+impl Walk<'_> {
+    /// What no file owns is data, such as a row that links to its record, or a library's markup.
+    pub(super) fn is_unowned(&self, drive: &Drive) -> bool {
+        let enough = if drive.sought.kind == SoughtKind::Text { Firmness::String } else { Firmness::Part };
+        self.reach.owners(drive.sought).iter().all(|owner| owner.firmness < enough)
+    }
+
+    /// Data that has a name leads to a record, and a nameless click may hit any link without a label. A library's
+    /// markup may lead wherever the screen tells the library to go.
+    pub(super) fn click_unowned(&mut self, drive: &Drive) {
+        for route in std::mem::take(&mut self.handed_names) {
+            self.arrive(route, by_data(drive));
+        }
+        if !drive.may_be_link {
+            return;
+        }
+        let is_nameless = letter_count(&drive.sought.pattern) == 0;
+        for route in self.unlabelled.extract_if(.., |route| is_nameless || route.has_parameter()).collect::<Vec<_>>() {
+            self.pass_by(route, by_data(drive), Onward::Follow);
+        }
+        let mut targets = std::mem::take(&mut self.handed_paths);
+        targets.extend(drive.has_role.then(|| std::mem::take(&mut self.named_by_data)).into_iter().flatten());
+        targets.extend(self.take_unlinked_records());
+        targets.into_iter().for_each(|route| self.doubt(route, drive.at, why_unowned(drive)));
+    }
+
+    /// A link whose target comes from a property or from data may lead to whatever the screen hands on.
+    pub(super) fn click_computed_link(&mut self, drive: &Drive, holder: Node) {
+        self.goes_by_data = true;
+        let handed = [std::mem::take(&mut self.handed_names), std::mem::take(&mut self.handed_paths)];
+        handed.into_iter().flatten().for_each(|route| self.pass_by(route, by_data(drive), Onward::Follow));
+        if drive.may_be_link {
+            self.doubt_targets(drive, holder);
+        }
+    }
+
+    /// Wording that is written apart from its link, as in a property's default.
+    pub(super) fn click_label(&mut self, drive: &Drive) {
+        if !drive.may_be_link || drive.sought.kind != SoughtKind::Text || self.is_unowned(drive) {
+            return;
+        }
+        for owner in self.clicked(drive) {
+            let mut exits = self.exits_of(owner.node);
+            if owner.firmness == Firmness::String && exits.any(|exit| exit.is_named_by_data && exit.is_computed()) {
+                self.click_computed_link(drive, owner.node);
+            } else if drive.is_link {
+                self.doubt_targets(drive, owner.node);
+            }
+        }
+    }
+
+    /// A click on a library's markup may open a tab: a screen below the one that is open, to which that one's code
+    /// leads. An earlier such click may have opened it.
+    pub(super) fn doubt_tabs(&mut self, blind_clicks: &[&Drive]) {
+        let Some(last) = blind_clicks.last() else { return };
+        let is_second = |route: RouteId| blind_clicks.len() > 1 && route.has_parameter();
+        let is_open = |&(&route, arrival): &(&RouteId, &Arrival)| {
+            self.sure.contains(route) || arrival.means == Means::DataLink && is_second(route)
+        };
+        let mut open = Vec::from_iter(self.arrivals.iter().filter(is_open).map(|(&route, _)| route));
+        let clicked = self
+            .doubts
+            .iter()
+            .filter(|(_, doubt)| matches!(doubt.why, Why::ClicksComputedLink | Why::ClicksUnowned(_)));
+        open.extend(clicked.map(|(&route, _)| route).filter(|&route| is_second(route)));
+        let stages = &self.reach.stages;
+        for screen in open.into_iter().filter(|screen| screen.kind == RouteKind::Screen && screen.has_name()) {
+            let exits = stages[screen].lineage.iter().flat_map(|&part| &stages[part].exits);
+            let unnamed =
+                exits.filter(|exit| matches!(exit.kind, ExitKind::Mention | ExitKind::Navigation) && !exit.is_labelled);
+            let is_a_tab = |tab: &&RouteId| {
+                tab.segments
+                    .strip_prefix(&screen.segments[..])
+                    .is_some_and(|rest| matches!(rest, [Segment::Literal(_)]))
+            };
+            for &tab in unnamed.flat_map(|exit| exit.fixed_destinations()).filter(is_a_tab) {
+                self.doubt(tab, last.at, why_unowned(last));
+            }
+        }
+    }
+
+    /// Of a link that is not told its target in so many words: the paths in the code around it, and on a screen itself
+    /// the pages of records.
+    fn doubt_targets(&mut self, drive: &Drive, holder: Node) {
+        let (model, stages) = (self.model, &self.reach.stages);
+        let is_in_frame = self.is_in_shell(holder) || self.frames_most_screens(holder);
+        let sources = model
+            .project
+            .notes
+            .recall(("sources of targets", holder, is_in_frame), || sources_of_targets(model, holder, is_in_frame));
+        let in_sight = self.arrivals.keys().filter(|&&route| self.sure.contains(route));
+        let parts = in_sight
+            .flat_map(|&route| stages[route].lineage.iter().filter(move |&&part| !is_in_frame || part != route));
+        let exits = parts.flat_map(|&part| &stages[part].exits).chain(self.shell.exits.iter().filter(|_| is_in_frame));
+        let is_given = |exit: &&Arc<Exit>| {
+            matches!(exit.kind, ExitKind::Link | ExitKind::UnlabelledLink | ExitKind::Mention)
+                && sources.contains(&exit.node)
+        };
+        let mut targets = Vec::from_iter(exits.filter(is_given).flat_map(|exit| exit.fixed_destinations()).copied());
+        if !is_in_frame {
+            targets.extend(
+                self.unlabelled.iter().filter(|route| route.kind == RouteKind::Screen && route.has_parameter()),
+            );
+            targets.extend(self.take_unlinked_records());
+        }
+        targets.into_iter().for_each(|route| self.doubt(route, drive.at, Why::ClicksLinkToData(drive.sought)));
+    }
+
+    /// Where no code leads to a record's page, its whole path comes from data, as from a CMS.
+    fn take_unlinked_records(&mut self) -> Vec<RouteId> {
+        let mut records = Vec::new();
+        for app in std::mem::take(&mut self.with_computed_links) {
+            let screens = self.model.graph.routes.screens().iter();
+            let own = screens.filter(|screen| screen.package == app && screen.shows_one_record());
+            records.extend(own.filter(|&&screen| self.reach.linkers.items(screen).is_empty()));
+        }
+        records
+    }
+}
+
+/// The components that give one its properties, and the data and helpers that it or those around it use. In the frame,
+/// whose links are few, those may have markup: a menu's entries hold their test ids.
+fn sources_of_targets(model: &Model, holder: Node, is_in_frame: bool) -> FxHashSet<Node> {
+    let (project, edges) = (&model.project, &model.graph.edges);
+    let is_plain = |node: &Node| !project.heading(*node).has_markup;
+    let mut near = FxHashSet::from_iter([holder]);
+    for _ in 0..MAX_LEVELS {
+        let users = near.iter().flat_map(|&node| edges.users(project, node));
+        let users = Vec::from_iter(users.filter(|&user| project.heading(user).entry().is_none()));
+        if users.len() > MAX_USERS {
+            break;
+        }
+        near.extend(users);
+    }
+    for level in 0..MAX_LEVELS {
+        let used = near.iter().flat_map(|&node| edges.uses(node));
+        near.extend(Vec::from_iter(used.filter(|used| is_in_frame && level == 0 || is_plain(used))));
+    }
+    near.retain(|node| is_in_frame || is_plain(node));
+    near.extend(edges.users(project, holder).chain([holder]));
+    near
+}
+
+fn why_unowned(drive: &Drive) -> Why {
+    if letter_count(&drive.sought.pattern) == 0 { Why::ClicksComputedLink } else { Why::ClicksUnowned(drive.sought) }
+}
+
+fn by_data(drive: &Drive) -> Arrival {
+    Arrival { means: Means::DataLink, cause: Cause::Sought(drive.sought), at: drive.at }
+}
