@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use base::pattern::letter_count;
+use base::pattern::{has_hole, letter_count};
 use facts::url::Segment;
 use facts::{Drive, Node, SoughtKind};
 use rustc_hash::FxHashSet;
@@ -117,7 +117,12 @@ impl Walk<'_> {
             matches!(exit.kind, ExitKind::Link | ExitKind::UnlabelledLink | ExitKind::Mention)
                 && sources.contains(&exit.node)
         };
-        let mut targets = Vec::from_iter(exits.filter(is_given).flat_map(|exit| exit.fixed_destinations()).copied());
+        let mut targets = Vec::new();
+        for exit in exits.filter(is_given) {
+            // A path with holes fits endpoints by chance.
+            let is_meant = |route: &&RouteId| route.kind == RouteKind::Screen || !has_hole(&exit.target);
+            targets.extend(exit.fixed_destinations().iter().filter(is_meant));
+        }
         if !is_in_frame {
             targets.extend(
                 self.unlabelled.iter().filter(|route| route.kind == RouteKind::Screen && route.has_parameter()),
