@@ -145,3 +145,15 @@ export default () => <main><Link to='create'>Assign</Link><Routes><Route path='c
 //+ probe /shops/1/access\nawait page.getByText('Assign').click();";
     check(&[PLAYWRIGHT, &package(&["react", "react-router-dom"]), app], &[(File("src/Grant.tsx"), "probe")]);
 }
+
+#[test]
+fn a_link_in_the_layout_of_a_screen_that_code_leads_to_is_followed() {
+    let app = "//- app/page.tsx
+export default () => <button onClick={() => router.push(`/teas/${id}/stock`)}>Create</button>;
+//- app/teas/[id]/layout.tsx\nexport default ({ children }) => <div><a href='/cart'>Order</a>{children}</div>;
+//- app/teas/[id]/stock/page.tsx\nexport default () => <table />;
+//+ probe /
+await page.getByText('Create').click();
+await page.getByText('Order').click();";
+    check_probe(PLAYWRIGHT, app, &["cart"]);
+}

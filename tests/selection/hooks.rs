@@ -71,3 +71,16 @@ export default {{ e2e: {{ setupNodeEvents(on) {{ on('task', {{ link: {task} }});
     reaching_the_account(&config("(kind) => kind ? '/cart' : find()"), "account probe");
     reaching_the_account(&config("() => '/cart'").replace("k').then", "k').then(other).then"), "account probe");
 }
+
+#[test]
+fn a_test_starts_once_its_whole_group_has_been_read() {
+    for group in [
+        "it('pays', () => open()); const open = () => cy.visit('/cart');",
+        "let path = '/cart'; it('pays', () => cy.visit(target)); let target; before(() => { target = path; });",
+    ] {
+        let spec = format!(
+            "//- cypress/e2e/probe.cy.ts\ndescribe('shop', () => {{ beforeEach(() => cy.visit('/')); {group} }});"
+        );
+        check_probe(CYPRESS, &spec, &["cart"]);
+    }
+}

@@ -111,3 +111,32 @@ fn an_expected_url_that_is_open_or_under_a_condition_rules_little_out() {
     let conditional = format!("{visit}\nif (process.env.GUEST) expect(page.url()).toBe('/login');");
     check(&[PLAYWRIGHT, NEXT, &conditional], &[(File("app/account/page.tsx"), "account probe")]);
 }
+
+#[test]
+fn a_redirect_may_lead_to_an_entry_of_a_menu() {
+    let app = "//- app/entries.tsx\nexport const entries = [{ to: '/cart', label: 'Basket', icon: <b>1</b> }];
+//- app/start/page.tsx
+import { entries } from '../entries';
+export default () => redirect({ to: entries[0].to });
+//+ probe /start";
+    check_probe(PLAYWRIGHT, app, &["cart"]);
+}
+
+#[test]
+fn a_page_that_only_redirects_leads_on_whoever_sent_the_visitor_there() {
+    let app = "//- app/start/page.tsx\nimport Go from '../go';\nexport default () => <Go />;
+//- app/go.tsx\nexport default () => { useEffect(() => { router.push('/shop'); }, []); return null; };
+//- app/shop/page.tsx\nexport default () => redirect('/cart');
+//+ probe /start";
+    check_probe(PLAYWRIGHT, app, &["cart"]);
+}
+
+#[test]
+fn a_sure_redirect_counts_after_a_possible_one_to_the_same_screen() {
+    let app =
+        "//- app/page.tsx\nexport default ({ old }) => { if (old) redirect('/shop/teas'); return <h1>Welcome</h1>; };
+//- app/shop/page.tsx\nexport default () => redirect('/shop/teas');
+//- app/shop/teas/page.tsx\nexport default ({ full }) => { if (full) redirect('/cart'); return <h1>Teas</h1>; };
+//+ probe /\nawait page.goto('/shop');";
+    check_probe(PLAYWRIGHT, app, &["cart"]);
+}

@@ -1,6 +1,6 @@
 //! A page-wide stylesheet follows the users of its classes, as long as every changed rule sits under a known one.
 
-use super::fixture::Change::{Edit, File};
+use super::fixture::Change::{Delete, Edit, File};
 use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, check, package};
 
 const SHEET: &str = "app/site.scss";
@@ -70,4 +70,10 @@ fn a_class_that_a_library_or_untraced_code_may_set_runs_everything() {
     let change = [(Edit(SHEET, "1rem", "2rem"), GLOBAL)];
     check(&[PLAYWRIGHT, NEXT, SITE, &package(&["next", "cart-widgets"])], &change);
     check(&[PLAYWRIGHT, NEXT, SITE, "//- views/bag.erb\n<ul class='cart-lines'></ul>"], &change);
+}
+
+#[test]
+fn a_deleted_sheet_that_is_still_imported_breaks_the_build() {
+    let empty = "//- app/site.scss\n// To come.";
+    check(&[PLAYWRIGHT, NEXT, SITE, empty], &[(Delete(SHEET), GLOBAL)]);
 }

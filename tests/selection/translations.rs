@@ -165,8 +165,9 @@ fn another_locale_counts_where_a_spec_uses_it() {
 import { test } from '@playwright/test';
 test.use({ locale: 'de-DE' });
 test('works', ({ page }) => page.goto('/cart'));";
+    let by_name = "//+ probe /cart\nawait page.getByRole('menuitem', { name: 'Deutsch' }).click();";
     let by_url = "//+ probe /cart\nawait page.request.get('/messages/de.json');";
-    for probe in [by_text, by_option, by_url] {
+    for probe in [by_text, by_option, by_url, by_name] {
         check(
             &[PLAYWRIGHT, NEXT, CATALOGUES, &cart(PLAIN), probe],
             &[(Edit("locales/de.json", "deinem", "Ihrem"), "probe"), (File("locales/de.json"), "probe")],

@@ -24,6 +24,15 @@ const CATALOGUE_FOLDERS: &[&str] = &[
 /// Those that can mean nothing else.
 const SURE_FOLDERS: &[&str] = &["locale", "locales", "i18n", "l10n"];
 
+/// What a menu of languages calls each.
+const LANGUAGE_NAMES: &str = "ar Arabic العربية; bg Bulgarian Български; ca Catalan Català; cs Czech Čeština; \
+    da Danish Dansk; de German Deutsch; el Greek Ελληνικά; en English; es Spanish Español; fa Persian فارسی; \
+    fi Finnish Suomi; fr French Français; he Hebrew עברית; hi Hindi हिन्दी; hu Hungarian Magyar; \
+    id Indonesian Indonesia; it Italian Italiano; ja Japanese 日本語; ko Korean 한국어; nb Norwegian Norsk; \
+    nl Dutch Nederlands; no Norwegian Norsk; pl Polish Polski; pt Portuguese Português; ro Romanian Română; \
+    ru Russian Русский; sv Swedish Svenska; th Thai ไทย; tr Turkish Türkçe; uk Ukrainian Українська; \
+    vi Vietnamese Việt; zh Chinese 中文 简体中文 繁體中文 正體中文";
+
 /// Of the catalogue that the others are translated from, where its name tells no language.
 pub const SOURCE_LOCALE: &str = "default";
 const SOURCE_NAMES: &[&str] = &["defaultMessages", "default-messages"];
@@ -64,4 +73,12 @@ fn names_a_language(tag: &str) -> bool {
         "" | "@latin" | "-valencia" | "@valencia" => language.len() <= 3 && is_known(),
         _ => is_locale(tag) && (subtags.contains(char::is_uppercase) || is_known()),
     }
+}
+
+/// The languages that a label such as `Deutsch` or `Português (Brasil)` names.
+pub fn languages_called(label: &str) -> impl Iterator<Item = &str> {
+    let words: Vec<_> = label.split([' ', '(', ')']).filter(|word| !word.is_empty()).take(4).collect();
+    let rows = LANGUAGE_NAMES.split("; ").take(if words.len() < 4 { usize::MAX } else { 0 });
+    let rows = rows.filter_map(|row| row.split_once(' '));
+    rows.filter(move |(_, names)| names.split(' ').any(|name| words.contains(&name))).map(|(code, _)| code)
 }

@@ -19,6 +19,12 @@ const MIN_FIXED_LETTERS: usize = 3;
 /// The declarations on whose screens the file's styles may now look different. None where that may be any screen.
 pub fn users(tracing: &Tracing, model: &Model, file: FileId, is_edit: bool) -> Option<Vec<Node>> {
     let (project, library) = (&model.project, tracing.sides.library);
+    // A deleted sheet that is still imported breaks the build, whatever its rules.
+    let now = &tracing.sides.new.project;
+    let is_as_before = |&importer: &FileId| now.id(&importer).is_some() && now.blob(importer) == project.blob(importer);
+    if now.id(&file).is_none() && project.imported_by(file).iter().any(is_as_before) {
+        return None;
+    }
     let old = match tracing.changed.old {
         Some(blob) if is_edit => decode(&library.bytes(&file, blob)?),
         _ => String::new(),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use base::pattern::HOLE_STR;
 use base::repo_path::stem;
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
+use facts::locales::languages_called;
 use facts::url::is_locale;
 use facts::{At, FileId, Mark, MarkKind, Messages, Node, Use};
 use model::messages::{Keys, Vocabulary, language};
@@ -96,7 +97,7 @@ fn may_name_a_group(model: &Model, node: Node, mark: &Mark) -> bool {
         || model.graph.edges.uses(node).any(|used| hands_over(used, HOLE_STR))
 }
 
-/// The specs that ask for a locale by its code, or look for text that only its catalogue has.
+/// The specs that ask for a locale by its code or its name, or look for text that only its catalogue has.
 pub fn locale_edges(model: &Model, path: &str, locale: &str, catalogues: [&Messages; 2]) -> Vec<Edge> {
     let Model { project, suites, reach, .. } = model;
     let mut edges = Vec::new();
@@ -129,9 +130,8 @@ fn named_languages(model: &Model) -> BTreeMap<(String, FootprintId), At> {
             let marks = model.project.decl(node).marks.iter();
             for mark in marks.filter(|mark| !matches!(mark.kind, MarkKind::Chain | MarkKind::Classes)) {
                 let file = mark.value.contains('/').then(|| stem(&mark.value));
-                for locale in
-                    mark.value.split([',', ';', '=', '/', '?', '&']).chain(file).filter(|part| is_locale(part))
-                {
+                let codes = mark.value.split([',', ';', '=', '/', '?', '&']).chain(file).filter(|part| is_locale(part));
+                for locale in codes.chain(languages_called(&mark.value)) {
                     let at = At { file: node.file, line: mark.line };
                     named.entry((language(locale).to_owned(), footprint)).or_insert(at);
                 }

@@ -348,7 +348,7 @@ impl<'a> Interpreter<'a> {
         let mut returned = Vec::new();
         let is_given_unknown = !is_callback && args.iter().any(|arg| self.holds_unknown(arg));
         self.steps.unknown_arguments.push(is_given_unknown.then_some(called_at));
-        closure.function.body.iter().for_each(|stmt| self.stmt(stmt, scope, &mut returned));
+        self.body(&closure.function.body, scope, &mut returned);
         self.steps.unknown_arguments.pop();
         Value::any(returned)
     }

@@ -5,7 +5,8 @@ use facts::At;
 
 use super::playwright::wanted_fixtures;
 use super::{Interpreter, Value};
-use crate::extract::syntax::Pattern;
+use crate::extract::syntax::{Call, Expr, Pattern, Stmt};
+use crate::names::TEST_FUNCTIONS;
 
 /// It waits for the end of its group, since it reads what the tests have left.
 pub struct AfterHook {
@@ -15,7 +16,28 @@ pub struct AfterHook {
     is_shared: bool,
 }
 
-impl Interpreter<'_> {
+/// When a statement of a group takes effect.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    AtOnce,
+    BeforeTests,
+    Tests,
+}
+
+impl<'a> Interpreter<'a> {
+    /// A function's statements. A runner goes through all of a group before it starts its hooks and tests.
+    pub(super) fn body(&mut self, stmts: &'a [Stmt], scope: usize, returned: &mut Vec<Value>) {
+        let mut waiting = Vec::new();
+        for stmt in stmts {
+            match turn_of(stmt) {
+                Turn::AtOnce => self.stmt(stmt, scope, returned),
+                turn => waiting.push((turn, stmt)),
+            }
+        }
+        waiting.sort_by_key(|(turn, _)| *turn == Turn::Tests);
+        waiting.into_iter().for_each(|(_, stmt)| self.stmt(stmt, scope, returned));
+    }
+
     /// A test, a group or a hook: notes its title and tags, and runs its body.
     pub(super) fn declare_test(&mut self, test: Option<usize>, name: &str, args: &[Value]) -> Value {
         let is_titled =
@@ -85,4 +107,21 @@ impl Interpreter<'_> {
         self.steps.is_calling_back = true;
         self.call(&Value::Function(body), &[fixtures, Value::external()])
     }
+}
+
+fn turn_of(stmt: &Stmt) -> Turn {
+    let Stmt::Expr(Expr::Call(call)) = stmt else { return Turn::AtOnce };
+    match call.name() {
+        _ if !matches!(call.args.last(), Some(Expr::Function(_))) => Turn::AtOnce,
+        "before" | "beforeAll" | "beforeEach" => Turn::BeforeTests,
+        "step" => Turn::AtOnce,
+        _ if declares_a_test(call) => Turn::Tests,
+        _ => Turn::AtOnce,
+    }
+}
+
+/// Playwright's `context.route(url, handler)` is no group of Mocha's.
+fn declares_a_test(call: &Call) -> bool {
+    let root = call.callee.root().last_name();
+    TEST_FUNCTIONS.contains(&root) && call.args.len() > 1 && (root != "context" || call.receiver().is_none())
 }

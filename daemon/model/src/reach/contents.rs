@@ -163,16 +163,23 @@ fn all_but_routes(model: &Model, files: &[FileId]) -> Vec<Node> {
 /// other mentions, those stay that lead somewhere new.
 fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
     let mut mentions: Vec<_> = exits.extract_if(.., |exit| exit.kind == ExitKind::Mention).collect();
-    if mentions.is_empty() {
-        return;
-    }
     let mut resolved = Vec::new();
-    for exit in exits.iter().filter(|exit| exit.kind <= ExitKind::Navigation && exit.is_computed()) {
+    for redirect in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect && exit.is_computed()) {
+        let lists = model.project.notes.recall(("lists near", redirect.node), || lists_used_by(model, redirect.node));
+        let listed = exits.iter().filter(|exit| exit.kind == ExitKind::Link && lists.contains(&exit.node));
+        resolved.extend(listed.map(|link| Arc::new(redirect.leading_to(link))));
+    }
+    let may_be_named =
+        |exit: &&Arc<Exit>| !mentions.is_empty() && exit.kind <= ExitKind::Navigation && exit.is_computed();
+    for exit in exits.iter().filter(may_be_named) {
         let near = model.project.notes.recall(("sources of values", exit.node), || sources_of_values(model, exit.node));
         let named = mentions.iter().filter(|mention| near.contains(&mention.node));
         resolved.extend(named.map(|mention| Arc::new(exit.leading_to(mention))));
     }
     exits.append(&mut resolved);
+    if mentions.is_empty() {
+        return;
+    }
     let known: FxHashSet<_> = exits.iter().flat_map(|exit| exit.fixed_destinations()).copied().collect();
     mentions.retain(|mention| mention.fixed_destinations().iter().any(|route| !known.contains(route)));
     exits.append(&mut mentions);
@@ -183,6 +190,15 @@ fn sources_of_values(model: &Model, node: Node) -> FxHashSet<Node> {
     let (project, edges) = (&model.project, &model.graph.edges);
     let helpers = edges.uses(node).filter(|&used| !project.heading(used).has_markup);
     helpers.chain(edges.users(project, node)).chain([node]).collect()
+}
+
+/// What a declaration uses that may list links, as a menu does: all that is not named as a component is.
+fn lists_used_by(model: &Model, node: Node) -> Vec<Node> {
+    let is_a_component = |name: &str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    let is_data = |used: &Node| {
+        model.project.nature(used.file).is_script() && !is_a_component(&model.project.heading(*used).name)
+    };
+    model.graph.edges.uses(node).filter(is_data).collect()
 }
 
 pub fn shell_files(model: &Model) -> Vec<FileId> {

@@ -143,6 +143,7 @@ pub enum Why {
     ClicksInAView,
     PressesNameless,
     MayBeSentOn,
+    MayBeForwarded,
     /// The navigation lies deep in the code behind this.
     MayNavigate(SoughtId),
     /// It may pass through here on the way to where its next steps show it to be.
@@ -392,6 +393,7 @@ impl std::fmt::Display for Why {
             Self::PressesNameless => {
                 f.write_str("uses a control that it does not name, behind which code may navigate")
             }
+            Self::MayBeForwarded => f.write_str("may be redirected to a page that only leads on"),
             Self::MayBeSentOn => f.write_str("visits a page, and nothing shows that the shell does not redirect it"),
             Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
             Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),

@@ -7,7 +7,7 @@ use facts::symbols::{ANY_MEMBER, ROUTE_NAME, has_symbol, symbol, without_symbols
 
 use super::Summary;
 use crate::extract::joins_urls;
-use crate::extract::syntax::{Call, Expr, Function, Pattern, Stmt, prop};
+use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt, prop};
 
 /// Past this depth, or after this many expressions, a value is a hole.
 const MAX_DEPTH: u32 = 10;
@@ -98,12 +98,10 @@ impl<'a> Summary<'a> {
                     .reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails)));
                 joined.unwrap_or_default()
             }
-            Expr::Object(props) if at.goal == Goal::Url => {
-                match ["path", "pathname", "to", "href", "url"].iter().find_map(|key| prop(props, key)) {
-                    Some(path) => of(path),
-                    None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
-                }
-            }
+            Expr::Object(props) if at.goal == Goal::Url => match target_in(props) {
+                Some(path) => of(path),
+                None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
+            },
             _ => Vec::new(),
         };
         values.sort();
@@ -257,6 +255,11 @@ pub fn joined_parts(call: &Call) -> Option<(&[Expr], &str)> {
         return None;
     };
     matches!(&**separator, "/" | "." | "-" | "_" | "--" | "__").then_some((parts, separator))
+}
+
+/// The path in an object that stands for a place, as `{ to, search }` does.
+pub fn target_in(props: &[Prop]) -> Option<&Expr> {
+    ["path", "pathname", "to", "href", "url"].iter().find_map(|key| prop(props, key))
 }
 
 fn capped(mut values: Vec<String>) -> Vec<String> {

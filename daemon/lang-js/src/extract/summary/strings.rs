@@ -10,6 +10,7 @@ use super::clients::CLIENT_NAMES;
 use super::embedded::{
     classes_in_markup, frame_sources, paths_in_command, paths_in_markup, refresh_target, sheets_in_styles,
 };
+use super::fold::target_in;
 use crate::extract::syntax::{self, Call, Expr, Line, Prop, prop};
 
 const MAX_STRING_BYTES: usize = 300;
@@ -202,7 +203,10 @@ impl<'a> Summary<'a> {
     pub fn mark_as(&mut self, kind: MarkKind, value: &'a Expr, line: Line) {
         let values = if kind.is_url() { self.fold_url(value) } else { self.fold(value) };
         // A number is a step through history.
-        let may_be_text = !matches!(value, Expr::Other(_) | Expr::Undefined | Expr::Bool(_) | Expr::Object(_));
+        let may_be_text = match value {
+            Expr::Object(props) => target_in(props).is_some(),
+            _ => !matches!(value, Expr::Other(_) | Expr::Undefined | Expr::Bool(_)),
+        };
         let is_unknown = |value: &String| is_computed(value) && letter_count(value) == 0;
         if kind.leads_away() && may_be_text && values.iter().any(is_unknown) {
             self.add_mark(kind, HOLE_STR, line);

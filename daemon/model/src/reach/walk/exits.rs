@@ -49,19 +49,19 @@ impl<'a> Walk<'a> {
         let destinations = exit.destinations(self.model, from);
         let is_open = exit.is_computed() || destinations.iter().any(|route| route.is_catch_all());
         self.goes_by_data |= is_open && from.is_some() && onward == Onward::Follow;
+        // A route that has nothing to show and one way on surely takes it.
+        let is_sure = from.is_some_and(|from| {
+            let stage = &self.reach.stages[from];
+            self.sure.contains(from)
+                && stage.shows_nothing
+                && stage.exits.iter().filter(|exit| exit.kind < ExitKind::Mention).count() == 1
+        });
         for &route in destinations.iter() {
-            if !self.is_ours(&route) || !self.taken.insert((route, onward)) {
+            if !self.is_ours(&route) || !self.taken.insert((route, onward, is_sure)) {
                 continue;
             }
             let arrival = Arrival { means: Means::Redirect, cause: Cause::Route(from), at };
-            // A route that has nothing to show and one way on surely takes it.
-            let is_sure = |from: RouteId| {
-                let stage = &self.reach.stages[from];
-                self.sure.contains(from)
-                    && stage.shows_nothing
-                    && stage.exits.iter().filter(|exit| exit.kind < ExitKind::Mention).count() == 1
-            };
-            if from.is_some_and(is_sure) { self.arrive(route, arrival) } else { self.pass_by(route, arrival, onward) }
+            if is_sure { self.arrive(route, arrival) } else { self.pass_by(route, arrival, onward) }
         }
     }
 
@@ -177,10 +177,9 @@ impl<'a> Walk<'a> {
         }
         let landings = self.landings_of(drive.sought);
         for owner in self.clicked(drive).into_iter().filter(|owner| !owner.links.is_empty()) {
-            let on_screen = self
-                .reach
-                .hosts(owner.node)
-                .filter(|&route| self.sure.contains(route) || self.arrivals.contains_key(&route));
+            let on_screen = self.reach.hosts(owner.node).filter(|&route| {
+                self.sure.contains(route) || self.arrivals.contains_key(&route) || self.redirected.shown.contains(route)
+            });
             let places: Vec<_> = on_screen.map(Some).chain(self.is_in_shell(owner.node).then_some(None)).collect();
             for (from, target) in
                 places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target)))

@@ -22,7 +22,7 @@ use super::addresses::Address;
 use super::contents::{Contents, Guard};
 use super::exits::Exit;
 use super::{Arrival, Blindness, Doubt, Reach, Walked, Why};
-use crate::graph::routes::{Route, RouteId};
+use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::{FootprintId, Model};
 
 /// Whether the redirects of a route that is only passed by are followed too.
@@ -72,8 +72,8 @@ struct Walk<'a> {
     /// Those not taken so far, each with the route that holds it.
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
-    /// The routes that redirects have led to, to cut loops.
-    taken: FxHashSet<(RouteId, Onward)>,
+    /// The routes that redirects have led to, to cut loops, each with whether one surely did.
+    taken: FxHashSet<(RouteId, Onward, bool)>,
     blindness: Vec<Blindness>,
     /// The owners of what is clicked, by how many routes were in sight.
     clicked: RefCell<FxHashMap<(SoughtId, Sight), Vec<&'a Owner>>>,
@@ -271,6 +271,8 @@ impl<'a> Walk<'a> {
         self.redirected.add(route, || &stage.lineage);
         if stage.shows_nothing && onward == Onward::Follow {
             self.take_exits(&stage.exits, Some(route), at);
+        } else if stage.shows_nothing && route.kind == RouteKind::Screen {
+            stage.forwards_to.iter().flatten().for_each(|&next| self.doubt(next, at, Why::MayBeForwarded));
         }
     }
 }
