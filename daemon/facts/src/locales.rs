@@ -33,6 +33,9 @@ const LANGUAGE_NAMES: &str = "ar Arabic العربية; bg Bulgarian Бълга�
     ru Russian Русский; sv Swedish Svenska; th Thai ไทย; tr Turkish Türkçe; uk Ukrainian Українська; \
     vi Vietnamese Việt; zh Chinese 中文 简体中文 繁體中文 正體中文";
 
+/// A longer text only speaks of a language.
+const MAX_LABEL_WORDS: usize = 3;
+
 /// Of the catalogue that the others are translated from, where its name tells no language.
 pub const SOURCE_LOCALE: &str = "default";
 const SOURCE_NAMES: &[&str] = &["defaultMessages", "default-messages"];
@@ -77,8 +80,10 @@ fn names_a_language(tag: &str) -> bool {
 
 /// The languages that a label such as `Deutsch` or `Português (Brasil)` names.
 pub fn languages_called(label: &str) -> impl Iterator<Item = &str> {
-    let words: Vec<_> = label.split([' ', '(', ')']).filter(|word| !word.is_empty()).take(4).collect();
-    let rows = LANGUAGE_NAMES.split("; ").take(if words.len() < 4 { usize::MAX } else { 0 });
-    let rows = rows.filter_map(|row| row.split_once(' '));
+    let mut words: Vec<_> = label.split([' ', '(', ')']).filter(|word| !word.is_empty()).collect();
+    if words.len() > MAX_LABEL_WORDS {
+        words.clear();
+    }
+    let rows = LANGUAGE_NAMES.split("; ").filter_map(|row| row.split_once(' '));
     rows.filter(move |(_, names)| names.split(' ').any(|name| words.contains(&name))).map(|(code, _)| code)
 }
