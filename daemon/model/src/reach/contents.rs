@@ -163,23 +163,16 @@ fn all_but_routes(model: &Model, files: &[FileId]) -> Vec<Node> {
 /// other mentions, those stay that lead somewhere new.
 fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
     let mut mentions: Vec<_> = exits.extract_if(.., |exit| exit.kind == ExitKind::Mention).collect();
-    let mut resolved = Vec::new();
-    for redirect in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect && exit.is_computed()) {
-        let lists = model.project.notes.recall(("lists near", redirect.node), || lists_used_by(model, redirect.node));
-        let listed = exits.iter().filter(|exit| exit.kind == ExitKind::Link && lists.contains(&exit.node));
-        resolved.extend(listed.map(|link| Arc::new(redirect.leading_to(link))));
+    let mut resolved = redirects_into_lists(model, exits);
+    if mentions.is_empty() {
+        return exits.append(&mut resolved);
     }
-    let may_be_named =
-        |exit: &&Arc<Exit>| !mentions.is_empty() && exit.kind <= ExitKind::Navigation && exit.is_computed();
-    for exit in exits.iter().filter(may_be_named) {
+    for exit in exits.iter().filter(|exit| exit.kind <= ExitKind::Navigation && exit.is_computed()) {
         let near = model.project.notes.recall(("sources of values", exit.node), || sources_of_values(model, exit.node));
         let named = mentions.iter().filter(|mention| near.contains(&mention.node));
         resolved.extend(named.map(|mention| Arc::new(exit.leading_to(mention))));
     }
     exits.append(&mut resolved);
-    if mentions.is_empty() {
-        return;
-    }
     let known: FxHashSet<_> = exits.iter().flat_map(|exit| exit.fixed_destinations()).copied().collect();
     mentions.retain(|mention| mention.fixed_destinations().iter().any(|route| !known.contains(route)));
     exits.append(&mut mentions);
@@ -190,6 +183,17 @@ fn sources_of_values(model: &Model, node: Node) -> FxHashSet<Node> {
     let (project, edges) = (&model.project, &model.graph.edges);
     let helpers = edges.uses(node).filter(|&used| !project.heading(used).has_markup);
     helpers.chain(edges.users(project, node)).chain([node]).collect()
+}
+
+/// A computed redirect may lead to any entry of a list that it uses.
+fn redirects_into_lists(model: &Model, exits: &[Arc<Exit>]) -> Vec<Arc<Exit>> {
+    let mut resolved = Vec::new();
+    for redirect in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect && exit.is_computed()) {
+        let lists = model.project.notes.recall(("lists near", redirect.node), || lists_used_by(model, redirect.node));
+        let listed = exits.iter().filter(|exit| exit.kind == ExitKind::Link && lists.contains(&exit.node));
+        resolved.extend(listed.map(|link| Arc::new(redirect.leading_to(link))));
+    }
+    resolved
 }
 
 /// What a declaration uses that may list links, as a menu does: all that is not named as a component is.

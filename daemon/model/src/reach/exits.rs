@@ -219,16 +219,14 @@ fn absolute(routes: &Routes, target: &str) -> Vec<RouteId> {
 /// A relative target is taken from the route that holds it, and from each of that route's layouts.
 fn relative(routes: &Routes, target: &str, from: RouteId) -> Vec<RouteId> {
     let Some(url) = Url::parse(&format!("./{target}")) else { return Vec::new() };
-    let mut found = Vec::new();
+    let (mut found, levels_up) = (Vec::new(), target.matches("..").count());
     for base in routes.lineage(from) {
-        let own = base.segments.strip_suffix(&[Segment::Rest]).unwrap_or(&base.segments);
-        let kept = &own[..own.len().saturating_sub(target.matches("..").count())];
-        // A router may count the rest of the URL as a level too.
-        let above = &base.segments[..base.segments.len().saturating_sub(target.matches("..").count())];
+        // A router may or may not count the rest of the URL as a level.
+        let paths = base.segments.strip_suffix(&[Segment::Rest]).into_iter().chain([&base.segments[..]]);
+        let starts = paths.map(|path| &path[..path.len().saturating_sub(levels_up)]);
         found.extend(routes.screens().iter().filter(|screen| {
-            let mut fits = [kept, above]
-                .into_iter()
-                .filter_map(|start| score(screen.segments.strip_prefix(start)?, &url.segments, false));
+            let mut fits =
+                starts.clone().filter_map(|start| score(screen.segments.strip_prefix(start)?, &url.segments, false));
             fits.any(|score| !score.is_catch_all() && !score.is_guess())
         }));
     }

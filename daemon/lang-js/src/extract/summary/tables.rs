@@ -18,7 +18,10 @@ impl Summary<'_> {
         for (name, value) in self.top_values.iter().filter(|_| !self.script.is_component) {
             let (Some(props), Some(&Binding::Local(table))) = (literal(value), self.top.get(name)) else { continue };
             let decl = &self.facts.decls[table.index()];
-            let reads_this = |name: &str| matches!(self.top.get(name), Some(&Binding::Local(own)) if self.facts.decls[own].uses.contains(&Use::Decl(own)));
+            let reads_this = |name: &str| match self.top.get(name) {
+                Some(&Binding::Local(own)) => self.facts.decls[own].uses.contains(&Use::Decl(own)),
+                _ => false,
+            };
             // One value may be made from another: through the table's name, through `this`, or in an enum by a bare name.
             let keys = FxHashSet::from_iter(props.iter().map(Prop::name));
             let is_own = |used: &Use| match used.root() {

@@ -177,9 +177,10 @@ impl<'a> Walk<'a> {
         }
         let landings = self.landings_of(drive.sought);
         for owner in self.clicked(drive).into_iter().filter(|owner| !owner.links.is_empty()) {
-            let on_screen = self.reach.hosts(owner.node).filter(|&route| {
-                self.sure.contains(route) || self.arrivals.contains_key(&route) || self.redirected.shown.contains(route)
-            });
+            let on_screen = self
+                .reach
+                .hosts(owner.node)
+                .filter(|&route| self.is_on_screen(route) || self.arrivals.contains_key(&route));
             let places: Vec<_> = on_screen.map(Some).chain(self.is_in_shell(owner.node).then_some(None)).collect();
             for (from, target) in
                 places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target)))
@@ -202,9 +203,9 @@ impl<'a> Walk<'a> {
 
     /// The firmest owners of something, among those on the screens reached so far.
     pub(super) fn clicked(&self, drive: &Drive) -> Vec<&'a Owner> {
-        let is_on_screen = |route: RouteId| self.sure.contains(route) || self.redirected.shown.contains(route);
-        let is_in_sight =
-            |owner: &&Owner| self.reach.hosts(owner.node).any(is_on_screen) || self.is_in_shell(owner.node);
+        let is_in_sight = |owner: &&Owner| {
+            self.reach.hosts(owner.node).any(|route| self.is_on_screen(route)) || self.is_in_shell(owner.node)
+        };
         let find = || {
             let owners = self.reach.owners(drive.sought).iter();
             let firm: Vec<_> =
@@ -217,6 +218,10 @@ impl<'a> Walk<'a> {
         };
         let sight = (self.sure_count, self.redirected.parts.len());
         self.clicked.borrow_mut().entry((drive.sought, sight)).or_insert_with(find).clone()
+    }
+
+    fn is_on_screen(&self, route: RouteId) -> bool {
+        self.sure.contains(route) || self.redirected.shown.contains(route)
     }
 
     pub(super) fn exits_of(&self, node: Node) -> impl Iterator<Item = &'a Arc<Exit>> + use<'a> {
