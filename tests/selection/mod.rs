@@ -10,6 +10,7 @@ mod dead_ends;
 mod dependencies;
 mod dialogs;
 mod discovery;
+mod documentation;
 mod doubts;
 mod effects;
 mod embedded;
