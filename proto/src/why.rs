@@ -13,7 +13,7 @@ pub struct Why {
     pub chains: Vec<Chain>,
     /// Why the file runs everything; for a spec, the files that reach it only in that way.
     pub run_all_causes: Vec<RunAllCause>,
-    /// For a spec, the screens and endpoints that it reaches.
+    /// For a spec, the screens and endpoints that it reaches, or may.
     pub places: Vec<Arrival>,
     /// Why the file reaches nothing, if so.
     pub inert: Option<String>,

@@ -157,3 +157,74 @@ await page.getByText('Create').click();
 await page.getByText('Order').click();";
     check_probe(PLAYWRIGHT, app, &["cart"]);
 }
+
+#[test]
+fn a_path_in_a_constant_is_handed_on_as_a_written_one_is() {
+    let app = |code: &str| {
+        format!(
+            "//- lib/routes.ts
+export const ROUTES = {{ cart: '/cart', login: '/login' }};
+export const BASKET = '/cart';
+export const cartUrl = (id) => `/cart?item=${{id}}`;
+//- lib/go.ts\nexport function useGo() {{ const router = useRouter(); return (to) => router.push(to); }}
+//- app/page.tsx
+import {{ BASKET, ROUTES, cartUrl }} from '@/lib/routes';
+import {{ useGo }} from '@/lib/go';
+export default ({{ at }}) => {{ const go = useGo(); return <button onClick={{() => {code}}}>Buy now</button>; }};
+//+ probe /\nawait page.getByText('Buy now').click();"
+        )
+    };
+    for code in ["go(ROUTES.cart)", "go(BASKET)", "go(cartUrl(at))", "at === ROUTES.login || go(ROUTES.cart)"] {
+        check_probe(PLAYWRIGHT, &app(code), &["cart"]);
+    }
+}
+
+#[test]
+fn a_tab_may_get_the_start_of_its_path_later() {
+    let app = "//- app/people/[id]/profile/rights/page.tsx\nexport default () => <input />;
+//- app/people/[id]/profile/page.tsx
+import { Tabs } from '@/lib/tabs';
+export default ({ id }) => {
+  const tabs = [{ text: 'Permissions', route: '/profile/rights' }];
+  return <Tabs tabs={tabs.map((tab) => ({ ...tab, route: `/people/${id}${tab.route}` }))} />;
+};
+//- lib/tabs.tsx
+export const Tabs = ({ tabs }) => <nav data-testid='tabs'>{tabs.map((tab) => <a href={tab.route}>{tab.text}</a>)}</nav>;
+//+ rights /people/1/profile/rights
+//+ profile /people/1/profile
+//+ probe /people/1/profile\nawait page.getByTestId('tabs').getByText('Permissions').click();";
+    check(&[PLAYWRIGHT, NEXT, app], &[(File("app/people/[id]/profile/rights/page.tsx"), "probe rights")]);
+}
+
+#[test]
+fn a_links_name_may_end_in_a_count() {
+    let app = |name: &str| {
+        format!(
+            "//- app/page.tsx\nexport default ({{ count }}) => <a href='/cart'>Basket <Badge count={{count}} /></a>;
+//+ probe /\nawait page.getByRole('link', {{ name: '{name}' }}).click();"
+        )
+    };
+    check_probe(PLAYWRIGHT, &app("Basket 2"), &["cart"]);
+    check_probe(PLAYWRIGHT, &app("Basket (12)"), &["cart"]);
+    check_probe(PLAYWRIGHT, &app("Teapot 2"), &[]);
+}
+
+#[test]
+fn a_row_leads_to_a_record_of_any_kind() {
+    let row = |path: &str| {
+        format!("({{ kind, tea }}) => <tr onClick={{() => router.push(`{path}`)}}><td>{{tea.name}}</td></tr>")
+    };
+    let (used_as, any) = ("<Card tea={tea} />", row("/${kind}/${tea.id}"));
+    check_card(&any, used_as, "getByRole('cell', { name: 'Sencha' })", "probe tea");
+    check_card(&any, used_as, "getByRole('gridcell', { name: 'Sencha' })", "probe tea");
+    check_card(&row("/${kind}/${tea.id}/${tea.lot}"), used_as, "getByRole('cell', { name: 'Sencha' })", "tea");
+}
+
+#[test]
+fn a_link_from_data_may_lead_to_a_record_inside_another() {
+    let app = "//- app/courses/[course]/[lesson]/page.tsx\nexport default ({ story }) => <h1>{story.name}</h1>;
+//- app/page.tsx\nexport default ({ story }) => <a href={story.path}>{story.name}</a>;
+//+ lesson /courses/tea/brewing
+//+ probe /\nawait page.getByRole('link', { name: 'Brewing' }).click();";
+    check(&[PLAYWRIGHT, NEXT, app], &[(File("app/courses/[course]/[lesson]/page.tsx"), "lesson probe")]);
+}

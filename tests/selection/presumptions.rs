@@ -1,7 +1,7 @@
 //! A name presumes a file inert, or a config presumes it global, only until something shows otherwise.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, answer, app, check};
 
 pub const STARTED: &str = r#"//- package.json
 { "workspaces": ["packages/*"], "dependencies": { "next": "15", "money": "*" }, "scripts": { "dev": "next dev" } }"#;
@@ -444,4 +444,19 @@ export default () => <p className={{styles.lines}} />;"#
     };
     check(&[PLAYWRIGHT, NEXT, &app(30)], &[(File("src/cart.module.css"), "cart")]);
     check(&[PLAYWRIGHT, NEXT, &app(3)], &[(File("src/cart.module.css"), GLOBAL)]);
+}
+
+#[test]
+fn the_answer_says_why_a_presumption_fell() {
+    let files = r#"//- package.json
+{ "dependencies": { "next": "15" }, "scripts": { "dev": "cp -r guides/ public && next dev" } }
+//- guides/tea.md
+//- server/mailer.rb
+File.read('mail/welcome.md')
+//- server/mail/welcome.md"#;
+    let repo = app(&[PLAYWRIGHT, NEXT, files]);
+    let reason = |path| answer(&repo, File(path))["run_all_causes"][0]["reason"].clone();
+    let copied = "it is not inert, since package.json gives guides to a command when the suite runs";
+    assert_eq!(reason("guides/tea.md"), copied);
+    assert_eq!(reason("server/mail/welcome.md"), "it is not inert, since server/mailer.rb names it or its folder");
 }

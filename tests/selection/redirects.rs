@@ -1,6 +1,6 @@
 //! Code may send a visitor on with no click.
 
-use super::fixture::Change::File;
+use super::fixture::Change::{Edit, File};
 use super::fixture::{NEXT, PLAYWRIGHT, check, check_probe, package};
 
 const STAYS: &str = "await page.getByText('Fine teas since 1901').waitFor();";
@@ -139,4 +139,26 @@ fn a_sure_redirect_counts_after_a_possible_one_to_the_same_screen() {
 //- app/shop/teas/page.tsx\nexport default ({ full }) => { if (full) redirect('/cart'); return <h1>Teas</h1>; };
 //+ probe /\nawait page.goto('/shop');";
     check_probe(PLAYWRIGHT, app, &["cart"]);
+}
+
+#[test]
+fn a_section_that_redirects_to_a_computed_target_may_open_any_of_its_pages() {
+    let app = "//- src/routes.tsx
+import { createBrowserRouter } from 'react-router';
+import { Index, Spans, Team } from './pages';
+export default createBrowserRouter([
+  { path: '/team', element: <Team /> },
+  { path: '/projects/:id', children: [{ index: true, element: <Index /> }, { path: 'spans', element: <Spans /> }] },
+]);
+//- src/pages.tsx
+export const Index = () => <Navigate to={{ pathname: usePreferences().tab }} />;
+export const Spans = () => <canvas width='1' />;
+export const Team = () => <canvas height='1' />;
+//+ spans /projects/1/spans
+//+ team /team
+//+ project /projects/1";
+    check(
+        &[PLAYWRIGHT, &package(&["react-router"]), app],
+        &[(Edit("src/pages.tsx", "width", "top"), "project spans"), (Edit("src/pages.tsx", "height", "top"), "team")],
+    );
 }

@@ -1,7 +1,8 @@
 //! One known caller of an endpoint or a procedure excuses no other. The login page is the plain one.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{NEXT, PLAYWRIGHT, check, package};
+use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, check, package};
+use super::presumptions::STARTED;
 use super::second_users::check_carts;
 
 const ORDERS: &str = "
@@ -199,4 +200,50 @@ fn a_path_of_two_letters_is_no_locale_of_the_home_page() {
 //- app/socket.ts\nconst address = () => window.API_URL + '/ws';\nexport const connect = () => open(address());
 //- app/cart/page.tsx\nimport { connect } from '../socket';\nexport default () => <b>{connect()}</b>;";
     check(&[PLAYWRIGHT, NEXT, app], &[(File("app/api/v1/ws/route.ts"), "cart")]);
+}
+
+const CHARTS: &str = "
+//- app/api/charts/route.ts\nexport const GET = () => 1;
+//- app/api/charts/[id]/route.ts\nexport const GET = () => 2;
+//- app/login/page.tsx\nexport default () => { fetch('/api/charts/1'); };";
+
+#[test]
+fn of_a_record_whose_id_a_library_adds() {
+    let change = Edit("app/api/charts/[id]/route.ts", "2", "3");
+    let handed = ["return <Editor base='/api/charts' />;", "useCrud({ get: '/api/charts', patch: '/api/charts' });"];
+    check_carts(CHARTS, &handed, change, "cart login");
+    let whole = ["fetch('/api/charts');", "useCrud({ get: '/api/charts', create: '/api/charts' });"];
+    check_carts(CHARTS, &whole, change, "login");
+}
+
+#[test]
+fn of_an_endpoint_whose_url_is_in_a_variable() {
+    let change = Edit("app/api/charts/[id]/route.ts", "2", "3");
+    let settings = [
+        "//- .env\nCHARTS_URL=/api/charts\nOTHER_URL=/api/other",
+        "//- .env.example\n\u{feff}CHARTS_URL = \"http://localhost:3000/api/charts\" # Ours\r\n\r\n",
+        "//- config/test.env\nexport CHARTS_URL=${ORIGIN}/api/charts/",
+        "//- deploy/compose.prod.yml\nservices:\n  web:\n    environment:\n      CHARTS_URL: '/api/charts'",
+    ];
+    for setting in settings {
+        let fixture = format!("{CHARTS}\n{setting}");
+        let reads = ["return <img src={`${process.env.CHARTS_URL}/${id}`} />;", "draw(setting('CHARTS_URL'), id);"];
+        check_carts(&fixture, &reads, change, "cart login");
+        check_carts(&fixture, &["draw(process.env.OTHER_URL, id);"], change, "login");
+    }
+    let elsewhere = format!("{CHARTS}\n//- .env\nCHARTS_URL=https://charts.example.com/api/charts");
+    check_carts(&elsewhere, &["draw(process.env.CHARTS_URL, id);"], change, "login");
+}
+
+#[test]
+fn of_an_endpoint_that_a_service_of_the_run_is_given() {
+    let compose = |name: &str| {
+        format!(
+            "//- {name}\nservices:\n  idp:\n    image: idp\n    environment:
+      - KEYS_URL=http://host.docker.internal:3000/api/charts/1"
+        )
+    };
+    let change = Edit("app/api/charts/[id]/route.ts", "2", "3");
+    check(&[PLAYWRIGHT, NEXT, STARTED, CHARTS, &compose("compose.yml")], &[(change, GLOBAL)]);
+    check(&[PLAYWRIGHT, NEXT, STARTED, CHARTS, &compose("compose.prod.yml")], &[(change, "login")]);
 }

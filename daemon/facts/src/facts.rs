@@ -268,8 +268,8 @@ pub enum MarkKind {
     Rewrite,
     /// A server opens this URL in a browser of its own, as for a PDF.
     Opens,
-    /// A route's name, as in `{ name: 'cart' }`, wherever it is handed.
-    RouteName,
+    /// A route's name, as in `{ name: 'cart' }`, or constants that may spell its path, wherever they are handed.
+    Place,
     /// A path to which middleware is limited.
     Guards,
     /// A navigation that code makes when something is clicked or submitted.

@@ -1,6 +1,9 @@
 //! Which locale a translation catalogue is for, by its path.
 
+use std::sync::LazyLock;
+
 use base::repo_path::{file_name, parent, stem};
+use rustc_hash::FxHashMap;
 
 use crate::url::is_locale;
 
@@ -80,10 +83,14 @@ fn names_a_language(tag: &str) -> bool {
 
 /// The languages that a label such as `Deutsch` or `Português (Brasil)` names.
 pub fn languages_called(label: &str) -> impl Iterator<Item = &str> {
-    let mut words: Vec<_> = label.split([' ', '(', ')']).filter(|word| !word.is_empty()).collect();
-    if words.len() > MAX_LABEL_WORDS {
-        words.clear();
-    }
-    let rows = LANGUAGE_NAMES.split("; ").filter_map(|row| row.split_once(' '));
-    rows.filter(move |(_, names)| names.split(' ').any(|name| words.contains(&name))).map(|(code, _)| code)
+    static CODES: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+        let mut codes: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (code, names) in LANGUAGE_NAMES.split("; ").filter_map(|row| row.split_once(' ')) {
+            names.split(' ').for_each(|name| codes.entry(name).or_default().push(code));
+        }
+        codes
+    });
+    let words = label.split([' ', '(', ')']).filter(|word| !word.is_empty());
+    let is_a_label = words.clone().nth(MAX_LABEL_WORDS).is_none();
+    words.filter(move |_| is_a_label).filter_map(|word| CODES.get(word)).flatten().copied()
 }

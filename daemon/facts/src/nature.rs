@@ -105,6 +105,8 @@ bitflags::bitflags! {
         const IN_TEST_FOLDER = 1 << 11;
         /// A script that is named as some program's config is.
         const TOOL_CONFIG = 1 << 12;
+        /// Sets environment variables, or shows how they are set.
+        const VARIABLES = 1 << 13;
         /// Says what is run, as a manifest, a CI file, a makefile or a shell script does.
         const TASKS = 1 << 16;
         /// Code or a template by its extension, which is not traced unless some language claims it.

@@ -11,6 +11,7 @@ use crate::tasks::Format;
 const DOCS_MARKERS: &[&str] = &["docs.json", "mint.json", "mkdocs.yml"];
 /// At the top of the repository. Deeper down, such a file may be a vendored library's.
 pub const VERSION_FILES: &[&str] = &["VERSION", ".version", "version.txt", "VERSION.txt"];
+const VARIABLE_FILES: &[&str] = &[".env", ".env.*", ".env-*", "*.env", "*.env.example", "*.env.template"];
 const TOOL_SETTINGS: &[&str] = &[
     ".editorconfig",
     ".gitignore",
@@ -291,6 +292,7 @@ pub fn presume(path: &str) -> Nature {
     let is_workflow = format.is_some_and(Format::is_ci);
     kinds.set(Kind::WORKFLOW, is_workflow);
     kinds.set(Kind::TASKS, format.is_some());
+    kinds.set(Kind::VARIABLES, is_named(path, VARIABLE_FILES) || format == Some(Format::Compose));
     kinds.set(Kind::CATALOGUE, locale_of(path).is_some());
     kinds.set(Kind::PACKAGE_MARKER, is_docs_site_marker(path));
     kinds.set(Kind::UNTRACED_CODE, is_code(path));

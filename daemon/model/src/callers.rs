@@ -1,5 +1,6 @@
 //! Joins endpoints and procedures to the app code that calls them.
 
+use base::library::Library;
 use base::pattern::HOLE;
 use facts::symbols::{ROUTE_NAME, without_symbols};
 use facts::url::Url;
@@ -8,12 +9,13 @@ use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
 use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::named_calls;
+use crate::variables::Variables;
 
 /// How many functions may hand a path on before one requests it.
 const MAX_WRAPPERS: usize = 3;
 
 /// Sorted.
-pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, Node)> {
+pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Vec<(RouteId, Node)> {
     // Configs and middleware name paths to match them, not to call them.
     if project.is_build_config(file) {
         return Vec::new();
@@ -29,6 +31,11 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
         }
         let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });
         let mut called = called(project, graph, file, mark, &may_be_sent);
+        // What gets the path is not seen, and may add a record's id to it.
+        if mark.kind == MarkKind::Path && !called.is_empty() && facts.decls[decl].keys.is_empty() && !may_be_sent() {
+            let urls = spell(project, file, &mark.value).into_iter().filter_map(|value| Url::parse(&value));
+            called.extend(urls.filter(|url| !url.is_foreign(&[])).flat_map(|url| graph.routes.behind(&url)));
+        }
         // A browser follows a redirect by opening its target.
         let redirects = |other: &Mark| other.kind == MarkKind::Redirect && other.value == mark.value;
         if called.iter().any(|route| route.kind == RouteKind::Endpoint(Method::Get))
@@ -38,6 +45,11 @@ pub fn calls(project: &Project, graph: &Graph, file: FileId) -> Vec<(RouteId, No
             called.retain(|route| !route.only_takes_forms());
         }
         calls.extend(called.into_iter().map(|route| (route, Node { file, decl })));
+    }
+    let variables = Variables::of(project, library);
+    for (id, decl) in facts.numbered() {
+        let called = variables.read_by(decl).into_iter().flat_map(|url| graph.routes.behind(url));
+        calls.extend(called.map(|route| (route, Node { file, decl: id })));
     }
     calls.sort_unstable();
     calls.dedup();

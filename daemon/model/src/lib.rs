@@ -13,6 +13,7 @@ mod scope;
 mod spec_id;
 mod suites;
 mod untraced;
+mod variables;
 mod views;
 
 use std::sync::Arc;

@@ -84,7 +84,8 @@ impl Scope {
             };
             graph.standings.all().into_iter().filter(is_under_test).map(|(file, _)| (file, ())).collect()
         });
-        self.calls = update.derive("calls", &self.calls, &self.under_test, |file| callers::calls(project, graph, file));
+        self.calls =
+            update.derive("calls", &self.calls, &self.under_test, |file| callers::calls(project, graph, library, file));
         self.callers = update.invert("callers", &self.callers, &self.calls, |_, calls| calls.clone());
         self.untraced.update(update, project, graph, library);
     }

@@ -1,5 +1,5 @@
-//! The endpoints and served files that untraced code names, such as a template of EJS or ERB, or data that the app
-//! imports. Each has a user there.
+//! The endpoints and served files that untraced code names, such as a template of EJS or ERB, data that the app
+//! imports, or the environment of a service that the run starts. Each has a user there.
 
 use base::library::Library;
 use base::pattern::HOLE_STR;
@@ -7,10 +7,11 @@ use base::repo_path::extension;
 use base::tables::{Index, Table, Update};
 use facts::nature::is_in;
 use facts::url::Url;
-use facts::{FileId, Kind, Method, Project};
+use facts::{FileId, Kind, Method, Project, ShellPart};
 
-use crate::graph::routes::RouteId;
+use crate::graph::routes::{RouteId, RouteKind};
 use crate::graph::{DATA_EXTENSIONS, Graph, Standing};
+use crate::variables;
 
 const SERVED_FOLDERS: &[&str] = &["public", "static", "assets"];
 /// What names every endpoint, and requests none.
@@ -53,7 +54,11 @@ impl Untraced {
                     .any(|&importer| graph.is_app_code(importer) && !project.is_build_config(importer))
                     && is_plain_data(project, file)
             };
-            code.chain(data.filter(is_imported)).map(|file| (file, ())).collect()
+            let is_started = |&file: &FileId| {
+                graph.standing(file) == Standing::Shell(ShellPart::Run) && holds_services(project, file)
+            };
+            let services = project.of_kind(Kind::VARIABLES).iter().copied().filter(is_started);
+            code.chain(data.filter(is_imported)).chain(services).map(|file| (file, ())).collect()
         });
         self.named = update
             .derive("named by untraced code", &self.named, &self.files, |file| named(project, graph, library, file));
@@ -73,8 +78,24 @@ pub fn is_plain_data(project: &Project, file: FileId) -> bool {
         && !DESCRIPTIONS.iter().any(|word| file.contains(word))
 }
 
+fn holds_services(project: &Project, file: FileId) -> bool {
+    project.nature(file).kinds.contains(Kind::VARIABLES | Kind::TASKS)
+}
+
+/// Those that a service may call whenever it likes. A bare path there is a file's or a prefix.
+fn given_to_services(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Vec<RouteId> {
+    let urls =
+        variables::set_in(project, library, file).into_iter().map(|(_, url)| url).filter(|url| url.host.is_some());
+    let found =
+        urls.map(|url| graph.routes.find(&url, Method::Any, &|route| matches!(route.kind, RouteKind::Endpoint(_))));
+    found.filter(|found| found.is_exact).flat_map(|found| found.routes).filter(|route| route.has_name()).collect()
+}
+
 fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Named {
     let mut named = Named::default();
+    if holds_services(project, file) {
+        return Named { endpoints: given_to_services(project, graph, library, file), ..named };
+    }
     let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&file)) else { return named };
     for path in recipe.of(library, &file, project.blob(file)).iter() {
         if !extension(path).is_empty() {

@@ -72,7 +72,7 @@ fn cure(why: Why) -> &'static str {
         Why::Finds(_) => EVIDENCE,
         Why::ClicksUnowned(_) | Why::ClicksComputedLink | Why::ClicksLinkToData(_) | Why::PressesNameless => CLICK,
         Why::MayNavigate(_) => NAVIGATION,
-        Why::UnknownVisit | Why::MayBeSentOn | Why::MayBeForwarded => VISIT,
+        Why::UnknownVisit | Why::MayBeSentOn | Why::MayBeForwarded | Why::MayBeForwardedBelow => VISIT,
         Why::ClicksInAView => VIEW,
     }
 }

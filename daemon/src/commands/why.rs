@@ -106,21 +106,30 @@ fn use_of(model: &Model, used: FileId, user: FileId) -> At {
 }
 
 fn arrivals(model: &Model, spec: SpecId) -> Vec<Arrival> {
-    let mut found = BTreeSet::new();
-    for (&route, arrival) in model.footprints_of(spec).iter().flat_map(|&id| &model.reach.walks[id].arrivals) {
-        let Some(place) = model.graph.routes.place(route) else { continue };
-        let value = &arrival.cause;
-        let how = match arrival.means {
-            Means::Visit => format!("visits {value}"),
-            Means::Request => format!("requests or intercepts {value}"),
-            Means::Mention => format!("expects or names {value}"),
-            Means::Link => format!("clicks \"{value}\""),
-            Means::Evidence => format!("finds \"{value}\", which the screen owns"),
-            Means::DataLink => "may click a link made from data".to_owned(),
-            Means::MailLink => "may open it by a link in a mail".to_owned(),
-            Means::Redirect => format!("may be redirected by {value}"),
-        };
-        found.insert(Arrival { kind: place.kind, route: place.route.clone(), how, at: arrival.at.to_string() });
+    let footprints = model.footprints_of(spec);
+    let walks = || footprints.iter().map(|&id| &model.reach.walks[id]);
+    let known = walks().flat_map(|walk| &walk.arrivals).map(|(&route, arrival)| (route, how(arrival), arrival.at));
+    let doubts = walks().flat_map(|walk| &walk.doubts);
+    let doubted = doubts
+        .filter(|(route, _)| walks().all(|walk| !walk.arrivals.contains_key(route)))
+        .map(|(&route, doubt)| (route, format!("in doubt: it {}", doubt.why), doubt.at));
+    let placed = known.chain(doubted).filter_map(|(route, how, at)| {
+        let place = model.graph.routes.place(route)?;
+        Some(Arrival { kind: place.kind, route: place.route.clone(), how, at: at.to_string() })
+    });
+    BTreeSet::from_iter(placed).into_iter().collect()
+}
+
+fn how(arrival: &model::reach::Arrival) -> String {
+    let value = &arrival.cause;
+    match arrival.means {
+        Means::Visit => format!("visits {value}"),
+        Means::Request => format!("requests or intercepts {value}"),
+        Means::Mention => format!("expects or names {value}"),
+        Means::Link => format!("clicks \"{value}\""),
+        Means::Evidence => format!("finds \"{value}\", which the screen owns"),
+        Means::DataLink => "may click a link made from data".to_owned(),
+        Means::MailLink => "may open it by a link in a mail".to_owned(),
+        Means::Redirect => format!("may be redirected by {value}"),
     }
-    found.into_iter().collect()
 }

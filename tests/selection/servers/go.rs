@@ -2,7 +2,7 @@
 
 use super::API_SPECS;
 use crate::selection::fixture::Change::{Delete, Edit, File, Write};
-use crate::selection::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check, files};
+use crate::selection::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check, files, package};
 use crate::selection::memory::Revision;
 use crate::selection::wander::wander;
 
@@ -208,5 +208,38 @@ export default function Cart() { return <b>{api.get('/orders')}</b>; }";
     check(
         &[PLAYWRIGHT, NEXT, API_SPECS, &shop, page],
         &[(Edit("api/orders/handler.go", "c.JSON(200", "c.JSON(201"), "cart list")],
+    );
+}
+
+#[test]
+fn a_prefix_that_serves_a_single_page_app_leads_on_to_its_screens() {
+    let app = r#"//- go.mod
+module example.com/shop
+//- main.go
+package main
+import "net/http"
+func index(w http.ResponseWriter, r *http.Request) {}
+func main() {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /console/{rest...}", index)
+	mux.HandleFunc("GET /api/{rest...}", index)
+	http.ListenAndServe("localhost:3000", mux)
+}
+//- src/routes.tsx
+import { createBrowserRouter } from 'react-router';
+import Graph from './Graph';
+import Home from './Home';
+const routes = [{ path: '/', element: <Home /> }, { path: '/graph', element: <Graph /> }];
+export default createBrowserRouter(routes, { basename: window.root });
+//- src/Graph.tsx
+export default () => <canvas />;
+//- src/Home.tsx
+export default () => <main />;
+//+ home /console/
+//+ graph /console/graph
+//+ data /api/graph"#;
+    check(
+        &[PLAYWRIGHT, &package(&["react-router"]), app],
+        &[(File("src/Graph.tsx"), "graph"), (File("src/Home.tsx"), "home")],
     );
 }

@@ -81,12 +81,14 @@ pub fn lost(model: &Model, library: &dyn Library, climb: &Climb, file: FileId) -
     let is_top = |node: &&Node| !model.graph.edges.is_used_from_outside(&model.project, node.file);
     let &end =
         climb.lost.iter().find(is_top).or(climb.lost.first()).or_else(|| climb.dead_modules.iter().find(is_set_up))?;
-    let unnamed =
-        format!("home to `{}`: no code names that, but a framework may call it", model.project.heading(end).name);
-    let what = match model.project.is_source(end.file) {
-        true if model.graph.is_app_code(end.file) => &unnamed,
-        true => "not used by any known screen, endpoint or spec",
-        false => "not of a kind that can be traced, and no traced code names it",
+    let (is_source, name) = (model.project.is_source(end.file), &model.project.heading(end).name);
+    let what = match model.graph.objection(end.file) {
+        _ if is_source && model.graph.is_app_code(end.file) => {
+            format!("home to `{name}`: no code names that, but a framework may call it")
+        }
+        Some(objection) => format!("not inert, since {objection}"),
+        None if is_source => "not used by any known screen, endpoint or spec".to_owned(),
+        None => "not of a kind that can be traced, and no traced code names it".to_owned(),
     };
     Some(unmapped(&file, reaching(climb, file, end, what), rule_cure(&end.file)))
 }

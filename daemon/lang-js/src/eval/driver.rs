@@ -28,7 +28,6 @@ const CONTROL_ROLES: &[&str] = &[
     "tab",
     "menuitem",
     "slider",
-    "gridcell",
 ];
 /// The events that may follow a link or send a form, when test code fires them itself.
 const ACTIVATIONS: &[&str] = &[

@@ -26,6 +26,7 @@ pub use self::doubts::{Doubt, Meaning, folder_word};
 use self::edges::Edges;
 pub(crate) use self::named::DATA_EXTENSIONS;
 use self::offers::Offers;
+pub use self::presumptions::Objection;
 use self::roots::Roots;
 use self::routes::Routes;
 pub use self::sides::Standing;
@@ -64,6 +65,10 @@ impl Graph {
 
     pub fn is_app_code(&self, file: FileId) -> bool {
         self.standing(file).is_app_code()
+    }
+
+    pub fn objection(&self, file: FileId) -> Option<Objection> {
+        self.roots.value().objections.get(&file).copied()
     }
 
     /// Whether it is middleware, whose redirects apply to any visit.

@@ -1,5 +1,7 @@
 //! A name only presumes a file inert. The presumption falls when anything that a suite runs could load the file.
 
+use std::fmt;
+
 use base::ids::IdSet;
 use base::repo_path::{RepoPath, parent, stem};
 use facts::tasks::Aside;
@@ -7,6 +9,17 @@ use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Plan, Profile, Project, 
 
 use super::Graph;
 use crate::run::{Run, is_tooling};
+
+/// Why a file is not inert, though its name or its content says so.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Objection {
+    Published,
+    StartUnknown,
+    Started,
+    /// The file itself or a folder above it, with the file whose command is given that.
+    Taken((&'static str, FileId)),
+    NamedBy(FileId),
+}
 
 pub struct Presumer<'a> {
     project: &'a Project,
@@ -47,38 +60,37 @@ impl<'a> Presumer<'a> {
         }
     }
 
-    pub fn presume(&self, file: FileId) -> Option<Inert> {
+    /// What a file is presumed to be, or why that presumption falls.
+    pub fn presume(&self, file: FileId) -> Option<Result<Inert, Objection>> {
         let kind = self.by_name_or_content(file)?;
-        let is_loadable = || {
-            let is_live = |&mentioner: &FileId| {
-                self.by_name_or_content(mentioner).is_none() || self.run.named_files().contains_key(&mentioner)
-            };
-            self.run.is_taken(file, |_| true) || self.run.mentioners(file).iter().any(is_live)
-        };
-        let falls = match kind {
-            Inert::Documentation => {
-                self.builds_the_manual
-                    || self.is_published(file)
-                    || !self.project.nature(file).is(Kind::NOTICE) && is_loadable()
-            }
-            Inert::Tooling => {
-                !self.is_start_known
-                    || self.run.named_files().contains_key(&file)
-                    || is_loadable()
-                    || self.is_started_by_name(file)
-            }
-            Inert::ToolSettings => self.is_taken_on_purpose(file) && !self.project.nature(file).is(Kind::WORKFLOW),
-            Inert::Extract => self.run.is_taken(file, |_| false),
-            Inert::Story => self.has_served_stories,
-            Inert::UnitTest | Inert::UnitTestSupport | Inert::Types => false,
-        };
-        (!falls).then_some(kind)
+        Some(self.objection(file, kind).map_or(Ok(kind), Err))
     }
 
-    /// A linter's settings are copied along with the code beside them, and mean nothing there.
-    fn is_taken_on_purpose(&self, file: FileId) -> bool {
+    fn objection(&self, file: FileId, kind: Inert) -> Option<Objection> {
+        let (run, nature) = (self.run, self.project.nature(file));
+        // A linter's settings are copied along with the code beside them, and mean nothing there.
         let is_a_tools = |folder: &str| self.project.languages.nature(&format!("{folder}/file")).inert.is_some();
-        self.run.is_taken(file, is_a_tools)
+        match kind {
+            Inert::Documentation if self.builds_the_manual || self.is_published(file) => Some(Objection::Published),
+            Inert::Documentation if !nature.is(Kind::NOTICE) => self.way_to_load(file),
+            Inert::Tooling if !self.is_start_known => Some(Objection::StartUnknown),
+            Inert::Tooling if run.named_files().contains_key(&file) || self.is_started_by_name(file) => {
+                Some(Objection::Started)
+            }
+            Inert::Tooling => self.way_to_load(file),
+            Inert::ToolSettings if !nature.is(Kind::WORKFLOW) => run.taken_with(file, is_a_tools).map(Objection::Taken),
+            Inert::Extract => run.taken_with(file, |_| false).map(Objection::Taken),
+            Inert::Story if self.has_served_stories => Some(Objection::Published),
+            _ => None,
+        }
+    }
+
+    fn way_to_load(&self, file: FileId) -> Option<Objection> {
+        let is_live = |mentioner: &FileId| {
+            self.by_name_or_content(*mentioner).is_none() || self.run.named_files().contains_key(mentioner)
+        };
+        let named = || self.run.mentioners(file).iter().copied().find(is_live).map(Objection::NamedBy);
+        self.run.taken_with(file, |_| true).map(Objection::Taken).or_else(named)
     }
 
     /// As a subcommand or a module is: `manage.py seed`, `python -m scripts.seed`.
@@ -154,5 +166,17 @@ impl<'a> Presumer<'a> {
         let package = self.project.package_of(file);
         self.project.package(package).publishes_docs
             && self.graph.frameworks(package).iter().all(|(_, purview)| *purview == Purview::Components)
+    }
+}
+
+impl fmt::Display for Objection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Published => f.write_str("a suite may build or drive the site that is made from it"),
+            Self::StartUnknown => f.write_str("no config, CI job or conventional script says how the app starts"),
+            Self::Started => f.write_str("a command of the suite's run names it"),
+            Self::Taken((path, by)) => write!(f, "{by} gives {path} to a command when the suite runs"),
+            Self::NamedBy(file) => write!(f, "{file} names it or its folder"),
+        }
     }
 }

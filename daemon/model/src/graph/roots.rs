@@ -4,7 +4,7 @@ use base::ids::IdSet;
 use facts::{FileId, Inert, Kind, Plan, Project, ShellPart};
 use rustc_hash::FxHashMap;
 
-use super::presumptions::Presumer;
+use super::presumptions::{Objection, Presumer};
 use super::{Duty, Graph};
 use crate::Suites;
 use crate::run::Run;
@@ -13,6 +13,7 @@ use crate::run::Run;
 pub struct Roots {
     /// Every file.
     pub presumed: Vec<(FileId, Option<Inert>)>,
+    pub objections: FxHashMap<FileId, Objection>,
     /// Those that may be the app's.
     pub candidates: Vec<FileId>,
     pub shell: FxHashMap<FileId, ShellPart>,
@@ -27,8 +28,12 @@ impl Roots {
         let test_roots: IdSet<_> = plans.iter().flat_map(Plan::roots).collect();
         let configs = || plans.iter().filter_map(|plan| plan.setup.suite.config);
         let presumer = Presumer::new(project, graph, run, plans);
-        let presume =
-            |file| presumer.presume(file).or_else(|| suites.is_excluded(project, file).then_some(Inert::ToolSettings));
+        let mut objections = FxHashMap::default();
+        let mut presume = |file| {
+            let presumed = presumer.presume(file);
+            objections.extend(presumed.and_then(Result::err).map(|objection| (file, objection)));
+            presumed.and_then(Result::ok).or_else(|| suites.is_excluded(project, file).then_some(Inert::ToolSettings))
+        };
         let presumed: Vec<_> = project.files().iter().map(|&file| (file, presume(file))).collect();
         let may_be_app = |&(file, inert): &(FileId, Option<Inert>)| {
             (inert.is_none() && !test_roots.contains(file) && !project.nature(file).is(Kind::IN_TEST_FOLDER))
@@ -51,7 +56,7 @@ impl Roots {
         for config in configs() {
             shell.entry(config).or_insert(ShellPart::RunnerConfig);
         }
-        Self { presumed, candidates, shell, app }
+        Self { presumed, objections, candidates, shell, app }
     }
 }
 

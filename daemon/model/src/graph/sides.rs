@@ -49,7 +49,7 @@ impl Standing {
 }
 
 pub fn standings(project: &Project, graph: &Graph, suites: &Suites) -> Vec<(FileId, Standing)> {
-    let (plans, Roots { presumed, candidates, shell, app }) = (suites.plans(), graph.roots.value());
+    let (plans, Roots { presumed, candidates, shell, app, .. }) = (suites.plans(), graph.roots.value());
     graph.edges.neighbours.depend_on_all();
     project.natures.depend_on_all();
     let used_by = |file: FileId| graph.edges.neighbours[file].files.iter().copied();

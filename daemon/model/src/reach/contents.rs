@@ -7,9 +7,9 @@ use facts::url::{Segment, segments};
 use facts::{EntryKind, FileId, MarkKind, Node, SoughtId};
 use rustc_hash::FxHashSet;
 
-use super::Reach;
 use super::exits::{Exit, ExitKind};
 use super::owners::Firmness;
+use super::{Reach, sources};
 use crate::Model;
 use crate::graph::Standing;
 use crate::graph::closure::{Closures, Members};
@@ -168,7 +168,7 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
         return exits.append(&mut resolved);
     }
     for exit in exits.iter().filter(|exit| exit.kind <= ExitKind::Navigation && exit.is_computed()) {
-        let near = model.project.notes.recall(("sources of values", exit.node), || sources_of_values(model, exit.node));
+        let near = sources::of_navigation(model, exit.node);
         let named = mentions.iter().filter(|mention| near.contains(&mention.node));
         resolved.extend(named.map(|mention| Arc::new(exit.leading_to(mention))));
     }
@@ -178,31 +178,15 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
     exits.append(&mut mentions);
 }
 
-/// A declaration, the helpers that it calls, and the callers that may give it a parameter.
-fn sources_of_values(model: &Model, node: Node) -> FxHashSet<Node> {
-    let (project, edges) = (&model.project, &model.graph.edges);
-    let helpers = edges.uses(node).filter(|&used| !project.heading(used).has_markup);
-    helpers.chain(edges.users(project, node)).chain([node]).collect()
-}
-
 /// A computed redirect may lead to any entry of a list that it uses.
 fn redirects_into_lists(model: &Model, exits: &[Arc<Exit>]) -> Vec<Arc<Exit>> {
     let mut resolved = Vec::new();
     for redirect in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect && exit.is_computed()) {
-        let lists = model.project.notes.recall(("lists near", redirect.node), || lists_used_by(model, redirect.node));
+        let lists = sources::of_redirect(model, redirect.node);
         let listed = exits.iter().filter(|exit| exit.kind == ExitKind::Link && lists.contains(&exit.node));
         resolved.extend(listed.map(|link| Arc::new(redirect.leading_to(link))));
     }
     resolved
-}
-
-/// What a declaration uses that may list links, as a menu does: all that is not named as a component is.
-fn lists_used_by(model: &Model, node: Node) -> Vec<Node> {
-    let is_a_component = |name: &str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-    let is_data = |used: &Node| {
-        model.project.nature(used.file).is_script() && !is_a_component(&model.project.heading(*used).name)
-    };
-    model.graph.edges.uses(node).filter(is_data).collect()
 }
 
 pub fn shell_files(model: &Model) -> Vec<FileId> {

@@ -6,13 +6,17 @@ use std::sync::Arc;
 use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
 use base::repo_path::extension;
-use facts::symbols::ROUTE_NAME;
+use facts::symbols::{ROUTE_NAME, has_symbol};
 use facts::url::{Segment, Url, is_computed, score};
 use facts::{Decl, FileId, MarkKind, Method, Node, Use, spell};
 
+use super::sources;
 use crate::Model;
 use crate::graph::routes::{Route, RouteId, RouteKind, Routes};
 use crate::untraced::is_plain_data;
+
+/// Code with more pieces of paths than make so many pairs is a table of whole ones.
+const MAX_PAIRS: usize = 256;
 
 /// A way to another URL.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +97,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
                 MarkKind::View => ExitKind::View,
-                MarkKind::RouteName => ExitKind::Mention,
+                MarkKind::Place if mark.value.starts_with(ROUTE_NAME) || !is_table() => ExitKind::Mention,
                 MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
                 _ => continue,
@@ -122,8 +126,27 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 }
             }
         }
+        exits.extend(completed_paths(model, Node { file, decl: id }, decl));
     }
     exits
+}
+
+/// The screens that a declaration names in two pieces: the ends of tabs' paths, and a start that it adds to each later.
+fn completed_paths(model: &Model, node: Node, decl: &Decl) -> Vec<Arc<Exit>> {
+    let marks = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Path || mark.kind.leads_away());
+    let paths = marks.map(|mark| &*mark.value).filter(|path| path.starts_with('/') && !has_symbol(path));
+    let (starts, ends): (BTreeSet<_>, BTreeSet<_>) = paths.partition(|path| path.ends_with(HOLE));
+    if starts.len() * ends.len() > MAX_PAIRS {
+        return Vec::new();
+    }
+    let completed = |start: &str, end: &str| {
+        // The last hole is the end itself, unless it also has a parameter to fill.
+        let start = start.strip_suffix(HOLE).filter(|fixed| !fixed.ends_with('/')).unwrap_or(start);
+        let target = format!("{start}{end}");
+        mention(node, target.clone(), mentioned(model, &target, false))
+    };
+    let ends = ends.iter().filter(|end| letter_count(end) > 0);
+    starts.iter().flat_map(|start| ends.clone().filter_map(move |end| completed(start, end))).collect()
 }
 
 /// The screens whose paths stand in the data that a file imports, such as a menu's.
@@ -146,7 +169,7 @@ fn named_by_words(model: &Model, node: Node, target: &str) -> Vec<Arc<Exit>> {
         return Vec::new();
     }
     let project = &model.project;
-    let near = model.graph.edges.uses(node).filter(|&used| !project.heading(used).has_markup).chain([node]);
+    let near = sources::helpers(model, node).chain([node]);
     let strings = near.flat_map(|near| &project.decl(near).marks).filter(|mark| mark.kind == MarkKind::String);
     let words = BTreeSet::from_iter(strings.map(|mark| &*mark.value).filter(|word| !word.contains([' ', HOLE])));
     let exit = |word: &str| {
@@ -211,6 +234,12 @@ fn absolute(routes: &Routes, target: &str) -> Vec<RouteId> {
         (None, Some(url)) if !url.is_foreign(&[]) && (url.has_name() || url.is_rooted && url.segments.is_empty()) => {
             let found = routes.find(&url, Method::Get, &|_| true);
             found.routes.iter().copied().filter(|route| found.is_exact || route.has_name()).collect()
+        }
+        // `/${kind}/${id}` may be the page of any record that has a path of this shape.
+        (None, Some(url)) if url.is_rooted && url.host.is_none() && url.segments.len() > 1 => {
+            let fits =
+                |screen: &&RouteId| score(&screen.segments, &url.segments, false).is_some_and(|fit| !fit.takes_rest());
+            routes.screens().iter().filter(|screen| screen.shows_one_record()).filter(fits).copied().collect()
         }
         _ => Vec::new(),
     }

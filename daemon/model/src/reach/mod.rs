@@ -5,6 +5,7 @@ mod contents;
 mod exits;
 pub mod owners;
 pub mod requests;
+mod sources;
 mod triggers;
 mod walk;
 
@@ -144,6 +145,7 @@ pub enum Why {
     PressesNameless,
     MayBeSentOn,
     MayBeForwarded,
+    MayBeForwardedBelow,
     /// The navigation lies deep in the code behind this.
     MayNavigate(SoughtId),
     /// It may pass through here on the way to where its next steps show it to be.
@@ -394,6 +396,7 @@ impl std::fmt::Display for Why {
                 f.write_str("uses a control that it does not name, behind which code may navigate")
             }
             Self::MayBeForwarded => f.write_str("may be redirected to a page that only leads on"),
+            Self::MayBeForwardedBelow => f.write_str("opens a section that redirects to a computed target"),
             Self::MayBeSentOn => f.write_str("visits a page, and nothing shows that the shell does not redirect it"),
             Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
             Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),

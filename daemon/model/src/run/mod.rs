@@ -41,8 +41,8 @@ struct Outcome {
     /// The tasks that are run, by file and name.
     tasks: BTreeMap<FileId, BTreeMap<String, SuiteSet>>,
     named: BTreeMap<FileId, Naming>,
-    /// The files and folders that are copied or mounted.
-    taken: BTreeSet<String>,
+    /// The files and folders that are copied or mounted, each with a file whose command does so.
+    taken: BTreeMap<String, FileId>,
     words: BTreeSet<String>,
     /// The files that any task runs, if every suite has a CI job to show which of those tasks it needs.
     scripted: BTreeSet<FileId>,
@@ -104,12 +104,13 @@ impl Run {
         scripted.iter().copied().filter(|file| !named.contains_key(file))
     }
 
-    /// Whether it, or a folder that holds it and `counts`, is copied or mounted.
-    pub(crate) fn is_taken(&self, file: FileId, counts: impl Fn(&str) -> bool) -> bool {
+    /// Its own path if it is copied or mounted, else that of a folder which is, holds it and `counts`; and by what.
+    pub(crate) fn taken_with(&self, file: FileId, counts: impl Fn(&str) -> bool) -> Option<(&'static str, FileId)> {
         let taken = &self.outcome.value().taken;
         // A job checks out or hashes the CI's own folder for its actions, which are followed as tasks.
-        let is_taken = |folder: &str| folder != ".github" && taken.contains(folder) && counts(folder);
-        taken.contains(file.path()) || ancestors(&file).any(is_taken)
+        let paths = [file.path()].into_iter().chain(ancestors(file.path()).filter(|&folder| folder != ".github"));
+        let mut taken = paths.filter_map(|path| Some((path, *taken.get(path)?)));
+        taken.find(|&(path, _)| path == file.path() || counts(path))
     }
 
     /// The untraced files and build configs that name a file which is inert by its own name.

@@ -215,7 +215,7 @@ impl Walk<'_> {
             self.pending.extend(self.tasks.imported.get(&file).into_iter().flatten());
         }
         self.signs.extend(&task.signs);
-        self.outcome.taken.extend(task.taken.iter().cloned());
+        self.outcome.taken.extend(task.taken.iter().map(|path| (path.clone(), holder)));
         self.outcome.words.extend(task.words.iter().cloned());
     }
 

@@ -27,6 +27,7 @@ const GRAPHQL_CLIENTS: &[&str] = &["ApolloClient", "GraphQLClient", "HttpLink", 
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
 /// Keys that only a table of endpoints has. One of screens may also have `create` or `update`.
+const RECORD_KEYS: &[&str] = &["put", "patch", "update", "delete", "remove"];
 const ENDPOINT_KEYS: &[&str] = &["get", "getAll", "put", "patch"];
 /// React-admin, Refine and Feathers name a collection, and request it and its records.
 const RESOURCE_CALLS: &[&str] = &[
@@ -50,6 +51,10 @@ impl<'a> Summary<'a> {
             && props.iter().any(|prop| ENDPOINT_KEYS.contains(&prop.name()));
         for prop in props.iter().filter(|_| is_table) {
             self.inside(self.decl_of(prop), |this| {
+                // Whatever reads the table adds the id of the record that it changes.
+                let is_open = |path: &&str| RECORD_KEYS.contains(&prop.name()) && !path.contains([':', '{']);
+                let record = prop.value.as_str().filter(is_open).map(|path| format!("{path}/{HOLE_STR}"));
+                this.mark_values(MarkKind::Request(Method::Any), Vec::from_iter(record), prop.line);
                 this.mark_as(MarkKind::Request(Method::Any), &prop.value, prop.line)
             });
         }

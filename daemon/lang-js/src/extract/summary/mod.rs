@@ -14,6 +14,7 @@ mod listeners;
 mod loads;
 mod locals;
 mod on_load;
+mod places;
 mod properties;
 mod registries;
 mod screens;

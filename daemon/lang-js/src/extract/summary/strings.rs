@@ -1,6 +1,6 @@
 //! Marks strings by what the code does with them: navigates, requests, names a test id, or only holds them.
 
-use base::pattern::{HOLE_STR, fits_around, letter_count, squeeze};
+use base::pattern::{HOLE, HOLE_STR, fits_around, letter_count, squeeze};
 use facts::symbols::{ROUTE_NAME, has_symbol, starts_with_symbol, without_symbols};
 use facts::url::is_computed;
 use facts::{MarkKind, Method};
@@ -119,6 +119,8 @@ impl<'a> Summary<'a> {
                         self.long_string(&plain, is_path, line);
                     } else if is_path && self.strings == Reading::Plain {
                         self.mark_values(MarkKind::Path, vec![value], line);
+                    } else if plain.chars().all(|letter| letter == HOLE) {
+                        self.mark_place(&value, line);
                     } else {
                         self.mark_values(MarkKind::String, vec![squeeze(&plain)], line);
                     }
@@ -156,7 +158,9 @@ impl<'a> Summary<'a> {
     /// Walks what may be compared with something else.
     pub fn compared(&mut self, expr: &'a Expr) {
         match expr {
-            Expr::Str(..) if self.strings == Reading::Plain => self.reading(Reading::Compared, |this| this.expr(expr)),
+            _ if self.strings == Reading::Plain && (expr.as_str().is_some() || expr.dotted().is_some()) => {
+                self.reading(Reading::Compared, |this| this.expr(expr))
+            }
             Expr::Array(items) => items.iter().for_each(|item| self.compared(item)),
             _ => self.expr(expr),
         }
@@ -433,7 +437,7 @@ impl<'a> Summary<'a> {
             && let Some(name @ (Expr::Str(_, line) | Expr::Concat(_, line))) = prop(props, "name")
         {
             let names = self.fold(name).into_iter().filter(|name| !name.contains(' '));
-            self.mark_values(MarkKind::RouteName, names.map(|name| format!("{ROUTE_NAME}{name}")).collect(), *line);
+            self.mark_values(MarkKind::Place, names.map(|name| format!("{ROUTE_NAME}{name}")).collect(), *line);
         }
         let first_link = self.mark_count();
         for prop in

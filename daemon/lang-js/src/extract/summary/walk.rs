@@ -126,7 +126,10 @@ impl<'a> Summary<'a> {
             Expr::Name(_) | Expr::This | Expr::Member(..) => {
                 self.dollar_verb(expr, self.facts.decls[self.current].line);
                 match (expr.dotted(), expr) {
-                    (Some(path), _) => self.use_path(&path),
+                    (Some(path), _) => {
+                        self.mark_named_place(&path);
+                        self.use_path(&path)
+                    }
                     (None, Expr::Member(..)) => {
                         self.mark_chain_after_a_call(expr);
                         self.use_members_of(expr)
@@ -169,7 +172,7 @@ impl<'a> Summary<'a> {
 
     /// The parts of a longer string, whose literal pieces are already marked.
     pub fn exprs_beside_text(&mut self, parts: &'a [Expr]) {
-        parts.iter().filter(|part| part.as_str().is_none()).for_each(|part| self.expr(part));
+        parts.iter().filter(|part| part.as_str().is_none()).for_each(|part| self.piece(part));
     }
 
     pub fn use_path(&mut self, path: &[&str]) {

@@ -116,6 +116,19 @@ impl Routes {
             let inner: Vec<_> =
                 candidates.iter().copied().filter(|route| route.is_in_table && route.is_backend()).collect();
             scored.extend(most_specific(&inner, &|route| after_a_base(route, url)));
+            // A server's `/console/*` may answer with a single-page app, whose router then takes the rest.
+            let screens: Vec<_> = candidates
+                .iter()
+                .copied()
+                .filter(|route| route.is_in_table && route.kind == RouteKind::Screen)
+                .collect();
+            let bases = scored.iter().filter(|row| is_gateway(row)).filter_map(|(gateway, _)| base_of_pages(gateway));
+            let rests: Vec<_> = bases.filter_map(|length| url.segments.get(length..)).collect();
+            for rest in rests {
+                scored.extend(most_specific(&screens, &|route| {
+                    score(&route.segments, rest, false).filter(Score::is_by_name)
+                }));
+            }
         }
         let mut found: Vec<_> = scored.into_iter().map(|(route, _)| route).collect();
         found.extend(beside);
@@ -202,6 +215,12 @@ impl Routes {
 
 pub fn is_api_root(name: &str) -> bool {
     matches!(name, "api" | "rest") || name.strip_prefix('v').is_some_and(|version| version.parse::<u8>().is_ok())
+}
+
+/// How many segments stand before the rest that a route takes, unless they are an API's.
+fn base_of_pages(route: &Route) -> Option<usize> {
+    let base = route.segments.strip_suffix(&[Segment::Rest])?;
+    base.iter().all(|segment| matches!(segment, Segment::Literal(name) if !is_api_root(name))).then_some(base.len())
 }
 
 fn is_addressable(route: &Route) -> bool {

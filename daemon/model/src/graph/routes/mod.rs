@@ -229,13 +229,20 @@ impl Route {
         !self.segments.iter().all(is_fixed)
     }
 
-    /// As `/stories/:slug` does: its one parameter comes last, and is no secret that a mail brings.
+    /// As `/stories/:slug` does: a parameter comes last, and is no secret that a mail brings.
     pub fn shows_one_record(&self) -> bool {
         match &self.segments[..] {
             [.., Segment::Param(name)] if name.to_lowercase().contains("token") => false,
-            [before @ .., Segment::Param(_) | Segment::Rest] => before.iter().all(is_fixed),
+            [.., Segment::Param(_) | Segment::Rest] => true,
             _ => false,
         }
+    }
+
+    /// Whether its path is a named screen's and one more fixed word.
+    pub fn is_a_tab_of(&self, screen: &Self) -> bool {
+        screen.kind == RouteKind::Screen
+            && matches!(self.segments.strip_prefix(&screen.segments[..]), Some([Segment::Literal(_)]))
+            && screen.has_name()
     }
 
     /// `/users/:id`, `/api/orders`, `users.list`.

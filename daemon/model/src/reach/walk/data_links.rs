@@ -3,21 +3,13 @@
 use std::sync::Arc;
 
 use base::pattern::{has_hole, letter_count};
-use facts::url::Segment;
 use facts::{Drive, Node, SoughtKind};
-use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
-use crate::Model;
 use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::exits::{Exit, ExitKind};
 use crate::reach::owners::Firmness;
-use crate::reach::{Arrival, Cause, Means, Why};
-
-/// How many components or helpers may lie between a link and its target.
-const MAX_LEVELS: usize = 3;
-/// A component with more users belongs to no one menu.
-const MAX_USERS: usize = 32;
+use crate::reach::{Arrival, Cause, Means, Why, sources};
 
 impl Walk<'_> {
     /// What no file owns is data, such as a row that links to its record, or a library's markup.
@@ -85,16 +77,11 @@ impl Walk<'_> {
             .filter(|(_, doubt)| matches!(doubt.why, Why::ClicksComputedLink | Why::ClicksUnowned(_)));
         open.extend(clicked.map(|(&route, _)| route).filter(|&route| is_second(route)));
         let stages = &self.reach.stages;
-        for screen in open.into_iter().filter(|screen| screen.kind == RouteKind::Screen && screen.has_name()) {
+        for screen in open {
             let exits = stages[screen].lineage.iter().flat_map(|&part| &stages[part].exits);
             let unnamed =
                 exits.filter(|exit| matches!(exit.kind, ExitKind::Mention | ExitKind::Navigation) && !exit.is_labelled);
-            let is_a_tab = |tab: &&RouteId| {
-                tab.segments
-                    .strip_prefix(&screen.segments[..])
-                    .is_some_and(|rest| matches!(rest, [Segment::Literal(_)]))
-            };
-            for &tab in unnamed.flat_map(|exit| exit.fixed_destinations()).filter(is_a_tab) {
+            for &tab in unnamed.flat_map(|exit| exit.fixed_destinations()).filter(|tab| tab.is_a_tab_of(&screen)) {
                 self.doubt(tab, last.at, why_unowned(last));
             }
         }
@@ -105,10 +92,7 @@ impl Walk<'_> {
     fn doubt_targets(&mut self, drive: &Drive, holder: Node) {
         let (model, stages) = (self.model, &self.reach.stages);
         let is_in_frame = self.is_in_shell(holder) || self.frames_most_screens(holder);
-        let sources = model
-            .project
-            .notes
-            .recall(("sources of targets", holder, is_in_frame), || sources_of_targets(model, holder, is_in_frame));
+        let sources = sources::of_link(model, holder, is_in_frame);
         let in_sight = self.arrivals.keys().filter(|&&route| self.sure.contains(route));
         let parts = in_sight
             .flat_map(|&route| stages[route].lineage.iter().filter(move |&&part| !is_in_frame || part != route));
@@ -142,29 +126,6 @@ impl Walk<'_> {
         }
         records
     }
-}
-
-/// The components that give one its properties, and the data and helpers that it or those around it use. In the frame,
-/// whose links are few, those may have markup: a menu's entries hold their test ids.
-fn sources_of_targets(model: &Model, holder: Node, is_in_frame: bool) -> FxHashSet<Node> {
-    let (project, edges) = (&model.project, &model.graph.edges);
-    let is_plain = |node: &Node| !project.heading(*node).has_markup;
-    let mut near = FxHashSet::from_iter([holder]);
-    for _ in 0..MAX_LEVELS {
-        let users = near.iter().flat_map(|&node| edges.users(project, node));
-        let users = Vec::from_iter(users.filter(|&user| project.heading(user).entry().is_none()));
-        if users.len() > MAX_USERS {
-            break;
-        }
-        near.extend(users);
-    }
-    for level in 0..MAX_LEVELS {
-        let used = near.iter().flat_map(|&node| edges.uses(node));
-        near.extend(Vec::from_iter(used.filter(|used| is_in_frame && level == 0 || is_plain(used))));
-    }
-    near.retain(|node| is_in_frame || is_plain(node));
-    near.extend(edges.users(project, holder).chain([holder]));
-    near
 }
 
 fn why_unowned(drive: &Drive) -> Why {

@@ -49,6 +49,11 @@ impl<'a> Walk<'a> {
         let destinations = exit.destinations(self.model, from);
         let is_open = exit.is_computed() || destinations.iter().any(|route| route.is_catch_all());
         self.goes_by_data |= is_open && from.is_some() && onward == Onward::Follow;
+        if let Some(from) =
+            from.filter(|_| exit.kind == ExitKind::Redirect && exit.is_computed() && onward == Onward::Follow)
+        {
+            self.doubt_pages_below(from, at);
+        }
         // A route that has nothing to show and one way on surely takes it.
         let is_sure = from.is_some_and(|from| {
             let stage = &self.reach.stages[from];
@@ -63,6 +68,12 @@ impl<'a> Walk<'a> {
             let arrival = Arrival { means: Means::Redirect, cause: Cause::Route(from), at };
             if is_sure { self.arrive(route, arrival) } else { self.pass_by(route, arrival, onward) }
         }
+    }
+
+    /// A section that redirects to a computed target may open any of its own pages, such as the tab that was last used.
+    fn doubt_pages_below(&mut self, section: RouteId, at: At) {
+        let screens = self.model.graph.routes.screens().iter().filter(|screen| screen.is_a_tab_of(&section));
+        screens.for_each(|&page| self.doubt(page, at, Why::MayBeForwardedBelow));
     }
 
     pub(super) fn note_links(&mut self, exits: &'a [Arc<Exit>], from: Option<RouteId>) {
