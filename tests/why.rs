@@ -65,7 +65,8 @@ fn a_spec_shows_the_files_that_reach_it() {
 
 #[test]
 fn a_spec_shows_the_screens_that_are_only_in_doubt() {
-    let fixture = "//- app/page.tsx\nexport default ({ items }) => items.map((item) => <a href='/cart'>{item.name}</a>);
+    let fixture =
+        "//- app/page.tsx\nexport default ({ items }) => items.map((item) => <a href='/cart'>{item.name}</a>);
 //+ probe /\nawait page.getByRole('link', { name: 'Sencha' }).click();";
     let why = app(&[PLAYWRIGHT, NEXT, fixture]).json(&["why", "e2e/probe.spec.ts"]);
     assert_eq!(column(&why["places"], "route"), ["/", "/cart"]);

@@ -228,3 +228,17 @@ fn a_link_from_data_may_lead_to_a_record_inside_another() {
 //+ probe /\nawait page.getByRole('link', { name: 'Brewing' }).click();";
     check(&[PLAYWRIGHT, NEXT, app], &[(File("app/courses/[course]/[lesson]/page.tsx"), "lesson probe")]);
 }
+
+#[test]
+fn a_screen_that_is_only_guessed_to_be_near_rules_no_other_out() {
+    let app = |way: &str| {
+        format!(
+            "//- app/page.tsx\nexport default () => {way};
+//- app/cart/page.tsx\nexport default () => <h1>General settings</h1>;
+//- app/account/page.tsx\nexport default () => <h1>General settings</h1>;
+//+ probe /\nawait page.keyboard.press('g');\nawait expect(page.getByText('General settings')).toBeVisible();"
+        )
+    };
+    check_probe(PLAYWRIGHT, &app("<p>{hintFor('/cart')}</p>"), &["account", "cart"]);
+    check_probe(PLAYWRIGHT, &app("<a href='/cart'>Basket</a>"), &["cart"]);
+}

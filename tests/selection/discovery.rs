@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fixture::Change::File;
-use super::fixture::{CYPRESS, NEXT, answer, app, check as check_changes, check_probe};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, answer, app, check as check_changes, check_probe, package};
 use crate::support::{Repo, column};
 
 /// A repository of these configs, in which each of the files holds a test.
@@ -115,6 +115,20 @@ fn a_computed_value_warns_and_widens() {
     assert_eq!(column(&repo.json(&["specs", "--no-daemon"])["specs"], "path"), ["e2e/a.spec.ts", "other/b.spec.ts"]);
     let warnings = answer(&repo, File("e2e/a.spec.ts"))["warnings"].to_string();
     assert!(warnings.contains("testDir") && warnings.contains("playwright.config.ts"), "{warnings}");
+}
+
+#[test]
+fn a_computed_pattern_of_cypress_takes_features_and_leaves_playwrights_specs() {
+    let found = |dependencies: &[&str]| {
+        let files = "//- checkout.feature\nFeature: Checkout\n//- cypress/e2e/a.cy.ts\n//+ b /";
+        let repo = app(&[PLAYWRIGHT, &cypress("{ e2e: { specPattern: pick() } }"), &package(dependencies), files]);
+        let specs = repo.json(&["specs", "--no-daemon"]);
+        let rows = column(&specs["specs"], "path").into_iter().zip(column(&specs["specs"], "framework"));
+        rows.map(|(path, framework)| format!("{path} {framework}")).collect::<Vec<_>>()
+    };
+    let all = ["checkout.feature cypress", "cypress/e2e/a.cy.ts cypress", "e2e/b.spec.ts playwright"];
+    assert_eq!(found(&["@playwright/test", "@badeball/cypress-cucumber-preprocessor"]), all);
+    assert_eq!(found(&["@playwright/test"]), all[1..]);
 }
 
 #[test]

@@ -24,6 +24,7 @@ mod hooks;
 mod hostile_sizes;
 mod incremental;
 mod keys;
+mod labels;
 mod languages;
 mod loads;
 mod memory;

@@ -162,3 +162,20 @@ test('works', ({ page }) => openOrders(page));"#;
         ],
     );
 }
+
+#[test]
+fn every_mode_of_an_export_may_be_meant() {
+    for (first, second) in [("require", "import"), ("node", "browser")] {
+        let manifest = format!(
+            r#"//- packages/money/package.json
+{{ "name": "@shop/money", "exports": {{ "{first}": "./src/other.cjs", "{second}": "./src/index.ts" }} }}
+//- packages/money/src/other.cjs
+exports.tax = () => 19;"#
+        );
+        let suite = suite("apps/web", "", &[("home", "/"), ("orders", "/orders")]);
+        check(
+            &[PACKAGES, &manifest, &suite],
+            &[(File("packages/money/src/index.ts"), "orders"), (File("packages/money/src/other.cjs"), "orders")],
+        );
+    }
+}

@@ -81,6 +81,8 @@ pub struct FileRoute {
     pub path: String,
     /// Its place in the tree of layouts, starting and ending in `/`.
     pub nest: String,
+    /// Those by which links can refer to it.
+    pub names: Vec<Name>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -183,8 +185,12 @@ impl<'a> App<'a> {
     }
 
     pub fn route(&mut self, file: FileId, role: FileRole, path: &str, nest: &str) {
+        self.named_route(file, role, path, nest, Vec::new());
+    }
+
+    pub fn named_route(&mut self, file: FileId, role: FileRole, path: &str, nest: &str, names: Vec<Name>) {
         let nest = format!("/{nest}/").replace("//", "/");
-        self.found.routes.push(FileRoute { file, role, path: path.to_owned(), nest });
+        self.found.routes.push(FileRoute { file, role, path: path.to_owned(), nest, names });
     }
 }
 

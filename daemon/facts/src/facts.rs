@@ -289,7 +289,7 @@ pub enum MarkKind {
     MessageGroup,
     /// The path in `createFileRoute(path)`.
     FileRoute,
-    /// A further path that a page gives itself.
+    /// A further path that a page gives itself, or its name.
     RouteAlias,
     /// A prefix of the app's URLs.
     BasePath,

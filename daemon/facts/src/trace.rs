@@ -44,6 +44,7 @@ pub struct Drive {
     pub is_link: bool,
     /// Whether something with no name is clicked inside it, and that may be a link.
     pub holds_nameless_link: bool,
+    pub holds_nameless_button: bool,
     /// Whether it is the name of an element that has a role, such as a button, and so no text in a paragraph.
     pub has_role: bool,
     /// Whether the test fails without it: not so for an assertion of absence or a mere look.

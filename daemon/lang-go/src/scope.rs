@@ -80,17 +80,20 @@ impl<'a> Scope<'a> {
         if self.project.is_of_sort(file, owner, Sort::Contract) && !methods.is_empty() {
             methods.extend(self.implementations(file, owner, name));
         }
-        if !methods.is_empty() {
+        let mut is_found = !methods.is_empty();
+        if is_found {
             self.declarations(methods, depth, found);
-            return true;
+            // A list counts as its items too, and those may have a method of the same name.
+            if !self.project.meanings(file, owner).any(|meaning| matches!(meaning, Meaning::Holds(_))) {
+                return true;
+            }
         }
         let own = self.project.outline(file).export(owner).map(|decl| Node { file, decl });
-        if self.project.meanings(file, &dotted).next().is_some() {
+        if !is_found && self.project.meanings(file, &dotted).next().is_some() {
             found.fields_of.extend(own);
             self.held(file, &dotted, depth, found);
             return true;
         }
-        let mut is_found = false;
         for meaning in self.project.meanings(file, owner).take_while(|_| depth < Self::MAX_DEPTH) {
             let Meaning::Extends(embedded) = meaning else { continue };
             for value in &self.find(file, embedded, depth + 1).values {

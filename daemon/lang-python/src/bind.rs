@@ -161,6 +161,7 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
         };
         let overrides = methods(scope, class).filter(|(name, _)| inherited.contains(name) || is_attribute(name));
         bound.uses.extend(overrides.map(|(_, method)| (decl, method)));
+        bound.uses.extend(mixed_in_overrides(scope, class).into_iter().map(|method| (decl, method)));
     }
     // It keeps a registry, from which any subclass may be picked by a string.
     if methods(scope, class).any(|(name, _)| name == "__init_subclass__") {
@@ -175,6 +176,25 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
         _ if is_driven || scope.project.is_of_sort(class.0, class.1, Sort::Decorated) => Some(Unnamed::Unmapped),
         _ => Some(Unnamed::UnmappedUnlessTested),
     }
+}
+
+/// The methods of one base that take the place of a later base's.
+fn mixed_in_overrides<'a>(scope: &Scope<'a>, class: Class<'a>) -> Vec<Node> {
+    let bases = scope.bases(class, 0).into_iter();
+    let bases: Vec<_> =
+        bases.filter_map(|(_, base)| if let Value::Class(base) = base { Some(base) } else { None }).collect();
+    let methods_of =
+        |base: Class<'a>| scope.ancestors(base, 0).into_iter().chain([base]).flat_map(|class| methods(scope, class));
+    let mut overrides = Vec::new();
+    // The order of the bases is not kept, so each may come first.
+    for &base in bases.iter().filter(|_| bases.len() > 1) {
+        let others: Vec<_> =
+            bases.iter().filter(|&&other| other != base).flat_map(|&other| methods_of(other)).collect();
+        let replaces =
+            |(name, method): &(&str, Node)| others.iter().any(|other| other.0 == *name && other.1 != *method);
+        overrides.extend(methods_of(base).filter(replaces).map(|(_, method)| method));
+    }
+    overrides
 }
 
 fn methods<'a>(scope: &Scope<'a>, (file, class): Class<'a>) -> impl Iterator<Item = (&'a str, Node)> {

@@ -170,6 +170,10 @@ impl<'t> Builder<'t> {
     pub fn mean(&mut self, name: &str, meaning: Meaning) {
         if let Meaning::Text(text) = &meaning {
             self.facts.constants.push((name.into(), text::value(text).into()));
+            // The queries that are made with it have a hole in its place.
+            if name.to_lowercase().contains("table") && !text::pattern(text).contains(['/', ' ', HOLE]) {
+                self.refer_to_key(&tables::key(&text::pattern(text)));
+            }
         }
         self.interface.meanings.push((Interface::key(name), meaning));
     }

@@ -243,3 +243,21 @@ export default () => <main />;
         &[(File("src/Graph.tsx"), "graph"), (File("src/Home.tsx"), "home")],
     );
 }
+
+#[test]
+fn a_list_and_its_items_may_have_a_method_of_one_name() {
+    let list = "//- api/store/order_list.go\npackage store\ntype Orders []Order
+func (all Orders) Total() (sum int) { for _, order := range all { sum += order.Total() }; return }";
+    let shop = SHOP.replace("decimal.Avg(visits.List())", "decimal.Avg(store.Orders{}.Total())");
+    check(&[PLAYWRIGHT, API_SPECS, &shop, list], &[(Edit("api/store/order.go", "* 1", "* 2"), "show stats")]);
+}
+
+#[test]
+fn a_query_may_take_its_table_from_a_constant() {
+    let shop = SHOP.replace(
+        "FROM page_visits\"); return nil }",
+        "FROM \" + visitsTable); return nil }\nconst visitsTable = \"page_visits\"",
+    );
+    let migration = Write("api/migrations/002_day.sql", "ALTER TABLE page_visits ADD day text;");
+    check(&[PLAYWRIGHT, API_SPECS, &shop], &[(migration, "stats")]);
+}

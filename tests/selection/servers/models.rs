@@ -118,3 +118,68 @@ class Rated(serializers.Serializer):
     check(&[PLAYWRIGHT, SITE, models, &view("str(request.user.purse)")], &[(change("saved"), "cart")]);
     check(&[PLAYWRIGHT, SITE, models, &view("Rated(request)")], &[(change("low"), "cart")]);
 }
+
+/// The cart's view runs `body`, and the page of thanks plainly uses all that is changed.
+#[track_caller]
+fn check_second_use(parts: &str, body: &str, changed: &str, specs: &str) {
+    let purses = r#"//- shop/purses.py
+from django.db import models
+class Purse(models.Model):
+    user = models.ForeignKey("auth.User", related_name="purses", default="nobody")
+    @property
+    def worth(self):
+        return "little"
+class Taxed:
+    def rate(self):
+        return "low""#;
+    let thanks = "from shop.purses import *\ndef thanks(request):\n    Purse().worth, Taxed().rate()";
+    let view = view(body).replace("def thanks(request):", thanks);
+    let parts = format!(
+        "//- shop/cart/parts.py\nfrom rest_framework import serializers\nfrom shop.purses import Taxed\n{parts}"
+    );
+    check(&[PLAYWRIGHT, SITE, purses, &view, &parts], &[(Edit("shop/purses.py", changed, "other"), specs)]);
+}
+
+#[test]
+fn a_query_uses_the_models_that_its_lookups_pass_through() {
+    for query in ["aggregate(Sum('purses__id'))", "filter(purses__id=1)", "prefetch_related('purses')"] {
+        check_second_use("", &format!("Line.objects.{query}"), "nobody", "cart french");
+    }
+    check_second_use("", "request.GET.get('purses')", "nobody", "french");
+    let backref =
+        "class Coin(db.Model):\n    purse = db.relationship('Bag', backref=db.backref('coins', lazy='dynamic'))";
+    let (parts, view) = (format!("//- shop/cart/coins.py\n{backref}"), view("str(request.bag.coins)"));
+    check(&[PLAYWRIGHT, SITE, &parts, &view], &[(Edit("shop/cart/coins.py", "dynamic", "joined"), "cart")]);
+}
+
+#[test]
+fn a_property_is_read_by_a_field_of_its_name_or_by_a_listed_name() {
+    for class in
+        ["worth = serializers.ReadOnlyField()", "class Meta(Base.Meta):\n        fields = Base.Meta.fields + ['worth']"]
+    {
+        let parts = format!("class Shown(serializers.Serializer):\n    {class}");
+        check_second_use(&parts, "Shown(request)", "little", "cart french");
+    }
+    check_second_use("", "[getattr(request.row, name) for name in ('id', 'worth')]", "little", "cart french");
+    check_second_use("", "[print(name) for name in ('id', 'worth')]", "little", "french");
+}
+
+#[test]
+fn a_mixin_takes_the_place_of_another_bases_method() {
+    let parts = |method: &str| {
+        format!(
+            "class Paper:\n    def {method}(self):\n        return 0\n    def show(self):\n        return self.{method}()
+class Invoice(Taxed, Paper):\n    pass"
+        )
+    };
+    check_second_use(&parts("rate"), "Invoice().show()", "low", "cart french");
+    check_second_use(&parts("size"), "Invoice().show()", "low", "french");
+}
+
+#[test]
+fn a_redirecting_view_may_be_given_a_url() {
+    let site = SITE
+        .replace("urlpatterns = [\n", "urlpatterns = [\n    path(\"bag/\", RedirectView.as_view(url=\"/cart/\")),\n");
+    let change = Edit("shop/cart/views.py", "objects.create()", "objects.first()");
+    check(&[PLAYWRIGHT, &site, "//+ bag /bag/"], &[(change, "bag cart")]);
+}

@@ -49,6 +49,9 @@ impl<'t> Reader<'t> {
                 if spec.kind() == "type_alias" {
                     self.out.mean(name, Meaning::Alias(underlying.clone()));
                 }
+                if matches!(body.kind(), "slice_type" | "array_type" | "map_type" | "channel_type") {
+                    self.out.mean(name, Meaning::Holds(underlying.clone()));
+                }
                 self.out.mean(name, Meaning::Extends(underlying));
             }
         }

@@ -177,6 +177,11 @@ impl Interpreter<'_> {
             // The links inside something that has a name are known by its owner.
             let is_named = |&drive: &usize| letter_count(&self.trace.drives[drive].sought.pattern) > 0;
             locator.is_link |= !links.is_empty() && !locator.drives.iter().any(is_named);
+            // In `#menu a`, the id is that of something around the link.
+            if texts.iter().all(|text| text.ends_with(" a")) && !links.is_empty() {
+                let is_an_id = |kind| matches!(kind, SoughtKind::TestId | SoughtKind::Id);
+                locator.targets.retain(|&drive| !is_an_id(self.trace.drives[drive].sought.kind));
+            }
         }
         found
     }
@@ -207,6 +212,7 @@ impl Interpreter<'_> {
             may_be_link: false,
             is_link: false,
             holds_nameless_link: false,
+            holds_nameless_button: false,
             is_required: false,
             is_probed: false,
             is_shared,

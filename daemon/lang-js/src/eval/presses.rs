@@ -60,6 +60,10 @@ impl Interpreter<'_> {
             // That only opens it, or gives it the focus.
             Some(Nameless::Field) if action == "click" => {}
             Some(Nameless::Button | Nameless::Field) if is_anywhere => self.press_anything(),
+            Some(Nameless::Button) => {
+                let around = self.heap.locators[locator].drives.iter();
+                around.for_each(|&drive| self.trace.drives[drive].holds_nameless_button = true)
+            }
             _ => {}
         }
     }

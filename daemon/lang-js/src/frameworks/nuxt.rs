@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use base::repo_path::{below, extension, file_name, parent, stem};
-use facts::{App, DEFAULT, FileId, FileRole, Framework, MarkKind, Method, Node, Purview, ShellPart, spell};
+use facts::symbols::ROUTE_NAME;
+use facts::{App, DEFAULT, FileId, FileRole, Framework, MarkKind, Method, Name, Node, Purview, ShellPart, spell};
 use heck::{ToKebabCase, ToLowerCamelCase};
 
 use super::{page_path, without_extension, without_groups, without_index};
@@ -115,6 +116,13 @@ pub fn auto_import(app: &mut App) {
     }
 }
 
+/// Nuxt calls `teas/[id]` `teas-id`, and Vue Router's own file routes call it `/teas/[id]`.
+fn default_names(page: &str) -> [Name; 2] {
+    let words = without_groups(page).replace("/_", "/").replace(['[', ']', '.'], "");
+    let joined = words.trim_matches('/').replace('/', "-");
+    [if joined.is_empty() { "index".into() } else { joined.into() }, format!("/{page}").into()]
+}
+
 pub fn pages(app: &mut App, root: &str) {
     let project = app.project;
     for (file, relative) in app.code(root) {
@@ -131,9 +139,12 @@ pub fn pages(app: &mut App, root: &str) {
         let nest = without_index(bare);
         // Nuxt 2 wrote `_id` for `[id]`.
         let path = format!("/{}", without_groups(nest)).replace("/_", "/:");
-        app.route(file, role, &path, nest);
-        let aliases = project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::RouteAlias);
-        for alias in aliases.flat_map(|(.., alias)| spell(project, file, alias)) {
+        let given = project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::RouteAlias);
+        let (names, aliases): (Vec<_>, Vec<_>) =
+            given.flat_map(|(.., alias)| spell(project, file, alias)).partition(|alias| alias.starts_with(ROUTE_NAME));
+        let names = names.iter().map(|name| name.trim_start_matches(ROUTE_NAME).into()).chain(default_names(nest));
+        app.named_route(file, role, &path, nest, names.collect());
+        for alias in aliases {
             let whole = if alias.starts_with('/') { alias } else { format!("{}/{alias}", parent(&path)) };
             app.route(file, FileRole::Screen, &whole, nest);
         }

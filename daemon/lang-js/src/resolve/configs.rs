@@ -1,5 +1,6 @@
 //! What tsconfig.json and package.json say of a specifier, as oxc reads them.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,9 @@ use serde_json::Value;
 use super::{COMPILED_FROM, EXTENSIONS};
 use crate::names::MANIFEST;
 
-const CONDITIONS: &[&str] = &["source", "development", "svelte", "import", "require", "node", "browser", "default"];
+const CONDITIONS: &[&str] = &["source", "development", "svelte", "default"];
+/// One of each pair holds, by how a module is loaded and where it runs. Neither is known here.
+const MODES: [[&str; 2]; 4] = [["import", "browser"], ["import", "node"], ["require", "browser"], ["require", "node"]];
 
 /// A manifest's keys that lead no import anywhere, and that releases and upgrades change.
 const IDLE_KEYS: &[&str] = &[
@@ -51,7 +54,7 @@ impl Configs {
         let renamed = configs.iter().map(|(file, text)| (file.replace("jsconfig.json", "tsconfig.json"), text.clone()));
         let texts: Arc<FxHashMap<_, _>> = Arc::new(renamed.collect());
         let manifests = configs.iter().filter(|(file, _)| file_name(file) == MANIFEST);
-        let options = ResolveOptions { tsconfig: Some(TsconfigDiscovery::Auto), ..options() };
+        let options = ResolveOptions { tsconfig: Some(TsconfigDiscovery::Auto), ..options(&[]) };
         Self {
             manifests: manifests
                 .filter_map(|(file, text)| Some((parent(file.path()), serde_json::from_str(text).ok()?)))
@@ -80,15 +83,19 @@ impl Configs {
         paths.filter_map(|path| repo_path(&path)).collect()
     }
 
-    /// Through the `exports` or `imports` of the manifest in `folder`.
-    pub fn exported(&self, project: &Project, folder: &str, specifier: &str) -> Option<FileId> {
-        *project.notes.recall(("exported", folder, specifier), || {
+    /// Through the `exports` or `imports` of the manifest in `folder`, in every mode. Sorted.
+    pub fn exported(&self, project: &Project, folder: &str, specifier: &str) -> Vec<FileId> {
+        let exported = project.notes.recall(("exported", folder, specifier), || {
             // A resolver that had been used before would answer from its cache, and its reads would go unrecorded.
             let files = Files { texts: self.texts.clone(), project: Some(project.clone()) };
-            let resolution =
-                ResolverGeneric::new_with_file_system(files, options()).resolve(virtual_path(folder), specifier);
-            project.id(&repo_path(resolution.ok()?.path())?)
-        })
+            let resolver = ResolverGeneric::new_with_file_system(files, options(&[]));
+            let in_mode = |mode: &[&str; 2]| {
+                let resolution = resolver.clone_with_options(options(mode)).resolve(virtual_path(folder), specifier);
+                project.id(&repo_path(resolution.ok()?.path())?)
+            };
+            BTreeSet::from_iter(MODES.iter().filter_map(in_mode))
+        });
+        exported.iter().copied().collect()
     }
 }
 
@@ -99,7 +106,7 @@ pub fn resolving_part(path: &str, text: &str) -> Option<String> {
     Some(manifest.to_string())
 }
 
-fn options() -> ResolveOptions {
+fn options(mode: &[&str]) -> ResolveOptions {
     let dotted = |extensions: &[&str]| extensions.iter().map(|extension| format!(".{extension}")).collect::<Vec<_>>();
     ResolveOptions {
         extensions: dotted(EXTENSIONS),
@@ -107,7 +114,7 @@ fn options() -> ResolveOptions {
             .iter()
             .map(|(written, sources)| (format!(".{written}"), dotted(sources)))
             .collect(),
-        condition_names: CONDITIONS.iter().map(ToString::to_string).collect(),
+        condition_names: CONDITIONS.iter().chain(mode).map(ToString::to_string).collect(),
         symlinks: false,
         node_path: false,
         ..ResolveOptions::default()

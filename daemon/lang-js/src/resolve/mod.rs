@@ -136,8 +136,9 @@ impl Search<'_> {
     fn resolve_by_name(&self, specifier: &str) -> Target {
         let (project, (name, subpath)) = (self.project, package_name(self.unprefixed(specifier)));
         let workspace_package = project.package_named(name);
-        if let Some(file) = workspace_package.and_then(|package| self.in_workspace(package, specifier, subpath)) {
-            return Target::Files(vec![file]);
+        let entries = workspace_package.map_or_else(Vec::new, |package| self.in_workspace(package, specifier, subpath));
+        if !entries.is_empty() {
+            return Target::Files(entries);
         }
         if specifier.contains(':') || workspace_package.is_none() && project.is_dependency(name) {
             return Target::External(name.into());
@@ -194,20 +195,20 @@ impl Search<'_> {
     }
 
     /// By tsconfig.json, from the root, or by the nearest manifest's `imports` and its own `exports`.
-    fn configured(&self, specifier: &str) -> Option<FileId> {
+    fn configured(&self, specifier: &str) -> Vec<FileId> {
         if let Some(file) = self.configs.mapped(self.from, specifier).iter().find_map(|path| self.script_at(path)) {
-            return Some(file);
+            return vec![file];
         }
         if specifier.starts_with('/') {
-            return self.script_at(&join("", specifier)?);
+            return Vec::from_iter(join("", specifier).and_then(|path| self.script_at(&path)));
         }
-        let (folder, manifest) =
-            ancestors(&self.from).find_map(|folder| Some((folder, self.configs.manifest(folder)?)))?;
+        let nearest = ancestors(&self.from).find_map(|folder| Some((folder, self.configs.manifest(folder)?)));
+        let Some((folder, manifest)) = nearest else { return Vec::new() };
         let is_own_name = manifest["name"] == package_name(specifier).0 && !manifest["exports"].is_null();
         if is_own_name || specifier.starts_with('#') {
             self.configs.exported(self.project, folder, specifier)
         } else {
-            None
+            Vec::new()
         }
     }
 
@@ -260,12 +261,12 @@ impl Search<'_> {
     }
 
     /// A workspace package's entry, or the source that its unbuilt entry would come from.
-    fn in_workspace(&self, package: PackageId, specifier: &str, subpath: &str) -> Option<FileId> {
+    fn in_workspace(&self, package: PackageId, specifier: &str, subpath: &str) -> Vec<FileId> {
         let manifest = self.configs.manifest(package.folder()).unwrap_or(&Value::Null);
         if !manifest["exports"].is_null()
-            && let Some(file) = self.configs.exported(self.project, package.folder(), specifier)
+            && let files @ [_, ..] = &self.configs.exported(self.project, package.folder(), specifier)[..]
         {
-            return Some(file);
+            return files.to_vec();
         }
         let mut entry = &manifest["exports"][if subpath.is_empty() { ".".to_owned() } else { format!("./{subpath}") }];
         while let Some((_, condition)) = entry.as_object().and_then(|conditions| conditions.iter().next_back()) {
@@ -275,7 +276,9 @@ impl Search<'_> {
         let parts = module_name(entry.as_str().or(main).unwrap_or(subpath)).split('/');
         let source = Vec::from_iter(parts.skip_while(|part| *part == "." || BUILD_FOLDERS.contains(part))).join("/");
         let candidates = [("", subpath), ("src", &source), ("src", subpath), ("", &source), ("src/lib", subpath)];
-        candidates.iter().find_map(|(root, path)| self.at_either(&join(&package.path(root), path)?, true))
+        Vec::from_iter(
+            candidates.iter().find_map(|(root, path)| self.at_either(&join(&package.path(root), path)?, true)),
+        )
     }
 
     /// Sass looks for a partial in whichever folders its config lists.

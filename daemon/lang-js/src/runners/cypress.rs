@@ -61,7 +61,7 @@ pub fn read(reader: &mut Reader, config: &Value) {
         let is_matched = |matchers: &[Matcher]| matchers.iter().any(|matcher| matcher.matches(file));
         is_matched(&wanted)
             && !is_matched(&ignored)
-            && !reader.is_unit_test(*file)
+            && !reader.is_another_runners(*file)
             && !is_component_test(*file)
             && !reader.plan.setup.support_files.contains(file)
     };
@@ -106,6 +106,7 @@ fn globs(reader: &mut Reader, holders: &[&Value], key: &str, default: &str) -> V
                 reader.warn_computed(key);
                 globs.extend(option.texts());
                 globs.extend(WIDE_SPECS.iter().map(|glob| (*glob).to_owned()));
+                globs.extend(gherkin::has_cypress_preprocessor(reader.project).then(|| "**/*.feature".to_owned()));
             }
         }
     }

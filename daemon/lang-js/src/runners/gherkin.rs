@@ -2,8 +2,8 @@
 
 use base::glob::{Matcher, escape};
 use base::repo_path::{below, extension, join, parent};
-use facts::FileId;
 use facts::nature::is_in;
+use facts::{FileId, Project};
 
 use super::Reader;
 use crate::eval::Value;
@@ -13,6 +13,11 @@ const STEP_FOLDERS: &[&str] = &["step_definitions", "step-definitions", "common"
 
 pub fn is_feature(path: &str) -> bool {
     extension(path) == "feature"
+}
+
+/// Whether Cypress can run features here. Other runners read such files too.
+pub fn has_cypress_preprocessor(project: &Project) -> bool {
+    CYPRESS_PREPROCESSORS.iter().any(|name| project.is_dependency(name))
 }
 
 /// The features that the options of `defineBddConfig` select. Its step files are added to the plan.

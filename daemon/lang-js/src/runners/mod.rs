@@ -206,16 +206,18 @@ impl Reader<'_> {
     }
 
     /// A spec may borrow a unit-test library, say to seed data, and take its runner from a file of fixtures.
-    fn is_unit_test(&self, file: FileId) -> bool {
+    fn is_another_runners(&self, file: FileId) -> bool {
         let project = self.project;
-        let uses_runner = || match self.suite.framework {
-            Framework::Playwright => {
-                project.import_closure([file]).any(|file| project.profile(file).traits.imports_spec_runner)
-            }
+        let uses_playwright =
+            || project.import_closure([file]).any(|file| project.profile(file).traits.imports_spec_runner);
+        let uses_cypress =
+            || project.facts(file).decls.iter().flat_map(|decl| &decl.uses).any(|used| used.root() == Some("cy"));
+        let uses_unit_runner = project.profile(file).traits.imports_unit_runner;
+        match self.suite.framework {
+            Framework::Playwright => uses_unit_runner && !uses_playwright(),
             Framework::Cypress => {
-                project.facts(file).decls.iter().flat_map(|decl| &decl.uses).any(|used| used.root() == Some("cy"))
+                (uses_unit_runner || project.is_dependency("@playwright/test") && uses_playwright()) && !uses_cypress()
             }
-        };
-        project.profile(file).traits.imports_unit_runner && !uses_runner()
+        }
     }
 }

@@ -121,7 +121,7 @@ fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
     let is_unchosen = |folder: &str| folder == reader.suite.folder && (is_computed || test_dir.may_be_undefined());
     for folder in folders.iter().flatten() {
         let candidates =
-            project.under(folder).iter().copied().filter(is_selected).filter(|&file| !reader.is_unit_test(file));
+            project.under(folder).iter().copied().filter(is_selected).filter(|&file| !reader.is_another_runners(file));
         files.extend(candidates.filter(|&file| !is_unchosen(folder) || uses_playwright(reader, file)));
     }
     files.retain(|&file| reader.suite.config.is_some() || project.package_of(file).folder() == reader.suite.folder);

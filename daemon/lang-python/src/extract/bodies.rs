@@ -208,6 +208,9 @@ impl<'t> Reader<'t> {
     fn iterate(&mut self, node: Node<'t>) {
         let (Some(target), Some(items)) = (node.field("left"), node.field("right")) else { return };
         let is_listed = target.kind() == "identifier" && matches!(items.kind(), "list" | "tuple" | "expression_list");
+        if is_listed {
+            self.note_listed_members(node.parent().filter(|_| node.kind() == "for_in_clause").unwrap_or(node), items);
+        }
         let values =
             if is_listed { items.parts().into_iter().flat_map(|item| self.noted(item)).collect() } else { unknown() };
         bound_names(target).into_iter().for_each(|name| self.give(name, Local { values: values.clone(), text: None }));
@@ -273,6 +276,10 @@ impl<'t> Reader<'t> {
             let mut settings = node.parts_of("body").into_iter().filter_map(Branch::first);
             let model = settings.find(|setting| self.out.text_of(*setting, "left") == "model");
             self.listed_model = model.and_then(|model| self.values(model.field("right")?).pop());
+            // A `Meta` that extends another has that one's model.
+            if self.listed_model.is_none() && self.out.text_of(node, "superclasses").contains("Meta") {
+                self.listed_model = Some(Root::Unknown.into());
+            }
             node.field("body").into_iter().for_each(|body| self.visit(body));
             (self.locals, self.listed_model) = (locals, None);
         } else {

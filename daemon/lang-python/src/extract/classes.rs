@@ -143,7 +143,8 @@ impl<'t> Reader<'t> {
                 .for_each(|member| self.out.refer_to_key(&keys::member(member)));
         }
         // A schema reads the property that has its field's name.
-        if assignment.field("type").is_some() {
+        let is_a_field = (is_driven || class.ends_with("Schema")) && value.is_some_and(|field| field.kind() == "call");
+        if assignment.field("type").is_some() || is_a_field {
             self.out.refer_to_key(&keys::member(&format!("@{name}")));
         }
         match value {
@@ -157,12 +158,22 @@ impl<'t> Reader<'t> {
                     .refer(Root::Files(format!("{}_{HOLE}.html", self.last_name(model).to_lowercase()).into()).into());
             }
             Some(relation) if django::RELATIONS.contains(&self.callee_name(relation)) => {
-                let given = self
-                    .argument(relation, None, &["related_name", "backref"])
-                    .map(|name| self.out.text(name).trim_matches(['"', '\'']));
+                let named = |keys: &[&str]| {
+                    // SQLAlchemy's `backref("lines", lazy=…)`.
+                    let given = self.argument(relation, None, keys)?;
+                    Some(
+                        self.out
+                            .text(self.argument(given, Some(0), &["name"]).unwrap_or(given))
+                            .trim_matches(['"', '\'']),
+                    )
+                };
+                let (given, in_queries) = (named(&["related_name", "backref"]), named(&["related_query_name"]));
                 let suffix = if self.callee_name(relation) == "OneToOneField" { "" } else { "_set" };
                 let reverse = given.map_or_else(|| format!("{}{suffix}", class.to_lowercase()), str::to_owned);
                 self.out.publish(&keys::member(&reverse), self.out.current);
+                for name in [&reverse, in_queries.or(given).unwrap_or(&class.to_lowercase())] {
+                    self.out.publish(&keys::relation(name), self.out.current);
+                }
             }
             _ => {}
         }

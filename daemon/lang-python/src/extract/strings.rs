@@ -9,7 +9,7 @@ use tree_sitter::Node;
 
 use super::{IMPORTED, Reader};
 use crate::commands::CALLED;
-use crate::frameworks::django;
+use crate::frameworks::{django, orm};
 use crate::keys;
 use crate::modules::INSTALLED;
 
@@ -172,7 +172,9 @@ impl<'t> Reader<'t> {
     /// Notes what a call does with its strings. Gives what `is_redirecting` was before its arguments.
     pub(super) fn note_strings(&mut self, call: Node<'t>) -> bool {
         let (name, was_redirecting) = (self.callee_name(call), self.is_redirecting);
-        let redirects = name.to_lowercase().contains("redirect");
+        let callee = if name == "as_view" { self.out.text_of(call, "function") } else { name };
+        let redirects = callee.to_lowercase().contains("redirect");
+        self.note_lookups(call, name);
         self.is_redirecting |= redirects;
         let Some(first) = self.argument(call, Some(0), &["url", "to", "viewname", "location"]) else {
             return was_redirecting;
@@ -184,7 +186,7 @@ impl<'t> Reader<'t> {
         let string = |node: Node<'t>| {
             Some(node).filter(|node| node.kind() == "string").map(|node| text::pattern(&self.fold(node)))
         };
-        let last = call.parts_of("arguments").into_iter().take(2).rev().find_map(string);
+        let last = call.parts_of("arguments").into_iter().take(2).rev().find_map(string).or_else(|| string(first));
         let key = match (string(first), last) {
             _ if self.is_migration => None,
             (_, Some(model)) if django::RELATIONS.contains(&name) => {
@@ -209,6 +211,31 @@ impl<'t> Reader<'t> {
             self.mark_target(if self.is_redirecting { MarkKind::Redirect } else { MarkKind::Navigation }, first);
         }
         was_redirecting
+    }
+
+    fn note_lookups(&mut self, call: Node<'t>, callee: &str) {
+        let (takes_lookups, is_migration) = (orm::takes_lookups(callee), self.is_migration);
+        for argument in call.parts_of("arguments").into_iter().filter(|_| !is_migration) {
+            let path = match argument.kind() {
+                "keyword_argument" => self.out.text_of(argument, "name"),
+                "string" => self.out.text(argument).trim_matches(['"', '\'', '-']),
+                _ => continue,
+            };
+            if takes_lookups || path.contains("__") && !path.contains(' ') {
+                path.split("__")
+                    .filter(|step| !step.is_empty())
+                    .for_each(|step| self.out.refer_to_key(&keys::relation(step)));
+            }
+        }
+    }
+
+    /// The names that a loop goes through, if it reads members by a name.
+    pub(super) fn note_listed_members(&mut self, around: Node<'t>, items: Node<'t>) {
+        if ATTRIBUTE_READERS.iter().any(|reader| self.out.text(around).contains(reader)) {
+            for name in items.parts().into_iter().filter(|item| item.kind() == "string") {
+                self.out.refer_to_key(&keys::member(&text::pattern(&self.fold(name))));
+            }
+        }
     }
 
     /// In `render(f"parts/{name}")` the extension is computed too.

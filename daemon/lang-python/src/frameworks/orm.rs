@@ -22,6 +22,10 @@ const REFINING_METHODS: &[&str] = &[
 ];
 const PICKING_METHODS: &[&str] = &["get", "first", "last", "create", "earliest", "latest"];
 
+/// With those that refine, the calls whose arguments are paths through relations, as in `Sum("lines__price")`.
+const LOOKUP_CALLS: &[&str] =
+    &["values", "values_list", "Q", "F", "Count", "Sum", "Min", "Max", "Avg", "Prefetch", "OuterRef", ROW_GETTER];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gives {
     Rows,
@@ -31,6 +35,10 @@ pub enum Gives {
 pub fn gives(method: &str) -> Option<Gives> {
     let rows = REFINING_METHODS.contains(&method).then_some(Gives::Rows);
     rows.or(PICKING_METHODS.contains(&method).then_some(Gives::Row))
+}
+
+pub fn takes_lookups(call: &str) -> bool {
+    REFINING_METHODS.contains(&call) || LOOKUP_CALLS.contains(&call)
 }
 
 /// By the name of a base class.

@@ -45,23 +45,16 @@ impl<'a> Summary<'a> {
             let own_marks = first_mark..this.mark_count();
             this.text(element);
             this.exprs_beside_text(&element.children);
-            let is_a_link = element.attributes.iter().any(|attribute| TARGET_ATTRIBUTES.contains(&attribute.name()));
-            let holds_a_component = is_a_link && this.stand_in_label(element, first_mark);
+            let holds_a_component = target_of(element).is_some() && this.stand_in_label(element, first_mark);
             if !own_marks.is_empty() && !element.attributes.iter().any(|attribute| leads_away(&attribute)) {
                 this.name_the_link_inside(element, own_marks);
             }
             let first_link = this.mark_count();
             element.attributes.iter().filter(leads_away).for_each(|attribute| this.attribute(element, attribute));
-            // A component may forward any path that it is given to a link.
-            for attribute in element
-                .attributes
-                .iter()
-                .filter(|attribute| element.tag.starts_with(char::is_uppercase) && !leads_away(attribute))
-            {
-                if let Some(path) = attribute.value.as_str().filter(|path| path.starts_with('/') && !path.contains('.'))
-                {
-                    this.add_mark(MarkKind::Link, path, attribute.line);
-                }
+            if element.tag.starts_with(char::is_uppercase) {
+                let given = element.attributes.iter().filter(|attribute| !leads_away(attribute));
+                given.for_each(|attribute| this.forwarded_link(attribute));
+                this.wrapped_link(element);
             }
             this.label_links(first_mark, first_link);
             if holds_a_component {
@@ -212,7 +205,7 @@ impl<'a> Summary<'a> {
     }
 
     /// The element's own text as one pattern. An icon before or after it is no part of it.
-    fn text(&mut self, element: &Element) {
+    pub fn text(&mut self, element: &Element) {
         let is_wording = |child: &Expr| match child {
             Expr::Str(text, _) => !text.trim().is_empty(),
             _ => !matches!(child, Expr::Element(_) | Expr::Undefined),
@@ -244,6 +237,10 @@ fn is_loaded_with_the_page(element: &Element, attribute: &str) -> bool {
         ("link", "href") => !only_refers(),
         _ => false,
     }
+}
+
+pub fn target_of(link: &Element) -> Option<&Expr> {
+    TARGET_ATTRIBUTES.iter().find_map(|name| prop(&link.attributes, name))
 }
 
 fn holds_a_url(name: &str) -> bool {

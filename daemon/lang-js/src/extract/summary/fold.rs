@@ -5,7 +5,8 @@ use std::cell::Cell;
 use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, extended, product};
 use facts::symbols::{ANY_MEMBER, ROUTE_NAME, has_symbol, symbol, without_symbols};
 
-use super::Summary;
+use super::elements::target_of;
+use super::{Local, Summary};
 use crate::extract::joins_urls;
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt, prop};
 
@@ -98,6 +99,10 @@ impl<'a> Summary<'a> {
                     .reduce(|heads, tails| capped(product(&product(&heads, &["/".into()]), &tails)));
                 joined.unwrap_or_default()
             }
+            // Angular's `'/cart' | localized`.
+            Expr::Other(operands) if at.goal == Goal::Url && operands.len() == 2 => {
+                of(&operands[0]).into_iter().filter(|path| path.starts_with('/')).collect()
+            }
             Expr::Object(props) if at.goal == Goal::Url => match target_in(props) {
                 Some(path) => of(path),
                 None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
@@ -119,6 +124,9 @@ impl<'a> Summary<'a> {
         };
         match (&path[..], self.local(path[0])) {
             (["this", field], _) => self.field_values(field).into_iter().flat_map(of).collect(),
+            ([_, members @ ..], Some(local)) if let Some(table) = self.table_behind(local, members) => {
+                vec![symbol(&table)]
+            }
             ([name], Some(local)) => {
                 let earlier = match at.assigning {
                     Some((assigned, count)) if assigned == *name => count.min(local.values.len()),
@@ -147,6 +155,17 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// What a local stands for that is taken from a top-level table: `const { cart } = paths`, `const shop = paths.shop`.
+    fn table_behind(&self, local: &Local, members: &[&str]) -> Option<String> {
+        let (source, key) = match (local.taken_from, &local.values[..]) {
+            (Some(source), []) => (source, Some(local.key.unwrap_or(local.name))),
+            (None, [value]) if members.last().is_some_and(|member| !TEXT_MEMBERS.contains(member)) => (*value, None),
+            _ => return None,
+        };
+        let path = source.dotted().filter(|path| self.local(path[0]).is_none() && self.top.contains_key(path[0]))?;
+        Some(Vec::from_iter(path.into_iter().chain(key).chain(members.iter().copied())).join("."))
+    }
+
     /// `ROUTES[key]` may be any constant in that table.
     fn any_member(&self, table: &Expr) -> Vec<String> {
         let path = table.dotted().filter(|path| self.local(path[0]).is_none() && self.top.contains_key(path[0]));
@@ -158,6 +177,14 @@ impl<'a> Summary<'a> {
         let first = || call.args.first().map_or_else(Vec::new, of);
         match (call.name(), call.receiver()) {
             (name, _) if PASS_THROUGH.contains(&name) => first(),
+            // Nuxt's i18n takes a route's name in the place of its path.
+            ("localePath" | "localeRoute", _)
+                if let Some(name) = call.args.first().and_then(Expr::as_str)
+                    && !name.starts_with('/') =>
+            {
+                vec![format!("{ROUTE_NAME}{name}")]
+            }
+            ("localePath" | "localeRoute", _) => first(),
             ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),
             ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.join(&call.args, at),
             _ if let Some((parts, separator)) = joined_parts(call) => self.join_with(separator, parts, at),
@@ -205,7 +232,7 @@ impl<'a> Summary<'a> {
                 if let Expr::Function(function) = value {
                     self.bind_for_folding(function);
                 }
-                let mut values = self.fold(value);
+                let mut values = self.target_of_component(value).unwrap_or_else(|| self.fold(value));
                 self.locals.truncate(outer);
                 let is_telling =
                     |text: &String| text.chars().any(|letter| letter != HOLE) && text.len() <= MAX_CONSTANT_BYTES;
@@ -236,13 +263,20 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// A component that is nothing but a link stands for its target.
+    fn target_of_component(&self, value: &Expr) -> Option<Vec<String>> {
+        let Expr::Function(function) = value else { return None };
+        let [Expr::Element(link)] = returned(&function.body)[..] else { return None };
+        Some(self.fold_url(target_of(link)?))
+    }
+
     fn bind_for_folding(&mut self, function: &'a Function) {
         let mut names = Vec::new();
         function.params.iter().for_each(|param| param.pattern.names(&mut names));
-        self.locals.extend(names.into_iter().map(|name| super::Local { name, ..Default::default() }));
+        self.locals.extend(names.into_iter().map(|name| Local { name, ..Default::default() }));
         for stmt in &function.body {
             if let Stmt::Let(Pattern::Name(name), Some(value)) = stmt {
-                self.locals.push(super::Local { name, values: vec![value], ..Default::default() });
+                self.locals.push(Local { name, values: vec![value], ..Default::default() });
             }
         }
     }

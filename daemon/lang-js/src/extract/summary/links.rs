@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use base::pattern::{HOLE_STR, letter_count};
+use base::pattern::HOLE_STR;
+use facts::symbols::{has_symbol, symbol};
 use facts::{Mark, MarkKind};
 
 use super::Summary;
-use crate::extract::syntax::{Element, Expr};
+use super::elements::target_of;
+use super::strings::is_test_id;
+use crate::extract::syntax::{Element, Expr, Prop};
 
 /// What the names of components end with that show no text.
 const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
@@ -27,15 +30,53 @@ impl Summary<'_> {
                     pending.extend(&inner.children);
                 }
                 Expr::Name(_) | Expr::Member(..) if child.last_name() != "children" => {
-                    for text in self.fold_plain(child).iter().filter(|text| letter_count(text) > 0) {
-                        self.add_mark(MarkKind::String, text, link.line);
+                    for text in self.fold(child) {
+                        let kind = if has_symbol(&text) { MarkKind::Text } else { MarkKind::String };
+                        self.mark_values(kind, vec![text], link.line);
                     }
+                    let kept = (if let Expr::Name(name) = child { self.local(name) } else { None })
+                        .map(|local| local.values.clone());
+                    kept.into_iter().flatten().for_each(|content| self.label_by(content));
                     self.add_mark(MarkKind::Text, HOLE_STR, link.line);
                 }
                 _ => {}
             }
         }
         holds_a_component
+    }
+
+    /// The test ids and texts of markup that was walked where it is written, and is shown in this link.
+    fn label_by(&mut self, content: &Expr) {
+        match content {
+            Expr::Choice(options) => options.iter().for_each(|option| self.label_by(option)),
+            Expr::Element(element) => {
+                for id in element.attributes.iter().filter(|attribute| is_test_id(attribute.name())) {
+                    self.mark_values(MarkKind::TestId, self.fold(&id.value), id.line);
+                }
+                self.text(element);
+                element.children.iter().for_each(|child| self.label_by(child));
+            }
+            _ => {}
+        }
+    }
+
+    /// A component may forward any path that it is given to a link, or show itself as a link that it is given.
+    pub fn forwarded_link(&mut self, attribute: &Prop) {
+        let targets = match &attribute.value {
+            Expr::Str(path, _) if path.starts_with('/') && !path.contains('.') => vec![path.to_string()],
+            Expr::Element(link) if link.children.is_empty() => {
+                target_of(link).map_or_else(Vec::new, |to| self.fold_url(to))
+            }
+            _ => return,
+        };
+        targets.iter().for_each(|target| self.add_mark(MarkKind::Link, target, attribute.line));
+    }
+
+    /// `<LoginLink>` has its target inside, and its label here.
+    pub fn wrapped_link(&mut self, element: &Element) {
+        if element.tag.ends_with("Link") && target_of(element).is_none() && self.is_the_apps(&element.tag) {
+            self.add_mark(MarkKind::Link, &symbol(&element.tag), element.line);
+        }
     }
 
     /// A click on a component inside a link is known as one on a component inside a handler's element is.

@@ -1,6 +1,8 @@
 //! What configs and page macros say of URLs: redirects, aliases, prefixes, and the paths that middleware guards.
 
 use base::pattern::HOLE;
+use base::pattern::product;
+use facts::symbols::ROUTE_NAME;
 use facts::{Binding, EntryKind, Mark, MarkKind, Role, Use, provided_name};
 
 use super::Summary;
@@ -62,6 +64,10 @@ impl<'a> Summary<'a> {
                             .listed(&field.value)
                             .iter()
                             .for_each(|path| self.add_mark(MarkKind::RouteAlias, path, field.line)),
+                        "name" => {
+                            let names = product(&[ROUTE_NAME.into()], &self.fold(&field.value));
+                            self.mark_values(MarkKind::RouteAlias, names, field.line)
+                        }
                         "redirect" => self.mark_values(MarkKind::Redirect, self.fold_url(&field.value), field.line),
                         _ => {}
                     }

@@ -4,7 +4,7 @@ use facts::{CallRole, MarkKind, Use};
 
 use super::fold::joined_parts;
 use super::screens::is_route;
-use super::strings::Reading;
+use super::strings::{Reading, is_test_id};
 use super::{Local, Summary};
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt, prop};
 use crate::frameworks::plays;
@@ -19,9 +19,31 @@ impl<'a> Summary<'a> {
     }
 
     pub fn bind(&mut self, pattern: &'a Pattern) {
+        self.bind_to(pattern, None);
+    }
+
+    fn bind_to(&mut self, pattern: &'a Pattern, source: Option<&'a Expr>) {
+        static GIVEN: Expr = Expr::Other(Vec::new());
         let mut names = Vec::new();
         pattern.names(&mut names);
         self.locals.extend(names.into_iter().map(|name| Local { name, key: pattern.key_of(name), ..Local::default() }));
+        let fields = match pattern {
+            Pattern::Object(fields) => fields.iter().map(|(_, field)| (field, source)).collect(),
+            _ => vec![(pattern, None)],
+        };
+        for (field, source) in fields {
+            match field {
+                Pattern::Name(name) if let Some(local) = self.locals.get_mut(name) => local.taken_from = source,
+                Pattern::Default(inner, default)
+                    if let (Pattern::Name(name), Expr::Str(..)) = (&**inner, &**default)
+                        && is_test_id(name)
+                        && let Some(local) = self.locals.get_mut(name) =>
+                {
+                    local.values = vec![default, &GIVEN]
+                }
+                _ => {}
+            }
+        }
     }
 
     pub fn local(&self, name: &str) -> Option<&Local<'a>> {
@@ -35,7 +57,7 @@ impl<'a> Summary<'a> {
                 match stmt {
                     Stmt::Let(Pattern::Name(name), Some(value)) => {
                         let instance_of = this.instantiated(value);
-                        this.locals.push(Local { name, key: None, values: vec![value], instance_of });
+                        this.locals.push(Local { name, values: vec![value], instance_of, ..Local::default() });
                     }
                     // A typed path's text.
                     Stmt::Let(Pattern::Object(fields), Some(value))
@@ -44,7 +66,7 @@ impl<'a> Summary<'a> {
                     {
                         this.locals.push(Local { name, values: vec![value], ..Local::default() });
                     }
-                    Stmt::Let(pattern, _) => this.bind(pattern),
+                    Stmt::Let(pattern, value) => this.bind_to(pattern, value.as_ref()),
                     _ => {}
                 }
             }

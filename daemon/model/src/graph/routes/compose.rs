@@ -114,6 +114,7 @@ impl Composer<'_> {
             };
             self.add(kind, segments(&route.path), route.file, None, parents);
             self.drafts[place].is_not_found_page = route.role == FileRole::NotFound;
+            self.drafts[place].names.clone_from(&route.names);
             if matches!(route.role, FileRole::Screen | FileRole::Layout) {
                 together.entry((&route.nest, &route.path, kind)).or_default().push(place);
             }

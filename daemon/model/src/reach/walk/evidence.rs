@@ -71,6 +71,9 @@ impl Walk<'_> {
             for route in [&self.redirected, &self.linked].map(|near| near.showing(&partly)).concat() {
                 self.doubt(route, drive.at, Why::Finds(drive.sought));
             }
+        } else if !reached.iter().any(|&route| self.firmly_near.contains(route)) {
+            // A screen that is only guessed to be near rules no other out.
+            self.doubt_owners(drive, whereabouts);
         }
         for &route in &reached {
             let arrival = Arrival { means: Means::Evidence, cause: Cause::Sought(drive.sought), at: drive.at };

@@ -98,6 +98,9 @@ impl<'a> Walk<'a> {
             for &route in exit.destinations(self.model, from).iter() {
                 if self.is_ours(&route) {
                     self.linked.add(route, || self.model.graph.routes.lineage(route));
+                    if exit.kind != ExitKind::Mention {
+                        self.firmly_near.insert(route);
+                    }
                     self.named_by_data.extend(exit.is_named_by_data.then_some(route));
                     match exit.kind {
                         ExitKind::Mention if exit.is_by_name() => self.handed_names.insert(route),
@@ -133,11 +136,30 @@ impl<'a> Walk<'a> {
                 self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
             }
         }
-        for (from, exit) in self.set_off(drive, Distance::Behind) {
+        let mut behind = self.set_off(drive, Distance::Behind);
+        behind.extend(self.exits_inside(drive));
+        for (from, exit) in behind {
             for &route in exit.destinations(self.model, from).iter() {
                 self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
             }
         }
+    }
+
+    /// A nameless button or link in something that has a name may be a child component's.
+    fn exits_inside(&self, drive: &Drive) -> Vec<(Option<RouteId>, &'a Exit)> {
+        let mut exits = Vec::new();
+        if self.trace.drives.iter().any(|other| other.sought == drive.sought && other.holds_nameless_button) {
+            exits.extend(&self.navigations);
+        }
+        if self.around_nameless_links.contains(&drive.sought) {
+            exits.extend(&self.links);
+        }
+        if !exits.is_empty() {
+            let owners = self.clicked(drive).into_iter();
+            let children: FxHashSet<_> = owners.flat_map(|owner| self.model.graph.edges.uses(owner.node)).collect();
+            exits.retain(|(_, exit)| children.contains(&exit.node));
+        }
+        exits
     }
 
     /// A template that is not traced may take a link's target from the constants that give the routes their paths.

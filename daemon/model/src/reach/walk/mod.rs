@@ -21,7 +21,7 @@ use super::Owner;
 use super::addresses::Address;
 use super::contents::{Contents, Guard};
 use super::exits::Exit;
-use super::{Arrival, Blindness, Doubt, Reach, Walked, Why};
+use super::{Arrival, Blindness, Doubt, Means, Reach, Walked, Why};
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::{FootprintId, Model};
 
@@ -52,6 +52,8 @@ struct Walk<'a> {
     /// Those that a redirect or a link from there could lead to.
     redirected: Near,
     linked: Near,
+    /// Those of them that more than a guess leads to.
+    firmly_near: IdSet<Route>,
     unlabelled: BTreeSet<RouteId>,
     named_by_data: BTreeSet<RouteId>,
     /// Those that a screen hands to code that is not seen, by name and by path.
@@ -112,6 +114,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         sure_count: 0,
         redirected: Near::default(),
         linked: Near::default(),
+        firmly_near: IdSet::default(),
         unlabelled: BTreeSet::new(),
         named_by_data: BTreeSet::new(),
         handed_names: BTreeSet::new(),
@@ -266,6 +269,9 @@ impl<'a> Walk<'a> {
         let (at, stage) = (arrival.at, &self.reach.stages[route]);
         if self.clicks {
             stage.submits_to.iter().for_each(|&handler| self.record(handler, arrival.clone()));
+        }
+        if arrival.means != Means::DataLink {
+            self.firmly_near.insert(route);
         }
         self.record(route, arrival);
         self.redirected.add(route, || &stage.lineage);

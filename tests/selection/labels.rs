@@ -1,0 +1,81 @@
+//! A link is known by its label, wherever either of the two is written.
+
+use super::fixture::Change::File;
+use super::fixture::{NEXT, PLAYWRIGHT, check, check_probe, package};
+
+const PARTS: &str = "//- lib/parts.tsx
+export const LABELS = { open: 'Open basket', other: 'Something else' };
+export const paths = { shop: { cart: '/cart', login: '/login' } };
+export const CartLink = ({ children, ...rest }) => <Link {...rest} href='/cart'>{children}</Link>;
+export const Bag = ({ testId = 'bag' }) => <a href='/cart' data-testid={testId}>Open</a>;
+export const Links = () => <><a href='/cart'>Open basket</a><a href='/account'>Addresses</a></>;
+export const Pay = () => { const router = useRouter(); return <button onClick={() => router.push('/cart')}>Pay</button>; };";
+
+/// The home page has this body, and the probe clicks there.
+#[track_caller]
+fn check_click(body: &str, locator: &str, screens: &[&str]) {
+    let app = format!(
+        "{PARTS}\n//- app/page.tsx\nimport {{ Bag, CartLink, LABELS, Links, Pay, paths }} from '@/lib/parts';
+export default () => {{ {body} }};\n//+ probe /\nawait page.{locator}.click();"
+    );
+    check_probe(PLAYWRIGHT, &app, screens);
+}
+
+#[test]
+fn a_label_may_be_kept_in_a_constant_a_variable_or_a_default() {
+    let links = "return <><a href='/cart'>{LABELS.open}</a><a href='/login'>{LABELS.other}</a></>;";
+    check_click(links, "getByText('Open basket')", &["cart"]);
+    let kept = "const content = <b data-testid='bag'>Open basket</b>; return <a href='/cart'>{content}</a>;";
+    check_click(kept, "getByTestId('bag')", &["cart"]);
+    check_click(kept, "getByText('Open basket')", &["cart"]);
+    check_click("return <Bag />;", "getByTestId('bag')", &["cart"]);
+}
+
+#[test]
+fn a_target_may_be_kept_in_a_wrapper_a_property_or_a_part_of_a_table() {
+    for body in [
+        "return <CartLink data-testid='go'>Open</CartLink>;",
+        "return <Button render={<Link href='/cart' />} data-testid='go'>Open</Button>;",
+        "const shop = paths.shop; return <a href={shop.cart} data-testid='go'>Open</a>;",
+        "const { cart } = paths.shop; return <a href={cart} data-testid='go'>Open</a>;",
+    ] {
+        check_click(body, "getByTestId('go')", &["cart"]);
+    }
+}
+
+#[test]
+fn what_has_no_name_is_known_by_what_is_around_it() {
+    let pay = "return <div data-testid='box'><Pay /></div>;";
+    check_click(pay, "getByTestId('box').getByRole('button')", &["cart"]);
+    check_click(pay, "getByTestId('box').getByRole('checkbox')", &[]);
+    let own = "return <p data-testid='box'><a href='/cart'>Basket</a><a href='/account'>Addresses</a></p>;";
+    for body in [own, "return <p data-testid='box'><Links /></p>;"] {
+        check_click(body, "locator('[data-testid=box] a').first()", &["account", "cart"]);
+    }
+}
+
+#[test]
+fn a_pipe_hands_a_path_on() {
+    let home = "//- app/page.tsx
+@Component({ template: `<a [routerLink]=\"['/cart' | localized]\">Open basket</a>` })
+export default class Home {}
+//+ probe /\nawait page.getByText('Open basket').click();";
+    check(&[PLAYWRIGHT, NEXT, home], &[(File("app/cart/page.tsx"), "cart probe")]);
+}
+
+#[test]
+fn nuxts_pages_have_names() {
+    for target in ["{ name: 'teas-id', params }", "{ name: 'tea' }", "{ name: '/teas/[id]' }", "localePath('teas-id')"]
+    {
+        let app = format!(
+            "//- pages/index.vue\n<template><NuxtLink :to=\"{target}\">Our best</NuxtLink></template>
+//- pages/teas/[id].vue\n<script setup>definePageMeta({{ name: 'tea' }});</script><template><p /></template>
+//- pages/teas/index.vue\n<template><p /></template>
+//+ tea /teas/1\n//+ list /teas\n//+ probe /\nawait page.getByText('Our best').click();"
+        );
+        check(
+            &[PLAYWRIGHT, &package(&["nuxt"]), &app],
+            &[(File("pages/teas/[id].vue"), "probe tea"), (File("pages/teas/index.vue"), "list")],
+        );
+    }
+}
