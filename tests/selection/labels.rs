@@ -1,12 +1,12 @@
 //! A link is known by its label, wherever either of the two is written.
 
 use super::fixture::Change::File;
-use super::fixture::{NEXT, PLAYWRIGHT, check, check_probe, package};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, check, check_probe, package};
 
 const PARTS: &str = "//- lib/parts.tsx
 export const LABELS = { open: 'Open basket', other: 'Something else' };
 export const paths = { shop: { cart: '/cart', login: '/login' } };
-export const CartLink = ({ children, ...rest }) => <Link {...rest} href='/cart'>{children}</Link>;
+export const ToCart = ({ children, ...rest }) => <Link {...rest} href='/cart'>{children}</Link>;
 export const Bag = ({ testId = 'bag' }) => <a href='/cart' data-testid={testId}>Open</a>;
 export const Links = () => <><a href='/cart'>Open basket</a><a href='/account'>Addresses</a></>;
 export const Pay = () => { const router = useRouter(); return <button onClick={() => router.push('/cart')}>Pay</button>; };";
@@ -15,7 +15,7 @@ export const Pay = () => { const router = useRouter(); return <button onClick={(
 #[track_caller]
 fn check_click(body: &str, locator: &str, screens: &[&str]) {
     let app = format!(
-        "{PARTS}\n//- app/page.tsx\nimport {{ Bag, CartLink, LABELS, Links, Pay, paths }} from '@/lib/parts';
+        "{PARTS}\n//- app/page.tsx\nimport {{ Bag, LABELS, Links, Pay, ToCart, paths }} from '@/lib/parts';
 export default () => {{ {body} }};\n//+ probe /\nawait page.{locator}.click();"
     );
     check_probe(PLAYWRIGHT, &app, screens);
@@ -25,6 +25,13 @@ export default () => {{ {body} }};\n//+ probe /\nawait page.{locator}.click();"
 fn a_label_may_be_kept_in_a_constant_a_variable_or_a_default() {
     let links = "return <><a href='/cart'>{LABELS.open}</a><a href='/login'>{LABELS.other}</a></>;";
     check_click(links, "getByText('Open basket')", &["cart"]);
+    for more in ["color='primary'>", "title='See it'>", "><b>New</b>"] {
+        check_click(
+            &format!("return <a href='/cart' {more}{{LABELS.open}}</a>;"),
+            "getByText('Open basket')",
+            &["cart"],
+        );
+    }
     let kept = "const content = <b data-testid='bag'>Open basket</b>; return <a href='/cart'>{content}</a>;";
     check_click(kept, "getByTestId('bag')", &["cart"]);
     check_click(kept, "getByText('Open basket')", &["cart"]);
@@ -34,7 +41,7 @@ fn a_label_may_be_kept_in_a_constant_a_variable_or_a_default() {
 #[test]
 fn a_target_may_be_kept_in_a_wrapper_a_property_or_a_part_of_a_table() {
     for body in [
-        "return <CartLink data-testid='go'>Open</CartLink>;",
+        "return <ToCart data-testid='go'>Open</ToCart>;",
         "return <Button render={<Link href='/cart' />} data-testid='go'>Open</Button>;",
         "const shop = paths.shop; return <a href={shop.cart} data-testid='go'>Open</a>;",
         "const { cart } = paths.shop; return <a href={cart} data-testid='go'>Open</a>;",
@@ -78,4 +85,22 @@ fn nuxts_pages_have_names() {
             &[(File("pages/teas/[id].vue"), "probe tea"), (File("pages/teas/index.vue"), "list")],
         );
     }
+}
+
+#[test]
+fn a_table_of_paths_that_is_taken_whole_may_lead_to_any() {
+    let menu = "return Object.entries(paths.shop).map(([name, to]) => <a href={to} data-testid='go'>{name}</a>);";
+    check_click(menu, "getByTestId('go').first()", &["cart", "login"]);
+}
+
+#[test]
+fn an_element_that_is_found_in_an_unknown_way_may_be_any_in_sight() {
+    let home = "//- app/page.tsx
+export default () => <p id='box'><a id='bag' href='/cart'>Basket</a><a href='/account'>Addresses</a></p>;\n//+ probe /";
+    let check = |runner, step: &str, screens| check_probe(runner, &format!("{home}\n{step}"), screens);
+    check(PLAYWRIGHT, "await library.find(page, 'bag').click();", &["account", "cart"]);
+    check(PLAYWRIGHT, "await library.find(page, 'bag').click(); await page.waitForURL('/cart');", &["cart"]);
+    check(PLAYWRIGHT, "await page.$eval('#bag', (link) => link.click());", &["cart"]);
+    check(PLAYWRIGHT, "await library.find(page, 'bag').hover();", &[]);
+    check(CYPRESS, "cy.get('#box').children().first().click();", &["account", "cart"]);
 }

@@ -171,7 +171,9 @@ impl<'t> Builder<'t> {
         if let Meaning::Text(text) = &meaning {
             self.facts.constants.push((name.into(), text::value(text).into()));
             // The queries that are made with it have a hole in its place.
-            if name.to_lowercase().contains("table") && !text::pattern(text).contains(['/', ' ', HOLE]) {
+            if ["table", "tbl"].iter().any(|word| name.to_lowercase().contains(word))
+                && !text::pattern(text).contains(['/', ' ', HOLE])
+            {
                 self.refer_to_key(&tables::key(&text::pattern(text)));
             }
         }

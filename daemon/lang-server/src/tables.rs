@@ -19,7 +19,8 @@ const CLAUSE_WORDS: &[&str] = &[
 ];
 /// With their aliases and schemas. Prose that was taken for SQL has no clause to end it.
 const MAX_LISTED_WORDS: usize = 12;
-const STATEMENT_WORDS: &[&str] = &["select", "insert", "update", "delete", "join", "truncate", "from", "table"];
+const STATEMENT_WORDS: &[&str] =
+    &["select", "insert", "update", "delete", "join", "truncate", "from", "table", "left", "inner"];
 
 const LOG_IN_TABLES: &[&str] = &["user", "session", "account", "verification", "verification_token"];
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::driver::activates;
 use super::exprs::{concat, merge};
 use super::matchers::SHOWN_TEXT;
+use super::presses::Nameless;
 use super::subjects::Subject;
 use super::value::Locator;
 use super::{Interpreter, Value};
@@ -16,6 +17,8 @@ use crate::extract::syntax::Expr;
 
 const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "selectFile", "realClick", "realTouch"];
 const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings", "xpath"];
+/// With no selector, they find some other element nearby.
+const TRAVERSALS: &[&str] = &["children", "next", "prev", "siblings"];
 const TEXT_CHAINERS: &[&str] = &["contain", "contains", "contain.text", "have.text", "include.text"];
 
 /// What hooks and tests share.
@@ -183,7 +186,11 @@ impl Interpreter<'_> {
         if types_enter {
             self.press_key("Enter");
         }
-        self.narrowed(receiver, Vec::new())
+        let found = self.narrowed(receiver, Vec::new());
+        if let (Value::Locator(id), true) = (&found, TRAVERSALS.contains(&name)) {
+            self.heap.locators[*id].nameless = Some(Nameless::Element);
+        }
+        found
     }
 
     fn network(&mut self, name: &str, args: &[Value]) -> Value {

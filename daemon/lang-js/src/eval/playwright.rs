@@ -123,6 +123,10 @@ impl Interpreter<'_> {
                 Value::external()
             }
             (Value::Locator(id), _) => self.locator_method(*id, name, args),
+            (_, "click" | "dblclick" | "tap") if first.texts().is_empty() && !matches!(receiver, Value::Object(_)) => {
+                self.click_unknown();
+                self.call_unknown(args)
+            }
             (_, "evaluate") if let [Value::Function(_), argument] = args => {
                 let result = self.call(&first, std::slice::from_ref(argument));
                 self.call_unknown(&[result, argument.clone()])
@@ -137,6 +141,10 @@ impl Interpreter<'_> {
                 let found = self.selected(&Value::Undefined, &first, drives);
                 if let Value::Locator(found) = found {
                     self.act(found, name, args.get(1), is_required);
+                }
+                if let ("$eval", [code @ Value::Function(_), rest @ ..]) = (name, rest) {
+                    self.call(code, &[found, Value::external()]);
+                    return Some(self.call_unknown(rest));
                 }
                 match self.call_unknown(rest) {
                     _ if name == "waitForSelector" => found,

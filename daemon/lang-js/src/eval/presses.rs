@@ -95,6 +95,14 @@ impl Interpreter<'_> {
         self.use_drives(anything, true, false);
     }
 
+    /// Of an element that was found in a way that is not followed: it may be any link or button in sight.
+    pub(super) fn click_unknown(&mut self) {
+        self.click_anything();
+        let at = self.steps.holder().unwrap_or(self.at);
+        self.steps.open(LeapKind::Click { key: None, is_enclosed: false }, at);
+        self.steps.open(LeapKind::Press, at);
+    }
+
     fn press_anything(&mut self) {
         self.steps.close();
         self.steps.open(LeapKind::Press, self.steps.holder().unwrap_or(self.at));

@@ -137,13 +137,17 @@ impl<'t> Reader<'t> {
             None => self.keep(&dotted, Reference::name(class).member(name), assignment),
         }
         // A serializer's field may be read through a chain of members.
-        if let Some(source) = value.and_then(|field| self.argument(field, None, &["source"])) {
+        if let Some(source) = value.and_then(|field| self.argument(field, None, &["source", "attribute"])) {
             text::pattern(&self.fold(source))
                 .split('.')
                 .for_each(|member| self.out.refer_to_key(&keys::member(member)));
         }
         // A schema reads the property that has its field's name.
-        let is_a_field = (is_driven || class.ends_with("Schema")) && value.is_some_and(|field| field.kind() == "call");
+        let maker = value.filter(|field| field.kind() == "call").map(|field| self.out.text_of(field, "function"));
+        let is_a_field = maker.is_some_and(|maker| is_driven || maker.starts_with("fields."));
+        if maker.is_some_and(|maker| maker.ends_with("ReadOnlyField")) {
+            self.out.refer_to_key(&keys::member(name));
+        }
         if assignment.field("type").is_some() || is_a_field {
             self.out.refer_to_key(&keys::member(&format!("@{name}")));
         }
@@ -153,7 +157,7 @@ impl<'t> Reader<'t> {
                 self.out.mark(MarkKind::Attribute, &format!("name={name}"), assignment);
             }
             // A generic view finds its template by its model's name.
-            Some(model) if name == "model" && class.ends_with("View") => {
+            Some(model) if name == "model" && (is_driven || class.ends_with("View")) => {
                 self.out
                     .refer(Root::Files(format!("{}_{HOLE}.html", self.last_name(model).to_lowercase()).into()).into());
             }

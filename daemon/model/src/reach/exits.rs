@@ -6,9 +6,9 @@ use std::sync::Arc;
 use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
 use base::repo_path::extension;
-use facts::symbols::{ROUTE_NAME, has_symbol};
+use facts::symbols::{ANY_MEMBER, Piece, ROUTE_NAME, has_symbol, pieces, symbol};
 use facts::url::{Segment, Url, is_computed, score};
-use facts::{Decl, FileId, MarkKind, Method, Node, Use, spell};
+use facts::{Decl, FileId, Mark, MarkKind, Method, Node, Use, spell};
 
 use super::sources;
 use crate::Model;
@@ -102,7 +102,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Path if !is_table() => ExitKind::Mention,
                 _ => continue,
             };
-            for target in spell(&model.project, file, &mark.value) {
+            for target in targets(model, file, mark) {
                 if kind <= ExitKind::UnlabelledLink {
                     exits.extend(named_by_words(model, Node { file, decl: id }, &target));
                 }
@@ -129,6 +129,17 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
         exits.extend(completed_paths(model, Node { file, decl: id }, decl));
     }
     exits
+}
+
+/// A table of paths that is handed on whole may lead to any of them.
+fn targets(model: &Model, file: FileId, mark: &Mark) -> Vec<String> {
+    let targets = spell(&model.project, file, &mark.value);
+    match pieces(&mark.value).nth(1) {
+        Some(Piece::Symbol(table)) if mark.kind == MarkKind::Place && targets == [HOLE_STR] => {
+            spell(&model.project, file, &symbol(&format!("{table}.{ANY_MEMBER}")))
+        }
+        _ => targets,
+    }
 }
 
 /// The screens that a declaration names in two pieces: the ends of tabs' paths, and a start that it adds to each later.

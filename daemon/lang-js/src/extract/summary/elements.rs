@@ -45,7 +45,7 @@ impl<'a> Summary<'a> {
             let own_marks = first_mark..this.mark_count();
             this.text(element);
             this.exprs_beside_text(&element.children);
-            let holds_a_component = target_of(element).is_some() && this.stand_in_label(element, first_mark);
+            let holds_a_component = target_of(element).is_some() && this.stand_in_label(element, own_marks.clone());
             if !own_marks.is_empty() && !element.attributes.iter().any(|attribute| leads_away(&attribute)) {
                 this.name_the_link_inside(element, own_marks);
             }
@@ -54,7 +54,6 @@ impl<'a> Summary<'a> {
             if element.tag.starts_with(char::is_uppercase) {
                 let given = element.attributes.iter().filter(|attribute| !leads_away(attribute));
                 given.for_each(|attribute| this.forwarded_link(attribute));
-                this.wrapped_link(element);
             }
             this.label_links(first_mark, first_link);
             if holds_a_component {

@@ -5,7 +5,6 @@ use std::cell::Cell;
 use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, extended, product};
 use facts::symbols::{ANY_MEMBER, ROUTE_NAME, has_symbol, symbol, without_symbols};
 
-use super::elements::target_of;
 use super::{Local, Summary};
 use crate::extract::joins_urls;
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt, prop};
@@ -186,6 +185,7 @@ impl<'a> Summary<'a> {
             }
             ("localePath" | "localeRoute", _) => first(),
             ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),
+            ("concat", Some(receiver)) if call.args.len() == 1 => capped(product(&of(receiver), &first())),
             ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.join(&call.args, at),
             _ if let Some((parts, separator)) = joined_parts(call) => self.join_with(separator, parts, at),
             ("join", Some(_)) if call.args.len() == 1 => Vec::new(),
@@ -232,7 +232,7 @@ impl<'a> Summary<'a> {
                 if let Expr::Function(function) = value {
                     self.bind_for_folding(function);
                 }
-                let mut values = self.target_of_component(value).unwrap_or_else(|| self.fold(value));
+                let mut values = self.fold(value);
                 self.locals.truncate(outer);
                 let is_telling =
                     |text: &String| text.chars().any(|letter| letter != HOLE) && text.len() <= MAX_CONSTANT_BYTES;
@@ -261,13 +261,6 @@ impl<'a> Summary<'a> {
                 (None, _) => {}
             }
         }
-    }
-
-    /// A component that is nothing but a link stands for its target.
-    fn target_of_component(&self, value: &Expr) -> Option<Vec<String>> {
-        let Expr::Function(function) = value else { return None };
-        let [Expr::Element(link)] = returned(&function.body)[..] else { return None };
-        Some(self.fold_url(target_of(link)?))
     }
 
     fn bind_for_folding(&mut self, function: &'a Function) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use base::pattern::HOLE_STR;
-use facts::symbols::{has_symbol, symbol};
+use facts::symbols::has_symbol;
 use facts::{Mark, MarkKind};
 
 use super::Summary;
@@ -16,11 +16,12 @@ const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "To
 const CONTROLS: &[&str] = &["button", "input", "select", "textarea", "label", "summary"];
 
 impl Summary<'_> {
-    /// For a link with no label since `first_mark`, notes what stands in for one. True if a component inside shows it.
-    pub fn stand_in_label(&mut self, link: &Element, first_mark: usize) -> bool {
-        if self.marks()[first_mark..].iter().any(|mark| matches!(mark.kind, MarkKind::Text | MarkKind::String)) {
-            return false;
-        }
+    /// Notes the labels that a link has from variables. `own` are the marks of its attributes. True if a component
+    /// inside may show one.
+    pub fn stand_in_label(&mut self, link: &Element, own: Range<usize>) -> bool {
+        let is_wording =
+            |(at, mark): (usize, &Mark)| mark.kind == MarkKind::Text || mark.kind == MarkKind::String && at >= own.end;
+        let has_wording = self.marks().iter().enumerate().skip(own.start).any(is_wording);
         let (mut pending, mut holds_a_component) = (Vec::from_iter(&link.children), false);
         while let Some(child) = pending.pop() {
             match child {
@@ -37,7 +38,9 @@ impl Summary<'_> {
                     let kept = (if let Expr::Name(name) = child { self.local(name) } else { None })
                         .map(|local| local.values.clone());
                     kept.into_iter().flatten().for_each(|content| self.label_by(content));
-                    self.add_mark(MarkKind::Text, HOLE_STR, link.line);
+                    if !has_wording {
+                        self.add_mark(MarkKind::Text, HOLE_STR, link.line);
+                    }
                 }
                 _ => {}
             }
@@ -70,13 +73,6 @@ impl Summary<'_> {
             _ => return,
         };
         targets.iter().for_each(|target| self.add_mark(MarkKind::Link, target, attribute.line));
-    }
-
-    /// `<LoginLink>` has its target inside, and its label here.
-    pub fn wrapped_link(&mut self, element: &Element) {
-        if element.tag.ends_with("Link") && target_of(element).is_none() && self.is_the_apps(&element.tag) {
-            self.add_mark(MarkKind::Link, &symbol(&element.tag), element.line);
-        }
     }
 
     /// A click on a component inside a link is known as one on a component inside a handler's element is.

@@ -49,7 +49,11 @@ impl Walk<'_> {
 
     /// Wording that is written apart from its link, as in a property's default.
     pub(super) fn click_label(&mut self, drive: &Drive) {
-        if !drive.may_be_link || drive.sought.kind != SoughtKind::Text || self.is_unowned(drive) {
+        if !drive.may_be_link || self.is_unowned(drive) {
+            return;
+        }
+        self.doubt_wrapped_links(drive);
+        if drive.sought.kind != SoughtKind::Text {
             return;
         }
         for owner in self.clicked(drive) {
@@ -59,6 +63,22 @@ impl Walk<'_> {
             } else if drive.is_link {
                 self.doubt_targets(drive, owner.node);
             }
+        }
+    }
+
+    /// A child such as `<LoginLink>` has its target inside, and shows whatever it is given.
+    fn doubt_wrapped_links(&mut self, drive: &Drive) {
+        let edges = &self.model.graph.edges;
+        let children = self.clicked(drive).into_iter().flat_map(|owner| edges.uses(owner.node));
+        let is_a_wrapper = |exit: &&Arc<Exit>| {
+            exit.kind == ExitKind::UnlabelledLink
+                && !exit.is_labelled
+                && !exit.is_named_by_data
+                && !has_hole(&exit.target)
+        };
+        let wrapped = Vec::from_iter(children.flat_map(|child| self.exits_of(child)).filter(is_a_wrapper));
+        for &route in wrapped.iter().flat_map(|exit| exit.fixed_destinations()) {
+            self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
         }
     }
 
