@@ -242,3 +242,15 @@ fn a_screen_that_is_only_guessed_to_be_near_rules_no_other_out() {
     check_probe(PLAYWRIGHT, &app("<p>{hintFor('/cart')}</p>"), &["account", "cart"]);
     check_probe(PLAYWRIGHT, &app("<a href='/cart'>Basket</a>"), &["cart"]);
 }
+
+#[test]
+fn a_guess_elsewhere_does_not_show_that_code_links_to_a_record() {
+    for other in ["<a href={`/${kind}/${id}`} />", "<p>{track('/teas/sencha')}</p>"] {
+        let app = format!(
+            "//- app/page.tsx\nexport default ({{ story }}) => <a href={{story.path}}>{{story.name}}</a>;
+//- app/cart/page.tsx\nexport default ({{ kind, id }}) => {other};
+//+ probe /\nawait page.getByRole('link', {{ name: 'Sencha' }}).click();"
+        );
+        check(&[PLAYWRIGHT, NEXT, PRODUCT, &app], &[(File("app/teas/[slug]/page.tsx"), "probe tea")]);
+    }
+}

@@ -39,12 +39,10 @@ fn a_label_may_be_kept_in_a_constant_a_variable_or_a_default() {
 }
 
 #[test]
-fn a_target_may_be_kept_in_a_wrapper_a_property_or_a_part_of_a_table() {
+fn a_target_may_be_kept_in_a_wrapper_or_a_property() {
     for body in [
         "return <ToCart data-testid='go'>Open</ToCart>;",
         "return <Button render={<Link href='/cart' />} data-testid='go'>Open</Button>;",
-        "const shop = paths.shop; return <a href={shop.cart} data-testid='go'>Open</a>;",
-        "const { cart } = paths.shop; return <a href={cart} data-testid='go'>Open</a>;",
     ] {
         check_click(body, "getByTestId('go')", &["cart"]);
     }
@@ -90,7 +88,11 @@ fn nuxts_pages_have_names() {
 #[test]
 fn a_table_of_paths_that_is_taken_whole_may_lead_to_any() {
     let menu = "return Object.entries(paths.shop).map(([name, to]) => <a href={to} data-testid='go'>{name}</a>);";
-    check_click(menu, "getByTestId('go').first()", &["cart", "login"]);
+    let part = "const shop = paths.shop; return <a href={shop.cart} data-testid='go'>Open</a>;";
+    let key = "const { cart } = paths.shop; return <a href={cart} data-testid='go'>Open</a>;";
+    for body in [menu, part, key] {
+        check_click(body, "getByTestId('go').first()", &["cart", "login"]);
+    }
 }
 
 #[test]

@@ -179,3 +179,13 @@ exports.tax = () => 19;"#
         );
     }
 }
+
+#[test]
+fn a_mode_that_is_not_built_stands_for_the_source() {
+    let manifest = r#"//- packages/money/package.json
+{ "name": "@shop/money", "exports": { "browser": "./dist/index.js", "default": "./noop.js" } }
+//- packages/money/noop.js
+export const tax = () => 0;"#;
+    let suite = suite("apps/web", "", &[("home", "/"), ("orders", "/orders")]);
+    check(&[PACKAGES, manifest, &suite], &[(File("packages/money/src/index.ts"), "orders")]);
+}

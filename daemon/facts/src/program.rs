@@ -149,6 +149,8 @@ pub enum Part {
 #[derive(Debug, Default)]
 pub struct Bound {
     pub uses: Vec<(DeclId, Node)>,
+    /// Uses by a name alone. They do not show that no framework calls the target.
+    pub guesses: Vec<(DeclId, Node)>,
     /// Uses that count only where the target's file has no other.
     pub fallbacks: Vec<(DeclId, Node)>,
     pub unnamed: Vec<(DeclId, Unnamed)>,
@@ -239,6 +241,14 @@ pub fn operation_name(words: &str) -> Name {
 
 impl Bound {
     pub fn add_uses(&mut self, users: &[DeclId], used: &[Node]) {
-        self.uses.extend(users.iter().flat_map(|&user| used.iter().map(move |&used| (user, used))));
+        self.uses.extend(pairs(users, used));
     }
+
+    pub fn add_guesses(&mut self, users: &[DeclId], used: &[Node]) {
+        self.guesses.extend(pairs(users, used));
+    }
+}
+
+fn pairs(users: &[DeclId], used: &[Node]) -> impl Iterator<Item = (DeclId, Node)> {
+    users.iter().flat_map(move |&user| used.iter().map(move |&used| (user, used)))
 }

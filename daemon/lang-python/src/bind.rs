@@ -1,5 +1,7 @@
 //! One file's uses, and what becomes of the declarations that nothing names.
 
+use std::collections::BTreeMap;
+
 use base::pattern::HOLE;
 use base::repo_path::below;
 use facts::nature::is_in_test_folder;
@@ -49,6 +51,9 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
         match &reference.root {
             Root::Files(name) if templates::is_wholly_computed(name) => {
                 users.iter().for_each(|&user| templates::guess(project, user, name, adds_a_folder, bound))
+            }
+            Root::Published(key) if key.starts_with(&keys::member("")) => {
+                bound.add_guesses(users, &used_by(&scope, file, reference))
             }
             _ => bound.add_uses(users, &used_by(&scope, file, reference)),
         }
@@ -161,7 +166,7 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
         };
         let overrides = methods(scope, class).filter(|(name, _)| inherited.contains(name) || is_attribute(name));
         bound.uses.extend(overrides.map(|(_, method)| (decl, method)));
-        bound.uses.extend(mixed_in_overrides(scope, class).into_iter().map(|method| (decl, method)));
+        bound.add_guesses(&[decl], &mixed_in_overrides(scope, class));
     }
     // It keeps a registry, from which any subclass may be picked by a string.
     if methods(scope, class).any(|(name, _)| name == "__init_subclass__") {
@@ -178,23 +183,20 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
     }
 }
 
-/// The methods of one base that take the place of a later base's.
+/// The methods of one base that may take the place of another base's.
 fn mixed_in_overrides<'a>(scope: &Scope<'a>, class: Class<'a>) -> Vec<Node> {
     let bases = scope.bases(class, 0).into_iter();
     let bases: Vec<_> =
         bases.filter_map(|(_, base)| if let Value::Class(base) = base { Some(base) } else { None }).collect();
-    let methods_of =
-        |base: Class<'a>| scope.ancestors(base, 0).into_iter().chain([base]).flat_map(|class| methods(scope, class));
-    let mut overrides = Vec::new();
-    // The order of the bases is not kept, so each may come first.
+    let mut by_name: BTreeMap<&str, Vec<(Class, Node)>> = BTreeMap::new();
     for &base in bases.iter().filter(|_| bases.len() > 1) {
-        let others: Vec<_> =
-            bases.iter().filter(|&&other| other != base).flat_map(|&other| methods_of(other)).collect();
-        let replaces =
-            |(name, method): &(&str, Node)| others.iter().any(|other| other.0 == *name && other.1 != *method);
-        overrides.extend(methods_of(base).filter(replaces).map(|(_, method)| method));
+        let inherited = scope.ancestors(base, 0).into_iter().chain([base]).flat_map(|class| methods(scope, class));
+        inherited.for_each(|(name, method)| by_name.entry(name).or_default().push((base, method)));
     }
-    overrides
+    // The order of the bases is not kept, so each may come first.
+    let are_rivals =
+        |all: &Vec<(Class, Node)>| all.iter().any(|&(base, method)| base != all[0].0 && method != all[0].1);
+    by_name.into_values().filter(are_rivals).flatten().map(|(_, method)| method).collect()
 }
 
 fn methods<'a>(scope: &Scope<'a>, (file, class): Class<'a>) -> impl Iterator<Item = (&'a str, Node)> {

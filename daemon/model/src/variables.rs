@@ -29,7 +29,10 @@ impl Variables {
         }
         let names = decl.uses.iter().filter_map(|used| if let Use::Name(dotted) = used { Some(dotted) } else { None });
         let strings = decl.marks.iter().filter(|mark| mark.kind == MarkKind::String).map(|mark| &*mark.value);
-        let words = names.flat_map(|dotted| dotted.split('.')).chain(strings);
+        // `TEXTS.HOME` and `'HOME'` are only words.
+        let of_env = names.clone().filter_map(|dotted| dotted.rsplit_once("env.")?.1.split('.').next());
+        let words =
+            names.flat_map(|dotted| dotted.split('.')).chain(strings).filter(|word| word.contains('_')).chain(of_env);
         words.filter_map(|word| self.0.get(word)).flatten().collect()
     }
 }
@@ -48,8 +51,11 @@ pub fn set_in(project: &Project, library: &dyn Library, file: FileId) -> Vec<(St
 
 fn url_in(value: &str) -> Option<Url> {
     // Another variable stands for the origin.
-    let value =
-        if value.starts_with('$') { &value[value.rfind('}').map_or(value.find('/')?, |end| end + 1)..] } else { value };
+    let value = match value.strip_prefix('$') {
+        Some(rest) if rest.starts_with('{') => rest.split_once('}')?.1,
+        Some(rest) => &rest[rest.find('/')?..],
+        None => value,
+    };
     let is_a_url = ["/", "http://", "https://", "ws://", "wss://"].iter().any(|start| value.starts_with(start));
     let is_ours = |url: &Url| !url.is_foreign(&[]) || url.host.as_ref().is_some_and(|host| host.ends_with(".internal"));
     Url::parse(value).filter(|url| is_a_url && url.has_name() && is_ours(url))

@@ -116,7 +116,8 @@ class Rated(serializers.Serializer):
     percent = serializers.IntegerField(source="tax.rate")"#;
     let change = |old| Edit("shop/cart/models.py", old, "other");
     check(&[PLAYWRIGHT, SITE, models, &view("str(request.user.purse)")], &[(change("saved"), "cart")]);
-    check(&[PLAYWRIGHT, SITE, models, &view("Rated(request)")], &[(change("low"), "cart")]);
+    let rated = view("Rated(request)").replace("def thanks(request):", "def thanks(request):\n    Tax().rate");
+    check(&[PLAYWRIGHT, SITE, models, &rated.replace("import Line", "import Tax")], &[(change("low"), "cart french")]);
 }
 
 /// The cart's view runs `body`, and the page of thanks plainly uses all that is changed.
@@ -182,4 +183,17 @@ fn a_redirecting_view_may_be_given_a_url() {
         .replace("urlpatterns = [\n", "urlpatterns = [\n    path(\"bag/\", RedirectView.as_view(url=\"/cart/\")),\n");
     let change = Edit("shop/cart/views.py", "objects.create()", "objects.first()");
     check(&[PLAYWRIGHT, &site, "//+ bag /bag/"], &[(change, "bag cart")]);
+}
+
+#[test]
+fn a_namesake_field_does_not_show_that_no_framework_reads_a_property() {
+    let parts = "//- shop/cart/models.py
+from django.db import models
+class Line(models.Model):
+    @property
+    def worth(self):
+        return 'little'";
+    let site = SITE.replace("    class Meta:", "    worth = serializers.IntegerField()\n    class Meta:");
+    assert_ne!(site, SITE);
+    check(&[PLAYWRIGHT, &site, parts], &[(Edit("shop/cart/models.py", "little", "much"), "api cart")]);
 }

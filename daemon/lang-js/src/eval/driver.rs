@@ -233,7 +233,12 @@ impl Interpreter<'_> {
             "Role" => match self.get(&options, "name") {
                 Value::Undefined if first.texts().iter().any(|role| role == "link") => self.seek_anything(),
                 name => {
-                    let drives = self.seek(SoughtKind::Text, &name, is_substring);
+                    let mut drives = self.seek(SoughtKind::Text, &name, is_substring);
+                    if first.texts().iter().any(|role| role == "link" || role == "tab") {
+                        for label in name.texts().iter().filter_map(|name| before_a_count(name)) {
+                            drives.extend(self.seek(SoughtKind::Text, &Value::text(label), false));
+                        }
+                    }
                     drives.iter().for_each(|&drive| self.give_role(drive, &first.texts()));
                     drives
                 }
@@ -303,6 +308,12 @@ impl Interpreter<'_> {
             self.use_locator(locator, is_clicked, is_required);
         }
     }
+}
+
+/// `Groups`, of a tab that is called `Groups 2` or `Groups (2)`.
+fn before_a_count(name: &str) -> Option<&str> {
+    let (label, count) = name.rsplit_once(' ')?;
+    count.trim_matches(['(', ')']).parse::<u32>().is_ok().then_some(label)
 }
 
 /// Whether an event that test code fires may act as a click does.

@@ -83,19 +83,21 @@ impl Configs {
         paths.filter_map(|path| repo_path(&path)).collect()
     }
 
-    /// Through the `exports` or `imports` of the manifest in `folder`, in every mode. Sorted.
-    pub fn exported(&self, project: &Project, folder: &str, specifier: &str) -> Vec<FileId> {
-        let exported = project.notes.recall(("exported", folder, specifier), || {
+    /// Through the `exports` or `imports` of the manifest in `folder`, in every mode. None stands for a file that is not built.
+    pub fn exported(&self, project: &Project, folder: &str, specifier: &str) -> Arc<BTreeSet<Option<FileId>>> {
+        project.notes.recall(("exported", folder, specifier), || {
             // A resolver that had been used before would answer from its cache, and its reads would go unrecorded.
             let files = Files { texts: self.texts.clone(), project: Some(project.clone()) };
             let resolver = ResolverGeneric::new_with_file_system(files, options(&[]));
             let in_mode = |mode: &[&str; 2]| {
                 let resolution = resolver.clone_with_options(options(mode)).resolve(virtual_path(folder), specifier);
-                project.id(&repo_path(resolution.ok()?.path())?)
+                match resolution {
+                    Ok(found) => Some(repo_path(found.path()).and_then(|path| project.id(&path))),
+                    Err(error) => matches!(error, ResolveError::NotFound(_)).then_some(None),
+                }
             };
             BTreeSet::from_iter(MODES.iter().filter_map(in_mode))
-        });
-        exported.iter().copied().collect()
+        })
     }
 }
 

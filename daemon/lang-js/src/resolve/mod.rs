@@ -3,6 +3,7 @@
 mod configs;
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use base::repo_path::{ancestors, below, extension, file_name, join, parent, stem};
 use facts::{FileId, Form, Kind, PackageId, Project, Resolver, Target};
@@ -206,7 +207,7 @@ impl Search<'_> {
         let Some((folder, manifest)) = nearest else { return Vec::new() };
         let is_own_name = manifest["name"] == package_name(specifier).0 && !manifest["exports"].is_null();
         if is_own_name || specifier.starts_with('#') {
-            self.configs.exported(self.project, folder, specifier)
+            self.configs.exported(self.project, folder, specifier).iter().flatten().copied().collect()
         } else {
             Vec::new()
         }
@@ -263,11 +264,18 @@ impl Search<'_> {
     /// A workspace package's entry, or the source that its unbuilt entry would come from.
     fn in_workspace(&self, package: PackageId, specifier: &str, subpath: &str) -> Vec<FileId> {
         let manifest = self.configs.manifest(package.folder()).unwrap_or(&Value::Null);
-        if !manifest["exports"].is_null()
-            && let files @ [_, ..] = &self.configs.exported(self.project, package.folder(), specifier)[..]
-        {
-            return files.to_vec();
+        let exported = match manifest["exports"] {
+            Value::Null => Default::default(),
+            _ => self.configs.exported(self.project, package.folder(), specifier),
+        };
+        let mut files: BTreeSet<_> = exported.iter().flatten().copied().collect();
+        if files.is_empty() || exported.contains(&None) {
+            files.extend(self.source_of_entry(package, manifest, subpath));
         }
+        Vec::from_iter(files)
+    }
+
+    fn source_of_entry(&self, package: PackageId, manifest: &Value, subpath: &str) -> Option<FileId> {
         let mut entry = &manifest["exports"][if subpath.is_empty() { ".".to_owned() } else { format!("./{subpath}") }];
         while let Some((_, condition)) = entry.as_object().and_then(|conditions| conditions.iter().next_back()) {
             entry = condition;
@@ -276,9 +284,7 @@ impl Search<'_> {
         let parts = module_name(entry.as_str().or(main).unwrap_or(subpath)).split('/');
         let source = Vec::from_iter(parts.skip_while(|part| *part == "." || BUILD_FOLDERS.contains(part))).join("/");
         let candidates = [("", subpath), ("src", &source), ("src", subpath), ("", &source), ("src/lib", subpath)];
-        Vec::from_iter(
-            candidates.iter().find_map(|(root, path)| self.at_either(&join(&package.path(root), path)?, true)),
-        )
+        candidates.iter().find_map(|(root, path)| self.at_either(&join(&package.path(root), path)?, true))
     }
 
     /// Sass looks for a partial in whichever folders its config lists.

@@ -211,12 +211,14 @@ impl Reader<'_> {
         let uses_playwright =
             || project.import_closure([file]).any(|file| project.profile(file).traits.imports_spec_runner);
         let uses_cypress =
-            || project.facts(file).decls.iter().flat_map(|decl| &decl.uses).any(|used| used.root() == Some("cy"));
+            |file| project.facts(file).decls.iter().flat_map(|decl| &decl.uses).any(|used| used.root() == Some("cy"));
         let uses_unit_runner = project.profile(file).traits.imports_unit_runner;
         match self.suite.framework {
             Framework::Playwright => uses_unit_runner && !uses_playwright(),
             Framework::Cypress => {
-                (uses_unit_runner || project.is_dependency("@playwright/test") && uses_playwright()) && !uses_cypress()
+                let is_playwrights = || uses_playwright() && !project.import_closure([file]).any(uses_cypress);
+                (uses_unit_runner || project.is_dependency("@playwright/test") && is_playwrights())
+                    && !uses_cypress(file)
             }
         }
     }

@@ -86,6 +86,11 @@ impl Edges {
             .map(|usage| usage.user)
     }
 
+    /// Whether only its name makes a declaration one that another uses.
+    pub fn is_guessed(&self, user: Node, used: Node) -> bool {
+        self.links[user.file].guessed.binary_search(&(user.decl, used)).is_ok()
+    }
+
     /// The doubts that make some of a declaration's users so.
     pub fn guesses_at(&self, node: Node) -> impl Iterator<Item = &Doubt> {
         let guessing = self.usages(node).filter(|usage| usage.is_guess).map(|usage| usage.user);

@@ -22,6 +22,8 @@ const TRANSPARENT_MEMBERS: &[&str] = &["prototype", "default"];
 pub struct FileLinks {
     /// Sorted.
     pub uses: Vec<(DeclId, Node)>,
+    /// Those of them that are only [`Bound::guesses`]. Sorted.
+    pub guessed: Vec<(DeclId, Node)>,
     /// Where each declaration's uses start, and where the last end.
     starts: Box<[u32]>,
     /// Sorted.
@@ -108,8 +110,14 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     links.uses.append(&mut bound.uses);
     links.registrations.append(&mut bound.fallbacks);
     links.unnamed = bound.unnamed;
-    links.uses.retain(|&(decl, target)| target != Node { file, decl });
     links.uses.sort_unstable();
+    links.guessed = bound.guesses;
+    links.guessed.retain(|guess| links.uses.binary_search(guess).is_err());
+    links.guessed.sort_unstable();
+    links.uses.extend(&links.guessed);
+    links.uses.retain(|&(decl, target)| target != Node { file, decl });
+    // This sort makes use of the two runs.
+    links.uses.sort();
     links.uses.dedup();
     links.uses.shrink_to_fit();
     links.doubts.sort();

@@ -1,5 +1,6 @@
 //! The links and redirects written in the app, and the routes that they lead to.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -82,6 +83,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
     for (id, decl) in model.project.facts(file).numbered() {
         // Who reads a table of paths is known by the member that they name.
         let is_table = || model.project.outline(file).constants_in(&decl.name).next().is_some();
+        let writes_for_outside = LazyCell::new(|| writes_for_outside(file, decl));
         // A path that is seen to go into a rewrite would be seen to go anywhere else too.
         let rewrites: Vec<_> = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Rewrite).collect();
         for (at, mark) in decl.marks.iter().enumerate() {
@@ -106,7 +108,8 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 if kind <= ExitKind::UnlabelledLink {
                     exits.extend(named_by_words(model, Node { file, decl: id }, &target));
                 }
-                let is_published = kind > ExitKind::Navigation && is_for_outside(file, decl, &target);
+                let has_an_origin = target.starts_with(HOLE) || target.contains("://");
+                let is_published = kind > ExitKind::Navigation && (has_an_origin || *writes_for_outside);
                 let destinations = match kind {
                     ExitKind::Mention => Some(mentioned(model, &target, is_published)),
                     _ if kind >= ExitKind::Submission || &*mark.value == HOLE_STR => Some(Arc::default()),
@@ -198,16 +201,14 @@ fn mention(node: Node, target: String, destinations: Arc<Vec<RouteId>>) -> Optio
     Some(Arc::new(Exit { kind, target, is_labelled, is_named_by_data, is_published, node, destinations }))
 }
 
-/// Whether a target starts at an origin, or stands in code that writes mail or whole URLs.
-fn is_for_outside(file: FileId, decl: &Decl, target: &str) -> bool {
+/// Whether it is code that writes mail or whole URLs.
+fn writes_for_outside(file: FileId, decl: &Decl) -> bool {
     let is_telling = |name: &str| {
         let name = name.to_ascii_lowercase();
         name.contains("mail") || name.ends_with("url")
     };
     let uses_telling_name = || decl.uses.iter().filter_map(Use::root).any(is_telling);
-    target.starts_with(HOLE)
-        || target.contains("://")
-        || file.path().split('/').any(|part| matches!(part, "mail" | "mails" | "email" | "emails"))
+    file.path().split('/').any(|part| matches!(part, "mail" | "mails" | "email" | "emails"))
         || !decl.has_markup() && uses_telling_name()
 }
 

@@ -20,7 +20,7 @@ use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
 
 use self::addresses::Address;
 use self::contents::{Batch, Contents, Shell, Stage};
-use self::exits::Exit;
+use self::exits::{Exit, ExitKind};
 use self::owners::{Firmness, Matcher, Owned};
 use self::requests::Requests;
 use self::triggers::Trigger;
@@ -348,7 +348,10 @@ impl Reach {
             published.map(|&route| ((), route)).collect()
         });
         self.linkers = update.invert("linkers", &self.linkers, &self.exits, |file, exits| {
-            let links = exits.iter().filter(|exit| !exit.is_published).flat_map(|exit| exit.fixed_destinations());
+            let is_firm = |exit: &&Arc<Exit>| {
+                !exit.is_published && exit.kind != ExitKind::Mention && base::pattern::letter_count(&exit.target) > 0
+            };
+            let links = exits.iter().filter(is_firm).flat_map(|exit| exit.fixed_destinations());
             links.filter(|route| route.shows_one_record() && route.file != file).map(|&route| (route, file)).collect()
         });
         self.forwarders = update.invert("forwarders", &self.forwarders, &self.stages, |route, stage| {

@@ -177,11 +177,7 @@ impl Patterns {
         let mut by_literal: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         let mut by_trigram: FxHashMap<[u8; 3], Vec<usize>> = FxHashMap::default();
         for (place, (sought, pattern)) in lowered.iter().enumerate() {
-            let value = match sought.kind {
-                SoughtKind::Attribute => after_name(pattern),
-                SoughtKind::Text => before_a_count(pattern).unwrap_or(pattern),
-                _ => pattern,
-            };
+            let value = if sought.kind == SoughtKind::Attribute { after_name(pattern) } else { pattern };
             by_literal.entry(longest_literal(value)).or_default().push(place);
             for trigram in pattern.as_bytes().array_windows() {
                 by_trigram.entry(*trigram).or_default().push(place);
@@ -223,30 +219,21 @@ fn after_name(attribute: &str) -> &str {
     attribute.split_once('=').map_or(attribute, |(_, value)| value)
 }
 
-/// `Groups`, of a tab's name `Groups 2` or `Groups (2)`.
-fn before_a_count(pattern: &str) -> Option<&str> {
-    let (label, count) = pattern.trim_matches(HOLE).rsplit_once(' ')?;
-    (count.trim_matches(['(', ')']).parse::<u32>().is_ok() && !has_hole(label)).then_some(label)
-}
-
 fn answers(sought: SoughtKind, pattern: &str, mark: MarkKind, value: &str) -> Option<Firmness> {
     let forwarded = |pattern: &str, value: &str| {
         compare(pattern, value).filter(|found| *found == Firmness::Whole && !has_hole(value)).map(|_| Firmness::String)
     };
-    // It is not firm, since data may be named `Group 2` too.
-    let counted = || (before_a_count(pattern) == Some(value)).then_some(Firmness::Part);
     match (sought, mark) {
         (SoughtKind::TestId, MarkKind::TestId)
         | (SoughtKind::Id, MarkKind::Id)
         | (SoughtKind::Attribute, MarkKind::Attribute)
-        | (SoughtKind::Tag, MarkKind::Tag) => compare(pattern, value),
-        (SoughtKind::Text, MarkKind::Text) => compare(pattern, value).or_else(counted),
+        | (SoughtKind::Tag, MarkKind::Tag)
+        | (SoughtKind::Text, MarkKind::Text) => compare(pattern, value),
         (SoughtKind::Class, MarkKind::Classes) => {
             value.split_whitespace().filter_map(|class| compare(pattern, class)).max()
         }
         (SoughtKind::Text, MarkKind::String) => compare(pattern, value)
-            .map(|found| if found == Firmness::Whole { Firmness::String } else { Firmness::PartOfString })
-            .or_else(counted),
+            .map(|found| if found == Firmness::Whole { Firmness::String } else { Firmness::PartOfString }),
         // The suite's own test id attribute, by whatever name.
         (SoughtKind::TestId, MarkKind::Attribute) if value.starts_with("data-") => compare(pattern, after_name(value)),
         (SoughtKind::TestId, MarkKind::Id)

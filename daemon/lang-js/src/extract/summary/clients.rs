@@ -27,8 +27,8 @@ const GRAPHQL_CLIENTS: &[&str] = &["ApolloClient", "GraphQLClient", "HttpLink", 
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
 /// Keys that only a table of endpoints has. One of screens may also have `create` or `update`.
-const RECORD_KEYS: &[&str] = &["put", "patch", "update", "delete", "remove"];
 const ENDPOINT_KEYS: &[&str] = &["get", "getAll", "put", "patch"];
+const RECORD_KEYS: &[&str] = &["put", "patch", "update", "delete", "remove"];
 /// React-admin, Refine and Feathers name a collection, and request it and its records.
 const RESOURCE_CALLS: &[&str] = &[
     "service",

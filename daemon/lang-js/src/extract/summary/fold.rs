@@ -123,9 +123,6 @@ impl<'a> Summary<'a> {
         };
         match (&path[..], self.local(path[0])) {
             (["this", field], _) => self.field_values(field).into_iter().flat_map(of).collect(),
-            ([_, members @ ..], Some(local)) if let Some(table) = self.table_behind(local, members) => {
-                vec![symbol(&table)]
-            }
             ([name], Some(local)) => {
                 let earlier = match at.assigning {
                     Some((assigned, count)) if assigned == *name => count.min(local.values.len()),
@@ -154,20 +151,13 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// What a local stands for that is taken from a top-level table: `const { cart } = paths`, `const shop = paths.shop`.
-    fn table_behind(&self, local: &Local, members: &[&str]) -> Option<String> {
-        let (source, key) = match (local.taken_from, &local.values[..]) {
-            (Some(source), []) => (source, Some(local.key.unwrap_or(local.name))),
-            (None, [value]) if members.last().is_some_and(|member| !TEXT_MEMBERS.contains(member)) => (*value, None),
-            _ => return None,
-        };
-        let path = source.dotted().filter(|path| self.local(path[0]).is_none() && self.top.contains_key(path[0]))?;
-        Some(Vec::from_iter(path.into_iter().chain(key).chain(members.iter().copied())).join("."))
+    pub fn is_top_level(&self, name: &str) -> bool {
+        self.local(name).is_none() && self.top.contains_key(name)
     }
 
     /// `ROUTES[key]` may be any constant in that table.
     fn any_member(&self, table: &Expr) -> Vec<String> {
-        let path = table.dotted().filter(|path| self.local(path[0]).is_none() && self.top.contains_key(path[0]));
+        let path = table.dotted().filter(|path| self.is_top_level(path[0]));
         path.map(|path| symbol(&format!("{}.{ANY_MEMBER}", path.join(".")))).into_iter().collect()
     }
 
@@ -177,13 +167,10 @@ impl<'a> Summary<'a> {
         match (call.name(), call.receiver()) {
             (name, _) if PASS_THROUGH.contains(&name) => first(),
             // Nuxt's i18n takes a route's name in the place of its path.
-            ("localePath" | "localeRoute", _)
-                if let Some(name) = call.args.first().and_then(Expr::as_str)
-                    && !name.starts_with('/') =>
-            {
-                vec![format!("{ROUTE_NAME}{name}")]
-            }
-            ("localePath" | "localeRoute", _) => first(),
+            ("localePath" | "localeRoute", _) if call.args.len() == 1 => match call.args[0].as_str() {
+                Some(name) if !name.starts_with('/') => vec![format!("{ROUTE_NAME}{name}")],
+                _ => first(),
+            },
             ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),
             ("concat", Some(receiver)) if call.args.len() == 1 => capped(product(&of(receiver), &first())),
             ("join" | "resolve", Some(receiver)) if receiver.last_name() == "path" => self.join(&call.args, at),

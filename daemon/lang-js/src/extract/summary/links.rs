@@ -13,6 +13,8 @@ use crate::extract::syntax::{Element, Expr, Prop};
 
 /// What the names of components end with that show no text.
 const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
+/// Markup with more parts is no label.
+const MAX_LABEL_PARTS: usize = 32;
 const CONTROLS: &[&str] = &["button", "input", "select", "textarea", "label", "summary"];
 
 impl Summary<'_> {
@@ -37,7 +39,7 @@ impl Summary<'_> {
                     }
                     let kept = (if let Expr::Name(name) = child { self.local(name) } else { None })
                         .map(|local| local.values.clone());
-                    kept.into_iter().flatten().for_each(|content| self.label_by(content));
+                    self.label_by(kept.unwrap_or_default());
                     if !has_wording {
                         self.add_mark(MarkKind::Text, HOLE_STR, link.line);
                     }
@@ -49,17 +51,19 @@ impl Summary<'_> {
     }
 
     /// The test ids and texts of markup that was walked where it is written, and is shown in this link.
-    fn label_by(&mut self, content: &Expr) {
-        match content {
-            Expr::Choice(options) => options.iter().for_each(|option| self.label_by(option)),
-            Expr::Element(element) => {
-                for id in element.attributes.iter().filter(|attribute| is_test_id(attribute.name())) {
-                    self.mark_values(MarkKind::TestId, self.fold(&id.value), id.line);
+    fn label_by(&mut self, mut parts: Vec<&Expr>) {
+        for _ in 0..MAX_LABEL_PARTS {
+            match parts.pop() {
+                Some(Expr::Choice(options)) => parts.extend(options.iter().take(MAX_LABEL_PARTS)),
+                Some(Expr::Element(element)) if element.children.len() <= MAX_LABEL_PARTS => {
+                    for id in element.attributes.iter().filter(|attribute| is_test_id(attribute.name())) {
+                        self.mark_values(MarkKind::TestId, self.fold(&id.value), id.line);
+                    }
+                    self.text(element);
+                    parts.extend(&element.children);
                 }
-                self.text(element);
-                element.children.iter().for_each(|child| self.label_by(child));
+                _ => {}
             }
-            _ => {}
         }
     }
 
@@ -67,7 +71,7 @@ impl Summary<'_> {
     pub fn forwarded_link(&mut self, attribute: &Prop) {
         let targets = match &attribute.value {
             Expr::Str(path, _) if path.starts_with('/') && !path.contains('.') => vec![path.to_string()],
-            Expr::Element(link) if link.children.is_empty() => {
+            Expr::Element(link) if matches!(attribute.name(), "render" | "as" | "component") => {
                 target_of(link).map_or_else(Vec::new, |to| self.fold_url(to))
             }
             _ => return,

@@ -10,8 +10,6 @@ pub struct Local<'a> {
     pub name: &'a str,
     /// The key that it was taken from, in `{ key: name }`.
     pub key: Option<&'a str>,
-    /// What holds that key, unless it lies deeper in a pattern.
-    pub taken_from: Option<&'a Expr>,
     /// Everything assigned to it. Empty if that is not known.
     pub values: Vec<&'a Expr>,
     /// The class of which it is an instance, so that only the methods called on it are used.

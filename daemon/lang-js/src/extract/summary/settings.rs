@@ -1,7 +1,6 @@
 //! What configs and page macros say of URLs: redirects, aliases, prefixes, and the paths that middleware guards.
 
-use base::pattern::HOLE;
-use base::pattern::product;
+use base::pattern::{HOLE, product};
 use facts::symbols::ROUTE_NAME;
 use facts::{Binding, EntryKind, Mark, MarkKind, Role, Use, provided_name};
 

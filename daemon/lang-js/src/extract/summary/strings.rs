@@ -119,8 +119,11 @@ impl<'a> Summary<'a> {
                         self.long_string(&plain, is_path, line);
                     } else if is_path && self.strings == Reading::Plain {
                         self.mark_values(MarkKind::Path, vec![value], line);
-                    } else if plain.chars().all(|letter| letter == HOLE) {
-                        self.mark_place(&value, line);
+                    } else if has_symbol(&value)
+                        && plain.trim_matches(HOLE).is_empty()
+                        && self.strings == Reading::Plain
+                    {
+                        self.add_mark(MarkKind::Place, &value, line);
                     } else {
                         self.mark_values(MarkKind::String, vec![squeeze(&plain)], line);
                     }

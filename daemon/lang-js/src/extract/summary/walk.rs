@@ -19,29 +19,19 @@ impl<'a> Summary<'a> {
     }
 
     pub fn bind(&mut self, pattern: &'a Pattern) {
-        self.bind_to(pattern, None);
-    }
-
-    fn bind_to(&mut self, pattern: &'a Pattern, source: Option<&'a Expr>) {
         static GIVEN: Expr = Expr::Other(Vec::new());
         let mut names = Vec::new();
         pattern.names(&mut names);
         self.locals.extend(names.into_iter().map(|name| Local { name, key: pattern.key_of(name), ..Local::default() }));
-        let fields = match pattern {
-            Pattern::Object(fields) => fields.iter().map(|(_, field)| (field, source)).collect(),
-            _ => vec![(pattern, None)],
-        };
-        for (field, source) in fields {
-            match field {
-                Pattern::Name(name) if let Some(local) = self.locals.get_mut(name) => local.taken_from = source,
-                Pattern::Default(inner, default)
-                    if let (Pattern::Name(name), Expr::Str(..)) = (&**inner, &**default)
-                        && is_test_id(name)
-                        && let Some(local) = self.locals.get_mut(name) =>
-                {
-                    local.values = vec![default, &GIVEN]
-                }
-                _ => {}
+        // In `({ testId = 'cart' })` the default labels what it is put on, unless another is given.
+        let Pattern::Object(fields) = pattern else { return };
+        for (_, field) in fields {
+            if let Pattern::Default(inner, default) = field
+                && let Pattern::Name(name) = &**inner
+                && is_test_id(name)
+                && let Some(local) = self.locals.get_mut(name)
+            {
+                local.values = vec![default, &GIVEN];
             }
         }
     }
@@ -66,7 +56,7 @@ impl<'a> Summary<'a> {
                     {
                         this.locals.push(Local { name, values: vec![value], ..Local::default() });
                     }
-                    Stmt::Let(pattern, value) => this.bind_to(pattern, value.as_ref()),
+                    Stmt::Let(pattern, _) => this.bind(pattern),
                     _ => {}
                 }
             }

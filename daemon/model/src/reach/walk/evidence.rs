@@ -55,7 +55,7 @@ impl Walk<'_> {
             .map(|near| near.showing(homes))
             .find(|routes| !routes.is_empty());
         let is_far = near.is_none();
-        let reached = match near {
+        let mut reached = match near {
             Some(routes) => routes,
             None if is_last_resort || is_firm && homes.len() == 1 => homes.clone(),
             None => return false,
@@ -63,6 +63,7 @@ impl Walk<'_> {
         if !is_firm && reached.len() > MAX_WEAK_SCREENS {
             return false;
         }
+        let nearest = reached.len();
         // A screen that has it as part of a longer text is no less likely, unless it lies further off.
         if is_far {
             let partly =
@@ -73,11 +74,16 @@ impl Walk<'_> {
             }
         } else if !reached.iter().any(|&route| self.firmly_near.contains(route)) {
             // A screen that is only guessed to be near rules no other out.
-            self.doubt_owners(drive, whereabouts);
+            if is_firm {
+                reached.extend(homes.iter());
+            } else {
+                self.doubt_owners(drive, whereabouts);
+            }
         }
-        for &route in &reached {
+        for (place, &route) in reached.iter().enumerate() {
             let arrival = Arrival { means: Means::Evidence, cause: Cause::Sought(drive.sought), at: drive.at };
-            if reached.len() <= MAX_WEAK_SCREENS && is_firm {
+            let rivals = if place < nearest { nearest } else { homes.len() };
+            if rivals <= MAX_WEAK_SCREENS && is_firm {
                 self.arrive(route, arrival)
             } else {
                 self.pass_by(route, arrival, Onward::Follow)
