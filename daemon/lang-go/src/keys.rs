@@ -2,45 +2,45 @@
 
 /// A package's member: `Server`, or `Server.routes`.
 pub fn member(name: &str) -> String {
-    format!("go {name}")
+    ["go ", name].concat()
 }
 
 /// Every method with a name.
 pub fn method(name: &str) -> String {
-    format!("go .{name}")
+    ["go .", name].concat()
 }
 
 /// The functions that only put a type together.
 pub fn builders(owner: &str) -> String {
-    format!("go builds {owner}")
+    ["go builds ", owner].concat()
 }
 
 /// The types that embed one with this name.
 pub fn embedders(name: &str) -> String {
-    format!("go embeds {name}")
+    ["go embeds ", name].concat()
 }
 
 /// A type's methods that run without being named.
 pub fn implicit(owner: &str) -> String {
-    format!("go implicit {owner}")
+    ["go implicit ", owner].concat()
 }
 
 /// A type's exported methods.
 pub fn exported(owner: &str) -> String {
-    format!("go exported {owner}")
+    ["go exported ", owner].concat()
 }
 
 /// The variables that assert which interfaces a type has.
 pub fn assertions(owner: &str) -> String {
-    format!("go asserts {owner}")
+    ["go asserts ", owner].concat()
 }
 
 /// The code that adds a command, held or made by a declaration of this name, to another.
 pub fn subcommand(holder: &str) -> String {
-    format!("go adds {holder}")
+    ["go adds ", holder].concat()
 }
 
 /// What the commands in a declaration of this name run.
 pub fn actions(holder: &str) -> String {
-    format!("go actions {holder}")
+    ["go actions ", holder].concat()
 }

@@ -75,7 +75,7 @@ impl<'a> Scope<'a> {
 
     /// False if neither the type nor any that it embeds has the member.
     fn member(&self, file: FileId, owner: &'a str, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
-        let dotted = format!("{owner}.{name}");
+        let dotted = [owner, name].join(".");
         let mut methods = self.in_package(parent(&file), &keys::member(&dotted));
         if self.project.is_of_sort(file, owner, Sort::Contract) && !methods.is_empty() {
             methods.extend(self.implementations(file, owner, name));

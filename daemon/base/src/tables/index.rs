@@ -1,6 +1,8 @@
 //! Tables that are another table turned around: for each key, the sorted items that its rows give.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
 
 use super::{Slot, Table};
 
@@ -28,9 +30,7 @@ pub fn named<T>(name: impl Hash, item: T) -> (Bucket, (u64, T)) {
 
 /// Wide enough to stand for the value.
 pub fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    FixedState::default().hash_one(value)
 }
 
 impl<K: Slot, T> Index<K, T> {

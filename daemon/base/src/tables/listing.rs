@@ -31,7 +31,7 @@ impl Listing {
     }
 
     pub fn starting_with(&self, prefix: &str) -> &[FileId] {
-        self.record(&Question::StartsWith(recorded_prefixes(prefix).last().unwrap_or("")));
+        self.record(&Question::StartsWith(recorded_prefixes(prefix).next_back().unwrap_or("")));
         with_prefix(&self.files, prefix)
     }
 
@@ -50,9 +50,9 @@ impl Listing {
 }
 
 /// A search counts as one by the longest of these, so that a new file changes a few keys and not one for each letter.
-fn recorded_prefixes(path: &str) -> impl Iterator<Item = &str> {
+fn recorded_prefixes(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     let ends = path.char_indices().map(|(at, _)| at).chain([path.len()]);
-    let is_early_in_a_name = |prefix: &str| prefix.bytes().rev().take_while(|&byte| byte != b'/').count() <= 1;
+    let is_early_in_a_name = |prefix: &str| prefix.len() <= 1 || prefix.bytes().rev().take(2).any(|byte| byte == b'/');
     ends.map(|end| &path[..end]).filter(move |prefix| prefix.ends_with('.') || is_early_in_a_name(prefix))
 }
 

@@ -44,10 +44,15 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
             let is_meant = |&file: &FileId| !value.starts_with(HOLE) || !project.nature(file).is(Kind::NOTICE);
             files.extend(candidates().flat_map(|glob| matching(project, from, &glob)).filter(is_meant));
         } else if has_hole(name) {
-            if letter_count(stem(name)) + letter_count(parent(name)) > 0 {
+            let may_be_a_file = !extension(name).is_empty() || name.ends_with(HOLE);
+            if may_be_a_file && letter_count(stem(name)) + letter_count(parent(name)) > 0 {
                 files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
             }
         } else if !extension(name).is_empty() {
+            // Most such strings are SQL or prose, which one look rules out.
+            if project.namesakes(stem(name)).next().is_none() {
+                continue;
+            }
             let found = candidates().filter_map(|path| project.id(&path).or_else(|| source_of(project, &path)));
             // A bare name is a script's only where it is joined to a folder.
             let is_path = name.contains('/') || value.trim_start_matches(HOLE).starts_with('/') || mark.kind == Folder;

@@ -222,7 +222,7 @@ impl<'a> Walk<'a> {
                     self.click_computed_link(drive, owner.node);
                     continue;
                 }
-                for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_deref()) {
+                for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_ref()) {
                     if self.is_ours(&route) {
                         self.arrive(
                             route,

@@ -6,7 +6,7 @@ use facts::url::Url;
 use facts::{Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
 use super::{Exit, Onward, Walk};
-use crate::graph::routes::{RouteId, RouteKind};
+use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::reach::owners::Firmness;
 use crate::reach::{Arrival, Cause, Means, Why};
 
@@ -96,28 +96,29 @@ impl<'a> Walk<'a> {
                     && whereabouts.homes.iter().any(|other| other.is_not_found_page && other.file == home.file)
             };
             let homes = whereabouts.homes.iter().copied().filter(|home| !is_fallback(home));
-            let screens: Vec<_> = homes.flat_map(|home| routes.family(home)).collect();
-            (is_telling && !screens.is_empty()).then_some((screens, Cause::Sought(sought)))
+            let screens: Vec<_> = homes.take_while(|_| is_telling).flat_map(|home| routes.family(home)).collect();
+            (!screens.is_empty()).then_some((screens, Cause::Sought(sought)))
         });
         by_url.chain(by_markup).min_by_key(|(routes, _)| routes.len())
     }
 
     /// Where the clicks on a class land, if the next steps say so for each of them.
-    pub(super) fn landings_of(&self, class: SoughtId) -> Option<Vec<RouteId>> {
+    pub(super) fn landings_of(&self, class: SoughtId) -> Option<IdSet<Route>> {
         let mut clicks = self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::ClassClick(class)).peekable();
         clicks.peek()?;
-        Some(clicks.map(|click| Some(self.landing(click)?.0)).collect::<Option<Vec<_>>>()?.concat())
+        let landings = clicks.map(|click| Some(self.landing(click)?.0)).collect::<Option<Vec<_>>>()?;
+        Some(landings.into_iter().flatten().collect())
     }
 
     /// A link's destinations, or none if it cannot end at any of `landing`.
-    pub(super) fn on_the_way<'d>(&self, destinations: &'d [RouteId], landing: Option<&[RouteId]>) -> &'d [RouteId] {
+    pub(super) fn on_the_way<'d>(&self, destinations: &'d [RouteId], landing: Option<&IdSet<Route>>) -> &'d [RouteId] {
         // A link that opens no screen may be a download, which leaves the page as it is.
         let opens_a_screen = destinations.iter().any(|route| route.kind == RouteKind::Screen);
         let Some(landing) = landing.filter(|_| opens_a_screen) else { return destinations };
-        let (mut pending, mut seen) = (destinations.to_vec(), IdSet::default());
-        while let Some(route) = pending.pop() {
+        let (mut first, mut pending, mut seen) = (destinations.iter().copied(), Vec::new(), IdSet::default());
+        while let Some(route) = first.next().or_else(|| pending.pop()) {
             let forwards_to = &self.reach.stages[route].forwards_to;
-            if landing.contains(&route) || forwards_to.contains(&None) {
+            if landing.contains(route) || forwards_to.contains(&None) {
                 return destinations;
             }
             pending.extend(forwards_to.iter().flatten().filter(|&&next| seen.insert(next)));
@@ -166,9 +167,12 @@ impl<'a> Walk<'a> {
 
     /// Of where the exits lead, only what is on the way to the leap's landing, if that is known.
     fn doubt_exits(&mut self, leap: &'a Leap, exits: Vec<(Option<RouteId>, &'a Exit)>, why: Why) {
-        let landing = self.landing(leap).map(|(routes, _)| routes);
+        if exits.is_empty() {
+            return;
+        }
+        let landing = self.landing(leap).map(|(routes, _)| IdSet::from_iter(routes));
         for (from, exit) in exits {
-            for &route in self.on_the_way(&exit.destinations(self.model, from), landing.as_deref()) {
+            for &route in self.on_the_way(&exit.destinations(self.model, from), landing.as_ref()) {
                 self.doubt(route, leap.at, why);
             }
         }
