@@ -86,6 +86,17 @@ fn nuxts_pages_have_names() {
 }
 
 #[test]
+fn a_link_by_name_does_not_account_for_a_path_beside_it() {
+    let app = "
+//- pages/index.vue
+<script setup>const tabs = [{ label: t('k'), value: '/teas' }];</script>
+<template><NuxtLink :to=\"{ name: 'teas' }\">Our teas</NuxtLink><UTabs :items=\"tabs\" /></template>
+//- pages/teas.vue\n<template><p /></template>
+//+ list /teas\n//+ home /\n//+ probe /\nawait page.getByText('Leaves').click();";
+    check(&[PLAYWRIGHT, &package(&["nuxt"]), app], &[(File("pages/teas.vue"), "list probe")]);
+}
+
+#[test]
 fn a_table_of_paths_that_is_taken_whole_may_lead_to_any() {
     let menu = "return Object.entries(paths.shop).map(([name, to]) => <a href={to} data-testid='go'>{name}</a>);";
     let part = "const shop = paths.shop; return <a href={shop.cart} data-testid='go'>Open</a>;";

@@ -1,7 +1,7 @@
 //! One known caller of an endpoint or a procedure excuses no other. The login page is the plain one.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, check, package};
+use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, UNCOVERED, check, package};
 use super::presumptions::STARTED;
 use super::second_users::check_carts;
 
@@ -233,6 +233,14 @@ fn of_an_endpoint_whose_url_is_in_a_variable() {
     }
     let elsewhere = format!("{CHARTS}\n//- .env\nCHARTS_URL=https://charts.example.com/api/charts");
     check_carts(&elsewhere, &["draw(process.env.CHARTS_URL, id);"], change, "login");
+}
+
+#[test]
+fn a_guessed_caller_does_not_cover_an_endpoint() {
+    let (endpoints, _) = CHARTS.split_once("//- app/login").unwrap();
+    let fixture = format!("{endpoints}//- .env\nCHARTS_URL=/api/charts");
+    let guesses = ["return <Editor base='/api/charts' />;", "return <code>{process.env.CHARTS_URL}</code>;"];
+    check_carts(&fixture, &guesses, Edit("app/api/charts/[id]/route.ts", "2", "3"), UNCOVERED);
 }
 
 #[test]

@@ -14,8 +14,15 @@ use crate::variables::Variables;
 /// How many functions may hand a path on before one requests it.
 const MAX_WRAPPERS: usize = 3;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Caller {
+    pub node: Node,
+    /// It only holds the start of the endpoint's URL, or names a variable that does.
+    pub is_a_guess: bool,
+}
+
 /// Sorted.
-pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Vec<(RouteId, Node)> {
+pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Vec<(RouteId, Caller)> {
     // Configs and middleware name paths to match them, not to call them.
     if project.is_build_config(file) {
         return Vec::new();
@@ -24,18 +31,13 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
     let facts = project.facts(file);
     let marks = || facts.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
     let makes_requests = marks().any(|(_, mark)| mark.kind.is_request());
-    let mut calls = named_calls::calls(project, &graph.routes, file);
+    let (mut seen, mut guessed) = (named_calls::calls(project, &graph.routes, file), Vec::new());
     for (decl, mark) in marks() {
         if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
             continue;
         }
         let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });
         let mut called = called(project, graph, file, mark, &may_be_sent);
-        // What gets the path is not seen, and may add a record's id to it.
-        if mark.kind == MarkKind::Path && !called.is_empty() && facts.decls[decl].keys.is_empty() && !may_be_sent() {
-            let urls = spell(project, file, &mark.value).into_iter().filter_map(|value| Url::parse(&value));
-            called.extend(urls.filter(|url| !url.is_foreign(&[])).flat_map(|url| graph.routes.behind(&url)));
-        }
         // A browser follows a redirect by opening its target.
         let redirects = |other: &Mark| other.kind == MarkKind::Redirect && other.value == mark.value;
         if called.iter().any(|route| route.kind == RouteKind::Endpoint(Method::Get))
@@ -43,16 +45,27 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
             && facts.decls[decl].marks.iter().any(redirects)
         {
             called.retain(|route| !route.only_takes_forms());
+        } else if mark.kind == MarkKind::Path
+            && !called.is_empty()
+            && facts.decls[decl].keys.is_empty()
+            && !may_be_sent()
+        {
+            // What gets the path is not seen, and may add a record's id to it.
+            let urls = spell(project, file, &mark.value).into_iter().filter_map(|value| Url::parse(&value));
+            let behind = urls.filter(|url| !url.is_foreign(&[])).flat_map(|url| graph.routes.behind(&url));
+            guessed.extend(behind.map(|route| (route, Node { file, decl })));
         }
-        calls.extend(called.into_iter().map(|route| (route, Node { file, decl })));
+        seen.extend(called.into_iter().map(|route| (route, Node { file, decl })));
     }
     let variables = Variables::of(project, library);
     for (id, decl) in facts.numbered() {
         let called = variables.read_by(decl).into_iter().flat_map(|url| graph.routes.behind(url));
-        calls.extend(called.map(|route| (route, Node { file, decl: id })));
+        guessed.extend(called.map(|route| (route, Node { file, decl: id })));
     }
+    let caller = |is_a_guess| move |(route, node)| (route, Caller { node, is_a_guess });
+    let mut calls = Vec::from_iter(seen.into_iter().map(caller(false)).chain(guessed.into_iter().map(caller(true))));
     calls.sort_unstable();
-    calls.dedup();
+    calls.dedup_by_key(|(route, caller)| (*route, caller.node));
     calls
 }
 

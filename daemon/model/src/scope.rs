@@ -7,6 +7,7 @@ use base::tables::{Cell, Index, Table, Update};
 use facts::{FileId, Node, PackageId, Project, SuiteId};
 
 use crate::binding::{self, Binder, Binding, Served};
+use crate::callers::Caller;
 use crate::embedding::{self, Handles};
 use crate::graph::routes::RouteId;
 use crate::graph::{Graph, Standing};
@@ -28,8 +29,8 @@ pub struct Scope {
     siblings: Cell<BTreeSet<PackageId>>,
     /// The app's source files, with those that nothing known uses: something unknown may.
     pub under_test: Table<FileId, ()>,
-    calls: Table<FileId, Vec<(RouteId, Node)>>,
-    callers: Index<RouteId, Node>,
+    calls: Table<FileId, Vec<(RouteId, Caller)>>,
+    callers: Index<RouteId, Caller>,
 }
 
 impl Scope {
@@ -48,7 +49,7 @@ impl Scope {
     }
 
     /// The app code that calls an endpoint.
-    pub fn callers(&self, route: RouteId) -> &[Node] {
+    pub fn callers(&self, route: RouteId) -> &[Caller] {
         self.callers.items(route)
     }
 

@@ -98,7 +98,7 @@ fn use_of(model: &Model, used: FileId, user: FileId) -> At {
         .flat_map(|node| graph.routes.at(project, node))
         .flat_map(|route| graph.routes.family(route));
     let calling =
-        served.flat_map(|route| model.scope.callers(route).iter().copied()).filter(|caller| caller.file == user);
+        served.flat_map(|route| model.scope.callers(route)).map(|caller| caller.node).filter(|node| node.file == user);
     At {
         file: user,
         line: import.or_else(|| linked.chain(calling).map(|node| project.decl(node).line).next()).unwrap_or(1),

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use base::ids::IdSet;
 use facts::{FileId, Node, Role};
 use model::graph::routes::{Route, RouteId};
-use model::graph::{Doubt, Standing};
+use model::graph::{Doubt, Meaning, Standing};
 use model::{Model, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -206,26 +206,42 @@ impl<'a> Climb<'a> {
         step.onward.iter().filter(|user| !spared.contains(user)).for_each(|&user| self.reach(user, Some(place)));
         for &called in &step.called {
             if step.is_ruled() || self.called.insert(called) {
-                let callers = model.scope.callers(called).iter().filter(|&&caller| !step.covers(model, caller));
-                callers.for_each(|&caller| self.reach_caller(model, config, caller, called, place));
+                for caller in model.scope.callers(called).iter().filter(|caller| !step.covers(model, caller.node)) {
+                    if caller.is_a_guess {
+                        self.guess_caller(model, caller.node, called, place);
+                    } else {
+                        self.reach_caller(model, config, caller.node, called, place);
+                    }
+                }
             }
         }
     }
 
     fn reach_caller(&mut self, model: &Model, config: &Config, caller: Node, called: RouteId, from: usize) {
-        let sweep = self.sweep;
-        let is_idle = |holder: Node| {
-            let work_out = || mentions::is_idle(model, holder);
-            sweep.map_or_else(work_out, |sweep| sweep.is_idle(holder, work_out))
-        };
         let readers = Scope::readers_of_path(&model.project, &model.graph, caller, called);
         let readers = readers.filter(|_| Step::only_leads_on(model, config, caller));
         for &holder in readers.as_deref().unwrap_or(&[caller]) {
-            if !self.follows_every_mention && !self.has_reached(holder) && is_idle(holder) && is_idle(caller) {
+            if !self.has_reached(holder) && self.is_idle(model, holder) && self.is_idle(model, caller) {
                 self.idle_mentions.push((holder, called));
             } else {
                 self.reach(holder, Some(from));
             }
         }
+    }
+
+    fn guess_caller(&mut self, model: &Model, holder: Node, called: RouteId, from: usize) {
+        if self.is_idle(model, holder) {
+            self.idle_mentions.push((holder, called));
+        } else if self.is_certain {
+            let why = format!("holds a URL that may lead to {}", called.shown()).into();
+            self.doubts.push(Doubt { holder, line: model.project.decl(holder).line, why, meaning: Meaning::Request });
+        } else {
+            self.reach(holder, Some(from));
+        }
+    }
+
+    fn is_idle(&self, model: &Model, holder: Node) -> bool {
+        let work_out = || mentions::is_idle(model, holder);
+        !self.follows_every_mention && self.sweep.map_or_else(work_out, |sweep| sweep.is_idle(holder, work_out))
     }
 }

@@ -26,7 +26,8 @@ pub(super) fn is_covered(model: &Model, route: RouteId) -> bool {
     let is_visited = |route: RouteId| !model.reach.visitors(route).is_empty();
     let is_called_from_a_visit = || {
         let config = Config::default();
-        let mut climb = Climb::start(model, model.scope.callers(route));
+        let seen = model.scope.callers(route).iter().filter(|caller| !caller.is_a_guess);
+        let mut climb = Climb::start(model, &Vec::from_iter(seen.map(|caller| caller.node)));
         let mut checked = 0;
         while climb.step(model, &config) {
             let mut ends = climb.routes[checked..].iter().flat_map(|&(end, _)| model.graph.routes.family(end));
@@ -41,7 +42,8 @@ pub(super) fn is_covered(model: &Model, route: RouteId) -> bool {
 }
 
 fn visitors(model: &Model, route: RouteId) -> BTreeSet<FootprintId> {
-    let climb = Climb::new(model, &Config::default(), model.scope.callers(route));
+    let callers = Vec::from_iter(model.scope.callers(route).iter().map(|caller| caller.node));
+    let climb = Climb::new(model, &Config::default(), &callers);
     if climb.is_everywhere() {
         let walks = model.reach.walks.all().into_iter();
         return walks.filter(|(_, walked)| !walked.arrivals.is_empty()).map(|(footprint, _)| footprint).collect();

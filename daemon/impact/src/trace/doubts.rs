@@ -1,6 +1,7 @@
 //! Goes on from the references that could not be resolved, and may mean what a climb reached.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use e2e_impactd_proto::terms::{Signal, Tier};
@@ -30,9 +31,8 @@ impl Tracing<'_> {
         while let Some(doubt) = pending.pop() {
             let mut holders = vec![doubt.holder];
             if done >= MAX_SEPARATE_DOUBTS && doubt.meaning.package().is_none() {
-                holders.extend(
-                    pending.extract_if(.., |other| other.meaning.package().is_none()).map(|other| other.holder),
-                );
+                let is_alike = |other: &mut Doubt| discriminant(&other.meaning) == discriminant(&doubt.meaning);
+                holders.extend(pending.extract_if(.., is_alike).map(|other| other.holder));
             }
             done += 1;
             let climb = Climb::certain(model, self.sides.config, self.sides.sweep, &holders);
@@ -52,7 +52,7 @@ impl Tracing<'_> {
             for cause in &mut self.impact.causes[first_cause..] {
                 cause.reason = format!("{at} {}, and if that means this file, {}", doubt.why, cause.reason);
             }
-            if doubt.meaning.package().is_some() {
+            if !matches!(doubt.meaning, Meaning::OneOf(_)) {
                 self.guesses.extend(self.impact.edges.drain(first_edge..));
                 self.has_ends = had_ends;
             }

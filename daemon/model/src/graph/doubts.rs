@@ -24,12 +24,14 @@ pub enum Meaning {
     PartOf(PackageId),
     /// Any module of the package, or none.
     Anything(PackageId),
+    /// A request to an endpoint, or none.
+    Request,
 }
 
 impl Meaning {
     pub fn package(&self) -> Option<PackageId> {
         match *self {
-            Self::OneOf(_) => None,
+            Self::OneOf(_) | Self::Request => None,
             Self::PartOf(package) | Self::Anything(package) => Some(package),
         }
     }

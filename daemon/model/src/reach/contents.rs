@@ -173,8 +173,11 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
         resolved.extend(named.map(|mention| Arc::new(exit.leading_to(mention))));
     }
     exits.append(&mut resolved);
-    let known: FxHashSet<_> = exits.iter().flat_map(|exit| exit.fixed_destinations()).copied().collect();
-    mentions.retain(|mention| mention.fixed_destinations().iter().any(|route| !known.contains(route)));
+    // A link by name does not account for a path, which something else must then be given.
+    let ways = |exit: &Arc<Exit>| Vec::from_iter(exit.fixed_destinations().iter().map(|&to| (to, exit.is_by_name())));
+    let known: FxHashSet<_> = exits.iter().flat_map(ways).collect();
+    let is_new = |(to, is_by_name)| !known.contains(&(to, is_by_name)) && !known.contains(&(to, false));
+    mentions.retain(|mention| ways(mention).into_iter().any(is_new));
     exits.append(&mut mentions);
 }
 
