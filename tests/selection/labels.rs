@@ -7,6 +7,7 @@ const PARTS: &str = "//- lib/parts.tsx
 export const LABELS = { open: 'Open basket', other: 'Something else' };
 export const paths = { shop: { cart: '/cart', login: '/login' } };
 export const ToCart = ({ children, ...rest }) => <Link {...rest} href='/cart'>{children}</Link>;
+export const Titled = ({ label }) => <a href='/cart'>{label}</a>;
 export const Bag = ({ testId = 'bag' }) => <a href='/cart' data-testid={testId}>Open</a>;
 export const Links = () => <><a href='/cart'>Open basket</a><a href='/account'>Addresses</a></>;
 export const Pay = () => { const router = useRouter(); return <button onClick={() => router.push('/cart')}>Pay</button>; };";
@@ -15,7 +16,7 @@ export const Pay = () => { const router = useRouter(); return <button onClick={(
 #[track_caller]
 fn check_click(body: &str, locator: &str, screens: &[&str]) {
     let app = format!(
-        "{PARTS}\n//- app/page.tsx\nimport {{ Bag, LABELS, Links, Pay, ToCart, paths }} from '@/lib/parts';
+        "{PARTS}\n//- app/page.tsx\nimport {{ Bag, LABELS, Links, Pay, Titled, ToCart, paths }} from '@/lib/parts';
 export default () => {{ {body} }};\n//+ probe /\nawait page.{locator}.click();"
     );
     check_probe(PLAYWRIGHT, &app, screens);
@@ -115,5 +116,98 @@ export default () => <p id='box'><a id='bag' href='/cart'>Basket</a><a href='/ac
     check(PLAYWRIGHT, "await library.find(page, 'bag').click(); await page.waitForURL('/cart');", &["cart"]);
     check(PLAYWRIGHT, "await page.$eval('#bag', (link) => link.click());", &["cart"]);
     check(PLAYWRIGHT, "await library.find(page, 'bag').hover();", &[]);
+    check(CYPRESS, "cy.wrap(Cypress.$('#bag')).click();", &["account", "cart"]);
     check(CYPRESS, "cy.get('#box').children().first().click();", &["account", "cart"]);
+}
+
+#[test]
+fn a_string_may_be_shown_by_a_link_that_has_no_wording() {
+    let shown =
+        "const title = () => 'Open basket'; return <><a href='/cart'>{title()}</a><a href='/login'>Enter</a></>;";
+    check_click(shown, "getByText('Open basket')", &["cart"]);
+    check_click("return <Titled label='Open basket' />;", "getByRole('link', { name: 'Open basket' })", &["cart"]);
+}
+
+#[test]
+fn a_target_may_be_spread_into_a_link_or_be_a_key() {
+    check_click("const to = { href: '/cart' }; return <Link {...to}>Open</Link>;", "getByText('Open')", &["cart"]);
+    let menu = "return Object.entries({ '/cart': 'Basket' }).map(([to, name]) => <a href={to}>{name}</a>);";
+    check_click(menu, "getByText('Basket')", &["cart"]);
+}
+
+#[test]
+fn a_target_may_be_built_from_an_entry_of_a_table() {
+    let app = |table: &str, body: &str| {
+        format!(
+            "//- lib/paths.ts\n{table}
+//- app/page.tsx\nimport {{ paths }} from '@/lib/paths';\nexport default () => {{ {body} }};
+//+ probe /\nawait page.getByText('Open basket').click();"
+        )
+    };
+    let typed = "export const paths = { cart: route('/cart'), login: route('/login') };";
+    let made = "class Paths { cart() { return '/cart'; } }\nexport const paths = new Paths();";
+    let cases = [
+        (typed, "return <a href={paths.cart.build()}>Open basket</a>;"),
+        (typed, "redirect(paths.cart.build());"),
+        (made, "redirect(paths.cart());"),
+    ];
+    for (table, body) in cases {
+        let specs = if body.starts_with("redirect") { "cart home probe" } else { "cart probe" };
+        let rows = [(File("app/cart/page.tsx"), specs), (File("app/login/page.tsx"), "login")];
+        check(&[PLAYWRIGHT, NEXT, &app(table, body)], &rows);
+    }
+}
+
+#[test]
+fn a_vue_component_may_keep_a_target_in_an_option_or_pass_on_a_routes_name() {
+    let homes = [
+        "<script>export default { computed: { to() { return '/teas'; } } }</script>
+<template><NuxtLink :to='to'>Our teas</NuxtLink></template>",
+        "<script setup>const go = (name) => navigateTo({ name });</script>
+<template><button @click=\"go('teas')\">Our teas</button></template>",
+        "<script setup>import { MENU } from '../menu';</script>
+<template><NuxtLink v-for='item in MENU' :to='{ name: item.name }'>{{ item.label }}</NuxtLink></template>",
+        "<script setup>import { shop } from '../menu';</script>
+<template><NuxtLink :to='shop()'>Our teas</NuxtLink></template>",
+        "<template><UButton route-name='teas' label='Our teas' /></template>",
+    ];
+    for home in homes {
+        let app = format!(
+            "//- pages/index.vue\n{home}
+//- menu.ts
+export const MENU = [{{ name: 'teas', label: 'Our teas' }}];
+enum Names {{ Teas = 'teas', Pots = 'pots' }}
+export const shop = () => ({{ name: Names.Teas }});
+//- pages/teas.vue\n<template><p /></template>\n//- pages/pots.vue\n<template><p /></template>
+//+ teas /teas\n//+ pots /pots\n//+ probe /\nawait page.getByText('Our teas').click();"
+        );
+        check(
+            &[PLAYWRIGHT, &package(&["nuxt"]), &app],
+            &[(File("pages/teas.vue"), "probe teas"), (File("pages/pots.vue"), "pots")],
+        );
+    }
+}
+
+#[test]
+fn a_neighbour_of_a_button_may_be_a_button() {
+    let home = "//- app/page.tsx
+export default () => <form><button>Back</button><button onClick={() => router.push('/cart')}>Next</button></form>;";
+    for step in ["cy.get('button').first().next().click();", "cy.get('form').children().last().click();"] {
+        check_probe(CYPRESS, &format!("{home}\n//+ probe /\n{step}"), &["cart"]);
+    }
+}
+
+#[test]
+fn a_guess_does_not_show_where_an_unknown_visit_lands() {
+    let app = "//- app/cart/page.tsx\nexport default () => <h1>Invoice</h1>;
+//- emails/send.ts\nimport { paths } from '@/lib/parts';\nexport const send = (link) => mailer.send({ footer: paths, link });
+//- app/page.tsx\nimport { send } from '@/emails/send';\nexport default ({ next }) => send(next);";
+    let steps = [
+        "//+ probe\nawait page.goto(seeded.url);\nawait expect(page.getByRole('link', { name: 'Invoice 12' })).toBeVisible();",
+        "//+ probe\nconst mail = await inbox.latestEmail();\nawait page.goto(mail.links[0]);",
+        "//+ probe\nawait kit.click(page, 'Addresses');",
+    ];
+    for probe in steps {
+        check(&[PLAYWRIGHT, NEXT, PARTS, app, probe], &[(File("app/account/page.tsx"), "account probe")]);
+    }
 }

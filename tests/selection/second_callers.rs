@@ -240,7 +240,20 @@ fn a_guessed_caller_does_not_cover_an_endpoint() {
     let (endpoints, _) = CHARTS.split_once("//- app/login").unwrap();
     let fixture = format!("{endpoints}//- .env\nCHARTS_URL=/api/charts");
     let guesses = ["return <Editor base='/api/charts' />;", "return <code>{process.env.CHARTS_URL}</code>;"];
-    check_carts(&fixture, &guesses, Edit("app/api/charts/[id]/route.ts", "2", "3"), UNCOVERED);
+    let change = Edit("app/api/charts/[id]/route.ts", "2", "3");
+    check_carts(&fixture, &guesses, change, UNCOVERED);
+    let behind_a_doubt =
+        "import(`../../panels/${id}`);\n//- panels/hooks.ts\nexport default () => process.env.CHARTS_URL;";
+    check_carts(&fixture, &[behind_a_doubt], change, UNCOVERED);
+}
+
+#[test]
+fn a_guess_in_the_shell_does_not_excuse_a_caller() {
+    let app = "//- .env\nAPI_URL=/api/checkout
+//- app/layout.tsx\nexport default ({ children }) => <body data-api={process.env.API_URL}>{children}</body>;
+//- app/api/checkout/route.ts\nexport const POST = () => pay({ hook: `${process.env.ORIGIN}/api/charts/1` });
+//- app/cart/page.tsx\nexport default () => { fetch('/api/checkout', { method: 'POST' }); };";
+    check(&[PLAYWRIGHT, NEXT, CHARTS, app], &[(Edit("app/api/charts/[id]/route.ts", "2", "3"), GLOBAL)]);
 }
 
 #[test]

@@ -348,3 +348,11 @@ export class Euros { transform() { return 1; } }
     let change = Edit("src/euros.pipe.ts", "1", "2");
     check(&[PLAYWRIGHT, &package(&["@angular/core"]), fixture], &[(change, "cart login")]);
 }
+
+#[test]
+fn of_a_file_in_a_folder_whose_name_is_computed() {
+    let fixture = "//- templates/gold/body.txt\nDear guest
+//- app/login/page.tsx\nexport default () => read('templates/gold/body.txt');";
+    let names = ["load(path.join(root, `templates/${id}/`));", "load(path.join(root, `templates/${id}`));"];
+    check_carts(fixture, &names, Edit("templates/gold/body.txt", "guest", "friend"), "cart login");
+}

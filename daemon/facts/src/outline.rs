@@ -111,7 +111,7 @@ impl Outline {
         sorted_lookup(&self.exports, name).copied()
     }
 
-    pub(crate) fn constant<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+    pub fn constant<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
         let first = self.constants.partition_point(|(name, _)| &**name < path);
         self.constants[first..].iter().take_while(move |(name, _)| &**name == path).map(|(_, value)| &**value)
     }

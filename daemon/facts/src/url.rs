@@ -88,8 +88,9 @@ impl fmt::Display for Url {
     }
 }
 
-/// Whether nothing is known of a URL but perhaps its query.
+/// Whether nothing is known of a URL or a route's name, but perhaps its query.
 pub fn is_computed(pattern: &str) -> bool {
+    let pattern = pattern.trim_start_matches(crate::symbols::ROUTE_NAME);
     pattern.split(['?', '#']).next() == Some(HOLE_STR) && !pattern.contains("#/")
 }
 

@@ -19,8 +19,9 @@ const CLAUSE_WORDS: &[&str] = &[
 ];
 /// With their aliases and schemas. Prose that was taken for SQL has no clause to end it.
 const MAX_LISTED_WORDS: usize = 12;
-const STATEMENT_WORDS: &[&str] =
-    &["select", "insert", "update", "delete", "join", "truncate", "from", "table", "left", "inner"];
+const STATEMENT_WORDS: &[&str] = &["select", "insert", "update", "delete", "join", "truncate", "from", "table"];
+
+const JOIN_KINDS: &[&str] = &["left", "right", "inner", "outer"];
 
 const LOG_IN_TABLES: &[&str] = &["user", "session", "account", "verification", "verification_token"];
 
@@ -76,7 +77,7 @@ pub fn opens_a_statement(word: &str) -> bool {
 pub fn named_in_query(text: &str) -> impl Iterator<Item = String> {
     let words =
         || text.split(|letter: char| letter.is_whitespace() || "();,".contains(letter)).filter(|word| !word.is_empty());
-    let is_query = words().next().is_some_and(opens_a_statement)
+    let is_query = words().find(|word| !is_among(word, JOIN_KINDS)).is_some_and(opens_a_statement)
         || words().any(|word| word == "select" || is_shouted(word) && is_among(word, QUERY_WORDS));
     let mut list = TableList::default();
     words().take_while(move |_| is_query).filter(move |word| list.holds(word, true)).map(key)

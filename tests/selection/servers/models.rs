@@ -2,7 +2,7 @@
 
 use super::django::SITE;
 use crate::selection::fixture::Change::{Edit, File};
-use crate::selection::fixture::{PLAYWRIGHT, check};
+use crate::selection::fixture::{PLAYWRIGHT, UNMAPPED, check};
 
 const MODELS: &str = r#"
 //- shop/cart/models.py
@@ -196,4 +196,17 @@ class Line(models.Model):
     let site = SITE.replace("    class Meta:", "    worth = serializers.IntegerField()\n    class Meta:");
     assert_ne!(site, SITE);
     check(&[PLAYWRIGHT, &site, parts], &[(Edit("shop/cart/models.py", "little", "much"), "api cart")]);
+}
+
+#[test]
+fn only_a_view_finds_a_template_by_its_model() {
+    let template = "//- shop/cart/templates/cart/line_receipt.html\n<p>Paid</p>";
+    for (base, specs) in [("generic.ListView", "cart"), ("admin.TabularInline", UNMAPPED)] {
+        let parts = format!(
+            "//- shop/cart/parts.py\nfrom django.contrib import admin\nfrom django.views import generic
+from shop.cart.models import Line\nclass Lines({base}):\n    model = Line"
+        );
+        let change = Edit("shop/cart/templates/cart/line_receipt.html", "Paid", "Due");
+        check(&[PLAYWRIGHT, SITE, template, &parts, &view("Lines()")], &[(change, specs)]);
+    }
 }

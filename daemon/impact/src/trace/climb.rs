@@ -235,7 +235,8 @@ impl<'a> Climb<'a> {
         } else if self.is_certain {
             let why = format!("holds a URL that may lead to {}", called.shown()).into();
             self.doubts.push(Doubt { holder, line: model.project.decl(holder).line, why, meaning: Meaning::Request });
-        } else {
+        } else if !self.follows_every_mention {
+            // That search is for what floods, and a guess must not make a plain caller count as idle.
             self.reach(holder, Some(from));
         }
     }

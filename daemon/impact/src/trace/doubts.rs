@@ -56,7 +56,10 @@ impl Tracing<'_> {
                 self.guesses.extend(self.impact.edges.drain(first_edge..));
                 self.has_ends = had_ends;
             }
-            let further = open_doubts(model, &climb).into_iter();
+            let further = open_doubts(model, &climb).into_iter().map(|next| match (&doubt.meaning, &next.meaning) {
+                (Meaning::Request, Meaning::OneOf(_)) => Doubt { meaning: Meaning::Request, ..next },
+                _ => next,
+            });
             pending.extend(further.filter(|doubt| !certain.has_reached(doubt.holder) && seen.insert(doubt.holder)));
         }
     }

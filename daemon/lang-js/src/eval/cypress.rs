@@ -176,6 +176,8 @@ impl Interpreter<'_> {
                 matches!(name, "select" | "check" | "selectFile") || args.first() == Some(&Value::text("change"));
             if clicks && is_known {
                 self.click(id, name, false);
+            } else if clicks && !is_set && self.heap.locators[id].is_untraced {
+                self.click_unknown();
             } else if clicks && !is_set {
                 self.click_anything();
             }
@@ -187,8 +189,15 @@ impl Interpreter<'_> {
             self.press_key("Enter");
         }
         let found = self.narrowed(receiver, Vec::new());
-        if let (Value::Locator(id), true) = (&found, TRAVERSALS.contains(&name)) {
-            self.heap.locators[*id].nameless = Some(Nameless::Element);
+        if let Value::Locator(id) = found {
+            let locator = &mut self.heap.locators[id];
+            locator.is_untraced |= !matches!(receiver, Value::Locator(_));
+            match locator.nameless {
+                _ if !TRAVERSALS.contains(&name) => {}
+                _ if locator.drives.is_empty() => (locator.nameless, locator.is_untraced) = (None, true),
+                Some(Nameless::Button | Nameless::Submit) => {}
+                _ => locator.nameless = Some(Nameless::Element),
+            }
         }
         found
     }

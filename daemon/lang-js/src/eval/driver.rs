@@ -236,7 +236,9 @@ impl Interpreter<'_> {
                     let mut drives = self.seek(SoughtKind::Text, &name, is_substring);
                     if first.texts().iter().any(|role| role == "link" || role == "tab") {
                         for label in name.texts().iter().filter_map(|name| before_a_count(name)) {
-                            drives.extend(self.seek(SoughtKind::Text, &Value::text(label), false));
+                            let guessed = self.seek(SoughtKind::Text, &Value::text(label), false);
+                            self.steps.guessed.extend(&guessed);
+                            drives.extend(guessed);
                         }
                     }
                     drives.iter().for_each(|&drive| self.give_role(drive, &first.texts()));

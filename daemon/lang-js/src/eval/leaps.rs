@@ -56,6 +56,8 @@ pub struct Steps {
     pub focused: Option<usize>,
     /// A feature's drives whose names are wholly computed.
     pub computed: FxHashSet<usize>,
+    /// The drives for what a test may have meant. They do not show where it is.
+    pub guessed: FxHashSet<usize>,
 }
 
 impl Steps {
@@ -96,7 +98,8 @@ impl Steps {
 impl Interpreter<'_> {
     pub(super) fn finish_leaps(&mut self) {
         for (mut leap, following) in std::mem::take(&mut self.steps.leaps) {
-            let drives = following.into_iter().map(|drive| &self.trace.drives[drive]);
+            let written = following.into_iter().filter(|drive| !self.steps.guessed.contains(drive));
+            let drives = written.map(|drive| &self.trace.drives[drive]);
             leap.found =
                 drives.filter(|drive| drive.is_required && !drive.is_probed).map(|drive| drive.sought).collect();
             leap.found.sort_unstable();

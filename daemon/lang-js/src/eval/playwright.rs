@@ -125,7 +125,7 @@ impl Interpreter<'_> {
             (Value::Locator(id), _) => self.locator_method(*id, name, args),
             (_, "click" | "dblclick" | "tap") if first.texts().is_empty() && !matches!(receiver, Value::Object(_)) => {
                 self.click_unknown();
-                self.call_unknown(args)
+                return None;
             }
             (_, "evaluate") if let [Value::Function(_), argument] = args => {
                 let result = self.call(&first, std::slice::from_ref(argument));

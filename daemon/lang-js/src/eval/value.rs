@@ -101,6 +101,8 @@ pub struct Locator {
     pub is_negated: bool,
     /// After `cy.url()` or `cy.location()`.
     pub is_location: bool,
+    /// It was found in a way that is not followed, as by jQuery or a plugin.
+    pub is_untraced: bool,
     pub subject: Subject,
     /// Whether a selector looks for a link inside a screen's own content.
     pub is_in_content: bool,

@@ -65,12 +65,13 @@ impl<'t> Reader<'t> {
         if is_driven || picks_methods {
             self.out.mean(name, Meaning::Is(Sort::Service));
         }
+        let is_a_view = bases.iter().map(|&base| self.out.text(base)).chain([name]).any(|name| name.ends_with("View"));
         self.class = Some(name);
         for statement in node.parts_of("body") {
             self.out.current = id;
             let inner = statement.field("definition").unwrap_or(statement);
             match statement.first().filter(|assignment| assignment.kind() == "assignment") {
-                Some(assignment) => self.attribute(name, assignment, is_driven),
+                Some(assignment) => self.attribute(name, assignment, is_driven, is_a_view),
                 None if inner.kind() == "function_definition" => self.method(name, statement, id, is_driven),
                 None => self.visit(statement),
             }
@@ -113,7 +114,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn attribute(&mut self, class: &'t str, assignment: Node<'t>, is_driven: bool) {
+    fn attribute(&mut self, class: &'t str, assignment: Node<'t>, is_driven: bool, is_a_view: bool) {
         let (name, value) = (self.out.text_of(assignment, "left"), assignment.field("right"));
         let dotted = format!("{class}.{name}");
         // A template belongs to the code that reads its name, and not to all that uses the class.
@@ -157,7 +158,7 @@ impl<'t> Reader<'t> {
                 self.out.mark(MarkKind::Attribute, &format!("name={name}"), assignment);
             }
             // A generic view finds its template by its model's name.
-            Some(model) if name == "model" && (is_driven || class.ends_with("View")) => {
+            Some(model) if name == "model" && is_a_view => {
                 self.out
                     .refer(Root::Files(format!("{}_{HOLE}.html", self.last_name(model).to_lowercase()).into()).into());
             }

@@ -44,7 +44,7 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
             let is_meant = |&file: &FileId| !value.starts_with(HOLE) || !project.nature(file).is(Kind::NOTICE);
             files.extend(candidates().flat_map(|glob| matching(project, from, &glob)).filter(is_meant));
         } else if has_hole(name) {
-            let may_be_a_file = !extension(name).is_empty() || name.ends_with(HOLE);
+            let may_be_a_file = !extension(name).is_empty() || name.ends_with([HOLE, '/', '.']);
             if may_be_a_file && letter_count(stem(name)) + letter_count(parent(name)) > 0 {
                 files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
             }

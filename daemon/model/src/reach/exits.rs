@@ -1,23 +1,19 @@
 //! The links and redirects written in the app, and the routes that they lead to.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
 use base::repo_path::extension;
-use facts::symbols::{ANY_MEMBER, Piece, ROUTE_NAME, has_symbol, pieces, symbol};
+use facts::symbols::{ANY_MEMBER, Piece, ROUTE_NAME, pieces, symbol};
 use facts::url::{Segment, Url, is_computed, score};
 use facts::{Decl, FileId, Mark, MarkKind, Method, Node, Use, spell};
 
-use super::sources;
+use super::guessed_targets;
 use crate::Model;
 use crate::graph::routes::{Route, RouteId, RouteKind, Routes};
 use crate::untraced::is_plain_data;
-
-/// Code with more pieces of paths than make so many pairs is a table of whole ones.
-const MAX_PAIRS: usize = 256;
 
 /// A way to another URL.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +67,11 @@ impl Exit {
         self.target.starts_with(ROUTE_NAME)
     }
 
+    /// This mention, as what a click in its declaration may do.
+    pub(super) fn as_a_navigation(&self) -> Self {
+        Self { kind: ExitKind::Navigation, is_labelled: true, ..self.clone() }
+    }
+
     /// This exit, if its computed target is the one that `mention` names.
     pub fn leading_to(&self, mention: &Self) -> Self {
         Self { target: mention.target.clone(), destinations: mention.destinations.clone(), ..self.clone() }
@@ -81,8 +82,8 @@ impl Exit {
 pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<Exit>> {
     let mut exits = in_imported_data(model, library, file);
     for (id, decl) in model.project.facts(file).numbered() {
-        // Who reads a table of paths is known by the member that they name.
-        let is_table = || model.project.outline(file).constants_in(&decl.name).next().is_some();
+        let (node, first) = (Node { file, decl: id }, exits.len());
+        let is_table = || guessed_targets::is_table(model, node);
         let writes_for_outside = LazyCell::new(|| writes_for_outside(file, decl));
         // A path that is seen to go into a rewrite would be seen to go anywhere else too.
         let rewrites: Vec<_> = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Rewrite).collect();
@@ -99,24 +100,27 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
                 MarkKind::View => ExitKind::View,
-                MarkKind::Place if mark.value.starts_with(ROUTE_NAME) || !is_table() => ExitKind::Mention,
+                MarkKind::Place if mark.value.starts_with([ROUTE_NAME, '/']) || !is_table() => ExitKind::Mention,
                 MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
                 _ => continue,
             };
-            for target in targets(model, file, mark) {
+            let spelled = spell(&model.project, file, &mark.value);
+            let entries = if spelled == [HOLE_STR] { entries_of_a_table(model, file, mark) } else { None };
+            // To take a table whole is not to write a link to each of its entries.
+            let may_publish = kind > ExitKind::Navigation && entries.is_none();
+            for target in entries.unwrap_or(spelled) {
                 if kind <= ExitKind::UnlabelledLink {
-                    exits.extend(named_by_words(model, Node { file, decl: id }, &target));
+                    exits.extend(guessed_targets::named_by_words(model, node, &target));
                 }
                 let has_an_origin = target.starts_with(HOLE) || target.contains("://");
-                let is_published = kind > ExitKind::Navigation && (has_an_origin || *writes_for_outside);
+                let is_published = may_publish && (has_an_origin || *writes_for_outside);
                 let destinations = match kind {
                     ExitKind::Mention => Some(mentioned(model, &target, is_published)),
                     _ if kind >= ExitKind::Submission || &*mark.value == HOLE_STR => Some(Arc::default()),
                     _ => (!is_relative(&target)).then(|| destinations(model, &target, None)),
                 };
                 if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {
-                    let node = Node { file, decl: id };
                     exits.push(Arc::new(Exit {
                         kind,
                         target,
@@ -129,38 +133,22 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 }
             }
         }
-        exits.extend(completed_paths(model, Node { file, decl: id }, decl));
+        if exits[first..].iter().any(|exit| exit.kind <= ExitKind::Link && exit.is_computed()) {
+            exits.extend(guessed_targets::in_tables(model, node, decl));
+        }
+        exits.extend(guessed_targets::completed_paths(model, node, decl));
     }
     exits
 }
 
 /// A table of paths that is handed on whole may lead to any of them.
-fn targets(model: &Model, file: FileId, mark: &Mark) -> Vec<String> {
-    let targets = spell(&model.project, file, &mark.value);
+fn entries_of_a_table(model: &Model, file: FileId, mark: &Mark) -> Option<Vec<String>> {
     match pieces(&mark.value).nth(1) {
-        Some(Piece::Symbol(table)) if mark.kind == MarkKind::Place && targets == [HOLE_STR] => {
-            spell(&model.project, file, &symbol(&format!("{table}.{ANY_MEMBER}")))
+        Some(Piece::Symbol(table)) if mark.kind == MarkKind::Place && !mark.value.starts_with(ROUTE_NAME) => {
+            Some(spell(&model.project, file, &symbol(&format!("{table}.{ANY_MEMBER}"))))
         }
-        _ => targets,
+        _ => None,
     }
-}
-
-/// The screens that a declaration names in two pieces: the ends of tabs' paths, and a start that it adds to each later.
-fn completed_paths(model: &Model, node: Node, decl: &Decl) -> Vec<Arc<Exit>> {
-    let marks = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Path || mark.kind.leads_away());
-    let paths = marks.map(|mark| &*mark.value).filter(|path| path.starts_with('/') && !has_symbol(path));
-    let (starts, ends): (BTreeSet<_>, BTreeSet<_>) = paths.partition(|path| path.ends_with(HOLE));
-    if starts.len() * ends.len() > MAX_PAIRS {
-        return Vec::new();
-    }
-    let completed = |start: &str, end: &str| {
-        // The last hole is the end itself, unless it also has a parameter to fill.
-        let start = start.strip_suffix(HOLE).filter(|fixed| !fixed.ends_with('/')).unwrap_or(start);
-        let target = format!("{start}{end}");
-        mention(node, target.clone(), mentioned(model, &target, false))
-    };
-    let ends = ends.iter().filter(|end| letter_count(end) > 0);
-    starts.iter().flat_map(|start| ends.clone().filter_map(move |end| completed(start, end))).collect()
 }
 
 /// The screens whose paths stand in the data that a file imports, such as a menu's.
@@ -170,32 +158,15 @@ fn in_imported_data(model: &Model, library: &dyn Library, file: FileId) -> Vec<A
     for data in project.imported_files(file).filter(|&data| is_plain_data(project, data)) {
         let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&data)) else { continue };
         for target in recipe.of(library, &data, project.blob(data)).iter().filter(|path| path.starts_with('/')) {
-            let destinations = mentioned(model, target, false);
-            exits.extend(mention(Node::module(file), target.clone(), destinations));
+            exits.extend(mention(model, Node::module(file), target.clone()));
         }
     }
     exits
 }
 
-/// A target such as `/${tab}` may be any screen whose name is a string in that code, or in the data that it uses.
-fn named_by_words(model: &Model, node: Node, target: &str) -> Vec<Arc<Exit>> {
-    if target.split(['?', '#']).next().and_then(|path| path.strip_prefix('/')) != Some(HOLE_STR) {
-        return Vec::new();
-    }
-    let project = &model.project;
-    let near = sources::helpers(model, node).chain([node]);
-    let strings = near.flat_map(|near| &project.decl(near).marks).filter(|mark| mark.kind == MarkKind::String);
-    let words = BTreeSet::from_iter(strings.map(|mark| &*mark.value).filter(|word| !word.contains([' ', HOLE])));
-    let exit = |word: &str| {
-        let target = format!("/{word}");
-        let named = mention(node, target.clone(), mentioned(model, &target, false))?;
-        Some(Arc::new(Exit { kind: ExitKind::Navigation, is_labelled: true, ..Exit::clone(&named) }))
-    };
-    words.into_iter().filter_map(exit).collect()
-}
-
 /// None if it leads nowhere.
-fn mention(node: Node, target: String, destinations: Arc<Vec<RouteId>>) -> Option<Arc<Exit>> {
+pub(super) fn mention(model: &Model, node: Node, target: String) -> Option<Arc<Exit>> {
+    let destinations = mentioned(model, &target, false);
     let (kind, is_labelled, is_named_by_data, is_published) = (ExitKind::Mention, false, false, false);
     let destinations = Some(Some(destinations).filter(|routes| !routes.is_empty())?);
     Some(Arc::new(Exit { kind, target, is_labelled, is_named_by_data, is_published, node, destinations }))

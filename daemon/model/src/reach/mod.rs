@@ -3,6 +3,7 @@
 mod addresses;
 mod contents;
 mod exits;
+mod guessed_targets;
 pub mod owners;
 pub mod requests;
 mod sources;

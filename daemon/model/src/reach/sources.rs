@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use facts::Node;
+use facts::{Node, Role};
 use rustc_hash::FxHashSet;
 
 use crate::Model;
@@ -19,7 +19,12 @@ pub fn helpers(model: &Model, node: Node) -> impl Iterator<Item = Node> {
 
 /// A declaration, the helpers that it calls, and the callers that may give it a parameter.
 pub fn of_navigation(model: &Model, node: Node) -> Arc<FxHashSet<Node>> {
-    let around = || helpers(model, node).chain(model.graph.edges.users(&model.project, node)).chain([node]).collect();
+    let around = || {
+        // A table of paths may be what a factory or a class makes.
+        let is_made = |helper: &Node| model.project.heading(*helper).role == Role::Computed;
+        let makers = helpers(model, node).filter(is_made).flat_map(|made| helpers(model, made));
+        helpers(model, node).chain(makers).chain(model.graph.edges.users(&model.project, node)).chain([node]).collect()
+    };
     model.project.notes.recall(("sources of a navigation", node), around)
 }
 

@@ -55,6 +55,7 @@ impl<'a> Summary<'a> {
                 let given = element.attributes.iter().filter(|attribute| !leads_away(attribute));
                 given.for_each(|attribute| this.forwarded_link(attribute));
             }
+            this.spread_link(element, first_mark);
             this.label_links(first_mark, first_link);
             if holds_a_component {
                 this.navigate_like_a_handler(first_link);

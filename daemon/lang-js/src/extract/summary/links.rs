@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use base::pattern::HOLE_STR;
-use facts::symbols::has_symbol;
+use base::pattern::{HOLE_STR, product};
+use facts::symbols::{ROUTE_NAME, has_symbol};
 use facts::{Mark, MarkKind};
 
 use super::Summary;
@@ -70,6 +70,9 @@ impl Summary<'_> {
     /// A component may forward any path that it is given to a link, or show itself as a link that it is given.
     pub fn forwarded_link(&mut self, attribute: &Prop) {
         let targets = match &attribute.value {
+            name if matches!(attribute.name(), "routeName" | "route-name") => {
+                product(&[ROUTE_NAME.into()], &self.fold(name))
+            }
             Expr::Str(path, _) if path.starts_with('/') && !path.contains('.') => vec![path.to_string()],
             Expr::Element(link) if matches!(attribute.name(), "render" | "as" | "component") => {
                 target_of(link).map_or_else(Vec::new, |to| self.fold_url(to))
@@ -77,6 +80,19 @@ impl Summary<'_> {
             _ => return,
         };
         targets.iter().for_each(|target| self.add_mark(MarkKind::Link, target, attribute.line));
+    }
+
+    /// A link with wording of its own and no target has that among the properties that are spread into it.
+    pub fn spread_link(&mut self, element: &Element, first_mark: usize) {
+        let is_a_link = &*element.tag == "a" || element.tag.ends_with("Link") || element.tag.ends_with("-link");
+        let is_spread = |attribute: &Prop| matches!(attribute.value, Expr::Spread(_)) || attribute.name() == "v-bind";
+        if is_a_link
+            && target_of(element).is_none()
+            && element.attributes.iter().any(is_spread)
+            && self.marks()[first_mark..].iter().any(|mark| mark.kind == MarkKind::Text)
+        {
+            self.add_mark(MarkKind::Link, HOLE_STR, element.line);
+        }
     }
 
     /// A click on a component inside a link is known as one on a component inside a handler's element is.

@@ -1,11 +1,11 @@
 //! Constants that may spell a screen's path, and are handed to code that is no link and no router: `go(ROUTES.cart)`.
 
 use facts::MarkKind;
-use facts::symbols::symbol;
+use facts::symbols::{ROUTE_NAME, has_symbol, symbol};
 
 use super::Summary;
 use super::strings::Reading;
-use crate::extract::syntax::Expr;
+use crate::extract::syntax::{Expr, Prop};
 
 /// In lower case. To look every name up would cost more than all the links do.
 const PLACE_WORDS: &[&str] = &["route", "path", "url", "uri", "link", "href", "page", "screen", "location"];
@@ -17,6 +17,21 @@ impl<'a> Summary<'a> {
             && path.iter().any(|name| may_name_a_place(name))
         {
             self.add_mark(MarkKind::Place, &symbol(&path.join(".")), self.facts.decls[self.current].line);
+        }
+    }
+
+    /// Only one that is written out, or kept in a constant.
+    pub fn mark_route_name(&mut self, name: &Prop) {
+        let is_written = matches!(name.value, Expr::Str(..) | Expr::Concat(..));
+        let is_a_name = |text: &String| !text.contains(' ') && (is_written || has_symbol(text));
+        let names = self.fold(&name.value).into_iter().filter(is_a_name);
+        self.mark_values(MarkKind::Place, names.map(|name| format!("{ROUTE_NAME}{name}")).collect(), name.line);
+    }
+
+    /// `{ '/cart': 'Basket' }` may be a menu.
+    pub fn mark_paths_among_keys(&mut self, props: &[Prop]) {
+        for prop in props.iter().filter(|prop| prop.name().starts_with('/') && prop.value.as_str().is_some()) {
+            self.add_mark(MarkKind::Place, prop.name(), prop.line);
         }
     }
 

@@ -199,7 +199,7 @@ impl<'a> Summary<'a> {
             if letter_count(&value) > 0
                 || kind == MarkKind::TestId
                 || has_symbol(&value)
-                || is_url && value.contains(['/', '.'])
+                || is_url && value.contains(['/', '.', ROUTE_NAME])
             {
                 self.add_mark(kind, &value, line);
             }
@@ -437,11 +437,11 @@ impl<'a> Summary<'a> {
     pub fn object_links(&mut self, props: &[Prop], first_mark: usize) {
         if self.strings == Reading::Plain
             && props.iter().all(|prop| LOCATION_KEYS.contains(&prop.name()))
-            && let Some(name @ (Expr::Str(_, line) | Expr::Concat(_, line))) = prop(props, "name")
+            && let Some(name) = props.iter().find(|prop| prop.name() == "name")
         {
-            let names = self.fold(name).into_iter().filter(|name| !name.contains(' '));
-            self.mark_values(MarkKind::Place, names.map(|name| format!("{ROUTE_NAME}{name}")).collect(), *line);
+            self.mark_route_name(name);
         }
+        self.mark_paths_among_keys(props);
         let first_link = self.mark_count();
         for prop in
             props.iter().filter(|prop| matches!(prop.name(), "href" | "to" | "routerLink" | "url" | "link" | "path"))

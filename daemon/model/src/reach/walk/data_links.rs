@@ -57,12 +57,31 @@ impl Walk<'_> {
             return;
         }
         for owner in self.clicked(drive) {
+            if owner.firmness == Firmness::String {
+                self.doubt_links_without_wording(drive, owner.node);
+            }
             let mut exits = self.exits_of(owner.node);
             if owner.firmness == Firmness::String && exits.any(|exit| exit.is_named_by_data && exit.is_computed()) {
                 self.click_computed_link(drive, owner.node);
             } else if drive.is_link {
                 self.doubt_targets(drive, owner.node);
             }
+        }
+    }
+
+    /// A string that is no markup may be shown by a link of its own declaration, or of one that reads it.
+    fn doubt_links_without_wording(&mut self, drive: &Drive, owner: Node) {
+        let (project, edges) = (&self.model.project, &self.model.graph.edges);
+        let is_in_sight = |node: &Node| self.reach.hosts(*node).any(|route| self.sure.contains(route));
+        let readers = edges.users(project, owner).take_while(|_| !project.heading(owner).has_markup);
+        let exits = readers.filter(is_in_sight).chain([owner]).flat_map(|node| self.exits_of(node));
+        let may_show_it = |exit: &&Arc<Exit>| match exit.kind {
+            ExitKind::UnlabelledLink => !exit.is_labelled,
+            ExitKind::Navigation => exit.is_by_name() && exit.node != owner,
+            _ => false,
+        };
+        for &route in Vec::from_iter(exits.filter(may_show_it)).iter().flat_map(|exit| exit.fixed_destinations()) {
+            self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
         }
     }
 
@@ -73,7 +92,7 @@ impl Walk<'_> {
         let is_a_wrapper = |exit: &&Arc<Exit>| {
             exit.kind == ExitKind::UnlabelledLink
                 && !exit.is_labelled
-                && !exit.is_named_by_data
+                && (!exit.is_named_by_data || drive.is_link)
                 && !has_hole(&exit.target)
         };
         let wrapped = Vec::from_iter(children.flat_map(|child| self.exits_of(child)).filter(is_a_wrapper));

@@ -205,7 +205,7 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn click(&mut self, drive: &Drive) {
-        if self.reach.owners(drive.sought).iter().all(|owner| owner.links.is_empty()) {
+        if self.clicked(drive).iter().all(|owner| owner.links.is_empty()) {
             return self.click_label(drive);
         }
         let landings = self.landings_of(drive.sought);
