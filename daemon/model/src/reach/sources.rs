@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use facts::{Node, Role};
+use facts::{Mark, MarkKind, Node, Role};
 use rustc_hash::FxHashSet;
 
 use crate::Model;
@@ -20,8 +20,12 @@ pub fn helpers(model: &Model, node: Node) -> impl Iterator<Item = Node> {
 /// A declaration, the helpers that it calls, and the callers that may give it a parameter.
 pub fn of_navigation(model: &Model, node: Node) -> Arc<FxHashSet<Node>> {
     let around = || {
-        // A table of paths may be what a factory or a class makes.
-        let is_made = |helper: &Node| model.project.heading(*helper).role == Role::Computed;
+        // A table of paths may be what a factory or a class makes, with no settings.
+        let is_a_setting = |mark: &Mark| matches!(mark.kind, MarkKind::String | MarkKind::Path);
+        let is_made = |&helper: &Node| {
+            model.project.heading(helper).role == Role::Computed
+                && !model.project.decl(helper).marks.iter().any(is_a_setting)
+        };
         let makers = helpers(model, node).filter(is_made).flat_map(|made| helpers(model, made));
         helpers(model, node).chain(makers).chain(model.graph.edges.users(&model.project, node)).chain([node]).collect()
     };
