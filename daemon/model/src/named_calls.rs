@@ -1,5 +1,6 @@
 //! Calls that name an endpoint instead of spelling its URL: by its route's name, or through a generated client.
 
+use base::pattern::letter_count;
 use facts::program::operation_name;
 use facts::symbols::ROUTE_NAME;
 use facts::{Binding, Facts, FileId, Node, Project, Target, Use};
@@ -17,6 +18,10 @@ pub fn calls(project: &Project, routes: &Routes, file: FileId) -> Vec<(RouteId, 
         let mut called = Vec::new();
         for mark in own.marks.iter().filter(|mark| mark.kind.is_url()) {
             let Some(name) = mark.value.strip_prefix(ROUTE_NAME) else { continue };
+            // A script's `{ name }` may be a screen of its own router, but is no call to every endpoint.
+            if facts.program.is_none() && letter_count(name) == 0 {
+                continue;
+            }
             let named = routes.named(name);
             // A link to a screen counts when it is clicked.
             if mark.kind.is_request() || named.iter().all(|route| route.kind != RouteKind::Screen) {

@@ -2,7 +2,7 @@
 
 use super::django::SITE;
 use crate::selection::fixture::Change::{Edit, File};
-use crate::selection::fixture::{PLAYWRIGHT, UNMAPPED, check};
+use crate::selection::fixture::{NEXT, PLAYWRIGHT, UNCOVERED, UNMAPPED, check};
 
 const MODELS: &str = r#"
 //- shop/cart/models.py
@@ -209,4 +209,17 @@ from shop.cart.models import Line\nclass Lines({base}):\n    model = Line"
         let change = Edit("shop/cart/templates/cart/line_receipt.html", "Paid", "Due");
         check(&[PLAYWRIGHT, SITE, template, &parts, &view("Lines()")], &[(change, specs)]);
     }
+}
+
+#[test]
+fn a_computed_name_in_a_script_calls_no_endpoint() {
+    let app = r#"//- server/main.py
+from fastapi import FastAPI
+app = FastAPI()
+@app.delete("/api/everything")
+def wipe():
+    return "gone"
+//- app/cart/page.tsx
+export default ({ name }) => <Link href={{ name }}>Open</Link>;"#;
+    check(&[PLAYWRIGHT, NEXT, app], &[(Edit("server/main.py", "gone", "wiped"), UNCOVERED)]);
 }
