@@ -55,6 +55,7 @@ impl Outline {
             Meaning::Is(sort) => sorts | 1 << *sort as u8,
             _ => sorts,
         };
+        let interface = facts.program.as_ref().map(|program| program.interface.clone());
         let heading = |decl: &crate::Decl| Heading {
             name: decl.name.clone(),
             role: decl.role.clone(),
@@ -66,7 +67,7 @@ impl Outline {
             makes_router: decl.makes_router,
             is_empty_entry: decl.entry().is_some() && decl.uses.is_empty(),
             class: decl.class.clone(),
-            sorts: facts.program.iter().flat_map(|program| program.interface.meanings(&decl.name)).fold(0, with_sort),
+            sorts: interface.iter().flat_map(|it| it.meanings(Interface::key(&decl.name))).fold(0, with_sort),
         };
         let binding = |piece: Piece| {
             let Piece::Symbol(dotted) = piece else { return None };
@@ -85,7 +86,7 @@ impl Outline {
             exports: facts.exports.clone(),
             constants: facts.constants.clone(),
             constant_bindings,
-            interface: facts.program.as_ref().map(|program| program.interface.clone()),
+            interface,
             is_partial: facts.is_partial(),
         }
     }

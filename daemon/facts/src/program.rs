@@ -8,13 +8,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{DeclId, Method, Name, Node};
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, Default, Encode, Decode)]
 pub struct Program {
     pub interface: Arc<Interface>,
     /// What is named, each with the declarations that do so.
     pub references: Vec<(Reference, Box<[DeclId]>)>,
     /// The specifiers through which each declaration does so.
     pub imports: Vec<(DeclId, u32)>,
+    /// The published keys that a declaration may mean, or may only spell by chance.
+    pub guessed_keys: Vec<(DeclId, Name)>,
 }
 
 /// The part that other files read, which an edit to a body seldom changes.
@@ -65,7 +67,7 @@ pub enum Step {
     HandedTo(Box<Reference>),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub enum Meaning {
     /// It is only another name for this.
     Alias(Reference),
@@ -81,7 +83,7 @@ pub enum Meaning {
     StartedBy(Name),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub enum Sort {
     Type,
     /// A type that any other with its methods may stand for.
@@ -103,7 +105,7 @@ pub enum Sort {
 
 pub type Text = Vec<Piece>;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub enum Piece {
     /// With holes.
     Literal(Name),
@@ -194,14 +196,9 @@ impl Interface {
         xxh3_64(name.as_bytes())
     }
 
-    pub fn meanings<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Meaning> + Clone + use<'a> {
-        let key = Self::key(name);
+    pub fn meanings(&self, key: u64) -> impl Iterator<Item = &Meaning> {
         let rest = &self.meanings[self.meanings.partition_point(|(own, _)| *own < key)..];
         rest.iter().take_while(move |(own, _)| *own == key).map(|(_, meaning)| meaning)
-    }
-
-    pub fn is(&self, name: &str, sort: Sort) -> bool {
-        self.meanings(name).any(|meaning| *meaning == Meaning::Is(sort))
     }
 }
 

@@ -20,6 +20,11 @@ pub fn symbol(dotted: &str) -> String {
     format!("{OPEN}{dotted}{CLOSE}")
 }
 
+/// Each as a link's value.
+pub fn as_route_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    names.into_iter().map(|name| format!("{ROUTE_NAME}{}", name.as_ref())).collect()
+}
+
 pub fn has_symbol(value: &str) -> bool {
     value.contains(OPEN)
 }

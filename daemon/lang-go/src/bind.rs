@@ -39,18 +39,18 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
         |step: &Step| matches!(step, Step::Member(name) if ACTIONS.contains(&&**name) || &**name == "Execute");
     let runs_a_command = reference.steps.iter().any(is_action);
     for &node in &found.passed {
-        let (heading, folder) = (scope.project.heading(node), || parent(node.file.path()));
+        let (heading, folder) = (scope.project.heading_of_found(node), parent(node.file.path()));
         if runs_a_command {
-            used.extend(scope.in_package(folder(), &keys::actions(&heading.name)));
+            used.extend(scope.in_package(folder, &keys::actions(&heading.name)));
         }
         if heading.is(Sort::Service) || heading.is(Sort::Contract) {
-            used.extend(libraries::implicit_methods(scope, folder(), &heading.name));
+            used.extend(libraries::implicit_methods(scope, folder, &heading.name));
         } else if heading.is(Sort::Wiring) {
             for built in built_by(scope, node) {
-                used.extend(libraries::implicit_methods(scope, folder(), built));
+                used.extend(libraries::implicit_methods(scope, folder, built));
                 // Only a service is known by its methods alone.
                 let is_data = |own: &Node| !scope.project.is_of_sort(own.file, built, Sort::Service);
-                used.extend(scope.in_package(folder(), &keys::member(built)).iter().any(is_data).then_some(node));
+                used.extend(scope.in_package(folder, &keys::member(built)).iter().any(is_data).then_some(node));
             }
         } else {
             used.push(node);
@@ -74,8 +74,8 @@ fn bind_declaration(scope: &Scope, file: FileId, name: &str, decl: DeclId, bound
         let mut roots =
             holders.filter(|holder| scope.project.published(&keys::subcommand(holder)).is_empty()).peekable();
         bound.unnamed.extend(roots.peek().is_none().then_some((decl, Unnamed::Command)));
-        let roots = roots.filter_map(|holder| scope.project.outline(file).export(holder));
-        bound.uses.extend(roots.map(|root| (root, Node { file, decl })));
+        let roots = roots.flat_map(|holder| scope.project.declared(file, holder));
+        bound.uses.extend(roots.map(|(_, root)| (root.decl, Node { file, decl })));
     } else if let Some((owner, method)) = name.split_once('.') {
         for whole in scope.in_package(folder, &keys::member(owner)) {
             bound.uses.push((decl, whole));

@@ -35,7 +35,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn name(&self, node: Node) -> &'a str {
-        &self.project.heading(node).name
+        &self.project.heading_of_found(node).name
     }
 
     /// What one folder's files publish under a key.
@@ -50,7 +50,7 @@ impl<'a> Scope<'a> {
             found.add(Value::Unknown);
         }
         for node in nodes {
-            let heading = self.project.heading(node);
+            let heading = self.project.heading_of_found(node);
             found.passed.push(node);
             match &*heading.name {
                 name if heading.is(Sort::Type) => found.add(Value::Type(node.file, name)),
@@ -88,7 +88,7 @@ impl<'a> Scope<'a> {
                 return true;
             }
         }
-        let own = self.project.outline(file).export(owner).map(|decl| Node { file, decl });
+        let own = self.project.declared(file, owner).next().map(|(_, node)| node);
         if !is_found && self.project.meanings(file, &dotted).next().is_some() {
             found.fields_of.extend(own);
             self.held(file, &dotted, depth, found);
@@ -113,9 +113,8 @@ impl<'a> Scope<'a> {
         let signature = |file: FileId, method: &str| {
             self.project.meanings(file, method).find(|meaning| matches!(meaning, Meaning::Signature(_)))
         };
-        let (prefix, wanted) = (format!("{contract}."), signature(file, &format!("{contract}.{name}")));
-        let exports = &self.project.outline(file).exports;
-        let required: Vec<_> = exports.iter().filter_map(|(method, _)| method.strip_prefix(&prefix)).collect();
+        let wanted = signature(file, &format!("{contract}.{name}"));
+        let required: Vec<_> = self.project.members(file, contract).map(|(method, _)| method).collect();
         let fits = |node: &Node| {
             let (method, folder) = (self.name(*node), parent(&node.file));
             let owner = method.split('.').next().unwrap_or(method);

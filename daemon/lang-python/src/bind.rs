@@ -61,7 +61,7 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     for (name, decl) in facts.exports.iter().filter(|(_, decl)| facts.decls[*decl].role == Role::Plain) {
         let node = Node { file, decl: *decl };
         if let Some((class, _)) = name.split_once('.') {
-            bound.unnamed.extend(scope.declared(file, class).map(|(_, class)| (*decl, Unnamed::PartOf(class))));
+            bound.unnamed.extend(scope.project.declared(file, class).map(|(_, class)| (*decl, Unnamed::PartOf(class))));
             continue;
         }
         bound.uses.extend(project.published(&keys::listeners(name)).into_iter().map(|listener| (*decl, listener)));
@@ -176,7 +176,7 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
     match ancestors.first() {
         // A registry of subclasses finds it, and calls what its base declares.
         Some(&(file, base)) if foreign.iter().all(is_abstract) => {
-            scope.declared(file, base).next().map(|(_, base)| Unnamed::PartOf(base))
+            scope.project.declared(file, base).next().map(|(_, base)| Unnamed::PartOf(base))
         }
         _ if is_driven || scope.project.is_of_sort(class.0, class.1, Sort::Decorated) => Some(Unnamed::Unmapped),
         _ => Some(Unnamed::UnmappedUnlessTested),
@@ -200,10 +200,7 @@ fn mixed_in_overrides<'a>(scope: &Scope<'a>, class: Class<'a>) -> Vec<Node> {
 }
 
 fn methods<'a>(scope: &Scope<'a>, (file, class): Class<'a>) -> impl Iterator<Item = (&'a str, Node)> {
-    let exports = scope.project.outline(file).exports.iter();
-    exports.filter_map(move |(name, decl)| {
-        Some((name.strip_prefix(class)?.strip_prefix('.')?, Node { file, decl: *decl }))
-    })
+    scope.project.members(file, class)
 }
 
 /// The functions that run for the rows which are deleted along with a model's.
@@ -211,7 +208,7 @@ fn listeners_of_cascades(project: &Project, model: &str) -> Vec<Node> {
     let (mut models, mut done, mut listeners) = (vec![model], 0, Vec::new());
     while let Some(model) = models.get(done) {
         for dependent in project.published(&keys::deleted_with(model)) {
-            let name = &*project.heading(dependent).name;
+            let name = &*project.heading_of_found(dependent).name;
             if !models.contains(&name) {
                 models.push(name);
                 listeners.extend(project.published(&keys::delete_listeners(name)));

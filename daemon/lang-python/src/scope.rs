@@ -52,19 +52,10 @@ impl<'a> Scope<'a> {
         Self { project, known: Known::default() }
     }
 
-    /// A name may be declared more than once, as in the branches of an `if`.
-    pub fn declared(&self, file: FileId, name: &str) -> impl Iterator<Item = (&'a str, Node)> + use<'a> {
-        let exports = &self.project.outline(file).exports;
-        let rest = &exports[exports.partition_point(|(own, _)| &**own < name)..];
-        rest[..rest.partition_point(|(own, _)| &**own == name)]
-            .iter()
-            .map(move |(own, decl)| (&**own, Node { file, decl: *decl }))
-    }
-
     /// False if the file neither declares the name nor takes it from a star import.
     fn in_file(&self, file: FileId, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
         let mut is_declared = false;
-        for (name, node) in self.declared(file, name) {
+        for (name, node) in self.project.declared(file, name) {
             self.declaration(node, name, depth, found);
             is_declared = true;
         }
@@ -134,7 +125,7 @@ impl<'a> Scope<'a> {
             self.member(subclass, name, depth, found);
         }
         let named = self.project.published(&keys::member(name)).into_iter();
-        found.passed.extend(named.filter(|&node| !self.project.heading(node).name.contains('.')));
+        found.passed.extend(named.filter(|&node| !self.project.heading_of_found(node).name.contains('.')));
         found.add(Value::Unknown);
     }
 
@@ -150,7 +141,7 @@ impl<'a> Scope<'a> {
     fn member_of_rows(&self, model: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) {
         let Some(gives) = orm::gives(name) else { return self.by_name(name, found) };
         let is_managers = |method: &Node| {
-            let owner = self.project.heading(*method).name.split_once('.');
+            let owner = self.project.heading_of_found(*method).name.split_once('.');
             owner.is_some_and(|(class, _)| {
                 class.ends_with("Mixin") || self.has_base((method.file, class), depth, orm::makes_queries)
             })
@@ -165,11 +156,11 @@ impl<'a> Scope<'a> {
 
     fn own_member(&self, (file, class): Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
         let dotted = format!("{class}.{name}");
-        let methods: Vec<_> = self.declared(file, &dotted).collect();
+        let methods: Vec<_> = self.project.declared(file, &dotted).collect();
         methods.iter().for_each(|&(name, node)| self.declaration(node, name, depth, found));
         let is_attribute = methods.is_empty() && self.project.meanings(file, &dotted).next().is_some();
         if is_attribute {
-            found.passed.extend(self.declared(file, class).map(|(_, node)| node));
+            found.passed.extend(self.project.declared(file, class).map(|(_, node)| node));
             self.held(file, &dotted, depth, found);
         }
         is_attribute || !methods.is_empty()
@@ -202,13 +193,13 @@ impl<'a> Scope<'a> {
 
     pub fn descendant_nodes(&self, class: Class<'a>, depth: u32) -> impl Iterator<Item = Node> {
         let descendants = self.descendants(class, depth).into_iter();
-        descendants.flat_map(|(file, name)| self.declared(file, name)).map(|(_, node)| node)
+        descendants.flat_map(|(file, name)| self.project.declared(file, name)).map(|(_, node)| node)
     }
 
     fn descendants(&self, class: Class<'a>, depth: u32) -> Vec<Class<'a>> {
         closure(class, |class| {
             let named = self.project.published(&keys::subclasses(class.1)).into_iter();
-            let named = named.map(|node| (node.file, &*self.project.heading(node).name));
+            let named = named.map(|node| (node.file, &*self.project.heading_of_found(node).name));
             named
                 .filter(|&other| self.bases(other, depth).iter().any(|(_, base)| *base == Value::Class(class)))
                 .collect()
@@ -230,7 +221,7 @@ impl<'a> Lookup<'a> for Scope<'a> {
     }
 
     fn root(&self, file: FileId, root: &Root, depth: u32, found: &mut Found<'a>) {
-        let class = |name: &str| self.declared(file, name).next().map(|(name, _)| (file, name));
+        let class = |name: &str| self.project.declared(file, name).next().map(|(name, _)| (file, name));
         match root {
             Root::Name(name) if self.in_file(file, name, depth, found) => {}
             Root::Name(_) | Root::Foreign => found.add(Value::Foreign),
@@ -242,7 +233,7 @@ impl<'a> Lookup<'a> for Scope<'a> {
             }
             Root::Published(key) => {
                 for node in self.project.published(key) {
-                    self.declaration(node, &self.project.heading(node).name, depth, found);
+                    self.declaration(node, &self.project.heading_of_found(node).name, depth, found);
                 }
             }
             Root::Own(name) => found.values.extend(class(name).map(Value::Own)),
@@ -274,7 +265,7 @@ impl<'a> Lookup<'a> for Scope<'a> {
             (&(Value::Class(model) | Value::Own(model)), Step::Member(name))
                 if &**name == orm::MANAGER && self.is_model(model, depth) =>
             {
-                found.passed.extend(self.declared(model.0, model.1).map(|(_, node)| node));
+                found.passed.extend(self.project.declared(model.0, model.1).map(|(_, node)| node));
                 found.add(Value::Rows(model));
             }
             (&Value::Rows(model), Step::Member(name)) => self.member_of_rows(model, name, depth, found),

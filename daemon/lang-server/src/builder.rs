@@ -25,6 +25,7 @@ pub struct Builder<'t> {
     interface: Interface,
     references: Vec<(DeclId, Reference)>,
     imports: Vec<(DeclId, u32)>,
+    guessed_keys: Vec<(DeclId, Name)>,
     routers: usize,
 }
 
@@ -55,7 +56,7 @@ impl<'t> Builder<'t> {
     }
 
     pub(crate) fn new(text: &'t str) -> Self {
-        let (interface, references, imports, routers) = Default::default();
+        let (interface, references, imports, guessed_keys, routers) = Default::default();
         Self {
             text,
             facts: Facts::opaque(),
@@ -64,6 +65,7 @@ impl<'t> Builder<'t> {
             interface,
             references,
             imports,
+            guessed_keys,
             routers,
         }
     }
@@ -171,11 +173,7 @@ impl<'t> Builder<'t> {
         if let Meaning::Text(text) = &meaning {
             self.facts.constants.push((name.into(), text::value(text).into()));
             // The queries that are made with it have a hole in its place.
-            if ["table", "tbl"].iter().any(|word| name.to_lowercase().contains(word))
-                && !text::pattern(text).contains(['/', ' ', HOLE])
-            {
-                self.refer_to_key(&tables::key(&text::pattern(text)));
-            }
+            self.guessed_keys.extend(tables::held_by(name, text).map(|key| (self.current, key.into())));
         }
         self.interface.meanings.push((Interface::key(name), meaning));
     }
@@ -265,14 +263,14 @@ impl<'t> Builder<'t> {
             }
             self.references.push((id, reference));
         }
-        let Self { mut facts, mut interface, references, mut imports, .. } = self;
+        let Self { mut facts, mut interface, references, mut imports, guessed_keys, .. } = self;
         imports.dedup();
         facts.exports.sort();
         facts.constants.sort();
         interface.meanings.sort();
         interface.meanings.dedup();
-        facts.program =
-            Some(Box::new(Program { interface: Arc::new(interface), references: grouped(references), imports }));
+        let (interface, references) = (Arc::new(interface), grouped(references));
+        facts.program = Some(Box::new(Program { interface, references, imports, guessed_keys }));
         facts
     }
 }

@@ -29,6 +29,9 @@ impl Language for Server {
     }
 
     fn bind(&self, project: &Project, library: &dyn Library, file: FileId, bound: &mut Bound) {
+        for (user, key) in project.facts(file).program.iter().flat_map(|program| &program.guessed_keys) {
+            bound.add_guesses(&[*user], &project.published(key));
+        }
         templates::bind(project, file, bound);
         schemas::bind(project, library, file, bound);
     }

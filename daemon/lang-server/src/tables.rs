@@ -1,5 +1,10 @@
 //! How code names a database's tables.
 
+use base::pattern::HOLE;
+use facts::program::Piece;
+
+use crate::text;
+
 const QUERY_WORDS: &[&str] = &["from", "join", "into", "update", "table", "truncate"];
 /// Words that end a list of tables.
 const CLAUSE_WORDS: &[&str] = &[
@@ -30,6 +35,13 @@ pub fn key(name: &str) -> String {
     let name = facts::provided_name(name.rsplit('.').next().unwrap_or(name));
     let stem = name.trim_end_matches(['s', 'e', 'i', 'y']);
     format!("table {}", if stem.is_empty() { &name } else { stem })
+}
+
+/// The key of the table that a constant such as `ORDERS_TABLE` may name.
+pub fn held_by(constant: &str, value: &[Piece]) -> Option<String> {
+    let constant = constant.to_lowercase();
+    let value = (constant.contains("table") || constant.contains("tbl")).then(|| text::pattern(value))?;
+    (!value.contains(['/', ' ', HOLE])).then(|| key(&value))
 }
 
 /// Log-in libraries read some tables by themselves, for any request.

@@ -259,5 +259,8 @@ fn a_query_may_take_its_table_from_a_constant() {
         "FROM \" + visitsTable); return nil }\nconst visitsTable = \"page_visits\"",
     );
     let migration = Write("api/migrations/002_day.sql", "ALTER TABLE page_visits ADD day text;");
-    check(&[PLAYWRIGHT, API_SPECS, &shop], &[(migration, "stats")]);
+    // The name alone does not show that nothing else reads the table.
+    check(&[PLAYWRIGHT, API_SPECS, &shop], &[(migration, UNMAPPED)]);
+    let seen = shop.replace("FROM orders", "FROM orders, page_visits");
+    check(&[PLAYWRIGHT, API_SPECS, &seen], &[(migration, "list stats")]);
 }

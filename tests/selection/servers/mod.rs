@@ -6,6 +6,7 @@ mod embedded;
 mod go;
 mod go_routers;
 mod models;
+mod numbering;
 mod packages;
 mod pages;
 mod python;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Update;
-use super::reads::{self, TableId};
+use super::{TableId, Update, reads};
 use crate::ids::FileId;
 use crate::repo_path::ancestors;
 

@@ -11,8 +11,10 @@
 mod index;
 mod listing;
 mod notes;
+mod parts;
 mod reads;
 mod table;
+mod table_set;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -20,6 +22,8 @@ mod update;
 pub use self::index::{Bucket, ByName, Index, hash_of, named};
 pub use self::listing::{Listing, with_prefix};
 pub use self::notes::Notes;
+pub use self::parts::Parts;
 pub use self::reads::record;
 pub use self::table::{Cell, Slot, Table};
+pub use self::table_set::TableId;
 pub use self::update::{Update, Work};

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::Update;
 use super::index::hash_of;
-use super::reads::{self, Reads, TableSet};
+use super::reads::{self, Reads};
+use super::table_set::TableSet;
 use crate::lock;
 
 /// A note is dropped once this many revisions in a row have had no use for it.

@@ -5,8 +5,9 @@ use std::mem;
 
 use rustc_hash::FxHashSet;
 
-const SLOT_BITS: u32 = 25;
-const MAX_TABLES: usize = 1 << (u32::BITS - SLOT_BITS);
+use super::table_set::{MAX_TABLES, TableId, TableSet};
+
+const SLOT_BITS: u32 = 24;
 /// The slot that stands for whether a table has any row.
 pub const EMPTINESS: usize = (1 << SLOT_BITS) - 1;
 /// A memo that reads this many rows, and most of a table, depends on all of it. That keeps its reads short.
@@ -16,16 +17,9 @@ const FILTER_WORDS: usize = 128;
 /// Keys that share a word of a sieve, at most. Fewer keys than this need none.
 const KEYS_TO_A_WORD: usize = 12;
 
-/// A table's place in the order of an update.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TableId(pub u8);
-
 /// One row of one table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(u32);
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct TableSet(u128);
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Reads {
@@ -72,11 +66,6 @@ thread_local! {
         const { RefCell::new(Recorder { frames: Vec::new(), started: 0, recent: Vec::new() }) };
 }
 
-impl TableId {
-    /// Of a table that no update has reached yet. Reading it is a fault in the order of the phases.
-    pub const UNSET: Self = Self(MAX_TABLES as u8 - 1);
-}
-
 impl Key {
     pub fn new(table: TableId, slot: usize) -> Self {
         Self(u32::from(table.0) << SLOT_BITS | (slot & EMPTINESS) as u32)
@@ -96,27 +85,6 @@ impl Key {
     /// A number below `bound`, which is a power of two.
     fn spread(self, bound: usize) -> usize {
         (self.0.wrapping_mul(0x9e37_79b9) >> (u32::BITS - bound.ilog2())) as usize
-    }
-}
-
-impl TableSet {
-    pub const ALL: Self = Self(u128::MAX);
-
-    pub fn without(self, table: TableId) -> Self {
-        Self(self.0 & !(1 << table.0))
-    }
-
-    fn insert(&mut self, table: TableId) {
-        self.0 |= 1 << table.0;
-    }
-
-    fn contains(self, table: TableId) -> bool {
-        self.0 >> table.0 & 1 == 1
-    }
-
-    fn iter(self) -> impl Iterator<Item = usize> {
-        let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
     }
 }
 
@@ -211,25 +179,25 @@ impl Reads {
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        Self::new([&*self.keys, &other.keys].concat(), TableSet(self.whole.0 | other.whole.0))
+        Self::new([&*self.keys, &other.keys].concat(), self.whole | other.whole)
     }
 
     /// Counts them as read by the memo being computed.
     pub fn pass_on(&self) {
         RECORDER.with_borrow_mut(|recorder| {
             let Some(frame) = recorder.frames.last_mut() else { return };
-            frame.whole.0 |= self.whole.0;
+            frame.whole = frame.whole | self.whole;
             frame.keys.extend(self.keys.iter().filter(|&&key| is_new(&mut recorder.recent, frame.number, key)));
         });
     }
 
     pub fn are_all_before(&self, table: TableId) -> bool {
-        (self.in_part.0 | self.whole.0) >> table.0 == 0
+        (self.in_part | self.whole).are_all_before(table)
     }
 
     /// Whether any of them changed, in the tables `among`.
     pub fn are_hit(&self, changes: &Changes, among: TableSet) -> bool {
-        let changed = changes.tables.0 & among.0;
+        let changed = changes.tables & among;
         let is_hit = |table: usize| {
             let changed = &changes.by_table[table];
             if changed.len() <= self.keys.len() {
@@ -237,25 +205,24 @@ impl Reads {
             }
             self.keys.iter().any(|key| usize::from(key.table().0) == table && changes.keys.contains(key))
         };
-        self.whole.0 & changed != 0 || TableSet(self.in_part.0 & changed).iter().any(is_hit)
+        self.whole & changed != TableSet::NONE || (self.in_part & changed).iter().any(is_hit)
     }
 }
 
 impl Filter {
-    pub const EMPTY: Self = Self { bits: [0; FILTER_WORDS], in_part: TableSet(0), whole: TableSet(0) };
+    pub const EMPTY: Self = Self { bits: [0; FILTER_WORDS], in_part: TableSet::NONE, whole: TableSet::NONE };
 
     pub fn add(&mut self, reads: &Reads) {
-        self.in_part.0 |= reads.in_part.0;
-        self.whole.0 |= reads.whole.0;
+        (self.in_part, self.whole) = (self.in_part | reads.in_part, self.whole | reads.whole);
         for (word, bits) in reads.keys.iter().map(|key| key.in_filter()) {
             self.bits[word] |= bits;
         }
     }
 
     pub fn may_be_hit(&self, changes: &Changes) -> bool {
-        let changed = TableSet(self.in_part.0 & changes.tables.0).iter().flat_map(|table| &changes.by_table[table]);
+        let changed = (self.in_part & changes.tables).iter().flat_map(|table| &changes.by_table[table]);
         let mut places = changed.map(|key| key.in_filter());
-        self.whole.0 & changes.tables.0 != 0 || places.any(|(word, bits)| self.bits[word] & bits == bits)
+        self.whole & changes.tables != TableSet::NONE || places.any(|(word, bits)| self.bits[word] & bits == bits)
     }
 }
 

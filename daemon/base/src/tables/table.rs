@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::reads::{self, Changes, EMPTINESS, Filter, Reads, TableId};
+use super::TableId;
+use super::reads::{self, Changes, EMPTINESS, Filter, Reads};
 
 const CHUNK_ROWS: usize = 32;
 
@@ -44,7 +45,17 @@ impl Slot for () {
     }
 }
 
+impl<K: Slot> Slot for Option<K> {
+    fn slot(self) -> usize {
+        self.map_or(0, |key| key.slot() + 1)
+    }
+}
+
 impl<K: Slot, V> Table<K, V> {
+    pub fn id(&self) -> TableId {
+        self.id
+    }
+
     pub fn get(&self, key: K) -> Option<&V> {
         self.depend_on(key);
         self.row(key).map(|row| &*row.value)

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::index::{cancel, patched};
-use super::reads::{self, Changes, EMPTINESS, Reads, TableId, TableSet};
+use super::reads::{self, Changes, EMPTINESS, Reads};
 use super::table::Row;
+use super::table_set::{TableId, TableSet};
 use super::{Cell, Index, Slot, Table};
 
 /// One pass over a revision's tables, which must come in the same order every time.
@@ -93,16 +94,16 @@ impl Update {
 
     /// [`Self::derive`], where there is a short way from a row's old value to its new one, given that nothing that it
     /// read has changed but `amended_for`. `amend` must give what `compute` would.
-    pub fn derive_or_amend<K: Slot, D, C, V: PartialEq + Send + Sync + 'static>(
+    pub fn derive_or_amend<K: Slot, D, V: PartialEq + Send + Sync + 'static>(
         &mut self,
         name: &'static str,
         (table, domain): (&Table<K, V>, &Table<K, D>),
         compute: impl Fn(K) -> V + Sync,
-        amended_for: &Cell<C>,
+        amended_for: TableId,
         amend: impl Fn(K, &V) -> V + Sync,
     ) -> Table<K, V> {
         let stale = self.stale(table, domain, TableSet::ALL);
-        let others = TableSet::ALL.without(amended_for.id);
+        let others = TableSet::ALL.without(amended_for);
         let amendable = |key: K| {
             let row = table.row(key)?;
             row.reads.as_ref().filter(|reads| !reads.are_hit(&self.changes, others)).map(|reads| (&row.value, reads))
@@ -110,9 +111,9 @@ impl Update {
         let outcomes = each(&stale, |&key| {
             let Some((old, old_reads)) = amendable(key) else { return Some(self.memo(table, key, || compute(key))) };
             let (value, reads) = self.record(|| amend(key, old));
-            let reads = reads.union(old_reads);
-            let is_unchanged = value == **old && reads == **old_reads;
-            (!is_unchanged).then(|| (key, Some((kept_if_equal(table, key, value), Some(Arc::new(reads))))))
+            let reads = if reads == Reads::default() { old_reads.clone() } else { Arc::new(reads.union(old_reads)) };
+            let is_unchanged = value == **old && reads == *old_reads;
+            (!is_unchanged).then(|| (key, Some((kept_if_equal(table, key, value), Some(reads)))))
         });
         let computed = stale.iter().filter(|&&key| amendable(key).is_none()).count();
         self.apply(name, table, computed, outcomes.into_iter().flatten().chain(dropped(table, domain)))
@@ -207,6 +208,15 @@ impl Update {
         let patches: Vec<_> = by_key.into_values().collect();
         let outcomes: Vec<_> = patches.into_par_iter().with_min_len(256).map(patch).collect();
         self.apply(name, index, outcomes.len(), outcomes)
+    }
+
+    /// The rows of a table that this update has changed, before and after. None where nothing can have read them.
+    pub fn differences<K: Slot, V: 'static>(
+        &self,
+        table: &Table<K, V>,
+    ) -> impl Iterator<Item = (K, Option<&V>, Option<&V>)> {
+        let changed = if self.is_first { &[] } else { self.changed_rows_of(table) };
+        changed.iter().map(|Changed { key, old, new }| (*key, old.as_deref(), new.as_deref()))
     }
 
     pub(super) fn is_first(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod exports;
 mod imports;
+mod names;
 pub mod packages;
 mod update;
 pub mod values;
@@ -17,12 +18,11 @@ use base::tables::{ByName, Cell, Index, Listing, Notes, Table, with_prefix};
 use bincode::{Decode, Encode};
 use rustc_hash::FxHashSet;
 
+use self::names::Names;
 use self::packages::{Package, PackageId, Places};
-use crate::nature::is_in_test_folder;
-use crate::program::{Meaning, Sort};
 use crate::{
-    Alias, Decl, DeclId, Facts, FileId, Heading, Inert, Kind, Languages, Line, MODULE, Nature, Outline, Profile,
-    Resolver, Target,
+    Alias, Decl, DeclId, Facts, FileId, Heading, Kind, Languages, Line, MODULE, Nature, Outline, Profile, Resolver,
+    Target,
 };
 
 /// A declaration in a file.
@@ -53,6 +53,7 @@ pub struct Project {
     sources: Table<FileId, Source>,
     pub outlines: Table<FileId, Outline>,
     published: ByName<Node>,
+    names: Names,
     profiles: Table<FileId, Profile>,
     notable: Index<(), FileId>,
     pub packages: Table<PackageId, Package>,
@@ -177,23 +178,6 @@ impl Project {
 
     pub fn outline(&self, file: FileId) -> &Outline {
         &self.outlines[file]
-    }
-
-    /// The declarations, in any file, that their programs publish under a key. Sorted.
-    ///
-    /// Unit tests are left out: their fakes and helpers have the names of the app's own, and it never calls them.
-    pub fn published(&self, key: &str) -> Vec<Node> {
-        let is_unit_test = |file: FileId| self.nature(file).inert == Some(Inert::UnitTest) && is_in_test_folder(&file);
-        self.published.named(key).filter(|node| !is_unit_test(node.file)).collect()
-    }
-
-    /// What a file's program says that one of its names means.
-    pub fn meanings<'a>(&'a self, file: FileId, name: &str) -> impl Iterator<Item = &'a Meaning> + use<'a> {
-        self.outline(file).interface.as_deref().map(|interface| interface.meanings(name)).into_iter().flatten()
-    }
-
-    pub fn is_of_sort(&self, file: FileId, name: &str, sort: Sort) -> bool {
-        self.outline(file).interface.as_deref().is_some_and(|interface| interface.is(name, sort))
     }
 
     pub fn profile(&self, file: FileId) -> &Profile {

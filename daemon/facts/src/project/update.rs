@@ -8,6 +8,7 @@ use base::repo_path::{extension, file_name, join, parent, stem};
 use base::snapshot::BlobId;
 use base::tables::{Bucket, Notes, Update, named};
 
+use super::names::Names;
 use super::packages::{self, Places};
 use super::{Node, Project, Resolvers, Source, Unaliased};
 use crate::{Alias, FileId, Kind, Languages, Outline, Profile, Target, Use};
@@ -56,6 +57,7 @@ impl Project {
             let published = outline.interface.iter().flat_map(|interface| &interface.published);
             published.map(|(key, decl)| named(&**key, Node { file, decl: *decl })).collect()
         });
+        self.names = Names::updated(update, &self.outlines);
         self.profiles = update.project("profiles", &self.profiles, &self.sources, |source| Profile::of(&source.facts));
         self.notable = update.invert("notable files", &self.notable, &self.profiles, |file, profile| {
             Vec::from_iter(profile.is_notable().then_some(((), file)))

@@ -156,9 +156,9 @@ impl Step {
                 let owner = project.heading(*user).name.split_once('.').map(|(owner, _)| owner);
                 user.file == node.file && owner == Some(&project.heading(node).name)
             };
-            let is_a_guess = |user: Node| matches!(unnamed, Unnamed::PartOf(_)) && graph.edges.is_guessed(user, node);
-            let names_it =
-                |user: &Node| !is_member(user) && !project.heading(*user).is(Sort::Registry) && !is_a_guess(*user);
+            let names_it = |user: &Node| {
+                !is_member(user) && !project.heading(*user).is(Sort::Registry) && !graph.edges.is_guessed(*user, node)
+            };
             let mut users = graph.edges.users(project, node).filter(names_it).peekable();
             let is_named = users.peek().is_some();
             let is_judged = !self.is_ruled()

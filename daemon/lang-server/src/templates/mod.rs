@@ -110,7 +110,7 @@ fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
     tags.references.sort_unstable();
     tags.references.dedup();
     let references = tags.references.into_iter().map(|reference| (reference, [page].into())).collect();
-    facts.program = Some(Box::new(Program { interface: Arc::new(interface), references, imports: Vec::new() }));
+    facts.program = Some(Box::new(Program { interface: Arc::new(interface), references, ..Program::default() }));
     facts
 }
 

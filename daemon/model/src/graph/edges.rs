@@ -45,7 +45,9 @@ impl Edges {
         project: &Project,
         link: impl Fn(FileId) -> FileLinks + Sync,
     ) -> Self {
-        let links = update.derive("links", &self.links, &project.natures, link);
+        let renumber = |_, links: &FileLinks| links.renumbered(project);
+        let links =
+            update.derive_or_amend("links", (&self.links, &project.natures), link, project.numbering(), renumber);
         let neighbours =
             update.derive("neighbours", &self.neighbours, &links, |file| Neighbours::of(project, file, &links[file]));
         let package_imports = update.invert("package imports", &self.package_imports, &neighbours, |file, needed| {

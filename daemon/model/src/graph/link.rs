@@ -18,7 +18,7 @@ use super::{Duty, Graph, classes, named};
 /// Members through which all of a value's methods are reached.
 const TRANSPARENT_MEMBERS: &[&str] = &["prototype", "default"];
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct FileLinks {
     /// Sorted.
     pub uses: Vec<(DeclId, Node)>,
@@ -44,6 +44,18 @@ impl FileLinks {
             _ => &[],
         };
         own.iter().map(|&(_, used)| used)
+    }
+
+    /// The same links, after declarations of other files have moved. Those keep their order.
+    pub fn renumbered(&self, project: &Project) -> Self {
+        let mut links = self.clone();
+        let edges = [&mut links.uses, &mut links.guessed, &mut links.registrations].into_iter().flatten();
+        let wholes = links.unnamed.iter_mut().filter_map(|(_, unnamed)| match unnamed {
+            Unnamed::PartOf(whole) => Some(whole),
+            _ => None,
+        });
+        edges.map(|(_, used)| used).chain(wholes).for_each(|node| *node = project.renumbered(*node));
+        links
     }
 
     fn indexed(self) -> Self {

@@ -306,7 +306,7 @@ impl Reach {
             "owned",
             (&self.owned, &scope.under_test),
             |file| owned_by(self.matcher(), file),
-            &self.matcher,
+            self.matcher.id(),
             amend,
         );
         self.owners = update.invert("owners", &self.owners, &self.owned, |file, owned| {

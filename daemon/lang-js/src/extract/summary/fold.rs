@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, extended, product};
-use facts::symbols::{ANY_MEMBER, ROUTE_NAME, has_symbol, symbol, without_symbols};
+use facts::symbols::{ANY_MEMBER, as_route_names, has_symbol, symbol, without_symbols};
 
 use super::{Local, Summary};
 use crate::extract::joins_urls;
@@ -104,7 +104,7 @@ impl<'a> Summary<'a> {
             }
             Expr::Object(props) if at.goal == Goal::Url => match target_in(props) {
                 Some(path) => of(path),
-                None => prop(props, "name").map_or_else(Vec::new, |name| product(&[ROUTE_NAME.into()], &of(name))),
+                None => prop(props, "name").map_or_else(Vec::new, |name| as_route_names(of(name))),
             },
             _ => Vec::new(),
         };
@@ -168,7 +168,7 @@ impl<'a> Summary<'a> {
             (name, _) if PASS_THROUGH.contains(&name) => first(),
             // Nuxt's i18n takes a route's name in the place of its path.
             ("localePath" | "localeRoute", _) if call.args.len() == 1 => match call.args[0].as_str() {
-                Some(name) if !name.starts_with('/') => vec![format!("{ROUTE_NAME}{name}")],
+                Some(name) if !name.starts_with('/') => as_route_names([name]),
                 _ => first(),
             },
             ("toString" | "trim" | "replace", Some(receiver)) => of(receiver),

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use base::pattern::{HOLE_STR, product};
-use facts::symbols::{ROUTE_NAME, has_symbol};
+use base::pattern::HOLE_STR;
+use facts::symbols::{as_route_names, has_symbol};
 use facts::{Mark, MarkKind};
 
 use super::Summary;
@@ -70,9 +70,7 @@ impl Summary<'_> {
     /// A component may forward any path that it is given to a link, or show itself as a link that it is given.
     pub fn forwarded_link(&mut self, attribute: &Prop) {
         let targets = match &attribute.value {
-            name if matches!(attribute.name(), "routeName" | "route-name") => {
-                product(&[ROUTE_NAME.into()], &self.fold(name))
-            }
+            name if matches!(attribute.name(), "routeName" | "route-name") => as_route_names(self.fold(name)),
             Expr::Str(path, _) if path.starts_with('/') && !path.contains('.') => vec![path.to_string()],
             Expr::Element(link) if matches!(attribute.name(), "render" | "as" | "component") => {
                 target_of(link).map_or_else(Vec::new, |to| self.fold_url(to))

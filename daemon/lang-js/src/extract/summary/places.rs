@@ -1,7 +1,7 @@
 //! Constants that may spell a screen's path, and are handed to code that is no link and no router: `go(ROUTES.cart)`.
 
 use facts::MarkKind;
-use facts::symbols::{ROUTE_NAME, has_symbol, symbol};
+use facts::symbols::{as_route_names, has_symbol, symbol};
 
 use super::Summary;
 use super::strings::Reading;
@@ -25,7 +25,7 @@ impl<'a> Summary<'a> {
         let is_written = matches!(name.value, Expr::Str(..) | Expr::Concat(..));
         let is_a_name = |text: &String| !text.contains(' ') && (is_written || has_symbol(text));
         let names = self.fold(&name.value).into_iter().filter(is_a_name);
-        self.mark_values(MarkKind::Place, names.map(|name| format!("{ROUTE_NAME}{name}")).collect(), name.line);
+        self.mark_values(MarkKind::Place, as_route_names(names), name.line);
     }
 
     /// `{ '/cart': 'Basket' }` may be a menu.

@@ -1,7 +1,7 @@
 //! What configs and page macros say of URLs: redirects, aliases, prefixes, and the paths that middleware guards.
 
-use base::pattern::{HOLE, product};
-use facts::symbols::ROUTE_NAME;
+use base::pattern::HOLE;
+use facts::symbols::as_route_names;
 use facts::{Binding, EntryKind, Mark, MarkKind, Role, Use, provided_name};
 
 use super::Summary;
@@ -64,8 +64,7 @@ impl<'a> Summary<'a> {
                             .iter()
                             .for_each(|path| self.add_mark(MarkKind::RouteAlias, path, field.line)),
                         "name" => {
-                            let names = product(&[ROUTE_NAME.into()], &self.fold(&field.value));
-                            self.mark_values(MarkKind::RouteAlias, names, field.line)
+                            self.mark_values(MarkKind::RouteAlias, as_route_names(self.fold(&field.value)), field.line)
                         }
                         "redirect" => self.mark_values(MarkKind::Redirect, self.fold_url(&field.value), field.line),
                         _ => {}

@@ -117,16 +117,12 @@ impl Routes {
                 candidates.iter().copied().filter(|route| route.is_in_table && route.is_backend()).collect();
             scored.extend(most_specific(&inner, &|route| after_a_base(route, url)));
             // A server's `/console/*` may answer with a single-page app, whose router then takes the rest.
-            let screens: Vec<_> = candidates
-                .iter()
-                .copied()
-                .filter(|route| route.is_in_table && route.kind == RouteKind::Screen)
-                .collect();
             let bases = scored.iter().filter(|row| is_gateway(row)).filter_map(|(gateway, _)| base_of_pages(gateway));
             let rests: Vec<_> = bases.filter_map(|length| url.segments.get(length..)).collect();
             for rest in rests {
-                scored.extend(most_specific(&screens, &|route| {
-                    score(&route.segments, rest, false).filter(Score::is_by_name)
+                scored.extend(most_specific(&candidates, &|route| {
+                    let is_the_apps = route.is_in_table && route.kind == RouteKind::Screen;
+                    score(&route.segments, rest, false).filter(|score| is_the_apps && score.is_by_name())
                 }));
             }
         }
