@@ -427,7 +427,7 @@ app.listen(3000);
 }
 
 #[test]
-fn a_records_page_to_which_no_code_leads_is_reached_by_a_link_from_data() {
+fn a_link_from_data_may_lead_to_any_records_page() {
     let stories = "//- app/page.tsx
 export default ({ cards }) => cards.map((card) => <a href={card.path}>{card.title}</a>);
 //- app/stories/[slug]/page.tsx
@@ -452,8 +452,14 @@ await page.getByText('How to brew oolong').click();";
         &[PLAYWRIGHT, NEXT, stories],
         &[
             (File("app/stories/[slug]/page.tsx"), "reader story"),
-            (File("app/orders/[id]/page.tsx"), "order"),
+            (File("app/orders/[id]/page.tsx"), "order reader"),
             (File("app/reset/[token]/page.tsx"), "reset"),
         ],
+    );
+    // Wording that is the app's own goes with the path that its code gives a record.
+    let worded = stories.replace("{card.title}", "How to brew oolong");
+    check(
+        &[PLAYWRIGHT, NEXT, &worded],
+        &[(File("app/stories/[slug]/page.tsx"), "reader story"), (File("app/orders/[id]/page.tsx"), "order")],
     );
 }

@@ -70,7 +70,11 @@ pub fn costliest(model: &Model) -> Vec<Problem> {
 fn cure(why: Why) -> &'static str {
     match why {
         Why::Finds(_) => EVIDENCE,
-        Why::ClicksUnowned(_) | Why::ClicksComputedLink | Why::ClicksLinkToData(_) | Why::PressesNameless => CLICK,
+        Why::Guessed
+        | Why::ClicksUnowned(_)
+        | Why::ClicksComputedLink
+        | Why::ClicksLinkToData(_)
+        | Why::PressesNameless => CLICK,
         Why::MayNavigate(_) => NAVIGATION,
         Why::UnknownVisit | Why::MayBeSentOn | Why::MayBeForwarded | Why::MayBeForwardedBelow => VISIT,
         Why::ClicksInAView => VIEW,

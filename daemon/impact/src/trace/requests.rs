@@ -7,6 +7,7 @@ use facts::{At, FileId, Method};
 use model::Model;
 use model::graph::Standing;
 use model::graph::routes::RouteKind;
+use model::reach::Why;
 
 use crate::policy;
 
@@ -30,9 +31,12 @@ pub fn computed(model: &Model) -> Arc<Vec<ComputedRequest>> {
             for &holder in &request.holders {
                 // A server cannot call itself by a path alone, and so names another's address.
                 let screens = graph.routes.at(project, holder).flat_map(|route| graph.routes.family(route));
-                let visits =
-                    screens.filter(|route| route.kind == RouteKind::Screen).flat_map(|route| reach.visitors(route));
-                specs.extend(visits.flat_map(|visit| &suites.footprints[visit.footprint]));
+                for screen in screens.filter(|route| route.kind == RouteKind::Screen) {
+                    let guessed = reach.doubters(screen).iter().filter(|(_, doubt)| doubt.why == Why::Guessed);
+                    let visitors = reach.visitors(screen).iter().map(|visit| visit.footprint);
+                    let footprints = visitors.chain(guessed.map(|&(footprint, _)| footprint));
+                    specs.extend(footprints.flat_map(|footprint| &suites.footprints[footprint]));
+                }
                 let is_in_every_page = graph.routes.at(project, holder).next().is_none()
                     && matches!(graph.standing(holder.file), Standing::Shell(_))
                     && !graph.is_guard(holder.file)

@@ -26,6 +26,8 @@ pub struct Exit {
     pub is_named_by_data: bool,
     /// Whether it is made for use outside the app, as in a mail.
     pub is_published: bool,
+    /// Whether its target is only one that fits: by its shape, or since it is written somewhere near.
+    pub is_a_guess: bool,
     /// The declaration that holds it.
     pub node: Node,
     /// Where it leads from anywhere. None for a relative target.
@@ -59,6 +61,10 @@ impl Exit {
         self.destinations.as_deref().map_or(&[], Vec::as_slice)
     }
 
+    pub fn leads_to_a_screen(&self) -> bool {
+        self.fixed_destinations().iter().any(|route| route.kind == RouteKind::Screen)
+    }
+
     pub fn is_computed(&self) -> bool {
         is_computed(&self.target)
     }
@@ -74,7 +80,8 @@ impl Exit {
 
     /// This exit, if its computed target is the one that `mention` names.
     pub fn leading_to(&self, mention: &Self) -> Self {
-        Self { target: mention.target.clone(), destinations: mention.destinations.clone(), ..self.clone() }
+        let (target, destinations) = (mention.target.clone(), mention.destinations.clone());
+        Self { target, destinations, is_a_guess: true, ..self.clone() }
     }
 }
 
@@ -122,6 +129,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 };
                 if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {
                     exits.push(Arc::new(Exit {
+                        is_a_guess: kind == ExitKind::Mention || is_only_a_shape(&target),
                         kind,
                         target,
                         is_labelled,
@@ -169,7 +177,16 @@ pub(super) fn mention(model: &Model, node: Node, target: String) -> Option<Arc<E
     let destinations = mentioned(model, &target, false);
     let (kind, is_labelled, is_named_by_data, is_published) = (ExitKind::Mention, false, false, false);
     let destinations = Some(Some(destinations).filter(|routes| !routes.is_empty())?);
-    Some(Arc::new(Exit { kind, target, is_labelled, is_named_by_data, is_published, node, destinations }))
+    Some(Arc::new(Exit {
+        kind,
+        target,
+        is_labelled,
+        is_named_by_data,
+        is_published,
+        is_a_guess: true,
+        node,
+        destinations,
+    }))
 }
 
 /// Whether it is code that writes mail or whole URLs.
@@ -205,6 +222,11 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
         let near = from.map(|from| relative(routes, target, from)).filter(|near| !near.is_empty());
         near.unwrap_or_else(|| absolute(routes, target))
     })
+}
+
+/// As `/${kind}/${id}` is.
+pub fn is_only_a_shape(target: &str) -> bool {
+    has_hole(target) && letter_count(target) == 0
 }
 
 fn is_relative(target: &str) -> bool {

@@ -21,7 +21,7 @@ use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
 
 use self::addresses::Address;
 use self::contents::{Batch, Contents, Shell, Stage};
-use self::exits::{Exit, ExitKind};
+use self::exits::Exit;
 use self::owners::{Firmness, Matcher, Owned};
 use self::requests::Requests;
 use self::triggers::Trigger;
@@ -59,10 +59,8 @@ pub struct Reach {
     published: Index<(), RouteId>,
     /// The files that lead to each page of a record.
     linkers: Index<RouteId, FileId>,
-    /// For each route, those that may forward to it.
-    forwarders: Index<RouteId, RouteId>,
-    /// The routes that may forward to anywhere.
-    open_forwarders: Index<(), RouteId>,
+    /// For each route, those that may forward to it. Under none, those that may forward to anywhere.
+    forwarders: Index<Option<RouteId>, RouteId>,
     pub requests: Requests,
     addresses: Table<FootprintId, Vec<Address>>,
     pub walks: Table<FootprintId, Walked>,
@@ -112,7 +110,7 @@ pub struct Visit {
     pub at: At,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Means {
     Visit,
     Request,
@@ -125,6 +123,8 @@ pub enum Means {
     /// It opens a link from a mail, and the app writes such a link.
     MailLink,
     Redirect,
+    /// Only a guess at some target leads there. The walk goes on from it, and ends by making it a doubt.
+    Guess,
 }
 
 /// Why test code may reach a route to which no way was found.
@@ -151,6 +151,8 @@ pub enum Why {
     MayNavigate(SoughtId),
     /// It may pass through here on the way to where its next steps show it to be.
     UnknownVisit,
+    /// See [`Means::Guess`].
+    Guessed,
 }
 
 /// Why test code may reach more than was found.
@@ -349,17 +351,12 @@ impl Reach {
             published.map(|&route| ((), route)).collect()
         });
         self.linkers = update.invert("linkers", &self.linkers, &self.exits, |file, exits| {
-            let is_firm = |exit: &&Arc<Exit>| {
-                !exit.is_published && exit.kind != ExitKind::Mention && base::pattern::letter_count(&exit.target) > 0
-            };
-            let links = exits.iter().filter(is_firm).flat_map(|exit| exit.fixed_destinations());
+            let written = exits.iter().filter(|exit| !exit.is_published && !exit.is_a_guess);
+            let links = written.flat_map(|exit| exit.fixed_destinations());
             links.filter(|route| route.shows_one_record() && route.file != file).map(|&route| (route, file)).collect()
         });
         self.forwarders = update.invert("forwarders", &self.forwarders, &self.stages, |route, stage| {
-            stage.forwards_to.iter().flatten().map(|&target| (target, route)).collect()
-        });
-        self.open_forwarders = update.invert("open forwarders", &self.open_forwarders, &self.stages, |route, stage| {
-            Vec::from_iter(stage.forwards_to.contains(&None).then_some(((), route)))
+            stage.forwards_to.iter().map(|&target| (target, route)).collect()
         });
     }
 
@@ -404,6 +401,7 @@ impl std::fmt::Display for Why {
             Self::MayBeSentOn => f.write_str("visits a page, and nothing shows that the shell does not redirect it"),
             Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
             Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),
+            Self::Guessed => f.write_str("follows a link or a redirect whose target is not known, and may be here"),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Clicks whose target is not written on what is clicked: it comes from data, from a property or from a library.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::pattern::{has_hole, letter_count};
-use facts::{Drive, Node, SoughtKind};
+use facts::{Drive, Node, PackageId, SoughtKind};
 
 use super::{Onward, Walk};
+use crate::Model;
 use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::exits::{Exit, ExitKind};
 use crate::reach::owners::Firmness;
@@ -22,18 +24,22 @@ impl Walk<'_> {
     /// markup may lead wherever the screen tells the library to go.
     pub(super) fn click_unowned(&mut self, drive: &Drive) {
         for route in std::mem::take(&mut self.handed_names) {
-            self.arrive(route, by_data(drive));
+            self.arrive(route, self.by_data(drive, route));
         }
         if !drive.may_be_link {
             return;
         }
         let is_nameless = letter_count(&drive.sought.pattern) == 0;
         for route in self.unlabelled.extract_if(.., |route| is_nameless || route.has_parameter()).collect::<Vec<_>>() {
-            self.pass_by(route, by_data(drive), Onward::Follow);
+            self.pass_by(route, self.by_data(drive, route), Onward::Follow);
         }
         let mut targets = std::mem::take(&mut self.handed_paths);
         targets.extend(drive.has_role.then(|| std::mem::take(&mut self.named_by_data)).into_iter().flatten());
         targets.extend(self.take_unlinked_records());
+        // Data that names a link may give it any path, whatever other code links to. A bare number is a day or a page.
+        if drive.sought.core().parse::<u8>().is_err() {
+            targets.extend(records_in(self.model, std::mem::take(&mut self.with_links_from_data)));
+        }
         targets.into_iter().for_each(|route| self.doubt(route, drive.at, why_unowned(drive)));
     }
 
@@ -41,7 +47,7 @@ impl Walk<'_> {
     pub(super) fn click_computed_link(&mut self, drive: &Drive, holder: Node) {
         self.goes_by_data = true;
         let handed = [std::mem::take(&mut self.handed_names), std::mem::take(&mut self.handed_paths)];
-        handed.into_iter().flatten().for_each(|route| self.pass_by(route, by_data(drive), Onward::Follow));
+        handed.into_iter().flatten().for_each(|route| self.pass_by(route, self.by_data(drive, route), Onward::Follow));
         if drive.may_be_link {
             self.doubt_targets(drive, holder);
         }
@@ -73,32 +79,29 @@ impl Walk<'_> {
     fn doubt_links_without_wording(&mut self, drive: &Drive, owner: Node) {
         let (project, edges) = (&self.model.project, &self.model.graph.edges);
         let is_in_sight = |node: &Node| self.reach.hosts(*node).any(|route| self.sure.contains(route));
-        let readers = edges.users(project, owner).take_while(|_| !project.heading(owner).has_markup);
-        let exits = readers.filter(is_in_sight).chain([owner]).flat_map(|node| self.exits_of(node));
-        let may_show_it = |exit: &&Arc<Exit>| match exit.kind {
+        let readers = (!project.heading(owner).has_markup).then(|| edges.users(project, owner));
+        let exits =
+            readers.into_iter().flatten().filter(is_in_sight).chain([owner]).flat_map(|node| self.exits_of(node));
+        let may_show_it = |exit: &&Exit| match exit.kind {
             ExitKind::UnlabelledLink => !exit.is_labelled,
             ExitKind::Navigation => exit.is_by_name() && exit.node != owner,
             _ => false,
         };
-        for &route in Vec::from_iter(exits.filter(may_show_it)).iter().flat_map(|exit| exit.fixed_destinations()) {
-            self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
-        }
+        self.doubt_taken(drive, Vec::from_iter(exits.filter(may_show_it).map(|exit| (None, exit))));
     }
 
     /// A child such as `<LoginLink>` has its target inside, and shows whatever it is given.
     fn doubt_wrapped_links(&mut self, drive: &Drive) {
         let edges = &self.model.graph.edges;
         let children = self.clicked(drive).into_iter().flat_map(|owner| edges.uses(owner.node));
-        let is_a_wrapper = |exit: &&Arc<Exit>| {
+        let is_a_wrapper = |exit: &&Exit| {
             exit.kind == ExitKind::UnlabelledLink
                 && !exit.is_labelled
                 && (!exit.is_named_by_data || drive.is_link)
                 && !has_hole(&exit.target)
         };
-        let wrapped = Vec::from_iter(children.flat_map(|child| self.exits_of(child)).filter(is_a_wrapper));
-        for &route in wrapped.iter().flat_map(|exit| exit.fixed_destinations()) {
-            self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
-        }
+        let wrapped = children.flat_map(|child| self.exits_of(child)).filter(is_a_wrapper);
+        self.doubt_taken(drive, Vec::from_iter(wrapped.map(|exit| (None, exit))));
     }
 
     /// A click on a library's markup may open a tab: a screen below the one that is open, to which that one's code
@@ -107,7 +110,7 @@ impl Walk<'_> {
         let Some(last) = blind_clicks.last() else { return };
         let is_second = |route: RouteId| blind_clicks.len() > 1 && route.has_parameter();
         let is_open = |&(&route, arrival): &(&RouteId, &Arrival)| {
-            self.sure.contains(route) || arrival.means == Means::DataLink && is_second(route)
+            self.sure.contains(route) || matches!(arrival.means, Means::DataLink | Means::Guess) && is_second(route)
         };
         let mut open = Vec::from_iter(self.arrivals.iter().filter(is_open).map(|(&route, _)| route));
         let clicked = self
@@ -155,22 +158,25 @@ impl Walk<'_> {
         targets.into_iter().for_each(|route| self.doubt(route, drive.at, Why::ClicksLinkToData(drive.sought)));
     }
 
+    fn by_data(&self, drive: &Drive, route: RouteId) -> Arrival {
+        let means = if self.firmly_near.contains(route) { Means::DataLink } else { Means::Guess };
+        Arrival { means, cause: Cause::Sought(drive.sought), at: drive.at }
+    }
+
     /// Where no code leads to a record's page, its whole path comes from data, as from a CMS.
     fn take_unlinked_records(&mut self) -> Vec<RouteId> {
-        let mut records = Vec::new();
-        for app in std::mem::take(&mut self.with_computed_links) {
-            let screens = self.model.graph.routes.screens().iter();
-            let own = screens.filter(|screen| screen.package == app && screen.shows_one_record());
-            records.extend(own.filter(|&&screen| self.reach.linkers.items(screen).is_empty()));
-        }
-        records
+        let records = records_in(self.model, std::mem::take(&mut self.with_computed_links));
+        records.filter(|&record| self.reach.linkers.items(record).is_empty()).collect()
     }
+}
+
+fn records_in(model: &Model, apps: BTreeSet<PackageId>) -> impl Iterator<Item = RouteId> {
+    apps.into_iter().flat_map(|app| {
+        let screens = model.graph.routes.screens().iter().copied();
+        screens.filter(move |screen| screen.package == app && screen.shows_one_record())
+    })
 }
 
 fn why_unowned(drive: &Drive) -> Why {
     if letter_count(&drive.sought.pattern) == 0 { Why::ClicksComputedLink } else { Why::ClicksUnowned(drive.sought) }
-}
-
-fn by_data(drive: &Drive) -> Arrival {
-    Arrival { means: Means::DataLink, cause: Cause::Sought(drive.sought), at: drive.at }
 }

@@ -49,7 +49,7 @@ impl Walk<'_> {
         }
         let is_firm = *firmest >= Firmness::String || drive.sought.kind != SoughtKind::Text;
         // Part of a longer text may be anything, data included. It counts only on a screen that is near.
-        let is_last_resort = is_last_resort && (is_firm || drive.sought.pattern.contains(' '));
+        let may_be_far = is_last_resort && (is_firm || drive.sought.pattern.contains(' '));
         let near = [&self.redirected, &self.linked]
             .into_iter()
             .map(|near| near.showing(homes))
@@ -57,7 +57,7 @@ impl Walk<'_> {
         let is_far = near.is_none();
         let mut reached = match near {
             Some(routes) => routes,
-            None if is_last_resort || is_firm && homes.len() == 1 => homes.clone(),
+            None if may_be_far || is_firm && homes.len() == 1 => homes.clone(),
             None => return false,
         };
         if !is_firm && reached.len() > MAX_WEAK_SCREENS {
@@ -73,16 +73,19 @@ impl Walk<'_> {
                 self.doubt(route, drive.at, Why::Finds(drive.sought));
             }
         } else if !reached.iter().any(|&route| self.firmly_near.contains(route)) {
-            // A screen that is only guessed to be near rules no other out.
-            if is_firm {
+            // A screen that is only guessed to be near rules no other out, but other evidence may yet.
+            if !is_last_resort && homes.len() > nearest {
+                return false;
+            } else if is_firm {
                 reached.extend(homes.iter());
             } else {
                 self.doubt_owners(drive, whereabouts);
             }
         }
         for (place, &route) in reached.iter().enumerate() {
-            let arrival = Arrival { means: Means::Evidence, cause: Cause::Sought(drive.sought), at: drive.at };
-            let rivals = if place < nearest { nearest } else { homes.len() };
+            let (means, rivals) =
+                if place < nearest { (Means::Evidence, nearest) } else { (Means::Guess, homes.len()) };
+            let arrival = Arrival { means, cause: Cause::Sought(drive.sought), at: drive.at };
             if rivals <= MAX_WEAK_SCREENS && is_firm {
                 self.arrive(route, arrival)
             } else {

@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
 use crate::Model;
-use crate::graph::routes::{RouteId, RouteKind};
-use crate::reach::exits::{Exit, ExitKind, destinations};
+use crate::graph::routes::RouteId;
+use crate::reach::exits::{Exit, ExitKind, destinations, is_only_a_shape};
 use crate::reach::owners::Firmness;
 use crate::reach::triggers::Distance;
 use crate::reach::{Arrival, Cause, Means, Owner, Why};
@@ -61,11 +61,13 @@ impl<'a> Walk<'a> {
                 && stage.shows_nothing
                 && stage.exits.iter().filter(|exit| exit.kind < ExitKind::Mention).count() == 1
         });
+        let is_a_guess = exit.is_a_guess || from.is_some_and(|from| self.is_guessed(from));
+        let means = if is_a_guess { Means::Guess } else { Means::Redirect };
         for &route in destinations.iter() {
-            if !self.is_ours(&route) || !self.taken.insert((route, onward, is_sure)) {
+            if !self.is_ours(&route) || !self.taken.insert((route, onward, means, is_sure)) {
                 continue;
             }
-            let arrival = Arrival { means: Means::Redirect, cause: Cause::Route(from), at };
+            let arrival = Arrival { means, cause: Cause::Route(from), at };
             if is_sure { self.arrive(route, arrival) } else { self.pass_by(route, arrival, onward) }
         }
     }
@@ -91,14 +93,17 @@ impl<'a> Walk<'a> {
                 ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink | ExitKind::Mention => {}
             }
             if exit.kind == ExitKind::UnlabelledLink && exit.is_computed() {
-                self.with_computed_links.extend(from.map(|screen| screen.package));
+                let app = from.map(|screen| screen.package);
+                self.with_computed_links.extend(app);
+                self.with_links_from_data.extend(app.filter(|_| exit.is_named_by_data));
             }
             let is_from_data =
                 exit.kind == ExitKind::UnlabelledLink || exit.kind == ExitKind::Navigation && has_hole(&exit.target);
             for &route in exit.destinations(self.model, from).iter() {
                 if self.is_ours(&route) {
                     self.linked.add(route, || self.model.graph.routes.lineage(route));
-                    if exit.kind != ExitKind::Mention {
+                    // A click on data may lead further than a link that has other wording.
+                    if !(exit.is_a_guess || exit.kind == ExitKind::Link && self.goes_by_data) {
                         self.firmly_near.insert(route);
                     }
                     self.named_by_data.extend(exit.is_named_by_data.then_some(route));
@@ -129,26 +134,19 @@ impl<'a> Walk<'a> {
     /// The navigations that are left, and that the clicked component may call at any depth. A path that the component
     /// itself hands to other code may be given to a router that is not known.
     pub(super) fn doubt_navigations(&mut self, drive: &Drive) {
-        for owner in self.clicked(drive).into_iter().filter(|owner| owner.links.is_empty()) {
-            let own = self.exits_of(owner.node);
-            let handed = own.filter(|exit| exit.kind == ExitKind::Mention).flat_map(|exit| exit.fixed_destinations());
-            for &route in handed.filter(|route| route.kind == RouteKind::Screen) {
-                self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
-            }
-        }
-        let mut behind = self.set_off(drive, Distance::Behind);
-        behind.extend(self.exits_inside(drive));
-        for (from, exit) in behind {
-            for &route in exit.destinations(self.model, from).iter() {
-                self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
-            }
-        }
+        let plain = self.clicked(drive).into_iter().filter(|owner| owner.links.is_empty());
+        let is_handed = |exit: &&Exit| exit.kind == ExitKind::Mention && exit.leads_to_a_screen();
+        let handed = plain.flat_map(|owner| self.exits_of(owner.node)).filter(is_handed);
+        let mut exits = Vec::from_iter(handed.map(|exit| (None, exit)));
+        exits.extend(self.set_off(drive, Distance::Behind));
+        exits.extend(self.exits_inside(drive));
+        self.doubt_taken(drive, exits);
     }
 
     /// A nameless button or link in something that has a name may be a child component's.
     fn exits_inside(&self, drive: &Drive) -> Vec<(Option<RouteId>, &'a Exit)> {
         let mut exits = Vec::new();
-        if self.trace.drives.iter().any(|other| other.sought == drive.sought && other.holds_nameless_button) {
+        if self.around_nameless_buttons.contains(&drive.sought) {
             exits.extend(&self.navigations);
         }
         if self.around_nameless_links.contains(&drive.sought) {
@@ -205,11 +203,12 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn click(&mut self, drive: &Drive) {
-        if self.clicked(drive).iter().all(|owner| owner.links.is_empty()) {
+        let linking = Vec::from_iter(self.clicked(drive).into_iter().filter(|owner| !owner.links.is_empty()));
+        if linking.is_empty() {
             return self.click_label(drive);
         }
         let landings = self.landings_of(drive.sought);
-        for owner in self.clicked(drive).into_iter().filter(|owner| !owner.links.is_empty()) {
+        for owner in linking {
             let on_screen = self
                 .reach
                 .hosts(owner.node)
@@ -222,12 +221,10 @@ impl<'a> Walk<'a> {
                     self.click_computed_link(drive, owner.node);
                     continue;
                 }
+                let means = if is_only_a_shape(target) { Means::Guess } else { Means::Link };
                 for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_ref()) {
                     if self.is_ours(&route) {
-                        self.arrive(
-                            route,
-                            Arrival { means: Means::Link, cause: Cause::Sought(drive.sought), at: drive.at },
-                        );
+                        self.arrive(route, Arrival { means, cause: Cause::Sought(drive.sought), at: drive.at });
                     }
                 }
             }
@@ -257,8 +254,8 @@ impl<'a> Walk<'a> {
         self.sure.contains(route) || self.redirected.shown.contains(route)
     }
 
-    pub(super) fn exits_of(&self, node: Node) -> impl Iterator<Item = &'a Arc<Exit>> + use<'a> {
-        self.reach.exits.items(node.file).iter().filter(move |exit| exit.node == node)
+    pub(super) fn exits_of(&self, node: Node) -> impl Iterator<Item = &'a Exit> + use<'a> {
+        self.reach.exits.items(node.file).iter().filter(move |exit| exit.node == node).map(Arc::as_ref)
     }
 
     pub(super) fn is_in_shell(&self, owner: Node) -> bool {

@@ -54,10 +54,10 @@ impl<'a> Walk<'a> {
             }
         }
         let Some((routes, cause)) = landing else { return is_mail_link };
-        let mut passed: Vec<_> = published.into_iter().chain(reach.open_forwarders.items(()).iter().copied()).collect();
+        let mut passed: Vec<_> = published.into_iter().chain(reach.forwarders.items(None).iter().copied()).collect();
         let mut pending = routes.clone();
         while let Some(route) = pending.pop() {
-            for &earlier in reach.forwarders.items(route) {
+            for &earlier in reach.forwarders.items(Some(route)) {
                 if !passed.contains(&earlier) {
                     passed.push(earlier);
                     pending.extend(reach.stages[earlier].shows_nothing.then_some(earlier));
@@ -88,15 +88,16 @@ impl<'a> Walk<'a> {
             let whereabouts = self.whereabouts(sought);
             // Data may equal any string, but no test id.
             let enough = if sought.kind == SoughtKind::TestId { Firmness::String } else { Firmness::Whole };
-            let is_telling =
-                whereabouts.firmest >= enough && !whereabouts.is_in_shell && sought.kind != SoughtKind::Class;
+            if whereabouts.firmest < enough || whereabouts.is_in_shell || sought.kind == SoughtKind::Class {
+                return None;
+            }
             // A not-found page stands in for any screen, but is shown only where it is the screen.
             let is_fallback = |home: &RouteId| {
                 home.kind == RouteKind::Layout
                     && whereabouts.homes.iter().any(|other| other.is_not_found_page && other.file == home.file)
             };
             let homes = whereabouts.homes.iter().copied().filter(|home| !is_fallback(home));
-            let screens: Vec<_> = homes.take_while(|_| is_telling).flat_map(|home| routes.family(home)).collect();
+            let screens: Vec<_> = homes.flat_map(|home| routes.family(home)).collect();
             (!screens.is_empty()).then_some((screens, Cause::Sought(sought)))
         });
         by_url.chain(by_markup).min_by_key(|(routes, _)| routes.len())

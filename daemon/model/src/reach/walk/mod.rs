@@ -42,8 +42,9 @@ struct Walk<'a> {
     own_hosts: Vec<String>,
     trace: &'a Trace,
     clicks: bool,
-    /// The things inside which it clicks a link that has no name here.
+    /// The things inside which it clicks a link, or a button, that has no name here.
     around_nameless_links: Vec<SoughtId>,
+    around_nameless_buttons: Vec<SoughtId>,
 
     arrivals: BTreeMap<RouteId, Arrival>,
     /// The routes that it is surely on, with their layouts.
@@ -61,6 +62,8 @@ struct Walk<'a> {
     handed_paths: BTreeSet<RouteId>,
     /// The apps in which a screen that it is surely on has a link of whose target nothing is known.
     with_computed_links: BTreeSet<PackageId>,
+    /// Those of them in which such a link has its wording from data too.
+    with_links_from_data: BTreeSet<PackageId>,
     /// Whether it is surely on a page whose template is not traced.
     shows_a_view: bool,
     /// The guards that it has not met so far.
@@ -75,7 +78,7 @@ struct Walk<'a> {
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
     /// The routes that redirects have led to, to cut loops, each with whether one surely did.
-    taken: FxHashSet<(RouteId, Onward, bool)>,
+    taken: FxHashSet<(RouteId, Onward, Means, bool)>,
     blindness: Vec<Blindness>,
     /// The owners of what is clicked, by how many routes were in sight.
     clicked: RefCell<FxHashMap<(SoughtId, Sight), Vec<&'a Owner>>>,
@@ -95,6 +98,8 @@ struct Near {
 
 pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
     let (trace, setup) = (&model.suites.traces[footprint], &model.suites.setups[footprint.suite]);
+    let sought_by =
+        |is_meant: fn(&&Drive) -> bool| trace.drives.iter().filter(is_meant).map(|drive| drive.sought).collect();
     let walk = Walk {
         model,
         reach,
@@ -103,12 +108,8 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         own_hosts: setup.base_urls.iter().filter_map(|url| Url::parse(url)?.host).collect(),
         trace,
         clicks: trace.first_click().is_some(),
-        around_nameless_links: trace
-            .drives
-            .iter()
-            .filter(|drive| drive.holds_nameless_link && !drive.may_be_link)
-            .map(|drive| drive.sought)
-            .collect(),
+        around_nameless_links: sought_by(|drive| drive.holds_nameless_link && !drive.may_be_link),
+        around_nameless_buttons: sought_by(|drive| drive.holds_nameless_button),
         arrivals: BTreeMap::new(),
         sure: IdSet::default(),
         sure_count: 0,
@@ -120,6 +121,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         handed_names: BTreeSet::new(),
         handed_paths: BTreeSet::new(),
         with_computed_links: BTreeSet::new(),
+        with_links_from_data: BTreeSet::new(),
         shows_a_view: false,
         guards: Vec::new(),
         rewrites: Vec::new(),
@@ -137,7 +139,10 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
 
 impl<'a> Walk<'a> {
     fn run(mut self, addresses: &[Address]) -> Walked {
-        let trace = self.trace;
+        let (trace, searches) = (self.trace, self.searches());
+        let drives = searches.iter().map(|(drive, _)| *drive);
+        let blind_clicks = Vec::from_iter(drives.filter(|drive| drive.is_clicked && self.is_unowned(drive)));
+        self.goes_by_data = blind_clicks.iter().any(|drive| drive.may_be_link);
         trace.urls.iter().zip(addresses).for_each(|(url, address)| self.follow_url(url, address));
         let first_visit = trace.urls.iter().find(|url| url.purpose == Purpose::Visit).map(|visit| visit.at);
         if first_visit.is_some() {
@@ -148,13 +153,6 @@ impl<'a> Walk<'a> {
         } else if let Some(at) = trace.hands_page_at {
             self.go_blind(at, "hands the page to a library, and no visit was found");
         }
-        let searches = self.searches();
-        let blind_clicks: Vec<_> = searches
-            .iter()
-            .map(|(drive, _)| *drive)
-            .filter(|drive| drive.is_clicked && self.is_unowned(drive))
-            .collect();
-        self.goes_by_data |= blind_clicks.iter().any(|drive| drive.may_be_link);
         first_visit.into_iter().for_each(|at| self.meet_guards(at));
         self.land_strays();
 
@@ -202,6 +200,9 @@ impl<'a> Walk<'a> {
             self.go_blind(at, "has code that could not be followed");
         }
         self.doubts.retain(|route, _| !self.arrivals.contains_key(route));
+        // A doubt selects the spec too, but does not make the route count as covered.
+        let guessed = self.arrivals.extract_if(.., |_, arrival| arrival.means == Means::Guess);
+        self.doubts.extend(guessed.map(|(route, arrival)| (route, Doubt { at: arrival.at, why: Why::Guessed })));
         Walked { arrivals: self.arrivals, doubts: self.doubts, settled, blindness: self.blindness }
     }
 
@@ -223,6 +224,20 @@ impl<'a> Walk<'a> {
                 }
             }
         }
+    }
+
+    /// The click may take any of these exits, each with the route that holds it.
+    fn doubt_taken<'e>(&mut self, drive: &Drive, exits: impl IntoIterator<Item = (Option<RouteId>, &'e Exit)>) {
+        for (from, exit) in exits {
+            for &route in exit.destinations(self.model, from).iter() {
+                self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
+            }
+        }
+    }
+
+    /// Whatever follows from a guess is one too.
+    fn is_guessed(&self, route: RouteId) -> bool {
+        self.arrivals.get(&route).is_some_and(|arrival| arrival.means == Means::Guess)
     }
 
     /// One drive for each thing sought. The most telling evidence goes first, so that it explains the rest.
@@ -270,7 +285,7 @@ impl<'a> Walk<'a> {
         if self.clicks {
             stage.submits_to.iter().for_each(|&handler| self.record(handler, arrival.clone()));
         }
-        if arrival.means != Means::DataLink {
+        if arrival.means != Means::Guess {
             self.firmly_near.insert(route);
         }
         self.record(route, arrival);
