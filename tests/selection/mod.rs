@@ -19,6 +19,7 @@ mod file_routers;
 pub mod fixture;
 mod footprints;
 mod generated;
+mod guesses;
 mod helpers;
 mod hooks;
 mod hostile_sizes;

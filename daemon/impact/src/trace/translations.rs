@@ -8,7 +8,7 @@ use base::repo_path::stem;
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::locales::languages_called;
 use facts::url::is_locale;
-use facts::{At, FileId, Mark, MarkKind, Messages, Node, Use};
+use facts::{At, FileId, Mark, MarkKind, Messages, Node, SoughtId, Use};
 use model::messages::{Keys, Vocabulary, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
@@ -16,6 +16,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Edge, Lead};
 
+const SYNTAX_SIGNS: [char; 11] = ['{', '}', '<', '>', '[', ']', '%', '$', '@', '|', '/'];
 const SAMPLED_KEYS: usize = 64;
 /// Catalogues keep many keys that code has ceased to use.
 const MAX_UNNAMED_PERCENT: usize = 75;
@@ -32,6 +33,19 @@ pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a st
         keys.extend(&added);
     }
     keys
+}
+
+/// Whether two versions of a message differ in prose alone, and so in no placeholder, tag, plural form or path.
+pub fn is_reworded(old: &str, new: &str) -> bool {
+    syntax_of(old) == syntax_of(new)
+}
+
+/// The words from the first that code may read to the last.
+fn syntax_of(message: &str) -> Vec<&str> {
+    let is_prose = |word: &&str| !word.contains(SYNTAX_SIGNS);
+    let mut words = Vec::from_iter(message.split_whitespace().skip_while(is_prose));
+    while words.pop_if(|last| is_prose(last)).is_some() {}
+    words
 }
 
 /// The declarations that use the keys, and the keys that none does.
@@ -99,27 +113,34 @@ fn may_name_a_group(model: &Model, node: Node, mark: &Mark) -> bool {
 
 /// The specs that ask for a locale by its code or its name, or look for text that only its catalogue has.
 pub fn locale_edges(model: &Model, path: &str, locale: &str, catalogues: [&Messages; 2]) -> Vec<Edge> {
-    let Model { project, suites, reach, .. } = model;
-    let mut edges = Vec::new();
-    let mut add = |footprint: FootprintId, value: String, at: At| {
-        let reason = Arc::new(Lead::direct(Signal::Text, value, Confidence::Medium, path));
-        let specs = suites.footprints[footprint].iter().filter_map(|&file| suites.spec_id(file));
-        edges.extend(specs.map(|spec| Edge { spec, tier: Tier::MustRun, reason: reason.clone(), at }));
-    };
+    let Model { project, reach, .. } = model;
     let named = project.notes.recall("languages that specs name", || named_languages(model));
-    for (&(_, footprint), &at) in named.iter().filter(|((named, _), _)| *named == language(locale)) {
-        add(footprint, format!("locale {locale}"), at);
-    }
+    let naming = named.iter().filter(|((named, _), _)| *named == language(locale));
+    let by_name =
+        naming.flat_map(|(&(_, footprint), &at)| edges(model, path, format!("locale {locale}"), footprint, at));
     let messages: FxHashSet<_> = catalogues.iter().flat_map(|messages| messages.values()).collect();
-    for (sought, firmness) in
-        BTreeSet::from_iter(messages.into_iter().flat_map(|message| reach.matcher().message(message)))
-    {
-        let is_foreign = reach.owners(sought).iter().all(|owner| owner.firmness < firmness);
-        if is_foreign && (firmness == Firmness::Whole || sought.pattern.contains(' ')) {
-            reach.seekers(sought).iter().for_each(|&(footprint, at)| add(footprint, sought.shown(), at));
-        }
-    }
-    edges
+    let owned = BTreeSet::from_iter(messages.into_iter().flat_map(|message| reach.matcher().message(message)));
+    let is_only_its_own = |&(sought, firmness): &(SoughtId, Firmness)| {
+        reach.owners(sought).iter().all(|owner| owner.firmness < firmness)
+            && (firmness == Firmness::Whole || sought.pattern.contains(' '))
+    };
+    by_name
+        .chain(seeker_edges(model, path, owned.into_iter().filter(is_only_its_own).map(|(sought, _)| sought)))
+        .collect()
+}
+
+/// The specs that look for any of a catalogue's texts, on whatever screen.
+pub fn seeker_edges(model: &Model, path: &str, soughts: impl Iterator<Item = SoughtId>) -> impl Iterator<Item = Edge> {
+    soughts.flat_map(move |sought| {
+        let seekers = model.reach.seekers(sought).iter();
+        seekers.flat_map(move |&(footprint, at)| edges(model, path, sought.shown(), footprint, at))
+    })
+}
+
+fn edges(model: &Model, path: &str, value: String, footprint: FootprintId, at: At) -> impl Iterator<Item = Edge> {
+    let reason = Arc::new(Lead::direct(Signal::Text, value, Confidence::Medium, path));
+    let specs = model.suites.footprints[footprint].iter().filter_map(|&file| model.suites.spec_id(file));
+    specs.map(move |spec| Edge { spec, tier: Tier::MustRun, reason: reason.clone(), at })
 }
 
 /// Where each footprint first names a locale of each language.

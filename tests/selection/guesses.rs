@@ -1,0 +1,72 @@
+//! A guess selects a spec. It neither rules another screen out nor shows that one is covered.
+
+use super::fixture::Change::{Edit, File};
+use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, UNCOVERED, check, check_probe};
+
+#[test]
+fn a_guessed_target_leaves_its_screen_uncovered() {
+    let ways = [
+        ("<a href={`/teas/${tea.id}`}>{tea.name}</a>", "Sencha", false),
+        ("<a href={`/${tea.kind}/${tea.id}`}>{tea.name}</a>", "Sencha", true),
+        ("<a href={`/${tea.kind}/${tea.id}`}>Taste it now</a>", "Taste it now", true),
+        ("<button onClick={() => router.push('/teas/1')}>Taste it now</button>", "Taste it now", false),
+        (
+            "<button onClick={() => { track('/teas/1'); router.push(tea.next); }}>Taste it now</button>",
+            "Taste it now",
+            true,
+        ),
+    ];
+    for (way, clicked, is_a_guess) in ways {
+        let app = format!(
+            "//- app/page.tsx\nexport default ({{ tea, router }}) => {way};
+//- app/teas/[id]/page.tsx\nexport default () => <article />;
+//+ probe /\nawait page.getByText('{clicked}').click();"
+        );
+        let page = File("app/teas/[id]/page.tsx");
+        check(&[PLAYWRIGHT, NEXT, &app], &[(page, if is_a_guess { UNCOVERED } else { "probe" })]);
+        check(&[PLAYWRIGHT, NEXT, &app, "//+ tea /teas/2"], &[(page, "probe tea")]);
+    }
+}
+
+#[test]
+fn what_follows_from_a_guess_is_one_too() {
+    let app = "//- app/page.tsx\nexport default ({ tea }) => <a href={`/${tea.kind}/${tea.id}`}>Taste it now</a>;
+//- app/teas/[id]/page.tsx\nimport { redirect } from 'next/navigation';\nexport default () => redirect('/sold-out');
+//- app/sold-out/page.tsx\nexport default () => <article />;
+//+ probe /\nawait page.getByText('Taste it now').click();";
+    let page = File("app/sold-out/page.tsx");
+    check(&[PLAYWRIGHT, NEXT, app], &[(page, UNCOVERED)]);
+    check(&[PLAYWRIGHT, NEXT, &app.replace("${tea.kind}", "teas")], &[(page, "probe")]);
+}
+
+#[test]
+fn a_link_with_other_wording_rules_no_screen_out_for_a_click_on_data() {
+    let app = |step: &str| {
+        format!(
+            "//- app/page.tsx\nexport default () => <main><a href='/account'>Your details</a><Wizard /></main>;
+//- app/account/page.tsx\nexport default () => <h2>Your tea plan</h2>;
+//- app/cart/page.tsx\nexport default () => <h2>Your tea plan</h2>;
+//+ probe /\nawait page.getByText('{step}').click();\nawait expect(page.getByText('Your tea plan')).toBeVisible();"
+        )
+    };
+    check_probe(PLAYWRIGHT, &app("Weekly sencha"), &["account", "cart"]);
+    check_probe(PLAYWRIGHT, &app("Your details"), &["account"]);
+}
+
+#[test]
+fn rewording_what_no_spec_sees_needs_no_spec() {
+    let app = r#"//- locales/en.json
+{ "hooks": { "added": "Webhook added for {shop} just now", "help": "/help/hooks" } }
+//- app/hooks/page.tsx
+export default () => <a href={t('hooks.help')}>{t('hooks.added')}</a>;"#;
+    let edit = |old, new| Edit("locales/en.json", old, new);
+    let reworded = edit("Webhook added", "Hook saved");
+    check(
+        &[PLAYWRIGHT, NEXT, app],
+        &[(reworded, NOTHING), (edit("{shop}", "{store}"), UNCOVERED), (edit("/help/", "/docs/"), UNCOVERED)],
+    );
+    for sought in ["Webhook added for Teas just now", "Webhook added", "Webhook"] {
+        let spec = format!("//+ probe /\nawait expect(page.getByText('{sought}')).toBeVisible();");
+        check(&[PLAYWRIGHT, NEXT, app, &spec], &[(reworded, "probe")]);
+    }
+}
