@@ -32,6 +32,7 @@ const IMPLICIT_METHODS: &[&str] = &[
     "Validate",
     "FromDB",
     "ToDB",
+    "IsZero",
 ];
 const IMPLICIT_PREFIXES: &[&str] = &["Marshal", "Unmarshal", "Before", "After", "Gorm"];
 /// Packages that call no other methods than those.
@@ -40,8 +41,11 @@ const QUIET_PACKAGES: &[&str] =
 /// Methods that only keep a value for the app's own code, or that render it. Templates name what they call.
 const QUIET_METHODS: &[&str] = &["Set", "Store", "Locals", "Execute", "ExecuteTemplate", "Render", "HTML", "JSON"];
 
-pub fn is_implicit(method: &str) -> bool {
-    IMPLICIT_METHODS.contains(&method) || IMPLICIT_PREFIXES.iter().any(|prefix| method.starts_with(prefix))
+/// `parameters` are as they are written, and tell a stream from a store.
+pub fn is_implicit(method: &str, parameters: &str) -> bool {
+    IMPLICIT_METHODS.contains(&method)
+        || IMPLICIT_PREFIXES.iter().any(|prefix| method.starts_with(prefix))
+        || matches!(method, "Read" | "Write") && parameters.ends_with("[]byte)") && !parameters.contains(',')
 }
 
 /// Whether a callee, as it is written, is known to call nothing unusual on its arguments.

@@ -24,7 +24,8 @@ const CLAUSE_WORDS: &[&str] = &[
 ];
 /// With their aliases and schemas. Prose that was taken for SQL has no clause to end it.
 const MAX_LISTED_WORDS: usize = 12;
-const STATEMENT_WORDS: &[&str] = &["select", "insert", "update", "delete", "join", "truncate", "from", "table"];
+const STATEMENT_WORDS: &[&str] =
+    &["select", "insert", "replace", "update", "delete", "join", "truncate", "from", "table"];
 
 const JOIN_KINDS: &[&str] = &["left", "right", "inner", "outer"];
 

@@ -264,3 +264,25 @@ fn a_query_may_take_its_table_from_a_constant() {
     let seen = shop.replace("FROM orders", "FROM orders, page_visits");
     check(&[PLAYWRIGHT, API_SPECS, &seen], &[(migration, "list stats")]);
 }
+
+#[test]
+fn a_stream_is_read_and_written_by_whoever_is_given_it() {
+    let shop =
+        SHOP.replace("c.Status(200)", "fmt.Fprint(&store.Tape{})").replace("decimal.Avg(", "store.Tape{}.Write(");
+    for (parameters, specs) in [("p []byte", "health stats"), ("id int, p []byte", "stats")] {
+        let tape = format!(
+            "//- api/store/tape.go\npackage store\ntype Tape struct {{ Name string `json:\"name\"` }}
+func (t Tape) Write({parameters}) int {{ return 1 }}"
+        );
+        check(&[PLAYWRIGHT, API_SPECS, &shop, &tape], &[(Edit("api/store/tape.go", "return 1", "return 2"), specs)]);
+    }
+}
+
+#[test]
+fn a_generic_library_gives_back_the_callers_types_in_any_major_version() {
+    let rows = "//- api/store/visits.go\npackage store\nimport (\"database/sql\"; \"github.com/jackc/pgx/v5\")
+type VisitStore struct { db *sql.DB }
+func NewVisitStore(db *sql.DB) *VisitStore { return &VisitStore{db: db} }
+func (s *VisitStore) List() int { order, _ := pgx.CollectOneRow(nil, pgx.RowToStructByName[Order]); return order.Total() }";
+    check(&[PLAYWRIGHT, API_SPECS, SHOP, rows], &[(Edit("api/store/order.go", "* 1", "* 2"), "show stats")]);
+}

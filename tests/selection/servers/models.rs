@@ -155,14 +155,41 @@ fn a_query_uses_the_models_that_its_lookups_pass_through() {
 
 #[test]
 fn a_property_is_read_by_a_field_of_its_name_or_by_a_listed_name() {
-    for class in
-        ["worth = serializers.ReadOnlyField()", "class Meta(Base.Meta):\n        fields = Base.Meta.fields + ['worth']"]
-    {
+    for class in [
+        "worth = serializers.ReadOnlyField()",
+        "class Meta(Base.Meta):\n        fields = Base.Meta.fields + ['worth']",
+        "purse = serializers.SlugRelatedField(slug_field='worth')",
+        "class Meta:\n        fields = FIELDS\nFIELDS = ['worth']",
+    ] {
         let parts = format!("class Shown(serializers.Serializer):\n    {class}");
         check_second_use(&parts, "Shown(request)", "little", "cart french");
     }
     check_second_use("", "[getattr(request.row, name) for name in ('id', 'worth')]", "little", "cart french");
     check_second_use("", "[print(name) for name in ('id', 'worth')]", "little", "french");
+}
+
+#[test]
+fn what_a_library_gives_back_may_be_the_callers_own_object() {
+    let parts = "class Tally:\n    def update(self):\n        return 'counted'";
+    let (parts, change) = (format!("//- shop/cart/parts.py\n{parts}"), Edit("shop/cart/parts.py", "counted", "summed"));
+    for (given, specs) in
+        [("next(iter(request))", "cart french"), ("min(request)", "cart french"), ("dict()", "french")]
+    {
+        let view =
+            view(&format!("{given}.update()")).replace("thanks(request):", "thanks(request):\n    Tally().update()");
+        check(&[PLAYWRIGHT, SITE, &parts, &view], &[(change, specs)]);
+    }
+}
+
+#[test]
+fn a_template_may_name_a_member_or_a_filter_as_an_argument() {
+    let regrouped = "//- shop/cart/grouped.html\n{% regroup purses by worth as groups %}";
+    check_second_use(regrouped, "render(request, 'grouped.html')", "little", "cart french");
+    let filter = "//- shop/cart/templatetags/money.py\nfrom django import template\nregister = template.Library()
+@register.filter\ndef euros(amount):\n    return 'EUR'
+//- templates/mapped.html\n{% set all = prices|map('euros') %}";
+    let change = Edit("shop/cart/templatetags/money.py", "EUR", "€");
+    check(&[PLAYWRIGHT, SITE, filter, &view("render(request, 'mapped.html')")], &[(change, "cart")]);
 }
 
 #[test]
@@ -201,10 +228,14 @@ class Line(models.Model):
 #[test]
 fn only_a_view_finds_a_template_by_its_model() {
     let template = "//- shop/cart/templates/cart/line_receipt.html\n<p>Paid</p>";
-    for (base, specs) in [("generic.ListView", "cart"), ("admin.TabularInline", UNMAPPED)] {
+    for (base, setting, specs) in [
+        ("generic.ListView", "model = Line", "cart"),
+        ("generic.ListView", "queryset = Line.objects.all()", "cart"),
+        ("admin.TabularInline", "model = Line", UNMAPPED),
+    ] {
         let parts = format!(
             "//- shop/cart/parts.py\nfrom django.contrib import admin\nfrom django.views import generic
-from shop.cart.models import Line\nclass Lines({base}):\n    model = Line"
+from shop.cart.models import Line\nclass Lines({base}):\n    {setting}"
         );
         let change = Edit("shop/cart/templates/cart/line_receipt.html", "Paid", "Due");
         check(&[PLAYWRIGHT, SITE, template, &parts, &view("Lines()")], &[(change, specs)]);

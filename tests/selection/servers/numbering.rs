@@ -41,6 +41,8 @@ module example.com/shop
 //- store/labels.go
 package store
 func (b Box) Label() {}
+type Feather struct {}
+func (f Feather) Weigh() {}
 func Check(scale Scale) { scale.Weigh() }
 //- guess.go
 package main
@@ -104,6 +106,14 @@ fn a_declaration_that_nothing_names_binds_no_other_file_again() {
         assert_eq!(edited.work.on("links"), Some(1), "{}", module.path);
         assert_eq!(edited.difference(&edited.afresh()), None);
     }
+}
+
+#[test]
+fn a_new_method_of_an_interface_concerns_those_who_call_another() {
+    let start = Revision::new(files(&[PLAYWRIGHT, API_SPECS, &GO.with(&["type Scale interface { Weigh() }"])]));
+    let edited = start.updated(Edit(GO.path, "Weigh() }", "Weigh(); Tare() }").applied_to(&start.files));
+    assert_eq!(edited.work.on("links"), Some(2));
+    assert_eq!(edited.difference(&edited.afresh()), None);
 }
 
 #[test]

@@ -74,6 +74,16 @@ fn go_templates_are_screens_with_parts_forms_and_scripts() {
 }
 
 #[test]
+fn a_go_template_may_hand_a_field_or_a_parts_name_to_a_function() {
+    let site = GO_SITE.replace("ui/pages/home.tmpl\")", "ui/pages/offer.html\")");
+    for action in ["money .Total", "(first .Carts).Total", "include \"price\" .Cart"] {
+        let offer = format!("//- ui/pages/offer.html\n<p>{{{{ {action} }}}}</p>");
+        let site = site.replace("//- ui/pages/home.tmpl", "//- notes.md");
+        check(&[PLAYWRIGHT, &site, &offer], &[(Edit("cart.go", "return 1", "return 2"), "cart home")]);
+    }
+}
+
+#[test]
 fn flask_renders_jinja_with_named_routes() {
     let site = r#"
 //- shop/__init__.py

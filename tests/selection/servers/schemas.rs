@@ -28,6 +28,29 @@ fn sql_reaches_the_code_that_uses_its_tables() {
 }
 
 #[test]
+fn a_dropped_index_belongs_to_the_table_that_it_was_made_on() {
+    let made = "//- api/migrations/001.sql\nCREATE UNIQUE INDEX orders_seen_once ON page_visits (id);";
+    let dropped = Write("api/migrations/002.sql", "DROP INDEX orders_seen_once;");
+    check(&[PLAYWRIGHT, API_SPECS, go::SHOP, made], &[(dropped, "create list show stats")]);
+    check(&[PLAYWRIGHT, API_SPECS, go::SHOP], &[(dropped, "create list show")]);
+}
+
+#[test]
+fn a_query_in_lower_case_names_its_tables_and_prose_does_not() {
+    let migration = Write("api/migrations/002.sql", "ALTER TABLE page_visits ADD day text;");
+    for (text, specs) in [
+        ("left join page_visits on 1", "create stats"),
+        ("replace into page_visits values (1)", "create stats"),
+        ("left over from page_visits", "stats"),
+    ] {
+        check(
+            &[PLAYWRIGHT, API_SPECS, &go::SHOP.replace("INSERT INTO orders VALUES (1)", text)],
+            &[(migration, specs)],
+        );
+    }
+}
+
+#[test]
 fn django_and_alembic_migrations_reach_their_tables_unless_they_move_data() {
     let django = |operation: &str| {
         format!(

@@ -5,7 +5,7 @@ use lang_server::syntax::Branch;
 use tree_sitter::Node;
 
 use super::types::is_router_type;
-use super::{ACTIONS, Local, Reader, is_constructor_name, specs};
+use super::{ACTIONS, Local, Reader, is_constructor_name, package_names, specs};
 use crate::frameworks::Call;
 use crate::{frameworks, libraries};
 
@@ -272,7 +272,8 @@ impl<'t> Reader<'t> {
             self.out.wire(&router, Part::Made, Text::new(), None);
             return router;
         }
-        let is_generic = matches!(&callee.root, Root::Module(import) if GENERIC_PACKAGES.contains(&import.rsplit('/').next().unwrap_or("")) && callee.steps.len() == 1);
+        let is_generic =
+            matches!(&callee.root, Root::Module(import) if callee.steps.len() == 1 && has_generics(import));
         if is_generic || node.field("type_arguments").is_some() || function.kind() == "index_expression" {
             self.out.refer(callee);
             return Root::Unknown.into();
@@ -304,4 +305,8 @@ impl<'t> Reader<'t> {
     fn note_work(&mut self, is_work: bool) {
         self.function.does_work |= is_work && self.is_outside_entries();
     }
+}
+
+fn has_generics(import: &str) -> bool {
+    package_names(import).iter().any(|name| GENERIC_PACKAGES.contains(name))
 }

@@ -143,7 +143,7 @@ impl<'t> Reader<'t> {
         if let Some(owner) = owner {
             itself = Reference::name(owner).member(own_name);
             self.out.publish(&keys::method(own_name), id);
-            if libraries::is_implicit(own_name) {
+            if libraries::is_implicit(own_name, self.out.text_of(node, "parameters")) {
                 self.out.publish(&keys::implicit(owner), id);
             }
             if own_name.starts_with(char::is_uppercase) {

@@ -13,6 +13,9 @@ const MAX_VALUES: usize = 6;
 /// Annotations that stand for their arguments.
 const TRANSPARENT_TYPES: &[&str] = &["Optional", "Union", "Type", "type", "Mapped", "ClassVar", "Final"];
 const OPEN_TYPES: &[&str] = &["Any", "object", "Self", "Callable"];
+/// Libraries' functions that give back one of the caller's own objects, or stand for one.
+const FORWARDERS: &[&str] =
+    &["next", "min", "max", "cast", "copy", "deepcopy", "choice", "reduce", "getattr", "partial", "LocalProxy"];
 
 type Values = Vec<Reference>;
 
@@ -136,7 +139,8 @@ impl<'t> Reader<'t> {
             callees.into_iter().for_each(|callee| self.out.refer(callee));
             return self.values(model).into_iter().map(|model| model.member(orm::MANAGER).member("get")).collect();
         }
-        callees.into_iter().map(|callee| self.out.bounded(callee).then(Step::Result(0))).collect()
+        let forwarded = FORWARDERS.contains(&self.callee_name(node)).then(unknown).into_iter().flatten();
+        callees.into_iter().map(|callee| self.out.bounded(callee).then(Step::Result(0))).chain(forwarded).collect()
     }
 
     /// What an assignment gives. `place` is where other code finds it, if it is a router.

@@ -38,8 +38,11 @@ const IMPLICIT_METHODS: &[&str] = &[
     "get_username",
     "check_password",
     "set_password",
+    "_missing_",
 ];
 const IMPLICIT_PREFIXES: &[&str] = &["__", "clean_", "validate_", "process_"];
+/// The arguments by which a field or a column is told what to read.
+const SOURCES: &[&str] = &["source", "attribute", "accessor", "slug_field", "alias", "validation_alias"];
 const PROPERTIES: &[&str] = &["property", "cached_property", "hybrid_property", "setter"];
 
 impl<'t> Reader<'t> {
@@ -138,7 +141,7 @@ impl<'t> Reader<'t> {
             None => self.keep(&dotted, Reference::name(class).member(name), assignment),
         }
         // A serializer's field may be read through a chain of members.
-        if let Some(source) = value.and_then(|field| self.argument(field, None, &["source", "attribute"])) {
+        if let Some(source) = value.and_then(|field| self.argument(field, None, SOURCES)) {
             text::pattern(&self.fold(source))
                 .split('.')
                 .for_each(|member| self.out.refer_to_key(&keys::member(member)));
@@ -158,9 +161,10 @@ impl<'t> Reader<'t> {
                 self.out.mark(MarkKind::Attribute, &format!("name={name}"), assignment);
             }
             // A generic view finds its template by its model's name.
-            Some(model) if name == "model" && is_a_view => {
-                self.out
-                    .refer(Root::Files(format!("{}_{HOLE}.html", self.last_name(model).to_lowercase()).into()).into());
+            Some(given) if matches!(name, "model" | "queryset") && is_a_view => {
+                let path = self.out.text(given).split('.').take_while(|name| *name != orm::MANAGER);
+                let model = path.last().unwrap_or("").to_lowercase();
+                self.out.refer(Root::Files(format!("{model}_{HOLE}.html").into()).into());
             }
             Some(relation) if django::RELATIONS.contains(&self.callee_name(relation)) => {
                 let named = |keys: &[&str]| {

@@ -160,11 +160,11 @@ impl<'t> Reader<'t> {
             self.out.import(&pattern.replace(':', ".").replace(HOLE, ""), Some(self.out.current), node);
             self.out.refer(Root::Files(format!("{IMPORTED}{pattern}").into()).into());
         } else if self.function.is_none() && !self.is_migration && is_listed() {
-            // Serializers and admin pages list a model's methods among its fields.
-            match (&self.listed_model, self.class) {
-                (Some(model), _) => self.out.refer(model.clone().member(&pattern)),
-                (None, Some(_)) => self.out.refer_to_key(&keys::member(&pattern)),
-                (None, None) => {}
+            // Serializers, admin pages and exports list a model's methods among its fields.
+            match &self.listed_model {
+                Some(model) => self.out.refer(model.clone().member(&pattern)),
+                None if self.class.is_none() && self.is_settings => {}
+                None => self.out.refer_to_key(&keys::member(&pattern)),
             }
         }
     }

@@ -45,8 +45,17 @@ pub(super) fn read(text: &str, out: &mut Builder) {
             // Data, functions, triggers, extensions, and whatever is not understood.
             (None, None) => out.decl(id).role = Role::Startup,
         }
-        relay(out, statement.line, words);
+        match words.iter().map(String::as_str).take(3).collect::<Vec<_>>()[..] {
+            // Only the statement that made an index says which table it is on.
+            ["create", "index", name] => out.refer_to_key(&index_key(name)),
+            ["drop" | "alter", "index", name] => out.publish(&index_key(name), id),
+            _ => relay(out, statement.line, words),
+        }
     }
+}
+
+fn index_key(name: &str) -> String {
+    format!("index {name}")
 }
 
 /// A function passes a change of the tables that it reads on to its callers, and a trigger or policy to its own table.

@@ -3,8 +3,8 @@
 use facts::Line;
 use facts::program::Root;
 
-use super::Tags;
 use super::scan::{Output, Token};
+use super::{Tags, defined_key};
 
 const KEYWORDS: &[&str] = &["if", "else", "end", "range", "with", "define", "template", "block", "break", "continue"];
 
@@ -25,7 +25,11 @@ pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
                 let members = word.split('.').skip(1).filter(|member| !member.is_empty());
                 tags.references.extend(members.map(|member| Root::Published(format!("go .{member}").into()).into()));
             }
-            Token::String(string) => tags.strings.push(((*string).to_owned(), line)),
+            Token::String(string) => {
+                // A function such as `include` takes a part by its name.
+                tags.references.push(Root::Published(defined_key(string).into()).into());
+                tags.strings.push(((*string).to_owned(), line));
+            }
             Token::Sign(_) => {}
         }
     }

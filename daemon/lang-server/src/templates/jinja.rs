@@ -2,7 +2,7 @@
 
 use base::pattern::HOLE_STR;
 use facts::Line;
-use facts::program::Root;
+use facts::program::{Reference, Root};
 use facts::symbols::ROUTE_NAME;
 
 use super::scan::{Output, Token};
@@ -12,6 +12,8 @@ const LOADERS: &[&str] = &["extends", "include", "import", "from"];
 /// Filters and arguments that take a member's name as a string.
 const MEMBER_READERS: &[&str] =
     &["dictsort", "dictsortreversed", "attr", "attribute", "selectattr", "rejectattr", "groupby"];
+/// Filters that take the name of another filter, or of a test.
+const FILTER_TAKERS: &[&str] = &["map", "select", "reject", "selectattr", "rejectattr"];
 const TRANSLATORS: &[&str] = &["trans", "translate", "_", "gettext"];
 
 /// A route's name as marks spell it: `shop:cart` for Flask's `shop.cart` and Django's `eu:shop:cart`.
@@ -23,6 +25,7 @@ pub fn route_link(name: &str) -> String {
 pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -> Output {
     use Token::{Sign, String, Word};
     let mut output = if is_statement { Output::Nothing } else { Output::Unknown };
+    let uses = |words: &[&str]| tokens.iter().any(|token| matches!(token, Word(word) if words.contains(word)));
     let mut rest = tokens;
     while let [token, after @ ..] = rest {
         let is_first = rest.len() == tokens.len();
@@ -59,11 +62,13 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 shown = Some(HOLE_STR.to_owned());
                 after
             }
+            (Word("by"), [Word(members), rest @ ..]) if matches!(tokens, [Word("regroup"), ..]) => {
+                tags.references.extend(members.split('.').map(member));
+                rest
+            }
             (Word(word), _) => {
                 let mut names = word.split('.');
-                let helper = names.next().map(helper_key);
-                let keys = helper.into_iter().chain(names.map(|member| format!("py .{member}")));
-                tags.references.extend(keys.map(|key| Root::Published(key.into()).into()));
+                tags.references.extend(names.next().map(helper).into_iter().chain(names.map(member)));
                 after
             }
             (String(string), _) if is_file_name(string) => {
@@ -71,18 +76,16 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 after
             }
             (String(string), _) => {
-                let is_key = matches!(after, [Sign(']'), ..]);
-                if is_key || tokens.iter().any(|token| matches!(token, Word(word) if MEMBER_READERS.contains(word))) {
-                    let keys = string.split('.').map(|member| format!("py .{member}"));
-                    tags.references.extend(keys.map(|key| Root::Published(key.into()).into()));
+                if matches!(after, [Sign(']'), ..]) || uses(MEMBER_READERS) {
+                    tags.references.extend(string.split('.').map(member));
                 }
+                tags.references.extend(uses(FILTER_TAKERS).then(|| helper(string)));
                 tags.strings.push(((*string).to_owned(), line));
                 after
             }
             (Sign(_), _) => after,
         };
-        let is_kept = tokens.iter().any(|token| matches!(token, Word("as")));
-        if let Some(text) = shown.filter(|_| is_first && !is_kept) {
+        if let Some(text) = shown.filter(|_| is_first && !uses(&["as"])) {
             output = Output::Text(text);
         }
     }
@@ -92,6 +95,14 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
         tags.references.push(Root::Files(loaded_name(name).into()).into());
     }
     output
+}
+
+fn member(name: &str) -> Reference {
+    Root::Published(format!("py .{name}").into()).into()
+}
+
+fn helper(name: &str) -> Reference {
+    Root::Published(helper_key(name).into()).into()
 }
 
 /// `"parts/" ~ kind ~ ".html"` and `"parts/"|add:kind` have holes.

@@ -51,7 +51,8 @@ impl Dialect {
     /// None for HTML that no server fills in.
     pub fn of(text: &str) -> Option<Self> {
         let mut actions = text.split("{{").skip(1).map(|action| action.trim_start_matches(['-', ' ']));
-        if actions.any(|action| GO_OPENINGS.iter().any(|opening| action.starts_with(opening))) {
+        if actions.any(|action| GO_OPENINGS.iter().any(|opening| action.starts_with(opening)) || passes_a_field(action))
+        {
             return Some(Self::Go);
         }
         (text.contains("{%") || text.contains("url_for(")).then_some(Self::Jinja)
@@ -63,6 +64,15 @@ impl Dialect {
             Self::Go => &[("{{", "}}")],
         }
     }
+}
+
+/// As `money .Total }}` does.
+fn passes_a_field(action: &str) -> bool {
+    let is_a_field = |token: &Token| match token {
+        Token::Word(word) => word.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_uppercase)),
+        _ => false,
+    };
+    action.split_once("}}").is_some_and(|(code, _)| code.contains(" .") && tokens(code).iter().any(is_a_field))
 }
 
 pub fn scan(text: &str, dialect: Dialect, tags: &mut Tags) -> Scanned {
