@@ -54,19 +54,40 @@ fn a_link_with_other_wording_rules_no_screen_out_for_a_click_on_data() {
 }
 
 #[test]
+fn a_guessed_screen_does_not_account_for_a_text_that_another_has_too() {
+    let app = "//- app/page.tsx\nexport default ({ tea }) => <a href={`/${tea.kind}/${tea.id}`}>Taste it now</a>;
+//- app/teas/[id]/page.tsx\nexport default () => <h2>Your tea plan</h2>;
+//- app/cart/page.tsx\nexport default () => <h2>Your tea plan</h2>;
+//+ probe /\nawait page.getByText('Taste it now').click();\nawait expect(page.getByText('Your tea plan')).toBeVisible();";
+    check_probe(PLAYWRIGHT, app, &["cart"]);
+    check_probe(PLAYWRIGHT, &app.replace("${tea.kind}", "teas"), &[]);
+}
+
+#[test]
 fn rewording_what_no_spec_sees_needs_no_spec() {
     let app = r#"//- locales/en.json
-{ "hooks": { "added": "Webhook added for {shop} just now", "help": "/help/hooks" } }
+{ "hooks": { "added": "Webhook added for {shop} just now", "help": "/help/hooks", "day": "d MMMM yyyy" } }
 //- app/hooks/page.tsx
-export default () => <a href={t('hooks.help')}>{t('hooks.added')}</a>;"#;
+export default () => <a href={t('hooks.help')}>{t('hooks.added')} {t('hooks.day')}</a>;"#;
     let edit = |old, new| Edit("locales/en.json", old, new);
     let reworded = edit("Webhook added", "Hook saved");
     check(
         &[PLAYWRIGHT, NEXT, app],
-        &[(reworded, NOTHING), (edit("{shop}", "{store}"), UNCOVERED), (edit("/help/", "/docs/"), UNCOVERED)],
+        &[
+            (reworded, NOTHING),
+            (edit("{shop}", "{store}"), UNCOVERED),
+            (edit("/help/", "/docs/"), UNCOVERED),
+            (edit("MMMM", "MM"), UNCOVERED),
+        ],
     );
-    for sought in ["Webhook added for Teas just now", "Webhook added", "Webhook"] {
-        let spec = format!("//+ probe /\nawait expect(page.getByText('{sought}')).toBeVisible();");
+    for expectation in [
+        "expect(page.getByText('Webhook added for Teas just now')).toBeVisible()",
+        "expect(page.getByText('Webhook')).toBeVisible()",
+        "expect(page.getByText('1 webhook added for you')).toBeVisible()",
+        "expect(page.locator('a')).toHaveAttribute('title', 'Webhook added for Teas')",
+        "expect(page).toHaveScreenshot()",
+    ] {
+        let spec = format!("//+ probe /\nawait {expectation};");
         check(&[PLAYWRIGHT, NEXT, app, &spec], &[(reworded, "probe")]);
     }
 }

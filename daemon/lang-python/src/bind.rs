@@ -155,21 +155,21 @@ fn bind_class<'a>(scope: &Scope<'a>, class: Class<'a>, decl: DeclId, bound: &mut
     let is_driven = family().any(|(file, name)| scope.project.is_of_sort(file, name, Sort::Service))
         || !foreign.iter().all(|(base, _)| is_quiet(base));
     if is_driven {
-        bound.uses.extend(family().flat_map(|class| methods(scope, class)).map(|(_, method)| (decl, method)));
+        bound.uses.extend(family().flat_map(|class| scope.methods(class)).map(|(_, method)| (decl, method)));
     } else {
         let inherited: Vec<_> =
-            ancestors.iter().flat_map(|&ancestor| methods(scope, ancestor)).map(|(name, _)| name).collect();
+            ancestors.iter().flat_map(|&ancestor| scope.methods(ancestor)).map(|(name, _)| name).collect();
         let is_attribute = |name: &str| {
             ancestors
                 .iter()
                 .any(|(file, base)| scope.project.meanings(*file, &format!("{base}.{name}")).next().is_some())
         };
-        let overrides = methods(scope, class).filter(|(name, _)| inherited.contains(name) || is_attribute(name));
+        let overrides = scope.methods(class).filter(|(name, _)| inherited.contains(name) || is_attribute(name));
         bound.uses.extend(overrides.map(|(_, method)| (decl, method)));
         bound.add_guesses(&[decl], &mixed_in_overrides(scope, class));
     }
     // It keeps a registry, from which any subclass may be picked by a string.
-    if methods(scope, class).any(|(name, _)| name == "__init_subclass__") {
+    if scope.methods(class).any(|(name, _)| name == "__init_subclass__") {
         bound.uses.extend(scope.descendant_nodes(class, 0).map(|subclass| (decl, subclass)));
     }
     let is_abstract = |(base, _): &(&Reference, _)| ["ABC", "object", "Generic"].contains(&base.last_name());
@@ -190,17 +190,13 @@ fn mixed_in_overrides<'a>(scope: &Scope<'a>, class: Class<'a>) -> Vec<Node> {
         bases.filter_map(|(_, base)| if let Value::Class(base) = base { Some(base) } else { None }).collect();
     let mut by_name: BTreeMap<&str, Vec<(Class, Node)>> = BTreeMap::new();
     for &base in bases.iter().filter(|_| bases.len() > 1) {
-        let inherited = scope.ancestors(base, 0).into_iter().chain([base]).flat_map(|class| methods(scope, class));
+        let inherited = scope.ancestors(base, 0).into_iter().chain([base]).flat_map(|class| scope.methods(class));
         inherited.for_each(|(name, method)| by_name.entry(name).or_default().push((base, method)));
     }
     // The order of the bases is not kept, so each may come first.
     let are_rivals =
         |all: &Vec<(Class, Node)>| all.iter().any(|&(base, method)| base != all[0].0 && method != all[0].1);
     by_name.into_values().filter(are_rivals).flatten().map(|(_, method)| method).collect()
-}
-
-fn methods<'a>(scope: &Scope<'a>, (file, class): Class<'a>) -> impl Iterator<Item = (&'a str, Node)> {
-    scope.project.members(file, class)
 }
 
 /// The functions that run for the rows which are deleted along with a model's.

@@ -52,6 +52,10 @@ impl<'a> Scope<'a> {
         Self { project, known: Known::default() }
     }
 
+    pub fn methods(&self, (file, class): Class<'a>) -> impl Iterator<Item = (&'a str, Node)> + use<'a> {
+        self.project.members(file, class)
+    }
+
     /// False if the file neither declares the name nor takes it from a star import.
     fn in_file(&self, file: FileId, name: &str, depth: u32, found: &mut Found<'a>) -> bool {
         let mut is_declared = false;

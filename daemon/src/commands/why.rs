@@ -130,6 +130,6 @@ fn how(arrival: &model::reach::Arrival) -> String {
         Means::Evidence => format!("finds \"{value}\", which the screen owns"),
         Means::DataLink => "may click a link made from data".to_owned(),
         Means::MailLink => "may open it by a link in a mail".to_owned(),
-        Means::Redirect | Means::Guess => format!("may be redirected by {value}"),
+        Means::Redirect => format!("may be redirected by {value}"),
     }
 }

@@ -9,7 +9,7 @@ use model::graph::Standing;
 use super::climb::Spared;
 use super::file::{Traced, Tracing};
 use super::members::Keys;
-use super::{causes, dependencies, snapshots, tasks, translations, verbatim, versions};
+use super::{causes, dependencies, rewording, snapshots, tasks, translations, verbatim, versions};
 
 /// False where the file is just a file, to be traced through whatever names it.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
@@ -127,15 +127,8 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
     if translations::is_read_as_data(model, file, new) {
         return Ok(false);
     }
-    // Where no spec is known to see new wording, one can tell only by looking for it.
-    let is_reworded =
-        |&key: &&str| old.get(key).zip(new.get(key)).is_some_and(|(old, new)| translations::is_reworded(old, new));
-    if tracing.has_ends && tracing.impact.edges.is_empty() && keys.iter().all(is_reworded) {
-        tracing.has_ends = false;
-        let soughts = owned.iter().map(|&(sought, _)| sought);
-        tracing.impact.edges.extend(translations::seeker_edges(model, &tracing.changed.path, soughts));
-        tracing.harmless("only wording changed, which no spec looks for");
-    }
+    let versions = keys.iter().map(|&key| [&old, new].map(|messages| messages.get(key).map_or("", String::as_str)));
+    rewording::trace(tracing, model, file, &Vec::from_iter(versions), owned.iter().map(|&(sought, _)| sought));
     if let Some(key) = unused.first() {
         let cure = "name the key in the code that shows it, or in a [[rule]] name the catalogue's specs";
         let reason = format!("no code was found that uses its key `{key}`");

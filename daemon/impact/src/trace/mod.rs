@@ -13,6 +13,7 @@ mod file;
 mod members;
 mod mentions;
 pub mod requests;
+mod rewording;
 mod siblings;
 mod snapshots;
 mod specs;

@@ -16,7 +16,6 @@ use rustc_hash::FxHashSet;
 
 use super::{Edge, Lead};
 
-const SYNTAX_SIGNS: [char; 11] = ['{', '}', '<', '>', '[', ']', '%', '$', '@', '|', '/'];
 const SAMPLED_KEYS: usize = 64;
 /// Catalogues keep many keys that code has ceased to use.
 const MAX_UNNAMED_PERCENT: usize = 75;
@@ -33,19 +32,6 @@ pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a st
         keys.extend(&added);
     }
     keys
-}
-
-/// Whether two versions of a message differ in prose alone, and so in no placeholder, tag, plural form or path.
-pub fn is_reworded(old: &str, new: &str) -> bool {
-    syntax_of(old) == syntax_of(new)
-}
-
-/// The words from the first that code may read to the last.
-fn syntax_of(message: &str) -> Vec<&str> {
-    let is_prose = |word: &&str| !word.contains(SYNTAX_SIGNS);
-    let mut words = Vec::from_iter(message.split_whitespace().skip_while(is_prose));
-    while words.pop_if(|last| is_prose(last)).is_some() {}
-    words
 }
 
 /// The declarations that use the keys, and the keys that none does.

@@ -43,9 +43,9 @@ pub fn quoting(model: &Model, file: FileId) -> Vec<Node> {
     model.graph.edges.users(project, Node::module(file)).filter(takes_its_text).collect()
 }
 
-/// The declarations of the suites' own code in whose text `word` stands.
-pub fn test_code_with(model: &Model, library: &dyn Library, word: &str) -> Vec<Node> {
-    let Ok(finder) = AhoCorasick::new([word]) else { return Vec::new() };
+/// The declarations of the suites' own code in whose text one of `words` stands, in any case.
+pub fn test_code_with<'a>(model: &Model, library: &dyn Library, words: impl IntoIterator<Item = &'a str>) -> Vec<Node> {
+    let Ok(finder) = AhoCorasick::builder().ascii_case_insensitive(true).build(words) else { return Vec::new() };
     let files = model.graph.standings.all().into_iter().filter(|(_, standing)| **standing == Standing::Test);
     files.flat_map(|(file, _)| in_file(model, library, file, &finder)).collect()
 }

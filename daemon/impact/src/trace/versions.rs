@@ -28,7 +28,7 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
     if let Some(naming) = model.run.named_files().get(&file) {
         tracing.impact.unknowns.push(format!("{} reads the version in {file}", naming.by));
     }
-    let expecting = verbatim::test_code_with(model, library, &old);
+    let expecting = verbatim::test_code_with(model, library, [old.as_str()]);
     let version = Node { file, decl: project.facts(file).decl_at(at as u32) };
     trace_readers(tracing, model, version, Some((&old_text, &new_text)), expecting);
     true

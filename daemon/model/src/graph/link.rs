@@ -49,8 +49,11 @@ impl FileLinks {
     /// The same links, after declarations of other files have moved. Those keep their order.
     pub fn renumbered(&self, project: &Project) -> Self {
         let mut links = self.clone();
-        let edges = [&mut links.uses, &mut links.guessed, &mut links.registrations].into_iter().flatten();
-        let wholes = links.unnamed.iter_mut().filter_map(|(_, unnamed)| match unnamed {
+        // Doubts come from whole outlines, after any change to which the file is linked again.
+        let Self { uses, guessed, registrations, unnamed, doubts: _, starts: _, mentions: _, global_styles: _ } =
+            &mut links;
+        let edges = [uses, guessed, registrations].into_iter().flatten();
+        let wholes = unnamed.iter_mut().filter_map(|(_, unnamed)| match unnamed {
             Unnamed::PartOf(whole) => Some(whole),
             _ => None,
         });

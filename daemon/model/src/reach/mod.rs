@@ -92,6 +92,8 @@ pub struct Arrival {
     pub means: Means,
     pub cause: Cause,
     pub at: At,
+    /// Why it is only a guess. The walk goes on from it, and ends by making it a doubt.
+    guess: Option<Why>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -110,7 +112,7 @@ pub struct Visit {
     pub at: At,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Means {
     Visit,
     Request,
@@ -123,8 +125,6 @@ pub enum Means {
     /// It opens a link from a mail, and the app writes such a link.
     MailLink,
     Redirect,
-    /// Only a guess at some target leads there. The walk goes on from it, and ends by making it a doubt.
-    Guess,
 }
 
 /// Why test code may reach a route to which no way was found.
@@ -151,7 +151,7 @@ pub enum Why {
     MayNavigate(SoughtId),
     /// It may pass through here on the way to where its next steps show it to be.
     UnknownVisit,
-    /// See [`Means::Guess`].
+    /// A target on the way is only guessed.
     Guessed,
 }
 
@@ -162,6 +162,21 @@ pub struct Blindness {
     pub what: String,
     /// Whether only what a server answers is in doubt.
     pub is_request: bool,
+}
+
+impl Arrival {
+    fn new(means: Means, cause: Cause, at: At) -> Self {
+        Self { means, cause, at, guess: None }
+    }
+
+    fn guessed_if(self, is_a_guess: bool, why: Why) -> Self {
+        Self { guess: is_a_guess.then_some(why), ..self }
+    }
+
+    /// The lowest is the best.
+    fn rank(&self) -> impl Ord {
+        (self.guess.is_some(), self.means)
+    }
 }
 
 impl Reach {
@@ -401,7 +416,7 @@ impl std::fmt::Display for Why {
             Self::MayBeSentOn => f.write_str("visits a page, and nothing shows that the shell does not redirect it"),
             Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
             Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),
-            Self::Guessed => f.write_str("follows a link or a redirect whose target is not known, and may be here"),
+            Self::Guessed => f.write_str("follows a link or a redirect whose target is computed"),
         }
     }
 }

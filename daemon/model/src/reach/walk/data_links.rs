@@ -110,7 +110,7 @@ impl Walk<'_> {
         let Some(last) = blind_clicks.last() else { return };
         let is_second = |route: RouteId| blind_clicks.len() > 1 && route.has_parameter();
         let is_open = |&(&route, arrival): &(&RouteId, &Arrival)| {
-            self.sure.contains(route) || matches!(arrival.means, Means::DataLink | Means::Guess) && is_second(route)
+            self.sure.contains(route) || arrival.means == Means::DataLink && is_second(route)
         };
         let mut open = Vec::from_iter(self.arrivals.iter().filter(is_open).map(|(&route, _)| route));
         let clicked = self
@@ -159,8 +159,8 @@ impl Walk<'_> {
     }
 
     fn by_data(&self, drive: &Drive, route: RouteId) -> Arrival {
-        let means = if self.firmly_near.contains(route) { Means::DataLink } else { Means::Guess };
-        Arrival { means, cause: Cause::Sought(drive.sought), at: drive.at }
+        let arrival = Arrival::new(Means::DataLink, Cause::Sought(drive.sought), drive.at);
+        arrival.guessed_if(!self.firmly_near.contains(route), Why::Guessed)
     }
 
     /// Where no code leads to a record's page, its whole path comes from data, as from a CMS.

@@ -42,7 +42,7 @@ impl Walk<'_> {
     pub(super) fn settle(&mut self, drive: &Drive, whereabouts: &Whereabouts, is_last_resort: bool) -> bool {
         let Whereabouts { homes, firmest, is_in_shell } = whereabouts;
         let is_at_hand = |&(route, firmness): &(RouteId, Firmness)| {
-            self.sure.contains(route) && firmness >= Firmness::Part.min(*firmest)
+            self.firm.contains(route) && firmness >= Firmness::Part.min(*firmest)
         };
         if *is_in_shell || self.reach.homes.items(drive.sought).iter().any(is_at_hand) {
             return true;
@@ -83,9 +83,9 @@ impl Walk<'_> {
             }
         }
         for (place, &route) in reached.iter().enumerate() {
-            let (means, rivals) =
-                if place < nearest { (Means::Evidence, nearest) } else { (Means::Guess, homes.len()) };
-            let arrival = Arrival { means, cause: Cause::Sought(drive.sought), at: drive.at };
+            let arrival = Arrival::new(Means::Evidence, Cause::Sought(drive.sought), drive.at);
+            let arrival = arrival.guessed_if(place >= nearest, Why::Finds(drive.sought));
+            let rivals = if place < nearest { nearest } else { homes.len() };
             if rivals <= MAX_WEAK_SCREENS && is_firm {
                 self.arrive(route, arrival)
             } else {

@@ -62,12 +62,11 @@ impl<'a> Walk<'a> {
                 && stage.exits.iter().filter(|exit| exit.kind < ExitKind::Mention).count() == 1
         });
         let is_a_guess = exit.is_a_guess || from.is_some_and(|from| self.is_guessed(from));
-        let means = if is_a_guess { Means::Guess } else { Means::Redirect };
         for &route in destinations.iter() {
-            if !self.is_ours(&route) || !self.taken.insert((route, onward, means, is_sure)) {
+            if !self.is_ours(&route) || !self.taken.insert((route, onward, is_sure, is_a_guess)) {
                 continue;
             }
-            let arrival = Arrival { means, cause: Cause::Route(from), at };
+            let arrival = Arrival::new(Means::Redirect, Cause::Route(from), at).guessed_if(is_a_guess, Why::Guessed);
             if is_sure { self.arrive(route, arrival) } else { self.pass_by(route, arrival, onward) }
         }
     }
@@ -221,10 +220,11 @@ impl<'a> Walk<'a> {
                     self.click_computed_link(drive, owner.node);
                     continue;
                 }
-                let means = if is_only_a_shape(target) { Means::Guess } else { Means::Link };
+                let arrival = Arrival::new(Means::Link, Cause::Sought(drive.sought), drive.at)
+                    .guessed_if(is_only_a_shape(target), Why::Guessed);
                 for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_ref()) {
                     if self.is_ours(&route) {
-                        self.arrive(route, Arrival { means, cause: Cause::Sought(drive.sought), at: drive.at });
+                        self.arrive(route, arrival.clone());
                     }
                 }
             }

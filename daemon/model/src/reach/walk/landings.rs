@@ -49,7 +49,7 @@ impl<'a> Walk<'a> {
         let is_mail_link = matches!(leap.kind, LeapKind::MailLink(_)) && !published.is_empty();
         if is_mail_link {
             for &route in &published {
-                let arrival = Arrival { means: Means::MailLink, cause: Cause::Route(None), at: leap.at };
+                let arrival = Arrival::new(Means::MailLink, Cause::Route(None), leap.at);
                 self.pass_by(route, arrival, Onward::Follow);
             }
         }
@@ -67,7 +67,7 @@ impl<'a> Walk<'a> {
         passed.into_iter().for_each(|route| self.doubt(route, leap.at, Why::UnknownVisit));
         for &route in &routes {
             let means = if matches!(cause, Cause::Url(_)) { Means::Mention } else { Means::Evidence };
-            let arrival = Arrival { means, cause: cause.clone(), at: leap.at };
+            let arrival = Arrival::new(means, cause.clone(), leap.at);
             if routes.len() == 1 { self.arrive(route, arrival) } else { self.doubt(route, leap.at, Why::UnknownVisit) }
         }
         true

@@ -21,7 +21,7 @@ use super::Owner;
 use super::addresses::Address;
 use super::contents::{Contents, Guard};
 use super::exits::Exit;
-use super::{Arrival, Blindness, Doubt, Means, Reach, Walked, Why};
+use super::{Arrival, Blindness, Doubt, Reach, Walked, Why};
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::{FootprintId, Model};
 
@@ -47,8 +47,10 @@ struct Walk<'a> {
     around_nameless_buttons: Vec<SoughtId>,
 
     arrivals: BTreeMap<RouteId, Arrival>,
-    /// The routes that it is surely on, with their layouts.
+    /// The routes that it is taken to be on, with their layouts.
     sure: IdSet<Route>,
+    /// Those of them that more than a guess leads to.
+    firm: IdSet<Route>,
     sure_count: usize,
     /// Those that a redirect or a link from there could lead to.
     redirected: Near,
@@ -77,8 +79,8 @@ struct Walk<'a> {
     /// Those not taken so far, each with the route that holds it.
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
-    /// The routes that redirects have led to, to cut loops, each with whether one surely did.
-    taken: FxHashSet<(RouteId, Onward, Means, bool)>,
+    /// The routes that redirects have led to, to cut loops, each with whether one surely did, and whether by a guess.
+    taken: FxHashSet<(RouteId, Onward, bool, bool)>,
     blindness: Vec<Blindness>,
     /// The owners of what is clicked, by how many routes were in sight.
     clicked: RefCell<FxHashMap<(SoughtId, Sight), Vec<&'a Owner>>>,
@@ -112,6 +114,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         around_nameless_buttons: sought_by(|drive| drive.holds_nameless_button),
         arrivals: BTreeMap::new(),
         sure: IdSet::default(),
+        firm: IdSet::default(),
         sure_count: 0,
         redirected: Near::default(),
         linked: Near::default(),
@@ -201,8 +204,9 @@ impl<'a> Walk<'a> {
         }
         self.doubts.retain(|route, _| !self.arrivals.contains_key(route));
         // A doubt selects the spec too, but does not make the route count as covered.
-        let guessed = self.arrivals.extract_if(.., |_, arrival| arrival.means == Means::Guess);
-        self.doubts.extend(guessed.map(|(route, arrival)| (route, Doubt { at: arrival.at, why: Why::Guessed })));
+        let guessed = self.arrivals.extract_if(.., |_, arrival| arrival.guess.is_some());
+        self.doubts
+            .extend(guessed.filter_map(|(route, Arrival { at, guess, .. })| Some((route, Doubt { at, why: guess? }))));
         Walked { arrivals: self.arrivals, doubts: self.doubts, settled, blindness: self.blindness }
     }
 
@@ -237,7 +241,7 @@ impl<'a> Walk<'a> {
 
     /// Whatever follows from a guess is one too.
     fn is_guessed(&self, route: RouteId) -> bool {
-        self.arrivals.get(&route).is_some_and(|arrival| arrival.means == Means::Guess)
+        self.arrivals.get(&route).is_some_and(|arrival| arrival.guess.is_some())
     }
 
     /// One drive for each thing sought. The most telling evidence goes first, so that it explains the rest.
@@ -257,7 +261,7 @@ impl<'a> Walk<'a> {
 
     fn record(&mut self, route: RouteId, arrival: Arrival) {
         for part in self.reach.stages[route].companions.iter().copied().chain([route]) {
-            if self.arrivals.get(&part).is_none_or(|known| arrival.means < known.means) {
+            if self.arrivals.get(&part).is_none_or(|known| arrival.rank() < known.rank()) {
                 self.arrivals.insert(part, arrival.clone());
             }
         }
@@ -268,6 +272,9 @@ impl<'a> Walk<'a> {
         let (at, stages) = (arrival.at, &self.reach.stages);
         if self.clicks {
             stages[route].submits_to.iter().for_each(|&handler| self.arrive(handler, arrival.clone()));
+        }
+        if arrival.guess.is_none() {
+            stages[route].lineage.iter().for_each(|&part| _ = self.firm.insert(part));
         }
         self.record(route, arrival);
         for &part in &stages[route].lineage {
@@ -285,7 +292,7 @@ impl<'a> Walk<'a> {
         if self.clicks {
             stage.submits_to.iter().for_each(|&handler| self.record(handler, arrival.clone()));
         }
-        if arrival.means != Means::Guess {
+        if arrival.guess.is_none() {
             self.firmly_near.insert(route);
         }
         self.record(route, arrival);

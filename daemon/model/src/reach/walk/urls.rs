@@ -36,7 +36,7 @@ impl<'a> Walk<'a> {
             None => {}
         }
         for (url, route) in &address.carried {
-            let arrival = Arrival { means: Means::Mention, cause: Cause::Url(url.clone()), at: used.at };
+            let arrival = Arrival::new(Means::Mention, Cause::Url(url.clone()), used.at);
             self.pass_by(*route, arrival, Onward::Follow);
         }
     }
@@ -52,7 +52,7 @@ impl<'a> Walk<'a> {
         if is_request && routes.iter().all(|route| route.is_catch_all()) {
             let unmounted = all.unmounted(&self.model.project, url, method).into_iter();
             for route in unmounted.filter(|route| self.is_ours(route)).collect::<Vec<_>>() {
-                self.record(route, Arrival { means, cause: Cause::Url(url.to_string().into()), at: used.at });
+                self.record(route, Arrival::new(means, Cause::Url(url.to_string().into()), used.at));
             }
         }
         // A catch-all answers what is surely sent to this app, and that nothing else may answer.
@@ -64,7 +64,7 @@ impl<'a> Walk<'a> {
         let below =
             if is_visit && !is_exact { all.below(url, |route| route.kind == RouteKind::Screen) } else { Vec::new() };
         let shown: Arc<str> = url.to_string().into();
-        let arrival = |means: Means| Arrival { means, cause: Cause::Url(shown.clone()), at: used.at };
+        let arrival = |means: Means| Arrival::new(means, Cause::Url(shown.clone()), used.at);
         for &route in &below {
             if self.is_ours(&route) {
                 self.pass_by(route, arrival(Means::Redirect), Onward::Follow);
