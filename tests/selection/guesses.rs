@@ -29,6 +29,25 @@ fn a_guessed_target_leaves_its_screen_uncovered() {
 }
 
 #[test]
+fn a_helper_may_build_a_target_from_a_word() {
+    for (body, step) in [
+        ("<a href={url('cart')}>Pay for the tea</a>", "await page.getByText('Pay for the tea').click();"),
+        ("redirect(url('cart'))", ""),
+    ] {
+        let app = format!(
+            "//- lib/url.ts\nexport const url = (page) => `/${{page}}`;
+//- app/page.tsx\nimport {{ redirect }} from 'next/navigation';\nimport {{ url }} from '@/lib/url';
+export default () => {body};
+//+ probe /\n{step}
+//+ home /login"
+        );
+        let specs = |screen| [(File("app/cart/page.tsx"), screen), (File("app/account/page.tsx"), "account")];
+        check(&[PLAYWRIGHT, NEXT, &app], &specs("cart probe"));
+        check(&[PLAYWRIGHT, NEXT, &app.replace("url('cart')", "url('tea')")], &specs("cart"));
+    }
+}
+
+#[test]
 fn what_follows_from_a_guess_is_one_too() {
     let app = "//- app/page.tsx\nexport default ({ tea }) => <a href={`/${tea.kind}/${tea.id}`}>Taste it now</a>;
 //- app/teas/[id]/page.tsx\nimport { redirect } from 'next/navigation';\nexport default () => redirect('/sold-out');

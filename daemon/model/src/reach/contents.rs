@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use base::pattern::HOLE_STR;
 use facts::url::{Segment, segments};
 use facts::{EntryKind, FileId, MarkKind, Node, SoughtId};
 use rustc_hash::FxHashSet;
@@ -167,7 +168,8 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
     if mentions.is_empty() {
         return exits.append(&mut resolved);
     }
-    for exit in exits.iter().filter(|exit| exit.kind <= ExitKind::Navigation && exit.is_computed()) {
+    let is_open = |exit: &Exit| exit.is_computed() || exit.target.strip_prefix('/') == Some(HOLE_STR);
+    for exit in exits.iter().filter(|exit| exit.kind <= ExitKind::Navigation && is_open(exit)) {
         let near = sources::of_navigation(model, exit.node);
         let named = mentions.iter().filter(|mention| near.contains(&mention.node));
         resolved.extend(named.map(|mention| Arc::new(exit.leading_to(mention))));

@@ -1,7 +1,7 @@
 //! Constants that may spell a screen's path, and are handed to code that is no link and no router: `go(ROUTES.cart)`.
 
-use facts::MarkKind;
 use facts::symbols::{as_route_names, has_symbol, symbol};
+use facts::{Line, MarkKind};
 
 use super::Summary;
 use super::strings::Reading;
@@ -26,6 +26,16 @@ impl<'a> Summary<'a> {
         let is_a_name = |text: &String| !text.contains(' ') && (is_written || has_symbol(text));
         let names = self.fold(&name.value).into_iter().filter(is_a_name);
         self.mark_values(MarkKind::Place, as_route_names(names), name.line);
+    }
+
+    /// A helper that builds a target may take its path without the slash, as in `url('cart')`.
+    pub fn mark_word_for_a_path(&mut self, target: &Expr, line: Line) {
+        let given = target.as_call().and_then(|call| call.args.first()?.as_str());
+        if let Some(word) =
+            given.filter(|word| word.starts_with(char::is_alphabetic) && !word.contains([' ', '.', ':']))
+        {
+            self.add_mark(MarkKind::Place, &format!("/{word}"), line);
+        }
     }
 
     /// `{ '/cart': 'Basket' }` may be a menu.

@@ -219,6 +219,9 @@ impl<'a> Summary<'a> {
             self.add_mark(kind, HOLE_STR, line);
         }
         self.mark_values(kind, values, line);
+        if kind.leads_away() {
+            self.mark_word_for_a_path(value, line);
+        }
         self.reading(Reading::Skipped, |this| this.expr(value));
     }
 

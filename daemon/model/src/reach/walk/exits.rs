@@ -133,7 +133,7 @@ impl<'a> Walk<'a> {
     /// The navigations that are left, and that the clicked component may call at any depth. A path that the component
     /// itself hands to other code may be given to a router that is not known.
     pub(super) fn doubt_navigations(&mut self, drive: &Drive) {
-        let plain = self.clicked(drive).into_iter().filter(|owner| owner.links.is_empty());
+        let plain = self.clicked(drive).into_iter().filter(|owner| owner.links.iter().all(|to| is_only_a_shape(to)));
         let is_handed = |exit: &&Exit| exit.kind == ExitKind::Mention && exit.leads_to_a_screen();
         let handed = plain.flat_map(|owner| self.exits_of(owner.node)).filter(is_handed);
         let mut exits = Vec::from_iter(handed.map(|exit| (None, exit)));
