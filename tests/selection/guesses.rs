@@ -104,6 +104,8 @@ export default () => <a href={t('hooks.help')}>{t('hooks.added')} {t('hooks.day'
         "expect(page.getByText('Webhook')).toBeVisible()",
         "expect(page.getByText('1 webhook added for you')).toBeVisible()",
         "expect(page.locator('a')).toHaveAttribute('title', 'Webhook added for Teas')",
+        "expect(await page.locator('a').allTextContents()).toContain('added')",
+        "expect(page.locator('a')).toMatchAriaSnapshot()",
         "expect(page).toHaveScreenshot()",
     ] {
         let spec = format!("//+ probe /\nawait {expectation};");

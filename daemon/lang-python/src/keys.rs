@@ -10,6 +10,11 @@ pub fn member(name: &str) -> String {
     format!("py .{name}")
 }
 
+/// Those methods that are properties.
+pub fn property(name: &str) -> String {
+    member(&format!("@{name}"))
+}
+
 /// The models that a query reaches by this name, from the far side of a relation.
 pub fn relation(name: &str) -> String {
     format!("py relation {name}")

@@ -24,8 +24,7 @@ const CLAUSE_WORDS: &[&str] = &[
 ];
 /// With their aliases and schemas. Prose that was taken for SQL has no clause to end it.
 const MAX_LISTED_WORDS: usize = 12;
-const STATEMENT_WORDS: &[&str] =
-    &["select", "insert", "replace", "update", "delete", "join", "truncate", "from", "table"];
+const STATEMENT_WORDS: &[&str] = &["select", "insert", "update", "delete", "join", "truncate", "from", "table"];
 
 const JOIN_KINDS: &[&str] = &["left", "right", "inner", "outer"];
 
@@ -91,6 +90,7 @@ pub fn named_in_query(text: &str) -> impl Iterator<Item = String> {
     let words =
         || text.split(|letter: char| letter.is_whitespace() || "();,".contains(letter)).filter(|word| !word.is_empty());
     let is_query = words().find(|word| !is_among(word, JOIN_KINDS)).is_some_and(opens_a_statement)
+        || text.starts_with("replace into ")
         || words().any(|word| word == "select" || is_shouted(word) && is_among(word, QUERY_WORDS));
     let mut list = TableList::default();
     words().take_while(move |_| is_query).filter(move |word| list.holds(word, true)).map(key)

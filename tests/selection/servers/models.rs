@@ -227,17 +227,20 @@ class Line(models.Model):
 
 #[test]
 fn only_a_view_finds_a_template_by_its_model() {
-    let template = "//- shop/cart/templates/cart/line_receipt.html\n<p>Paid</p>";
+    let template = "//- shop/cart/templates/cart/line_list.html\n<p>Paid</p>";
     for (base, setting, specs) in [
         ("generic.ListView", "model = Line", "cart"),
-        ("generic.ListView", "queryset = Line.objects.all()", "cart"),
+        ("generic.ListView", "queryset = Line.paid.all()", "cart"),
+        ("generic.ArchiveIndexView", "model = Line", "cart"),
+        ("generic.DetailView", "model = Line", UNMAPPED),
+        ("generic.ListAPIView", "queryset = Line.objects.all()", UNMAPPED),
         ("admin.TabularInline", "model = Line", UNMAPPED),
     ] {
         let parts = format!(
             "//- shop/cart/parts.py\nfrom django.contrib import admin\nfrom django.views import generic
 from shop.cart.models import Line\nclass Lines({base}):\n    {setting}"
         );
-        let change = Edit("shop/cart/templates/cart/line_receipt.html", "Paid", "Due");
+        let change = Edit("shop/cart/templates/cart/line_list.html", "Paid", "Due");
         check(&[PLAYWRIGHT, SITE, template, &parts, &view("Lines()")], &[(change, specs)]);
     }
 }

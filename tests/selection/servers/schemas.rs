@@ -41,6 +41,7 @@ fn a_query_in_lower_case_names_its_tables_and_prose_does_not() {
     for (text, specs) in [
         ("left join page_visits on 1", "create stats"),
         ("replace into page_visits values (1)", "create stats"),
+        ("Replace with a row from page_visits", "stats"),
         ("left over from page_visits", "stats"),
     ] {
         check(

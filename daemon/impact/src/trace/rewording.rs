@@ -14,10 +14,13 @@ const SYNTAX_SIGNS: [char; 11] = ['{', '}', '<', '>', '[', ']', '%', '$', '@', '
 const CAMERAS: &[&str] = &[
     "toHaveScreenshot",
     "toMatchSnapshot",
+    "toMatchAriaSnapshot",
     "matchImageSnapshot",
     "compareSnapshot",
     "percySnapshot",
     "argosScreenshot",
+    "eyes.check",
+    "eyesCheckWindow",
 ];
 
 /// Lifts `uncovered` if only the prose of the messages differs. Each is given in its old and its new version.
@@ -32,13 +35,19 @@ pub fn trace(
     if !tracing.has_ends || !tracing.impact.edges.is_empty() || !messages.iter().all(is_reworded) {
         return;
     }
-    let pieces = messages.iter().flatten().flat_map(|message| message.split(SYNTAX_SIGNS));
-    let pieces = pieces.map(|piece| piece.trim_matches(|letter: char| !letter.is_alphanumeric()));
-    let sought = pieces.filter(|piece| is_prose(piece)).chain(CAMERAS.iter().copied());
+    let quotable = Vec::from_iter(messages.iter().flat_map(|&[old, new]| quotable_parts(old, new)));
+    let sought = quotable.iter().map(String::as_str).chain(CAMERAS.iter().copied());
     tracing.climb(model, file, &verbatim::test_code_with(model, tracing.sides.library, sought), &[]);
     tracing.impact.edges.extend(translations::seeker_edges(model, &tracing.changed.path, owned));
     tracing.has_ends = false;
     tracing.harmless("only wording changed, which no spec looks for");
+}
+
+/// The words that are gone, and each two in a row.
+fn quotable_parts(old: &str, new: &str) -> Vec<String> {
+    let words = |text| str::split(text, |letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let gone = words(old).filter(|word| words(new).all(|kept| kept != *word)).map(str::to_owned);
+    gone.chain(words(old).zip(words(old).skip(1)).map(|(first, second)| format!("{first} {second}"))).collect()
 }
 
 /// Two words in a row. `rtl` is a setting, and `d MMMM yyyy` a format.

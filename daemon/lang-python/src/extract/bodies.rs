@@ -14,8 +14,7 @@ const MAX_VALUES: usize = 6;
 const TRANSPARENT_TYPES: &[&str] = &["Optional", "Union", "Type", "type", "Mapped", "ClassVar", "Final"];
 const OPEN_TYPES: &[&str] = &["Any", "object", "Self", "Callable"];
 /// Libraries' functions that give back one of the caller's own objects, or stand for one.
-const FORWARDERS: &[&str] =
-    &["next", "min", "max", "cast", "copy", "deepcopy", "choice", "reduce", "getattr", "partial", "LocalProxy"];
+const FORWARDERS: &[&str] = &["next", "min", "max", "cast", "choice", "reduce", "getattr", "partial", "LocalProxy"];
 
 type Values = Vec<Reference>;
 

@@ -1,6 +1,5 @@
 //! Classes. Each method is a declaration, and all else in the body is the class's own.
 
-use base::pattern::HOLE;
 use facts::program::{Meaning, Reference, Root, Sort};
 use facts::{DeclId, MarkKind};
 use lang_server::syntax::Branch;
@@ -68,13 +67,14 @@ impl<'t> Reader<'t> {
         if is_driven || picks_methods {
             self.out.mean(name, Meaning::Is(Sort::Service));
         }
-        let is_a_view = bases.iter().map(|&base| self.out.text(base)).chain([name]).any(|name| name.ends_with("View"));
+        let names = Vec::from_iter(bases.iter().map(|&base| self.out.text(base)).chain([name]));
+        let suffix = django::template_suffix(&names, self.out.text(node));
         self.class = Some(name);
         for statement in node.parts_of("body") {
             self.out.current = id;
             let inner = statement.field("definition").unwrap_or(statement);
             match statement.first().filter(|assignment| assignment.kind() == "assignment") {
-                Some(assignment) => self.attribute(name, assignment, is_driven, is_a_view),
+                Some(assignment) => self.attribute(name, assignment, is_driven, suffix),
                 None if inner.kind() == "function_definition" => self.method(name, statement, id, is_driven),
                 None => self.visit(statement),
             }
@@ -117,7 +117,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn attribute(&mut self, class: &'t str, assignment: Node<'t>, is_driven: bool, is_a_view: bool) {
+    fn attribute(&mut self, class: &'t str, assignment: Node<'t>, is_driven: bool, template_suffix: Option<&str>) {
         let (name, value) = (self.out.text_of(assignment, "left"), assignment.field("right"));
         let dotted = format!("{class}.{name}");
         // A template belongs to the code that reads its name, and not to all that uses the class.
@@ -153,7 +153,7 @@ impl<'t> Reader<'t> {
             self.out.refer_to_key(&keys::member(name));
         }
         if assignment.field("type").is_some() || is_a_field {
-            self.out.refer_to_key(&keys::member(&format!("@{name}")));
+            self.out.refer_to_key(&keys::property(name));
         }
         match value {
             Some(field) if class.ends_with("Form") && self.callee_name(field).ends_with("Field") => {
@@ -161,10 +161,10 @@ impl<'t> Reader<'t> {
                 self.out.mark(MarkKind::Attribute, &format!("name={name}"), assignment);
             }
             // A generic view finds its template by its model's name.
-            Some(given) if matches!(name, "model" | "queryset") && is_a_view => {
-                let path = self.out.text(given).split('.').take_while(|name| *name != orm::MANAGER);
-                let model = path.last().unwrap_or("").to_lowercase();
-                self.out.refer(Root::Files(format!("{model}_{HOLE}.html").into()).into());
+            Some(given) if let ("model" | "queryset", Some(suffix)) = (name, template_suffix) => {
+                let model = self.out.text(given).split('.').find(|name| name.starts_with(char::is_uppercase));
+                let template = model.map(|model| format!("{}_{suffix}.html", model.to_lowercase()));
+                template.into_iter().for_each(|template| self.out.refer(Root::Files(template.into()).into()));
             }
             Some(relation) if django::RELATIONS.contains(&self.callee_name(relation)) => {
                 let named = |keys: &[&str]| {
@@ -207,7 +207,7 @@ impl<'t> Reader<'t> {
         let mut decorators =
             whole.parts().into_iter().filter(|part| part.kind() == "decorator").filter_map(Branch::first);
         if decorators.any(|decorator| PROPERTIES.contains(&self.last_name(decorator))) {
-            self.out.publish(&keys::member(&format!("@{name}")), id);
+            self.out.publish(&keys::property(name), id);
             self.function(node).into_iter().for_each(|result| self.out.mean(&dotted, Meaning::Holds(result)));
         } else {
             self.out.mean(&dotted, Meaning::Is(Sort::Function));

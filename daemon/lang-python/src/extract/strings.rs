@@ -163,8 +163,9 @@ impl<'t> Reader<'t> {
             // Serializers, admin pages and exports list a model's methods among its fields.
             match &self.listed_model {
                 Some(model) => self.out.refer(model.clone().member(&pattern)),
-                None if self.class.is_none() && self.is_settings => {}
-                None => self.out.refer_to_key(&keys::member(&pattern)),
+                None if self.class.is_some() => self.out.refer_to_key(&keys::member(&pattern)),
+                None if self.is_settings => {}
+                None => self.out.refer_to_key(&keys::property(&pattern)),
             }
         }
     }

@@ -1,6 +1,16 @@
 //! Django, with the routers of REST framework and Ninja.
 
+use base::pattern::HOLE_STR;
+
 use super::{Call, Decorator, Rules};
+
+const TEMPLATE_SUFFIXES: &[(&str, &str)] = &[
+    ("ListView", "list"),
+    ("DetailView", "detail"),
+    ("CreateView", "form"),
+    ("UpdateView", "form"),
+    ("DeleteView", "confirm_delete"),
+];
 
 pub const RULES: Rules = Rules {
     packages: &["django", "configurations", "rest_framework", "ninja"],
@@ -55,3 +65,10 @@ pub const VIEW_METHODS: &[&str] = &[
     "update",
     "destroy",
 ];
+
+/// What follows the model's name in that of a generic view's template. `names` are those of the class and its bases.
+pub fn template_suffix(names: &[&str], class: &str) -> Option<&'static str> {
+    let has = |ending: &str| names.iter().any(|name| name.ends_with(ending));
+    let known = TEMPLATE_SUFFIXES.iter().find(|(view, _)| has(view) && !class.contains("template_name_suffix"));
+    (has("View") && !has("APIView")).then(|| known.map_or(HOLE_STR, |(_, suffix)| suffix))
+}

@@ -3,15 +3,17 @@
 use facts::Line;
 use facts::program::Root;
 
+use super::Tags;
 use super::scan::{Output, Token};
-use super::{Tags, defined_key};
 
 const KEYWORDS: &[&str] = &["if", "else", "end", "range", "with", "define", "template", "block", "break", "continue"];
 
 pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
     let mut rest = tokens;
-    if let [Token::Word(keyword @ ("define" | "template" | "block")), Token::String(name), after @ ..] = tokens {
-        if *keyword != "template" {
+    if let [Token::Word(keyword @ ("define" | "template" | "block" | "include")), Token::String(name), after @ ..] =
+        tokens
+    {
+        if matches!(*keyword, "define" | "block") {
             tags.defined.push((*name).to_owned());
         }
         if *keyword != "define" {
@@ -25,11 +27,7 @@ pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
                 let members = word.split('.').skip(1).filter(|member| !member.is_empty());
                 tags.references.extend(members.map(|member| Root::Published(format!("go .{member}").into()).into()));
             }
-            Token::String(string) => {
-                // A function such as `include` takes a part by its name.
-                tags.references.push(Root::Published(defined_key(string).into()).into());
-                tags.strings.push(((*string).to_owned(), line));
-            }
+            Token::String(string) => tags.strings.push(((*string).to_owned(), line)),
             Token::Sign(_) => {}
         }
     }
