@@ -32,6 +32,7 @@ mod memory;
 mod mentions;
 mod modules;
 mod monorepos;
+mod onward;
 mod overrides;
 mod page_objects;
 mod presumptions;

@@ -74,6 +74,19 @@ fn go_templates_are_screens_with_parts_forms_and_scripts() {
 }
 
 #[test]
+fn the_links_in_a_fetched_fragment_are_the_pages_own() {
+    let site = GO_SITE.replace("println(\"found\")", "render(\"ui/found.tmpl\")");
+    let more = "//- ui/found.tmpl\n{{ range . }}<a href=\"/teas/{{ .ID }}\">{{ .Name }}</a>{{ end }}
+//- tea.go\npackage main\nimport \"net/http\"\nfunc tea() { render(\"ui/pages/tea.tmpl\") }
+func init() { http.HandleFunc(\"GET /teas/{id}\", tea) }
+//- ui/pages/tea.tmpl\n{{ define \"content\" }}{{ .Name }}{{ end }}
+//+ tea /teas/1
+//+ search /\nawait page.getByText('Sencha').click();
+//+ read /about\nawait page.getByText('Sencha').click();";
+    check(&[PLAYWRIGHT, &site, more], &[(File("ui/pages/tea.tmpl"), "search tea")]);
+}
+
+#[test]
 fn a_go_template_may_hand_a_field_or_a_parts_name_to_a_function() {
     let site = GO_SITE.replace("ui/pages/home.tmpl\")", "ui/pages/offer.html\")");
     for action in ["money .Total", "(first .Carts).Total", "include \"price\" .Cart"] {

@@ -3,6 +3,7 @@
 use base::pattern::{HOLE, HOLE_STR, has_hole};
 use base::repo_path::{join, parent};
 use facts::Purpose;
+use regex_lite::RegexBuilder;
 
 use super::driver::CURRENT_URL;
 use super::exprs::concat;
@@ -53,7 +54,8 @@ impl Interpreter<'_> {
                 };
                 Value::any(first.patterns().iter().map(regex).collect())
             }
-            ("Promise", "resolve") => first,
+            ("Promise", "resolve") | ("CSS", "escape") | (_, "escapeSelector") => first,
+            ("RegExp", "escape") | (_, "escapeRegExp" | "escapeStringRegexp") => map_texts(&first, regex_lite::escape),
             // Routers' helpers fill in a path's parameters, which a URL may keep as they are written.
             ("", "href" | "generatePath" | "resolveRoute") if args.len() < 3 && !first.texts().is_empty() => first,
             ("Object", "values" | "keys" | "entries") if first.options().iter().all(Value::is_known) => {
@@ -131,8 +133,17 @@ impl Interpreter<'_> {
                 (Value::Text(old, _), Some(new)) if !has_hole(old) => {
                     Value::from_texts(new.spellings().iter().map(|new| text.replace(&**old, new)).collect(), *origin)
                 }
+                // The usual way to escape a text for a regular expression.
+                (Value::Regex(..), Some(Value::Text(new, _))) if &**new == "\\$&" => {
+                    map_texts(receiver, regex_lite::escape)
+                }
                 // Mostly this trims a slash or fills in parameters, which leaves a URL's shape.
                 _ if text.contains('/') => receiver.clone(),
+                (Value::Regex(source, flags), Some(Value::Text(new, _)))
+                    if let Some(replaced) = replaced(text, source, flags, new) =>
+                {
+                    Value::Text(replaced.into(), *origin)
+                }
                 _ => self.call_unknown(args),
             },
             // A base URL that ends in a slash is given a path without its own.
@@ -210,6 +221,15 @@ impl Interpreter<'_> {
             _ => Value::external(),
         }
     }
+}
+
+/// None unless every part is known, and the replacement names no group.
+fn replaced(text: &str, source: &str, flags: &str, new: &str) -> Option<String> {
+    if [text, flags, new].into_iter().any(has_hole) || new.contains('$') {
+        return None;
+    }
+    let regex = RegexBuilder::new(source).case_insensitive(flags.contains('i')).build().ok()?;
+    Some(regex.replacen(text, usize::from(!flags.contains('g')), new).into_owned())
 }
 
 fn map_texts(value: &Value, change: impl Fn(&str) -> String) -> Value {

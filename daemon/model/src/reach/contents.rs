@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use base::pattern::HOLE_STR;
-use facts::url::{Segment, segments};
+use facts::url::{Segment, is_computed, segments};
 use facts::{EntryKind, FileId, MarkKind, Node, SoughtId};
 use rustc_hash::FxHashSet;
 
@@ -44,6 +43,8 @@ pub struct Stage {
     pub lineage: Vec<RouteId>,
     pub companions: Vec<RouteId>,
     pub shows_nothing: bool,
+    /// Whether its own code has no markup, though it may use some.
+    pub may_show_nothing: bool,
     /// Where it may send a visitor at once, with `None` for a target that is computed.
     pub forwards_to: Vec<Option<RouteId>>,
     /// The handlers at its own path, to which its forms are posted.
@@ -168,7 +169,7 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
     if mentions.is_empty() {
         return exits.append(&mut resolved);
     }
-    let is_open = |exit: &Exit| exit.is_computed() || exit.target.strip_prefix('/') == Some(HOLE_STR);
+    let is_open = |exit: &Exit| is_computed(exit.target.trim_start_matches('/'));
     for exit in exits.iter().filter(|exit| exit.kind <= ExitKind::Navigation && is_open(exit)) {
         let near = sources::of_navigation(model, exit.node);
         let named = mentions.iter().filter(|mention| near.contains(&mention.node));
@@ -177,7 +178,7 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
     exits.append(&mut resolved);
     // A link by name does not account for a path, which something else must then be given.
     let ways = |exit: &Arc<Exit>| Vec::from_iter(exit.fixed_destinations().iter().map(|&to| (to, exit.is_by_name())));
-    let known: FxHashSet<_> = exits.iter().flat_map(ways).collect();
+    let known: FxHashSet<_> = exits.iter().filter(|exit| exit.kind < ExitKind::Mention).flat_map(ways).collect();
     let is_new = |(to, is_by_name)| !known.contains(&(to, is_by_name)) && !known.contains(&(to, false));
     mentions.retain(|mention| ways(mention).into_iter().any(is_new));
     exits.append(&mut mentions);
@@ -212,12 +213,24 @@ impl Stage {
             Some(nodes) => nodes.len() == 1,
             None => project.nodes(route.file).all(is_bare),
         };
+        let is_plain = |node: Node| !project.heading(node).has_markup;
+        let may_show_nothing = own_code
+            .as_ref()
+            .map_or_else(|| project.nodes(route.file).all(is_plain), |nodes| nodes.iter().copied().all(is_plain));
         let (exits, companions) = (contents.exits.clone(), graph.routes.nesting(route).companions.clone());
         let lineage = [graph.routes.lineage(route), companions.clone()].concat();
         let has_form = route.kind == RouteKind::Screen && exits.iter().any(|exit| exit.kind == ExitKind::Submission);
         let submits_to = if has_form { graph.routes.taking_forms_of(route) } else { Vec::new() };
-        let mut stage =
-            Self { exits, lineage, companions, shows_nothing, forwards_to: Vec::new(), submits_to, own_code };
+        let mut stage = Self {
+            exits,
+            lineage,
+            companions,
+            shows_nothing,
+            may_show_nothing,
+            forwards_to: Vec::new(),
+            submits_to,
+            own_code,
+        };
         for exit in contents.exits.iter().take_while(|exit| exit.kind <= ExitKind::Navigation) {
             let is_own = stage.is_own(route, exit);
             if exit.kind < ExitKind::Navigation || is_own && !exit.is_labelled {

@@ -8,7 +8,7 @@ use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
 use base::repo_path::extension;
 use facts::symbols::{ANY_MEMBER, Piece, ROUTE_NAME, pieces, symbol};
 use facts::url::{Segment, Url, is_computed, score};
-use facts::{Decl, FileId, Mark, MarkKind, Method, Node, Use, spell};
+use facts::{Decl, FileId, Form, Mark, MarkKind, Method, Node, Use, spell};
 
 use super::guessed_targets;
 use crate::Model;
@@ -45,6 +45,8 @@ pub enum ExitKind {
     Link,
     /// A screen's path or name that is handed on, to a computed navigation or to a library's component.
     Mention,
+    /// A template's request, as htmx makes them. The answer's links become the page's.
+    Fragment,
     /// A form that is posted to the page itself.
     Submission,
     /// The links and forms of a template that is not traced.
@@ -103,10 +105,11 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Redirect => ExitKind::Redirect,
                 MarkKind::Rewrite => ExitKind::Rewrite,
                 MarkKind::Navigation => ExitKind::Navigation,
-                MarkKind::Link if is_labelled && !has_hole(&mark.value) => ExitKind::Link,
+                MarkKind::Link if is_labelled && !is_open(&mark.value) => ExitKind::Link,
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
                 MarkKind::View => ExitKind::View,
+                MarkKind::Request(_) if model.project.nature(file).form == Some(Form::Page) => ExitKind::Fragment,
                 MarkKind::Place if mark.value.starts_with([ROUTE_NAME, '/']) || !is_table() => ExitKind::Mention,
                 MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,
                 MarkKind::Path if !is_table() => ExitKind::Mention,
@@ -115,7 +118,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
             let spelled = spell(&model.project, file, &mark.value);
             let entries = if spelled == [HOLE_STR] { entries_of_a_table(model, file, mark) } else { None };
             // To take a table whole is not to write a link to each of its entries.
-            let may_publish = kind > ExitKind::Navigation && entries.is_none();
+            let may_publish = kind > ExitKind::Navigation && kind != ExitKind::Fragment && entries.is_none();
             for target in entries.unwrap_or(spelled) {
                 if kind <= ExitKind::UnlabelledLink {
                     exits.extend(guessed_targets::named_by_words(model, node, &target));
@@ -129,7 +132,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 };
                 if kind != ExitKind::Mention || destinations.as_ref().is_some_and(|routes| !routes.is_empty()) {
                     exits.push(Arc::new(Exit {
-                        is_a_guess: kind == ExitKind::Mention || is_only_a_shape(&target),
+                        is_a_guess: kind >= ExitKind::Mention || is_only_a_shape(&target),
                         kind,
                         target,
                         is_labelled,
@@ -222,6 +225,11 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
         let near = from.map(|from| relative(routes, target, from)).filter(|near| !near.is_empty());
         near.unwrap_or_else(|| absolute(routes, target))
     })
+}
+
+/// Whether data completes it. Typed routers write `/teas/$id` or `/teas/:id`, and take the values apart.
+fn is_open(target: &str) -> bool {
+    has_hole(target) || target.contains("/$") || target.contains("/:")
 }
 
 /// As `/${kind}/${id}` is.

@@ -416,7 +416,7 @@ impl std::fmt::Display for Why {
             Self::MayBeSentOn => f.write_str("visits a page, and nothing shows that the shell does not redirect it"),
             Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
             Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),
-            Self::Guessed => f.write_str("follows a link or a redirect whose target is computed"),
+            Self::Guessed => f.write_str("may get here by a link or a redirect whose target is only guessed"),
         }
     }
 }

@@ -169,6 +169,11 @@ impl<'a> Summary<'a> {
                 self.expr(value);
             }
             (_, _, Expr::Function(_) | Expr::Element(_)) => self.expr(value),
+            // Angular's `'cart' | inTests` may be left as it is.
+            (_, _, Expr::Other(operands)) if let (true, [Expr::Str(id, _), _]) = (is_test_id(name), &operands[..]) => {
+                self.add_mark(MarkKind::TestId, id, line);
+                self.mark_as(MarkKind::TestId, value, line)
+            }
             _ if is_test_id(name) => self.mark_as(MarkKind::TestId, value, line),
             (_, "id", _) => self.mark_as(MarkKind::Id, value, line),
             (_, "class" | "className" | "ngClass", _) => self.reading(Reading::Classes, |this| this.expr(value)),

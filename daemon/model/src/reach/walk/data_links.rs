@@ -11,13 +11,19 @@ use crate::Model;
 use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::exits::{Exit, ExitKind};
 use crate::reach::owners::Firmness;
-use crate::reach::{Arrival, Cause, Means, Why, sources};
+use crate::reach::{Arrival, Cause, Means, Owner, Why, sources};
 
 impl Walk<'_> {
     /// What no file owns is data, such as a row that links to its record, or a library's markup.
     pub(super) fn is_unowned(&self, drive: &Drive) -> bool {
         let enough = if drive.sought.kind == SoughtKind::Text { Firmness::String } else { Firmness::Part };
         self.reach.owners(drive.sought).iter().all(|owner| owner.firmness < enough)
+    }
+
+    /// So is a link's name that is only a string in code, as in a mocked server's.
+    pub(super) fn may_be_data(&self, drive: &Drive) -> bool {
+        let is_plain = |owner: &Owner| owner.firmness <= Firmness::String && owner.links.is_empty();
+        self.is_unowned(drive) || drive.is_link && self.reach.owners(drive.sought).iter().all(is_plain)
     }
 
     /// Data that has a name leads to a record, and a nameless click may hit any link without a label. A library's
@@ -48,9 +54,7 @@ impl Walk<'_> {
         self.goes_by_data = true;
         let handed = [std::mem::take(&mut self.handed_names), std::mem::take(&mut self.handed_paths)];
         handed.into_iter().flatten().for_each(|route| self.pass_by(route, self.by_data(drive, route), Onward::Follow));
-        if drive.may_be_link {
-            self.doubt_targets(drive, holder);
-        }
+        self.doubt_targets(drive, holder);
     }
 
     /// Wording that is written apart from its link, as in a property's default.
@@ -125,6 +129,23 @@ impl Walk<'_> {
                 exits.filter(|exit| matches!(exit.kind, ExitKind::Mention | ExitKind::Navigation) && !exit.is_labelled);
             for &tab in unnamed.flat_map(|exit| exit.fixed_destinations()).filter(|tab| tab.is_a_tab_of(&screen)) {
                 self.doubt(tab, last.at, why_unowned(last));
+            }
+        }
+    }
+
+    /// Data may also be clicked on a screen to which the spec is only perhaps redirected, such as a section's first tab.
+    pub(super) fn doubt_records_behind_redirects(&mut self, blind_clicks: &[&Drive]) {
+        let Some(click) = blind_clicks.iter().find(|drive| drive.may_be_link) else { return };
+        let is_passed = |&(&route, arrival): &(&RouteId, &Arrival)| {
+            arrival.means == Means::Redirect && !self.sure.contains(route) && !route.segments.is_empty()
+        };
+        let stages = &self.reach.stages;
+        for screen in Vec::from_iter(self.arrivals.iter().filter(is_passed).map(|(&route, _)| route)) {
+            let links = stages[screen].exits.iter().filter(|exit| exit.kind == ExitKind::UnlabelledLink);
+            let is_its_record =
+                |record: &&RouteId| record.has_parameter() && record.segments.starts_with(&screen.segments);
+            for &record in links.flat_map(|exit| exit.fixed_destinations()).filter(is_its_record) {
+                self.doubt(record, click.at, why_unowned(click));
             }
         }
     }

@@ -72,7 +72,7 @@ impl<'a> Walk<'a> {
     }
 
     /// A section that redirects to a computed target may open any of its own pages, such as the tab that was last used.
-    fn doubt_pages_below(&mut self, section: RouteId, at: At) {
+    pub(super) fn doubt_pages_below(&mut self, section: RouteId, at: At) {
         let screens = self.model.graph.routes.screens().iter().filter(|screen| screen.is_a_tab_of(&section));
         screens.for_each(|&page| self.doubt(page, at, Why::MayBeForwardedBelow));
     }
@@ -85,6 +85,14 @@ impl<'a> Walk<'a> {
                 // The shell names paths to match them, and what it hands on would connect everything.
                 ExitKind::Mention if from.is_none() => continue,
                 ExitKind::Submission => continue,
+                ExitKind::Fragment => {
+                    for &fragment in exit.fixed_destinations() {
+                        if self.fragments.insert(fragment) {
+                            self.note_links(&self.reach.stages[fragment].exits, from);
+                        }
+                    }
+                    continue;
+                }
                 ExitKind::View => {
                     self.shows_a_view |= from.is_some();
                     continue;
@@ -220,8 +228,9 @@ impl<'a> Walk<'a> {
                     self.click_computed_link(drive, owner.node);
                     continue;
                 }
+                let is_a_guess = is_only_a_shape(target) || from.is_some_and(|from| self.is_guessed(from));
                 let arrival = Arrival::new(Means::Link, Cause::Sought(drive.sought), drive.at)
-                    .guessed_if(is_only_a_shape(target), Why::Guessed);
+                    .guessed_if(is_a_guess, Why::Guessed);
                 for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_ref()) {
                     if self.is_ours(&route) {
                         self.arrive(route, arrival.clone());

@@ -66,6 +66,8 @@ struct Walk<'a> {
     with_computed_links: BTreeSet<PackageId>,
     /// Those of them in which such a link has its wording from data too.
     with_links_from_data: BTreeSet<PackageId>,
+    /// The routes whose answers a screen puts into itself.
+    fragments: IdSet<Route>,
     /// Whether it is surely on a page whose template is not traced.
     shows_a_view: bool,
     /// The guards that it has not met so far.
@@ -125,6 +127,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         handed_paths: BTreeSet::new(),
         with_computed_links: BTreeSet::new(),
         with_links_from_data: BTreeSet::new(),
+        fragments: IdSet::default(),
         shows_a_view: false,
         guards: Vec::new(),
         rewrites: Vec::new(),
@@ -144,7 +147,7 @@ impl<'a> Walk<'a> {
     fn run(mut self, addresses: &[Address]) -> Walked {
         let (trace, searches) = (self.trace, self.searches());
         let drives = searches.iter().map(|(drive, _)| *drive);
-        let blind_clicks = Vec::from_iter(drives.filter(|drive| drive.is_clicked && self.is_unowned(drive)));
+        let blind_clicks = Vec::from_iter(drives.filter(|drive| drive.is_clicked && self.may_be_data(drive)));
         self.goes_by_data = blind_clicks.iter().any(|drive| drive.may_be_link);
         trace.urls.iter().zip(addresses).for_each(|(url, address)| self.follow_url(url, address));
         let first_visit = trace.urls.iter().find(|url| url.purpose == Purpose::Visit).map(|visit| visit.at);
@@ -192,6 +195,7 @@ impl<'a> Walk<'a> {
             }
         }
         self.doubt_tabs(&blind_clicks);
+        self.doubt_records_behind_redirects(&blind_clicks);
         self.doubt_computed_links();
         self.doubt_presses();
         self.doubt_redirects_of_the_shell();
@@ -299,8 +303,13 @@ impl<'a> Walk<'a> {
         self.redirected.add(route, || &stage.lineage);
         if stage.shows_nothing && onward == Onward::Follow {
             self.take_exits(&stage.exits, Some(route), at);
-        } else if stage.shows_nothing && route.kind == RouteKind::Screen {
-            stage.forwards_to.iter().flatten().for_each(|&next| self.doubt(next, at, Why::MayBeForwarded));
+        } else if stage.may_show_nothing && route.kind == RouteKind::Screen {
+            for &next in &stage.forwards_to {
+                match next {
+                    Some(next) => self.doubt(next, at, Why::MayBeForwarded),
+                    None => self.doubt_pages_below(route, at),
+                }
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base::pattern::HOLE;
 use base::repo_path::extension;
 use facts::url::Url;
 use facts::{Purpose, UrlUse};
@@ -61,13 +62,15 @@ impl<'a> Walk<'a> {
             routes.retain(|route| route.has_name());
         }
         // A section with no page of its own sends its visitors on to one of the pages in it.
+        // So may a URL that is only expected to hold the section's path be any of them.
+        let is_a_start = is_visit || used.purpose == Purpose::Expect && used.pattern.ends_with(HOLE);
         let below =
-            if is_visit && !is_exact { all.below(url, |route| route.kind == RouteKind::Screen) } else { Vec::new() };
+            if is_a_start && !is_exact { all.below(url, |route| route.kind == RouteKind::Screen) } else { Vec::new() };
         let shown: Arc<str> = url.to_string().into();
         let arrival = |means: Means| Arrival::new(means, Cause::Url(shown.clone()), used.at);
         for &route in &below {
             if self.is_ours(&route) {
-                self.pass_by(route, arrival(Means::Redirect), Onward::Follow);
+                self.pass_by(route, arrival(if is_visit { Means::Redirect } else { means }), Onward::Follow);
             }
         }
         let is_a_screens = routes.iter().any(|route| route.kind == RouteKind::Screen && !route.is_catch_all());
