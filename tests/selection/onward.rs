@@ -68,6 +68,12 @@ export default () => {{ if (session()) redirect('/cart'); {ending} }};
     };
     check_probe(PLAYWRIGHT, &app(""), &["cart"]);
     check_probe(PLAYWRIGHT, &app("return <p>All our teas</p>;"), &[]);
+    let tabs = app("").replace("redirect('/cart')", "redirect(session().home)");
+    let pages = "//- app/shop/teas/page.tsx\nexport default () => <ul />;\n//+ teas /shop/teas
+//- app/shop/pots/page.tsx\nexport default () => <ol />;";
+    for (step, specs) in [("", "probe teas"), ("\nawait page.waitForURL('/shop/pots');", "teas")] {
+        check(&[PLAYWRIGHT, NEXT, pages, &format!("{tabs}{step}")], &[(File("app/shop/teas/page.tsx"), specs)]);
+    }
 }
 
 #[test]

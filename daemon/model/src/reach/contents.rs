@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use base::pattern::has_hole;
 use facts::url::{Segment, is_computed, segments};
 use facts::{EntryKind, FileId, MarkKind, Node, SoughtId};
 use rustc_hash::FxHashSet;
@@ -186,10 +187,13 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
 
 /// A computed redirect may lead to any entry of a list that it uses.
 fn redirects_into_lists(model: &Model, exits: &[Arc<Exit>]) -> Vec<Arc<Exit>> {
+    let is_an_entry = |exit: &&Arc<Exit>| {
+        matches!(exit.kind, ExitKind::Link | ExitKind::UnlabelledLink) && exit.is_labelled && !has_hole(&exit.target)
+    };
     let mut resolved = Vec::new();
     for redirect in exits.iter().filter(|exit| exit.kind == ExitKind::Redirect && exit.is_computed()) {
         let lists = sources::of_redirect(model, redirect.node);
-        let listed = exits.iter().filter(|exit| exit.kind == ExitKind::Link && lists.contains(&exit.node));
+        let listed = exits.iter().filter(is_an_entry).filter(|exit| lists.contains(&exit.node));
         resolved.extend(listed.map(|link| Arc::new(redirect.leading_to(link))));
     }
     resolved

@@ -170,7 +170,7 @@ impl Walk<'_> {
             let is_meant = |route: &&RouteId| route.kind == RouteKind::Screen || !has_hole(&exit.target);
             targets.extend(exit.fixed_destinations().iter().filter(is_meant));
         }
-        if !is_in_frame {
+        if !is_in_frame && drive.may_be_link {
             targets.extend(
                 self.unlabelled.iter().filter(|route| route.kind == RouteKind::Screen && route.has_parameter()),
             );

@@ -72,9 +72,22 @@ impl<'a> Walk<'a> {
     }
 
     /// A section that redirects to a computed target may open any of its own pages, such as the tab that was last used.
-    pub(super) fn doubt_pages_below(&mut self, section: RouteId, at: At) {
+    fn doubt_pages_below(&mut self, section: RouteId, at: At) {
         let screens = self.model.graph.routes.screens().iter().filter(|screen| screen.is_a_tab_of(&section));
         screens.for_each(|&page| self.doubt(page, at, Why::MayBeForwardedBelow));
+    }
+
+    /// The same for one that the spec only passes by, unless it is seen on one of those pages.
+    pub(super) fn doubt_passed_sections(&mut self) {
+        let is_open = |&(section, _): &(&RouteId, &Arrival)| {
+            let stage = &self.reach.stages[*section];
+            stage.may_show_nothing
+                && stage.forwards_to.contains(&None)
+                && !self.arrivals.keys().any(|known| known.is_a_tab_of(section))
+        };
+        let open =
+            Vec::from_iter(self.arrivals.iter().filter(is_open).map(|(&section, arrival)| (section, arrival.at)));
+        open.into_iter().for_each(|(section, at)| self.doubt_pages_below(section, at));
     }
 
     pub(super) fn note_links(&mut self, exits: &'a [Arc<Exit>], from: Option<RouteId>) {

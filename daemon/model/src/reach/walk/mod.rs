@@ -195,6 +195,7 @@ impl<'a> Walk<'a> {
             }
         }
         self.doubt_tabs(&blind_clicks);
+        self.doubt_passed_sections();
         self.doubt_records_behind_redirects(&blind_clicks);
         self.doubt_computed_links();
         self.doubt_presses();
@@ -304,12 +305,7 @@ impl<'a> Walk<'a> {
         if stage.shows_nothing && onward == Onward::Follow {
             self.take_exits(&stage.exits, Some(route), at);
         } else if stage.may_show_nothing && route.kind == RouteKind::Screen {
-            for &next in &stage.forwards_to {
-                match next {
-                    Some(next) => self.doubt(next, at, Why::MayBeForwarded),
-                    None => self.doubt_pages_below(route, at),
-                }
-            }
+            stage.forwards_to.iter().flatten().for_each(|&next| self.doubt(next, at, Why::MayBeForwarded));
         }
     }
 }
