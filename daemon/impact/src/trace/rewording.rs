@@ -46,7 +46,8 @@ pub fn trace(
 /// The words that are gone, and each two in a row.
 fn quotable_parts(old: &str, new: &str) -> Vec<String> {
     let words = |text| str::split(text, |letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let gone = words(old).filter(|word| words(new).all(|kept| kept != *word)).map(str::to_owned);
+    let kept = BTreeSet::from_iter(words(new));
+    let gone = words(old).filter(|word| !kept.contains(word)).map(str::to_owned);
     gone.chain(words(old).zip(words(old).skip(1)).map(|(first, second)| format!("{first} {second}"))).collect()
 }
 

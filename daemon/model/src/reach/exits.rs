@@ -105,7 +105,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Redirect => ExitKind::Redirect,
                 MarkKind::Rewrite => ExitKind::Rewrite,
                 MarkKind::Navigation => ExitKind::Navigation,
-                MarkKind::Link if is_labelled && !is_open(&mark.value) => ExitKind::Link,
+                MarkKind::Link if is_labelled && !is_filled_from_data(&mark.value) => ExitKind::Link,
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
                 MarkKind::View => ExitKind::View,
@@ -227,8 +227,8 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
     })
 }
 
-/// Whether data completes it. Typed routers write `/teas/$id` or `/teas/:id`, and take the values apart.
-fn is_open(target: &str) -> bool {
+/// Typed routers write `/teas/$id` or `/teas/:id`, and take the values apart.
+fn is_filled_from_data(target: &str) -> bool {
     has_hole(target) || target.contains("/$") || target.contains("/:")
 }
 

@@ -20,7 +20,7 @@ impl Walk<'_> {
         self.reach.owners(drive.sought).iter().all(|owner| owner.firmness < enough)
     }
 
-    /// So is a link's name that is only a string in code, as in a mocked server's.
+    /// Beside what no file owns, a link's name that is only a string in code, as a mocked server's data is.
     pub(super) fn may_be_data(&self, drive: &Drive) -> bool {
         let is_plain = |owner: &Owner| owner.firmness <= Firmness::String && owner.links.is_empty();
         self.is_unowned(drive) || drive.is_link && self.reach.owners(drive.sought).iter().all(is_plain)

@@ -77,11 +77,12 @@ impl<'a> Walk<'a> {
         screens.for_each(|&page| self.doubt(page, at, Why::MayBeForwardedBelow));
     }
 
-    /// The same for one that the spec only passes by, unless it is seen on one of those pages.
+    /// The same for one that a screen of the spec's may redirect to, unless the spec is seen on one of those pages.
     pub(super) fn doubt_passed_sections(&mut self) {
-        let is_open = |&(section, _): &(&RouteId, &Arrival)| {
+        let is_open = |&(section, arrival): &(&RouteId, &Arrival)| {
             let stage = &self.reach.stages[*section];
-            stage.may_show_nothing
+            matches!(arrival.cause, Cause::Route(Some(from)) if self.sure.contains(from))
+                && stage.may_show_nothing
                 && stage.forwards_to.contains(&None)
                 && !self.arrivals.keys().any(|known| known.is_a_tab_of(section))
         };
