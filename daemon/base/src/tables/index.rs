@@ -43,8 +43,13 @@ impl<T: Copy> ByName<T> {
     /// Sorted.
     pub fn named<N: Hash>(&self, name: N) -> impl Iterator<Item = T> + use<'_, T, N> {
         let (bucket, (hash, ())) = named(name, ());
-        self.items(bucket).iter().filter(move |(own, _)| *own == hash).map(|&(_, item)| item)
+        with_hash(self.items(bucket), hash)
     }
+}
+
+/// The items of one name, among those of its bucket.
+pub(super) fn with_hash<T: Copy>(bucket: &[(u64, T)], hash: u64) -> impl Iterator<Item = T> {
+    bucket.iter().filter(move |(own, _)| *own == hash).map(|&(_, item)| item)
 }
 
 /// `old` without `removed` and with `added`. All are sorted, and an item may be there more than once.

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::index::with_hash;
 use super::{ByName, Slot, Table, TableId, Update, named, reads};
 
 /// Stands for parts of other tables' rows, each known by a number. It has no rows of its own.
@@ -24,8 +25,7 @@ impl Parts {
     /// [`ByName::named`], where the part is the name's [`super::hash_of`].
     pub fn named<T: Copy, N: Hash>(self, index: &ByName<T>, name: N) -> impl Iterator<Item = T> + use<'_, T, N> {
         let (bucket, (hash, ())) = named(name, ());
-        let items = self.of(index, bucket, hash).into_iter().flatten();
-        items.filter(move |(own, _)| *own == hash).map(|&(_, item)| item)
+        with_hash(self.of(index, bucket, hash).map_or(&[], Vec::as_slice), hash)
     }
 
     pub fn depend_on(self, part: u64) {

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Node, Project};
 use crate::nature::is_in_test_folder;
 use crate::program::{Interface, Meaning, Sort};
-use crate::{DeclId, FileId, Heading, Inert, Outline};
+use crate::{DeclId, FileId, Heading, Inert, Name, Outline};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Names {
@@ -48,14 +48,15 @@ impl Project {
 
     /// A program may declare a name more than once, as in the branches of an `if`.
     pub fn declared<'a>(&'a self, file: FileId, name: &str) -> impl Iterator<Item = (&'a str, Node)> + use<'a> {
-        self.exports_from(file, name_in(file, Interface::key(name)), name, |own| own == name)
+        let found = self.exports_from(file, name_in(file, Interface::key(name)), name, |own| own == name);
+        found.iter().map(move |(name, decl)| (&**name, Node { file, decl: *decl }))
     }
 
     /// What a program declares as `owner.name`, by those names.
     pub fn members<'a>(&'a self, file: FileId, owner: &str) -> impl Iterator<Item = (&'a str, Node)> + use<'a> {
         let (part, prefix) = (members_in(file, owner), [owner, "."].concat());
         let members = self.exports_from(file, part, &prefix, |own| own.starts_with(&prefix));
-        members.map(move |(name, node)| (&name[prefix.len()..], node))
+        members.iter().map(move |(name, decl)| (&name[prefix.len()..], Node { file, decl: *decl }))
     }
 
     /// [`Self::heading`], only for a declaration that one of the lookups above gave.
@@ -79,17 +80,15 @@ impl Project {
         self.names.lookups.of(&self.outlines, file, part).filter(|outline| outline.interface.is_some())
     }
 
-    fn exports_from<'a, F: Fn(&str) -> bool>(
-        &'a self,
-        file: FileId,
-        part: u64,
-        first: &str,
-        is_meant: F,
-    ) -> std::vec::IntoIter<(&'a str, Node)> {
+    /// Those that are meant lie together, from `first` on.
+    fn exports_from(&self, file: FileId, part: u64, first: &str, is_meant: impl Fn(&str) -> bool) -> &[(Name, DeclId)] {
         let exports = self.program(file, part).map_or(&[][..], |outline| &outline.exports);
-        let rest = exports[exports.partition_point(|(own, _)| &**own < first)..].iter();
-        let found = rest.take_while(|(own, _)| is_meant(own)).map(|(own, decl)| (&**own, Node { file, decl: *decl }));
-        Vec::from_iter(found.inspect(|_| self.names.numbers.depend_on(numbers_in(file)))).into_iter()
+        let rest = &exports[exports.partition_point(|(own, _)| &**own < first)..];
+        let found = &rest[..rest.partition_point(|(own, _)| is_meant(own))];
+        if !found.is_empty() {
+            self.names.numbers.depend_on(numbers_in(file));
+        }
+        found
     }
 }
 

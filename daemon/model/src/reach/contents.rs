@@ -209,18 +209,17 @@ impl Stage {
         let (project, graph) = (&model.project, &model.graph);
         let own_code =
             graph.routes.entries[route].map(|entry| graph.edges.uses(entry).chain([entry]).collect::<Vec<_>>());
-        let is_bare = |node: Node| {
-            !project.heading(node).has_markup && graph.edges.uses(node).all(|used| used.file == route.file)
+        let is_plain = |node: Node| !project.heading(node).has_markup;
+        let may_show_nothing = match &own_code {
+            Some(nodes) => nodes.iter().copied().all(is_plain),
+            None => project.nodes(route.file).all(is_plain),
         };
+        let stays_in_its_file = |node: Node| graph.edges.uses(node).all(|used| used.file == route.file);
         let shows_nothing = match &own_code {
             _ if route.kind != RouteKind::Screen => true,
             Some(nodes) => nodes.len() == 1,
-            None => project.nodes(route.file).all(is_bare),
+            None => may_show_nothing && project.nodes(route.file).all(stays_in_its_file),
         };
-        let is_plain = |node: Node| !project.heading(node).has_markup;
-        let may_show_nothing = own_code
-            .as_ref()
-            .map_or_else(|| project.nodes(route.file).all(is_plain), |nodes| nodes.iter().copied().all(is_plain));
         let (exits, companions) = (contents.exits.clone(), graph.routes.nesting(route).companions.clone());
         let lineage = [graph.routes.lineage(route), companions.clone()].concat();
         let has_form = route.kind == RouteKind::Screen && exits.iter().any(|exit| exit.kind == ExitKind::Submission);
