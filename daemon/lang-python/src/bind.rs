@@ -52,9 +52,6 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
             Root::Files(name) if templates::is_wholly_computed(name) => {
                 users.iter().for_each(|&user| templates::guess(project, user, name, adds_a_folder, bound))
             }
-            Root::Published(key) if key.starts_with(&keys::member("")) => {
-                bound.add_guesses(users, &used_by(&scope, file, reference))
-            }
             _ => bound.add_uses(users, &used_by(&scope, file, reference)),
         }
     }

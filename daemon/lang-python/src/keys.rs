@@ -1,16 +1,13 @@
 //! The keys under which Python's declarations are published, and so found from any file.
 
+pub use lang_server::templates::member_key as member;
+
 /// What Django's admin site shows.
 pub const ADMIN: &str = "py admin";
 /// Django's management commands.
 pub const COMMANDS: &str = "py commands";
 
-/// Every method with a name, and the models that a relation of that name leads to.
-pub fn member(name: &str) -> String {
-    format!("py .{name}")
-}
-
-/// Those methods that are properties.
+/// The methods with a name that are properties.
 pub fn property(name: &str) -> String {
     member(&format!("@{name}"))
 }

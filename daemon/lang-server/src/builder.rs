@@ -160,6 +160,11 @@ impl<'t> Builder<'t> {
         self.refer(Root::Published(key.into()).into());
     }
 
+    /// The same for a key that may only be spelled by chance.
+    pub fn guess_at_key(&mut self, key: &str) {
+        self.guessed_keys.push((self.current, key.into()));
+    }
+
     /// The reference, unless it has grown too long to go on from.
     pub fn bounded(&mut self, reference: Reference) -> Reference {
         if reference.steps.len() < MAX_STEPS {
@@ -173,7 +178,7 @@ impl<'t> Builder<'t> {
         if let Meaning::Text(text) = &meaning {
             self.facts.constants.push((name.into(), text::value(text).into()));
             // The queries that are made with it have a hole in its place.
-            self.guessed_keys.extend(tables::held_by(name, text).map(|key| (self.current, key.into())));
+            tables::held_by(name, text).into_iter().for_each(|key| self.guess_at_key(&key));
         }
         self.interface.meanings.push((Interface::key(name), meaning));
     }
@@ -263,8 +268,10 @@ impl<'t> Builder<'t> {
             }
             self.references.push((id, reference));
         }
-        let Self { mut facts, mut interface, references, mut imports, guessed_keys, .. } = self;
+        let Self { mut facts, mut interface, references, mut imports, mut guessed_keys, .. } = self;
         imports.dedup();
+        guessed_keys.sort_unstable();
+        guessed_keys.dedup();
         facts.exports.sort();
         facts.constants.sort();
         interface.meanings.sort();

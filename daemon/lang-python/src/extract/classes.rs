@@ -144,16 +144,16 @@ impl<'t> Reader<'t> {
         if let Some(source) = value.and_then(|field| self.argument(field, None, SOURCES)) {
             text::pattern(&self.fold(source))
                 .split('.')
-                .for_each(|member| self.out.refer_to_key(&keys::member(member)));
+                .for_each(|member| self.out.guess_at_key(&keys::member(member)));
         }
         // A schema reads the property that has its field's name.
         let maker = value.filter(|field| field.kind() == "call").map(|field| self.out.text_of(field, "function"));
         let is_a_field = maker.is_some_and(|maker| is_driven || maker.starts_with("fields."));
         if maker.is_some_and(|maker| maker.ends_with("ReadOnlyField")) {
-            self.out.refer_to_key(&keys::member(name));
+            self.out.guess_at_key(&keys::member(name));
         }
         if assignment.field("type").is_some() || is_a_field {
-            self.out.refer_to_key(&keys::property(name));
+            self.out.guess_at_key(&keys::property(name));
         }
         match value {
             Some(field) if class.ends_with("Form") && self.callee_name(field).ends_with("Field") => {

@@ -163,9 +163,9 @@ impl<'t> Reader<'t> {
             // Serializers, admin pages and exports list a model's methods among its fields.
             match &self.listed_model {
                 Some(model) => self.out.refer(model.clone().member(&pattern)),
-                None if self.class.is_some() => self.out.refer_to_key(&keys::member(&pattern)),
+                None if self.class.is_some() => self.out.guess_at_key(&keys::member(&pattern)),
                 None if self.is_settings => {}
-                None => self.out.refer_to_key(&keys::property(&pattern)),
+                None => self.out.guess_at_key(&keys::property(&pattern)),
             }
         }
     }
@@ -194,7 +194,10 @@ impl<'t> Reader<'t> {
                 self.out.refer_to_key(&tables::key(model.split('.').next().unwrap_or("")));
                 Some(keys::class(model.rsplit('.').next().unwrap_or("")))
             }
-            (_, Some(member)) if ATTRIBUTE_READERS.contains(&name) => Some(keys::member(&member)),
+            (_, Some(member)) if ATTRIBUTE_READERS.contains(&name) => {
+                self.out.guess_at_key(&keys::member(&member));
+                None
+            }
             (Some(task), _) if TASK_SENDERS.contains(&name) => Some(keys::task(&task)),
             (Some(table), _) if name.eq_ignore_ascii_case("table") => Some(tables::key(&table)),
             _ => None,
@@ -234,7 +237,7 @@ impl<'t> Reader<'t> {
     pub(super) fn note_listed_members(&mut self, around: Node<'t>, items: Node<'t>) {
         if ATTRIBUTE_READERS.iter().any(|reader| self.out.text(around).contains(reader)) {
             for name in items.parts().into_iter().filter(|item| item.kind() == "string") {
-                self.out.refer_to_key(&keys::member(&text::pattern(&self.fold(name))));
+                self.out.guess_at_key(&keys::member(&text::pattern(&self.fold(name))));
             }
         }
     }

@@ -6,7 +6,7 @@ use facts::program::{Reference, Root};
 use facts::symbols::ROUTE_NAME;
 
 use super::scan::{Output, Token};
-use super::{Tags, helper_key, is_file_name};
+use super::{Tags, helper_key, is_file_name, member_key};
 
 const LOADERS: &[&str] = &["extends", "include", "import", "from"];
 /// Filters and arguments that take a member's name as a string.
@@ -98,7 +98,7 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
 }
 
 fn member(name: &str) -> Reference {
-    Root::Published(format!("py .{name}").into()).into()
+    Root::Published(member_key(name).into()).into()
 }
 
 fn helper(name: &str) -> Reference {

@@ -74,6 +74,11 @@ pub fn helper_key(name: &str) -> String {
     format!("helper {name}")
 }
 
+/// The key of the methods and relations with a name, which a Jinja or Django template may read from any object.
+pub fn member_key(name: &str) -> String {
+    format!("py .{name}")
+}
+
 /// The key of the part that a Go template defines under this name.
 pub fn defined_key(name: &str) -> String {
     format!("{DEFINED}{name}")
