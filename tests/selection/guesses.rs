@@ -112,3 +112,26 @@ export default () => <a href={t('hooks.help')}>{t('hooks.added')} {t('hooks.day'
         check(&[PLAYWRIGHT, NEXT, app, &spec], &[(reworded, "probe")]);
     }
 }
+
+/// The click leads to either of two screens, of which the page mentions one.
+const TWO_PLANS: &str = "//- app/page.tsx\nexport default () => <Wizard>{track('/account')}</Wizard>;
+//- app/account/page.tsx\nexport default () => <main><h2>Your tea plan</h2><p>Payment details</p></main>;
+//- app/cart/page.tsx\nexport default ({ source }) => <h2 onLoad={() => fetch(source)}>Your tea plan</h2>;
+//- app/login/page.tsx\nexport default () => <p>Payment details</p>;
+//+ probe /\nawait page.getByText('Weekly sencha').click();\nawait expect(page.getByText('Your tea plan')).toBeVisible();";
+
+#[test]
+fn a_screen_that_only_shares_a_text_makes_its_computed_requests() {
+    let orders =
+        "//- app/api/orders/route.ts\nexport const GET = () => 1;\n//+ orders\nawait request.get('/api/orders');";
+    let change = File("app/api/orders/route.ts");
+    check(&[PLAYWRIGHT, NEXT, orders, TWO_PLANS], &[(change, "cart orders probe")]);
+    check(&[PLAYWRIGHT, NEXT, orders, &TWO_PLANS.replace("fetch(source)", "log(source)")], &[(change, "orders")]);
+}
+
+#[test]
+fn one_of_two_screens_that_a_text_may_mean_does_not_account_for_a_second_text() {
+    let second = "await expect(page.getByText('Payment details')).toBeVisible();";
+    check_probe(PLAYWRIGHT, &format!("{TWO_PLANS}\n{second}"), &["account", "cart", "login"]);
+    check_probe(PLAYWRIGHT, TWO_PLANS, &["account", "cart"]);
+}

@@ -7,7 +7,6 @@ use facts::{At, FileId, Method};
 use model::Model;
 use model::graph::Standing;
 use model::graph::routes::RouteKind;
-use model::reach::Why;
 
 use crate::policy;
 
@@ -32,7 +31,7 @@ pub fn computed(model: &Model) -> Arc<Vec<ComputedRequest>> {
                 // A server cannot call itself by a path alone, and so names another's address.
                 let screens = graph.routes.at(project, holder).flat_map(|route| graph.routes.family(route));
                 for screen in screens.filter(|route| route.kind == RouteKind::Screen) {
-                    let guessed = reach.doubters(screen).iter().filter(|(_, doubt)| doubt.why == Why::Guessed);
+                    let guessed = reach.doubters(screen).iter().filter(|(_, doubt)| doubt.is_assumed);
                     let visitors = reach.visitors(screen).iter().map(|visit| visit.footprint);
                     let footprints = visitors.chain(guessed.map(|&(footprint, _)| footprint));
                     specs.extend(footprints.flat_map(|footprint| &suites.footprints[footprint]));

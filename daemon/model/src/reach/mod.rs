@@ -94,6 +94,8 @@ pub struct Arrival {
     pub at: At,
     /// Why it is only a guess. The walk goes on from it, and ends by making it a doubt.
     guess: Option<Why>,
+    /// Whether what shows it to be here shows another screen as well.
+    has_rivals: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -132,6 +134,8 @@ pub enum Means {
 pub struct Doubt {
     pub at: At,
     pub why: Why,
+    /// Whether the walk took it to be there, by a guess, and went on from there.
+    pub is_assumed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -166,7 +170,7 @@ pub struct Blindness {
 
 impl Arrival {
     fn new(means: Means, cause: Cause, at: At) -> Self {
-        Self { means, cause, at, guess: None }
+        Self { means, cause, at, guess: None, has_rivals: false }
     }
 
     fn guessed_if(self, is_a_guess: bool, why: Why) -> Self {

@@ -82,9 +82,10 @@ impl Walk<'_> {
                 self.doubt_owners(drive, whereabouts);
             }
         }
+        let has_rivals = reached.len().min(homes.len()) > nearest;
         for (place, &route) in reached.iter().enumerate() {
             let arrival = Arrival::new(Means::Evidence, Cause::Sought(drive.sought), drive.at);
-            let arrival = arrival.guessed_if(place >= nearest, Why::Finds(drive.sought));
+            let arrival = Arrival { has_rivals, ..arrival }.guessed_if(place >= nearest, Why::Finds(drive.sought));
             let rivals = if place < nearest { nearest } else { homes.len() };
             if rivals <= MAX_WEAK_SCREENS && is_firm {
                 self.arrive(route, arrival)

@@ -49,7 +49,7 @@ struct Walk<'a> {
     arrivals: BTreeMap<RouteId, Arrival>,
     /// The routes that it is taken to be on, with their layouts.
     sure: IdSet<Route>,
-    /// Those of them that more than a guess leads to.
+    /// Those of them that more than a guess, or evidence that fits several, leads to.
     firm: IdSet<Route>,
     sure_count: usize,
     /// Those that a redirect or a link from there could lead to.
@@ -210,8 +210,8 @@ impl<'a> Walk<'a> {
         self.doubts.retain(|route, _| !self.arrivals.contains_key(route));
         // A doubt selects the spec too, but does not make the route count as covered.
         let guessed = self.arrivals.extract_if(.., |_, arrival| arrival.guess.is_some());
-        self.doubts
-            .extend(guessed.filter_map(|(route, Arrival { at, guess, .. })| Some((route, Doubt { at, why: guess? }))));
+        let assumed = |Arrival { at, guess, .. }| Some(Doubt { at, why: guess?, is_assumed: true });
+        self.doubts.extend(guessed.filter_map(|(route, arrival)| Some((route, assumed(arrival)?))));
         Walked { arrivals: self.arrivals, doubts: self.doubts, settled, blindness: self.blindness }
     }
 
@@ -224,7 +224,7 @@ impl<'a> Walk<'a> {
         let mut pending = vec![route];
         while let Some(route) = pending.pop() {
             if self.is_ours(&route) && !self.doubts.contains_key(&route) {
-                self.doubts.insert(route, Doubt { at, why });
+                self.doubts.insert(route, Doubt { at, why, is_assumed: false });
                 let stage = &self.reach.stages[route];
                 pending.extend(stage.submits_to.iter().chain(&stage.companions));
                 // A rewrite with parameters may lead anywhere, but the next steps say where such a visit went.
@@ -278,7 +278,7 @@ impl<'a> Walk<'a> {
         if self.clicks {
             stages[route].submits_to.iter().for_each(|&handler| self.arrive(handler, arrival.clone()));
         }
-        if arrival.guess.is_none() {
+        if arrival.guess.is_none() && !arrival.has_rivals {
             stages[route].lineage.iter().for_each(|&part| _ = self.firm.insert(part));
         }
         self.record(route, arrival);
