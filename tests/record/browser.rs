@@ -194,3 +194,31 @@ fn a_production_build_is_mapped_back_and_a_missing_or_outdated_map_is_reported()
     assert_eq!(flaws(&repo.record(&[])), ["outdated-code"]);
     assert!(parting().contains("part stay") || parting().starts_with("all"), "{}", parting());
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_map_that_leads_to_the_wrong_lines_is_reported_and_narrows_nothing() {
+    let one_build = "//- vite.config.ts
+export default { build: { sourcemap: true, modulePreload: false, rollupOptions: { input: ['one/index.html', 'two/index.html'] } } };
+//- src/shared.ts
+// Moved
+export function part(name: string): string { return name.trimStart().padStart(20).concat(' leaves'); }
+export function greet(name: string): string { return name.toLowerCase().padEnd(20).replace('page', 'guest'); }
+export function wave(name: string): string { return name.trimEnd(); }";
+    let repo = Repo::with_playwright(&format!("{BUNDLES}{one_build}"));
+    let parting = || repo.selects("src/shared.ts", "' leaves'", "''");
+    repo.shell("node_modules/.bin/vite build");
+    assert_eq!((flaws(&repo.record(&[])), &*parting()), (vec![], "part"));
+
+    // The maps quote the file as it is, and count its lines as they were.
+    repo.edit("src/shared.ts", "// Moved\n", "");
+    repo.commit("Move the code up");
+    for asset in std::fs::read_dir(repo.root.join("dist/assets")).unwrap() {
+        let path = format!("dist/assets/{}", asset.unwrap().file_name().display());
+        repo.write(&path, repo.read(&path).replace(r"// Moved\n", ""));
+    }
+    let summary = repo.record(&[]);
+    let message = summary["not_measured"][0]["message"].as_str().unwrap();
+    assert!(message.contains("wrong lines of src/shared.ts"), "{summary}");
+    assert!(parting().contains("part") || parting().starts_with("all"), "{}", parting());
+}

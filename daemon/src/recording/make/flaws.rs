@@ -13,6 +13,7 @@ const NAMED: usize = 5;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
     NoSourceMap,
+    WrongSourceMap,
     OutdatedCode,
     UnreachedServer,
     LostCounts,
@@ -56,6 +57,12 @@ impl Fault {
                 FlawKind::NoSourceMap,
                 format!("no source map leads from {subjects} to the repository's files"),
                 "build with source maps that are not hidden, as `vite build --sourcemap` does, and serve them too",
+            ),
+            Self::WrongSourceMap => (
+                FlawKind::NoSourceMap,
+                format!("the source map leads to the wrong lines of {subjects}"),
+                "build without the plugin that moves their code and keeps no map; Svelte 5 reads TypeScript without a \
+                 preprocessor",
             ),
             Self::OutdatedCode => (
                 FlawKind::OutdatedCode,

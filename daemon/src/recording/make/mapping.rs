@@ -1,12 +1,14 @@
 //! From the functions of a script that ran to the functions of the repository's files.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use base::repo_path::{join, parent};
 use oxc_sourcemap::SourceMap;
 use rustc_hash::FxHashMap;
 
+use super::fit::{Fit, Words};
 use super::logs::{Hits, Script};
 use super::sources::{Identity, SourceId, Sources};
 use crate::recording::outline::{Language, Parsed, TOP};
@@ -23,6 +25,8 @@ pub struct Mapped {
     pub files: BTreeSet<SourceId>,
     /// The files of which it holds another version.
     pub outdated: BTreeSet<SourceId>,
+    /// How well its map fits each file that it leads to.
+    pub fits: BTreeMap<SourceId, Fit>,
     /// Its code that has no map, or whose map leads to no file of the repository.
     pub unmapped: Vec<String>,
     functions: Functions,
@@ -84,23 +88,31 @@ impl Mapped {
     }
 
     fn follow(&mut self, map: &SourceMap, text: &str, sources: &Sources) -> Vec<Point> {
-        let generated = utf16_line_starts(text);
-        let mut known: FxHashMap<u32, Option<Origin>> = FxHashMap::default();
+        let (generated, units) = (utf16_line_starts(text), Vec::from_iter(text.encode_utf16()));
+        let mut known: FxHashMap<u32, Option<(Origin, Words)>> = FxHashMap::default();
         let mut points = Vec::new();
         for token in map.get_tokens() {
             let (Some(source), Some(line)) = (token.get_source_id(), generated.get(token.get_dst_line() as usize))
             else {
                 continue;
             };
-            let origin = known.entry(source).or_insert_with(|| self.origin(map, source, sources)).as_ref();
-            let origin = origin.map(|origin| (origin.file, origin.offset(token.get_src_line(), token.get_src_col())));
-            points.push(Point { offset: line.saturating_add(token.get_dst_col()), origin });
+            let mut find = || self.source(map, source, sources).map(|file| (file, sources.parsed(file)));
+            let read = |(file, parsed)| (Origin::new(file, parsed), Words::new(parsed));
+            let offset = line.saturating_add(token.get_dst_col());
+            let origin = known.entry(source).or_insert_with(|| find().map(read)).as_ref();
+            let origin = origin.map(|(origin, words)| {
+                let (line, script) = (token.get_src_line(), units.get(offset as usize..).unwrap_or_default());
+                let from = origin.offset(line, token.get_src_col());
+                *self.fits.entry(origin.file).or_default() += words.judge(script, &origin.line(line), from);
+                (origin.file, from)
+            });
+            points.push(Point { offset, origin });
         }
         points.sort_by_key(|point| point.offset);
         points
     }
 
-    fn origin<'s>(&mut self, map: &SourceMap, source: u32, sources: &'s Sources) -> Option<Origin<'s>> {
+    fn source(&mut self, map: &SourceMap, source: u32, sources: &Sources) -> Option<SourceId> {
         let written = percent_encoding::percent_decode_str(map.get_source(source)?).decode_utf8_lossy();
         let (name, query) = written.split_once('?').unwrap_or((&written, ""));
         let name = name.replace('\\', "/");
@@ -116,7 +128,7 @@ impl Mapped {
         match sources.identify(&path, content) {
             Identity::Is(file) => {
                 self.files.insert(file);
-                return Some(Origin::new(file, sources.parsed(file)));
+                return Some(file);
             }
             // With a query it is something made from the file, such as its styles.
             Identity::Differs(file) if query.is_empty() => drop(self.outdated.insert(file)),
@@ -153,6 +165,10 @@ impl<'a> Origin<'a> {
             Some((std::mem::replace(next, *next + line.len() + 1), line, line.is_ascii()))
         };
         Self { file, lines: parsed.text.split('\n').scan(0, with_offset).collect() }
+    }
+
+    fn line(&self, line: u32) -> Range<usize> {
+        self.lines.get(line as usize).map_or(0..0, |&(start, text, _)| start..start + text.len())
     }
 
     fn offset(&self, line: u32, column: u32) -> usize {

@@ -1,5 +1,6 @@
 //! Makes a recording from the logs of a run.
 
+mod fit;
 mod flaws;
 mod logs;
 mod mapping;

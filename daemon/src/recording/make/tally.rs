@@ -13,9 +13,9 @@ use super::flaws::{Fault, Flaws};
 use super::logs::{BrowserFlaw, Event, Hits, Log, Script, Sight, TakeKind, Time};
 use super::mapping::{self, Mapped, Ran, Span};
 use super::owners::Owners;
-use super::reuse;
 use super::sources::{SourceId, Sources};
 use super::unmapped::Telltales;
+use super::{fit, reuse};
 use crate::recording::data::{Crowd, CrowdId, Loaded, Run};
 use crate::recording::outline::TOP;
 
@@ -97,11 +97,15 @@ impl<'a> Tally<'a> {
     pub fn count_unmapped(&mut self, model: &Model, root: &Path) {
         let telltales = std::cell::LazyCell::new(|| Telltales::new(model));
         let root = format!("{}/", root.display());
+        let fits = self.scripts.values().flat_map(|mapped| &mapped.fits);
+        let misled = fit::misled(fits.map(|(&file, &fit)| (file, fit)), self.sources);
         for (script, crowd) in &self.users {
             let Some(mapped) = self.scripts.get(script) else { continue };
-            for &file in &mapped.outdated {
+            let outdated = mapped.outdated.iter().map(|&file| (file, Fault::OutdatedCode));
+            let astray = mapped.files.intersection(&misled).map(|&file| (file, Fault::WrongSourceMap));
+            for (file, fault) in outdated.chain(astray) {
                 *self.unseen.entry(self.sources.path(file).to_string()).or_default() |= crowd;
-                self.flaws.add(Fault::OutdatedCode, self.sources.path(file), crowd);
+                self.flaws.add(fault, self.sources.path(file), crowd);
             }
             for text in &mapped.unmapped {
                 let files = telltales.files_in(mapped.files.is_empty().then_some(&mapped.location), text);
