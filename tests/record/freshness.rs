@@ -2,7 +2,7 @@
 
 use super::apps::{DESK, DESK_FILE};
 use super::{flaws, selected};
-use crate::support::Repo;
+use crate::support::{Repo, column};
 
 fn fresh(repo: &Repo) -> u64 {
     repo.json(&["query"])["recording"]["fresh"].as_u64().unwrap()
@@ -55,6 +55,15 @@ fn a_new_spec_keeps_its_static_answer_until_it_alone_is_recorded() {
     repo.commit("Test something else");
     repo.record(&["--", "/c.spec"]);
     assert_eq!(repo.selects(DESK_FILE, "c1", "c2"), "d");
+}
+
+#[test]
+fn a_filter_may_find_nothing_in_one_of_two_suites() {
+    let other = "//- other/playwright.config.ts\nexport default {};
+//- other/more.spec.ts\nimport { test } from '@playwright/test';\ntest('more', () => {});";
+    let repo = Repo::with_playwright(&format!("{DESK}{other}"));
+    assert_eq!(column(&repo.record(&["--", "/c.spec"])["specs"], "spec"), ["e2e/c.spec.ts"]);
+    assert_eq!(repo.run(&["record", "--", "no-such-spec"]).code, 1);
 }
 
 #[test]

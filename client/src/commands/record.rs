@@ -17,6 +17,8 @@ use crate::record::{Studio, report};
 use crate::runner::{self, Runner};
 use crate::session::{Session, wrong_answer};
 
+const MAY_FIND_NONE: &str = "--pass-with-no-tests";
+
 /// Run the Playwright suite, keep the functions that each spec executed, and exit as the runner does
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -89,6 +91,8 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     let mut code = 0;
     for suite in &plan.to_run {
         let mut command = command(suite)?;
+        // A filter may be meant for one of the suites.
+        command.args((plan.to_run.len() > 1).then_some(MAY_FIND_NONE));
         command.args(&args.runner_args).env(runner::EXTRA_REPORTER, studio.reporter());
         if matches!(args.format, Format::Json) {
             command.stdout(io::stderr());
@@ -109,6 +113,9 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     PastRuns::remember(session, &verdicts);
     if recorded.specs.is_empty() {
         output::warn("no spec ran, so the recording is as it was");
+        if plan.to_run.len() > 1 && !args.runner_args.iter().any(|argument| argument == MAY_FIND_NONE) {
+            code = code.max(1);
+        }
     }
     args.format.print(&recorded, || report::text(&recorded))?;
     Ok(code.into())
