@@ -49,3 +49,23 @@ fn unit_tests_and_lint_settings_are_inert_in_every_server_language() {
     let rows = inert.map(|path| (File(path), NOTHING)).into_iter().chain(untraced.map(|path| (File(path), UNMAPPED)));
     check(&[PLAYWRIGHT, NEXT, &files], &rows.collect::<Vec<_>>());
 }
+
+#[test]
+fn a_url_or_a_servers_folder_names_none_of_its_code() {
+    let server = "//- src/orders/views.py\ndef total():\n    return 1\n//- src/orders/test_views.py\n
+//- src/orders/sum_test.go\n//- src/orders/terms.pdf";
+    let cart = |body: &str| format!("//- app/cart/page.tsx\nexport default ({{ id }}) => {body};");
+    for body in ["<p>{track(`/orders/${id}`)}</p>", "<p>{readdirSync(path.join(process.cwd(), 'src/orders'))}</p>"] {
+        check(
+            &[PLAYWRIGHT, NEXT, server, &cart(body)],
+            &[
+                (File("src/orders/terms.pdf"), "cart"),
+                (File("src/orders/views.py"), UNMAPPED),
+                (File("src/orders/test_views.py"), NOTHING),
+                (File("src/orders/sum_test.go"), NOTHING),
+            ],
+        );
+    }
+    let starter = cart("<p>{spawn('python', [`src/orders/${id}`])}</p>");
+    check(&[PLAYWRIGHT, NEXT, server, &starter], &[(File("src/orders/test_views.py"), "cart")]);
+}

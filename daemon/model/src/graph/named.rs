@@ -46,7 +46,10 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
         } else if has_hole(name) {
             let may_be_a_file = !extension(name).is_empty() || name.ends_with([HOLE, '/', '.']);
             if may_be_a_file && letter_count(stem(name)) + letter_count(parent(name)) > 0 {
-                files.extend(candidates().flat_map(|pattern| fitting(project, &pattern)));
+                // A URL such as `/orders/${id}` does not mean the code in `src/orders`.
+                let is_a_url = value.starts_with('/') && extension(name).is_empty();
+                let fit = candidates().flat_map(|pattern| fitting(project, &pattern));
+                files.extend(fit.filter(|&file| !is_a_url || !is_a_servers_code(project, file)));
             }
         } else if !extension(name).is_empty() {
             // Most such strings are SQL or prose, which one look rules out.
@@ -206,9 +209,8 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     if below(folder, &from).is_some() || project.is_build_config(from) {
         return Vec::new();
     }
-    // A server's code is found through its own imports. To name its folder is to say where it starts.
-    let is_code =
-        |file: FileId| project.nature(file).form == Some(Form::Program) && project.nature(file).is(Kind::UNTRACED_CODE);
+    // To name a server's folder is to say where it starts.
+    let is_code = |file: FileId| is_a_servers_code(project, file);
     let files = project.under(folder);
     // Code that names a tree of sources may want its data and its prose, but no template, test or tool's settings.
     let is_for_others = |file: FileId| {
@@ -221,6 +223,12 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     let is_data =
         |&file: &FileId| project.nature(file).is_asset() && !is_code(file) && !(holds_sources && is_for_others(file));
     files.iter().copied().filter(is_data).collect()
+}
+
+/// Such code is found through its own imports, and its unit tests by their runner.
+fn is_a_servers_code(project: &Project, file: FileId) -> bool {
+    let nature = project.nature(file);
+    nature.is(Kind::UNTRACED_CODE) && (nature.form == Some(Form::Program) || nature.inert == Some(Inert::UnitTest))
 }
 
 /// Whether a folder holds several packages, or is a `src` or lies in one, and has much code.
