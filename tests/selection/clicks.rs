@@ -106,6 +106,45 @@ fn a_hotkey_may_navigate() {
 }
 
 #[test]
+fn a_key_may_take_an_entry_of_a_command_palette() {
+    let palette = "{useCommands([{ name: 'Open the basket', run: '/cart' }])}";
+    check_probe(PLAYWRIGHT, &at_home(palette, "await page.keyboard.press('Control+b');"), &["cart"]);
+    check_probe(PLAYWRIGHT, &at_home(palette, "await page.keyboard.press('Escape');"), &[]);
+    for (step, screens) in [("click()", &["cart"][..]), ("fill('tea')", &[])] {
+        let steps = format!("await page.getByTestId('search').{step};\nawait page.keyboard.press('Enter');");
+        check_probe(
+            PLAYWRIGHT,
+            &at_home(
+                &format!("{palette}<Part />\n//- app/part.tsx\nexport default () => <input data-testid='search' />;"),
+                &steps,
+            ),
+            screens,
+        );
+    }
+    // A path that is linked to as well.
+    let linked = format!("{palette}<a href='/cart'>Basket</a>");
+    check_probe(PLAYWRIGHT, &at_home(&linked, "await page.keyboard.press('Control+b');"), &["cart"]);
+    let lands = "await page.keyboard.press('Control+b');\nawait expect(page).toHaveURL('/login');";
+    check_probe(PLAYWRIGHT, &at_home(palette, lands), &["login"]);
+}
+
+#[test]
+fn the_mouse_clicks_the_element_whose_place_was_asked_for() {
+    let place = "const box = await page.getByTestId('pay').boundingBox();";
+    check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.click(box.x, box.y);")), &["cart"]);
+    check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.move(box.x, box.y);")), &[]);
+}
+
+#[test]
+fn names_may_be_split_from_one_string() {
+    let steps = "for (const name of 'Shop > Pay now'.split(' > ')) await page.getByText(name).click();";
+    check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]);
+    // What is joined again may lack any part.
+    let up = "const parts = '/cart/1'.split('/');\nparts.pop();\nawait page.goto(parts.join('/'));";
+    check_probe(PLAYWRIGHT, &at_home(LINKS, up), &["account", "cart", "login"]);
+}
+
+#[test]
 fn general_matchers_say_where_the_spec_is() {
     let playwright = [
         "expect(page.url()).toMatch(/\\/cart$/);",

@@ -130,6 +130,18 @@ fn a_screen_that_only_shares_a_text_makes_its_computed_requests() {
 }
 
 #[test]
+fn a_string_does_not_rule_out_a_linked_screen_that_has_the_text_in_its_markup() {
+    let app = "//- lib/help.ts\nexport const HELP = { home: 'About us', cart: 'Your tea plan' };
+//- app/page.tsx\nimport { HELP } from '@/lib/help';
+export default () => <main><h1>{HELP.home}</h1><a href='/cart'>Basket</a></main>;
+//- app/cart/page.tsx\nexport default () => <h2>Your tea plan</h2>;
+//- app/login/page.tsx\nexport default () => <h2>Your tea plan</h2>;
+//+ probe /\nawait expect(page.getByText('Your tea plan')).toBeVisible();";
+    check_probe(PLAYWRIGHT, app, &["cart"]);
+    check_probe(PLAYWRIGHT, &app.replace("{HELP.home}", "Your tea plan"), &[]);
+}
+
+#[test]
 fn one_of_two_screens_that_a_text_may_mean_does_not_account_for_a_second_text() {
     let second = "await expect(page.getByText('Payment details')).toBeVisible();";
     check_probe(PLAYWRIGHT, &format!("{TWO_PLANS}\n{second}"), &["account", "cart", "login"]);

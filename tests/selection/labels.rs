@@ -61,6 +61,34 @@ fn what_has_no_name_is_known_by_what_is_around_it() {
 }
 
 #[test]
+fn an_id_on_a_component_or_on_a_box_around_one_names_its_link_or_button() {
+    for (markup, screens) in [
+        ("<Pay data-testid='go' />", &["cart"][..]),
+        ("<Bag data-testid='go' />", &["cart"]),
+        ("<div data-testid='go'><h2>Today</h2><p><Pay /></p></div>", &["cart"]),
+        ("<div data-testid='go'><Bag /></div>", &["cart"]),
+        ("<Chip data-testid='go' /><Pay /><Bag />", &[]),
+        ("<button data-testid='go'>Sort</button><Pay /><Bag />", &[]),
+    ] {
+        check_click(&format!("return <main>{markup}</main>;"), "getByTestId('go')", screens);
+    }
+}
+
+#[test]
+fn angular_may_keep_the_pieces_of_a_path_in_a_field() {
+    let home = |pieces: &str| {
+        format!(
+            "//- app/page.tsx\nimport {{ Component }} from '@angular/core';
+@Component({{ template: `<a [routerLink]='target'>Open basket</a>` }})
+export default class Home {{ target = {pieces}; }}
+//+ probe /\nawait page.getByText('Open basket').click();"
+        )
+    };
+    check_probe(PLAYWRIGHT, &home("['/', 'cart']"), &["cart"]);
+    check_probe(PLAYWRIGHT, &home("['/', 'help']"), &[]);
+}
+
+#[test]
 fn a_pipe_hands_a_path_on() {
     let home = "//- app/page.tsx
 @Component({ template: `<a [routerLink]=\"['/cart' | localized]\">Open basket</a>` })

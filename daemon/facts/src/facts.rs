@@ -253,6 +253,8 @@ pub enum MarkKind {
     Attribute,
     /// A custom element.
     Tag,
+    /// The component that gets a click on the element whose id or test id is on this line: that one, or all it holds.
+    Inner,
     /// Text that is shown.
     Text,
     /// Any other string: it may be shown, or be a key or a file name.

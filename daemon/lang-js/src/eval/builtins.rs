@@ -155,6 +155,16 @@ impl Interpreter<'_> {
             }
             (Value::Text(..), "path") if args.len() == 1 => concat(&[receiver.clone(), Value::text("/"), first]),
             (Value::Text(..), "concat") => concat(&[std::slice::from_ref(receiver), args].concat()),
+            (Value::Text(text, origin), "split")
+                if let [Value::Text(separator, _)] = args
+                    && !has_hole(text)
+                    && !has_hole(separator)
+                    && !separator.is_empty() =>
+            {
+                // Their order is not kept, since code often drops a part and joins the rest.
+                let parts = text.split(&**separator).map(str::to_owned).collect();
+                self.heap.list(vec![Value::from_texts(parts, *origin)])
+            }
             (Value::Text(..), "toLowerCase") => map_texts(receiver, str::to_lowercase),
             (Value::Text(..), "toUpperCase") => map_texts(receiver, str::to_uppercase),
             (Value::Regex(..), "test") if is_current_url(&first) => {

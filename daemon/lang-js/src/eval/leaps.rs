@@ -54,6 +54,10 @@ pub struct Steps {
     pub is_calling_back: bool,
     /// The locator that was last acted on, on which a key press acts.
     pub focused: Option<usize>,
+    /// Whether that was a click, which may have opened a menu or a dialog that took the focus.
+    pub may_have_lost_focus: bool,
+    /// The locator whose place was last asked for, at which the mouse may be aimed.
+    pub measured: Option<usize>,
     /// A feature's drives whose names are wholly computed.
     pub computed: FxHashSet<usize>,
     /// The drives for what a test may have meant. They do not show where it is.
@@ -67,7 +71,7 @@ impl Steps {
 
     pub fn end_test(&mut self) {
         self.close();
-        (self.has_read_mail, self.focused) = (false, None);
+        (self.has_read_mail, self.focused, self.measured) = (false, None, None);
     }
 
     pub fn open(&mut self, kind: LeapKind, at: At) {

@@ -115,7 +115,7 @@ impl Interpreter<'_> {
                 Value::External(if path.ends_with("request") { "request" } else { "context" }.into())
             }
             (_, "click" | "dblclick" | "tap") if path.ends_with("mouse") || path.ends_with("touchscreen") => {
-                self.click_anything();
+                self.click_at_a_point();
                 Value::external()
             }
             (_, "press") if path.ends_with("keyboard") => {

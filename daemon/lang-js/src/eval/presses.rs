@@ -36,10 +36,14 @@ impl Nameless {
 }
 
 impl Interpreter<'_> {
-    /// Notes where a key that is pressed next would go.
+    /// Notes where a key that is pressed next would go, or a click on a point.
     pub(super) fn note_focus(&mut self, locator: usize, action: &str) {
+        if action == "boundingBox" {
+            self.steps.measured = Some(locator);
+        }
         if FOCUSING.contains(&action) && self.heap.locators[locator].nameless != Some(Nameless::Submit) {
             self.steps.focused = Some(locator);
+            self.steps.may_have_lost_focus = action == "click";
         }
     }
 
@@ -77,6 +81,9 @@ impl Interpreter<'_> {
                 self.click_anything();
             }
             self.send_form();
+            if self.steps.focused.is_some() && self.steps.may_have_lost_focus {
+                self.press_anything();
+            }
         } else if self.steps.focused.is_none() && key.rsplit('+').next().is_some_and(|key| key.len() == 1) {
             // A hotkey.
             self.press_anything();
@@ -88,6 +95,11 @@ impl Interpreter<'_> {
         let field = self.steps.focused.map_or(&[][..], |locator| &self.heap.locators[locator].drives);
         field.iter().for_each(|&drive| self.trace.drives[drive].is_clicked = true);
         if field.is_empty() { self.press_anything() } else { self.steps.close() }
+    }
+
+    pub(super) fn click_at_a_point(&mut self) {
+        self.steps.measured.into_iter().for_each(|locator| self.click(locator, "click", false));
+        self.click_anything();
     }
 
     pub(super) fn click_anything(&mut self) {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use base::ids::IdSet;
 use base::library::Library;
 use base::tables::{Cell, Index, Table, Update};
-use facts::{At, DeclId, FileId, Kind, Messages, Node, SoughtId, spell};
+use facts::{At, DeclId, FileId, Kind, Messages, Name, Node, SoughtId, spell};
 
 use self::addresses::Address;
 use self::contents::{Batch, Contents, Shell, Stage};
@@ -74,6 +74,7 @@ pub struct Owner {
     pub node: Node,
     pub firmness: Firmness,
     pub links: Vec<String>,
+    pub inner: Option<Name>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -331,8 +332,12 @@ impl Reach {
             amend,
         );
         self.owners = update.invert("owners", &self.owners, &self.owned, |file, owned| {
-            let owner =
-                |Owned { decl, firmness, links, .. }: Owned| Owner { node: Node { file, decl }, firmness, links };
+            let owner = |Owned { decl, firmness, links, inner, .. }: Owned| Owner {
+                node: Node { file, decl },
+                firmness,
+                links,
+                inner,
+            };
             owned.iter().map(|owned| (owned.sought, owner(owned.clone()))).collect()
         });
     }

@@ -7,13 +7,15 @@ use aho_corasick::AhoCorasick;
 use base::ids::IdSet;
 use base::pattern::{HOLE, fits, has_hole, letter_count, longest_literal};
 use facts::symbols::has_symbol;
-use facts::{Decl, DeclId, Facts, FileId, Mark, MarkKind, Messages, Sought, SoughtId, SoughtKind};
+use facts::{Decl, DeclId, Facts, FileId, Mark, MarkKind, Messages, Name, Sought, SoughtId, SoughtKind};
 use rustc_hash::FxHashMap;
 
 use crate::messages::{Keys, Vocabulary, as_pattern};
 
 /// A built name says something only with this many fixed letters.
 const MIN_FIXED_LETTERS: usize = 3;
+/// Bounds the search for one element's marks.
+const MAX_ATTRIBUTE_MARKS: usize = 256;
 
 /// How firmly a mark answers a search, weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +35,8 @@ pub struct Owned {
     pub firmness: Firmness,
     /// Where clicking the element leads.
     pub links: Vec<String>,
+    /// The component that gets such a click, by its [`facts::provided_name`].
+    pub inner: Option<Name>,
 }
 
 pub struct Matcher {
@@ -111,6 +115,7 @@ impl Matcher {
                     sought,
                     firmness,
                     links: links.clone(),
+                    inner: inner(decl, at).cloned(),
                 }));
             }
         }
@@ -213,6 +218,13 @@ impl Patterns {
 fn links(decl: &Decl, at: usize, longest_label: usize) -> impl Iterator<Item = &str> {
     let later = decl.marks.iter().enumerate().skip(at + 1).take(longest_label);
     later.filter(move |(own, mark)| own - usize::from(mark.label_marks) <= at).map(|(_, mark)| &*mark.value)
+}
+
+/// The component that an id at `at` names. Its mark follows those of the element's attributes.
+fn inner(decl: &Decl, at: usize) -> Option<&Name> {
+    let id = Some(&decl.marks[at]).filter(|mark| matches!(mark.kind, MarkKind::TestId | MarkKind::Id))?;
+    let mut later = decl.marks[at..].iter().take(MAX_ATTRIBUTE_MARKS);
+    later.find(|mark| mark.kind == MarkKind::Inner && mark.line == id.line).map(|mark| &mark.value)
 }
 
 fn after_name(attribute: &str) -> &str {

@@ -42,6 +42,7 @@ impl<'a> Summary<'a> {
                 .iter()
                 .filter(|attribute| !leads_away(attribute))
                 .for_each(|attribute| this.attribute(element, attribute));
+            this.name_the_component_inside(element, first_mark);
             let own_marks = first_mark..this.mark_count();
             this.text(element);
             this.exprs_beside_text(&element.children);

@@ -1,14 +1,15 @@
 //! Links that are not known by their own wording: by a variable, by what is inside them, or by what is around them.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use base::pattern::HOLE_STR;
 use facts::symbols::{as_route_names, has_symbol};
-use facts::{Mark, MarkKind};
+use facts::{Mark, MarkKind, provided_name};
 
 use super::Summary;
 use super::elements::target_of;
-use super::strings::is_test_id;
+use super::strings::{Reading, is_test_id};
 use crate::extract::syntax::{Element, Expr, Prop};
 
 /// What the names of components end with that show no text.
@@ -80,6 +81,20 @@ impl Summary<'_> {
         targets.iter().for_each(|target| self.add_mark(MarkKind::Link, target, attribute.line));
     }
 
+    /// Angular's router takes a path in pieces, as `['/', 'cart', id]`, wherever that list is kept.
+    pub fn router_commands(&mut self, list: &Expr, pieces: &[Expr]) {
+        let is_rooted = |piece: &Expr| piece.as_str().is_some_and(|text| text.starts_with('/'));
+        if let [first @ Expr::Str(_, line), rest @ ..] = pieces
+            && is_rooted(first)
+            && !rest.is_empty()
+            && !rest.iter().any(is_rooted)
+            && self.strings == Reading::Plain
+            && self.facts.imports(|source| source.starts_with("@angular/"))
+        {
+            self.mark_values(MarkKind::Place, self.fold_url(list), *line);
+        }
+    }
+
     /// A link with wording of its own and no target has that among the properties that are spread into it.
     pub fn spread_link(&mut self, element: &Element, first_mark: usize) {
         let is_a_link = &*element.tag == "a" || element.tag.ends_with("Link") || element.tag.ends_with("-link");
@@ -120,6 +135,15 @@ impl Summary<'_> {
         }
     }
 
+    /// A component may put the ids that it is given on its own link or button. One that is alone in a box fills it.
+    pub fn name_the_component_inside(&mut self, element: &Element, first_mark: usize) {
+        let is_an_id = |mark: &&Mark| matches!(mark.kind, MarkKind::TestId | MarkKind::Id);
+        let lines = BTreeSet::from_iter(self.marks()[first_mark..].iter().filter(is_an_id).map(|mark| mark.line));
+        if let Some(inner) = lines.first().and_then(|_| only_component(element)) {
+            lines.into_iter().for_each(|line| self.add_mark(MarkKind::Inner, &provided_name(&inner.tag), line));
+        }
+    }
+
     fn marks(&self) -> &[Mark] {
         &self.facts.decls[self.current].marks
     }
@@ -146,7 +170,26 @@ fn clickables(element: &Element) -> usize {
     count
 }
 
+/// The element, or all that can be clicked in it, if that is a component.
+fn only_component(element: &Element) -> Option<&Element> {
+    let is_alone = is_clickable(element) || clickables(element) == 1;
+    is_alone.then(|| first_clickable(element))?.filter(|found| is_component(found))
+}
+
+fn first_clickable(element: &Element) -> Option<&Element> {
+    if is_clickable(element) {
+        return Some(element);
+    }
+    element
+        .children
+        .iter()
+        .find_map(|child| if let Expr::Element(inner) = child { first_clickable(inner) } else { None })
+}
+
 fn is_clickable(element: &Element) -> bool {
-    let tag = &*element.tag;
-    tag == "a" || CONTROLS.contains(&tag) || tag.contains('-') || tag.starts_with(char::is_uppercase)
+    &*element.tag == "a" || CONTROLS.contains(&&*element.tag) || is_component(element)
+}
+
+fn is_component(element: &Element) -> bool {
+    element.tag.contains('-') || element.tag.starts_with(char::is_uppercase)
 }

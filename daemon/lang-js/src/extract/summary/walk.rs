@@ -154,7 +154,11 @@ impl<'a> Summary<'a> {
                 self.expr(index);
             }
             Expr::Other(operands) if operands.len() == 2 => operands.iter().for_each(|operand| self.compared(operand)),
-            Expr::Other(parts) | Expr::Array(parts) => self.exprs(parts),
+            Expr::Array(parts) => {
+                self.router_commands(expr, parts);
+                self.exprs(parts)
+            }
+            Expr::Other(parts) => self.exprs(parts),
             Expr::Choice(parts) => parts.iter().for_each(|part| self.conditionally(|this| this.expr(part))),
             Expr::Fallback(parts) => self.exprs(&**parts),
             Expr::Spread(inner) => self.expr(inner),

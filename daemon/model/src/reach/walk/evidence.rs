@@ -66,12 +66,7 @@ impl Walk<'_> {
         let nearest = reached.len();
         // A screen that has it as part of a longer text is no less likely, unless it lies further off.
         if is_far {
-            let partly =
-                self.reach.homes.items(drive.sought).iter().filter(|(_, firmness)| *firmness == Firmness::Part);
-            let partly: Vec<_> = partly.map(|&(route, _)| route).collect();
-            for route in [&self.redirected, &self.linked].map(|near| near.showing(&partly)).concat() {
-                self.doubt(route, drive.at, Why::Finds(drive.sought));
-            }
+            self.doubt_near(drive, &self.homes_with(drive.sought, Firmness::Part));
         } else if !reached.iter().any(|&route| self.firmly_near.contains(route)) {
             // A screen that is only guessed to be near rules no other out, but other evidence may yet.
             if !is_last_resort && homes.len() > nearest {
@@ -105,6 +100,24 @@ impl Walk<'_> {
             for &home in &whereabouts.homes {
                 self.doubt(home, drive.at, Why::Finds(drive.sought));
             }
+        }
+    }
+
+    /// A string may never be shown, so it does not rule out a near screen that has the same in its markup.
+    pub(super) fn doubt_markup_nearby(&mut self, drive: &Drive, whereabouts: &Whereabouts) {
+        let homes = self.homes_with(drive.sought, Firmness::Whole);
+        if !whereabouts.is_in_shell && !homes.iter().any(|&home| self.sure.contains(home)) {
+            self.doubt_near(drive, &homes);
+        }
+    }
+
+    fn homes_with(&self, sought: SoughtId, firmness: Firmness) -> Vec<RouteId> {
+        self.reach.homes.items(sought).iter().filter(|(_, own)| *own == firmness).map(|&(route, _)| route).collect()
+    }
+
+    fn doubt_near(&mut self, drive: &Drive, homes: &[RouteId]) {
+        for route in [&self.redirected, &self.linked].map(|near| near.showing(homes)).concat() {
+            self.doubt(route, drive.at, Why::Finds(drive.sought));
         }
     }
 

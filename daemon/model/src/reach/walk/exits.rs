@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use base::pattern::has_hole;
+use base::repo_path::{file_name, parent, stem};
 use facts::symbols::has_symbol;
 use facts::url::is_computed;
-use facts::{At, DEFAULT, Drive, Node, Role, SoughtKind};
+use facts::{At, DEFAULT, Drive, Node, Role, SoughtKind, provided_name};
 use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
@@ -111,6 +112,7 @@ impl<'a> Walk<'a> {
                     self.shows_a_view |= from.is_some();
                     continue;
                 }
+                ExitKind::Mention if !exit.is_published && exit.leads_to_a_screen() => self.handed.push((from, exit)),
                 ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink | ExitKind::Mention => {}
             }
             if exit.kind == ExitKind::UnlabelledLink && exit.is_computed() {
@@ -161,6 +163,7 @@ impl<'a> Walk<'a> {
         let mut exits = Vec::from_iter(handed.map(|exit| (None, exit)));
         exits.extend(self.set_off(drive, Distance::Behind));
         exits.extend(self.exits_inside(drive));
+        exits.extend(self.exits_of_inner_components(drive));
         self.doubt_taken(drive, exits);
     }
 
@@ -179,6 +182,25 @@ impl<'a> Walk<'a> {
             exits.retain(|(_, exit)| children.contains(&exit.node));
         }
         exits
+    }
+
+    /// An id may stand on a component, or on a box around one, that has the link or the button.
+    fn exits_of_inner_components(&self, drive: &Drive) -> Vec<(Option<RouteId>, &'a Exit)> {
+        let Model { project, graph, .. } = self.model;
+        let mut inner = FxHashSet::default();
+        for owner in self.clicked(drive).into_iter().filter(|owner| drive.may_be_link && owner.links.is_empty()) {
+            let Some(tag) = &owner.inner else { continue };
+            // A default export goes by its file or its folder, and a selector has a prefix.
+            let is_meant = |child: &Node| {
+                let names = [&*project.heading(*child).name, stem(&child.file), file_name(parent(&child.file))];
+                names.iter().any(|name| !name.is_empty() && tag.ends_with(&*provided_name(name)))
+            };
+            inner.extend(graph.edges.uses(owner.node).filter(is_meant));
+        }
+        let navigations = self.navigations.iter().copied().filter(|(_, exit)| inner.contains(&exit.node));
+        let is_a_link = |exit: &&Exit| matches!(exit.kind, ExitKind::Link | ExitKind::UnlabelledLink);
+        let links = inner.iter().flat_map(|&node| self.exits_of(node)).filter(is_a_link);
+        navigations.chain(links.map(|exit| (None, exit))).collect()
     }
 
     /// A template that is not traced may take a link's target from the constants that give the routes their paths.

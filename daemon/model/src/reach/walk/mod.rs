@@ -81,6 +81,8 @@ struct Walk<'a> {
     /// Those not taken so far, each with the route that holds it.
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
+    /// The screens' paths and names that are given to code that is not seen.
+    handed: Vec<(Option<RouteId>, &'a Exit)>,
     /// The routes that redirects have led to, to cut loops, each with whether one surely did, and whether by a guess.
     taken: FxHashSet<(RouteId, Onward, bool, bool)>,
     blindness: Vec<Blindness>,
@@ -136,6 +138,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         doubts: BTreeMap::new(),
         navigations: Vec::new(),
         links: Vec::new(),
+        handed: Vec::new(),
         taken: FxHashSet::default(),
         blindness: Vec::new(),
         clicked: RefCell::default(),
@@ -190,7 +193,10 @@ impl<'a> Walk<'a> {
         for (drive, whereabouts) in &searches {
             if !settled.contains(&drive.sought) {
                 self.doubt_owners(drive, whereabouts);
-            } else if drive.is_clicked {
+                continue;
+            }
+            self.doubt_markup_nearby(drive, whereabouts);
+            if drive.is_clicked {
                 self.doubt_navigations(drive);
             }
         }
