@@ -219,6 +219,6 @@ export function wave(name: string): string { return name.trimEnd(); }";
     }
     let summary = repo.record(&[]);
     let message = summary["not_measured"][0]["message"].as_str().unwrap();
-    assert!(message.contains("wrong lines of src/shared.ts"), "{summary}");
+    assert!(message.contains("wrong lines") && message.contains("src/shared.ts"), "{summary}");
     assert!(parting().contains("part") || parting().starts_with("all"), "{}", parting());
 }
