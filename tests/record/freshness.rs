@@ -64,6 +64,9 @@ fn a_filter_may_find_nothing_in_one_of_two_suites() {
     let repo = Repo::with_playwright(&format!("{DESK}{other}"));
     assert_eq!(column(&repo.record(&["--", "/c.spec"])["specs"], "spec"), ["e2e/c.spec.ts"]);
     assert_eq!(repo.run(&["record", "--", "no-such-spec"]).code, 1);
+    assert_eq!(repo.run(&["record", "--", "--shard=9/9"]).code, 0);
+    repo.write("other/playwright.config.ts", "export default { grep: /nothing/ };");
+    assert_eq!(repo.run(&["record"]).code, 1);
 }
 
 #[test]

@@ -17,8 +17,6 @@ use crate::record::{Studio, report};
 use crate::runner::{self, Runner};
 use crate::session::{Session, wrong_answer};
 
-const MAY_FIND_NONE: &str = "--pass-with-no-tests";
-
 /// Run the Playwright suite, keep the functions that each spec executed, and exit as the runner does
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -88,11 +86,12 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
             return Ok(ending.code.into());
         }
     }
+    // A filter may be meant for one of the suites.
+    let may_leave_a_suite_out = plan.to_run.len() > 1 && !args.runner_args.is_empty();
     let mut code = 0;
     for suite in &plan.to_run {
         let mut command = command(suite)?;
-        // A filter may be meant for one of the suites.
-        command.args((plan.to_run.len() > 1).then_some(MAY_FIND_NONE));
+        command.args(may_leave_a_suite_out.then_some(runner::MAY_FIND_NONE));
         command.args(&args.runner_args).env(runner::EXTRA_REPORTER, studio.reporter());
         if matches!(args.format, Format::Json) {
             command.stdout(io::stderr());
@@ -113,7 +112,10 @@ pub fn run(args: Args, session: &Session) -> Result<ExitCode> {
     PastRuns::remember(session, &verdicts);
     if recorded.specs.is_empty() {
         output::warn("no spec ran, so the recording is as it was");
-        if plan.to_run.len() > 1 && !args.runner_args.iter().any(|argument| argument == MAY_FIND_NONE) {
+        // Playwright takes an empty shard for no failure.
+        let allows_that =
+            |word: &OsString| word == runner::MAY_FIND_NONE || word.as_encoded_bytes().starts_with(b"--shard");
+        if may_leave_a_suite_out && !args.runner_args.iter().any(allows_that) {
             code = code.max(1);
         }
     }

@@ -16,7 +16,7 @@ pub fn config(runner: Runner, from: &str) -> Vec<String> {
 /// Globs that match `specs` and none of the `others`.
 pub fn filters(specs: &[String], others: &[&str], from: &str) -> Vec<String> {
     if specs.is_empty() {
-        return vec!["--pass-with-no-tests".to_owned(), "--spec=no-spec-is-selected".to_owned()];
+        return vec![super::MAY_FIND_NONE.to_owned(), "--spec=no-spec-is-selected".to_owned()];
     }
     let globs: Vec<String> = specs.iter().map(|spec| glob(&relative(from, spec), comma(spec, others))).collect();
     // Joined to its option, the list names no file, so a shell cannot expand it back into raw paths.

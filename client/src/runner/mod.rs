@@ -25,6 +25,8 @@ pub use self::task::Task;
 
 /// Playwright adds the reporter that this variable names to those of the config and the command line.
 pub const EXTRA_REPORTER: &str = "PW_TEST_REPORTER";
+/// Both runners have this flag.
+pub const MAY_FIND_NONE: &str = "--pass-with-no-tests";
 
 /// What git sets for a hook. A test that ran git with these would write into the commit being made.
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_WORK_TREE"];

@@ -86,7 +86,7 @@ impl<'a> Task<'a> {
             let mut arguments = self.runner.config_arguments(from);
             // The config's own `grep` may leave no test in these files, which is no failure.
             if framework == Framework::Playwright && (!filters.is_empty() || self.specs.is_empty()) {
-                arguments.push("--pass-with-no-tests".to_owned());
+                arguments.push(super::MAY_FIND_NONE.to_owned());
             }
             arguments.extend(filters);
             arguments
