@@ -15,6 +15,7 @@ use crate::recording::outline::Parsed;
 /// A shorter word may be a name that a minifier gave.
 const MIN_WORD_BYTES: usize = 4;
 const MAX_WORD_BYTES: usize = 64;
+const MAX_RARE_USES: usize = 2;
 /// Generated code has words of its own, which a source may have by chance.
 const MIN_STRAYS: usize = 3;
 /// Sound builds lead about one word in ten to another line, and broken ones more than half.
@@ -24,6 +25,8 @@ const MIN_RIGHT_FOR_EACH_STRAY: usize = 2;
 #[derive(Default, Clone, Copy)]
 pub struct Fit {
     right: usize,
+    /// Of those, the ones that few lines have. The others may be right by chance, in code that repeats itself.
+    surely_right: usize,
     to_another_line: usize,
     /// Of those, the ones that the function there lacks too.
     to_another_function: usize,
@@ -54,16 +57,17 @@ impl<'a> Words<'a> {
             offsets.get(offsets.partition_point(|&offset| offset < span.start)).is_some_and(|next| *next < span.end)
         };
         if is_in(line) {
-            return Fit { right: 1, ..Fit::default() };
+            return Fit { right: 1, surely_right: usize::from(offsets.len() <= MAX_RARE_USES), ..Fit::default() };
         }
         let function = &self.parsed.extents[self.parsed.function_at(origin)].whole;
-        Fit { right: 0, to_another_line: 1, to_another_function: usize::from(!is_in(function)) }
+        Fit { to_another_line: 1, to_another_function: usize::from(!is_in(function)), ..Fit::default() }
     }
 }
 
 impl AddAssign for Fit {
     fn add_assign(&mut self, other: Self) {
         self.right += other.right;
+        self.surely_right += other.surely_right;
         self.to_another_line += other.to_another_line;
         self.to_another_function += other.to_another_function;
     }
@@ -76,10 +80,10 @@ pub fn misled(fits: impl Iterator<Item = (SourceId, Fit)>, sources: &Sources) ->
         *by_file.entry(file).or_default() += fit;
         *by_type.entry(extension(sources.path(file))).or_default() += fit;
     }
-    let are_many = |strays: usize, right: usize| strays >= MIN_STRAYS && strays * MIN_RIGHT_FOR_EACH_STRAY > right;
     let is_misled = |&(file, own): &(SourceId, Fit)| {
         let all = by_type[extension(sources.path(file))];
-        are_many(own.to_another_function, own.right) || are_many(all.to_another_line, all.right)
+        own.to_another_function >= MIN_STRAYS && own.to_another_function > own.surely_right
+            || all.to_another_line >= MIN_STRAYS && all.to_another_line * MIN_RIGHT_FOR_EACH_STRAY > all.right
     };
     by_file.into_iter().filter(is_misled).map(|(file, _)| file).collect()
 }
