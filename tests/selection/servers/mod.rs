@@ -66,6 +66,11 @@ fn a_url_or_a_servers_folder_names_none_of_its_code() {
             ],
         );
     }
+    let (sample, viewer) = ("//- public/orders/test_views.py", cart("<p>{show(`/orders/${id}`)}</p>"));
+    check(&[PLAYWRIGHT, NEXT, sample, &viewer], &[(File("public/orders/test_views.py"), "cart")]);
+    let upload = "//- e2e/fixtures/project/test_main.py
+//+ upload /\nawait page.locator('input').setInputFiles(path.join(__dirname, 'fixtures/project'));";
+    check(&[PLAYWRIGHT, NEXT, upload], &[(File("e2e/fixtures/project/test_main.py"), "upload")]);
     let starter = cart("<p>{spawn('python', [`src/orders/${id}`])}</p>");
     check(&[PLAYWRIGHT, NEXT, server, &starter], &[(File("src/orders/test_views.py"), "cart")]);
 }

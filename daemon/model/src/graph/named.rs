@@ -6,12 +6,15 @@ use base::glob::{Matcher, fixed_folder};
 use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{below, extension, file_name, join, parent, stem};
+use facts::nature::is_in;
 use facts::{FileId, Form, Inert, Kind, Mark, MarkKind, Nature, Project, Role, spell};
 
 use super::offers::Offers;
 
 /// Folders whose files are served from the root of the site.
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
+/// Code in these is served or uploaded as it is.
+const SAMPLE_FOLDERS: &[&str] = &["public", "static", "fixtures"];
 const PROSE_FOLDERS: &[&str] =
     &["doc", "docs", "documentation", "guides", "help", "blog", "posts", "content", "changelog"];
 const MAX_NAMESAKES: usize = 4;
@@ -209,8 +212,6 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
     if below(folder, &from).is_some() || project.is_build_config(from) {
         return Vec::new();
     }
-    // To name a server's folder is to say where it starts.
-    let is_code = |file: FileId| is_a_servers_code(project, file);
     let files = project.under(folder);
     // Code that names a tree of sources may want its data and its prose, but no template, test or tool's settings.
     let is_for_others = |file: FileId| {
@@ -220,15 +221,19 @@ fn in_folder(project: &Project, from: FileId, folder: &str) -> Vec<FileId> {
             || nature.is(Kind::CATALOGUE | Kind::IN_TEST_FOLDER)
     };
     let holds_sources = holds_sources(project, folder, files);
-    let is_data =
-        |&file: &FileId| project.nature(file).is_asset() && !is_code(file) && !(holds_sources && is_for_others(file));
+    let is_data = |&file: &FileId| {
+        project.nature(file).is_asset() && !is_a_servers_code(project, file) && !(holds_sources && is_for_others(file))
+    };
     files.iter().copied().filter(is_data).collect()
 }
 
-/// Such code is found through its own imports, and its unit tests by their runner.
+/// Such code is found through its own imports, and its unit tests by their runner. To name its folder is to say where
+/// it starts.
 fn is_a_servers_code(project: &Project, file: FileId) -> bool {
     let nature = project.nature(file);
-    nature.is(Kind::UNTRACED_CODE) && (nature.form == Some(Form::Program) || nature.inert == Some(Inert::UnitTest))
+    nature.is(Kind::UNTRACED_CODE)
+        && (nature.form == Some(Form::Program) || nature.inert == Some(Inert::UnitTest))
+        && !is_in(&file, SAMPLE_FOLDERS)
 }
 
 /// Whether a folder holds several packages, or is a `src` or lies in one, and has much code.
