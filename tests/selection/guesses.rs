@@ -106,6 +106,7 @@ export default () => <a href={t('hooks.help')}>{t('hooks.added')} {t('hooks.day'
         "expect(page.locator('a')).toHaveAttribute('title', 'Webhook added for Teas')",
         "expect(await page.locator('a').allTextContents()).toContain('added')",
         "expect(page.locator('a')).toMatchAriaSnapshot()",
+        "expect(await page.content()).not.toContain('Hook saved')",
         "expect(page).toHaveScreenshot()",
     ] {
         let spec = format!("//+ probe /\nawait {expectation};");

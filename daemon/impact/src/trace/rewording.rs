@@ -43,12 +43,13 @@ pub fn trace(
     tracing.harmless("only wording changed, which no spec looks for");
 }
 
-/// The words that are gone, and each two in a row.
+/// The words that are gone, and each two in a row. A spec may assert that the new wording is absent.
 fn quotable_parts(old: &str, new: &str) -> Vec<String> {
     let words = |text| str::split(text, |letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let kept = BTreeSet::from_iter(words(new));
     let gone = words(old).filter(|word| !kept.contains(word)).map(str::to_owned);
-    gone.chain(words(old).zip(words(old).skip(1)).map(|(first, second)| format!("{first} {second}"))).collect()
+    let pairs = [old, new].into_iter().flat_map(|text| words(text).zip(words(text).skip(1)));
+    gone.chain(pairs.map(|(first, second)| format!("{first} {second}"))).collect()
 }
 
 /// Two words in a row. `rtl` is a setting, and `d MMMM yyyy` a format.
