@@ -121,27 +121,30 @@ fn a_key_may_take_an_entry_of_a_command_palette() {
             screens,
         );
     }
-    // A path that is linked to as well.
-    let linked = format!("{palette}<a href='/cart'>Basket</a>");
-    check_probe(PLAYWRIGHT, &at_home(&linked, "await page.keyboard.press('Control+b');"), &["cart"]);
+    let after_a_click = "await page.getByRole('checkbox').click();\nawait page.keyboard.press('Control+KeyB');";
+    check_probe(PLAYWRIGHT, &at_home(palette, after_a_click), &["cart"]);
+    // A key takes no link, but a link to the same screen does not account for the entry.
+    check_probe(
+        PLAYWRIGHT,
+        &at_home(&format!("{palette}{LINKS}"), "await page.keyboard.press('Control+b');"),
+        &["cart"],
+    );
     let lands = "await page.keyboard.press('Control+b');\nawait expect(page).toHaveURL('/login');";
     check_probe(PLAYWRIGHT, &at_home(palette, lands), &["login"]);
 }
 
 #[test]
 fn the_mouse_clicks_the_element_whose_place_was_asked_for() {
-    let place = "const box = await page.getByTestId('pay').boundingBox();";
+    let place = "const box = await page.getByTestId('pay').boundingBox();\nawait page.locator('main').boundingBox();";
     check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.click(box.x, box.y);")), &["cart"]);
     check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.move(box.x, box.y);")), &[]);
 }
 
 #[test]
-fn names_may_be_split_from_one_string() {
-    let steps = "for (const name of 'Shop > Pay now'.split(' > ')) await page.getByText(name).click();";
-    check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]);
-    // What is joined again may lack any part.
-    let up = "const parts = '/cart/1'.split('/');\nparts.pop();\nawait page.goto(parts.join('/'));";
-    check_probe(PLAYWRIGHT, &at_home(LINKS, up), &["account", "cart", "login"]);
+fn a_replacement_escapes_only_what_its_pattern_matches() {
+    let link = "<a href='/cart'>Check-out now</a><a href='/login'>Sign in</a>";
+    let steps = r#"await page.locator(`a:has-text("${'Check-out now'.replace(/["\\]/g, '\\$&')}")`).click();"#;
+    check_probe(PLAYWRIGHT, &at_home(link, steps), &["cart"]);
 }
 
 #[test]

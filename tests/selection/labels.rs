@@ -75,6 +75,24 @@ fn an_id_on_a_component_or_on_a_box_around_one_names_its_link_or_button() {
 }
 
 #[test]
+fn such_a_component_may_be_wrapped_be_renamed_or_navigate_through_a_hook() {
+    for (name, file) in [
+        ("Pay", "const Inside = () => <a href='/cart'>Go on</a>;\nexport default memo(Inside);"),
+        ("PayButton", "export default () => <a href='/cart'>Go on</a>;"),
+        (
+            "Pay",
+            "const useGo = () => () => router.push('/cart');\nexport default () => <p onClick={useGo()}>Go on</p>;",
+        ),
+    ] {
+        let app = format!(
+            "//- lib/pay.tsx\n{file}\n//- app/page.tsx\nimport {name} from '@/lib/pay';
+export default () => <{name} data-testid='go' />;\n//+ probe /\nawait page.getByTestId('go').click();"
+        );
+        check_probe(PLAYWRIGHT, &app, &["cart"]);
+    }
+}
+
+#[test]
 fn angular_may_keep_the_pieces_of_a_path_in_a_field() {
     let home = |pieces: &str| {
         format!(

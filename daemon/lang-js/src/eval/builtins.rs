@@ -133,9 +133,11 @@ impl Interpreter<'_> {
                 (Value::Text(old, _), Some(new)) if !has_hole(old) => {
                     Value::from_texts(new.spellings().iter().map(|new| text.replace(&**old, new)).collect(), *origin)
                 }
-                // The usual way to escape a text for a regular expression.
-                (Value::Regex(..), Some(Value::Text(new, _))) if &**new == "\\$&" => {
-                    map_texts(receiver, regex_lite::escape)
+                // The usual way to escape a text, mostly for a regular expression.
+                (Value::Regex(source, flags), Some(Value::Text(new, _))) if &**new == "\\$&" => {
+                    map_texts(receiver, |text| {
+                        replaced(text, source, flags, new).unwrap_or_else(|| regex_lite::escape(text))
+                    })
                 }
                 // Mostly this trims a slash or fills in parameters, which leaves a URL's shape.
                 _ if text.contains('/') => receiver.clone(),
@@ -155,16 +157,6 @@ impl Interpreter<'_> {
             }
             (Value::Text(..), "path") if args.len() == 1 => concat(&[receiver.clone(), Value::text("/"), first]),
             (Value::Text(..), "concat") => concat(&[std::slice::from_ref(receiver), args].concat()),
-            (Value::Text(text, origin), "split")
-                if let [Value::Text(separator, _)] = args
-                    && !has_hole(text)
-                    && !has_hole(separator)
-                    && !separator.is_empty() =>
-            {
-                // Their order is not kept, since code often drops a part and joins the rest.
-                let parts = text.split(&**separator).map(str::to_owned).collect();
-                self.heap.list(vec![Value::from_texts(parts, *origin)])
-            }
             (Value::Text(..), "toLowerCase") => map_texts(receiver, str::to_lowercase),
             (Value::Text(..), "toUpperCase") => map_texts(receiver, str::to_uppercase),
             (Value::Regex(..), "test") if is_current_url(&first) => {
@@ -235,11 +227,11 @@ impl Interpreter<'_> {
 
 /// None unless every part is known, and the replacement names no group.
 fn replaced(text: &str, source: &str, flags: &str, new: &str) -> Option<String> {
-    if [text, flags, new].into_iter().any(has_hole) || new.contains('$') {
+    if [text, flags, new].into_iter().any(has_hole) || new.replace("$&", "").contains('$') {
         return None;
     }
     let regex = RegexBuilder::new(source).case_insensitive(flags.contains('i')).build().ok()?;
-    Some(regex.replacen(text, usize::from(!flags.contains('g')), new).into_owned())
+    Some(regex.replacen(text, usize::from(!flags.contains('g')), new.replace("$&", "${0}")).into_owned())
 }
 
 fn map_texts(value: &Value, change: impl Fn(&str) -> String) -> Value {

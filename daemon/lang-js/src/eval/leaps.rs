@@ -1,5 +1,7 @@
 //! The order of a test's steps, as far as it says where an unknown URL or link leads, and where that came from.
 
+use std::collections::BTreeSet;
+
 use base::pattern::{HOLE, letter_count};
 use facts::{At, Leap, LeapKind};
 use heck::ToSnakeCase;
@@ -56,8 +58,8 @@ pub struct Steps {
     pub focused: Option<usize>,
     /// Whether that was a click, which may have opened a menu or a dialog that took the focus.
     pub may_have_lost_focus: bool,
-    /// The locator whose place was last asked for, at which the mouse may be aimed.
-    pub measured: Option<usize>,
+    /// The locators whose places were asked for, at which the mouse may be aimed.
+    pub measured: BTreeSet<usize>,
     /// A feature's drives whose names are wholly computed.
     pub computed: FxHashSet<usize>,
     /// The drives for what a test may have meant. They do not show where it is.
@@ -71,7 +73,7 @@ impl Steps {
 
     pub fn end_test(&mut self) {
         self.close();
-        (self.has_read_mail, self.focused, self.measured) = (false, None, None);
+        (self.has_read_mail, self.focused, self.measured) = (false, None, BTreeSet::new());
     }
 
     pub fn open(&mut self, kind: LeapKind, at: At) {

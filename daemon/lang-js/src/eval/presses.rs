@@ -39,7 +39,7 @@ impl Interpreter<'_> {
     /// Notes where a key that is pressed next would go, or a click on a point.
     pub(super) fn note_focus(&mut self, locator: usize, action: &str) {
         if action == "boundingBox" {
-            self.steps.measured = Some(locator);
+            self.steps.measured.insert(locator);
         }
         if FOCUSING.contains(&action) && self.heap.locators[locator].nameless != Some(Nameless::Submit) {
             self.steps.focused = Some(locator);
@@ -74,6 +74,8 @@ impl Interpreter<'_> {
 
     /// On the keyboard, or typed into the element that has the focus.
     pub(super) fn press_key(&mut self, key: &str) {
+        let may_go_anywhere = self.steps.focused.is_none() || self.steps.may_have_lost_focus;
+        let is_a_letter = |key: &str| key.trim_start_matches("Key").trim_start_matches("Digit").len() == 1;
         if key.ends_with("Tab") {
             self.steps.focused = None;
         } else if key.ends_with("Enter") {
@@ -81,10 +83,10 @@ impl Interpreter<'_> {
                 self.click_anything();
             }
             self.send_form();
-            if self.steps.focused.is_some() && self.steps.may_have_lost_focus {
+            if may_go_anywhere && self.steps.focused.is_some() {
                 self.press_anything();
             }
-        } else if self.steps.focused.is_none() && key.rsplit('+').next().is_some_and(|key| key.len() == 1) {
+        } else if may_go_anywhere && key.rsplit('+').next().is_some_and(is_a_letter) {
             // A hotkey.
             self.press_anything();
         }
@@ -98,7 +100,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn click_at_a_point(&mut self) {
-        self.steps.measured.into_iter().for_each(|locator| self.click(locator, "click", false));
+        std::mem::take(&mut self.steps.measured).into_iter().for_each(|locator| self.click(locator, "click", false));
         self.click_anything();
     }
 

@@ -162,10 +162,10 @@ fn all_but_routes(model: &Model, files: &[FileId]) -> Vec<Node> {
     nodes.filter(|&node| model.project.heading(node).entry().is_none()).collect()
 }
 
-/// A computed redirect or navigation may lead to any screen that its own code, its helpers or its callers name. Of the
-/// other mentions, those stay that lead somewhere new.
+/// A computed redirect or navigation may lead to any screen that its own code, its helpers or its callers name. A
+/// mention that leads nowhere new is an echo.
 fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
-    let mut mentions: Vec<_> = exits.extract_if(.., |exit| exit.kind == ExitKind::Mention).collect();
+    let mentions: Vec<_> = exits.extract_if(.., |exit| exit.kind == ExitKind::Mention).collect();
     let mut resolved = redirects_into_lists(model, exits);
     if mentions.is_empty() {
         return exits.append(&mut resolved);
@@ -181,8 +181,8 @@ fn resolve_computed(model: &Model, exits: &mut Vec<Arc<Exit>>) {
     let ways = |exit: &Arc<Exit>| Vec::from_iter(exit.fixed_destinations().iter().map(|&to| (to, exit.is_by_name())));
     let known: FxHashSet<_> = exits.iter().filter(|exit| exit.kind < ExitKind::Mention).flat_map(ways).collect();
     let is_new = |(to, is_by_name)| !known.contains(&(to, is_by_name)) && !known.contains(&(to, false));
-    mentions.retain(|mention| ways(mention).into_iter().any(is_new));
-    exits.append(&mut mentions);
+    let kept = |mention| if ways(&mention).into_iter().any(is_new) { mention } else { Arc::new(mention.as_an_echo()) };
+    exits.extend(mentions.into_iter().map(kept));
 }
 
 /// A computed redirect may lead to any entry of a list that it uses.

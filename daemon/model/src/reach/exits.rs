@@ -45,6 +45,8 @@ pub enum ExitKind {
     Link,
     /// A screen's path or name that is handed on, to a computed navigation or to a library's component.
     Mention,
+    /// A mention of a screen to which a link or a navigation leads too.
+    Echo,
     /// A template's request, as htmx makes them. The answer's links become the page's.
     Fragment,
     /// A form that is posted to the page itself.
@@ -78,6 +80,10 @@ impl Exit {
     /// This mention, as what a click in its declaration may do.
     pub(super) fn as_a_navigation(&self) -> Self {
         Self { kind: ExitKind::Navigation, is_labelled: true, ..self.clone() }
+    }
+
+    pub(super) fn as_an_echo(&self) -> Self {
+        Self { kind: ExitKind::Echo, ..self.clone() }
     }
 
     /// This exit, if its computed target is the one that `mention` names.

@@ -95,7 +95,7 @@ pub struct Arrival {
     pub at: At,
     /// Why it is only a guess. The walk goes on from it, and ends by making it a doubt.
     guess: Option<Why>,
-    /// Whether what shows it to be here shows another screen as well.
+    /// Whether what shows it to be here may as well be on a screen that is further off.
     has_rivals: bool,
 }
 

@@ -81,7 +81,7 @@ impl Summary<'_> {
         targets.iter().for_each(|target| self.add_mark(MarkKind::Link, target, attribute.line));
     }
 
-    /// Angular's router takes a path in pieces, as `['/', 'cart', id]`, wherever that list is kept.
+    /// Angular's router takes a path in pieces, as `['/', 'cart', id]`, and a field may keep that list.
     pub fn router_commands(&mut self, list: &Expr, pieces: &[Expr]) {
         let is_rooted = |piece: &Expr| piece.as_str().is_some_and(|text| text.starts_with('/'));
         if let [first @ Expr::Str(_, line), rest @ ..] = pieces

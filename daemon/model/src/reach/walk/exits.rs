@@ -17,6 +17,9 @@ use crate::reach::owners::Firmness;
 use crate::reach::triggers::Distance;
 use crate::reach::{Arrival, Cause, Means, Owner, Why};
 
+/// How many declarations may lie between a component's name and its link or navigation.
+const MAX_WRAPPERS: usize = 2;
+
 impl<'a> Walk<'a> {
     pub(super) fn take_exits(&mut self, exits: &[Arc<Exit>], from: Option<RouteId>, at: At) {
         let stage = from.map(|from| (from, &self.reach.stages[from]));
@@ -98,7 +101,13 @@ impl<'a> Walk<'a> {
                 ExitKind::Navigation => self.navigations.push((from, exit)),
                 ExitKind::Link => self.links.push((from, exit)),
                 // The shell names paths to match them, and what it hands on would connect everything.
-                ExitKind::Mention if from.is_none() => continue,
+                ExitKind::Mention | ExitKind::Echo if from.is_none() => continue,
+                ExitKind::Mention | ExitKind::Echo => {
+                    self.handed.extend((!exit.is_published && exit.leads_to_a_screen()).then_some((from, &**exit)));
+                    if exit.kind == ExitKind::Echo {
+                        continue;
+                    }
+                }
                 ExitKind::Submission => continue,
                 ExitKind::Fragment => {
                     for &fragment in exit.fixed_destinations() {
@@ -112,8 +121,7 @@ impl<'a> Walk<'a> {
                     self.shows_a_view |= from.is_some();
                     continue;
                 }
-                ExitKind::Mention if !exit.is_published && exit.leads_to_a_screen() => self.handed.push((from, exit)),
-                ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink | ExitKind::Mention => {}
+                ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink => {}
             }
             if exit.kind == ExitKind::UnlabelledLink && exit.is_computed() {
                 let app = from.map(|screen| screen.package);
@@ -190,12 +198,20 @@ impl<'a> Walk<'a> {
         let mut inner = FxHashSet::default();
         for owner in self.clicked(drive).into_iter().filter(|owner| drive.may_be_link && owner.links.is_empty()) {
             let Some(tag) = &owner.inner else { continue };
-            // A default export goes by its file or its folder, and a selector has a prefix.
+            // A default export goes by its file or its folder, and a selector or an import may add a word.
             let is_meant = |child: &Node| {
                 let names = [&*project.heading(*child).name, stem(&child.file), file_name(parent(&child.file))];
-                names.iter().any(|name| !name.is_empty() && tag.ends_with(&*provided_name(name)))
+                let names = names.map(|name| provided_name(name.trim_end_matches("Component")));
+                names.iter().any(|name| !name.is_empty() && (tag.ends_with(&**name) || tag.starts_with(&**name)))
             };
             inner.extend(graph.edges.uses(owner.node).filter(is_meant));
+        }
+        // It may be wrapped, have its template apart, or navigate through a hook. Its own children are not clicked.
+        let has_markup = |node: Node| project.heading(node).has_markup;
+        for _ in 0..MAX_WRAPPERS {
+            let parts =
+                |&node: &Node| graph.edges.uses(node).filter(move |&used| !has_markup(node) || !has_markup(used));
+            inner.extend(Vec::from_iter(inner.iter().flat_map(parts)));
         }
         let navigations = self.navigations.iter().copied().filter(|(_, exit)| inner.contains(&exit.node));
         let is_a_link = |exit: &&Exit| matches!(exit.kind, ExitKind::Link | ExitKind::UnlabelledLink);

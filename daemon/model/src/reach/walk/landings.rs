@@ -132,11 +132,11 @@ impl<'a> Walk<'a> {
         showing >= MIN_FRAMED_SCREENS && showing * 4 > self.model.graph.routes.screens().len() * 3
     }
 
-    /// A control that is not named may lead wherever the screens' own code does, or to a screen that they hand on, as to
-    /// a command palette. The next steps may say which.
+    /// A control that is not named may set off any navigation of the screens' own, or go to a screen that they hand on,
+    /// as to a command palette. The next steps may say which.
     pub(super) fn doubt_presses(&mut self) {
         for leap in self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Press) {
-            let ways = [&self.navigations, &self.links, &self.handed].map(|exits| self.outside_the_frame(exits));
+            let ways = [&self.navigations, &self.handed].map(|exits| self.outside_the_frame(exits));
             self.doubt_exits(leap, ways.concat(), Why::PressesNameless);
         }
     }

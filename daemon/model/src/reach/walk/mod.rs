@@ -49,7 +49,7 @@ struct Walk<'a> {
     arrivals: BTreeMap<RouteId, Arrival>,
     /// The routes that it is taken to be on, with their layouts.
     sure: IdSet<Route>,
-    /// Those of them that more than a guess, or evidence that fits several, leads to.
+    /// Those of them that more than a guess, or evidence with rivals, leads to.
     firm: IdSet<Route>,
     sure_count: usize,
     /// Those that a redirect or a link from there could lead to.
