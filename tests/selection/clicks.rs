@@ -123,6 +123,7 @@ fn a_key_may_take_an_entry_of_a_command_palette() {
     }
     let after_a_click = "await page.getByRole('checkbox').click();\nawait page.keyboard.press('Control+KeyB');";
     check_probe(PLAYWRIGHT, &at_home(palette, after_a_click), &["cart"]);
+    check_probe(PLAYWRIGHT, &at_home(palette, &after_a_click.replace("KeyB", "A")), &[]);
     // A key takes no link, but a link to the same screen does not account for the entry.
     check_probe(
         PLAYWRIGHT,

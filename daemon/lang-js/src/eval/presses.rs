@@ -9,6 +9,9 @@ use super::value::Value;
 const FOCUSING: &[&str] =
     &["fill", "type", "pressSequentially", "clear", "focus", "click", "check", "select", "selectOption", "press"];
 
+/// With a modifier, these select, copy, paste or undo in what was clicked.
+const EDITING_KEYS: &[&str] = &["a", "c", "v", "x", "y", "z"];
+
 /// What a locator's last step finds, where it names nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Nameless {
@@ -74,7 +77,8 @@ impl Interpreter<'_> {
 
     /// On the keyboard, or typed into the element that has the focus.
     pub(super) fn press_key(&mut self, key: &str) {
-        let may_go_anywhere = self.steps.focused.is_none() || self.steps.may_have_lost_focus;
+        let edits = key.rsplit_once('+').is_some_and(|(_, last)| EDITING_KEYS.contains(&&*last.to_lowercase()));
+        let may_go_anywhere = self.steps.focused.is_none() || self.steps.may_have_lost_focus && !edits;
         let is_a_letter = |key: &str| key.trim_start_matches("Key").trim_start_matches("Digit").len() == 1;
         if key.ends_with("Tab") {
             self.steps.focused = None;
