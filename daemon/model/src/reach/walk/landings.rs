@@ -135,9 +135,10 @@ impl<'a> Walk<'a> {
     /// A control that is not named may set off any navigation of the screens' own, or go to a screen that they hand on,
     /// as to a command palette. The next steps may say which.
     pub(super) fn doubt_presses(&mut self) {
-        for leap in self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Press) {
-            let ways = [&self.navigations, &self.handed].map(|exits| self.outside_the_frame(exits));
-            self.doubt_exits(leap, ways.concat(), Why::PressesNameless);
+        let mut presses = self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Press).peekable();
+        if presses.peek().is_some() {
+            let ways = [&self.navigations, &self.handed].map(|exits| self.outside_the_frame(exits)).concat();
+            presses.for_each(|leap| self.doubt_exits(leap, ways.clone(), Why::PressesNameless));
         }
     }
 
