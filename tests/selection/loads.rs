@@ -170,3 +170,49 @@ fn a_file_name_means_every_file_so_named() {
         &[(File("themes/t3/logo.svg"), "cart login")],
     );
 }
+
+#[test]
+fn a_computed_import_may_end_in_a_dotted_name() {
+    let files = "//- themes/dark/total.component.ts\nexport const total = 1;
+//- themes/dark/total.service.ts\nexport const sum = 1;";
+    let uses =
+        "import { total } from '@/themes/dark/total.component';\nimport { sum } from '@/themes/dark/total.service';";
+    let cart = page("cart", "const load = (theme) => import(`../../themes/${theme}/total.component`);", "load()");
+    check(
+        &[PLAYWRIGHT, NEXT, files, &cart, &page("login", uses, "total + sum")],
+        &[(File("themes/dark/total.component.ts"), "cart login"), (File("themes/dark/total.service.ts"), "login")],
+    );
+}
+
+#[test]
+fn a_computed_import_may_climb_out_of_a_folder() {
+    check_load("const load = (name) => require(path.join(__dirname, '../../lib/money', name));", "cart login");
+    check_load("const load = (name) => import(`${root}/../money/${name}.js`);", "cart login");
+    check_load("const load = (name) => require(path.join(__dirname, '../../lib/dates', name));", "login");
+}
+
+#[test]
+fn an_angular_method_may_be_named_import() {
+    let cart = |handler: &str| {
+        format!(
+            "//- app/cart/page.tsx\nimport {{ Component }} from '@angular/core';
+@Component({{ templateUrl: './cart.html' }})\nexport default class Cart {{}}\n//- app/cart/cart.html\n{handler}"
+        )
+    };
+    check(&[PLAYWRIGHT, NEXT, PRICE, &cart("<button (click)='import(row)'>Take</button>")], &[(REPRICED, "login")]);
+    check(&[PLAYWRIGHT, NEXT, PRICE, &cart("<script>import(row);</script>")], &[(REPRICED, "cart login")]);
+}
+
+#[test]
+fn a_unit_tests_stand_in_is_not_what_a_template_uses() {
+    let pipe = |path: &str| {
+        format!(
+            "//- {path}\nimport {{ Pipe }} from '@angular/core';\nimport {{ price }} from './money/price';
+@Pipe({{ name: 'euros' }})\nclass Euros {{ transform() {{ return price(); }} }}"
+        )
+    };
+    let cart = "//- app/cart/page.tsx\nimport { Component } from '@angular/core';
+@Component({ template: '<b>{{ total | euros }}</b>' })\nexport default class Cart {}";
+    check(&[PLAYWRIGHT, NEXT, PRICE, cart, &pipe("lib/euros.pipe.ts")], &[(REPRICED, "cart login")]);
+    check(&[PLAYWRIGHT, NEXT, PRICE, cart, &pipe("lib/euros.spec.ts")], &[(REPRICED, "login")]);
+}

@@ -224,6 +224,8 @@ fn dynamic_imports() {
 #[test]
 fn workers_and_raw_imports() {
     check_import("const tax = () => new Worker(new URL('../../lib/money/tax.ts', import.meta.url));", "");
+    check_import("const tax = () => new Worker(new URL('../../lib/money/tax', import.meta.url));", "");
+    check_import("const tax = () => new SharedWorker(new URL('@/lib/money/tax', import.meta.url));", "");
     check_import("import tax from '../../lib/money/tax.ts?raw';", "");
 }
 

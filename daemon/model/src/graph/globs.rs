@@ -28,6 +28,13 @@ pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
     if !is_relative && is_computed(written.split('?').next().unwrap_or(written)) && !written.contains('*') {
         return Loaded::Anything;
     }
+    // A computed folder that the path climbs out of is the file's own, or one that nothing is known of.
+    if let Some(onward) = written.strip_prefix("\0/").filter(|rest| rest.starts_with("./") || rest.starts_with("../")) {
+        return match loaded(project, from, onward) {
+            Loaded::Files(files) if !files.is_empty() => Loaded::Guesses(files),
+            _ => loaded(project, from, &format!("\0/{}", onward.trim_start_matches(['.', '/']))),
+        };
+    }
     let folder = glob::fixed_folder(written);
     let rest = written[folder.len()..].trim_start_matches('/').split('?').next().unwrap_or("");
     let rest = match extension(rest) {
@@ -39,9 +46,13 @@ pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
     let fitting = |root: &str, pattern: String| {
         // A pattern that cannot be read may match anything there.
         let matcher = Matcher::glob(pattern.trim_start_matches('/'), false);
+        let fits = |path: &str| matcher.as_ref().is_none_or(|matcher| matcher.matches(path));
+        // What looks like an import's extension may be a part of the name, as in `${theme}/cart.component`.
+        let fits_bare =
+            |path: &str| written.contains(HOLE) && path.rsplit_once('.').is_some_and(|(bare, _)| fits(bare));
         let is_loaded = |&target: &FileId| {
             target != from
-                && matcher.as_ref().is_none_or(|matcher| matcher.matches(&target))
+                && (fits(&target) || fits_bare(&target) && project.is_source(target))
                 && !project.nature(target).is(Kind::TEST_NAMED)
         };
         Vec::from_iter(project.under(root).iter().copied().filter(is_loaded))

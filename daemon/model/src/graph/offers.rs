@@ -1,6 +1,7 @@
 //! What code can use without an import.
 
 use base::tables::{ByName, Cell, Index, Table, Update, named};
+use facts::nature::is_test_named;
 use facts::tasks::Aside;
 use facts::{Conventions, FileId, KEYED, Name, Node, PackageId, Project, Role, provided_name};
 
@@ -35,9 +36,11 @@ impl Offers {
         suites: &Suites,
     ) {
         self.provided = update.invert("providers", &self.provided, &project.outlines, |file, outline| {
+            // A test's stand-in for a pipe or a component is not offered to the app.
             let providers = outline
                 .numbered()
-                .filter(|(_, heading)| heading.is_provider() || matches!(heading.role, Role::Instance(_)));
+                .filter(|(_, heading)| heading.is_provider() || matches!(heading.role, Role::Instance(_)))
+                .filter(|_| !is_test_named(&file));
             providers.map(|(decl, provider)| named(&provider.name, Node { file, decl })).collect()
         });
         self.keyed = update.invert("keyed entries", &self.keyed, &project.outlines, |file, outline| {

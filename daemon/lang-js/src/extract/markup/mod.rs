@@ -324,6 +324,7 @@ impl<'a> Reader<'a> {
                 } else {
                     self.note_exactly(range.clone());
                 }
+                let range = self.past_a_method_named_import(written, range);
                 if is_code { lower::expression(self.slice(range)) } else { self.attribute_text(range) }
             }
         };
@@ -348,6 +349,12 @@ impl<'a> Reader<'a> {
             props.push(prop(None, Expr::call(DIRECTIVE, vec![Expr::Str(directive.into(), line)], line)));
         }
         props
+    }
+
+    /// Angular's `(click)="import(row)"` calls the component's own method, and loads nothing.
+    fn past_a_method_named_import(&self, attribute: &str, value: Range<usize>) -> Range<usize> {
+        let calls_it = attribute.starts_with('(') && self.slice(value.clone()).text.starts_with("import(");
+        if calls_it { value.start + "import".len()..value.end } else { value }
     }
 
     /// A quoted value, in which `{{ x }}` has not been masked.

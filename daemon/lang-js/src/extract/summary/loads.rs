@@ -94,6 +94,7 @@ impl<'a> Summary<'a> {
                     ["document", "createElement"] if first.as_str() == Some("iframe") => {
                         self.add_mark(MarkKind::Redirect, HOLE_STR, call.line)
                     }
+                    [.., "Worker" | "SharedWorker" | "addModule"] => self.worker(first),
                     ["setPageLayout"] => self.layout_named(first),
                     ["resolveDirective"] => {
                         first.as_str().into_iter().for_each(|name| self.use_provided(&format!("v-{name}")))
@@ -105,6 +106,14 @@ impl<'a> Summary<'a> {
             }
         }
         true
+    }
+
+    /// A bundler resolves the path in `new Worker(new URL(…))` as it does an import's.
+    fn worker(&mut self, script: &Expr) {
+        let url = script.as_call().filter(|call| call.name() == "URL");
+        if let Some(path) = url.and_then(|url| url.args.first()?.as_str()) {
+            self.add_use(Use::Glob(path.into()));
+        }
     }
 
     fn is_made_require(&self, name: &str) -> bool {
