@@ -1,7 +1,7 @@
 //! A branch that ends in code which is provably unused is finished. Where that cannot be proved, it is lost.
 
 use super::fixture::Change::{Delete, Edit, File, Write};
-use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check, package};
 use super::modules::page;
 
 const PRICE: &str = "//- lib/price.ts
@@ -159,4 +159,59 @@ fn astros_collections_and_actions_are_loaded_by_their_place() {
 //- src/content/config.ts\nexport const collections = {};\n//- src/actions/index.ts\nexport const server = {};";
     let rows = ["src/content/config.ts", "src/actions/index.ts"].map(|path| (File(path), super::fixture::GLOBAL));
     check(&[PLAYWRIGHT, files], &rows);
+}
+
+#[test]
+fn a_components_url_names_no_folder_of_code() {
+    let named = "export const report = () => price(1);";
+    let login = |code: &str| format!("//- app/login/page.tsx\n{code}");
+    let links = login("export default ({ base }) => <b onClick={() => go(`${base}/reports`)}>Figures</b>;");
+    check_importer("reports/daily.ts", named, &links, "cart");
+    check_importer(
+        "reports/daily.ts",
+        named,
+        &login("export default ({ base }) => scan(`${base}/reports`);"),
+        UNMAPPED,
+    );
+}
+
+#[test]
+fn a_component_among_sveltekits_routes_is_loaded_by_nothing() {
+    let uses = "<script>import { price } from '../../lib/price';</script>\n<b>{price()}</b>";
+    let app = |other: &str| {
+        format!(
+            "//- src/lib/price.ts\nexport const price = () => 1;\n//- src/routes/cart/+page.svelte\n{uses}
+//- src/routes/cart/{other}\n{uses}\n//+ cart /cart\n//+ home /\n//- src/routes/+page.svelte\n<p />"
+        )
+    };
+    let kit = package(&["@sveltejs/kit", "svelte"]);
+    check(&[PLAYWRIGHT, &kit, &app("Old.svelte")], &[(File("src/lib/price.ts"), "cart")]);
+    check(&[PLAYWRIGHT, &kit, &app("+sidebar.svelte")], &[(File("src/lib/price.ts"), UNMAPPED)]);
+}
+
+#[test]
+fn a_component_that_acts_on_loading_is_still_no_script() {
+    let body = "import { price } from '@/lib/price';\nChart.register(price);\nexport default {};";
+    let edit = Edit("lib/price.ts", "EUR", "USD");
+    check(&[PLAYWRIGHT, NEXT, PRICE, &format!("//- lib/Old.vue\n<script>{body}</script>")], &[(edit, "cart")]);
+    check(&[PLAYWRIGHT, NEXT, PRICE, &format!("//- lib/old.ts\n{body}")], &[(edit, UNMAPPED)]);
+}
+
+#[test]
+fn a_server_that_only_a_unit_test_starts_is_no_entry_point() {
+    let serve = "export function serve() { app.listen(price(1)); }";
+    let tested = "//- lib/serve.test.ts\nimport { serve } from './serve';\nit('serves', serve);";
+    check_importer("lib/serve.ts", serve, tested, "cart");
+    check_importer("lib/serve.ts", serve, "", GLOBAL);
+    check_importer("lib/serve.ts", &format!("{serve}\nserve();"), tested, GLOBAL);
+}
+
+#[test]
+fn a_storys_helper_or_a_lint_rule_is_no_user_unless_the_app_imports_it() {
+    let uses = page("login", "import help from '@/widgets/help';", "help");
+    for tool in ["storybook/test", "@typescript-eslint/utils"] {
+        let body = format!("import {{ fn }} from '{tool}';\nexport default () => fn(price);");
+        check_importer("widgets/help.ts", &body, "", "cart");
+        check_importer("widgets/help.ts", &body, &uses, "cart login");
+    }
 }

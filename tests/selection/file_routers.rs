@@ -333,3 +333,12 @@ import Editor from '../../components/Editor';
         ],
     );
 }
+
+#[test]
+fn nexts_page_for_a_servers_error_is_a_screen() {
+    let app = "//- lib/sorry.ts\nexport const sorry = 1;
+//- pages/500.tsx\nimport { sorry } from '../lib/sorry';\nexport default () => <h1 data-testid='broken'>{sorry}</h1>;
+//- pages/cart.tsx\nexport default () => <p />;
+//+ cart /cart\n//+ fails /cart?broken\nawait expect(page.getByTestId('broken')).toBeVisible();";
+    check(&[PLAYWRIGHT, &package(&["next"]), app], &[(File("lib/sorry.ts"), "fails")]);
+}

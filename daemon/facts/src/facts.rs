@@ -62,6 +62,8 @@ pub struct Traits {
     /// Whether its exports answer requests, where a framework makes it a route.
     pub answers_requests: bool,
     pub imports_unit_runner: bool,
+    /// Whether it imports what a linter's rules are written with.
+    pub extends_a_linter: bool,
     /// Whether it imports a library that drives a browser.
     pub drives_browser: bool,
     /// Whether it imports an end-to-end runner, and has exports that only a spec could use.
@@ -253,7 +255,7 @@ pub enum MarkKind {
     Attribute,
     /// A custom element.
     Tag,
-    /// The component that gets a click on the element whose id or test id is on this line: that one, or all it holds.
+    /// A component that may get a click on the element whose id or test id is on this line: that one, or one inside.
     Inner,
     /// Text that is shown.
     Text,

@@ -1,7 +1,7 @@
 //! Code that is provably unused: nothing imports it, no convention may load it, and no doubt could mean it.
 
 use base::library::Library;
-use base::repo_path::{ancestors, below, file_name, parent, stem};
+use base::repo_path::{ancestors, below, extension, file_name, parent, stem};
 use facts::nature::is_in;
 use facts::program::Unnamed;
 use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Name, Node, Role, Use, provided_name};
@@ -43,7 +43,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     }
     let inside = below(package.folder(), file.path()).unwrap_or("");
     let is_script = facts.exports.is_empty() && project.stars(file).next().is_none()
-        || facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
+        || project.nature(file).is_script() && facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
     if is_script && graph.edges.using_files(file).all(|user| user == file || is_for_unit_tests(model, user))
         || is_in(&file, PLATFORM_FOLDERS)
         || !is_imported && is_defined_apart(model, file)
@@ -72,7 +72,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let is_in_loaded_folder = parent(inside).split('/').any(|folder| LOADED_FOLDERS.contains(&folder));
     match (facts.export(DEFAULT).is_some(), is_in_loaded_folder) {
         (false, false) => has_used_files(package.folder()),
-        (true, true) => is_among_imported() && has_routes_by_import(model, file),
+        (true, true) => is_among_imported() && has_known_screens(model, file),
         _ => is_among_imported(),
     }
 }
@@ -172,11 +172,17 @@ pub fn is_there_for_its_effect(model: &Model, node: Node) -> bool {
     outline.heading(node.decl).role == Role::Computed && outline.exports.iter().all(|&(_, decl)| decl != node.decl)
 }
 
-/// Whether the package's screens are imported by a route table, so that no folder of them is loaded by its name.
-fn has_routes_by_import(model: &Model, file: FileId) -> bool {
+/// Whether it is known which files of the folders around it are screens: a route table imports them, or they are
+/// SvelteKit's, which loads no component but those with a `+`.
+fn has_known_screens(model: &Model, file: FileId) -> bool {
     let package = model.project.package_of(file);
     let is_of_screens = parent(&file).split('/').any(|folder| matches!(folder, "pages" | "views" | "layouts"));
-    is_of_screens && model.graph.routes.screens().iter().any(|screen| screen.package == package && screen.is_in_table)
+    let mut screens = model.graph.routes.screens().iter().filter(|screen| screen.package == package);
+    screens.any(|screen| {
+        let is_marked = |file: FileId| file_name(&file).starts_with('+');
+        let is_its_kind = || extension(&screen.file) == extension(&file) && is_marked(screen.file) && !is_marked(file);
+        if screen.is_in_table { is_of_screens } else { is_its_kind() }
+    })
 }
 
 /// Whether a script, or a path in code that runs, names the file or its kind (`*.entity.ts`).

@@ -21,7 +21,10 @@ const UNIT_TEST_PACKAGES: &[&str] = &[
     "@testing-library/svelte",
     "@testing-library/jest-dom",
     "@playwright/experimental-ct-",
+    "@storybook/test",
+    "storybook/test",
 ];
+const LINT_RULE_PACKAGES: &[&str] = &["@typescript-eslint/utils", "@angular-eslint/utils", "@oxlint/plugins"];
 const PROCESS_PACKAGES: &[&str] =
     &["child_process", "execa", "zx", "shelljs", "cross-spawn", "tinyexec", "concurrently", "bun", "testcontainers"];
 const STORY_PACKAGES: &[&str] = &["@storybook/", "storybook-", "@ladle/"];
@@ -39,6 +42,7 @@ pub fn add_traits(facts: &mut Facts, text: &str) {
     facts.traits.is_story =
         facts.export(DEFAULT).is_some() && names_story_types() && STORY_PACKAGES.iter().any(is_from);
     facts.traits.imports_unit_runner = facts.imports(is_unit_runner);
+    facts.traits.extends_a_linter = facts.imports(|specifier| LINT_RULE_PACKAGES.contains(&specifier));
     facts.traits.drives_browser = facts.imports(|specifier| specifier.contains("playwright"));
     facts.traits.imports_spec_runner = facts.imports(|specifier| specifier == SPEC_RUNNER);
     // A default export may be a global setup that a config names in a way that is not seen.

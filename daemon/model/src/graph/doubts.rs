@@ -89,8 +89,10 @@ pub fn computed(what: &str, pattern: &str) -> String {
 /// The last words of the paths and globs that a file writes, with which it may hand code to a library to load.
 pub fn mentioned_names(facts: &Facts) -> Vec<Name> {
     let mut names = Vec::new();
-    for mark in facts.decls.iter().flat_map(|decl| &decl.marks) {
-        let is_local = || mark.value.starts_with(['.', HOLE]) || mark.value.contains(['*', '.']);
+    for (decl, mark) in facts.decls.iter().flat_map(|decl| decl.marks.iter().map(move |mark| (decl, mark))) {
+        // In a component, `${base}/settings` is a URL.
+        let follows_a_folder = || mark.value.starts_with(HOLE) && !decl.has_markup();
+        let is_local = || mark.value.contains(['*', '.']) || follows_a_folder();
         if mark.kind == MarkKind::Folder || mark.kind == MarkKind::Path && is_local() && !mark.value.contains("://") {
             let path = without_symbols(&mark.value);
             let fixed = path.split(['*', '{']).next().unwrap_or("").trim_end_matches(['/', HOLE]);

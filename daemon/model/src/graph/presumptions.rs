@@ -5,7 +5,7 @@ use std::fmt;
 use base::ids::IdSet;
 use base::repo_path::{RepoPath, parent, stem};
 use facts::tasks::Aside;
-use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Plan, Profile, Project, Purview, Use};
+use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Plan, Profile, Project, Purview, Role, Use};
 
 use super::Graph;
 use crate::run::{Run, is_tooling};
@@ -111,10 +111,13 @@ impl<'a> Presumer<'a> {
         } else if traits.imports_unit_runner
             || self.is_unit_test_setup(file)
             || nature.is(Kind::HELPER_NAMED) && self.helps_unit_tests(file)
+            || traits.is_entry_point && self.starts_only_for_unit_tests(file)
         {
             Some(Inert::UnitTestSupport)
         } else if traits.is_story {
             Some(Inert::Story)
+        } else if traits.extends_a_linter {
+            Some(Inert::ToolSettings)
         } else {
             let is_shell_script = nature.is(Kind::BARE_NAME) && self.run.holds_tasks(file);
             let is_placed_so = nature.is(Kind::IN_TOOLING_FOLDER) && is_tooling(self.project, file);
@@ -140,6 +143,20 @@ impl<'a> Presumer<'a> {
         let importers = project.imported_by(file).iter().copied();
         let mut helpers = [file].into_iter().chain(importers.filter(is_a_helper));
         !self.may_serve(file) && helpers.any(|helper| project.imported_by(helper).iter().any(is_unit_test))
+    }
+
+    /// It starts a server or mounts an app only when it is called, and none but unit tests can call it.
+    fn starts_only_for_unit_tests(&self, file: FileId) -> bool {
+        let (project, importers) = (self.project, self.project.imported_by(file));
+        let is_passive = || {
+            let facts = project.facts(file);
+            facts.export(DEFAULT).is_none()
+                && facts.decls[MODULE].uses.is_empty()
+                && facts.decls.iter().all(|decl| decl.role == Role::Plain)
+        };
+        !importers.is_empty()
+            && importers.iter().all(|&importer| project.nature(importer).inert == Some(Inert::UnitTest))
+            && is_passive()
     }
 
     /// A one-off script acts when it is run. One that only hands over a default export is loaded with its folder.
