@@ -88,7 +88,8 @@ impl Mapped {
     }
 
     fn follow(&mut self, map: &SourceMap, text: &str, sources: &Sources) -> Vec<Point> {
-        let (generated, units) = (utf16_line_starts(text), Vec::from_iter(text.encode_utf16()));
+        let units = Vec::from_iter(text.encode_utf16());
+        let generated = line_starts(units.iter().copied());
         let mut known: FxHashMap<u32, Option<(Origin, Words)>> = FxHashMap::default();
         let mut points = Vec::new();
         for token in map.get_tokens() {
@@ -185,8 +186,8 @@ impl<'a> Origin<'a> {
     }
 }
 
-fn utf16_line_starts(text: &str) -> Vec<u32> {
-    let ends = text.encode_utf16().zip(1..).filter(|&(unit, _)| unit == u16::from(b'\n'));
+fn line_starts(utf16: impl Iterator<Item = u16>) -> Vec<u32> {
+    let ends = utf16.zip(1..).filter(|&(unit, _)| unit == u16::from(b'\n'));
     [0].into_iter().chain(ends.map(|(_, next)| next)).collect()
 }
 
@@ -198,7 +199,7 @@ fn by_line(file: SourceId, parsed: &Parsed) -> Vec<Ran> {
 
 /// A point at the start of each function of a script that is a file as written.
 fn verbatim(file: SourceId, text: &str, spans: &BTreeSet<Span>, parsed: &Parsed) -> Vec<Point> {
-    let (starts, origin) = (utf16_line_starts(text), Origin::new(file, parsed));
+    let (starts, origin) = (line_starts(text.encode_utf16()), Origin::new(file, parsed));
     let point = |&(offset, _): &Span| {
         let line = starts.partition_point(|&start| start <= offset) - 1;
         Point { offset, origin: Some((file, origin.offset(line as u32, offset - starts[line]))) }
