@@ -213,3 +213,14 @@ export default [{ label: 'Basket', slug: 'cart' }];",
         check_probe(PLAYWRIGHT, &at_home(markup, ""), &[]);
     }
 }
+
+#[test]
+fn a_hotkey_may_be_pressed_on_the_page_itself() {
+    let palette = "{useCommands([{ name: 'Open the basket', run: '/cart' }])}";
+    check_probe(PLAYWRIGHT, &at_home(palette, "await page.locator('body').press('Control+b');"), &["cart"]);
+    check_probe(PLAYWRIGHT, &at_home(palette, "await page.locator('body').press('Escape');"), &[]);
+    for (keys, screens) in [("b", &["cart"][..]), ("{ctrl}b", &["cart"]), ("{ctrl+b}", &["cart"]), ("{esc}", &[])] {
+        check_probe(CYPRESS, &at_home(palette, &format!("cy.get('body').type('{keys}');")), screens);
+    }
+    check_probe(CYPRESS, &at_home(palette, "cy.focused().type('green tea');"), &[]);
+}

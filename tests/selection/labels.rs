@@ -67,6 +67,10 @@ fn an_id_on_a_component_or_on_a_box_around_one_names_its_link_or_button() {
         ("<Bag data-testid='go' />", &["cart"]),
         ("<div data-testid='go'><h2>Today</h2><p><Pay /></p></div>", &["cart"]),
         ("<div data-testid='go'><Bag /></div>", &["cart"]),
+        ("<div data-testid='go'>{ok && <Pay />}</div>", &["cart"]),
+        ("<div data-testid='go'><Icon />{ok ? <Bag /> : null}</div>", &["cart"]),
+        ("<Box data-testid='go'><Tooltip><Pay /></Tooltip></Box>", &["cart"]),
+        ("<div data-testid='go'><Chip /><Chip /><Chip /><Pay /></div>", &[]),
         ("<Chip data-testid='go' /><Pay /><Bag />", &[]),
         ("<button data-testid='go'>Sort</button><Pay /><Bag />", &[]),
     ] {

@@ -212,6 +212,12 @@ impl Interpreter<'_> {
             self.use_locator(locator, false, is_required);
         }
         self.note_focus(locator, method);
+        let found = &self.heap.locators[locator];
+        // Nothing is known of an element such as `body`, so its keys may go anywhere.
+        if method == "press" && found.drives.is_empty() && found.nameless.is_none() {
+            self.steps.focused = None;
+            event.iter().flat_map(|key| key.texts()).for_each(|key| self.press_key(&key));
+        }
     }
 
     /// One element that two locators find, of which neither lies inside the other.

@@ -1,5 +1,6 @@
 //! Clicks and key presses on what test code finds by its kind alone, such as the first row or the submit button.
 
+use base::pattern::HOLE_STR;
 use facts::LeapKind;
 
 use super::Interpreter;
@@ -36,6 +37,11 @@ impl Nameless {
             _ => Self::Element,
         })
     }
+}
+
+/// In Cypress's spelling: one character, alone or as in `{ctrl}k` and `{ctrl+k}`.
+pub fn is_a_hotkey(keys: &str) -> bool {
+    keys.trim_end_matches('}').rsplit(['}', '+']).next().is_some_and(|key| key.chars().count() == 1 && key != HOLE_STR)
 }
 
 impl Interpreter<'_> {
@@ -121,7 +127,7 @@ impl Interpreter<'_> {
         self.steps.open(LeapKind::Press, at);
     }
 
-    fn press_anything(&mut self) {
+    pub(super) fn press_anything(&mut self) {
         self.steps.close();
         self.steps.open(LeapKind::Press, self.steps.holder().unwrap_or(self.at));
     }

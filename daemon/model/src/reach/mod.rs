@@ -74,7 +74,7 @@ pub struct Owner {
     pub node: Node,
     pub firmness: Firmness,
     pub links: Vec<String>,
-    pub inner: Option<Name>,
+    pub inner: Box<[Name]>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -35,8 +35,8 @@ pub struct Owned {
     pub firmness: Firmness,
     /// Where clicking the element leads.
     pub links: Vec<String>,
-    /// The component that gets such a click, by its [`facts::provided_name`].
-    pub inner: Option<Name>,
+    /// The components that may get such a click, by their [`facts::provided_name`].
+    pub inner: Box<[Name]>,
 }
 
 pub struct Matcher {
@@ -115,7 +115,7 @@ impl Matcher {
                     sought,
                     firmness,
                     links: links.clone(),
-                    inner: inner(decl, at).cloned(),
+                    inner: inner(decl, at),
                 }));
             }
         }
@@ -220,11 +220,15 @@ fn links(decl: &Decl, at: usize, longest_label: usize) -> impl Iterator<Item = &
     later.filter(move |(own, mark)| own - usize::from(mark.label_marks) <= at).map(|(_, mark)| &*mark.value)
 }
 
-/// The component that an id at `at` names. Its mark follows those of the element's attributes.
-fn inner(decl: &Decl, at: usize) -> Option<&Name> {
-    let id = Some(&decl.marks[at]).filter(|mark| matches!(mark.kind, MarkKind::TestId | MarkKind::Id))?;
-    let mut later = decl.marks[at..].iter().take(MAX_ATTRIBUTE_MARKS);
-    later.find(|mark| mark.kind == MarkKind::Inner && mark.line == id.line).map(|mark| &mark.value)
+/// The components that an id at `at` names. Their marks follow those of the element's attributes.
+fn inner(decl: &Decl, at: usize) -> Box<[Name]> {
+    let id = &decl.marks[at];
+    if !matches!(id.kind, MarkKind::TestId | MarkKind::Id) {
+        return Box::default();
+    }
+    let is_its_own = |mark: &&Mark| mark.kind == MarkKind::Inner && mark.line == id.line;
+    let later = decl.marks[at..].iter().take(MAX_ATTRIBUTE_MARKS).skip_while(|mark| !is_its_own(mark));
+    later.take_while(|mark| mark.kind == MarkKind::Inner).filter(is_its_own).map(|mark| mark.value.clone()).collect()
 }
 
 fn after_name(attribute: &str) -> &str {

@@ -16,6 +16,8 @@ use crate::extract::syntax::{Element, Expr, Prop};
 const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
 /// Markup with more parts is no label.
 const MAX_LABEL_PARTS: usize = 32;
+/// A box with more things to click is a region of the page.
+const MAX_CLICKABLES: usize = 3;
 const CONTROLS: &[&str] = &["button", "input", "select", "textarea", "label", "summary"];
 
 impl Summary<'_> {
@@ -135,12 +137,16 @@ impl Summary<'_> {
         }
     }
 
-    /// A component may put the ids that it is given on its own link or button. One that is alone in a box fills it.
+    /// A component may put the ids that it is given on its own link or button. One of a few in a box may fill it.
     pub fn name_the_component_inside(&mut self, element: &Element, first_mark: usize) {
         let is_an_id = |mark: &&Mark| matches!(mark.kind, MarkKind::TestId | MarkKind::Id);
         let lines = BTreeSet::from_iter(self.marks()[first_mark..].iter().filter(is_an_id).map(|mark| mark.line));
-        if let Some(inner) = lines.first().and_then(|_| only_component(element)) {
-            lines.into_iter().for_each(|line| self.add_mark(MarkKind::Inner, &provided_name(&inner.tag), line));
+        if lines.is_empty() {
+            return;
+        }
+        let inside = few_clickables(element).into_iter().flatten();
+        for inner in [element].into_iter().chain(inside).filter(|found| is_component(found)) {
+            lines.iter().for_each(|&line| self.add_mark(MarkKind::Inner, &provided_name(&inner.tag), line));
         }
     }
 
@@ -170,20 +176,28 @@ fn clickables(element: &Element) -> usize {
     count
 }
 
-/// The element, or all that can be clicked in it, if that is a component.
-fn only_component(element: &Element) -> Option<&Element> {
-    let is_alone = is_clickable(element) || clickables(element) == 1;
-    is_alone.then(|| first_clickable(element))?.filter(|found| is_component(found))
-}
-
-fn first_clickable(element: &Element) -> Option<&Element> {
-    if is_clickable(element) {
-        return Some(element);
+/// What can be clicked inside, under any condition or wrapper. None where that is too much for a click to mean it.
+fn few_clickables(element: &Element) -> Option<Vec<&Element>> {
+    let (mut pending, mut found) = (vec![&element.children[..]], Vec::new());
+    for _ in 0..MAX_LABEL_PARTS {
+        let Some(parts) = pending.pop() else { return Some(found) };
+        for part in parts {
+            match part {
+                Expr::Element(inner) => {
+                    found.extend(is_clickable(inner).then_some(&**inner));
+                    pending.push(&inner.children);
+                }
+                Expr::Choice(options) => pending.push(&**options),
+                Expr::Fallback(options) => pending.push(&**options),
+                Expr::Other(operands) => pending.push(operands),
+                _ => {}
+            }
+        }
+        if found.len() > MAX_CLICKABLES {
+            break;
+        }
     }
-    element
-        .children
-        .iter()
-        .find_map(|child| if let Expr::Element(inner) = child { first_clickable(inner) } else { None })
+    None
 }
 
 fn is_clickable(element: &Element) -> bool {

@@ -196,8 +196,8 @@ impl<'a> Walk<'a> {
     fn exits_of_inner_components(&self, drive: &Drive) -> Vec<(Option<RouteId>, &'a Exit)> {
         let Model { project, graph, .. } = self.model;
         let mut inner = FxHashSet::default();
-        for owner in self.clicked(drive).into_iter().filter(|owner| drive.may_be_link && owner.links.is_empty()) {
-            let Some(tag) = &owner.inner else { continue };
+        let owners = self.clicked(drive).into_iter().filter(|owner| drive.may_be_link && owner.links.is_empty());
+        for (owner, tag) in owners.flat_map(|owner| owner.inner.iter().map(move |tag| (owner, tag))) {
             // A default export goes by its file or its folder, and a selector or an import may add a word.
             let is_meant = |child: &Node| {
                 let names = [&*project.heading(*child).name, stem(&child.file), file_name(parent(&child.file))];
