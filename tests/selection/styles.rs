@@ -77,3 +77,23 @@ fn a_deleted_sheet_that_is_still_imported_breaks_the_build() {
     let empty = "//- app/site.scss\n// To come.";
     check(&[PLAYWRIGHT, NEXT, SITE, empty], &[(Delete(SHEET), GLOBAL)]);
 }
+
+#[test]
+fn a_rule_in_a_mixin_stays_under_its_class() {
+    let sheet = "//- app/site.scss
+@mixin parts($gap: 2em) {
+  .cart-lines { gap: $gap; top: 1px; }
+  &:hover { top: 2px; }
+  left: 3px;
+}
+body { @include parts; }";
+    check(
+        &[PLAYWRIGHT, NEXT, SITE, sheet],
+        &[
+            (Edit(SHEET, "1px", "9px"), "cart"),
+            (Edit(SHEET, "2px", "9px"), GLOBAL),
+            (Edit(SHEET, "3px", "9px"), GLOBAL),
+            (Edit(SHEET, "2em", "9em"), GLOBAL),
+        ],
+    );
+}

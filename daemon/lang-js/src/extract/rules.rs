@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::Grammar;
 use super::style::token_length;
 
-/// At-rules that only put a condition on the rules inside them.
-const CONDITIONS: &[&str] = &["@media", "@supports", "@layer", "@container"];
+/// At-rules that only put a condition on the rules inside them, as a mixin does with the place that includes it.
+const CONDITIONS: &[&str] = &["@media", "@supports", "@layer", "@container", "@mixin"];
 
 /// Inside a rule, these reach elements that need not be under its selector.
 const ESCAPES: &[&str] = &["@at-root", "@keyframes", "@font-face", "@property", "global"];
