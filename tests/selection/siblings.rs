@@ -105,3 +105,20 @@ fn an_app_inside_the_one_under_test_is_part_of_it() {
         check(&[PLAYWRIGHT, &shop, &billing], &[(File(&invoice), expected)]);
     }
 }
+
+#[test]
+fn a_package_with_a_route_table_and_a_suite_is_the_app_under_test() {
+    let app = |folder: &str, url: &str| {
+        format!(
+            "//- package.json\n{{ \"workspaces\": [\"*\"] }}
+//- web/package.json\n{{ \"name\": \"web\" }}
+//- web/src/main.ts\ncreateApp({{}}).use(createRouter({{ routes: [{{ path: '/cart', component: () => import('./Cart.vue') }}] }}));
+//- web/src/Cart.vue\n<template><p /></template>
+//- {folder}playwright.config.ts\nexport default {{ testDir: './e2e', use: {{ baseURL: '{url}' }} }};
+//- {folder}e2e/cart.spec.ts\nimport {{ test }} from '@playwright/test';\ntest('opens', ({{ page }}) => page.goto('/cart'));"
+        )
+    };
+    check(&[BILLING, &app("web/", "http://localhost:3000")], &[(File(INVOICE), NOTHING)]);
+    check(&[BILLING, &app("web/", "http://localhost:3001")], &[(File(INVOICE), GLOBAL)]);
+    check(&[BILLING, &app("", "http://localhost:3000")], &[(File(INVOICE), GLOBAL)]);
+}
