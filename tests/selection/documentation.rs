@@ -87,4 +87,6 @@ import { postsIn } from '@/lib/posts';
 export default () => <p>{postsIn('docs')}</p>;";
     check(&[PLAYWRIGHT, NEXT, fixture], &[(File("docs/refunds.md"), "cart")]);
     check(&[PLAYWRIGHT, NEXT, &fixture.replace("readdirSync(", "count(")], &[(File("docs/refunds.md"), NOTHING)]);
+    let one_file = fixture.replace("postsIn('docs')", "postsIn(at) + read(join(root, 'docs', 'index.json'))");
+    check(&[PLAYWRIGHT, NEXT, &one_file], &[(File("docs/refunds.md"), NOTHING)]);
 }

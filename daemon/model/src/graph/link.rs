@@ -262,7 +262,7 @@ impl<'a> Linking<'a> {
     fn add_named_files(&mut self, decl: &Decl) {
         let (project, offers, file) = (self.project, self.offers, self.file);
         let picks_by_string = !offers.picked.is_empty();
-        for mark in &decl.marks {
+        for mark in decl.marks.iter().filter(|mark| !named::is_only_a_step(decl, mark)) {
             for target in named::files(project, offers, file, mark) {
                 match project.profile(target).traits.is_used_by_parts {
                     true => self.found.push(Node::module(target)),

@@ -7,7 +7,7 @@ use base::library::Library;
 use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{below, extension, file_name, join, parent, stem};
 use facts::nature::is_in;
-use facts::{FileId, Form, Inert, Kind, Mark, MarkKind, Nature, Project, Role, spell};
+use facts::{Decl, FileId, Form, Inert, Kind, Mark, MarkKind, Nature, Project, Role, spell};
 
 use super::offers::Offers;
 
@@ -98,6 +98,15 @@ pub fn in_data(project: &Project, library: &dyn Library, offers: &Offers, from: 
     let components =
         imported.flat_map(|path| project.namesakes(stem(path)).filter(|file| file_name(file) == file_name(path)));
     Vec::from_iter(BTreeSet::from_iter(assets.chain(components)))
+}
+
+/// Whether a folder of prose is only a step on a longer path, as in `join(root, 'docs', 'api.json')`.
+pub fn is_only_a_step(decl: &Decl, word: &Mark) -> bool {
+    let goes_on = |path: &Mark| {
+        let mut steps = path.value.split('/').skip_while(|step| *step != &*word.value);
+        path.kind == MarkKind::Folder && path.line == word.line && steps.nth(1).is_some_and(|next| !has_hole(next))
+    };
+    word.kind == MarkKind::String && PROSE_FOLDERS.contains(&&*word.value) && decl.marks.iter().any(goes_on)
 }
 
 /// `postsIn('docs')` shows the documentation in that folder, if the helper lists whichever it is given.
