@@ -215,3 +215,17 @@ fn a_storys_helper_or_a_lint_rule_is_no_user_unless_the_app_imports_it() {
         check_importer("widgets/help.ts", &body, &uses, "cart login");
     }
 }
+
+#[test]
+fn a_component_that_only_a_barrel_exports_reaches_nothing() {
+    let kit = "//- lib/card/index.ts
+import Root from './card.svelte';\nimport Footer from './card-footer.svelte';\nexport { Root, Footer };
+//- lib/card/card.svelte\n<div />\n//- lib/card/card-footer.svelte\n<p>Small print</p>";
+    let edit = Edit("lib/card/card-footer.svelte", "Small", "Fine");
+    for (used, expected) in [("Card.Root", NOTHING), ("Card.Footer", "cart"), ("Card[part]", "cart")] {
+        check(
+            &[PLAYWRIGHT, NEXT, kit, &page("cart", "import * as Card from '@/lib/card';", used)],
+            &[(edit, expected)],
+        );
+    }
+}

@@ -134,9 +134,19 @@ pub fn is_named_in_settings(model: &Model, library: &dyn Library, module: FileId
 pub fn is_dead_declaration(model: &Model, node: Node) -> bool {
     let outline = model.project.outline(node.file);
     let mut exported = outline.exports.iter().filter(|(_, decl)| *decl == node.decl);
-    runs_only_if_named(model, node)
+    (runs_only_if_named(model, node) || is_a_barrels_component(model, node))
         && !exported.any(|(name, _)| HOOK_NAMES.contains(&&**name))
         && !model.graph.routes.is_route_file(node.file)
+}
+
+/// A single-file component that is part of the app only because scripts export it again.
+fn is_a_barrels_component(model: &Model, node: Node) -> bool {
+    let (project, importers) = (&model.project, model.project.imported_by(node.file));
+    project.nature(node.file).form == Some(Form::Component)
+        && model.graph.standing(node.file) == Standing::App
+        && project.outline(node.file).export(DEFAULT) == Some(node.decl)
+        && !importers.is_empty()
+        && importers.iter().all(|&importer| project.nature(importer).is_script())
 }
 
 /// Whether only unit tests, stories and the like name a declaration that does nothing by itself.
