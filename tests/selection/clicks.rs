@@ -222,5 +222,8 @@ fn a_hotkey_may_be_pressed_on_the_page_itself() {
     for (keys, screens) in [("b", &["cart"][..]), ("{ctrl}b", &["cart"]), ("{ctrl+b}", &["cart"]), ("{esc}", &[])] {
         check_probe(CYPRESS, &at_home(palette, &format!("cy.get('body').type('{keys}');")), screens);
     }
+    for step in ["cy.get('body').type('gb{esc}');", "cy.realPress(['Control', 'b']);", "cy.press('Slash');"] {
+        check_probe(CYPRESS, &at_home(palette, step), &["cart"]);
+    }
     check_probe(CYPRESS, &at_home(palette, "cy.focused().type('green tea');"), &[]);
 }

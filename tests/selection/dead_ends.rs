@@ -186,6 +186,9 @@ fn a_component_among_sveltekits_routes_is_loaded_by_nothing() {
     };
     let kit = package(&["@sveltejs/kit", "svelte"]);
     check(&[PLAYWRIGHT, &kit, &app("Old.svelte")], &[(File("src/lib/price.ts"), "cart")]);
+    let layouts = app("../../layouts/Post.svelte").replace("routes/cart/../../", "")
+        + "\n//- src/layouts/Frame.svelte\n<slot />\n//- src/routes/+page.svelte\n<script>import Frame from '../layouts/Frame.svelte';</script><Frame />";
+    check(&[PLAYWRIGHT, &kit, &layouts], &[(File("src/layouts/Post.svelte"), UNMAPPED)]);
     check(&[PLAYWRIGHT, &kit, &app("+sidebar.svelte")], &[(File("src/lib/price.ts"), UNMAPPED)]);
 }
 
@@ -200,10 +203,12 @@ fn a_component_that_acts_on_loading_is_still_no_script() {
 #[test]
 fn a_server_that_only_a_unit_test_starts_is_no_entry_point() {
     let serve = "export function serve() { app.listen(price(1)); }";
-    let tested = "//- lib/serve.test.ts\nimport { serve } from './serve';\nit('serves', serve);";
-    check_importer("lib/serve.ts", serve, tested, "cart");
-    check_importer("lib/serve.ts", serve, "", GLOBAL);
-    check_importer("lib/serve.ts", &format!("{serve}\nserve();"), tested, GLOBAL);
+    let tested =
+        |name: &str| format!("//- lib/price.test.ts\nimport {{ serve }} from './{name}';\nit('serves', serve);");
+    check_importer("lib/test-server.ts", serve, &tested("test-server"), "cart");
+    check_importer("lib/test-server.ts", serve, "", GLOBAL);
+    check_importer("lib/test-server.ts", &format!("{serve}\nserve();"), &tested("test-server"), GLOBAL);
+    check_importer("lib/server.ts", serve, &tested("server"), GLOBAL);
 }
 
 #[test]
@@ -214,6 +219,12 @@ fn a_storys_helper_or_a_lint_rule_is_no_user_unless_the_app_imports_it() {
         check_importer("widgets/help.ts", &body, "", "cart");
         check_importer("widgets/help.ts", &body, &uses, "cart login");
     }
+    let story = "import type { Meta } from '@storybook/react';\nimport { fn } from 'storybook/test';\nexport default { args: fn(price) };";
+    let served = PLAYWRIGHT.replace("3000", "6006");
+    check(
+        &[&served, NEXT, PRICE, &format!("//- stories/total.tsx\n{IMPORT}\n{story}")],
+        &[(File("lib/price.ts"), UNMAPPED)],
+    );
 }
 
 #[test]
@@ -227,5 +238,14 @@ import Root from './card.svelte';\nimport Footer from './card-footer.svelte';\ne
             &[PLAYWRIGHT, NEXT, kit, &page("cart", "import * as Card from '@/lib/card';", used)],
             &[(edit, expected)],
         );
+    }
+}
+
+#[test]
+fn a_scanner_may_find_a_class_by_its_decorator() {
+    for (source, expected) in [("@angular/core", "cart"), ("./registry", UNMAPPED)] {
+        let class =
+            format!("import {{ Injectable }} from '{source}';\n@Injectable()\nexport class Totals {{ sum = price; }}");
+        check_importer("lib/totals.ts", &class, "//- lib/registry.ts\nexport const Injectable = () => 1;", expected);
     }
 }

@@ -333,14 +333,3 @@ import Editor from '../../components/Editor';
         ],
     );
 }
-
-#[test]
-fn nexts_pages_for_errors_are_screens() {
-    let app = "//- lib/sorry.ts\nexport const sorry = 1;
-//- pages/500.tsx\nimport { sorry } from '../lib/sorry';\nexport default () => <h1 data-testid='broken'>{sorry}</h1>;
-//- pages/cart.tsx\nexport default () => <p />;
-//+ cart /cart\n//+ fails /cart?broken\nawait expect(page.getByTestId('broken')).toBeVisible();";
-    for page in ["500", "_error"] {
-        check(&[PLAYWRIGHT, &package(&["next"]), &app.replace("500", page)], &[(File("lib/sorry.ts"), "fails")]);
-    }
-}

@@ -70,6 +70,8 @@ fn an_id_on_a_component_or_on_a_box_around_one_names_its_link_or_button() {
         ("<div data-testid='go'>{ok && <Pay />}</div>", &["cart"]),
         ("<div data-testid='go'><Icon />{ok ? <Bag /> : null}</div>", &["cart"]),
         ("<Box data-testid='go'><Tooltip><Pay /></Tooltip></Box>", &["cart"]),
+        ("<div data-testid='go'><Pay><Icon /><Icon /><Icon /><Icon /></Pay></div>", &["cart"]),
+        ("<div data-testid='go'>{rows.map((row) => <Pay key={row} />)}</div>", &["cart"]),
         ("<div data-testid='go'><Chip /><Chip /><Chip /><Pay /></div>", &[]),
         ("<Chip data-testid='go' /><Pay /><Bag />", &[]),
         ("<button data-testid='go'>Sort</button><Pay /><Bag />", &[]),

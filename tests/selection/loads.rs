@@ -189,6 +189,9 @@ fn a_computed_import_may_climb_out_of_a_folder() {
     check_load("const load = (name) => require(path.join(__dirname, '../../lib/money', name));", "cart login");
     check_load("const load = (name) => import(`${root}/../money/${name}.js`);", "cart login");
     check_load("const load = (name) => require(path.join(__dirname, '../../lib/dates', name));", "login");
+    let also_near = "//- app/cart/lib/money/coin.ts\nexport const coin = 1;";
+    let cart = page("cart", "const load = (name) => import(`${root}/./lib/money/${name}`);", "load()");
+    check(&[PLAYWRIGHT, NEXT, PRICE, also_near, &cart], &[(REPRICED, "cart login")]);
 }
 
 #[test]
@@ -213,6 +216,6 @@ fn a_unit_tests_stand_in_is_not_what_a_template_uses() {
     };
     let cart = "//- app/cart/page.tsx\nimport { Component } from '@angular/core';
 @Component({ template: '<b>{{ total | euros }}</b>' })\nexport default class Cart {}";
-    check(&[PLAYWRIGHT, NEXT, PRICE, cart, &pipe("lib/euros.pipe.ts")], &[(REPRICED, "cart login")]);
+    check(&[PLAYWRIGHT, NEXT, PRICE, cart, &pipe("lib/speed.test.pipe.ts")], &[(REPRICED, "cart login")]);
     check(&[PLAYWRIGHT, NEXT, PRICE, cart, &pipe("lib/euros.spec.ts")], &[(REPRICED, "login")]);
 }

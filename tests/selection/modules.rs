@@ -226,6 +226,12 @@ fn workers_and_raw_imports() {
     check_import("const tax = () => new Worker(new URL('../../lib/money/tax.ts', import.meta.url));", "");
     check_import("const tax = () => new Worker(new URL('../../lib/money/tax', import.meta.url));", "");
     check_import("const tax = () => new SharedWorker(new URL('@/lib/money/tax', import.meta.url));", "");
+    check_import(
+        "const tax = () => navigator.serviceWorker.register(new URL('@/lib/money/tax', import.meta.url));",
+        "",
+    );
+    let worker = "//- lib/tax.worker.ts\nimport { tax } from './money/tax';\nonmessage = () => tax();";
+    check_import("const tax = () => start(new URL('../../lib/tax.worker', import.meta.url).href);", worker);
     check_import("import tax from '../../lib/money/tax.ts?raw';", "");
 }
 

@@ -107,18 +107,18 @@ fn an_app_inside_the_one_under_test_is_part_of_it() {
 }
 
 #[test]
-fn a_package_with_a_route_table_and_a_suite_is_the_app_under_test() {
-    let app = |folder: &str, url: &str| {
+fn a_suite_beside_a_route_table_drives_no_site_of_documentation() {
+    let app = |folder: &str| {
         format!(
             "//- package.json\n{{ \"workspaces\": [\"*\"] }}
+//- manual/package.json\n{{ \"dependencies\": {{ \"vitepress\": \"1\" }} }}\n//- manual/intro.md\nHello
 //- web/package.json\n{{ \"name\": \"web\" }}
 //- web/src/main.ts\ncreateApp({{}}).use(createRouter({{ routes: [{{ path: '/cart', component: () => import('./Cart.vue') }}] }}));
 //- web/src/Cart.vue\n<template><p /></template>
-//- {folder}playwright.config.ts\nexport default {{ testDir: './e2e', use: {{ baseURL: '{url}' }} }};
+//- {folder}playwright.config.ts\nexport default {{ testDir: './e2e' }};
 //- {folder}e2e/cart.spec.ts\nimport {{ test }} from '@playwright/test';\ntest('opens', ({{ page }}) => page.goto('/cart'));"
         )
     };
-    check(&[BILLING, &app("web/", "http://localhost:3000")], &[(File(INVOICE), NOTHING)]);
-    check(&[BILLING, &app("web/", "http://localhost:3001")], &[(File(INVOICE), GLOBAL)]);
-    check(&[BILLING, &app("", "http://localhost:3000")], &[(File(INVOICE), GLOBAL)]);
+    check(&[BILLING, &app("web/")], &[(File("manual/intro.md"), NOTHING), (File(INVOICE), GLOBAL)]);
+    check(&[BILLING, &app("")], &[(File("manual/intro.md"), UNMAPPED)]);
 }

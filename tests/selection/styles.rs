@@ -83,7 +83,7 @@ fn a_rule_in_a_mixin_stays_under_its_class() {
     let sheet = "//- app/site.scss
 @mixin parts($gap: 2em) {
   .cart-lines { gap: $gap; top: 1px; }
-  &:hover { top: 2px; }
+  &.login-form { top: 2px; }
   left: 3px;
 }
 body { @include parts; }";
@@ -96,4 +96,7 @@ body { @include parts; }";
             (Edit(SHEET, "2em", "9em"), GLOBAL),
         ],
     );
+    let module = "//- app/home.module.scss\n@use './site';\n@include site.parts;
+//- app/page.tsx\nimport styles from './home.module.scss';\nexport default () => <p className={styles.cartLines} />;";
+    check(&[PLAYWRIGHT, NEXT, SITE, sheet, module], &[(Edit(SHEET, "1px", "9px"), GLOBAL)]);
 }

@@ -61,6 +61,8 @@ pub struct Traits {
     pub has_types: bool,
     /// Whether its exports answer requests, where a framework makes it a route.
     pub answers_requests: bool,
+    /// Whether a class has a decorator by which a tool that scans the sources may find it.
+    pub has_a_tagged_class: bool,
     pub imports_unit_runner: bool,
     /// Whether it imports what a linter's rules are written with.
     pub extends_a_linter: bool,

@@ -6,12 +6,12 @@ use base::repo_path::{below, file_name, join};
 use base::tables::Table;
 use facts::packages::{runs_script, words};
 use facts::url::Url;
-use facts::{FileId, Method, PackageId, Project, Purpose, Purview, Setup, SuiteId, Trace, spell};
+use facts::{FileId, Method, PackageId, Project, Purpose, Purview, Setup, Trace, spell};
 
+use crate::FootprintId;
 use crate::embedding::Handles;
 use crate::graph::routes::RouteKind;
 use crate::graph::{Graph, Standing};
-use crate::{FootprintId, Suites};
 
 type Packages = BTreeSet<PackageId>;
 
@@ -36,21 +36,12 @@ pub struct Binder<'a> {
     pub requested: &'a Table<FileId, Served>,
 }
 
-pub fn apps(project: &Project, graph: &Graph, suites: &Suites) -> Packages {
-    // A library may have a route table too, but no suite of its own. The top of a repository holds any app's suite.
-    let with_a_suite = suites.setups.keys().map(|suite| home(project, suite));
-    let with_a_suite: Packages = with_a_suite.filter(|package| !package.folder().is_empty()).collect();
-    let screens = graph.routes.screens().iter();
-    let screens = screens.filter(|screen| !screen.is_in_table || with_a_suite.contains(&screen.package));
-    let with_screens = screens.map(|screen| screen.package);
+pub fn apps(project: &Project, graph: &Graph) -> Packages {
+    let with_screens = graph.routes.screens().iter().filter(|screen| !screen.is_in_table).map(|screen| screen.package);
     let is_declared = |&package: &PackageId| {
         project.package(package).is_app || graph.frameworks(package).iter().any(|(_, purview)| *purview == Purview::App)
     };
     with_screens.chain(project.packages.keys().filter(is_declared)).collect()
-}
-
-fn home(project: &Project, suite: SuiteId) -> PackageId {
-    project.package_at(&format!("{}/config", suite.folder))
 }
 
 /// For each package, the others that it imports, depends on or takes in.
@@ -115,7 +106,7 @@ fn served(project: &Project, graph: &Graph, patterns: BTreeSet<String>) -> Serve
 impl Binder<'_> {
     pub fn bind(&self, setup: &Setup) -> Binding {
         let (project, suite) = (self.project, setup.suite);
-        let own = home(project, suite);
+        let own = project.package_at(&format!("{}/config", suite.folder));
         let mut bound = self.started(setup, own);
         bound.extend(self.apps.get(&own));
         let at_base_url =
@@ -126,6 +117,11 @@ impl Binder<'_> {
         }
         let visited = self.visited.all().into_iter().filter(|(footprint, _)| footprint.suite == suite);
         self.add_serving(&mut bound, visited.flat_map(|(_, served)| served).collect());
+        // A suite that lies beside screens is for those, and for any other app but a site of documentation.
+        let has_screens = || self.graph.routes.screens().iter().any(|screen| screen.package == own);
+        if bound.is_empty() && !own.folder().is_empty() && has_screens() {
+            bound.extend(self.apps.iter().copied().filter(|&app| !project.package(app).publishes_docs).chain([own]));
+        }
         if bound.is_empty() || bound == *self.apps {
             return Binding { apps: self.apps.clone(), siblings: Packages::new() };
         }

@@ -92,7 +92,7 @@ impl Scope {
     }
 
     fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites, library: &dyn Library) {
-        self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph, suites));
+        self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph));
         // With one app there is nothing to choose, and these tables stay empty.
         let has_choice = || self.apps.value().len() > 1;
         self.visited = update.derive("apps visited", &self.visited, &suites.footprints, |footprint| {

@@ -45,6 +45,7 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let is_script = facts.exports.is_empty() && project.stars(file).next().is_none()
         || project.nature(file).is_script() && facts.decls[MODULE].uses.iter().any(|used| matches!(used, Use::Name(_)));
     if is_script && graph.edges.using_files(file).all(|user| user == file || is_for_unit_tests(model, user))
+        || facts.traits.has_a_tagged_class
         || is_in(&file, PLATFORM_FOLDERS)
         || !is_imported && is_defined_apart(model, file)
         || ENTRY_FOLDERS.contains(&parent(inside))
@@ -191,7 +192,7 @@ fn has_known_screens(model: &Model, file: FileId) -> bool {
     screens.any(|screen| {
         let is_marked = |file: FileId| file_name(&file).starts_with('+');
         let is_its_kind = || extension(&screen.file) == extension(&file) && is_marked(screen.file) && !is_marked(file);
-        if screen.is_in_table { is_of_screens } else { is_its_kind() }
+        if screen.is_in_table { is_of_screens } else { is_in(&file, &["routes"]) && is_its_kind() }
     })
 }
 

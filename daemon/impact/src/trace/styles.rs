@@ -2,7 +2,7 @@
 
 use base::decode;
 use base::pattern::{HOLE, fits, letter_count};
-use facts::{FileId, Kind, Mark, MarkKind, Node};
+use facts::{FileId, Form, Kind, Mark, MarkKind, Node};
 use model::Model;
 use model::graph::Standing;
 
@@ -30,6 +30,14 @@ pub fn users(tracing: &Tracing, model: &Model, file: FileId, is_edit: bool) -> O
         _ => String::new(),
     };
     let new = project.text(file, library)?;
+    // A scoped sheet that includes a mixin renames its classes.
+    let is_a_sheet = |importer: FileId, _| project.nature(importer).form.is_some_and(|form| form != Form::Script);
+    let is_scoped = |other: FileId| project.nature(other).form == Some(Form::ScopedStylesheet);
+    if [&old, &new].iter().any(|text| text.contains("@mixin"))
+        && project.importer_closure([file], is_a_sheet).any(is_scoped)
+    {
+        return None;
+    }
     let selectors = project.languages.iter().find_map(|language| language.changed_rules(&file, &old, &new))?;
     if selectors.len() > MAX_SELECTORS || selectors.iter().any(Vec::is_empty) {
         return None;

@@ -187,6 +187,12 @@ impl Interpreter<'_> {
                 self.press_anything();
             }
         }
+        if matches!(name, "press" | "realPress")
+            && let Some(keys) = args.first()
+        {
+            let chord = Vec::from_iter(self.items(keys).iter().chain([keys]).flat_map(|key| key.texts()));
+            self.press_key(&chord.join("+"));
+        }
         if types_enter {
             self.press_key("Enter");
         }

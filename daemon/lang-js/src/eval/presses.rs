@@ -1,6 +1,6 @@
 //! Clicks and key presses on what test code finds by its kind alone, such as the first row or the submit button.
 
-use base::pattern::HOLE_STR;
+use base::pattern::has_hole;
 use facts::LeapKind;
 
 use super::Interpreter;
@@ -12,6 +12,11 @@ const FOCUSING: &[&str] =
 
 /// With a modifier, these select, copy, paste or undo in what was clicked.
 const EDITING_KEYS: &[&str] = &["a", "c", "v", "x", "y", "z"];
+
+/// More characters are text.
+const MAX_HOTKEY_LENGTH: usize = 2;
+/// Playwright's names for keys that print a character.
+const SIGNS: &[&str] = &["Slash", "Backslash", "Comma", "Period", "Backquote", "BracketLeft", "BracketRight"];
 
 /// What a locator's last step finds, where it names nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,9 +44,11 @@ impl Nameless {
     }
 }
 
-/// In Cypress's spelling: one character, alone or as in `{ctrl}k` and `{ctrl+k}`.
+/// In Cypress's spelling: a character or two, alone or as in `{ctrl}k` and `{ctrl+k}`.
 pub fn is_a_hotkey(keys: &str) -> bool {
-    keys.trim_end_matches('}').rsplit(['}', '+']).next().is_some_and(|key| key.chars().count() == 1 && key != HOLE_STR)
+    let parts = keys.split('{').map(|part| part.split_once('}').unwrap_or(("", part)));
+    let typed = parts.map(|(named, plain)| plain.chars().count() + usize::from(named.contains('+')));
+    (1..=MAX_HOTKEY_LENGTH).contains(&typed.sum::<usize>()) && !has_hole(keys)
 }
 
 impl Interpreter<'_> {
@@ -85,7 +92,8 @@ impl Interpreter<'_> {
     pub(super) fn press_key(&mut self, key: &str) {
         let edits = key.rsplit_once('+').is_some_and(|(_, last)| EDITING_KEYS.contains(&&*last.to_lowercase()));
         let may_go_anywhere = self.steps.focused.is_none() || self.steps.may_have_lost_focus && !edits;
-        let is_a_letter = |key: &str| key.trim_start_matches("Key").trim_start_matches("Digit").len() == 1;
+        let is_a_letter =
+            |key: &str| key.trim_start_matches("Key").trim_start_matches("Digit").len() == 1 || SIGNS.contains(&key);
         if key.ends_with("Tab") {
             self.steps.focused = None;
         } else if key.ends_with("Enter") {

@@ -86,10 +86,13 @@ fn scan(mut rest: &str) -> impl Iterator<Item = &str> {
 }
 
 /// None for what is no plain rule.
-fn selectors(Statement { tokens, .. }: &Statement) -> Option<Vec<Vec<String>>> {
+fn selectors(Statement { conditions, tokens }: &Statement) -> Option<Vec<Vec<String>>> {
     let (head, body) = tokens.split_at(tokens.iter().position(|token| *token == "{")?);
     let is_mixin = head.array_windows().any(|[name, next]| name.starts_with('.') && *next == "(");
+    // In a mixin, `&` is whatever includes it.
+    let has_unknown_parent = conditions.contains(&"@mixin") && head.iter().any(|token| token.contains('&'));
     if is_mixin
+        || has_unknown_parent
         || head.iter().any(|token| token.starts_with(['@', '$']) || token.ends_with(['#', '@', '\\']))
         || body.iter().any(|token| ESCAPES.contains(token))
     {

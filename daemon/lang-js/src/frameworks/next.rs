@@ -117,8 +117,8 @@ fn pages_router(app: &mut App, root: &str) {
     for (file, relative) in app.code(root) {
         for path in page_paths(relative) {
             match path {
-                "_app" | "_document" => app.found.shell.push((file, ShellPart::RootLayout)),
-                "404" | "_error" => app.route(file, FileRole::NotFound, "*", "pages"),
+                "_app" | "_document" | "_error" | "500" => app.found.shell.push((file, ShellPart::RootLayout)),
+                "404" => app.route(file, FileRole::NotFound, "*", "pages"),
                 _ if relative.starts_with("api/") => app.route(file, FileRole::Endpoint(Method::Any), path, "pages"),
                 _ if app.project.outline(file).export("default").is_some() => {
                     app.route(file, FileRole::Screen, path, "pages")

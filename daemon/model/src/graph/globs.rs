@@ -28,11 +28,13 @@ pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
     if !is_relative && is_computed(written.split('?').next().unwrap_or(written)) && !written.contains('*') {
         return Loaded::Anything;
     }
-    // A computed folder that the path climbs out of is the file's own, or one that nothing is known of.
+    // A computed folder before `./` or `../` may be the file's own, or any other.
     if let Some(onward) = written.strip_prefix("\0/").filter(|rest| rest.starts_with("./") || rest.starts_with("../")) {
-        return match loaded(project, from, onward) {
-            Loaded::Files(files) if !files.is_empty() => Loaded::Guesses(files),
-            _ => loaded(project, from, &format!("\0/{}", onward.trim_start_matches(['.', '/']))),
+        let tail = format!("\0/{}", onward.trim_start_matches("./").trim_start_matches("../"));
+        return match [onward, &tail].map(|path| loaded(project, from, path)) {
+            [Loaded::Files(near), _] if !near.is_empty() && !onward.contains(HOLE) => Loaded::Files(near),
+            [Loaded::Files(near), Loaded::Files(far) | Loaded::Guesses(far)] => Loaded::Guesses([near, far].concat()),
+            _ => Loaded::Anything,
         };
     }
     let folder = glob::fixed_folder(written);
@@ -65,7 +67,7 @@ pub fn loaded(project: &Project, from: FileId, written: &str) -> Loaded {
             .iter()
             .any(|name| project.is_dependency(name))
     };
-    if !files.is_empty() || is_relative || is_installed() {
+    if !files.is_empty() && !written.starts_with("\0/") || is_relative || is_installed() {
         return Loaded::Files(files);
     }
     let known = if inside.is_empty() { stem(alias).trim_start_matches(['@', '~', '#', '$']) } else { inside };

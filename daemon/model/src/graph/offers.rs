@@ -1,7 +1,7 @@
 //! What code can use without an import.
 
+use base::repo_path::{extension, stem};
 use base::tables::{ByName, Cell, Index, Table, Update, named};
-use facts::nature::is_test_named;
 use facts::tasks::Aside;
 use facts::{Conventions, FileId, KEYED, Name, Node, PackageId, Project, Role, provided_name};
 
@@ -40,7 +40,7 @@ impl Offers {
             let providers = outline
                 .numbered()
                 .filter(|(_, heading)| heading.is_provider() || matches!(heading.role, Role::Instance(_)))
-                .filter(|_| !is_test_named(&file));
+                .filter(|_| !matches!(extension(stem(&file)), "spec" | "test"));
             providers.map(|(decl, provider)| named(&provider.name, Node { file, decl })).collect()
         });
         self.keyed = update.invert("keyed entries", &self.keyed, &project.outlines, |file, outline| {

@@ -108,14 +108,14 @@ impl<'a> Presumer<'a> {
             nature.inert
         } else if traits.declares_unit_tests {
             Some(Inert::UnitTest)
+        } else if traits.is_story {
+            Some(Inert::Story)
         } else if traits.imports_unit_runner
             || self.is_unit_test_setup(file)
             || nature.is(Kind::HELPER_NAMED) && self.helps_unit_tests(file)
             || traits.is_entry_point && self.starts_only_for_unit_tests(file)
         {
             Some(Inert::UnitTestSupport)
-        } else if traits.is_story {
-            Some(Inert::Story)
         } else if traits.extends_a_linter {
             Some(Inert::ToolSettings)
         } else {
@@ -145,7 +145,7 @@ impl<'a> Presumer<'a> {
         !self.may_serve(file) && helpers.any(|helper| project.imported_by(helper).iter().any(is_unit_test))
     }
 
-    /// It starts a server or mounts an app only when it is called, and none but unit tests can call it.
+    /// It starts a server or mounts an app only when it is called, is named for tests, and only unit tests import it.
     fn starts_only_for_unit_tests(&self, file: FileId) -> bool {
         let (project, importers) = (self.project, self.project.imported_by(file));
         let is_passive = || {
@@ -154,7 +154,8 @@ impl<'a> Presumer<'a> {
                 && facts.decls[MODULE].uses.is_empty()
                 && facts.decls.iter().all(|decl| decl.role == Role::Plain)
         };
-        !importers.is_empty()
+        stem(&file).split(['-', '_', '.']).any(|word| word == "test")
+            && !importers.is_empty()
             && importers.iter().all(|&importer| project.nature(importer).inert == Some(Inert::UnitTest))
             && is_passive()
     }

@@ -145,6 +145,8 @@ impl<'a> Summary<'a> {
     }
 
     fn class_decorator(&mut self, decorator: &'a Expr) {
+        let source = self.import_source(decorator.as_call().map_or(decorator.last_name(), Call::name));
+        self.facts.traits.has_a_tagged_class |= !source.is_some_and(is_an_injector);
         let Some(call) = decorator.as_call() else { return self.expr(decorator) };
         if let ("customElement", [Expr::Str(tag, line)]) = (call.name(), &call.args[..]) {
             let class = Use::Name(self.decl(self.current).name.clone());
@@ -205,9 +207,7 @@ impl<'a> Summary<'a> {
     /// Whether the property is a list of providers; if so it has been walked.
     pub fn registrations(&mut self, list: &'a Prop) -> bool {
         let Expr::Array(items) = &list.value else { return false };
-        let uses_injector =
-            || self.facts.imports(|source| source.starts_with("@angular/") || source.starts_with("@nestjs/"));
-        if !REGISTRATION_KEYS.contains(&list.name()) || !uses_injector() {
+        if !REGISTRATION_KEYS.contains(&list.name()) || !self.facts.imports(is_an_injector) {
             return false;
         }
         for item in items {
@@ -233,6 +233,10 @@ impl<'a> Summary<'a> {
         self.expr(app);
         true
     }
+}
+
+fn is_an_injector(specifier: &str) -> bool {
+    specifier.starts_with("@angular/") || specifier.starts_with("@nestjs/")
 }
 
 /// `Mailer` in `@Inject() mailer: Mailer`.

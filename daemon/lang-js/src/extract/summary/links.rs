@@ -10,7 +10,7 @@ use facts::{Mark, MarkKind, provided_name};
 use super::Summary;
 use super::elements::target_of;
 use super::strings::{Reading, is_test_id};
-use crate::extract::syntax::{Element, Expr, Prop};
+use crate::extract::syntax::{Element, Expr, Prop, Stmt};
 
 /// What the names of components end with that show no text.
 const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
@@ -144,8 +144,7 @@ impl Summary<'_> {
         if lines.is_empty() {
             return;
         }
-        let inside = few_clickables(element).into_iter().flatten();
-        for inner in [element].into_iter().chain(inside).filter(|found| is_component(found)) {
+        for inner in hit_with(element).into_iter().filter(|found| is_component(found)) {
             lines.iter().for_each(|&line| self.add_mark(MarkKind::Inner, &provided_name(&inner.tag), line));
         }
     }
@@ -176,28 +175,37 @@ fn clickables(element: &Element) -> usize {
     count
 }
 
-/// What can be clicked inside, under any condition or wrapper. None where that is too much for a click to mean it.
-fn few_clickables(element: &Element) -> Option<Vec<&Element>> {
-    let (mut pending, mut found) = (vec![&element.children[..]], Vec::new());
-    for _ in 0..MAX_LABEL_PARTS {
-        let Some(parts) = pending.pop() else { return Some(found) };
-        for part in parts {
-            match part {
-                Expr::Element(inner) => {
-                    found.extend(is_clickable(inner).then_some(&**inner));
-                    pending.push(&inner.children);
-                }
-                Expr::Choice(options) => pending.push(&**options),
-                Expr::Fallback(options) => pending.push(&**options),
-                Expr::Other(operands) => pending.push(operands),
-                _ => {}
+/// The outermost things that can be clicked, under any condition and once for a list. It stops past a few.
+fn add_clickables<'e>(parts: &'e [Expr], found: &mut Vec<&'e Element>) {
+    for part in parts {
+        match part {
+            _ if found.len() > MAX_CLICKABLES => return,
+            Expr::Element(inner) if is_clickable(inner) => found.push(inner),
+            Expr::Element(inner) => add_clickables(&inner.children, found),
+            Expr::Choice(options) => add_clickables(&**options, found),
+            Expr::Fallback(options) => add_clickables(&**options, found),
+            Expr::Other(operands) => add_clickables(operands, found),
+            Expr::Call(call) => add_clickables(&call.args, found),
+            Expr::Function(row) if let Some(Stmt::Return(markup)) = row.body.last() => {
+                add_clickables(std::slice::from_ref(markup), found)
             }
-        }
-        if found.len() > MAX_CLICKABLES {
-            break;
+            _ => {}
         }
     }
-    None
+}
+
+/// An element, and what a click on it may hit: one of a few things inside, or of a few inside those.
+fn hit_with(element: &Element) -> Vec<&Element> {
+    let (mut hit, mut done) = (vec![element], 0);
+    while let Some(outer) = hit.get(done).filter(|_| hit.len() < MAX_LABEL_PARTS) {
+        let mut inside = Vec::new();
+        add_clickables(&outer.children, &mut inside);
+        if inside.len() <= MAX_CLICKABLES {
+            hit.extend(inside);
+        }
+        done += 1;
+    }
+    hit
 }
 
 fn is_clickable(element: &Element) -> bool {

@@ -94,7 +94,11 @@ impl<'a> Summary<'a> {
                     ["document", "createElement"] if first.as_str() == Some("iframe") => {
                         self.add_mark(MarkKind::Redirect, HOLE_STR, call.line)
                     }
-                    [.., "Worker" | "SharedWorker" | "addModule"] => self.worker(first),
+                    [.., starter] if starter.ends_with("Worker") || *starter == "addModule" => self.worker(first),
+                    [.., "serviceWorker", "register"] => self.worker(first),
+                    ["URL"] if first.as_str().is_some_and(|path| path.to_lowercase().ends_with("worker")) => {
+                        self.script_at(call)
+                    }
                     ["setPageLayout"] => self.layout_named(first),
                     ["resolveDirective"] => {
                         first.as_str().into_iter().for_each(|name| self.use_provided(&format!("v-{name}")))
@@ -108,11 +112,16 @@ impl<'a> Summary<'a> {
         true
     }
 
-    /// A bundler resolves the path in `new Worker(new URL(…))` as it does an import's.
     fn worker(&mut self, script: &Expr) {
-        let url = script.as_call().filter(|call| call.name() == "URL");
-        if let Some(path) = url.and_then(|url| url.args.first()?.as_str()) {
-            self.add_use(Use::Glob(path.into()));
+        script.as_call().filter(|call| call.name() == "URL").into_iter().for_each(|url| self.script_at(url));
+    }
+
+    /// A bundler resolves a worker's `new URL(path, import.meta.url)` as it does an import.
+    fn script_at(&mut self, url: &Call) {
+        if let [Expr::Str(path, _), base] = &url.args[..]
+            && base.dotted().is_some_and(|base| base == ["import.meta", "url"])
+        {
+            self.add_use(Use::Glob(path.clone()));
         }
     }
 
