@@ -246,6 +246,13 @@ fn a_scanner_may_find_a_class_by_its_decorator() {
     for (source, expected) in [("@angular/core", "cart"), ("./registry", UNMAPPED)] {
         let class =
             format!("import {{ Injectable }} from '{source}';\n@Injectable()\nexport class Totals {{ sum = price; }}");
-        check_importer("lib/totals.ts", &class, "//- lib/registry.ts\nexport const Injectable = () => 1;", expected);
+        let registry = "//- lib/registry.ts\nexport const Injectable = () => 1;";
+        check_importer("lib/totals.ts", &class, registry, expected);
+        let listed =
+            "//- lib/all.ts\nimport { Totals } from './totals';\nexport const all = [Totals];\nexport const one = 1;";
+        let login = page("login", "import { one } from '@/lib/all';", "one");
+        let totals = format!("//- lib/totals.ts\n{IMPORT}\n{class}");
+        let expected = if expected == UNMAPPED { UNMAPPED } else { NOTHING };
+        check(&[PLAYWRIGHT, NEXT, PRICE, registry, &totals, listed, &login], &[(File("lib/totals.ts"), expected)]);
     }
 }

@@ -96,6 +96,9 @@ impl<'a> Climb<'a> {
             }
             while climb.step(model, config) {}
         }
+        if climb.routes.is_empty() && !climb.is_everywhere() {
+            climb.lost.extend(climb.reached.iter().find(|&&node| dead_ends::may_be_registered(model, node)));
+        }
         climb
     }
 

@@ -140,7 +140,7 @@ pub fn is_dead_declaration(model: &Model, node: Node) -> bool {
         && !model.graph.routes.is_route_file(node.file)
 }
 
-/// A single-file component that is part of the app only because scripts export it again.
+/// A single-file component that is part of the app only because scripts import it, as a barrel does.
 fn is_a_barrels_component(model: &Model, node: Node) -> bool {
     let (project, importers) = (&model.project, model.project.imported_by(node.file));
     project.nature(node.file).form == Some(Form::Component)
@@ -175,6 +175,15 @@ fn runs_only_if_named(model: &Model, node: Node) -> bool {
         && matches!(project.heading(node).role, Role::Plain | Role::Alias)
         && !outline.exports.is_empty()
         && !outline.is_partial
+}
+
+/// A class whose decorator may hand it to code that never names it.
+pub fn may_be_registered(model: &Model, node: Node) -> bool {
+    let project = &model.project;
+    project.profile(node.file).traits.has_a_tagged_class
+        && project.heading(node).role == Role::Computed
+        && model.graph.standing(node.file) == Standing::App
+        && !model.scope.is_sibling(project.package_of(node.file))
 }
 
 /// `const stop = watch(…)`, which nothing reads and nothing can import.
