@@ -20,7 +20,7 @@ const MAX_OPTIONS: usize = 200;
 const MAX_TEXT_BYTES: usize = 4 << 10;
 
 /// Lists, objects, functions and locators are indexes into the interpreter's [`Heap`].
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Value {
     /// Anything, the repository's own objects included.
     Unknown,
@@ -127,9 +127,13 @@ impl Value {
         // The options of one value differ already, and a variable that gathers values has many.
         let (first, rest) = values.split_first().map_or((&[][..], &[][..]), |(first, rest)| (first.options(), rest));
         let mut options = first.to_vec();
+        let mut seen = FxHashSet::default();
         for option in rest.iter().flat_map(Value::options) {
-            let option = if options.len() < MAX_OPTIONS { option } else { &Self::Unknown };
-            if !options.contains(option) {
+            if options.len() >= MAX_OPTIONS {
+                options.extend((!options.contains(&Self::Unknown)).then_some(Self::Unknown));
+                break;
+            }
+            if seen.insert(option) && !first.contains(option) {
                 options.push(option.clone());
             }
         }
