@@ -169,6 +169,27 @@ export const App = () => <Bar>{show(screens, location.pathname)}</Bar>;";
     check_views("react", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx"]);
 }
 
+#[test]
+fn a_table_that_is_named_for_routes_may_have_its_own_keys_and_constant_paths() {
+    let table = "import New from './New';
+import { Paths } from './paths';
+const shopRoutes = [
+  { path: Paths.home, comp: Home },
+  { path: Paths.teas, comp: List, layout: Teas },
+  { path: Paths.fresh, comp: New, layout: Teas },
+  { path: Paths.tea, comp: Tea, layout: Teas },
+  { path: Paths.lost, comp: Lost },
+];
+export const App = () => <Bar>{shopRoutes.map(({ path, comp }) => <Guarded path={path} comp={comp} />)}</Bar>;
+//- src/paths.ts
+export const Paths = { home: '/', teas: '/teas', fresh: '/teas/new', tea: '/teas/:id', lost: '*' };";
+    check_views("react", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx"]);
+    let panels = format!("{REACT}\n{}", table.replace("shopRoutes", "panels"));
+    let (path, view) = react("New");
+    let files = [PLAYWRIGHT, &package(&["react"]), PAGE, SPECS, &panels, &format!("//- {path}\n{view}")];
+    check(&files, &[(File(&path), GLOBAL)]);
+}
+
 const VUE: &str = "//- src/main.ts
 import { createApp } from 'vue';
 import App from './App.vue';

@@ -48,11 +48,13 @@ const ROUTE_ONLY_KEYS: &[&str] = &[
     "guards",
     "middleware",
 ];
-/// What an app's own router calls the content. These words are common, so they count only beside a path from the root.
-const OWN_CONTENT_KEYS: &[&str] = &["render", "view", "page", "screen", "load", "import", "getComponent", "action"];
+/// What an app's own router calls the content. These words are common, so they count only beside a path from the root,
+/// or in a table that is named for routes.
+const OWN_CONTENT_KEYS: &[&str] =
+    &["render", "view", "View", "page", "Page", "screen", "comp", "Comp", "load", "import", "getComponent", "action"];
 /// How the components are named that make an object keyed by paths a route table.
 const SCREEN_SUFFIXES: &[&str] = &["Page", "View", "Screen", "Route"];
-const ROUTE_MAP_ENDINGS: &[&str] = &["routes", "Routes", "ROUTES", "Router"];
+const ROUTE_TABLE_ENDINGS: &[&str] = &["routes", "Routes", "ROUTES", "Router"];
 const ROUTE_CONFIG_PACKAGES: &[&str] = &["@react-router/dev/routes", "@remix-run/route-config"];
 
 pub fn is_route(props: &[Prop]) -> bool {
@@ -62,10 +64,10 @@ pub fn is_route(props: &[Prop]) -> bool {
     let is_layout = has("getParentRoute")
         || has("children") && ["element", "Component", "component", "lazy"].into_iter().any(has) && !has("label");
     let is_placed = has("path") || has("matcher") || matches!(prop(props, "index"), Some(Expr::Bool(true)));
-    has_content && (is_placed || is_layout) || is_own_route(props)
+    has_content && (is_placed || is_layout) || is_own_route(props, false)
 }
 
-fn is_own_route(props: &[Prop]) -> bool {
+fn is_own_route(props: &[Prop], is_among_routes: bool) -> bool {
     let is_content = |field: &Prop| match (field.name(), &field.value) {
         // A menu's item has a path and an action too.
         ("action", value) => loads_a_module(value),
@@ -74,7 +76,8 @@ fn is_own_route(props: &[Prop]) -> bool {
         (_, Expr::Name(name)) => name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase),
         (_, value) => loads_a_module(value),
     };
-    prop(props, "path").and_then(Expr::as_str).is_some_and(|path| path.starts_with('/')) && props.iter().any(is_content)
+    let is_a_urls = |path: &Expr| path.as_str().map_or(is_among_routes, |path| path.starts_with('/'));
+    prop(props, "path").is_some_and(is_a_urls) && props.iter().any(is_content)
 }
 
 /// `() => import('./Cart')`, or `lazy()` of it.
@@ -140,10 +143,13 @@ impl<'a> Summary<'a> {
         is_placed && spreads.peek().is_some() && spreads.all(|field| is_module(&field.value))
     }
 
+    fn is_among_routes(&self) -> bool {
+        ROUTE_TABLE_ENDINGS.iter().any(|ending| self.facts.decls[self.current].name.ends_with(ending))
+    }
+
     /// A menu or a row of tabs is keyed by paths too, but only a router can match a parameter.
     fn is_for_routes(&self, props: &[Prop]) -> bool {
-        let table = &self.facts.decls[self.current].name;
-        ROUTE_MAP_ENDINGS.iter().any(|ending| table.ends_with(ending))
+        self.is_among_routes()
             && (props.iter().any(|field| field.name().contains("/:")) || self.top.contains_key("useRoutes"))
     }
 
@@ -190,11 +196,11 @@ impl<'a> Summary<'a> {
             return true;
         }
         let is_spread = self.spreads_a_module(props) && self.facts.imports(|source| source.contains("router"));
-        let is_own = is_own_route(props);
+        let is_own = is_own_route(props, self.is_among_routes());
         let is_content = |key: &str| {
             CONTENT_KEYS.contains(&key) || is_own && OWN_CONTENT_KEYS.contains(&key) || is_spread && key.is_empty()
         };
-        let paths = if is_route(props) || is_spread { self.route_paths(props) } else { Vec::new() };
+        let paths = if is_route(props) || is_own || is_spread { self.route_paths(props) } else { Vec::new() };
         if paths.is_empty() {
             return false;
         }
