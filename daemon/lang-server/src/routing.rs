@@ -211,10 +211,13 @@ impl<'a> Composer<'a> {
         };
         let mut prefixes = Vec::new();
         for path in paths {
-            prefixes.push([outer.prefix.clone(), path.clone()].concat());
-            // Some routers put a slash between the two, and others do not.
             let (head, tail) = (text::pattern(&outer.prefix), text::pattern(&path));
-            if !(head.is_empty() || tail.is_empty() || head.ends_with('/') || tail.starts_with('/')) {
+            let lacks_a_slash = !(head.is_empty() || tail.is_empty() || head.ends_with('/') || tail.starts_with('/'));
+            // Some routers put a slash between the two, and others do not. An unknown prefix would swallow the path.
+            if !(lacks_a_slash && head == UNKNOWN_PREFIX) {
+                prefixes.push([outer.prefix.clone(), path.clone()].concat());
+            }
+            if lacks_a_slash {
                 prefixes.push(text::path_of(vec![outer.prefix.clone(), path]));
             }
         }

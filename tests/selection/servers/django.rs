@@ -136,6 +136,21 @@ fn urls_lead_through_includes_names_and_translations() {
 }
 
 #[test]
+fn a_table_may_grow_by_calls() {
+    let api = r#"path("api/", include(router.urls))"#;
+    let grown =
+        |statement: &str| SITE.replace(&format!("] + [{api}]"), &format!("]\n{}", statement.replace("API", api)));
+    let calls =
+        ["urlpatterns.append(API)", "if settings.DEBUG:\n    urlpatterns.extend([API])", "urlpatterns.insert(0, API)"];
+    for statement in calls {
+        let rows = [(File("shop/blog/api.py"), "api"), (File("shop/blog/views.py"), "post")];
+        check(&[PLAYWRIGHT, &grown(statement)], &rows);
+    }
+    // Where it is served is not known, so any request may be for it.
+    check(&[PLAYWRIGHT, &grown("mount(API)")], &[(File("shop/blog/api.py"), "admin api post")]);
+}
+
+#[test]
 fn django_calls_mixins_signals_filters_and_what_the_settings_name() {
     check(
         &[PLAYWRIGHT, SITE],

@@ -119,6 +119,10 @@ impl<'t> Reader<'t> {
                     self.out.current = self.condition.unwrap_or(MODULE);
                     self.visit(call);
                 }
+                Some(call) if let Some(table) = self.grown_url_table(call) => {
+                    self.declare(table, node);
+                    self.grow_url_table(table, call);
+                }
                 _ => self.effect(node),
             },
         }

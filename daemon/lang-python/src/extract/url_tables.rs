@@ -14,15 +14,34 @@ use crate::keys;
 impl<'t> Reader<'t> {
     /// Puts the tables that a variable's value names below it. Its own paths are found as the value is read.
     pub(super) fn note_url_table(&mut self, name: &str, value: Node<'t>) {
-        let has_paths =
-            || self.origins.values().any(|origin| URL_MODULES.iter().any(|module| origin.starts_with(module)));
-        let is_table = name == URL_TABLE || (name.contains("patterns") || name.contains("urls")) && has_paths();
-        let Some(table) = self.router.clone().filter(|_| is_table) else { return };
+        let Some(table) = self.router.clone().filter(|_| self.is_url_table(name)) else { return };
         if name == URL_TABLE {
             let namespace = self.namespace.as_deref().map(Name::from);
             self.out.wire(&table, Part::Made, Text::new(), None).extend(namespace);
         }
         self.include_named(&table, value, &Text::new(), None);
+    }
+
+    fn is_url_table(&self, name: &str) -> bool {
+        let has_paths =
+            || self.origins.values().any(|origin| URL_MODULES.iter().any(|module| origin.starts_with(module)));
+        name == URL_TABLE || (name.contains("patterns") || name.contains("urls")) && has_paths()
+    }
+
+    /// The file's own table to which a call adds, as `urlpatterns.append(…)` does.
+    pub(super) fn grown_url_table(&self, call: Node<'t>) -> Option<&'t str> {
+        let (name, method) = self.out.text_of(call, "function").split_once('.')?;
+        let adds = matches!(method, "append" | "extend" | "insert");
+        (adds && self.is_url_table(name) && !self.origins.contains_key(name)).then_some(name)
+    }
+
+    pub(super) fn grow_url_table(&mut self, name: &str, call: Node<'t>) {
+        let outer = self.router.replace(Reference::name(name));
+        for value in call.parts_of("arguments") {
+            self.note_url_table(name, value);
+            self.visit(value);
+        }
+        self.router = outer;
     }
 
     fn include_named(&mut self, table: &Reference, value: Node<'t>, prefix: &Text, entry: Option<DeclId>) {
