@@ -242,4 +242,33 @@ export default defineConfig({ plugins: [shrinker()] });
 //+ home /"#;
     let bump = |old, new| Edit("package.json", old, new);
     check(&[PLAYWRIGHT, app], &[(bump("3.0.0", "3.1.0"), NOTHING), (bump("1.0.0", "1.1.0"), GLOBAL)]);
+    let measured =
+        app.replace("shrinker\":", "vite-bundle-analyzer\":").replace("'shrinker'", "'vite-bundle-analyzer'");
+    check(&[PLAYWRIGHT, &measured], &[(bump("1.0.0", "1.1.0"), NOTHING)]);
+}
+
+#[test]
+fn a_program_counts_if_a_shell_script_of_the_run_starts_it() {
+    let (bump, script) = (Edit("package.json", "^5.0.0", "^5.1.0"), "//- draw.sh\ngrapher lib --out public");
+    check(&[PLAYWRIGHT, NEXT, APP, script], &[(bump, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, &APP.replace("icon-maker &&", "sh draw.sh &&"), script], &[(bump, GLOBAL)]);
+}
+
+#[test]
+fn a_scoped_package_may_name_its_program_after_both_parts() {
+    let (bump, scoped) = (Edit("package.json", "^5.0.0", "^5.1.0"), APP.replace("\"grapher\"", "\"@kit/grapher\""));
+    check(&[PLAYWRIGHT, NEXT, &scoped.replace("grapher src", "kit-grapher src")], &[(bump, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, &scoped.replace("icon-maker &&", "kit-grapher &&")], &[(bump, GLOBAL)]);
+}
+
+#[test]
+fn what_compiles_an_addon_is_not_loaded_with_it() {
+    let lock = |compiler: &str| {
+        let needing = format!("\"version\": \"11.0.2\", \"dependencies\": {}", ranges(&["chalk"]));
+        let lock = npm().replace("\"version\": \"11.0.2\", \"dependencies\": {  }", &needing);
+        format!("//- package-lock.json\n{}", lock.replace("styled", compiler))
+    };
+    let bump = Edit("package-lock.json", "12.0.2", "12.0.3");
+    check(&[PLAYWRIGHT, NEXT, APP, &lock("node-gyp")], &[(bump, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, APP, &lock("node-gyp-build")], &[(bump, GLOBAL)]);
 }

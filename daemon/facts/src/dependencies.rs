@@ -23,7 +23,7 @@ pub trait Ecosystem: Sync {
 
     fn usage(&self, name: &str) -> Usage;
 
-    /// Whether a build config imports it only to hold its settings, as Vite's does Vitest.
+    /// Whether a build config imports it for another job than the build, as Vite's does Vitest.
     fn is_set_up_in_builds(&self, _name: &str) -> bool {
         false
     }

@@ -60,7 +60,7 @@ impl Ecosystem for Npm {
     }
 
     fn is_set_up_in_builds(&self, name: &str) -> bool {
-        name == "vitest" || name.starts_with("@vitest/") || name == "@storybook/addon-vitest"
+        usage::is_set_up_in_builds(name)
     }
 
     fn programs(&self, name: &str) -> Vec<String> {
@@ -75,10 +75,9 @@ pub fn without_version(spec: &str) -> &str {
 
 fn read(bytes: &[u8], parse: fn(&str) -> Result<Lock, String>) -> Lock {
     let mut lock = parse(&base::decode(bytes)).unwrap_or_else(|problem| Lock::unreadable(&problem));
-    // Half of all packages need Node's types, and run none of them.
-    let is_types: Vec<_> = lock.packages.iter().map(|package| usage::is_types(&package.name)).collect();
+    let is_idle: Vec<_> = lock.packages.iter().map(|package| usage::is_never_loaded(&package.name)).collect();
     for package in &mut lock.packages {
-        package.needs.retain(|&need| !is_types[need as usize]);
+        package.needs.retain(|&need| !is_idle[need as usize]);
     }
     lock
 }

@@ -16,10 +16,13 @@ const TOOLS: &str = "*eslint* *prettier* *stylelint* @biomejs/* oxlint* oxfmt @o
     @stryker-mutator/* @pact-foundation/* *storybook* chromatic identity-obj-proxy
     husky lefthook lint-staged simple-git-hooks pretty-quick @commitlint/* commitlint commitizen cz-* @changesets/*
     semantic-release* @semantic-release/* release-it @release-it/* standard-version conventional-changelog* bumpp
-    all-contributors-cli plop hygen @lhci/cli
+    all-contributors-cli plop hygen @lhci/cli junit-report-merger mochawesome-merge react-cosmos*
     ultracite secretlint @secretlint/* danger dprint sort-package-json lockfile-lint type-coverage jscpd np auto
     release-please changelogen git-cliff taze renovate pkg-pr-new gh-pages codecov coveralls @datadog/datadog-ci
     @angular/language-service ng-mocks @nestjs/testing @pinia/testing fake-indexeddb i18next-parser @crowdin/cli";
+/// Tools that a bundler's config sets up, and that put nothing into the bundle.
+const BESIDE_THE_BUILD: &str = "vitest @vitest/* @storybook/addon-vitest
+    *bundle-analyzer *bundle-visualizer rollup-plugin-visualizer @codecov/*-plugin";
 /// Frameworks, runners, compilers and bundlers, with the plugins that those load by themselves.
 const PLATFORMS: &str = "next @next/* react react-dom react-scripts preact solid-js vue nuxt @nuxt/* @nuxtjs/* @vue/cli*
     @vue/compiler-* svelte @sveltejs/* astro @astrojs/* gatsby gatsby-* @angular/* @angular-devkit/* zone.js tslib
@@ -42,9 +45,9 @@ const PROGRAMS: &[(&str, &str)] = &[
 ];
 
 pub fn of(name: &str) -> Usage {
-    if is_types(name) {
+    if is_among(TYPES, name) {
         Usage::Types
-    } else if is_among(TOOLS, name) {
+    } else if is_among(TOOLS, name) || is_set_up_in_builds(name) {
         Usage::Tool
     } else if is_among(PLATFORMS, name) {
         Usage::Platform
@@ -53,8 +56,13 @@ pub fn of(name: &str) -> Usage {
     }
 }
 
-pub fn is_types(name: &str) -> bool {
-    is_among(TYPES, name)
+/// By the packages that need it. Half of them need Node's types, and `node-gyp` is done once an install has passed.
+pub fn is_never_loaded(name: &str) -> bool {
+    is_among(TYPES, name) || name == "node-gyp"
+}
+
+pub fn is_set_up_in_builds(name: &str) -> bool {
+    is_among(BESIDE_THE_BUILD, name)
 }
 
 pub fn programs(name: &str) -> Vec<String> {
@@ -65,7 +73,8 @@ pub fn programs(name: &str) -> Vec<String> {
     };
     let rows = PROGRAMS.iter().filter(|(package, _)| fits_around('*', package, name));
     let others = rows.flat_map(|(_, programs)| programs.split(' '));
-    [name, own, own.trim_end_matches("-cli")].into_iter().chain(others).map(str::to_owned).collect()
+    let unscoped = name.trim_start_matches('@').replace('/', "-");
+    [name, own, own.trim_end_matches("-cli"), &unscoped].into_iter().chain(others).map(str::to_owned).collect()
 }
 
 fn is_among(rows: &str, name: &str) -> bool {
