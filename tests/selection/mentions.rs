@@ -63,7 +63,15 @@ export const middleware = (request) => request.headers.set('via', agent);";
 import { agent } from '@/lib/agent';
 export default ({ children }) => <body>{children}<footer>Version {agent}</footer></body>;";
     check(&[PLAYWRIGHT, NEXT, sent], &[(release, NOTHING)]);
-    check(&[PLAYWRIGHT, NEXT, sent, shown], &[(release, GLOBAL)]);
+    check(&[PLAYWRIGHT, NEXT, sent, shown], &[(release, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, sent, &shown.replace("layout.tsx", "error.tsx")], &[(release, NOTHING)]);
+    let onlookers = "//+ picture /cart\nawait expect(page).toHaveScreenshot();
+//+ exact /cart\nawait page.evaluate(() => localStorage.setItem('seen', 'v1.0.0'));
+//+ footer /cart\nawait expect(page.getByTestId('release')).toContainText(/1\\.0/);";
+    let named = shown.replace("<footer", "<footer data-testid='release'");
+    check(&[PLAYWRIGHT, NEXT, sent, &named, onlookers], &[(release, "exact footer picture")]);
+    let described = Edit("package.json", "\"name\": \"shop", "\"name\": \"teas");
+    check(&[PLAYWRIGHT, NEXT, &sent.replace("manifest.version", "manifest.name"), shown], &[(described, GLOBAL)]);
 }
 
 #[test]

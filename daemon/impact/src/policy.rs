@@ -85,6 +85,19 @@ pub const UNPREFIXED_KITS: &[(&str, &str)] = &[
     ("@kong/", "k"),
 ];
 
+/// The calls by which a spec sees any wording.
+pub const CAMERAS: &[&str] = &[
+    "toHaveScreenshot",
+    "toMatchSnapshot",
+    "toMatchAriaSnapshot",
+    "matchImageSnapshot",
+    "compareSnapshot",
+    "percySnapshot",
+    "argosScreenshot",
+    "eyes.check",
+    "eyesCheckWindow",
+];
+
 /// The words of commands that someone may start by hand, to have an app to test.
 const STARTING_WORDS: &[&str] = &[
     "serve",

@@ -67,7 +67,7 @@ fn trace_manifest(
         None => drop(tracing.global(model, package, "it sets a package's dependencies and scripts")),
         Some([]) => {
             tracing.harmless("only keys that no run reads changed");
-            versions::trace_readers(tracing, model, Node::module(file), texts, Vec::new());
+            versions::trace_readers(tracing, model, file, texts);
         }
         Some(keys) => drop(tracing.global(model, package, &format!("it changes `{}` of a package", keys.join("`, `")))),
     }

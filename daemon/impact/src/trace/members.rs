@@ -35,6 +35,12 @@ impl Keys {
         Some(Self { differ: differ.collect(), is_open: false })
     }
 
+    /// As if one key were as before.
+    pub fn but(mut self, key: &str) -> Self {
+        self.differ.insert(key.to_owned(), false);
+        self
+    }
+
     fn of_tables(old: &Decl, new: &Decl) -> Self {
         let [before, after] = [old, new].map(|decl| BTreeSet::from_iter(&decl.keys));
         let mut differ: BTreeMap<_, _> = before.iter().map(|(key, _)| (key.to_string(), false)).collect();

@@ -7,21 +7,10 @@ use model::Model;
 
 use super::file::Tracing;
 use super::{translations, verbatim};
+use crate::policy::CAMERAS;
 
 /// Placeholders, tags, plural forms and paths have these.
 const SYNTAX_SIGNS: [char; 11] = ['{', '}', '<', '>', '[', ']', '%', '$', '@', '|', '/'];
-/// These see any wording.
-const CAMERAS: &[&str] = &[
-    "toHaveScreenshot",
-    "toMatchSnapshot",
-    "toMatchAriaSnapshot",
-    "matchImageSnapshot",
-    "compareSnapshot",
-    "percySnapshot",
-    "argosScreenshot",
-    "eyes.check",
-    "eyesCheckWindow",
-];
 
 /// Lifts `uncovered` if only the prose of the messages differs. Each is given in its old and its new version.
 pub fn trace(
