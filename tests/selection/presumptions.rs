@@ -96,6 +96,17 @@ export default () => <b>{fee}</b>;";
 }
 
 #[test]
+fn other_galleries_and_lint_rules_are_known_by_their_names() {
+    let paths = ["lib/fee.cosmos.tsx", "lib/fee.figma.tsx", "eslint-local-rules/index.js"];
+    for path in paths {
+        let file = format!("//- {path}\n{{}}");
+        let shown = format!("//- app/cart/page.tsx\nimport it from '@/{path}';\nexport default () => it;");
+        check(&[PLAYWRIGHT, NEXT, STARTED, &file], &[(File(path), NOTHING)]);
+        check(&[PLAYWRIGHT, NEXT, STARTED, &file, &shown], &[(File(path), "cart")]);
+    }
+}
+
+#[test]
 fn a_config_uses_only_the_files_that_it_builds_with() {
     let files = "//- package.json
 { \"dependencies\": { \"next\": \"15\", \"dayjs\": \"1\" }, \"scripts\": { \"dev\": \"vite\" } }

@@ -1,7 +1,7 @@
 //! What the suite runs counts, and the scripts, jobs and containers outside that do not.
 
 use super::fixture::Change::{Delete, Edit, File};
-use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+use super::fixture::{CYPRESS, GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
 
 const SERVED: &str = "
 //- playwright.config.ts
@@ -225,6 +225,37 @@ fn a_compose_file_may_be_started_by_hand_unless_ci_does_without_it() {
     check(&[SERVED, NEXT, compose], &[(File("docker-compose.yml"), GLOBAL)]);
     check(&[SERVED, NEXT, compose, ci], &[(File("docker-compose.yml"), NOTHING)]);
     check(&[SERVED, NEXT, compose, ci, spec], &[(File("docker-compose.yml"), GLOBAL)]);
+}
+
+#[test]
+fn a_job_may_start_cypress_by_its_image() {
+    let stack = |image: &str| {
+        format!(
+            "//- .github/workflows/ci.yml
+jobs: {{ check: {{ steps: [{{ run: docker compose up -d web && docker compose run browser }}] }} }}
+//- compose.yml
+services: {{ web: {{ image: 'shop:1' }}, browser: {{ image: '{image}' }} }}
+//- ops/compose.yml
+services: {{ cloud: {{ image: 'console:2' }} }}
+//- cypress/e2e/home.cy.ts
+it('opens', () => cy.visit('/'));"
+        )
+    };
+    let [web, cloud] = [Edit("compose.yml", "shop:1", "shop:2"), File("ops/compose.yml")];
+    check(&[CYPRESS, NEXT, &stack("cypress/included:14")], &[(web, GLOBAL), (cloud, NOTHING)]);
+    check(&[CYPRESS, NEXT, &stack("crawler")], &[(web, GLOBAL), (cloud, GLOBAL)]);
+}
+
+#[test]
+fn a_workspaces_script_may_be_run_from_node_modules() {
+    let manifest = scripts(&[
+        ("serve:e2e", "node node_modules/@shop/kit/icons.mjs && next start"),
+        ("weigh", "node ./node_modules/@shop/kit/weigh.mjs"),
+    ]);
+    let kit = "//- libs/kit/package.json\n{ \"name\": \"@shop/kit\" }
+//- .github/workflows/ci.yml\njobs: { e2e: { steps: [{ run: npx playwright test }] } }";
+    let [icons, weigh] = ["libs/kit/icons.mjs", "libs/kit/weigh.mjs"];
+    check(&[SERVED, NEXT, &manifest, kit, &files(&[icons, weigh])], &[(File(icons), GLOBAL), (File(weigh), NOTHING)]);
 }
 
 #[test]

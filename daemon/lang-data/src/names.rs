@@ -317,6 +317,7 @@ fn is_linters(path: &str) -> bool {
     let is_named_so = |folder: &str| {
         folder.contains("config") && ["eslint", "prettier", "stylelint"].iter().any(|linter| folder.contains(linter))
             || folder.starts_with("eslint-plugin")
+            || folder.starts_with("eslint") && folder.ends_with("rules")
     };
     file_name(path) != "package.json" && parent(path).split('/').any(is_named_so)
 }

@@ -102,7 +102,15 @@ const UNIT_TEST_SETTINGS: &[&str] = &[
     "jest.polyfills.*",
 ];
 const UNIT_TEST_FOLDERS: &[&str] = &["__tests__", "__mocks__", "__snapshots__"];
-const STORIES: &[&str] = &["*.stories.*", "*.story.*"];
+const STORIES: &[&str] = &[
+    "*.stories.*",
+    "*.story.*",
+    "*.cosmos.*",
+    "cosmos.config.*",
+    "cosmos.decorator.*",
+    "*.figma.tsx",
+    "histoire.*.ts",
+];
 const TYPE_DECLARATIONS: &[&str] = &["*.d.ts", "*.d.mts", "*.d.cts"];
 const RESOLVER_CONFIG_WORDS: &[&str] = &["tsconfig", "jsconfig", "typescript-config"];
 
@@ -157,7 +165,7 @@ fn inert_kind(path: &str) -> Option<Inert> {
         Some(Inert::UnitTest)
     } else if is_named(path, UNIT_TEST_SETTINGS) || is_in(path, UNIT_TEST_FOLDERS) {
         Some(Inert::UnitTestSupport)
-    } else if is_named(path, STORIES) || is_in(path, &[".storybook"]) {
+    } else if is_named(path, STORIES) || is_in(path, &[".storybook", ".ladle"]) {
         Some(Inert::Story)
     } else {
         is_named(path, TYPE_DECLARATIONS).then_some(Inert::Types)

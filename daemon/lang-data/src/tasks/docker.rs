@@ -1,6 +1,7 @@
 //! Docker's commands, Dockerfiles, and compose files by service.
 
 use base::pattern::HOLE_STR;
+use e2e_impactd_proto::terms::Framework;
 use facts::tasks::{COMMON, Cue, Holder, Link, Sign, Start, Step, Task};
 use serde_json::Value;
 
@@ -122,6 +123,9 @@ pub fn services(name: &str, file: &Value) -> Vec<Task> {
                 _ => steps.extend(settings::of_entry(key, value)),
             }
         }
+        // This image's entry point is the runner.
+        let is_cypress = service["image"].as_str().is_some_and(|image| image.contains("cypress/included"));
+        steps.extend(is_cypress.then_some(Step::Launch(Some(Framework::Cypress), None)));
         steps.push(Step::Word(name.to_owned()));
         tasks.push(task(name, cue, Start::Anywhere, service.to_string(), steps));
     }

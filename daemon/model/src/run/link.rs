@@ -134,6 +134,9 @@ impl Linker<'_> {
         if has_hole(rest) && letter_count(rest.split(HOLE).next().unwrap_or("")) == 0 {
             return Vec::new();
         }
+        if let Some(file) = in_a_workspace(project, path) {
+            return vec![file];
+        }
         let found = self.look(place, path, |path| match path.split_once(HOLE) {
             Some((fixed, _)) => project.starting_with(fixed).iter().copied().filter(|file| fits(&path, file)).collect(),
             // A bare word is a program's name, unless a file has exactly that name.
@@ -301,6 +304,13 @@ impl Linker<'_> {
         }
         self.found.launches.extend(launches);
     }
+}
+
+/// What `node_modules/@shop/kit/icons.js` is a link to.
+fn in_a_workspace(project: &Project, path: &str) -> Option<FileId> {
+    let (_, installed) = path.rsplit_once("node_modules/")?;
+    let (end, _) = installed.match_indices('/').nth(usize::from(installed.starts_with('@')))?;
+    project.id(&project.package_named(&installed[..end])?.path(&installed[end + 1..]))
 }
 
 /// What `dist/jobs/seed.js` may be compiled from: `src/jobs/seed.ts`, or `jobs/seed.ts`.
