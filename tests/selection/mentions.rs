@@ -65,6 +65,7 @@ export default ({ children }) => <body>{children}<footer>Version {agent}</footer
     check(&[PLAYWRIGHT, NEXT, sent], &[(release, NOTHING)]);
     check(&[PLAYWRIGHT, NEXT, sent, shown], &[(release, NOTHING)]);
     check(&[PLAYWRIGHT, NEXT, sent, &shown.replace("layout.tsx", "error.tsx")], &[(release, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, &sent.replace("manifest.version", "pick(manifest)"), shown], &[(release, NOTHING)]);
     let onlookers = "//+ picture /cart\nawait expect(page).toHaveScreenshot();
 //+ exact /cart\nawait page.evaluate(() => localStorage.setItem('seen', 'v1.0.0'));
 //+ footer /cart\nawait expect(page.getByTestId('release')).toContainText(/1\\.0/);";

@@ -41,6 +41,10 @@ impl Keys {
         self
     }
 
+    pub fn differ(&self) -> bool {
+        self.differ.iter().any(|(key, &differs)| differs && !OBJECT_METHODS.contains(&key.as_str()))
+    }
+
     fn of_tables(old: &Decl, new: &Decl) -> Self {
         let [before, after] = [old, new].map(|decl| BTreeSet::from_iter(&decl.keys));
         let mut differ: BTreeMap<_, _> = before.iter().map(|(key, _)| (key.to_string(), false)).collect();

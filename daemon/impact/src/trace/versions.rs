@@ -49,8 +49,8 @@ pub fn trace_readers(tracing: &mut Tracing, model: &Model, manifest: FileId, tex
     let mut starts = readers(tracing, model, whole, keys.as_ref());
     let old = texts.and_then(|(old, _)| serde_json::from_str::<Value>(old).ok()).unwrap_or_default();
     if let Some((others, old)) = keys.map(|keys| keys.but(VERSION_KEY)).zip(old[VERSION_KEY].as_str()) {
-        let reads_only_it = |user: &mut Node| !others.concern(model.graph.members_read(&model.project, *user, whole));
-        let readers = starts.extract_if(.., reads_only_it).collect();
+        let reads_others = |user: Node| others.concern(model.graph.members_read(&model.project, user, whole));
+        let readers = starts.extract_if(.., |user| !others.differ() || !reads_others(*user)).collect();
         starts.extend(beyond_the_shell(tracing, model, manifest, readers, old));
     }
     climb(tracing, model, manifest, &starts);
