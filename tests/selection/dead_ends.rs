@@ -252,6 +252,8 @@ fn a_scanner_may_find_a_class_by_its_decorator() {
             "//- lib/all.ts\nimport { Totals } from './totals';\nexport const all = [Totals];\nexport const one = 1;";
         let login = page("login", "import { one } from '@/lib/all';", "one");
         let totals = format!("//- lib/totals.ts\n{IMPORT}\n{class}");
+        let barrel = "//- lib/all.ts\nexport { Totals } from './totals';\nexport const one = 1;";
+        check(&[PLAYWRIGHT, NEXT, PRICE, registry, &totals, barrel, &login], &[(File("lib/price.ts"), expected)]);
         let expected = if expected == UNMAPPED { UNMAPPED } else { NOTHING };
         check(&[PLAYWRIGHT, NEXT, PRICE, registry, &totals, listed, &login], &[(File("lib/totals.ts"), expected)]);
     }

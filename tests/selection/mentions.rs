@@ -76,6 +76,26 @@ export default ({ children }) => <body>{children}<footer>Version {agent}</footer
 }
 
 #[test]
+fn a_version_in_the_shell_still_counts_for_its_other_users_and_for_what_holds_the_old_one() {
+    let release = Edit("package.json", "1.0.0", "1.1.0");
+    let shown = "//- lib/version.ts\nimport own from '../package.json';\nexport const VERSION = own.version;
+//- app/layout.tsx
+import { VERSION } from '@/lib/version';\nexport default ({ children }) => <body>{children}<b>{VERSION}</b></body>;";
+    let notes = "//- app/cart/page.tsx\nimport { VERSION } from '@/lib/version';\nexport default () => <p>{notes[VERSION]}</p>;";
+    check(&[PLAYWRIGHT, NEXT, shown, notes], &[(release, "cart")]);
+    for (step, expected) in [
+        ("localStorage.setItem('seen-1.0.0', 'yes');", "probe"),
+        (r"await expect(page.locator('b')).toHaveText(/1\.0\.0/);", "probe"),
+        ("await expect(page).toHaveScreenshot();", "probe"),
+        ("await connect('11.0.0.1');", NOTHING),
+    ] {
+        check(&[PLAYWRIGHT, NEXT, shown, &format!("//+ probe /cart\n{step}")], &[(release, expected)]);
+    }
+    let seeded = PLAYWRIGHT.replace("use: {", "use: { storageState: stored('seen', '1.0.0'),");
+    check(&[&seeded, NEXT, shown], &[(release, GLOBAL)]);
+}
+
+#[test]
 fn a_base_url_is_no_visit_to_the_home_page() {
     let probe = |step: &str| format!("//+ probe /cart\nconst origin = 'http://localhost:3000';\nlog(origin);\n{step}");
     check(&[PLAYWRIGHT, NEXT, &probe("")], &[(File("app/page.tsx"), "home")]);

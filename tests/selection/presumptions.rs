@@ -107,6 +107,21 @@ fn other_galleries_and_lint_rules_are_known_by_their_names() {
 }
 
 #[test]
+fn a_flat_route_may_be_named_as_a_story_is() {
+    let app = r#"//- package.json
+{ "dependencies": { "@remix-run/react": "2" } }
+//- app/root.tsx
+export default () => <Outlet />;
+//- app/routes/_index.tsx
+export default () => <h1>Teas</h1>;
+//- app/routes/news.stories.tsx
+export default () => <h1>From the garden</h1>;
+//+ home /
+//+ news /news/stories"#;
+    check(&[PLAYWRIGHT, app], &[(File("app/routes/news.stories.tsx"), "news")]);
+}
+
+#[test]
 fn a_config_uses_only_the_files_that_it_builds_with() {
     let files = "//- package.json
 { \"dependencies\": { \"next\": \"15\", \"dayjs\": \"1\" }, \"scripts\": { \"dev\": \"vite\" } }

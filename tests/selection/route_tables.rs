@@ -184,10 +184,13 @@ export const App = () => <Bar>{shopRoutes.map(({ path, comp }) => <Guarded path=
 //- src/paths.ts
 export const Paths = { home: '/', teas: '/teas', fresh: '/teas/new', tea: '/teas/:id', lost: '*' };";
     check_views("react", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx"]);
-    let panels = format!("{REACT}\n{}", table.replace("shopRoutes", "panels"));
-    let (path, view) = react("New");
-    let files = [PLAYWRIGHT, &package(&["react"]), PAGE, SPECS, &panels, &format!("//- {path}\n{view}")];
-    check(&files, &[(File(&path), GLOBAL)]);
+    let keys = "const Paths = { home: 'home', teas: 'teas', fresh: 'new', tea: 'tea', lost: 'lost' };";
+    let tabs = table.replace("import { Paths } from './paths';", keys);
+    for other in [table.replace("shopRoutes", "panels"), table.replace("Paths", "Tab"), tabs] {
+        let ((path, view), app) = (react("New"), format!("{REACT}\n{other}"));
+        let files = [PLAYWRIGHT, &package(&["react"]), PAGE, SPECS, &app, &format!("//- {path}\n{view}")];
+        check(&files, &[(File(&path), GLOBAL)]);
+    }
 }
 
 const VUE: &str = "//- src/main.ts

@@ -243,6 +243,8 @@ it('opens', () => cy.visit('/'));"
     };
     let [web, cloud] = [Edit("compose.yml", "shop:1", "shop:2"), File("ops/compose.yml")];
     check(&[CYPRESS, NEXT, &stack("cypress/included:14")], &[(web, GLOBAL), (cloud, NOTHING)]);
+    let alone = stack("cypress/included:14").replace("web: { image: 'shop:1' }, ", "");
+    check(&[CYPRESS, NEXT, &alone], &[(cloud, GLOBAL)]);
     check(&[CYPRESS, NEXT, &stack("crawler")], &[(web, GLOBAL), (cloud, GLOBAL)]);
 }
 

@@ -91,6 +91,7 @@ pub const CAMERAS: &[&str] = &[
     "toMatchSnapshot",
     "toMatchAriaSnapshot",
     "matchImageSnapshot",
+    "toMatchImageSnapshot",
     "compareSnapshot",
     "percySnapshot",
     "argosScreenshot",

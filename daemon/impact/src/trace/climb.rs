@@ -96,8 +96,11 @@ impl<'a> Climb<'a> {
             }
             while climb.step(model, config) {}
         }
-        if climb.routes.is_empty() && !climb.is_everywhere() {
-            climb.lost.extend(climb.reached.iter().find(|&&node| dead_ends::may_be_registered(model, node)));
+        if !climb.is_everywhere() {
+            let is_an_end = |node: Node| climb.routes.is_empty() || is_unused(model, node);
+            let found =
+                climb.reached.iter().find(|&&node| dead_ends::may_be_registered(model, node) && is_an_end(node));
+            climb.lost.extend(found);
         }
         climb
     }

@@ -35,10 +35,9 @@ impl Keys {
         Some(Self { differ: differ.collect(), is_open: false })
     }
 
-    /// As if one key were as before.
-    pub fn but(mut self, key: &str) -> Self {
-        self.differ.insert(key.to_owned(), false);
-        self
+    /// As if a key were as before. None if it is.
+    pub fn but(mut self, key: &str) -> Option<Self> {
+        self.differ.insert(key.to_owned(), false)?.then_some(self)
     }
 
     pub fn differ(&self) -> bool {

@@ -27,7 +27,8 @@ pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterato
     let question = hash_of(&telling);
     let mut found = Vec::new();
     for file in model.scope.under_test.keys().chain(assets).filter(|file| project.languages.locale(file).is_none()) {
-        let written = project.notes.recall(("written", file, question), || in_file(model, library, file, &finder));
+        let written =
+            project.notes.recall(("written", file, question), || in_file(model, library, file, &finder, is_in_name));
         found.extend(written.iter());
     }
     found
@@ -46,20 +47,43 @@ pub fn quoting(model: &Model, file: FileId) -> Vec<Node> {
 /// The declarations of the suites' own code in whose text one of `words` stands, in any case.
 pub fn test_code_with<'a>(model: &Model, library: &dyn Library, words: impl IntoIterator<Item = &'a str>) -> Vec<Node> {
     let Ok(finder) = AhoCorasick::builder().ascii_case_insensitive(true).build(words) else { return Vec::new() };
-    let files = model.graph.standings.all().into_iter().filter(|(_, standing)| **standing == Standing::Test);
-    files.flat_map(|(file, _)| in_file(model, library, file, &finder)).collect()
+    test_files(model).flat_map(|file| in_file(model, library, file, &finder, is_in_name)).collect()
 }
 
-fn in_file(model: &Model, library: &dyn Library, file: FileId, finder: &AhoCorasick) -> Vec<Node> {
+/// The same for a number such as `1.4.0`: in a key, a URL or a regular expression too, and in the runners' configs.
+pub fn test_code_with_number(model: &Model, library: &dyn Library, number: &str) -> Vec<Node> {
+    let number = number.trim_start_matches('v');
+    let Ok(finder) = AhoCorasick::new([".", r"\.", r"\\."].map(|dot| number.replace('.', dot))) else {
+        return Vec::new();
+    };
+    let files = test_files(model).chain(model.suites.setups.keys().filter_map(|suite| suite.config));
+    files.flat_map(|file| in_file(model, library, file, &finder, char::is_numeric)).collect()
+}
+
+fn test_files(model: &Model) -> impl Iterator<Item = FileId> {
+    model.graph.standings.all().into_iter().filter(|(_, standing)| **standing == Standing::Test).map(|(file, _)| file)
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '-' | '_' | '/')
+}
+
+/// A hit does not count beside a letter that `goes_on`.
+fn in_file(
+    model: &Model,
+    library: &dyn Library,
+    file: FileId,
+    finder: &AhoCorasick,
+    goes_on: fn(char) -> bool,
+) -> Vec<Node> {
     let (project, form) = (&model.project, model.project.nature(file).form);
     let Some(text) = project.text(file, library) else { return Vec::new() };
-    let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_' | '/');
     let mut found = Vec::new();
     for hit in finder.find_overlapping_iter(&text) {
         let (before, after) = (&text[..hit.start()], &text[hit.end()..]);
         let rule = || before.rsplit([';', '{', '}']).next().unwrap_or(before);
         let is_used = form != Some(Form::Stylesheet) || BORROWINGS.iter().any(|word| rule().contains(word));
-        if !before.ends_with(is_in_name) && !after.starts_with(is_in_name) && is_used {
+        if !before.ends_with(goes_on) && !after.starts_with(goes_on) && is_used {
             let decl = if form.is_some() { project.facts(file).decl_at(hit.start() as u32) } else { MODULE };
             found.push(Node { file, decl });
         }

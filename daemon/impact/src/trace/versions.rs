@@ -3,7 +3,7 @@
 use base::decode;
 use base::repo_path::extension;
 use e2e_impactd_proto::terms::Side;
-use facts::{FileId, Node};
+use facts::{FileId, MODULE, Node};
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::Firmness;
@@ -16,6 +16,7 @@ use super::{causes, mentions, translations, verbatim};
 use crate::policy::CAMERAS;
 
 const VERSION_KEY: &str = "version";
+const MARKUP_EXTENSIONS: &[&str] = &["tsx", "jsx", "vue", "svelte", "astro"];
 
 /// False unless the file states the version, and differs in nothing else.
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
@@ -34,11 +35,10 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
     if let Some(naming) = model.run.named_files().get(&file) {
         tracing.impact.unknowns.push(format!("{} reads the version in {file}", naming.by));
     }
-    let (version, expecting) =
-        (Node { file, decl: project.facts(file).decl_at(at as u32) }, expecting(tracing, model, &old));
-    let readers = readers(tracing, model, version, None);
-    let shown = beyond_the_shell(tracing, model, file, readers, &old);
-    climb(tracing, model, file, &[expecting, shown].concat());
+    let version = Node { file, decl: project.facts(file).decl_at(at as u32) };
+    let mut starts = for_a_release(tracing, model, version, running_users(model, version).collect(), &old);
+    starts.extend(verbatim::test_code_with_number(model, library, &old));
+    climb(tracing, model, file, &starts);
     true
 }
 
@@ -46,59 +46,78 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
 pub fn trace_readers(tracing: &mut Tracing, model: &Model, manifest: FileId, texts: Option<(&str, &str)>) {
     let (whole, texts) = (Node::module(manifest), texts.filter(|_| extension(&manifest) == "json"));
     let keys = texts.and_then(|(old, new)| Keys::of_json(old, new));
-    let mut starts = readers(tracing, model, whole, keys.as_ref());
+    let reads = |keys: &Keys, user: Node| keys.concern(model.graph.members_read(&model.project, user, whole));
+    let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| reads(keys, user));
+    let (mut readers, mut starts) = (Vec::from_iter(running_users(model, whole).filter(cares)), Vec::new());
     let old = texts.and_then(|(old, _)| serde_json::from_str::<Value>(old).ok()).unwrap_or_default();
-    if let Some((others, old)) = keys.map(|keys| keys.but(VERSION_KEY)).zip(old[VERSION_KEY].as_str()) {
-        let reads_others = |user: Node| others.concern(model.graph.members_read(&model.project, user, whole));
-        let readers = starts.extract_if(.., |user| !others.differ() || !reads_others(*user)).collect();
-        starts.extend(beyond_the_shell(tracing, model, manifest, readers, old));
+    if let Some((others, old)) = keys.and_then(|keys| keys.but(VERSION_KEY)).zip(old[VERSION_KEY].as_str()) {
+        let of_the_version = readers.extract_if(.., |user| !others.differ() || !reads(&others, *user)).collect();
+        starts = for_a_release(tracing, model, whole, of_the_version, old);
+    }
+    for reader in readers {
+        if markup_near(model, reader).next().is_none() && mentions::floods(model, reader) {
+            tracing.impact.unknowns.push(format!("{} reads {manifest}, in code that shows nothing", reader.file));
+        } else {
+            starts.push(reader);
+        }
     }
     climb(tracing, model, manifest, &starts);
 }
 
-/// What every screen uses, and shows nothing, puts the version into a header or a log. That is only named.
-fn readers(tracing: &mut Tracing, model: &Model, version: Node, keys: Option<&Keys>) -> Vec<Node> {
-    let (project, file) = (&model.project, version.file);
-    let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
-    let cares = |&user: &Node| keys.is_none_or(|keys| keys.concern(model.graph.members_read(project, user, version)));
-    let only_sends = |&user: &Node| markup_near(model, user).next().is_none() && mentions::floods(model, user);
-    let users = model.graph.edges.users(project, version).filter(runs).filter(cares);
-    let (senders, readers): (Vec<_>, _) = users.partition(only_sends);
-    let doubt = |sender: &Node| format!("{} reads {file}, in code that shows nothing", sender.file);
-    tracing.impact.unknowns.extend(senders.iter().map(doubt));
-    readers
-}
-
-/// A number on every screen concerns only the specs that look at its component, expect it or compare snapshots. Gives
-/// the other readers, and that test code.
-fn beyond_the_shell(tracing: &mut Tracing, model: &Model, file: FileId, readers: Vec<Node>, old: &str) -> Vec<Node> {
-    let is_everywhere = |&reader: &Node| {
-        let climb = Climb::new(model, &Default::default(), &[reader]);
-        model.graph.is_app_code(reader.file)
-            && (climb.is_everywhere() || causes::shell(model, &climb, reader.file).next().is_some())
-    };
-    let (in_the_shell, mut starts): (Vec<_>, _) = readers.into_iter().partition(is_everywhere);
-    if !in_the_shell.is_empty() {
-        let doubt = |reader: &Node| format!("{} may do more with the version in {file} than show it", reader.file);
-        tracing.impact.unknowns.extend(in_the_shell.iter().map(doubt));
-        let owned = in_the_shell.iter().flat_map(|&reader| markup_near(model, reader)).flat_map(|node| {
-            model.reach.owned(node.file).into_iter().flatten().filter(move |owned| owned.decl == node.decl)
-        });
-        let soughts = owned.filter(|owned| owned.firmness >= Firmness::String).map(|owned| owned.sought);
-        tracing.impact.edges.extend(translations::seeker_edges(model, &tracing.changed.path, soughts));
-        starts.extend(expecting(tracing, model, old));
-        starts.extend(verbatim::test_code_with(model, tracing.sides.library, CAMERAS.iter().copied()));
+/// Where to climb from, for the code that reads a version. On every screen, the number concerns only the specs that
+/// hold the old one, look at its component or compare snapshots.
+fn for_a_release(tracing: &mut Tracing, model: &Model, version: Node, readers: Vec<Node>, old: &str) -> Vec<Node> {
+    let (library, path) = (tracing.sides.library, &tracing.changed.path);
+    let (in_the_shell, mut starts) = split_at_the_shell(model, version, readers);
+    if in_the_shell.is_empty() {
+        return starts;
     }
+    let doubt = |reader: &Node| format!("{} reads the version in {path}, for every screen", reader.file);
+    tracing.impact.unknowns.extend(in_the_shell.iter().map(doubt));
+    starts.extend(verbatim::test_code_with_number(model, library, old));
+    let showing = Vec::from_iter(in_the_shell.iter().flat_map(|&reader| markup_near(model, reader)));
+    if !showing.is_empty() {
+        starts.extend(verbatim::test_code_with(model, library, CAMERAS.iter().copied()));
+    }
+    let owned = showing.iter().flat_map(|node| {
+        model.reach.owned(node.file).into_iter().flatten().filter(move |owned| owned.decl == node.decl)
+    });
+    let soughts = owned.filter(|owned| owned.firmness >= Firmness::String).map(|owned| owned.sought);
+    tracing.impact.edges.extend(translations::seeker_edges(model, path, soughts));
     starts
 }
 
-fn expecting(tracing: &Tracing, model: &Model, version: &str) -> Vec<Node> {
-    verbatim::test_code_with(model, tracing.sides.library, [version, &format!("v{version}")])
+/// Those that every screen uses, and the others. What only hands the version on stands for its own users.
+fn split_at_the_shell(model: &Model, version: Node, mut readers: Vec<Node>) -> (Vec<Node>, Vec<Node>) {
+    let (mut in_the_shell, mut others, mut carriers) = (Vec::new(), Vec::new(), vec![version]);
+    while let Some(reader) = readers.pop() {
+        if [&in_the_shell, &others].iter().any(|known| known.contains(&reader)) {
+            continue;
+        }
+        let climb = Climb::new(model, &Default::default(), &[reader]);
+        let is_everywhere = climb.is_everywhere() || causes::shell(model, &climb, reader.file).next().is_some();
+        if !is_everywhere || !model.graph.is_app_code(reader.file) {
+            others.push(reader);
+            continue;
+        }
+        in_the_shell.push(reader);
+        let mut uses = model.graph.edges.uses(reader).filter(|used| used.decl != MODULE);
+        if !model.project.heading(reader).has_markup && uses.all(|used| carriers.contains(&used)) {
+            carriers.push(reader);
+            readers.extend(running_users(model, reader));
+        }
+    }
+    (in_the_shell, others)
+}
+
+fn running_users(model: &Model, node: Node) -> impl Iterator<Item = Node> {
+    let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
+    model.graph.edges.users(&model.project, node).filter(runs)
 }
 
 fn markup_near(model: &Model, reader: Node) -> impl Iterator<Item = Node> {
     let near = model.graph.edges.users(&model.project, reader).chain([reader]);
-    near.filter(|&node| model.project.heading(node).has_markup)
+    near.filter(|node| model.project.heading(*node).has_markup || MARKUP_EXTENSIONS.contains(&extension(&node.file)))
 }
 
 fn climb(tracing: &mut Tracing, model: &Model, file: FileId, starts: &[Node]) {

@@ -123,9 +123,10 @@ pub fn services(name: &str, file: &Value) -> Vec<Task> {
                 _ => steps.extend(settings::of_entry(key, value)),
             }
         }
-        // This image's entry point is the runner.
+        // This image's entry point is the runner. By itself, it does not show how the app starts.
         let is_cypress = service["image"].as_str().is_some_and(|image| image.contains("cypress/included"));
-        steps.extend(is_cypress.then_some(Step::Launch(Some(Framework::Cypress), None)));
+        let has_company = entries(&file["services"]).nth(1).is_some();
+        steps.extend((is_cypress && has_company).then_some(Step::Launch(Some(Framework::Cypress), None)));
         steps.push(Step::Word(name.to_owned()));
         tasks.push(task(name, cue, Start::Anywhere, service.to_string(), steps));
     }

@@ -48,13 +48,13 @@ const ROUTE_ONLY_KEYS: &[&str] = &[
     "guards",
     "middleware",
 ];
-/// What an app's own router calls the content. These words are common, so they count only beside a path from the root,
-/// or in a table that is named for routes.
+/// What an app's own router calls the content. These words are common, so they count only beside a path from the root.
 const OWN_CONTENT_KEYS: &[&str] =
     &["render", "view", "View", "page", "Page", "screen", "comp", "Comp", "load", "import", "getComponent", "action"];
 /// How the components are named that make an object keyed by paths a route table.
 const SCREEN_SUFFIXES: &[&str] = &["Page", "View", "Screen", "Route"];
 const ROUTE_TABLE_ENDINGS: &[&str] = &["routes", "Routes", "ROUTES", "Router"];
+const PATH_TABLE_WORDS: &[&str] = &["path", "route", "url"];
 const ROUTE_CONFIG_PACKAGES: &[&str] = &["@react-router/dev/routes", "@remix-run/route-config"];
 
 pub fn is_route(props: &[Prop]) -> bool {
@@ -64,10 +64,11 @@ pub fn is_route(props: &[Prop]) -> bool {
     let is_layout = has("getParentRoute")
         || has("children") && ["element", "Component", "component", "lazy"].into_iter().any(has) && !has("label");
     let is_placed = has("path") || has("matcher") || matches!(prop(props, "index"), Some(Expr::Bool(true)));
-    has_content && (is_placed || is_layout) || is_own_route(props, false)
+    has_content && (is_placed || is_layout)
+        || is_own_route(props, |path| path.as_str().is_some_and(|path| path.starts_with('/')))
 }
 
-fn is_own_route(props: &[Prop], is_among_routes: bool) -> bool {
+fn is_own_route(props: &[Prop], is_from_the_root: impl Fn(&Expr) -> bool) -> bool {
     let is_content = |field: &Prop| match (field.name(), &field.value) {
         // A menu's item has a path and an action too.
         ("action", value) => loads_a_module(value),
@@ -76,8 +77,7 @@ fn is_own_route(props: &[Prop], is_among_routes: bool) -> bool {
         (_, Expr::Name(name)) => name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase),
         (_, value) => loads_a_module(value),
     };
-    let is_a_urls = |path: &Expr| path.as_str().map_or(is_among_routes, |path| path.starts_with('/'));
-    prop(props, "path").is_some_and(is_a_urls) && props.iter().any(is_content)
+    props.iter().any(is_content) && prop(props, "path").is_some_and(is_from_the_root)
 }
 
 /// `() => import('./Cart')`, or `lazy()` of it.
@@ -147,6 +147,18 @@ impl<'a> Summary<'a> {
         ROUTE_TABLE_ENDINGS.iter().any(|ending| self.facts.decls[self.current].name.ends_with(ending))
     }
 
+    /// Of a constant in another file only the name is known, and a tab's key is a constant too.
+    fn is_from_the_root(&self, path: &Expr) -> bool {
+        if let Some(written) = path.as_str() {
+            return written.starts_with('/');
+        }
+        let holder = path.root().last_name();
+        let is_named_so = PATH_TABLE_WORDS.iter().any(|word| holder.to_lowercase().contains(word));
+        let own = self.top_values.get(holder).and_then(|table| prop(table.as_object()?, path.last_name())?.as_str());
+        let is_imported = self.import_source(holder).is_some();
+        self.is_among_routes() && own.map_or(is_imported && is_named_so, |path| path.starts_with(['/', '*']))
+    }
+
     /// A menu or a row of tabs is keyed by paths too, but only a router can match a parameter.
     fn is_for_routes(&self, props: &[Prop]) -> bool {
         self.is_among_routes()
@@ -196,7 +208,7 @@ impl<'a> Summary<'a> {
             return true;
         }
         let is_spread = self.spreads_a_module(props) && self.facts.imports(|source| source.contains("router"));
-        let is_own = is_own_route(props, self.is_among_routes());
+        let is_own = is_own_route(props, |path| self.is_from_the_root(path));
         let is_content = |key: &str| {
             CONTENT_KEYS.contains(&key) || is_own && OWN_CONTENT_KEYS.contains(&key) || is_spread && key.is_empty()
         };
