@@ -94,7 +94,8 @@ fn split_at_the_shell(model: &Model, version: Node, mut readers: Vec<Node>) -> (
         if [&in_the_shell, &others].iter().any(|known| known.contains(&reader)) {
             continue;
         }
-        let climb = Climb::new(model, &Default::default(), &[reader]);
+        let (mut climb, config) = (Climb::start(model, &[reader]), Default::default());
+        while climb.step(model, &config) && !climb.is_everywhere() {}
         let is_everywhere = climb.is_everywhere() || causes::shell(model, &climb, reader.file).next().is_some();
         if !is_everywhere || !model.graph.is_app_code(reader.file) {
             others.push(reader);
