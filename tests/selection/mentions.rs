@@ -91,6 +91,9 @@ import { VERSION } from '@/lib/version';\nexport default ({ children }) => <body
     ] {
         check(&[PLAYWRIGHT, NEXT, shown, &format!("//+ probe /cart\n{step}")], &[(release, expected)]);
     }
+    let partly = "//+ probe /cart\nawait expect(page.locator('b')).toContainText('1.0');";
+    let patch = Edit("package.json", "1.0.0", "1.0.1");
+    check(&[PLAYWRIGHT, NEXT, shown, partly], &[(release, "probe"), (patch, NOTHING)]);
     let seeded = PLAYWRIGHT.replace("use: {", "use: { storageState: stored('seen', '1.0.0'),");
     check(&[&seeded, NEXT, shown], &[(release, GLOBAL)]);
 }

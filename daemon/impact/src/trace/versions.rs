@@ -36,8 +36,9 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
         tracing.impact.unknowns.push(format!("{} reads the version in {file}", naming.by));
     }
     let version = Node { file, decl: project.facts(file).decl_at(at as u32) };
-    let mut starts = for_a_release(tracing, model, version, running_users(model, version).collect(), &old);
-    starts.extend(verbatim::test_code_with_number(model, library, &old));
+    let outdated = outdated_start(&old, &new);
+    let mut starts = for_a_release(tracing, model, version, running_users(model, version).collect(), outdated);
+    starts.extend(verbatim::test_code_with_number(model, library, outdated));
     climb(tracing, model, file, &starts);
     true
 }
@@ -49,10 +50,11 @@ pub fn trace_readers(tracing: &mut Tracing, model: &Model, manifest: FileId, tex
     let reads = |keys: &Keys, user: Node| keys.concern(model.graph.members_read(&model.project, user, whole));
     let cares = |&user: &Node| keys.as_ref().is_none_or(|keys| reads(keys, user));
     let (mut readers, mut starts) = (Vec::from_iter(running_users(model, whole).filter(cares)), Vec::new());
-    let old = texts.and_then(|(old, _)| serde_json::from_str::<Value>(old).ok()).unwrap_or_default();
-    if let Some((others, old)) = keys.and_then(|keys| keys.but(VERSION_KEY)).zip(old[VERSION_KEY].as_str()) {
+    let version = |text: &str| Some(serde_json::from_str::<Value>(text).ok()?[VERSION_KEY].as_str()?.to_owned());
+    let versions = texts.and_then(|(old, new)| version(old).zip(version(new)));
+    if let Some((others, (old, new))) = keys.and_then(|keys| keys.but(VERSION_KEY)).zip(versions) {
         let of_the_version = readers.extract_if(.., |user| !others.differ() || !reads(&others, *user)).collect();
-        starts = for_a_release(tracing, model, whole, of_the_version, old);
+        starts = for_a_release(tracing, model, whole, of_the_version, outdated_start(&old, &new));
     }
     for reader in readers {
         if markup_near(model, reader).next().is_none() && mentions::floods(model, reader) {
@@ -127,6 +129,12 @@ fn climb(tracing: &mut Tracing, model: &Model, file: FileId, starts: &[Node]) {
     } else if tracing.impact.edges.is_empty() && tracing.impact.causes.is_empty() {
         tracing.impact.side = Side::Inert;
     }
+}
+
+/// A spec may hold `1.4` of `1.4.2`. One number alone stands everywhere, so this keeps at least two.
+fn outdated_start<'a>(old: &'a str, new: &str) -> &'a str {
+    let mut starts = old.match_indices(['.', '-', '+']).skip(1).map(|(end, _)| &old[..end]);
+    starts.find(|start| new.strip_prefix(start).is_none_or(|rest| rest.starts_with(char::is_numeric))).unwrap_or(old)
 }
 
 fn is_version(text: &str) -> bool {
