@@ -184,6 +184,10 @@ export const App = () => <Bar>{shopRoutes.map(({ path, comp }) => <Guarded path=
 //- src/paths.ts
 export const Paths = { home: '/', teas: '/teas', fresh: '/teas/new', tea: '/teas/:id', lost: '*' };";
     check_views("react", react, &format!("{REACT}\n{table}"), &["src/App.tsx", "src/Bar.tsx"]);
+    let own = "const HOME = '/';\nconst Own = { teas: { fresh: '/teas/new' } };\nconst shopRoutes = [";
+    let spelled = table.replace("const shopRoutes = [", own).replace("Paths.home", "HOME");
+    let spelled = spelled.replace("Paths.fresh", "Own.teas.fresh").replace("Paths.tea,", "`${Paths.teas}/:id`,");
+    check_views("react", react, &format!("{REACT}\n{spelled}"), &["src/App.tsx", "src/Bar.tsx"]);
     let keys = "const Paths = { home: 'home', teas: 'teas', fresh: 'new', tea: 'tea', lost: 'lost' };";
     let tabs = table.replace("import { Paths } from './paths';", keys);
     for other in [table.replace("shopRoutes", "panels"), table.replace("Paths", "Tab"), tabs] {

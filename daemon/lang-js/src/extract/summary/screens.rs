@@ -152,9 +152,14 @@ impl<'a> Summary<'a> {
         if let Some(written) = path.as_str() {
             return written.starts_with('/');
         }
-        let holder = path.root().last_name();
+        if let Expr::Concat(parts, _) = path {
+            return parts.iter().find(|part| part.as_str() != Some("")).is_some_and(|it| self.is_from_the_root(it));
+        }
+        let names = path.dotted().unwrap_or_default();
+        let Some((&holder, keys)) = names.split_first() else { return false };
         let is_named_so = PATH_TABLE_WORDS.iter().any(|word| holder.to_lowercase().contains(word));
-        let own = self.top_values.get(holder).and_then(|table| prop(table.as_object()?, path.last_name())?.as_str());
+        let member = |table| keys.iter().try_fold(table, |table: &Expr, key| prop(table.as_object()?, key));
+        let own = self.top_values.get(holder).and_then(|table| member(table)?.as_str());
         let is_imported = self.import_source(holder).is_some();
         self.is_among_routes() && own.map_or(is_imported && is_named_so, |path| path.starts_with(['/', '*']))
     }
