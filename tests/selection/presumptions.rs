@@ -97,7 +97,7 @@ export default () => <b>{fee}</b>;";
 
 #[test]
 fn other_galleries_and_lint_rules_are_known_by_their_names() {
-    let paths = ["lib/fee.cosmos.tsx", "lib/fee.figma.tsx", "eslint-local-rules/index.js"];
+    let paths = ["lib/fee.cosmos.tsx", "lib/fee.figma.tsx", "histoire.setup.ts", "eslint-local-rules/index.js"];
     for path in paths {
         let file = format!("//- {path}\n{{}}");
         let shown = format!("//- app/cart/page.tsx\nimport it from '@/{path}';\nexport default () => it;");
@@ -116,9 +116,25 @@ export default () => <Outlet />;
 export default () => <h1>Teas</h1>;
 //- app/routes/news.stories.tsx
 export default () => <h1>From the garden</h1>;
+//- app/routes/_index.stories.tsx
+import Home from './_index';
+export default { component: Home };
+export const Plain = {};
 //+ home /
 //+ news /news/stories"#;
-    check(&[PLAYWRIGHT, app], &[(File("app/routes/news.stories.tsx"), "news")]);
+    let rows = [(File("app/routes/news.stories.tsx"), "news"), (File("app/routes/_index.stories.tsx"), NOTHING)];
+    check(&[PLAYWRIGHT, app], &rows);
+    let nested = r#"//- package.json
+{ "dependencies": { "@tanstack/react-router": "1" } }
+//- src/routes/__root.tsx
+export const Route = createRootRoute({ component: () => <Outlet /> });
+//- src/routes/index.tsx
+export const Route = createFileRoute('/')({ component: () => <h1>Teas</h1> });
+//- src/routes/users/ada.stories.tsx
+export const Route = createFileRoute('/users/ada/stories')({ component: () => <h1>From the garden</h1> });
+//+ home /
+//+ news /users/ada/stories"#;
+    check(&[PLAYWRIGHT, nested], &[(File("src/routes/users/ada.stories.tsx"), "news")]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What a file of a JavaScript project is, by its name alone. Conventions are rows.
 
-use base::repo_path::{extension, file_name, parent, stem};
+use base::repo_path::{extension, file_name, stem};
 use facts::nature::{is_in, is_named, is_test_named};
 use facts::{Form, Inert, Kind, Nature};
 
@@ -110,6 +110,7 @@ const STORIES: &[&str] = &[
     "cosmos.decorator.*",
     "*.figma.tsx",
     "histoire.config.*",
+    "histoire.setup.*",
 ];
 const TYPE_DECLARATIONS: &[&str] = &["*.d.ts", "*.d.mts", "*.d.cts"];
 const RESOLVER_CONFIG_WORDS: &[&str] = &["tsconfig", "jsconfig", "typescript-config"];
@@ -160,18 +161,12 @@ fn is_installed(path: &str) -> bool {
     path.contains("node_modules/") || path.starts_with(".yarn/")
 }
 
-/// The dots of `routes/users.stories.tsx` may be the slashes of a URL.
-fn may_be_a_flat_route(path: &str) -> bool {
-    let folder = file_name(parent(path));
-    folder == "routes" || folder.ends_with('+')
-}
-
 fn inert_kind(path: &str) -> Option<Inert> {
     if is_test_named(path) && Grammar::of(path).is_some() {
         Some(Inert::UnitTest)
     } else if is_named(path, UNIT_TEST_SETTINGS) || is_in(path, UNIT_TEST_FOLDERS) {
         Some(Inert::UnitTestSupport)
-    } else if is_named(path, STORIES) && !may_be_a_flat_route(path) || is_in(path, &[".storybook", ".ladle"]) {
+    } else if is_named(path, STORIES) || is_in(path, &[".storybook", ".ladle"]) {
         Some(Inert::Story)
     } else {
         is_named(path, TYPE_DECLARATIONS).then_some(Inert::Types)

@@ -17,7 +17,8 @@ mod vue;
 
 use std::sync::LazyLock;
 
-use facts::{CallRole, Framework};
+use base::repo_path::below;
+use facts::{App, CallRole, DEFAULT, FileId, Framework, Inert};
 use rustc_hash::FxHashMap;
 
 pub const ALL: &[&dyn Framework] = &[
@@ -37,6 +38,10 @@ pub const ALL: &[&dyn Framework] = &[
     &html::Html,
 ];
 
+/// Any other export beside the default is a story.
+const ROUTE_EXPORTS: &str = "Route loader action clientLoader clientAction middleware clientMiddleware meta links \
+    headers handle shouldRevalidate ErrorBoundary CatchBoundary HydrateFallback";
+
 /// Whether some framework gives a name this role.
 pub fn plays(role: CallRole, name: &str) -> bool {
     static ROLES: LazyLock<FxHashMap<&str, Vec<CallRole>>> = LazyLock::new(|| {
@@ -47,6 +52,23 @@ pub fn plays(role: CallRole, name: &str) -> bool {
         roles
     });
     ROLES.get(name).is_some_and(|roles| roles.contains(&role))
+}
+
+/// [`App::code`], and the routes that are only named like stories: the dots of `users.stories.tsx` may be slashes.
+fn code_of_flat_routes(app: &App, folder: &str) -> Vec<(FileId, &'static str)> {
+    let (project, path) = (app.project, app.id.path(folder));
+    let path = path.trim_end_matches('/');
+    let is_a_routes = |name: &str| name == DEFAULT || ROUTE_EXPORTS.split(' ').any(|known| known == name);
+    let is_a_route = |&file: &FileId| {
+        let (nature, exports) = (project.nature(file), || &project.outline(file).exports);
+        nature.inert == Some(Inert::Story)
+            && nature.is_script()
+            && project.package_of(file) == app.id
+            && !exports().is_empty()
+            && exports().iter().all(|(name, _)| is_a_routes(name))
+    };
+    let misnamed = project.under(path).iter().copied().filter(is_a_route);
+    app.code(folder).into_iter().chain(misnamed.filter_map(|file| Some((file, below(path, file.path())?)))).collect()
 }
 
 /// A path without its extension, and without a last `index`.

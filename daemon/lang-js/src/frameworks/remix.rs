@@ -3,7 +3,7 @@
 
 use facts::{App, FileId, FileRole, Framework, Method, Purview, ShellPart};
 
-use super::without_extension;
+use super::{code_of_flat_routes, without_extension};
 
 const FOLDER_MODULES: &[&str] = &["route", "_route", "_layout"];
 
@@ -36,7 +36,7 @@ impl Framework for Remix {
             .into_iter()
             .flat_map(|table| app.project.imported_files(table))
             .collect();
-        let files = app.code(&format!("{root}/routes"));
+        let files = code_of_flat_routes(app, &format!("{root}/routes"));
         for &(file, relative) in files.iter().filter(|(file, _)| !listed.contains(file)) {
             let bare = without_extension(relative);
             let has_module = |folder: &str| app.has(&format!("{root}/routes/{folder}/route"));

@@ -3,7 +3,7 @@
 use base::repo_path::stem;
 use facts::{App, CallRole, FileRole, Framework, Kind, MarkKind, ShellPart};
 
-use super::without_groups;
+use super::{code_of_flat_routes, without_groups};
 
 pub struct TanStack;
 
@@ -14,7 +14,7 @@ impl Framework for TanStack {
 
     fn apply(&self, app: &mut App) -> bool {
         let mut files = Vec::new();
-        for (file, relative) in app.code("") {
+        for (file, relative) in code_of_flat_routes(app, "") {
             for (_, _, id) in app.project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::FileRoute)
             {
                 let is_pathless = |part: &str| part.starts_with('_');

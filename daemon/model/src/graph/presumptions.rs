@@ -7,7 +7,7 @@ use base::repo_path::{RepoPath, parent, stem};
 use facts::tasks::Aside;
 use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Plan, Profile, Project, Purview, Role, Use};
 
-use super::Graph;
+use super::{Duty, Graph};
 use crate::run::{Run, is_tooling};
 
 /// Why a file is not inert, though its name or its content says so.
@@ -104,7 +104,9 @@ impl<'a> Presumer<'a> {
 
     fn by_name_or_content(&self, file: FileId) -> Option<Inert> {
         let (nature, traits) = (self.project.nature(file), self.project.profile(file).traits);
-        if nature.inert.is_some() {
+        if nature.inert == Some(Inert::Story) && self.graph.duties.items(file).contains(&Duty::Route) {
+            None
+        } else if nature.inert.is_some() {
             nature.inert
         } else if traits.declares_unit_tests {
             Some(Inert::UnitTest)
