@@ -88,6 +88,7 @@ import { VERSION } from '@/lib/version';\nexport default ({ children }) => <body
         (r"await expect(page.locator('b')).toHaveText(/1\.0\.0/);", "probe"),
         ("await expect(page).toHaveScreenshot();", "probe"),
         ("await connect('11.0.0.1');", NOTHING),
+        ("await connect('10.1.0.0');", NOTHING),
     ] {
         check(&[PLAYWRIGHT, NEXT, shown, &format!("//+ probe /cart\n{step}")], &[(release, expected)]);
     }
@@ -96,6 +97,39 @@ import { VERSION } from '@/lib/version';\nexport default ({ children }) => <body
     check(&[PLAYWRIGHT, NEXT, shown, partly], &[(release, "probe"), (patch, NOTHING)]);
     let seeded = PLAYWRIGHT.replace("use: {", "use: { storageState: stored('seen', '1.0.0'),");
     check(&[&seeded, NEXT, shown], &[(release, GLOBAL)]);
+}
+
+#[test]
+fn a_version_is_followed_by_each_way_into_the_shell() {
+    let release = Edit("package.json", "1.0.0", "1.1.0");
+    let onlookers = "//+ picture /cart\nawait expect(page).toHaveScreenshot();
+//+ exact /cart\nawait page.evaluate(() => localStorage.setItem('seen', 'v1.0.0'));
+//+ footer /cart\nawait expect(page.getByTestId('release')).toContainText(/^v1/);";
+    let footer = |imports: &str, number: &str| {
+        format!(
+            "//- app/layout.tsx\nimport {{ Footer }} from '@/lib/Footer';
+export default ({{ children }}) => <body>{{children}}<Footer /></body>;
+//- lib/Footer.tsx\n{imports}\nexport const Footer = () => <footer data-testid='release'>{{{number}}}</footer>;"
+        )
+    };
+    let layout = "//- app/layout.tsx\nimport own from '../package.json';
+export default ({ children }) => <body>{children}<b data-testid='release'>{own.name} {own.version}</b></body>;";
+    let endpoint = "//- app/api/version/route.ts\nimport own from '../../../package.json';
+export const GET = () => Response.json(own.version);";
+    let hook = "//- lib/config.ts\nimport own from '../package.json';\nconst NAME = 'Shop';
+export const config = { name: NAME, version: own.version };
+//- lib/hooks.ts\nimport { config } from './config';\nexport const useVersion = () => config.version;";
+    let build = "//- next.config.js\nmodule.exports = { env: { RELEASE: require('./package.json').version } };";
+    for (way, shown, expected) in [
+        (layout, String::new(), "exact footer picture"),
+        (endpoint, footer("", "use(fetch('/api/version'))"), "exact footer picture"),
+        (hook, footer("import { useVersion } from './hooks';", "useVersion()"), "exact footer picture"),
+        (build, footer("", "process.env.RELEASE"), "exact picture"),
+        ("", footer("", "process.env.npm_package_version"), "exact"),
+    ] {
+        check(&[PLAYWRIGHT, NEXT, onlookers, way, &shown], &[(release, expected)]);
+    }
+    check(&[PLAYWRIGHT, NEXT, layout], &[(Edit("package.json", "\"name\": \"shop", "\"name\": \"teas"), GLOBAL)]);
 }
 
 #[test]

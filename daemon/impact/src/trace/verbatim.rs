@@ -57,24 +57,30 @@ pub fn test_code_with_number(model: &Model, library: &dyn Library, number: &str)
         return Vec::new();
     };
     let files = test_files(model).chain(model.suites.setups.keys().filter_map(|suite| suite.config));
-    files.flat_map(|file| in_file(model, library, file, &finder, char::is_numeric)).collect()
+    files.flat_map(|file| in_file(model, library, file, &finder, is_in_number)).collect()
 }
 
 fn test_files(model: &Model) -> impl Iterator<Item = FileId> {
     model.graph.standings.all().into_iter().filter(|(_, standing)| **standing == Standing::Test).map(|(file, _)| file)
 }
 
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '-' | '_' | '/')
+fn is_in_name(before: &str, after: &str) -> bool {
+    let goes_on = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_' | '/');
+    before.ends_with(goes_on) || after.starts_with(goes_on)
 }
 
-/// A hit does not count beside a letter that `goes_on`.
+/// As `0.0.1` is in `127.0.0.1`.
+fn is_in_number(before: &str, after: &str) -> bool {
+    before.strip_suffix('.').unwrap_or(before).ends_with(char::is_numeric) || after.starts_with(char::is_numeric)
+}
+
+/// `is_a_part` tells by the text before and after a hit that it does not count.
 fn in_file(
     model: &Model,
     library: &dyn Library,
     file: FileId,
     finder: &AhoCorasick,
-    goes_on: fn(char) -> bool,
+    is_a_part: fn(&str, &str) -> bool,
 ) -> Vec<Node> {
     let (project, form) = (&model.project, model.project.nature(file).form);
     let Some(text) = project.text(file, library) else { return Vec::new() };
@@ -83,7 +89,7 @@ fn in_file(
         let (before, after) = (&text[..hit.start()], &text[hit.end()..]);
         let rule = || before.rsplit([';', '{', '}']).next().unwrap_or(before);
         let is_used = form != Some(Form::Stylesheet) || BORROWINGS.iter().any(|word| rule().contains(word));
-        if !before.ends_with(goes_on) && !after.starts_with(goes_on) && is_used {
+        if !is_a_part(before, after) && is_used {
             let decl = if form.is_some() { project.facts(file).decl_at(hit.start() as u32) } else { MODULE };
             found.push(Node { file, decl });
         }

@@ -3,7 +3,7 @@
 use base::decode;
 use base::repo_path::extension;
 use e2e_impactd_proto::terms::Side;
-use facts::{FileId, MODULE, Node};
+use facts::{FileId, MODULE, Node, Role};
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::Firmness;
@@ -36,9 +36,7 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId) -> bool {
         tracing.impact.unknowns.push(format!("{} reads the version in {file}", naming.by));
     }
     let version = Node { file, decl: project.facts(file).decl_at(at as u32) };
-    let outdated = outdated_start(&old, &new);
-    let mut starts = for_a_release(tracing, model, version, running_users(model, version).collect(), outdated);
-    starts.extend(verbatim::test_code_with_number(model, library, outdated));
+    let starts = for_a_release(tracing, model, version, running_users(model, version).collect(), (&old, &new));
     climb(tracing, model, file, &starts);
     true
 }
@@ -54,7 +52,7 @@ pub fn trace_readers(tracing: &mut Tracing, model: &Model, manifest: FileId, tex
     let versions = texts.and_then(|(old, new)| version(old).zip(version(new)));
     if let Some((others, (old, new))) = keys.and_then(|keys| keys.but(VERSION_KEY)).zip(versions) {
         let of_the_version = readers.extract_if(.., |user| !others.differ() || !reads(&others, *user)).collect();
-        starts = for_a_release(tracing, model, whole, of_the_version, outdated_start(&old, &new));
+        starts = for_a_release(tracing, model, whole, of_the_version, (&old, &new));
     }
     for reader in readers {
         if markup_near(model, reader).next().is_none() && mentions::floods(model, reader) {
@@ -68,20 +66,25 @@ pub fn trace_readers(tracing: &mut Tracing, model: &Model, manifest: FileId, tex
 
 /// Where to climb from, for the code that reads a version. On every screen, the number concerns only the specs that
 /// hold the old one, look at its component or compare snapshots.
-fn for_a_release(tracing: &mut Tracing, model: &Model, version: Node, readers: Vec<Node>, old: &str) -> Vec<Node> {
+fn for_a_release(
+    tracing: &mut Tracing,
+    model: &Model,
+    version: Node,
+    readers: Vec<Node>,
+    (old, new): (&str, &str),
+) -> Vec<Node> {
     let (library, path) = (tracing.sides.library, &tracing.changed.path);
     let (in_the_shell, mut starts) = split_at_the_shell(model, version, readers);
+    // A number may get to a screen by ways that are not seen, such as npm's variables.
+    let number = if in_the_shell.is_empty() { old } else { outdated_start(old, new) };
+    starts.extend(verbatim::test_code_with_number(model, library, number));
     if in_the_shell.is_empty() {
         return starts;
     }
     let doubt = |reader: &Node| format!("{} reads the version in {path}, for every screen", reader.file);
     tracing.impact.unknowns.extend(in_the_shell.iter().map(doubt));
-    starts.extend(verbatim::test_code_with_number(model, library, old));
-    let showing = Vec::from_iter(in_the_shell.iter().flat_map(|&reader| markup_near(model, reader)));
-    if !showing.is_empty() {
-        starts.extend(verbatim::test_code_with(model, library, CAMERAS.iter().copied()));
-    }
-    let owned = showing.iter().flat_map(|node| {
+    starts.extend(verbatim::test_code_with(model, library, CAMERAS.iter().copied()));
+    let owned = in_the_shell.iter().flat_map(|&reader| markup_near(model, reader)).flat_map(|node| {
         model.reach.owned(node.file).into_iter().flatten().filter(move |owned| owned.decl == node.decl)
     });
     let soughts = owned.filter(|owned| owned.firmness >= Firmness::String).map(|owned| owned.sought);
@@ -104,17 +107,23 @@ fn split_at_the_shell(model: &Model, version: Node, mut readers: Vec<Node>) -> (
             continue;
         }
         in_the_shell.push(reader);
-        let mut uses = model.graph.edges.uses(reader).filter(|used| used.decl != MODULE);
-        if !model.project.heading(reader).has_markup && uses.all(|used| carriers.contains(&used)) {
+        let uses = |node: Node| model.graph.edges.uses(node).filter(|used| used.decl != MODULE);
+        let heading = model.project.heading(reader);
+        // A call may make a whole server from a version and some constants.
+        let adds_nothing =
+            |used: Node| carriers.contains(&used) || heading.role == Role::Plain && uses(used).next().is_none();
+        if !heading.has_markup && uses(reader).all(adds_nothing) {
             carriers.push(reader);
-            readers.extend(running_users(model, reader));
+            // An endpoint's callers are among these.
+            let next = climb.reached.iter().copied().filter(|&node| climb.chain(node).nth(1) == Some(reader));
+            readers.extend(running_users(model, reader).chain(next));
         }
     }
     (in_the_shell, others)
 }
 
 fn running_users(model: &Model, node: Node) -> impl Iterator<Item = Node> {
-    let runs = |user: &Node| matches!(model.graph.standing(user.file), Standing::App | Standing::Test);
+    let runs = |user: &Node| model.graph.is_app_code(user.file) || model.graph.standing(user.file) == Standing::Test;
     model.graph.edges.users(&model.project, node).filter(runs)
 }
 
