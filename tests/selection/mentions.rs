@@ -69,6 +69,10 @@ export default ({ children }) => <body>{children}<footer>Version {agent}</footer
     let onlookers = "//+ picture /cart\nawait expect(page).toHaveScreenshot();
 //+ exact /cart\nawait page.evaluate(() => localStorage.setItem('seen', 'v1.0.0'));
 //+ footer /cart\nawait expect(page.getByTestId('release')).toContainText(/1\\.0/);";
+    check(
+        &[PLAYWRIGHT, NEXT, sent, "//+ picture /cart\nawait expect(page).toHaveScreenshot();"],
+        &[(release, NOTHING)],
+    );
     let named = shown.replace("<footer", "<footer data-testid='release'");
     check(&[PLAYWRIGHT, NEXT, sent, &named, onlookers], &[(release, "exact footer picture")]);
     let described = Edit("package.json", "\"name\": \"shop", "\"name\": \"teas");

@@ -3,7 +3,7 @@
 use base::decode;
 use base::repo_path::extension;
 use e2e_impactd_proto::terms::Side;
-use facts::{FileId, MODULE, Node, Role};
+use facts::{FileId, MODULE, Node, Role, ShellPart};
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::Firmness;
@@ -83,8 +83,12 @@ fn for_a_release(
     }
     let doubt = |reader: &Node| format!("{} reads the version in {path}, for every screen", reader.file);
     tracing.impact.unknowns.extend(in_the_shell.iter().map(doubt));
-    starts.extend(verbatim::test_code_with(model, library, CAMERAS.iter().copied()));
-    let owned = in_the_shell.iter().flat_map(|&reader| markup_near(model, reader)).flat_map(|node| {
+    let showing = Vec::from_iter(in_the_shell.iter().flat_map(|&reader| markup_near(model, reader)));
+    let is_the_builds = |reader: &Node| model.graph.standing(reader.file) == Standing::Shell(ShellPart::BuildConfig);
+    if !showing.is_empty() || in_the_shell.iter().any(is_the_builds) {
+        starts.extend(verbatim::test_code_with(model, library, CAMERAS.iter().copied()));
+    }
+    let owned = showing.iter().flat_map(|node| {
         model.reach.owned(node.file).into_iter().flatten().filter(move |owned| owned.decl == node.decl)
     });
     let soughts = owned.filter(|owned| owned.firmness >= Firmness::String).map(|owned| owned.sought);
