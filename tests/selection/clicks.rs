@@ -3,7 +3,7 @@
 use super::fixture::{CYPRESS, PLAYWRIGHT, check_probe};
 
 /// The home page shows `markup`, and the spec `probe` takes `steps` there. Files may follow the markup.
-fn at_home(markup: &str, steps: &str) -> String {
+pub fn at_home(markup: &str, steps: &str) -> String {
     let (markup, files) = markup.split_at(markup.find("\n//- ").unwrap_or(markup.len()));
     let import = if files.is_empty() { "" } else { "import Part from './part';" };
     format!(
@@ -11,7 +11,7 @@ fn at_home(markup: &str, steps: &str) -> String {
     )
 }
 
-const LINKS: &str = "<a data-testid='pay' id='pay' href='/cart'>Pay now</a><a href='/login'>Sign in</a>";
+pub const LINKS: &str = "<a data-testid='pay' id='pay' href='/cart'>Pay now</a><a href='/login'>Sign in</a>";
 
 #[test]
 fn cypress_hands_an_element_to_an_alias_or_a_callback() {
@@ -99,46 +99,14 @@ fn an_upload_may_navigate() {
 }
 
 #[test]
-fn a_hotkey_may_navigate() {
-    let keys = "<Part />\n//- app/part.tsx\nexport default () => { useHotkeys('c', () => router.push('/cart')); return <p />; };";
-    check_probe(PLAYWRIGHT, &at_home(keys, "await page.keyboard.press('Control+c');"), &["cart"]);
-    check_probe(PLAYWRIGHT, &at_home(keys, "await page.keyboard.press('Escape');"), &[]);
-}
-
-#[test]
-fn a_key_may_take_an_entry_of_a_command_palette() {
-    let palette = "{useCommands([{ name: 'Open the basket', run: '/cart' }])}";
-    check_probe(PLAYWRIGHT, &at_home(palette, "await page.keyboard.press('Control+b');"), &["cart"]);
-    check_probe(PLAYWRIGHT, &at_home(palette, "await page.keyboard.press('Escape');"), &[]);
-    for (step, screens) in [("click()", &["cart"][..]), ("fill('tea')", &[])] {
-        let steps = format!("await page.getByTestId('search').{step};\nawait page.keyboard.press('Enter');");
-        check_probe(
-            PLAYWRIGHT,
-            &at_home(
-                &format!("{palette}<Part />\n//- app/part.tsx\nexport default () => <input data-testid='search' />;"),
-                &steps,
-            ),
-            screens,
-        );
-    }
-    let after_a_click = "await page.getByRole('checkbox').click();\nawait page.keyboard.press('Control+KeyB');";
-    check_probe(PLAYWRIGHT, &at_home(palette, after_a_click), &["cart"]);
-    check_probe(PLAYWRIGHT, &at_home(palette, &after_a_click.replace("KeyB", "A")), &[]);
-    // A key takes no link, but a link to the same screen does not account for the entry.
-    check_probe(
-        PLAYWRIGHT,
-        &at_home(&format!("{palette}{LINKS}"), "await page.keyboard.press('Control+b');"),
-        &["cart"],
-    );
-    let lands = "await page.keyboard.press('Control+b');\nawait expect(page).toHaveURL('/login');";
-    check_probe(PLAYWRIGHT, &at_home(palette, lands), &["login"]);
-}
-
-#[test]
 fn the_mouse_clicks_the_element_whose_place_was_asked_for() {
     let place = "const box = await page.getByTestId('pay').boundingBox();\nawait page.locator('main').boundingBox();";
     check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.click(box.x, box.y);")), &["cart"]);
     check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.move(box.x, box.y);")), &[]);
+    for (between, screens) in [("", &["cart"][..]), ("await page.mouse.move(0, 0);", &[])] {
+        let steps = format!("{place}\nawait page.mouse.down();\n{between}\nawait page.mouse.up();");
+        check_probe(PLAYWRIGHT, &at_home(LINKS, &steps), screens);
+    }
 }
 
 #[test]
@@ -215,15 +183,13 @@ export default [{ label: 'Basket', slug: 'cart' }];",
 }
 
 #[test]
-fn a_hotkey_may_be_pressed_on_the_page_itself() {
-    let palette = "{useCommands([{ name: 'Open the basket', run: '/cart' }])}";
-    check_probe(PLAYWRIGHT, &at_home(palette, "await page.locator('body').press('Control+b');"), &["cart"]);
-    check_probe(PLAYWRIGHT, &at_home(palette, "await page.locator('body').press('Escape');"), &[]);
-    for (keys, screens) in [("b", &["cart"][..]), ("{ctrl}b", &["cart"]), ("{ctrl+b}", &["cart"]), ("{esc}", &[])] {
-        check_probe(CYPRESS, &at_home(palette, &format!("cy.get('body').type('{keys}');")), screens);
+fn a_name_may_be_a_piece_of_a_text() {
+    for steps in [
+        "for (const name of 'Menu > Pay now'.split(' > ')) await page.getByText(name).click();",
+        "for (const id of ' menu ,pay '.split(/[,;]/)) await page.click(`#${id.trim()}`);",
+        "const [, name] = 'Sign in|Pay now'.split('|');\nawait page.getByText(name).click();",
+        "const names = 'Menu|Pay now'.split('|');\nnames.shift();\nawait page.getByText(names[0]).click();",
+    ] {
+        check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]);
     }
-    for step in ["cy.get('body').type('gb{esc}');", "cy.realPress(['Control', 'b']);", "cy.press('Slash');"] {
-        check_probe(CYPRESS, &at_home(palette, step), &["cart"]);
-    }
-    check_probe(CYPRESS, &at_home(palette, "cy.focused().type('green tea');"), &[]);
 }

@@ -23,6 +23,7 @@ mod guesses;
 mod helpers;
 mod hooks;
 mod hostile_sizes;
+mod hotkeys;
 mod incremental;
 mod keys;
 mod labels;

@@ -119,13 +119,15 @@ pub enum LeapKind {
     ClassClick(SoughtId),
     /// A button, a field or a form is used, and neither it nor anything around it is named.
     Press,
+    /// A key that any code may listen for, or Enter in a command palette.
+    Hotkey,
 }
 
 impl Leap {
     pub fn url(&self) -> Option<&str> {
         match &self.kind {
             LeapKind::Visit(url) | LeapKind::MailLink(url) => Some(url),
-            LeapKind::Click { .. } | LeapKind::ClassClick(_) | LeapKind::Press => None,
+            LeapKind::Click { .. } | LeapKind::ClassClick(_) | LeapKind::Press | LeapKind::Hotkey => None,
         }
     }
 }
@@ -134,8 +136,8 @@ impl Trace {
     /// Where it first clicks something, or uses a control that it does not name.
     pub fn first_click(&self) -> Option<At> {
         let clicks = self.drives.iter().filter(|drive| drive.is_clicked).map(|drive| drive.at);
-        let presses = self.leaps.iter().filter(|leap| leap.kind == LeapKind::Press).map(|leap| leap.at);
-        clicks.chain(presses).next()
+        let presses = self.leaps.iter().filter(|leap| matches!(leap.kind, LeapKind::Press | LeapKind::Hotkey));
+        clicks.chain(presses.map(|leap| leap.at)).next()
     }
 
     pub fn tidy(&mut self) {

@@ -74,7 +74,8 @@ fn cure(why: Why) -> &'static str {
         | Why::ClicksUnowned(_)
         | Why::ClicksComputedLink
         | Why::ClicksLinkToData(_)
-        | Why::PressesNameless => CLICK,
+        | Why::PressesNameless
+        | Why::PressesHotkey => CLICK,
         Why::MayNavigate(_) => NAVIGATION,
         Why::UnknownVisit | Why::MayBeSentOn | Why::MayBeForwarded | Why::MayBeForwardedBelow => VISIT,
         Why::ClicksInAView => VIEW,

@@ -24,6 +24,8 @@ const PASS_THROUGH: &[&str] = &[
     "all",
     "from",
 ];
+/// After these methods, any item of a list may stand at any place.
+const REORDERING: &[&str] = &["pop", "shift", "splice", "sort", "reverse"];
 /// Functions that merge configs, later ones winning.
 const MERGERS: &[&str] = &["defineConfig", "mergeConfig", "assign", "merge", "deepmerge"];
 
@@ -127,7 +129,11 @@ impl Interpreter<'_> {
             (Value::Function(_), "call") => self.call(receiver, args.get(1..).unwrap_or_default()),
             (Value::Function(_), "bind") => receiver.clone(),
             (Value::Function(_), _) => self.call_back(receiver),
-            (Value::Text(..), "toString" | "trim") => receiver.clone(),
+            (Value::Text(..), "toString") => receiver.clone(),
+            (Value::Text(..), "trim") => map_texts(receiver, |text| text.trim().to_owned()),
+            (Value::Text(text, origin), "split") if let Some(pieces) = pieces(text, args) => {
+                self.heap.list(pieces.into_iter().map(|piece| Value::Text(piece.into(), *origin)).collect())
+            }
             (Value::External(name), "toString") if &**name == CURRENT_URL => receiver.clone(),
             (Value::Text(text, origin), "replace" | "replaceAll") => match (&first, args.get(1)) {
                 (Value::Text(old, _), Some(new)) if !has_hole(old) => {
@@ -180,6 +186,9 @@ impl Interpreter<'_> {
                 if name.starts_with("reduce") { vec![Value::Unknown, item.clone()] } else { vec![item.clone()] };
             self.call(callback, &[leading, vec![Value::external(), list.clone()]].concat())
         });
+        if REORDERING.contains(&name) {
+            self.heap.lists[id] = vec![item.clone()];
+        }
         match name {
             "push" | "unshift" => {
                 args.iter().for_each(|arg| self.note_conditional(arg));
@@ -232,6 +241,21 @@ fn replaced(text: &str, source: &str, flags: &str, new: &str) -> Option<String> 
     }
     let regex = RegexBuilder::new(source).case_insensitive(flags.contains('i')).build().ok()?;
     Some(regex.replacen(text, usize::from(!flags.contains('g')), new.replace("$&", "${0}")).into_owned())
+}
+
+/// What `split` makes of a text. None where a hole could hold the separator, or a group would add its match.
+fn pieces<'t>(text: &'t str, args: &[Value]) -> Option<Vec<&'t str>> {
+    match args {
+        _ if has_hole(text) => None,
+        [Value::Text(separator, _)] if !separator.is_empty() && !has_hole(separator) => {
+            Some(text.split(&**separator).collect())
+        }
+        [Value::Regex(source, flags)] if !has_hole(flags) => {
+            let regex = RegexBuilder::new(source).case_insensitive(flags.contains('i')).build().ok()?;
+            (regex.captures_len() == 1 && !regex.is_match("")).then(|| regex.split(text).collect())
+        }
+        _ => None,
+    }
 }
 
 fn map_texts(value: &Value, change: impl Fn(&str) -> String) -> Value {

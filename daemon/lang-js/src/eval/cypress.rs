@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::driver::activates;
 use super::exprs::{concat, merge};
 use super::matchers::SHOWN_TEXT;
-use super::presses::{Nameless, is_a_hotkey};
+use super::presses::{Nameless, is_a_chord, is_a_hotkey};
 use super::subjects::Subject;
 use super::value::Locator;
 use super::{Interpreter, Value};
@@ -183,8 +183,10 @@ impl Interpreter<'_> {
             }
             if is_known {
                 self.note_focus(id, name);
-            } else if name == "type" && args.iter().take(1).flat_map(Value::texts).any(|keys| is_a_hotkey(&keys)) {
-                self.press_anything();
+            }
+            let is_heard = |keys: String| is_a_hotkey(&keys) && (!is_known || is_a_chord(&keys));
+            if name == "type" && args.iter().take(1).flat_map(Value::texts).any(is_heard) {
+                self.press_hotkey();
             }
         }
         if matches!(name, "press" | "realPress")

@@ -58,6 +58,10 @@ pub struct Steps {
     pub focused: Option<usize>,
     /// Whether that was a click, which may have opened a menu or a dialog that took the focus.
     pub may_have_lost_focus: bool,
+    /// Whether a hotkey has been pressed since the last visit, which may have opened a command palette.
+    pub follows_a_hotkey: bool,
+    /// Whether the mouse's button is down, and the mouse has not moved since.
+    pub holds_the_mouse: bool,
     /// The locators whose places were asked for, at which the mouse may be aimed.
     pub measured: BTreeSet<usize>,
     /// A feature's drives whose names are wholly computed.
@@ -74,11 +78,12 @@ impl Steps {
     pub fn end_test(&mut self) {
         self.close();
         (self.has_read_mail, self.focused, self.measured) = (false, None, BTreeSet::new());
+        self.follows_a_hotkey = false;
     }
 
     pub fn open(&mut self, kind: LeapKind, at: At) {
         if matches!(kind, LeapKind::Visit(_)) {
-            self.focused = None;
+            (self.focused, self.follows_a_hotkey) = (None, false);
         }
         let kind = match kind {
             LeapKind::Visit(url) if self.has_read_mail && url.contains(HOLE) => LeapKind::MailLink(url),

@@ -118,9 +118,17 @@ impl Interpreter<'_> {
                 self.click_at_a_point();
                 Value::external()
             }
-            (_, "press") if path.ends_with("keyboard") => {
+            (_, "down" | "move" | "up") if path.ends_with("mouse") => {
+                self.use_the_mouse(name);
+                Value::external()
+            }
+            (_, "press" | "down") if path.ends_with("keyboard") => {
                 first.texts().iter().for_each(|key| self.press_key(key));
                 Value::external()
+            }
+            (_, "type") if path.ends_with("keyboard") => {
+                first.texts().iter().for_each(|text| self.type_text(text));
+                self.call_unknown(args)
             }
             (Value::Locator(id), _) => self.locator_method(*id, name, args),
             (_, "click" | "dblclick" | "tap") if first.texts().is_empty() && !matches!(receiver, Value::Object(_)) => {
@@ -214,9 +222,12 @@ impl Interpreter<'_> {
         self.note_focus(locator, method);
         let found = &self.heap.locators[locator];
         // Nothing is known of an element such as `body`, so its keys may go anywhere.
-        if method == "press" && found.drives.is_empty() && found.nameless.is_none() {
-            self.steps.focused = None;
-            event.iter().flat_map(|key| key.texts()).for_each(|key| self.press_key(&key));
+        let is_anywhere = found.drives.is_empty() && found.nameless.is_none();
+        for key in event.filter(|_| method == "press").iter().flat_map(|key| key.texts()) {
+            if is_anywhere {
+                self.steps.focused = None;
+            }
+            self.press_key(&key);
         }
     }
 

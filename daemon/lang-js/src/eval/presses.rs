@@ -13,6 +13,11 @@ const FOCUSING: &[&str] =
 /// With a modifier, these select, copy, paste or undo in what was clicked.
 const EDITING_KEYS: &[&str] = &["a", "c", "v", "x", "y", "z"];
 
+/// With one of these, a key is no text, even in a field.
+const MODIFIERS: &[&str] = &["control", "ctrl", "meta", "cmd", "command", "alt"];
+/// A field whose name has one of these is a command palette's.
+const PALETTE_WORDS: &[&str] = &["command", "palette", "cmdk", "kbar", "spotlight", "jump to", "go to"];
+
 /// More characters are text.
 const MAX_HOTKEY_LENGTH: usize = 2;
 /// Playwright's names for keys that print a character.
@@ -51,6 +56,14 @@ pub fn is_a_hotkey(keys: &str) -> bool {
     (1..=MAX_HOTKEY_LENGTH).contains(&typed.sum::<usize>()) && !has_hole(keys)
 }
 
+/// In either runner's spelling: a modifier and a key that does not edit, as in `Control+k` and `{ctrl}k`.
+pub fn is_a_chord(keys: &str) -> bool {
+    let keys = keys.to_lowercase();
+    let mut names = keys.split(['{', '}', '+']).filter(|name| !name.is_empty());
+    names.next_back().is_some_and(|last| !EDITING_KEYS.contains(&last.trim_start_matches("key")))
+        && names.any(|name| MODIFIERS.iter().any(|modifier| name.starts_with(modifier)))
+}
+
 impl Interpreter<'_> {
     /// Notes where a key that is pressed next would go, or a click on a point.
     pub(super) fn note_focus(&mut self, locator: usize, action: &str) {
@@ -79,7 +92,7 @@ impl Interpreter<'_> {
             Some(Nameless::Submit) => self.send_form(),
             // That only opens it, or gives it the focus.
             Some(Nameless::Field) if action == "click" => {}
-            Some(Nameless::Button | Nameless::Field) if is_anywhere => self.press_anything(),
+            Some(Nameless::Button | Nameless::Field) if is_anywhere => self.press(LeapKind::Press),
             Some(Nameless::Button) => {
                 let around = self.heap.locators[locator].drives.iter();
                 around.for_each(|&drive| self.trace.drives[drive].holds_nameless_button = true)
@@ -92,8 +105,10 @@ impl Interpreter<'_> {
     pub(super) fn press_key(&mut self, key: &str) {
         let edits = key.rsplit_once('+').is_some_and(|(_, last)| EDITING_KEYS.contains(&&*last.to_lowercase()));
         let may_go_anywhere = self.steps.focused.is_none() || self.steps.may_have_lost_focus && !edits;
+        let last = key.rsplit('+').next().unwrap_or(key);
         let is_a_letter =
-            |key: &str| key.trim_start_matches("Key").trim_start_matches("Digit").len() == 1 || SIGNS.contains(&key);
+            last.trim_start_matches("Key").trim_start_matches("Digit").len() == 1 || SIGNS.contains(&last);
+        let is_a_function_key = last.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
         if key.ends_with("Tab") {
             self.steps.focused = None;
         } else if key.ends_with("Enter") {
@@ -102,11 +117,29 @@ impl Interpreter<'_> {
             }
             self.send_form();
             if may_go_anywhere && self.steps.focused.is_some() {
-                self.press_anything();
+                self.press(LeapKind::Press);
             }
-        } else if may_go_anywhere && key.rsplit('+').next().is_some_and(is_a_letter) {
-            // A hotkey.
-            self.press_anything();
+            self.take_a_command();
+        } else if is_a_function_key || is_a_letter && (may_go_anywhere || is_a_chord(key)) {
+            self.press_hotkey();
+        }
+    }
+
+    /// On the keyboard.
+    pub(super) fn type_text(&mut self, text: &str) {
+        if text.ends_with('\n') {
+            self.press_key("Enter");
+        } else if (self.steps.focused.is_none() || self.steps.may_have_lost_focus) && is_a_hotkey(text) {
+            self.press_hotkey();
+        }
+    }
+
+    /// Enter takes an entry of a palette, which a hotkey has opened or whose field says what it is.
+    pub(super) fn take_a_command(&mut self) {
+        let field = self.steps.focused.map_or(&[][..], |locator| &self.heap.locators[locator].drives);
+        let mut names = field.iter().map(|&drive| self.trace.drives[drive].sought.pattern.to_lowercase());
+        if self.steps.follows_a_hotkey || names.any(|name| PALETTE_WORDS.iter().any(|word| name.contains(word))) {
+            self.press_hotkey();
         }
     }
 
@@ -114,7 +147,14 @@ impl Interpreter<'_> {
     fn send_form(&mut self) {
         let field = self.steps.focused.map_or(&[][..], |locator| &self.heap.locators[locator].drives);
         field.iter().for_each(|&drive| self.trace.drives[drive].is_clicked = true);
-        if field.is_empty() { self.press_anything() } else { self.steps.close() }
+        if field.is_empty() { self.press(LeapKind::Press) } else { self.steps.close() }
+    }
+
+    /// To let go where the button was pressed is a click, and anywhere else a drag.
+    pub(super) fn use_the_mouse(&mut self, action: &str) {
+        if std::mem::replace(&mut self.steps.holds_the_mouse, action == "down") && action == "up" {
+            self.click_at_a_point();
+        }
     }
 
     pub(super) fn click_at_a_point(&mut self) {
@@ -135,8 +175,13 @@ impl Interpreter<'_> {
         self.steps.open(LeapKind::Press, at);
     }
 
-    pub(super) fn press_anything(&mut self) {
+    pub(super) fn press_hotkey(&mut self) {
+        self.steps.follows_a_hotkey = true;
+        self.press(LeapKind::Hotkey);
+    }
+
+    fn press(&mut self, kind: LeapKind) {
         self.steps.close();
-        self.steps.open(LeapKind::Press, self.steps.holder().unwrap_or(self.at));
+        self.steps.open(kind, self.steps.holder().unwrap_or(self.at));
     }
 }

@@ -149,6 +149,7 @@ pub enum Why {
     ClicksLinkToData(SoughtId),
     ClicksInAView,
     PressesNameless,
+    PressesHotkey,
     MayBeSentOn,
     MayBeForwarded,
     MayBeForwardedBelow,
@@ -417,6 +418,7 @@ impl std::fmt::Display for Why {
             }
             Self::ClicksComputedLink => f.write_str("clicks a link whose name is computed at run time"),
             Self::ClicksInAView => f.write_str("clicks on a page whose template is not traced, and may link here"),
+            Self::PressesHotkey => f.write_str("presses a key, on which code may navigate"),
             Self::PressesNameless => {
                 f.write_str("uses a control that it does not name, behind which code may navigate")
             }

@@ -7,6 +7,7 @@ use facts::{Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
 use super::{Exit, Onward, Walk};
 use crate::graph::routes::{Route, RouteId, RouteKind};
+use crate::reach::exits::ExitKind;
 use crate::reach::owners::Firmness;
 use crate::reach::{Arrival, Cause, Means, Why};
 
@@ -139,6 +140,21 @@ impl<'a> Walk<'a> {
         if presses.peek().is_some() {
             let ways = [&self.navigations, &self.handed].map(|exits| self.outside_the_frame(exits)).concat();
             presses.for_each(|leap| self.doubt_exits(leap, ways.clone(), Why::PressesNameless));
+        }
+    }
+
+    /// So may a hotkey, for which the frame and the shell listen too.
+    pub(super) fn doubt_hotkeys(&mut self) {
+        let mut hotkeys = self.trace.leaps.iter().filter(|leap| leap.kind == LeapKind::Hotkey).peekable();
+        if hotkeys.peek().is_some() {
+            let is_handed = |exit: &&Exit| {
+                matches!(exit.kind, ExitKind::Mention | ExitKind::Echo)
+                    && !exit.is_published
+                    && exit.leads_to_a_screen()
+            };
+            let in_shell = self.shell.exits.iter().map(|exit| &**exit).filter(is_handed).map(|exit| (None, exit));
+            let ways = Vec::from_iter(self.navigations.iter().chain(&self.handed).copied().chain(in_shell));
+            hotkeys.for_each(|leap| self.doubt_exits(leap, ways.clone(), Why::PressesHotkey));
         }
     }
 

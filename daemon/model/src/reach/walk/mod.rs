@@ -205,6 +205,7 @@ impl<'a> Walk<'a> {
         self.doubt_records_behind_redirects(&blind_clicks);
         self.doubt_computed_links();
         self.doubt_presses();
+        self.doubt_hotkeys();
         self.doubt_redirects_of_the_shell();
         self.doubt_links_of_views();
         if let Some(at) = trace.clicks_by_data_at {
