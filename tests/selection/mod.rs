@@ -14,6 +14,7 @@ mod documentation;
 mod doubts;
 mod effects;
 mod embedded;
+mod events;
 mod features;
 mod file_routers;
 pub mod fixture;

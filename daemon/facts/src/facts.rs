@@ -43,6 +43,8 @@ pub struct Facts {
     pub types: Vec<TypeDecl>,
     /// Strings that top-level names stand for, by dotted path: `ROUTES.home`. Sorted.
     pub constants: Vec<(Name, Name)>,
+    /// Sorted.
+    pub events: Vec<Event>,
     pub traits: Traits,
     /// Where the language binds its own names.
     pub program: Option<Box<Program>>,
@@ -108,6 +110,14 @@ pub struct TypeDecl {
     /// The types that it takes its keys from.
     pub bases: Vec<Name>,
     pub is_exported: bool,
+}
+
+/// A store's action or a bus's event, which a declaration sends or waits for.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub struct Event {
+    pub decl: DeclId,
+    pub is_sent: bool,
+    pub name: Name,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Encode, Decode)]
@@ -317,6 +327,7 @@ impl Facts {
             exports: Vec::new(),
             types: Vec::new(),
             constants: Vec::new(),
+            events: Vec::new(),
             traits: Traits::default(),
             program: None,
             problem: None,

@@ -1,4 +1,4 @@
-//! Who imports what, by name.
+//! Who imports or sends what, by name.
 
 use super::packages::PackageId;
 use super::{Node, Project};
@@ -13,6 +13,13 @@ impl Project {
     /// The files that compile a type of this name, or derive another from it.
     pub fn type_users<'a>(&'a self, name: &'a str) -> impl Iterator<Item = FileId> + use<'a> {
         self.type_users.named(name)
+    }
+
+    /// The declarations that send an event which `listener` waits for.
+    pub fn senders_to(&self, listener: Node) -> impl Iterator<Item = Node> {
+        let events = self.facts(listener.file).events.iter();
+        let heard = events.filter(move |event| event.decl == listener.decl && !event.is_sent);
+        heard.flat_map(|event| self.senders.named(&event.name))
     }
 
     /// The package that a [`Target::Missing`] specifier must lead into, where that much is known.

@@ -70,6 +70,7 @@ pub struct Project {
     importers: ByName<FileId>,
     imported_by: Index<FileId, FileId>,
     type_users: ByName<FileId>,
+    senders: ByName<Node>,
     /// Stands in for `aliases` and `targets` while build configs are read to learn them.
     unaliased: Option<Unaliased>,
 }

@@ -96,6 +96,10 @@ impl Project {
             let names: BTreeSet<_> = source.facts.types.iter().flat_map(|own| &own.bases).chain(compiled).collect();
             names.into_iter().map(|name| named(name, file)).collect()
         });
+        self.senders = update.invert("senders", &self.senders, &self.sources, |file, source| {
+            let sent = source.facts.events.iter().filter(|event| event.is_sent);
+            sent.map(|event| named(&event.name, Node { file, decl: event.decl })).collect()
+        });
         self.importers = update.invert("importers", &self.importers, &self.targets, |file, targets| {
             let names: BTreeSet<_> = targets.iter().filter_map(Target::dependency).collect();
             names.into_iter().map(|name| named(name, file)).collect()

@@ -62,8 +62,8 @@ fn near(model: &Model, navigation: Node) -> FxHashSet<Node> {
     above.iter().flat_map(|&node| edges.uses(node).chain([node])).collect()
 }
 
-/// The code that calls a helper or reads a provider's context, up to the first components; and a component's
-/// grandchildren, to which it may hand a handler down.
+/// The code that calls a helper, reads a provider's context or sends what a listener waits for, up to the first
+/// components; and a component's grandchildren, to which it may hand a handler down.
 fn behind(model: &Model, navigation: Node) -> FxHashSet<Node> {
     let (project, edges) = (&model.project, &model.graph.edges);
     let is_a_context = |&node: &Node| {
@@ -73,11 +73,17 @@ fn behind(model: &Model, navigation: Node) -> FxHashSet<Node> {
     let mut pending = Vec::from_iter(edges.uses(navigation).filter(is_a_context).chain([navigation]));
     let grandchildren = edges.uses(navigation).flat_map(|child| edges.uses(child));
     let mut found = FxHashSet::from_iter(grandchildren.filter(|&used| project.heading(used).has_markup));
+    let mut senders = FxHashSet::default();
     while let Some(node) = pending.pop() {
         let heading = project.heading(node);
         if !heading.has_markup && !matches!(heading.role, Role::Entry(_)) {
             pending.extend(edges.users(project, node).filter(|&user| found.insert(user)));
         }
+        if !heading.has_markup || node == navigation {
+            pending.extend(project.senders_to(node).filter(|&sender| senders.insert(sender)));
+        }
     }
+    // The button may be in a sender's template, or in the component to which it maps the action.
+    found.extend(senders.into_iter().flat_map(|sender| near(model, sender)));
     found
 }

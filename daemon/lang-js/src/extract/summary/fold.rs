@@ -180,6 +180,8 @@ impl<'a> Summary<'a> {
             ("path", Some(receiver)) if call.args.len() == 1 => {
                 capped(product(&product(&of(receiver), &["/".into()]), &first()))
             }
+            // SvelteKit's fills in a route's parameters.
+            (name, None) if self.import_source(name) == Some("$app/paths") => first(),
             ("join" | "resolve", None) if call.args.len() > 1 => self.join(&call.args, at),
             (name, None) if joins_urls(name) && call.args.len() > 1 => self.join(&call.args, at),
             _ => {
@@ -284,7 +286,7 @@ fn capped(mut values: Vec<String>) -> Vec<String> {
     values
 }
 
-fn returned(body: &[Stmt]) -> Vec<&Expr> {
+pub fn returned(body: &[Stmt]) -> Vec<&Expr> {
     body.iter()
         .flat_map(|stmt| match stmt {
             Stmt::Return(value) => vec![value],

@@ -7,6 +7,7 @@ mod controllers;
 mod effects;
 mod elements;
 mod embedded;
+mod events;
 mod factories;
 mod fold;
 mod links;
@@ -348,6 +349,8 @@ impl<'a> Summary<'a> {
         facts.exports.sort();
         facts.exports.dedup();
         facts.constants.sort();
+        facts.events.sort();
+        facts.events.dedup();
         facts.decls.shrink_to_fit();
         facts
     }

@@ -293,6 +293,7 @@ impl<'a> Summary<'a> {
         }
         self.route_macro(call);
         self.registry_call(call);
+        self.event_call(call);
         self.translating_call(&path, call);
         if self.comparison(call)
             || self.route_call(call)
