@@ -115,14 +115,24 @@ export default () => <Outlet />;
 //- app/routes/_index.tsx
 export default () => <h1>Teas</h1>;
 //- app/routes/news.stories.tsx
+export const PAGE_SIZE = 9;
 export default () => <h1>From the garden</h1>;
+//- app/routes/news.stories.$id.tsx
+export const schema = {};
+export const loader = () => null;
+//+ item /news/stories/1
 //- app/routes/_index.stories.tsx
 import Home from './_index';
 export default { component: Home };
 export const Plain = {};
 //+ home /
 //+ news /news/stories"#;
-    let rows = [(File("app/routes/news.stories.tsx"), "news"), (File("app/routes/_index.stories.tsx"), NOTHING)];
+    let rows = [
+        (File("app/routes/news.stories.tsx"), "news"),
+        (File("app/routes/news.stories.$id.tsx"), "item"),
+        (File("app/routes/_index.stories.tsx"), NOTHING),
+        (Edit("app/routes/_index.stories.tsx", "export const Plain = {};", ""), NOTHING),
+    ];
     check(&[PLAYWRIGHT, app], &rows);
     let nested = r#"//- package.json
 { "dependencies": { "@tanstack/react-router": "1" } }
@@ -131,7 +141,8 @@ export const Route = createRootRoute({ component: () => <Outlet /> });
 //- src/routes/index.tsx
 export const Route = createFileRoute('/')({ component: () => <h1>Teas</h1> });
 //- src/routes/users/ada.stories.tsx
-export const Route = createFileRoute('/users/ada/stories')({ component: () => <h1>From the garden</h1> });
+export const Route = createFileRoute('/users/ada/stories')({ component: Stories });
+export function Stories() { return <h1>From the garden</h1>; }
 //+ home /
 //+ news /users/ada/stories"#;
     check(&[PLAYWRIGHT, nested], &[(File("src/routes/users/ada.stories.tsx"), "news")]);

@@ -18,7 +18,7 @@ mod vue;
 use std::sync::LazyLock;
 
 use base::repo_path::below;
-use facts::{App, CallRole, DEFAULT, FileId, Framework, Inert};
+use facts::{App, CallRole, DEFAULT, DeclId, FileId, Framework, Inert, Name};
 use rustc_hash::FxHashMap;
 
 pub const ALL: &[&dyn Framework] = &[
@@ -38,9 +38,8 @@ pub const ALL: &[&dyn Framework] = &[
     &html::Html,
 ];
 
-/// Any other export beside the default is a story.
-const ROUTE_EXPORTS: &str = "Route loader action clientLoader clientAction middleware clientMiddleware meta links \
-    headers handle shouldRevalidate ErrorBoundary CatchBoundary HydrateFallback";
+/// Exports that make a route without a default one.
+const ROUTE_EXPORTS: &[&str] = &["Route", "loader", "action", "clientLoader", "clientAction"];
 
 /// Whether some framework gives a name this role.
 pub fn plays(role: CallRole, name: &str) -> bool {
@@ -58,14 +57,17 @@ pub fn plays(role: CallRole, name: &str) -> bool {
 fn code_of_flat_routes(app: &App, folder: &str) -> Vec<(FileId, &'static str)> {
     let (project, path) = (app.project, app.id.path(folder));
     let path = path.trim_end_matches('/');
-    let is_a_routes = |name: &str| name == DEFAULT || ROUTE_EXPORTS.split(' ').any(|known| known == name);
+    // A story's default export is an object.
+    let is_a_routes = |file: FileId, (name, decl): &(Name, DeclId)| match &**name {
+        DEFAULT => project.facts(file).decls[*decl].keys.is_empty() && !project.profile(file).traits.is_story,
+        name => ROUTE_EXPORTS.contains(&name),
+    };
     let is_a_route = |&file: &FileId| {
-        let (nature, exports) = (project.nature(file), || &project.outline(file).exports);
+        let nature = project.nature(file);
         nature.inert == Some(Inert::Story)
             && nature.is_script()
             && project.package_of(file) == app.id
-            && !exports().is_empty()
-            && exports().iter().all(|(name, _)| is_a_routes(name))
+            && project.outline(file).exports.iter().any(|export| is_a_routes(file, export))
     };
     let misnamed = project.under(path).iter().copied().filter(is_a_route);
     app.code(folder).into_iter().chain(misnamed.filter_map(|file| Some((file, below(path, file.path())?)))).collect()
