@@ -105,6 +105,8 @@ import { VERSION } from '@/lib/version';\nexport default ({ children }) => <body
 
 #[test]
 fn a_version_is_followed_by_each_way_into_the_shell() {
+    const VARIABLE: &str = "process.env.npm_package_version";
+    const ON_DISK: &str = "JSON.parse(fs.readFileSync(path.join(process.cwd(), 'package.json')))";
     let release = Edit("package.json", "1.0.0", "1.1.0");
     let onlookers = "//+ picture /cart\nawait expect(page).toHaveScreenshot();
 //+ exact /cart\nawait page.evaluate(() => localStorage.setItem('seen', 'v1.0.0'));
@@ -129,7 +131,12 @@ export const config = { name: NAME, version: own.version };
         (endpoint, footer("", "use(fetch('/api/version'))"), "exact footer picture"),
         (hook, footer("import { useVersion } from './hooks';", "useVersion()"), "exact footer picture"),
         (build, footer("", "process.env.RELEASE"), "exact picture"),
-        ("", footer("", "process.env.npm_package_version"), "exact"),
+        (&build.replace("require('./package.json').version", VARIABLE), footer("", ""), "exact picture"),
+        (&build.replace("require('./package.json')", ON_DISK), footer("", ""), "exact picture"),
+        ("//- .env\nNEXT_PUBLIC_RELEASE=$npm_package_version", footer("", ""), "exact picture"),
+        ("", footer("", VARIABLE), "exact footer picture"),
+        ("", footer("", &format!("{ON_DISK}.version")), "exact footer picture"),
+        ("", footer("", &format!("{ON_DISK}.name")), "exact"),
     ] {
         check(&[PLAYWRIGHT, NEXT, onlookers, way, &shown], &[(release, expected)]);
     }

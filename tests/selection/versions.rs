@@ -64,3 +64,19 @@ fn code_that_imports_the_manifest_is_reached_by_the_keys_that_it_reads() {
         check(&[PLAYWRIGHT, NEXT, barrel, &cart], &[(described, on_description), (released, on_release)]);
     }
 }
+
+#[test]
+fn settings_that_the_shell_reads_hand_the_version_to_a_screen() {
+    let app = "//- lib/env.ts\nconst defaults = {};\nexport const env = (key) => process.env[key] ?? defaults[key];
+//- lib/config.ts
+import own from '../package.json';
+import { env } from './env';
+export const config = { version: own.version, name: env('NAME') };
+//- app/layout.tsx
+import { config } from '@/lib/config';
+export default ({ children }) => <body title={config.name}>{children}</body>;
+//- app/account/page.tsx
+import { config } from '@/lib/config';
+export default () => <p>{config.version}</p>;";
+    check(&[PLAYWRIGHT, NEXT, app], &[(Edit("package.json", "1.0.0", "2.0.0"), "account")]);
+}

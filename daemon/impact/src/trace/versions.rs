@@ -1,9 +1,9 @@
 //! A release that only raises the package's own version.
 
 use base::decode;
-use base::repo_path::extension;
+use base::repo_path::{extension, file_name, parent};
 use e2e_impactd_proto::terms::Side;
-use facts::{FileId, MODULE, Node, Role, ShellPart};
+use facts::{Decl, FileId, MODULE, Node, Role, ShellPart, Use};
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::Firmness;
@@ -16,6 +16,7 @@ use super::{causes, mentions, translations, verbatim};
 use crate::policy::CAMERAS;
 
 const VERSION_KEY: &str = "version";
+const VERSION_VARIABLE: &str = "npm_package_version";
 const MARKUP_EXTENSIONS: &[&str] = &["tsx", "jsx", "vue", "svelte", "astro"];
 
 /// False unless the file states the version, and differs in nothing else.
@@ -51,7 +52,8 @@ pub fn trace_readers(tracing: &mut Tracing, model: &Model, manifest: FileId, tex
     let version = |text: &str| Some(serde_json::from_str::<Value>(text).ok()?[VERSION_KEY].as_str()?.to_owned());
     let versions = texts.and_then(|(old, new)| version(old).zip(version(new)));
     if let Some((others, (old, new))) = keys.and_then(|keys| keys.but(VERSION_KEY)).zip(versions) {
-        let of_the_version = readers.extract_if(.., |user| !others.differ() || !reads(&others, *user)).collect();
+        let importers = readers.extract_if(.., |user| !others.differ() || !reads(&others, *user));
+        let of_the_version = importers.chain(readers_without_an_import(tracing, model, manifest)).collect();
         starts = for_a_release(tracing, model, whole, of_the_version, (&old, &new));
     }
     for reader in readers {
@@ -62,6 +64,28 @@ pub fn trace_readers(tracing: &mut Tracing, model: &Model, manifest: FileId, tex
         }
     }
     climb(tracing, model, manifest, &starts);
+}
+
+/// The package's code, scripts and settings that take its version from npm's variable, or from the manifest on disk.
+fn readers_without_an_import(tracing: &Tracing, model: &Model, manifest: FileId) -> Vec<Node> {
+    let (project, package) = (&model.project, model.project.package_of(manifest));
+    let says = |file: FileId, word: &str| project.text(file, tracing.sides.library).is_some_and(|it| it.contains(word));
+    let settings = project.starting_with(&package.path(".env")).iter().copied().chain([manifest]);
+    let mut readers = Vec::from_iter(settings.filter(|&file| says(file, VERSION_VARIABLE)).map(Node::module));
+    let is_its_code = |file: &FileId| project.package_of(*file) == package && model.graph.is_app_code(*file);
+    for file in project.under(parent(&manifest)).iter().copied().filter(is_its_code) {
+        for (decl, own) in project.facts(file).numbered() {
+            let opens_it = own.marks.iter().any(|mark| file_name(&mark.value) == file_name(&manifest));
+            if reads_member(own, VERSION_VARIABLE) || opens_it && says(file, VERSION_KEY) {
+                readers.push(Node { file, decl });
+            }
+        }
+    }
+    readers
+}
+
+fn reads_member(decl: &Decl, member: &str) -> bool {
+    decl.uses.iter().any(|used| matches!(used, Use::Name(dotted) if dotted.split('.').skip(1).any(|it| it == member)))
 }
 
 /// Where to climb from, for the code that reads a version. On every screen, the number concerns only the specs that
@@ -75,7 +99,7 @@ fn for_a_release(
 ) -> Vec<Node> {
     let (library, path) = (tracing.sides.library, &tracing.changed.path);
     let (in_the_shell, mut starts) = split_at_the_shell(model, version, readers);
-    // A number may get to a screen by ways that are not seen, such as npm's variables.
+    // A number may get to a screen by ways that are not seen.
     let number = if in_the_shell.is_empty() { old } else { outdated_start(old, new) };
     starts.extend(verbatim::test_code_with_number(model, library, number));
     if in_the_shell.is_empty() {
@@ -84,8 +108,7 @@ fn for_a_release(
     let doubt = |reader: &Node| format!("{} reads the version in {path}, for every screen", reader.file);
     tracing.impact.unknowns.extend(in_the_shell.iter().map(doubt));
     let showing = Vec::from_iter(in_the_shell.iter().flat_map(|&reader| markup_near(model, reader)));
-    let is_the_builds = |reader: &Node| model.graph.standing(reader.file) == Standing::Shell(ShellPart::BuildConfig);
-    if !showing.is_empty() || in_the_shell.iter().any(is_the_builds) {
+    if !showing.is_empty() || in_the_shell.iter().any(|&reader| is_the_builds(model, reader)) {
         starts.extend(verbatim::test_code_with(model, library, CAMERAS.iter().copied()));
     }
     let owned = showing.iter().flat_map(|node| {
@@ -101,6 +124,10 @@ fn split_at_the_shell(model: &Model, version: Node, mut readers: Vec<Node>) -> (
     let (mut in_the_shell, mut others, mut carriers) = (Vec::new(), Vec::new(), vec![version]);
     while let Some(reader) = readers.pop() {
         if [&in_the_shell, &others].iter().any(|known| known.contains(&reader)) {
+            continue;
+        }
+        if !model.project.is_source(reader.file) {
+            in_the_shell.push(reader);
             continue;
         }
         let (mut climb, config) = (Climb::start(model, &[reader]), Default::default());
@@ -121,9 +148,17 @@ fn split_at_the_shell(model: &Model, version: Node, mut readers: Vec<Node>) -> (
             // An endpoint's callers are among these.
             let next = climb.reached.iter().copied().filter(|&node| climb.chain(node).nth(1) == Some(reader));
             readers.extend(running_users(model, reader).chain(next));
+        } else {
+            let takes_it = |user: &Node| reads_member(model.project.decl(*user), VERSION_KEY);
+            readers.extend(running_users(model, reader).filter(takes_it));
         }
     }
     (in_the_shell, others)
+}
+
+fn is_the_builds(model: &Model, reader: Node) -> bool {
+    !model.project.is_source(reader.file)
+        || model.graph.standing(reader.file) == Standing::Shell(ShellPart::BuildConfig)
 }
 
 fn running_users(model: &Model, node: Node) -> impl Iterator<Item = Node> {
