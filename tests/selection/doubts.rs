@@ -44,7 +44,7 @@ fn every_value_of_a_rewrites_target_counts() {
     let pages: String =
         kinds.iter().map(|kind| format!("//- app/{kind}/[id]/page.tsx\nexport default () => <p />;\n")).collect();
     let middleware = format!(
-        "//- middleware.ts\nexport function middleware({{ id }}) {{ let to;\n{branches}return rewrite(new URL(to)); }}"
+        "//- middleware.ts\nexport function middleware({{ id }}) {{ let to = fetch(CMS);\n{branches}return rewrite(new URL(to)); }}"
     );
     check(
         &[PLAYWRIGHT, NEXT, NOT_FOUND, &pages, &middleware, "//+ probe /blue-teapot"],
@@ -59,7 +59,8 @@ fn every_value_of_a_rewrites_target_counts() {
 #[test]
 fn a_rewrite_to_a_record_counts_only_for_a_url_that_may_be_that_records() {
     let fixture = "//- middleware.ts
-export function middleware({ id, moved }) {
+export async function middleware(request) {
+  const { id, moved } = await fetch(`https://cms.example/routes?path=${request.url}`);
   if (moved) return redirect(new URL(moved));
   return rewrite(new URL(isItem(id) ? `/item/${id}` : `/maker/${id}`));
 }

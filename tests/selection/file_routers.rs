@@ -333,3 +333,25 @@ import Editor from '../../components/Editor';
         ],
     );
 }
+
+#[test]
+fn sveltekit_resolves_a_link_by_its_route_or_as_a_browser_does() {
+    for (target, page) in [
+        ("resolve('/teas/[id]', { id })", "teas/[id]"),
+        ("resolve('/(shop)/teas/[id]', params)", "teas/[id]"),
+        ("'.'", "teas"),
+        ("'./'", "teas"),
+    ] {
+        let app = format!(
+            "{}
+//- src/routes/(shop)/teas/+page.svelte\n<p />
+//- src/routes/(shop)/teas/[id]/+page.svelte\n<p />
+//- src/routes/(shop)/teas/new/+page.svelte
+<script>import {{ resolve }} from '$app/paths';</script><a href={{{target}}}>Go on</a>
+//+ clicks /teas/new\nawait page.getByText('Go on').click();
+//+ looks /teas/new",
+            package(&["@sveltejs/kit"])
+        );
+        check(&[PLAYWRIGHT, &app], &[(File(&format!("src/routes/(shop)/{page}/+page.svelte")), "clicks")]);
+    }
+}

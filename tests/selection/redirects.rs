@@ -162,3 +162,26 @@ export const Team = () => <canvas height='1' />;
         &[(Edit("src/pages.tsx", "width", "top"), "project spans"), (Edit("src/pages.tsx", "height", "top"), "team")],
     );
 }
+
+#[test]
+fn middleware_that_looks_nothing_up_may_rewrite_any_visit_to_a_records_page() {
+    for target in ["`/shops/${request.headers.get('host')}`", "'/shops/first'"] {
+        let app = format!(
+            "//- middleware.ts
+export const config = {{ matcher: '/cart' }};
+export const middleware = (request) => NextResponse.rewrite(new URL({target}, request.url));
+//- app/shops/[name]/page.tsx\nexport default () => <p />;"
+        );
+        check(&[PLAYWRIGHT, NEXT, &app], &[(File("app/shops/[name]/page.tsx"), "cart")]);
+    }
+}
+
+#[test]
+fn clerk_sends_a_visitor_to_the_page_for_signing_in() {
+    let guard = "//- middleware.ts
+import { clerkMiddleware } from '@clerk/nextjs/server';
+export const config = { matcher: '/account' };
+export default clerkMiddleware(async (auth) => { await auth.protect(); });";
+    check(&[PLAYWRIGHT, NEXT, guard], &[(File("app/login/page.tsx"), "account login")]);
+    check(&[PLAYWRIGHT, NEXT, &guard.replace("await auth.protect();", "")], &[(File("app/login/page.tsx"), "login")]);
+}

@@ -268,3 +268,16 @@ fn of_an_endpoint_that_a_service_of_the_run_is_given() {
     check(&[PLAYWRIGHT, NEXT, STARTED, CHARTS, &compose("compose.yml")], &[(change, GLOBAL)]);
     check(&[PLAYWRIGHT, NEXT, STARTED, CHARTS, &compose("compose.prod.yml")], &[(change, "login")]);
 }
+
+#[test]
+fn a_library_requests_its_default_endpoint() {
+    for (call, endpoint) in [("useChat()", "chat"), ("generateUploadButton()", "uploadthing")] {
+        let route = format!("app/api/{endpoint}/route.ts");
+        let app = format!(
+            "//- {route}\nexport const POST = () => new Response();
+//- app/cart/page.tsx\nexport default () => <p>{{{call}}}</p>;
+//+ direct\nawait request.post('/api/{endpoint}');"
+        );
+        check(&[PLAYWRIGHT, NEXT, &app], &[(File(&route), "cart direct")]);
+    }
+}

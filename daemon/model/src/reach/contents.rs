@@ -60,13 +60,22 @@ pub struct Guard {
     /// The paths to which it is limited, if any.
     pub matchers: Vec<Vec<Segment>>,
     pub exits: Vec<Arc<Exit>>,
+    /// Whether it makes a request, and so may ask a server which record a URL stands for.
+    pub looks_urls_up: bool,
 }
 
 impl Guard {
     fn of_file(model: &Model, reach: &Reach, file: FileId) -> Self {
         let marks = model.project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::Guards);
         let matchers = marks.map(|(.., path)| segments(path)).collect();
-        Self { matchers, exits: Contents::of_files(model, reach, &[file]).exits }
+        let (mut pending, mut seen) = (all_but_routes(model, &[file]), FxHashSet::default());
+        let mut code = std::iter::from_fn(|| {
+            let node = pending.pop()?;
+            pending.extend(model.graph.edges.uses(node).filter(|&used| seen.insert(used)));
+            Some(model.project.decl(node))
+        });
+        let looks_urls_up = code.any(|decl| decl.marks.iter().any(|mark| matches!(mark.kind, MarkKind::Request(_))));
+        Self { matchers, exits: Contents::of_files(model, reach, &[file]).exits, looks_urls_up }
     }
 }
 

@@ -271,6 +271,8 @@ fn relative(routes: &Routes, target: &str, from: RouteId) -> Vec<RouteId> {
     for base in routes.lineage(from) {
         // A router may or may not count the rest of the URL as a level.
         let paths = base.segments.strip_suffix(&[Segment::Rest]).into_iter().chain([&base.segments[..]]);
+        // A browser starts from the folder of the page's own URL.
+        let paths = paths.chain(base.segments.split_last().filter(|_| base == from).map(|(_, folder)| folder));
         let starts = paths.map(|path| &path[..path.len().saturating_sub(levels_up)]);
         found.extend(routes.screens().iter().filter(|screen| {
             let mut fits =

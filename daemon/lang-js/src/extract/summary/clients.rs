@@ -22,8 +22,24 @@ const PROCEDURE_VERBS: &[&str] = &["query", "mutat", "prefetch", "subscri", "fet
 const PROCEDURE_CLIENTS: &[&str] = &["rpc", "caller", "api", "helpers"];
 /// Names that are a client's only before a router and a procedure.
 const VAGUE_CLIENTS: &[&str] = &["t", "client", "utils", "ssr", "ssg"];
-/// Their URL often comes from the environment, and is `/graphql` by custom.
-const GRAPHQL_CLIENTS: &[&str] = &["ApolloClient", "GraphQLClient", "HttpLink", "createHttpLink", "BatchHttpLink"];
+/// The endpoints that libraries' calls request by default or by custom, where no code spells them.
+const CUSTOMARY_ENDPOINTS: &[(&str, &[&str])] = &[
+    ("graphql", &["ApolloClient", "GraphQLClient", "HttpLink", "createHttpLink", "BatchHttpLink"]),
+    ("/api/chat", &["useChat", "Chat", "useChatRuntime", "DefaultChatTransport", "TextStreamChatTransport"]),
+    ("/api/completion", &["useCompletion", "Completion"]),
+    ("/api/search", &["useDocsSearch"]),
+    (
+        "/api/uploadthing",
+        &[
+            "generateUploadButton",
+            "generateUploadDropzone",
+            "generateReactHelpers",
+            "generateSvelteHelpers",
+            "generateVueHelpers",
+            "genUploader",
+        ],
+    ),
+];
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
 /// Keys that only a table of endpoints has. One of screens may also have `create` or `update`.
@@ -75,8 +91,8 @@ impl<'a> Summary<'a> {
         }
         self.dollar_verb(&call.callee, call.line);
         self.quoted_procedure(call);
-        if GRAPHQL_CLIENTS.contains(&name) {
-            self.add_mark(MarkKind::Request(Method::Any), "graphql", call.line);
+        if let Some((endpoint, _)) = CUSTOMARY_ENDPOINTS.iter().find(|(_, calls)| calls.contains(&name)) {
+            self.add_mark(MarkKind::Request(Method::Any), endpoint, call.line);
         }
         if let Some(path @ (Expr::Str(..) | Expr::Concat(..))) = first {
             self.mark_wrapped_request(name, path, call.line);

@@ -20,6 +20,7 @@ const NAVIGATIONS: &[&str] =
     &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState", "preloadData"];
 /// Navigations that guards and servers make.
 const REDIRECTS: &[&str] = &["createUrlTree", "parseUrl", "rewrite", "next"];
+const SIGN_IN_PATHS: &[&str] = &["/sign-in", "/signin", "/login", "/auth/sign-in"];
 const HISTORY_NAMES: &[&str] = &["router", "history", "location", "navigat"];
 /// The objects on which Express, Koa, Fastify and hapi render a view.
 const RESPONSES: &[&str] = &["res", "resp", "response", "ctx", "reply", "h"];
@@ -261,6 +262,11 @@ impl<'a> Summary<'a> {
         if let ("goto", true, [url, ..]) = (name, receiver.ends_with("page"), &call.args[..]) {
             self.mark_values(MarkKind::Opens, self.fold_url(url), call.line);
         }
+        // Clerk takes the path from the environment.
+        if matches!(name, "protect" | "redirectToSignIn") && self.facts.imports(|source| source.starts_with("@clerk/"))
+        {
+            SIGN_IN_PATHS.iter().for_each(|path| self.add_mark(MarkKind::Redirect, path, call.line));
+        }
         let is_a_response = |name: &str| RESPONSES.contains(&name);
         if matches!(name, "render" | "view")
             && (is_a_response(&receiver) || is_a_response(call.callee.root().last_name()))
@@ -373,8 +379,10 @@ impl<'a> Summary<'a> {
         self.registry_key(key, value);
         self.client_option("", key, value, line);
         match (key, value) {
-            // Auth.js sends a visitor there from any page that it guards.
-            ("pages", Expr::Object(pages)) if let Some(page) = syntax::prop(pages, "signIn") => {
+            // Auth.js and Nuxt's Supabase send a visitor there from any page that they guard.
+            ("pages" | "redirectOptions", Expr::Object(pages))
+                if let Some(page) = syntax::prop(pages, "signIn").or(syntax::prop(pages, "login")) =>
+            {
                 self.mark_values(MarkKind::Redirect, self.fold_url(page), line);
                 self.expr(value)
             }

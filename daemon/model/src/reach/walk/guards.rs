@@ -1,6 +1,6 @@
 //! Middleware, whose redirects and rewrites count for the specs that go where it applies.
 
-use base::pattern::HOLE_STR;
+use base::pattern::{HOLE_STR, has_hole};
 use facts::url::{Segment, Url, score};
 use facts::{At, Purpose};
 
@@ -15,9 +15,10 @@ impl Walk<'_> {
         let (met, unmet) =
             std::mem::take(&mut self.guards).into_iter().partition::<Vec<_>, _>(|guard| self.meets(guard));
         self.guards = unmet;
-        for exit in met.iter().flat_map(|guard| &guard.exits) {
+        for (guard, exit) in met.iter().flat_map(|guard| guard.exits.iter().map(move |exit| (guard, exit))) {
             match exit.kind {
-                ExitKind::Rewrite if leads_to_a_record(exit) => self.rewrites.push(exit),
+                // Without a lookup, the parameter comes from the host or a cookie, which any visit has.
+                ExitKind::Rewrite if guard.looks_urls_up && leads_to_a_record(exit) => self.rewrites.push(exit),
                 ExitKind::Redirect | ExitKind::Rewrite => self.take(exit, None, at, Onward::Follow),
                 ExitKind::Navigation if !exit.is_labelled => self.take(exit, None, at, Onward::Follow),
                 _ => {}
@@ -51,7 +52,7 @@ impl Walk<'_> {
 
 fn leads_to_a_record(exit: &Exit) -> bool {
     let routes = exit.fixed_destinations();
-    !routes.is_empty() && routes.iter().all(|route| route.has_parameter())
+    has_hole(&exit.target) && !routes.is_empty() && routes.iter().all(|route| route.has_parameter())
 }
 
 fn as_url(route: RouteId, with_optional: bool) -> Vec<String> {
