@@ -6,7 +6,7 @@ use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, answer, app, c
 /// The cart imports `money`, which needs `decimal`. `next` needs `styled`, and both it and `eslint` the types.
 const APP: &str = r#"//- package.json
 { "name": "shop", "scripts": { "build": "icon-maker && next build", "lint": "eslint .", "graph": "grapher src" },
-  "dependencies": { "next": "15", "money": "^1.0.0", "pg": "^8.0.0" },
+  "dependencies": { "next": "15", "money": "^1.0.0", "mailer": "^8.0.0" },
   "devDependencies": { "eslint": "^9.0.0", "icon-maker": "^4.0.0", "grapher": "^5.0.0", "fakes": "^6.0.0", "seeds": "^7.0.0" } }
 //- app/cart/page.tsx
 import { Price } from '@/lib/parts';
@@ -28,7 +28,7 @@ await seed();"#;
 const PACKAGES: &[(&str, &str, &[&str])] = &[
     ("next", "15.0.0", &["styled", "@types/node"]),
     ("money", "1.0.1", &["decimal"]),
-    ("pg", "8.0.1", &[]),
+    ("mailer", "8.0.1", &[]),
     ("eslint", "9.0.1", &["chalk", "@types/node"]),
     ("icon-maker", "4.0.1", &[]),
     ("grapher", "5.0.1", &[]),
@@ -125,7 +125,7 @@ fn check_lockfile(path: &str, text: &str) {
         ("seeds", "account"),
         ("styled", GLOBAL),
         ("icon-maker", GLOBAL),
-        ("pg", UNMAPPED),
+        ("mailer", UNMAPPED),
         ("chalk", NOTHING),
         ("@types/node", NOTHING),
         ("grapher", NOTHING),
@@ -216,8 +216,8 @@ export default function Login() { return <Field />; }"#;
     let own_copy = r#""packages/forms": { "dependencies": { "money": "2" } },
 "node_modules/forms": { "link": true, "resolved": "packages/forms" },
 "packages/forms/node_modules/money": { "version": "2.2.2" },
-"node_modules/pg""#;
-    let lock = format!("//- package-lock.json\n{}", npm().replace(r#""node_modules/pg""#, own_copy));
+"node_modules/mailer""#;
+    let lock = format!("//- package-lock.json\n{}", npm().replace(r#""node_modules/mailer""#, own_copy));
     check(
         &[PLAYWRIGHT, NEXT, APP, fixture, &lock],
         &[
@@ -271,4 +271,29 @@ fn what_compiles_an_addon_is_not_loaded_with_it() {
     let bump = Edit("package-lock.json", "12.0.2", "12.0.3");
     check(&[PLAYWRIGHT, NEXT, APP, &lock("node-gyp")], &[(bump, NOTHING)]);
     check(&[PLAYWRIGHT, NEXT, APP, &lock("node-gyp-build")], &[(bump, GLOBAL)]);
+}
+
+#[test]
+fn one_importer_does_not_account_for_code_that_gets_a_package_unasked() {
+    let app = |name: &str, config: &str| {
+        format!(
+            "//- package.json\n{{ \"dependencies\": {{ \"next\": \"15\", \"{name}\": \"1.0.0\" }} }}
+//- app/cart/page.tsx\nimport {{ part }} from '{name}';\nexport default () => <b>{{part}}</b>;\n{config}"
+        )
+    };
+    let resolver = "//- next.config.js
+import Components from 'unplugin-vue-components/webpack';
+export default { plugins: [Components({ resolvers: [TeaKitResolver()] })] };";
+    let runtime = r#"//- tsconfig.json
+{ "compilerOptions": { "jsxImportSource": "@paint/react" } }"#;
+    let listing = "//- next.config.js\nexport default { transpilePackages: ['tea-kit'] };";
+    for (name, config, expected) in [
+        ("tea-kit", resolver, GLOBAL),
+        ("money", resolver, "cart"),
+        ("tea-kit", listing, "cart"),
+        ("@paint/react", runtime, GLOBAL),
+        ("@prisma/client", "", GLOBAL),
+    ] {
+        check(&[PLAYWRIGHT, NEXT, &app(name, config)], &[(Edit("package.json", "1.0.0", "2.0.0"), expected)]);
+    }
 }

@@ -28,6 +28,11 @@ pub trait Ecosystem: Sync {
         false
     }
 
+    /// Whether a build config with this text hands a dependency to code that does not import it.
+    fn is_provided_by(&self, _config: &str, _name: &str) -> bool {
+        false
+    }
+
     /// The words by which a command may start a dependency.
     fn programs(&self, name: &str) -> Vec<String> {
         vec![name.to_owned()]

@@ -233,6 +233,9 @@ impl Installing<'_, '_> {
         };
         let everywhere = match usage {
             Usage::Platform => Some("is a framework, a runner or a part of the build"),
+            Usage::Library if self.any_config(|text| self.ecosystem.is_provided_by(text, changed.name)) => {
+                Some("the build gives to code that does not import it")
+            }
             Usage::Library if is_only_a_program() => Some("the suite's run starts"),
             _ if askers.iter().any(|&asker| is_started(model, asker, &programs)) => Some("the suite's run starts"),
             _ => None,
@@ -313,13 +316,15 @@ impl Installing<'_, '_> {
     }
 
     fn is_named_by_a_config(&self, name: &str) -> bool {
-        let project = &self.model.project;
-        let configs = project.named_as_build_configs();
         let spellings = ['"', '\''].map(|quote| format!("{quote}{name}{quote}"));
-        let names_it = |text: String| spellings.iter().any(|spelling| text.contains(spelling));
-        configs
-            .filter(|&&config| project.is_build_config(config) && self.may_run(config))
-            .any(|&config| project.text(config, self.tracing.sides.library).is_some_and(names_it))
+        self.any_config(|text| spellings.iter().any(|spelling| text.contains(spelling)))
+    }
+
+    fn any_config(&self, says: impl Fn(&str) -> bool) -> bool {
+        let project = &self.model.project;
+        let configs = project.named_as_build_configs().filter(|&&config| project.is_build_config(config));
+        let mut running = configs.filter(|&&config| self.may_run(config));
+        running.any(|&config| project.text(config, self.tracing.sides.library).is_some_and(|text| says(&text)))
     }
 
     fn climb(&mut self, changed: &Changed, starts: &[Node]) {

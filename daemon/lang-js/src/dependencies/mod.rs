@@ -63,6 +63,10 @@ impl Ecosystem for Npm {
         usage::is_set_up_in_builds(name)
     }
 
+    fn is_provided_by(&self, config: &str, name: &str) -> bool {
+        usage::is_provided_by(config, name)
+    }
+
     fn programs(&self, name: &str) -> Vec<String> {
         usage::programs(name)
     }

@@ -2,6 +2,7 @@
 
 use base::pattern::fits_around;
 use facts::dependencies::Usage;
+use facts::provided_name;
 
 const TYPES: &str =
     "@types/* @tsconfig/* @total-typescript/* undici-types csstype type-fest ts-essentials utility-types
@@ -33,6 +34,10 @@ const PLATFORMS: &str = "next @next/* react react-dom react-scripts preact solid
     @rspack/* @rsbuild/* rollup @rollup/* rollup-plugin-* esbuild esbuild-* parcel @parcel/* tsup tsdown @swc/core
     @babel/* babel-* core-js terser turbo nx @nx/* browserslist caniuse-lite
     tailwindcss @tailwindcss/* postcss postcss-* autoprefixer cssnano lightningcss sass sass-embedded less stylus unocss";
+/// Generated clients and query builders load these by name, beside the code that imports them.
+const DATABASE_CLIENTS: &str = "prisma @prisma/* pg mysql mysql2 mariadb sqlite3 better-sqlite3 tedious oracledb";
+/// A config with one of these words supplies imports that code leaves out.
+const PROVIDING_WORDS: &[&str] = &["defineNuxtConfig", "auto-import", "unplugin-vue-components", "jsxImportSource"];
 /// The programs whose names are not their package's.
 const PROGRAMS: &[(&str, &str)] = &[
     ("npm-run-all*", "npm-run-all run-s run-p"),
@@ -49,7 +54,7 @@ pub fn of(name: &str) -> Usage {
         Usage::Types
     } else if is_among(TOOLS, name) || is_set_up_in_builds(name) {
         Usage::Tool
-    } else if is_among(PLATFORMS, name) {
+    } else if is_among(PLATFORMS, name) || is_among(DATABASE_CLIENTS, name) {
         Usage::Platform
     } else {
         Usage::Library
@@ -63,6 +68,12 @@ pub fn is_never_loaded(name: &str) -> bool {
 
 pub fn is_set_up_in_builds(name: &str) -> bool {
     is_among(BESIDE_THE_BUILD, name)
+}
+
+/// Such a config may speak of `element-plus` as `ElementPlusResolver`, and of `@vueuse/core` as `@vueuse/nuxt`.
+pub fn is_provided_by(config: &str, name: &str) -> bool {
+    let family = provided_name(name.split('/').next().unwrap_or(name));
+    PROVIDING_WORDS.iter().any(|word| config.contains(word)) && provided_name(config).contains(&*family)
 }
 
 pub fn programs(name: &str) -> Vec<String> {
