@@ -354,3 +354,52 @@ export const start = (program, port) => spawn(program) && {address};"
     check(&[NEXT, &app("`http://127.0.0.1:${port}`")], &[(deploy, NOTHING)]);
     check(&[NEXT, &app("process.env.SITE")], &[(deploy, UNMAPPED)]);
 }
+
+/// A job that runs the suite, after `step`.
+fn job(event: &str, step: &str) -> String {
+    format!(
+        "//- .github/workflows/ci.yml\non: [{event}]\njobs:
+  e2e: {{ timeout-minutes: 30, steps: [{{ run: {step} }}, {{ run: npx playwright test }}] }}"
+    )
+}
+
+#[test]
+fn the_set_up_may_use_files_through_a_library() {
+    let config = SERVED.replace("testDir", "globalSetup: './e2e/setup.ts', testDir");
+    let used =
+        "//- compose.yml\nservices: { db: { image: postgres } }\n//- Dockerfile\nFROM node\n//- .env.example\nA=1";
+    for (setup, file) in [
+        (
+            "import { DockerComposeEnvironment as Stack } from 'testcontainers';\nnew Stack('.', name).up();",
+            "compose.yml",
+        ),
+        ("import compose from 'docker-compose';\ncompose.upAll();", "compose.yml"),
+        ("import { GenericContainer } from 'testcontainers';\nGenericContainer.fromDockerfile('.');", "Dockerfile"),
+        ("import dotenv from 'dotenv';\ndotenv.config({ path: '.env.example' });", ".env.example"),
+        ("process.loadEnvFile('.env.example');", ".env.example"),
+    ] {
+        for (setup, expected) in [(setup, GLOBAL), ("", NOTHING)] {
+            let setup = format!("//- e2e/setup.ts\n{setup}\nexport default () => null;");
+            check(&[&config, NEXT, &job("push", "npm ci"), used, &setup], &[(File(file), expected)]);
+        }
+    }
+}
+
+#[test]
+fn a_seed_counts_where_a_tools_config_or_a_shorthand_starts_it() {
+    let prisma = "//- prisma.config.ts\nexport default { migrations: { seed: 'tsx scripts/fill.ts' } };";
+    let (manifest, seed) = (scripts(&[("fill", "node scripts/fill.ts")]), files(&["scripts/fill.ts"]));
+    for (config, step, expected) in
+        [(prisma, "npx prisma db seed", GLOBAL), ("", "nr fill", GLOBAL), ("", "npm ci", NOTHING)]
+    {
+        check(&[SERVED, NEXT, config, &manifest, &seed, &job("push", step)], &[(File("scripts/fill.ts"), expected)]);
+    }
+}
+
+#[test]
+fn a_job_that_follows_a_deployment_runs_against_it() {
+    for (event, expected) in [("deployment_status", GLOBAL), ("push", NOTHING)] {
+        let rows = [(File("vercel.json"), expected), (Edit(".github/workflows/ci.yml", "30", "45"), NOTHING)];
+        check(&[SERVED, NEXT, &job(event, "npm ci"), "//- vercel.json\n{}"], &rows);
+    }
+}

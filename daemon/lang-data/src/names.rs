@@ -137,6 +137,11 @@ const TOOL_SETTINGS: &[&str] = &[
     ".gitlint",
     ".yamlfmt",
     ".vale.ini",
+    ".aider*",
+    "*.http",
+    "*.bru",
+    "bruno.json",
+    "*.postman_*.json",
 ];
 /// Read by the tools that build images, deploy or release.
 const DEPLOY_FILES: &[&str] = &[
@@ -224,6 +229,14 @@ const TOOL_FOLDERS: &[&str] = &[
     ".beads",
     ".agent",
     ".clinerules",
+    ".junie",
+    ".amazonq",
+    ".continue",
+    ".augment",
+    ".kilocode",
+    ".trae",
+    ".trunk",
+    "openspec",
     ".changes",
     "changelog.d",
     "LICENSES",

@@ -2,7 +2,7 @@
 
 use base::repo_path::extension;
 use facts::symbols::without_symbols;
-use facts::{FileId, MarkKind, Project};
+use facts::{Binding, Facts, FileId, MarkKind, Project, Use};
 
 const LAUNCHERS: &[&str] = &[
     "npm",
@@ -13,6 +13,8 @@ const LAUNCHERS: &[&str] = &[
     "bunx",
     "node",
     "deno",
+    "tsx",
+    "ts-node",
     "sh",
     "bash",
     "cd",
@@ -35,7 +37,7 @@ pub fn read(project: &Project, file: FileId) -> Vec<String> {
         return Vec::new();
     }
     let starts_programs = project.profile(file).traits.starts_programs;
-    let mut commands: Vec<String> = Vec::new();
+    let mut commands = if starts_programs { through_libraries(project.facts(file)) } else { Vec::new() };
     for decl in &project.facts(file).decls {
         // The line of a program whose arguments follow as strings of their own.
         let mut listing = None;
@@ -61,4 +63,17 @@ pub fn read(project: &Project, file: FileId) -> Vec<String> {
         }
     }
     commands
+}
+
+/// What libraries for containers run, on the files that Docker finds by itself.
+fn through_libraries(facts: &Facts) -> Vec<String> {
+    let imports_it = |(_, binding): &(_, Binding)| matches!(binding, Binding::Import { imported, .. } if &**imported == "DockerComposeEnvironment");
+    let composes = facts.imports(|specifier| specifier == "docker-compose") || facts.bindings.iter().any(imports_it);
+    let mut uses = facts.decls.iter().flat_map(|decl| &decl.uses);
+    let builds = uses.any(|used| matches!(used, Use::Name(name) if name.ends_with(".fromDockerfile")));
+    [composes.then_some("docker compose up"), builds.then_some("docker build .")]
+        .into_iter()
+        .flatten()
+        .map(str::to_owned)
+        .collect()
 }

@@ -26,7 +26,7 @@ const HOUSEKEEPING: &str = "prune login logout link unlink daemon telemetry ls q
 /// False if `program` starts no scripts.
 pub fn read(command: &mut Command, program: &str, args: &[&str]) -> bool {
     match program {
-        "npm" | "pnpm" | "yarn" | "bun" => manager(command, program, args),
+        "npm" | "pnpm" | "yarn" | "bun" | "nr" => manager(command, program, args),
         "node" if args.contains(&"--run") => command.steps.extend(values(args, &["--run"]).into_iter().map(script)),
         "turbo" | "lerna" | "nx" | "wsrun" => across_packages(command, program, args),
         "run-s" | "run-p" | "npm-run-all" | "start-server-and-test" | "start-test" | "server-test" => {

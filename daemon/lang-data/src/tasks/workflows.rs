@@ -37,7 +37,10 @@ const GITLAB_SETTINGS: &str = "default variables image services before_script af
 pub fn github(workflow: &Value) -> Vec<Task> {
     let inputs = entries(&workflow["on"]).map(|(_, event)| &event["inputs"]).filter(|inputs| !inputs.is_null());
     let shared: Value = inputs.chain([&workflow["env"], &workflow["defaults"]]).cloned().collect();
-    let mut tasks = vec![task(COMMON, Cue::Called, Start::Root, definition(&shared), settings::steps(&shared))];
+    let follows_a_deployment =
+        strings(&workflow["on"]).contains("deployment_status").then_some(Step::Sign(Sign::Deploys));
+    let common = settings::steps(&shared).into_iter().chain(follows_a_deployment).collect();
+    let mut tasks = vec![task(COMMON, Cue::Called, Start::Root, definition(&shared), common)];
     for (name, job) in entries(&workflow["jobs"]) {
         let defaults = [job, workflow]
             .map(|holder| &holder["defaults"]["run"])
@@ -191,11 +194,11 @@ fn job_task(name: &str, job: &Value, mut steps: Vec<Step>) -> Task {
     task(name, if supplies { Cue::SupplyingJob } else { Cue::Job }, Start::Root, definition(job), steps)
 }
 
-/// Without the names that are only shown, and the releases of actions that decide nothing of what is tested.
+/// Without time limits, the names that are only shown, and the releases of actions that decide nothing of what is tested.
 fn definition(value: &Value) -> String {
     let is_step = value.get("run").or(value.get("uses")).or(value.get("steps")).is_some();
     let entry = |(key, inner): (&str, &Value)| match key {
-        "name" if is_step => None,
+        "name" | "timeout-minutes" if is_step => None,
         "uses" if let Some(action) = plumbing(value) => Some(format!("{key:?}:{action},")),
         _ => Some(format!("{key:?}:{},", definition(inner))),
     };

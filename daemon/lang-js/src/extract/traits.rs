@@ -25,12 +25,35 @@ const UNIT_TEST_PACKAGES: &[&str] = &[
     "storybook/test",
 ];
 const LINT_RULE_PACKAGES: &[&str] = &["@typescript-eslint/utils", "@angular-eslint/utils", "@oxlint/plugins"];
-const PROCESS_PACKAGES: &[&str] =
-    &["child_process", "execa", "zx", "shelljs", "cross-spawn", "tinyexec", "concurrently", "bun", "testcontainers"];
+const PROCESS_PACKAGES: &[&str] = &[
+    "child_process",
+    "execa",
+    "zx",
+    "shelljs",
+    "cross-spawn",
+    "tinyexec",
+    "concurrently",
+    "bun",
+    "testcontainers",
+    "docker-compose",
+];
 const STORY_PACKAGES: &[&str] = &["@storybook/", "storybook-", "@ladle/"];
-const FILE_MODULES: &[&str] =
-    &["fs", "fs-extra", "graceful-fs", "fs-jetpack", "path", "pathe", "child_process", "execa", "zx"];
-const FILE_GLOBALS: &[&str] = &["Bun", "Deno", "fetch", "require", "process.cwd", "__dirname", "import.meta.url"];
+const FILE_MODULES: &[&str] = &[
+    "fs",
+    "fs-extra",
+    "graceful-fs",
+    "fs-jetpack",
+    "path",
+    "pathe",
+    "child_process",
+    "execa",
+    "zx",
+    "dotenv",
+    "@dotenvx",
+    "testcontainers",
+];
+const FILE_GLOBALS: &[&str] =
+    &["Bun", "Deno", "fetch", "require", "process.cwd", "process.loadEnvFile", "__dirname", "import.meta.url"];
 const SERVER_EXPORTS: &[&str] = &["loader", "action", "actions", "clientLoader", "clientAction"];
 
 pub fn add_traits(facts: &mut Facts, text: &str) {
