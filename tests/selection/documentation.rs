@@ -1,7 +1,7 @@
 //! Documentation is inert, unless the app shows it or the run builds it.
 
 use super::fixture::Change::File;
-use super::fixture::{NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
 use super::presumptions::STARTED;
 
 #[test]
@@ -89,4 +89,17 @@ export default () => <p>{postsIn('docs')}</p>;";
     check(&[PLAYWRIGHT, NEXT, &fixture.replace("readdirSync(", "count(")], &[(File("docs/refunds.md"), NOTHING)]);
     let one_file = fixture.replace("postsIn('docs')", "postsIn(at) + read(join(root, 'docs', 'index.json'))");
     check(&[PLAYWRIGHT, NEXT, &one_file], &[(File("docs/refunds.md"), NOTHING)]);
+}
+
+#[test]
+fn documents_that_a_glob_finds_are_content() {
+    let guide = "//- docs/brewing.md\n# Brewing";
+    let listing = "//- app/cart/page.tsx\nimport find from 'fast-glob';\nexport default () => find(['docs/**/*.md']);";
+    check(&[PLAYWRIGHT, NEXT, guide, listing], &[(File("docs/brewing.md"), "cart")]);
+    let astro = "//- src/pages/index.astro\n<h1>Teas</h1>\n//+ home /
+//- src/content.config.ts
+import { glob } from 'astro/loaders';
+export const collections = { guides: defineCollection({ loader: glob({ pattern: '*.md', base: './docs' }) }) };";
+    let rows = [(File("docs/brewing.md"), GLOBAL), (File("notes/plans.md"), NOTHING)];
+    check(&[PLAYWRIGHT, guide, astro, "//- notes/plans.md\n# Plans"], &rows);
 }

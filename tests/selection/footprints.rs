@@ -1,6 +1,6 @@
 //! The screens that a spec reaches, however it gets there.
 
-use super::fixture::Change::File;
+use super::fixture::Change::{Edit, File};
 use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, answer, app, check, check_probe};
 use crate::support::column;
 
@@ -288,4 +288,15 @@ fn a_visits_url_may_be_joined_with_concat() {
         &[PLAYWRIGHT, NEXT, spec],
         &[(File("app/cart/page.tsx"), "cart joined"), (File("app/login/page.tsx"), "login")],
     );
+}
+
+#[test]
+fn a_fixture_that_ceases_to_be_automatic_reaches_the_specs_that_got_it() {
+    let fixture = "//- e2e/fixtures.ts
+import { test as base } from '@playwright/test';
+export const test = base.extend({ user: [async ({}, use) => use(1), { auto: true }] });
+//- e2e/probe.spec.ts
+import { test } from './fixtures';
+test('works', async ({ page }) => { await page.goto('/'); });";
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("e2e/fixtures.ts", "auto: true", "auto: false"), "probe")]);
 }

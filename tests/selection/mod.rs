@@ -1,6 +1,7 @@
 //! Which specs a change reaches. One string holds a tiny app, and one row each change to it.
 
 mod backends;
+mod broken_imports;
 mod classes;
 mod clicks;
 mod conditions;

@@ -294,3 +294,18 @@ fn a_word_in_a_folders_name_does_not_make_its_data_a_catalogue() {
         check(&[PLAYWRIGHT, NEXT, &fixture], &[(Edit(path, "French", "Français"), "cart")]);
     }
 }
+
+#[test]
+fn an_app_of_one_language_names_it_in_a_variable() {
+    let app = r#"//- messages/en.json
+{ "cart": { "title": "Basket" } }
+//- messages/de.json
+{ "cart": { "title": "Korb" } }
+//- app/cart/page.tsx
+export default () => <h1>{t('cart.title')}</h1>;
+//- app/layout.tsx
+export default () => { const locale = 'de'; return <Intl messages={import(`../messages/${locale}.json`)} />; };"#;
+    let reworded = Edit("messages/de.json", "Korb", "Tasche");
+    check(&[PLAYWRIGHT, NEXT, app], &[(reworded, "cart")]);
+    check(&[PLAYWRIGHT, NEXT, &app.replace("'de'", "'en'")], &[(reworded, NOTHING)]);
+}

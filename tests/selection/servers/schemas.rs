@@ -139,3 +139,10 @@ export default async () => <p>{await db.select().from(addresses)}</p>;"#;
         ],
     );
 }
+
+#[test]
+fn a_spec_that_reads_a_script_runs_each_of_its_statements() {
+    let app = "//- e2e/seed.sql\nINSERT INTO teas VALUES ('green');
+//+ probe /\nimport { readFileSync } from 'node:fs';\nawait run(readFileSync('e2e/seed.sql'));";
+    check(&[PLAYWRIGHT, NEXT, app], &[(Edit("e2e/seed.sql", "green", "black"), "probe")]);
+}

@@ -17,8 +17,8 @@ use super::climb::{Climb, Spared};
 use super::specs::Finder;
 use super::sweep::Sweep;
 use super::{
-    Edge, FileImpact, Lead, causes, data_files, edges, members, mentions, siblings, snapshots, styles, tasks, verbatim,
-    versions,
+    Edge, FileImpact, Lead, broken_imports, causes, data_files, edges, members, mentions, siblings, snapshots, styles,
+    tasks, verbatim, versions,
 };
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
@@ -89,7 +89,13 @@ impl Tracing<'_> {
         {
             let old = self.sides.old()?;
             match old.project.id(old_path) {
-                Some(old_file) => self.version(old, old_file, false)?,
+                Some(old_file) => {
+                    self.version(old, old_file, false)?;
+                    self.break_modules(
+                        old_file,
+                        broken_imports::of_a_lost_file(&old.project, &model.project, old_file),
+                    );
+                }
                 None => self.unknown(),
             }
             return file.map_or(Ok(()), |file| self.version(model, file, false));
@@ -99,6 +105,14 @@ impl Tracing<'_> {
             None => self.unknown(),
         }
         Ok(())
+    }
+
+    fn break_modules(&mut self, file: FileId, mut modules: Vec<Node>) {
+        let model = self.sides.new;
+        modules.retain(|module| model.graph.is_app_code(module.file));
+        if !modules.is_empty() && self.impact.overruled_at.is_empty() && self.impact.side == Side::Source {
+            self.climb(model, model.project.id(&file).unwrap_or(modules[0].file), &modules, &[]);
+        }
     }
 
     /// A path that is in no snapshot.
@@ -211,7 +225,9 @@ impl Tracing<'_> {
         if self.changed.is_mode_changed {
             difference.new = decls::all(new);
         }
-        if is_global {
+        // Test code that names a script of statements runs them all.
+        let is_run_whole = new.traits.is_used_by_parts && model.graph.standing(file) == Standing::Test;
+        if is_global || is_run_whole && !(difference.new.is_empty() && difference.old.is_empty()) {
             difference.new.push(MODULE);
         }
         self.compiled_types(model, file, old.as_deref());
@@ -231,6 +247,7 @@ impl Tracing<'_> {
             && model.graph.is_app_code(file)
         {
             self.loaded_styles(model, file, old);
+            self.break_modules(file, broken_imports::of_lost_exports(project, file, old));
         }
         if !is_global && self.class_styles(model, file, is_edit, old.as_deref(), &mut difference) {
             return Ok(());

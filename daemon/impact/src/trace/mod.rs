@@ -1,5 +1,6 @@
 //! What a change reaches: the facts that `select` turns into an answer.
 
+mod broken_imports;
 mod causes;
 mod climb;
 mod commands;

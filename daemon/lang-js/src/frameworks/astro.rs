@@ -18,7 +18,10 @@ impl Framework for Astro {
             return false;
         }
         app.shell(&["src/middleware", "src/middleware/index"], ShellPart::Guard);
-        app.shell(&["src/content/config", "src/actions", "src/actions/index"], ShellPart::Startup);
+        app.shell(
+            &["src/content.config", "src/content/config", "src/actions", "src/actions/index"],
+            ShellPart::Startup,
+        );
         for (file, relative) in
             pages.into_iter().filter(|(_, relative)| !relative.split('/').any(|part| part.starts_with('_')))
         {

@@ -163,6 +163,8 @@ impl<'a> Summary<'a> {
     }
 
     fn declare_imports(&mut self) {
+        // A module that imports this no longer compiles for a browser, whatever is taken from it there.
+        self.decl(MODULE).hash = self.script.imports.iter().any(|import| &*import.specifier == "next/headers").into();
         for import in &self.script.imports {
             if let ImportForm::Binding { local, imported } = &import.form
                 && self.virtual_import(&import.specifier, local, imported, import.line)
@@ -247,6 +249,10 @@ impl<'a> Summary<'a> {
             // A later spread may replace it.
             let spreads = value.as_object().into_iter().flatten().filter(|other| other.key.is_none());
             self.decl(method).hash = spreads.filter(|spread| spread.span.start > prop.span.start).count() as u64;
+            // A fixture that is automatic runs for all who use its holder.
+            if is_an_automatic_fixture(&prop.value) {
+                self.decl(owner).hash = mix_text(self.decl(owner).hash, prop.name());
+            }
             self.carve(owner, prop.span);
         }
         owner
@@ -398,4 +404,10 @@ fn methods(value: &Expr) -> Vec<&Prop> {
         }
         _ => Vec::new(),
     }
+}
+
+fn is_an_automatic_fixture(value: &Expr) -> bool {
+    let Expr::Array(items) = value else { return false };
+    let auto = items.get(1).and_then(Expr::as_object).and_then(|options| super::syntax::prop(options, "auto"));
+    auto.is_some_and(|auto| !matches!(auto, Expr::Bool(false)))
 }

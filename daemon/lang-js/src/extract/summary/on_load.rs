@@ -54,6 +54,7 @@ impl<'a> Summary<'a> {
     /// Walks a value that is declared as `name`.
     pub fn named(&mut self, name: &'a str, value: &Expr, work: impl FnOnce(&mut Self)) {
         self.named_events(name, value);
+        self.named_locale(name, value);
         let Expr::Function(function) = value else { return self.hooked(LOAD_HOOKS.contains(&name), work) };
         let (first_mark, outer) = (self.mark_count(), self.on_load.body);
         let is_a_hook = name.strip_prefix("use").is_some_and(|rest| rest.starts_with(char::is_uppercase));

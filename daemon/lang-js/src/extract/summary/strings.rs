@@ -50,6 +50,7 @@ const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
 const LOCATION_KEYS: &[&str] = &["name", "params", "query", "hash", "replace"];
 const FOLDER_READERS: &[&str] =
     &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
+const GLOBBERS: &[&str] = &["fast-glob", "globby", "tinyglobby", "glob"];
 /// In lower case and without separators: `data-test`, `data-cy`, `v-cy`, `inputTestId`.
 const TEST_ID_NAMES: &[&str] = &["*testid*", "datatest*", "datacy*", "dataqa*", "datae2e*", "dataautomation*", "vcy"];
 const BASE_KEYS: &[&str] = &["basePath", "basepath", "basename", "base"];
@@ -326,8 +327,10 @@ impl<'a> Summary<'a> {
             let commands = call.args.first().map_or_else(Vec::new, |command| self.fold_plain(command));
             let paths = commands.iter().flat_map(|command| paths_in_command(command));
             self.mark_values(MarkKind::Path, paths.collect(), call.line);
-        } else if FOLDER_READERS.contains(&name) {
-            let folders = call.args.first().map_or_else(Vec::new, |folder| self.fold(folder));
+        } else if FOLDER_READERS.contains(&name)
+            || self.import_source(call.callee.root().last_name()).is_some_and(|source| GLOBBERS.contains(&source))
+        {
+            let folders = call.args.first().map_or_else(Vec::new, |folders| self.folders_in(folders));
             self.facts.traits.lists_any_folder |= name.starts_with("readdir")
                 && folders.iter().any(|folder| letter_count(folder) == 0 && !has_symbol(folder));
             self.mark_values(MarkKind::Folder, folders, call.line);
@@ -335,6 +338,15 @@ impl<'a> Summary<'a> {
             && (receiver == "path" || receiver.is_empty() && call.args.len() > 1)
         {
             self.mark_values(MarkKind::Folder, self.joined(&call.args), call.line);
+        }
+    }
+
+    /// A folder or a glob, a list of them, or the options of Astro's loader.
+    fn folders_in(&self, given: &Expr) -> Vec<String> {
+        match given {
+            Expr::Array(globs) => globs.iter().flat_map(|glob| self.fold(glob)).collect(),
+            Expr::Object(options) => prop(options, "base").map_or_else(Vec::new, |base| self.fold(base)),
+            _ => self.fold(given),
         }
     }
 
@@ -431,6 +443,15 @@ impl<'a> Summary<'a> {
                 self.add_mark(MarkKind::DefaultLocale, locale, line)
             }
             _ => self.expr(value),
+        }
+    }
+
+    /// An app of one language keeps it in a variable.
+    pub fn named_locale(&mut self, name: &str, value: &Expr) {
+        if let Expr::Str(locale, line) = value
+            && LOCALE_KEYS.contains(&name)
+        {
+            self.add_mark(MarkKind::DefaultLocale, locale, *line);
         }
     }
 

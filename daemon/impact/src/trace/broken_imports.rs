@@ -1,0 +1,43 @@
+//! Imports that a change leaves without a target. Such a module fails to load, whatever its users take from it.
+
+use facts::{Binding, Facts, FileId, Node, Project, Target, Use};
+
+/// The modules that still import a file which is gone.
+pub fn of_a_lost_file(old: &Project, new: &Project, file: FileId) -> Vec<Node> {
+    let still_asks = |importer: &FileId| {
+        let mut imports = old.facts(*importer).specifiers.iter().zip(old.targets(*importer));
+        imports.any(|((written, _), target)| {
+            target.files() == [file]
+                && new.facts(*importer).imports(|specifier| specifier == &**written)
+                && new.resolve(*importer, written) == Target::Missing
+        })
+    };
+    let importers = old.imported_by(file).iter().filter_map(|importer| new.id(importer));
+    importers.filter(|&importer| new.nature(importer).is_script()).filter(still_asks).map(Node::module).collect()
+}
+
+/// The modules that still import a name which the file exported in its `old` version, and no longer does.
+pub fn of_lost_exports(project: &Project, file: FileId, old: &Facts) -> Vec<Node> {
+    let new = project.facts(file);
+    let is_lost = |name: &str| {
+        old.export(name).is_some()
+            && project.find_export(file, name, &mut Vec::new()).is_none()
+            && new.types.iter().all(|own| &*own.name != name)
+    };
+    if new.is_partial() || !old.exports.iter().any(|(name, _)| is_lost(name)) {
+        return Vec::new();
+    }
+    let still_asks = |importer: &FileId| {
+        let (facts, targets) = (project.facts(*importer), project.targets(*importer));
+        let asks = |specifier: u32, name: &str| targets[specifier as usize].files() == [file] && is_lost(name);
+        facts.decls.iter().flat_map(|decl| &decl.uses).any(|used| {
+            match (used, used.root().and_then(|it| facts.binding(it))) {
+                (Use::Import(specifier, imported), _) | (_, Some(Binding::Import { specifier, imported })) => {
+                    asks(*specifier, imported)
+                }
+                _ => false,
+            }
+        })
+    };
+    project.imported_by(file).iter().copied().filter(still_asks).map(Node::module).collect()
+}
