@@ -8,6 +8,7 @@ mod keys;
 mod libraries;
 mod modules;
 mod scope;
+mod templ;
 
 use base::library::{Library, Recipe};
 use base::repo_path::{extension, file_name};
@@ -52,9 +53,10 @@ impl Language for Go {
         Some(Box::new(modules::Modules::new(configs)))
     }
 
-    fn bind(&self, project: &Project, _: &dyn Library, file: FileId, bound: &mut Bound) {
+    fn bind(&self, project: &Project, library: &dyn Library, file: FileId, bound: &mut Bound) {
         if extension(&file) == EXTENSION {
             bind::bind(project, file, bound);
+            templ::bind(project, library, file, bound);
         }
     }
 

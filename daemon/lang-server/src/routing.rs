@@ -251,7 +251,11 @@ impl<'a> Composer<'a> {
         }
         for mut mounting in condensed(mountings) {
             let mut paths: Vec<_> = catalogues.iter().map(|messages| translated(&mounting.prefix, messages)).collect();
-            paths.push(canonical(&text::pattern(&mounting.prefix)));
+            let pattern = text::pattern(&mounting.prefix);
+            paths.push(canonical(&pattern));
+            // In `"/api" + path`, the rest may bring its own slash.
+            let fixed = pattern.strip_suffix(HOLE_STR).filter(|fixed| fixed.ends_with(char::is_alphanumeric));
+            paths.extend(fixed.map(|fixed| canonical(&format!("{fixed}/*"))));
             paths.sort();
             paths.dedup();
             for path in paths {

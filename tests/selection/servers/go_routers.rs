@@ -158,3 +158,51 @@ func main() {
 }"#;
     check_router("github.com/gofiber/fiber/v2", main);
 }
+
+#[test]
+fn a_group_may_get_its_middleware_where_it_is_made() {
+    let main = r#"
+func main() {
+    r := gin.Default()
+    r.Use(logged)
+    r.GET("/api/orders", list)
+    r.POST("/api/orders", create)
+    r.GET("/api/orders/:id", show)
+    staff := r.Group("/api/admin").Use(admin)
+    staff.GET("/stats", stats)
+    r.GET("/health", health)
+    r.Run(":8080")
+}"#;
+    check_router("github.com/gin-gonic/gin", main);
+}
+
+/// `/health` uses `total` too, so that a miss is not hidden by running everything.
+fn with_health(import: &str, main: &str) -> String {
+    format!(
+        "//- go.mod\nmodule shop\n//- total.go\npackage main\nfunc total() {{ println() }}
+//- main.go\npackage main\nimport (\"net/http\"; \"{import}\")
+func main() {{\n    http.HandleFunc(\"/health\", total)\n{main}\n}}"
+    )
+}
+
+#[test]
+fn a_helper_may_put_a_prefix_before_any_path() {
+    let main = r#"post := func(path string) { http.HandleFunc("POST /api"+path, total) }; post("/orders")"#;
+    check(&[PLAYWRIGHT, API_SPECS, &with_health("fmt", main)], &[(File("total.go"), "create health")]);
+}
+
+#[test]
+fn a_queues_mux_is_no_router() {
+    let main = r#"mux := asynq.NewServeMux(); mux.HandleFunc("order:bill", total)"#;
+    check(&[PLAYWRIGHT, API_SPECS, &with_health("github.com/hibiken/asynq", main)], &[(File("total.go"), GLOBAL)]);
+}
+
+#[test]
+fn a_templ_component_that_is_not_compiled_uses_what_its_source_names() {
+    let main = r#"http.HandleFunc("GET /api/orders", func(w any) { Orders().Render(w) })
+    http.HandleFunc("GET /api/admin/stats", func(w any) { Stats().Render(w) })"#;
+    let views = "//- orders.templ\npackage main\ntempl Orders() {\n  @Sum()\n}
+//- sum.templ\npackage main\ntempl Sum() {\n  <b>{ total() }</b>\n}
+//- stats.templ\npackage main\ntempl Stats() {\n  <b>None</b>\n}";
+    check(&[PLAYWRIGHT, API_SPECS, &with_health("fmt", main), views], &[(File("total.go"), "health list")]);
+}

@@ -10,6 +10,8 @@ use super::Reader;
 use crate::frameworks::{self, Call};
 
 const ROUTER_NAMES: &[&str] = &["router", "mux", "engine", "echo", "routergroup"];
+/// Its `ServeMux` is made like a router, and is given the names of tasks.
+const TASK_QUEUE: &str = "github.com/hibiken/asynq";
 const VERBS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 /// One call of a chain.
@@ -75,7 +77,9 @@ impl<'t> Reader<'t> {
             matches!(link.call, Call::Handles | Call::Mounts | Call::ServesFiles | Call::FallsBack | Call::Wraps)
         };
         let is_dropped = || node.parent().is_some_and(|statement| statement.kind() == "expression_statement");
-        if links.iter().any(handles) && !is_dropped()
+        // Gin's `Use` gives its group back.
+        let is_a_group = first.call == Call::Groups && links[1..].iter().all(|link| link.call == Call::Wraps);
+        if links.iter().any(handles) && !is_dropped() && !is_a_group
             || !links.iter().any(|link| handles(link) || link.call == Call::Groups)
         {
             return false;
@@ -89,7 +93,8 @@ impl<'t> Reader<'t> {
                 let is_path = text::pattern(&path).rsplit(' ').next().is_some_and(|path| path.starts_with('/'));
                 is_path && (link.call != Call::Handles || link.arguments.len() > place + 1)
             });
-        has_path || self.is_router(base, &value) || self.is_maker_call(base)
+        let may_be_a_queue = self.imports.values().any(|import| import.starts_with(TASK_QUEUE));
+        has_path || !may_be_a_queue && self.is_router(base, &value) || self.is_maker_call(base)
     }
 
     fn is_maker_call(&self, node: Node<'t>) -> bool {
