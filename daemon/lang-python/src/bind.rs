@@ -61,7 +61,8 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
             bound.unnamed.extend(scope.project.declared(file, class).map(|(_, class)| (*decl, Unnamed::PartOf(class))));
             continue;
         }
-        bound.uses.extend(project.published(&keys::listeners(name)).into_iter().map(|listener| (*decl, listener)));
+        let attached = [keys::listeners(name), keys::protecting(name)];
+        bound.uses.extend(attached.iter().flat_map(|key| project.published(key)).map(|part| (*decl, part)));
         bound.uses.extend(listeners_of_cascades(project, name).into_iter().map(|listener| (*decl, listener)));
         let unnamed = match () {
             () if scope.project.is_of_sort(file, name, Sort::Type) => bind_class(&scope, (file, name), *decl, bound),

@@ -41,6 +41,11 @@ pub fn deleted_with(model: &str) -> String {
     format!("py deleted with {model}")
 }
 
+/// The foreign keys that keep rows of a model with this name from being deleted.
+pub fn protecting(model: &str) -> String {
+    format!("py protects {model}")
+}
+
 /// What a decorator with this name is given.
 pub fn decorated_by(decorator: &str) -> String {
     format!("py decorated by {decorator}")

@@ -146,3 +146,32 @@ fn a_spec_that_reads_a_script_runs_each_of_its_statements() {
 //+ probe /\nimport { readFileSync } from 'node:fs';\nawait run(readFileSync('e2e/seed.sql'));";
     check(&[PLAYWRIGHT, NEXT, app], &[(Edit("e2e/seed.sql", "green", "black"), "probe")]);
 }
+
+#[test]
+fn a_foreign_key_that_refuses_a_deletion_reaches_the_other_table() {
+    let models = "//- shop/cart/models.py
+from django.db import models
+class Line(models.Model):
+    post = models.ForeignKey('blog.Post', on_delete=models.CASCADE, null=False)";
+    let [protects, other] =
+        [("CASCADE", "PROTECT"), ("False", "True")].map(|(old, new)| Edit("shop/cart/models.py", old, new));
+    check(&[PLAYWRIGHT, django::SITE, models], &[(protects, "admin api cart post"), (other, "cart")]);
+    let frees = Edit("shop/cart/models.py", "PROTECT", "CASCADE");
+    check(
+        &[PLAYWRIGHT, django::SITE, &models.replace("CASCADE", "PROTECT")],
+        &[(frees, "admin api cart post"), (other, "cart")],
+    );
+
+    let migration = "from alembic import op\nrevision = 'b'
+def upgrade():\n    op.create_foreign_key('sale', 'visits', 'orders', ['sale'], ['id'])";
+    let rows = [(Write("api/alembic/versions/b.py", migration), "list stats")];
+    check(&[PLAYWRIGHT, API_SPECS, python::FASTAPI], &rows);
+}
+
+#[test]
+fn a_models_delegate_may_be_handed_on() {
+    let app = "//- prisma/schema.prisma\nmodel Address {\n  street String\n}
+//- app/account/page.tsx\nexport default () => <p>{prisma.address.findFirst()}</p>;
+//- app/cart/page.tsx\nexport default () => <p>{paginate(prisma.address, 1)}</p>;";
+    check(&[PLAYWRIGHT, NEXT, app], &[(Edit("prisma/schema.prisma", "String", "Int"), "account cart")]);
+}

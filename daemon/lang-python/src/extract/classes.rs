@@ -117,6 +117,16 @@ impl<'t> Reader<'t> {
         }
     }
 
+    /// A rule that refuses a deletion is a part of the model that it protects.
+    fn note_protection(&mut self, dotted: &str, field: Node<'t>) {
+        let is_refusing = |rule: &Node<'t>| orm::REFUSING_RULES.contains(&self.last_name(*rule));
+        let rule = self.argument(field, Some(1), &["on_delete"]).filter(is_refusing);
+        let Some((rule, model)) = rule.zip(self.argument(field, Some(0), &["to"])) else { return };
+        let model = self.out.text(model).trim_matches(['"', '\'']).rsplit('.').next().unwrap_or("");
+        let id = self.out.declare(&format!("{dotted} protects {model}"), rule);
+        self.out.publish(&keys::protecting(model), id);
+    }
+
     fn attribute(&mut self, class: &'t str, assignment: Node<'t>, is_driven: bool, template_suffix: Option<&str>) {
         let (name, value) = (self.out.text_of(assignment, "left"), assignment.field("right"));
         let dotted = format!("{class}.{name}");
@@ -129,6 +139,7 @@ impl<'t> Reader<'t> {
             self.out.add_use(id, owner);
             self.out.publish(&keys::member(name), id);
         }
+        value.into_iter().for_each(|field| self.note_protection(&dotted, field));
         match value.and_then(|field| self.related_model(class, field)) {
             Some(model) => {
                 self.assigned(assignment, None);

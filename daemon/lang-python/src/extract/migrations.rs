@@ -70,7 +70,9 @@ impl<'t> Reader<'t> {
             "upgrade" | "downgrade" if self.origins.contains_key("op") => {
                 let steps =
                     body.into_iter().filter(|step| !super::is_docstring(*step) && step.kind() != "pass_statement");
-                steps.map(|step| self.step(step)).collect()
+                let steps = Vec::from_iter(steps);
+                let pointed_to = steps.iter().filter_map(|&step| self.referent(step)).map(Some);
+                steps.iter().map(|&step| self.step(step)).chain(pointed_to).collect()
             }
             _ => None,
         };
@@ -92,6 +94,12 @@ impl<'t> Reader<'t> {
         }
         let (_, place) = STEPS.iter().find(|(names, _)| names.contains(&self.callee_name(call)))?;
         self.table(self.argument(call, Some(*place), &["table_name"])?)
+    }
+
+    /// A foreign key decides which rows of the other table may be deleted.
+    fn referent(&self, statement: Node<'t>) -> Option<String> {
+        let call = statement.first().filter(|call| self.callee_name(*call) == "create_foreign_key")?;
+        self.table(self.argument(call, Some(2), &["referent_table"])?)
     }
 
     fn table(&self, name: Node<'t>) -> Option<String> {

@@ -3,6 +3,8 @@
 pub const MANAGER: &str = "objects";
 /// Fields that hold one row of the model that they name.
 pub const SINGLE_RELATIONS: &[&str] = &["ForeignKey", "OneToOneField"];
+/// With these, to delete the row that is pointed to fails.
+pub const REFUSING_RULES: &[&str] = &["PROTECT", "RESTRICT", "DO_NOTHING"];
 /// It gives a row of the model that it is handed.
 pub const ROW_GETTER: &str = "get_object_or_404";
 

@@ -111,6 +111,8 @@ fn keys(text: &str) -> Vec<(u32, String)> {
             _ if is_listed || has_builder && (is_whole_string || is_embedded()) => Some(word),
             _ if is_first_string && (TABLE_CALLS.contains(&before) || before.ends_with("Table")) => Some(word),
             "." | "\".\"" | ".\"" if matches!(before, "public" | "db") => Some(word),
+            // A model's delegate may be kept, or handed to a helper.
+            "." if before.starts_with("prisma") => Some(word),
             "" if has_entities && before == "class" => Some(word),
             _ => None,
         };
