@@ -166,15 +166,17 @@ export class OrdersController {
 export class OrdersService { all() { return []; } @OnEvent('user.left') forget() { return 1; } }
 //- server/users.controller.ts
 import { Controller, Get } from '@nestjs/common';
+export class Tokens extends PassportStrategy(Strategy) { validate(token) { return token.user; } }
 @Controller({ path: 'users' })
-export class UsersController { @Get(':id') show(@Param('id') id: string) { return { id }; } }";
+export class UsersController { tokens = Tokens; @Get(':id') show(@Param('id') id: string) { return { id }; } }";
     check(
         &[PLAYWRIGHT, NEXT, &package(&["next", "@nestjs/core"]), CLIENT, fixture],
         &[
             (File("server/orders.controller.ts"), "cart orders"),
             (Edit("server/orders.service.ts", "[]", "[1]"), "cart orders"),
             (Edit("server/orders.service.ts", "return 1", "return 2"), GLOBAL),
-            (File("server/users.controller.ts"), "account"),
+            (Edit("server/users.controller.ts", "{ id }", "id"), "account"),
+            (Edit("server/users.controller.ts", "token.user", "token"), GLOBAL),
             (File("server/main.ts"), GLOBAL),
         ],
     );

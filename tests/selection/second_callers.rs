@@ -271,7 +271,9 @@ fn of_an_endpoint_that_a_service_of_the_run_is_given() {
 
 #[test]
 fn a_library_requests_its_default_endpoint() {
-    for (call, endpoint) in [("useChat()", "chat"), ("generateUploadButton()", "uploadthing")] {
+    for (call, endpoint) in
+        [("useChat()", "chat"), ("generateUploadButton()", "uploadthing"), ("inngest.send(paid)", "inngest")]
+    {
         let route = format!("app/api/{endpoint}/route.ts");
         let app = format!(
             "//- {route}\nexport const POST = () => new Response();

@@ -10,6 +10,9 @@ use crate::graph::routes::{RouteId, RouteKind, Routes};
 
 /// What generators put around an operation's name.
 const AFFIXES: &[&str] = &["use", "query", "mutation", "options", "key", "infinite", "suspense", "raw", "url"];
+/// A name that is made from a path has one of these.
+const OPERATION_WORDS: &[&str] =
+    &["get", "post", "put", "patch", "delete", "list", "create", "retrieve", "update", "destroy", "controller"];
 
 pub fn calls(project: &Project, routes: &Routes, file: FileId) -> Vec<(RouteId, Node)> {
     let (facts, mut calls) = (project.facts(file), Vec::new());
@@ -54,7 +57,8 @@ fn generated_names<'a>(project: &Project, facts: &'a Facts, file: FileId, used: 
     members.split('.').chain([&**imported]).filter(|name| name.starts_with(char::is_lowercase)).collect()
 }
 
-/// Generators add a tag, a path or a verb to an operation's name, so the longest name inside counts.
+/// Generators add a tag, a path or a verb to an operation's name, so the longest name inside counts. Where an
+/// operation has none, they make one from its path or its controller.
 fn operations(routes: &Routes, name: &str) -> Vec<RouteId> {
     let snake = name.to_snake_case();
     let words: Vec<_> = snake.split('_').collect();
@@ -71,6 +75,9 @@ fn operations(routes: &Routes, name: &str) -> Vec<RouteId> {
                 longest = longest.max(length);
             }
         }
+    }
+    if found.is_empty() && words.iter().any(|word| OPERATION_WORDS.contains(word)) {
+        return routes.endpoints_within(&words);
     }
     found
 }

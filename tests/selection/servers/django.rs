@@ -225,3 +225,27 @@ fn a_receiver_runs_for_a_cascade_and_wherever_its_own_signal_is_sent() {
         .replace("class Post(models.Model):", "post_save = Signal()\nclass Post(models.Model):\n    read = post_save");
     check(&[PLAYWRIGHT, &own], &[(edit, "admin api cart post")]);
 }
+
+#[test]
+fn a_script_in_an_attribute_makes_requests() {
+    let api = File("shop/blog/api.py");
+    for attribute in [
+        "x-data=\"{ like(id) { fetch('/api/posts/' + id + '/') } }\"",
+        "x-on:click=\"fetch(`/api/posts/${id}/`)\"",
+        "onclick=\"htmx.ajax('GET', '/api/posts/3/')\"",
+    ] {
+        let page = format!("//- shop/blog/templates/blog/post_detail.html\n{{% load money %}}<p {attribute}></p>");
+        check(&[PLAYWRIGHT, SITE, &page], &[(api, "api post")]);
+    }
+    check(&[PLAYWRIGHT, SITE], &[(api, "api")]);
+}
+
+#[test]
+fn a_routes_name_may_be_handed_to_another_template() {
+    let pages = "//- templates/home.html\n{% include 'button.html' with target='cart:thanks' %}
+//- templates/button.html\n<a href=\"{% url target %}\">{{ label }}</a>
+//+ cart /\nawait page.getByRole('link').click();";
+    let thanks = File("shop/cart/templates/cart/thanks.html");
+    check(&[PLAYWRIGHT, SITE, pages], &[(thanks, "cart french")]);
+    check(&[PLAYWRIGHT, SITE, &pages.replace("cart:thanks", "elsewhere")], &[(thanks, "french")]);
+}

@@ -347,3 +347,18 @@ def rest():
     let specs = ["thank", "pay", "rest"].map(|name| format!("//+ {name}\nawait request.get('/{name}');")).join("\n");
     check(&[PLAYWRIGHT, app, &specs], &[(Edit("api/main.py", "thanks", "cheers"), GLOBAL)]);
 }
+
+#[test]
+fn a_generated_client_may_name_an_operation_by_its_path() {
+    for (name, expected) in [
+        ("useGetApiAdminStats", "cart stats"),
+        ("adminStatsRetrieve", "cart stats"),
+        ("getAdminNotes", "stats"),
+        ("adminStatsSchema", "stats"),
+    ] {
+        let cart = format!(
+            "//- app/cart/page.tsx\nimport {{ {name} }} from '@/generated';\nexport default () => <p>{{{name}()}}</p>;"
+        );
+        check(&[PLAYWRIGHT, NEXT, API_SPECS, FASTAPI, &cart], &[(File("api/src/shop/stats.py"), expected)]);
+    }
+}

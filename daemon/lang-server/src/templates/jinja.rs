@@ -83,6 +83,11 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 tags.strings.push(((*string).to_owned(), line));
                 after
             }
+            // An included template or a macro may make a URL of what it is given.
+            (Sign('=' | '('), [String(name), ..]) if may_name_a_route(name) && !uses(&["if", "elif"]) => {
+                tags.route_names.push((route_link(name), line));
+                after
+            }
             (Sign(_), _) => after,
         };
         if let Some(text) = shown.filter(|_| is_first && !uses(&["as"])) {
@@ -95,6 +100,10 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
         tags.references.push(Root::Files(loaded_name(name).into()).into());
     }
     output
+}
+
+fn may_name_a_route(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "_-.:".contains(letter))
 }
 
 fn member(name: &str) -> Reference {

@@ -35,6 +35,8 @@ struct Tags {
     defined: Vec<String>,
     /// Routes by their names, as marks spell them.
     links: Vec<(String, Line)>,
+    /// The same, for strings that may be such names.
+    route_names: Vec<(String, Line)>,
     /// The strings in its tags, which may be shown or be URLs.
     strings: Vec<(String, Line)>,
 }
@@ -101,6 +103,7 @@ fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
             extra.extend([MarkKind::Link, MarkKind::Request(Method::Any)].map(|kind| (kind, link.clone(), line)));
         }
     }
+    extra.extend(tags.route_names.into_iter().map(|(name, line)| (MarkKind::Link, name, line)));
     for (string, line) in tags.strings.into_iter().filter(|(string, _)| letter_count(string) > 0) {
         extra.push((if string.starts_with('/') { MarkKind::Link } else { MarkKind::String }, string, line));
     }

@@ -19,6 +19,7 @@ use super::{Grammar, style};
 pub const DIRECTIVE: &str = "@directive";
 /// The callee that stands for Vue's `<component is="…">`.
 pub const DYNAMIC_COMPONENT: &str = "@component";
+const SCRIPT_PREFIXES: &[&str] = &["on", "x-on:", "x-data", "x-init", "x-effect", "hx-on"];
 const INLINE_TAGS: &[&str] = &["a", "b", "code", "em", "i", "label", "small", "span", "strong"];
 
 pub fn document(script: &mut Script, grammar: Grammar, text: &str, tokens: Option<&mut Tokens>) {
@@ -325,7 +326,15 @@ impl<'a> Reader<'a> {
                     self.note_exactly(range.clone());
                 }
                 let range = self.past_a_method_named_import(written, range);
-                if is_code { lower::expression(self.slice(range)) } else { self.attribute_text(range) }
+                let code = || lower::expression(self.slice(range.clone()));
+                match () {
+                    () if is_code => code(),
+                    // A server's tags in it are holes only in its text.
+                    () if self.grammar == Grammar::Html && holds_a_script(name) => {
+                        Expr::Array(vec![code(), self.attribute_text(range.clone())])
+                    }
+                    () => self.attribute_text(range.clone()),
+                }
             }
         };
         let directive = name
@@ -371,4 +380,9 @@ impl<'a> Reader<'a> {
         }
         if parts.len() == 1 { parts.remove(0) } else { Expr::Concat(parts, source.line) }
     }
+}
+
+/// The browser's handlers, and Alpine's and htmx's attributes.
+fn holds_a_script(attribute: &str) -> bool {
+    SCRIPT_PREFIXES.iter().any(|prefix| attribute.starts_with(prefix))
 }

@@ -94,6 +94,10 @@ impl<'a> Summary<'a> {
         if let Some((endpoint, _)) = CUSTOMARY_ENDPOINTS.iter().find(|(_, calls)| calls.contains(&name)) {
             self.add_mark(MarkKind::Request(Method::Any), endpoint, call.line);
         }
+        // Inngest calls the app back there, to run the functions that wait for the event.
+        if call.callee.dotted().is_some_and(|path| path.ends_with(&["inngest", "send"])) {
+            self.add_mark(MarkKind::Request(Method::Any), "/api/inngest", call.line);
+        }
         if let Some(path @ (Expr::Str(..) | Expr::Concat(..))) = first {
             self.mark_wrapped_request(name, path, call.line);
         }

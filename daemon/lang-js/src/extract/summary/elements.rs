@@ -254,7 +254,9 @@ fn holds_a_url(name: &str) -> bool {
 }
 
 fn is_handler(name: &str) -> bool {
-    name.starts_with(['@', '(']) || name.starts_with("v-on:") || name.starts_with("on") && name.len() > 4
+    name.starts_with(['@', '('])
+        || ["v-on:", "x-on:", "hx-on"].iter().any(|prefix| name.starts_with(prefix))
+        || name.starts_with("on") && name.len() > 4
 }
 
 /// Whether an element may show another screen, as an `<iframe>` does.

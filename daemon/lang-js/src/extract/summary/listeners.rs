@@ -37,10 +37,12 @@ impl<'a> Summary<'a> {
         };
         let has_listening_methods = class.members.iter().any(|member| listens(&member.decorators));
         let is_listener = |decorators| listens(decorators) || !has_listening_methods && listens(&class.decorators);
-        let members = class
-            .members
-            .iter()
-            .filter(|member| is_listener(&member.decorators) || STARTING_METHODS.contains(&member.prop.name()));
+        // Passport finds a strategy by its name, for any guard.
+        let is_a_strategy =
+            class.parent.as_ref().and_then(Expr::as_call).is_some_and(|it| it.name() == "PassportStrategy");
+        let members = class.members.iter().filter(|member| {
+            is_a_strategy || is_listener(&member.decorators) || STARTING_METHODS.contains(&member.prop.name())
+        });
         let methods: Vec<_> = members.map(|member| Use::Decl(self.decl_of(&member.prop))).collect();
         if !methods.is_empty() {
             let (name, line) = (format!("{} listens", self.decl(owner).name), self.decl(owner).line);

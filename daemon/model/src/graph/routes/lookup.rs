@@ -2,7 +2,7 @@
 
 use base::pattern::{HOLE, fits, has_hole};
 use facts::url::{Score, Segment, Url, is_locale, score};
-use facts::{FileId, Method, Project};
+use facts::{FileId, Method, Project, provided_name};
 use rustc_hash::FxHashMap;
 
 use super::{Route, RouteId, RouteKind, Routes};
@@ -18,6 +18,9 @@ pub struct Found {
     /// Whether some route fits the URL as it stands, and is no catch-all.
     pub is_exact: bool,
 }
+
+/// As `line-items` has two.
+const MAX_SEGMENT_WORDS: usize = 3;
 
 /// The names under which a route is indexed.
 pub fn literals(route: &Route) -> Vec<String> {
@@ -41,6 +44,17 @@ impl Routes {
             found.extend(fitting(&|own| has_hole(own) && fits(own, name)));
         }
         found
+    }
+
+    /// The endpoints whose paths have no word but these, and an API's root.
+    pub fn endpoints_within(&self, words: &[&str]) -> Vec<RouteId> {
+        let (joined, runs) = (words.concat(), (1..=MAX_SEGMENT_WORDS).flat_map(|length| words.windows(length)));
+        let spellings = runs.flat_map(|run| ["-", "_", ""].map(|separator| run.join(separator)));
+        let is_spelled = |route: &RouteId| {
+            literals(route).iter().all(|literal| is_api_root(literal) || joined.contains(&*provided_name(literal)))
+        };
+        let holding = spellings.filter(|word| !is_api_root(word)).flat_map(|word| self.by_literal.named(word));
+        holding.filter(|route| route.is_backend()).filter(is_spelled).collect()
     }
 
     /// The procedure in a chain such as `trpc.users.list.useQuery`, or the router at which the chain ends.
