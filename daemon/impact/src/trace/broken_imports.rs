@@ -1,6 +1,19 @@
 //! Imports that a change leaves without a target. Such a module fails to load, whatever its users take from it.
 
+use e2e_impactd_proto::terms::Side;
 use facts::{Binding, Facts, FileId, Node, Project, Target, Use};
+
+use super::file::Tracing;
+
+impl Tracing<'_> {
+    pub(super) fn break_modules(&mut self, file: FileId, mut modules: Vec<Node>) {
+        let model = self.sides.new;
+        modules.retain(|module| model.graph.is_app_code(module.file));
+        if !modules.is_empty() && self.impact.overruled_at.is_empty() && self.impact.side == Side::Source {
+            self.climb(model, model.project.id(&file).unwrap_or(modules[0].file), &modules, &[]);
+        }
+    }
+}
 
 /// The modules that still import a file which is gone.
 pub fn of_a_lost_file(old: &Project, new: &Project, file: FileId) -> Vec<Node> {

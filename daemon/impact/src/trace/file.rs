@@ -1,24 +1,22 @@
-//! Traces one changed file: decides what in it changed, climbs from there, and judges what was found.
+//! Traces one changed file: decides what in it changed, and climbs from there.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::library::Library;
 use base::tables;
-use e2e_impactd_proto::terms::{CauseKind, Confidence, RunAllCause, Side, Signal, Status, Tier};
+use e2e_impactd_proto::terms::{Confidence, Side, Signal, Status, Tier};
 use facts::symbols::without_symbols;
-use facts::{At, DeclId, Facts, FileId, Form, Inert, Kind, MODULE, Node, PackageId, Recovery, Role, SoughtId, spell};
+use facts::{At, DeclId, Facts, FileId, Inert, Kind, MODULE, Node, Recovery, Role, SoughtId, spell};
 use model::Model;
 use model::graph::Standing;
 use model::reach::owners::Firmness;
-use model::run::SuiteSet;
 
 use super::climb::{Climb, Spared};
-use super::specs::Finder;
 use super::sweep::Sweep;
 use super::{
-    Edge, FileImpact, Lead, broken_imports, causes, data_files, edges, members, mentions, siblings, snapshots, styles,
-    tasks, verbatim, versions,
+    Edge, FileImpact, Lead, broken_imports, causes, data_files, edges, members, siblings, snapshots, tasks, verbatim,
+    versions,
 };
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
@@ -105,14 +103,6 @@ impl Tracing<'_> {
             None => self.unknown(),
         }
         Ok(())
-    }
-
-    fn break_modules(&mut self, file: FileId, mut modules: Vec<Node>) {
-        let model = self.sides.new;
-        modules.retain(|module| model.graph.is_app_code(module.file));
-        if !modules.is_empty() && self.impact.overruled_at.is_empty() && self.impact.side == Side::Source {
-            self.climb(model, model.project.id(&file).unwrap_or(modules[0].file), &modules, &[]);
-        }
     }
 
     /// A path that is in no snapshot.
@@ -271,47 +261,6 @@ impl Tracing<'_> {
         Ok(())
     }
 
-    /// Traces the page-wide stylesheets that a file has begun or ceased to load.
-    fn loaded_styles(&mut self, model: &Model, file: FileId, old: &Facts) {
-        let project = &model.project;
-        let Some(specifiers) = decls::restyling(project.languages, old, project.facts(file)) else { return };
-        let users_of = |specifier: &&str| match project.resolve(file, specifier).files() {
-            [sheet] => styles::users(self, model, *sheet, false),
-            _ => None,
-        };
-        match specifiers.iter().map(users_of).collect::<Option<Vec<_>>>() {
-            Some(users) if !specifiers.is_empty() => self.climb(model, file, &users.concat(), &[]),
-            _ => {
-                let reason = "it changes which unscoped styles are loaded, and those apply to every screen";
-                self.global(model, Some(project.package_of(file)), reason);
-            }
-        }
-    }
-
-    /// Follows the file's page-wide styles by their classes, where that can be done. True if nothing else differs.
-    fn class_styles(
-        &mut self,
-        model: &Model,
-        file: FileId,
-        is_edit: bool,
-        old: Option<&Facts>,
-        difference: &mut decls::Difference,
-    ) -> bool {
-        let (new, is_sheet) = (model.project.facts(file), model.project.nature(file).form == Some(Form::Stylesheet));
-        let is_style = |facts: &Facts, decl: DeclId| is_sheet || facts.decls[decl].role == Role::GlobalStyle;
-        let differs = difference.new.iter().any(|&decl| is_style(new, decl));
-        // A sheet that only some pages load is followed to those.
-        let is_page_wide = || !is_sheet || model.project.nodes(file).any(|node| mentions::floods(model, node));
-        let is_traced =
-            differs && is_page_wide() && model.graph.is_app_code(file) && !self.sides.config.has_rule_for(&file);
-        let Some(users) = is_traced.then(|| styles::users(self, model, file, is_edit)).flatten() else { return false };
-        self.harmless("only the layout of its styles changed");
-        self.climb(model, file, &users, &[]);
-        difference.new.retain(|&decl| !is_style(new, decl));
-        difference.old.retain(|&decl| old.is_none_or(|old| !is_style(old, decl)));
-        difference.new.is_empty() && difference.old.is_empty()
-    }
-
     fn compiled_types(&mut self, model: &Model, file: FileId, old: Option<&Facts>) {
         let mut users = types::compiled_into(&model.project, file, old);
         users.retain(|user| model.scope.under_test.contains(user.file));
@@ -356,92 +305,6 @@ impl Tracing<'_> {
         };
         self.judge(model, file, &climb, owned);
         self.follow_doubts(model, file, &climb);
-    }
-
-    /// Turns the ends of a climb into edges and causes.
-    pub(super) fn judge(&mut self, model: &Model, file: FileId, climb: &Climb, owned: &[(SoughtId, Firmness)]) {
-        let (current, config, path) = (self.sides.new, self.sides.config, self.changed.path.as_str());
-        let mut finder = Finder { model, current, changed: path, climb, edges: &mut self.impact.edges };
-        finder.imports();
-        finder.rules(config);
-        finder.frames();
-        finder.signals(file, owned);
-        self.impact.places.extend(finder.routes());
-        if climb.ends_in_another_app {
-            self.impact.harmless = Some("used only by code that no suite runs".to_owned());
-        } else if climb.ends_in_dead_code {
-            self.impact.harmless = Some("nothing that runs uses what changed in it".to_owned());
-        }
-        if !climb.routes.is_empty() {
-            self.has_ends = true;
-            Finder { edges: &mut self.guesses, ..finder }.blind_specs(model.project.package_of(file));
-        }
-        let mut extending = SuiteSet::new();
-        for (node, reason) in causes::shell(model, climb, file) {
-            let suites = || model.suites.plans().iter().map(|plan| plan.setup.suite);
-            let configured: SuiteSet = suites().filter(|suite| suite.config == Some(node.file)).collect();
-            let is_everything = if config.global.is_match(node.file.path()) {
-                self.global(model, None, &reason)
-            } else if configured.is_empty() {
-                self.global(model, Some(model.project.package_of(node.file)), &reason)
-            } else {
-                extending.extend(configured);
-                self.global_for(model, &extending, &reason)
-            };
-            // Once everything runs, a further reason adds nothing.
-            if is_everything {
-                break;
-            }
-        }
-        if let Some(&(holder, route)) = climb.idle_mentions.iter().find(|(holder, _)| !climb.has_reached(*holder)) {
-            let at = At { file: holder.file, line: model.project.decl(holder).line };
-            self.impact
-                .unknowns
-                .push(format!("{at} holds the path of {}, and is not seen to request it", route.shown()));
-        }
-        let overruling = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]).filter(|rule| rule.only);
-        self.impact.overruled_at.extend(overruling.map(|rule| rule.line));
-        let lost = causes::lost(model, self.sides.library, climb, file);
-        self.impact.causes.extend(lost.map(|cause| RunAllCause { path: path.to_owned(), ..cause }));
-        // A rule whose specs are gone would leave the file with nothing, in silence.
-        let mut rules = climb.rules.iter().map(|&(rule, _)| &config.rules[rule]);
-        if let Some(rule) =
-            rules.find(|rule| !current.suites.spec_files().iter().any(|spec| rule.specs.is_match(spec.path())))
-        {
-            let reason = format!("the [[rule]] at line {} of e2e-impact.toml names no spec that exists", rule.line);
-            self.impact.causes.push(causes::unmapped(path, reason, "correct the rule's `specs`"));
-        }
-    }
-
-    /// The file reaches every spec of the suites that drive a package, or of all suites. True if that is every spec.
-    pub fn global(&mut self, model: &Model, package: Option<PackageId>, reason: &str) -> bool {
-        let suites = model.suites.plans().iter().map(|plan| plan.setup.suite);
-        let driving = suites.filter(|&suite| package.is_none_or(|package| model.scope.drives(suite, package)));
-        self.global_for(model, &driving.collect(), reason)
-    }
-
-    /// The file reaches every spec of these suites. True if that is every spec.
-    pub fn global_for(&mut self, model: &Model, suites: &SuiteSet, reason: &str) -> bool {
-        let (current, path) = (self.sides.new, self.changed.path.as_str());
-        let driving = model.suites.plans().iter().filter(|plan| suites.contains(&plan.setup.suite));
-        let specs: BTreeSet<_> = driving.flat_map(|plan| &plan.specs).map(|spec| spec.file).collect();
-        if specs.len() == model.suites.spec_files().len() {
-            if self.impact.causes.iter().all(|cause| cause.kind != CauseKind::Global) {
-                self.impact.causes.push(causes::global(path, reason));
-            }
-            return true;
-        }
-        let reason = Arc::new(Lead::direct(Signal::Route, format!("every screen: {reason}"), Confidence::Medium, path));
-        let edge = |file: FileId| {
-            Some(Edge {
-                spec: current.suites.spec_id(file)?,
-                tier: Tier::ShouldRun,
-                reason: reason.clone(),
-                at: At::top(file),
-            })
-        };
-        self.impact.edges.extend(specs.into_iter().filter_map(edge));
-        false
     }
 
     fn finish(self) -> FileImpact {

@@ -24,6 +24,7 @@ mod sweep;
 mod tasks;
 mod translations;
 mod verbatim;
+mod verdict;
 mod versions;
 
 use std::sync::Arc;

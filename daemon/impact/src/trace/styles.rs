@@ -2,12 +2,13 @@
 
 use base::decode;
 use base::pattern::{HOLE, fits, letter_count};
-use facts::{FileId, Form, Kind, Mark, MarkKind, Node};
+use facts::{DeclId, Facts, FileId, Form, Kind, Mark, MarkKind, Node, Role};
 use model::Model;
 use model::graph::Standing;
 
 use super::file::Tracing;
-use super::verbatim;
+use super::{mentions, verbatim};
+use crate::change::decls;
 
 /// Past these, finding the users would be slow, and they would be most of the app.
 const MAX_SELECTORS: usize = 200;
@@ -16,8 +17,51 @@ const MAX_UNTRACED_FILES: usize = 2_000;
 /// A built class says something only with this many fixed letters.
 const MIN_FIXED_LETTERS: usize = 3;
 
+impl Tracing<'_> {
+    /// Traces the page-wide stylesheets that a file has begun or ceased to load.
+    pub(super) fn loaded_styles(&mut self, model: &Model, file: FileId, old: &Facts) {
+        let project = &model.project;
+        let Some(specifiers) = decls::restyling(project.languages, old, project.facts(file)) else { return };
+        let users_of = |specifier: &&str| match project.resolve(file, specifier).files() {
+            [sheet] => users(self, model, *sheet, false),
+            _ => None,
+        };
+        match specifiers.iter().map(users_of).collect::<Option<Vec<_>>>() {
+            Some(users) if !specifiers.is_empty() => self.climb(model, file, &users.concat(), &[]),
+            _ => {
+                let reason = "it changes which unscoped styles are loaded, and those apply to every screen";
+                self.global(model, Some(project.package_of(file)), reason);
+            }
+        }
+    }
+
+    /// Follows the file's page-wide styles by their classes, where that can be done. True if nothing else differs.
+    pub(super) fn class_styles(
+        &mut self,
+        model: &Model,
+        file: FileId,
+        is_edit: bool,
+        old: Option<&Facts>,
+        difference: &mut decls::Difference,
+    ) -> bool {
+        let (new, is_sheet) = (model.project.facts(file), model.project.nature(file).form == Some(Form::Stylesheet));
+        let is_style = |facts: &Facts, decl: DeclId| is_sheet || facts.decls[decl].role == Role::GlobalStyle;
+        let differs = difference.new.iter().any(|&decl| is_style(new, decl));
+        // A sheet that only some pages load is followed to those.
+        let is_page_wide = || !is_sheet || model.project.nodes(file).any(|node| mentions::floods(model, node));
+        let is_traced =
+            differs && is_page_wide() && model.graph.is_app_code(file) && !self.sides.config.has_rule_for(&file);
+        let Some(users) = is_traced.then(|| users(self, model, file, is_edit)).flatten() else { return false };
+        self.harmless("only the layout of its styles changed");
+        self.climb(model, file, &users, &[]);
+        difference.new.retain(|&decl| !is_style(new, decl));
+        difference.old.retain(|&decl| old.is_none_or(|old| !is_style(old, decl)));
+        difference.new.is_empty() && difference.old.is_empty()
+    }
+}
+
 /// The declarations on whose screens the file's styles may now look different. None where that may be any screen.
-pub fn users(tracing: &Tracing, model: &Model, file: FileId, is_edit: bool) -> Option<Vec<Node>> {
+fn users(tracing: &Tracing, model: &Model, file: FileId, is_edit: bool) -> Option<Vec<Node>> {
     let (project, library) = (&model.project, tracing.sides.library);
     // A deleted sheet that is still imported breaks the build, whatever its rules.
     let now = &tracing.sides.new.project;

@@ -1,7 +1,7 @@
 //! Marks strings by what the code does with them: navigates, requests, names a test id, or only holds them.
 
 use base::pattern::{HOLE, HOLE_STR, fits_around, letter_count, squeeze};
-use facts::symbols::{ROUTE_NAME, has_symbol, starts_with_symbol, without_symbols};
+use facts::symbols::{ROUTE_NAME, has_symbol, without_symbols};
 use facts::url::is_computed;
 use facts::{MarkKind, Method};
 
@@ -11,7 +11,7 @@ use super::embedded::{
     classes_in_markup, frame_sources, paths_in_command, paths_in_markup, refresh_target, sheets_in_styles,
 };
 use super::fold::target_in;
-use crate::extract::syntax::{self, Call, Expr, Line, Prop, prop};
+use crate::extract::syntax::{Call, Expr, Line, prop};
 
 const MAX_STRING_BYTES: usize = 300;
 /// Calls whose first argument is a command line.
@@ -46,25 +46,11 @@ const SURE_CLIENTS: &[&str] = &["axios", "ky", "http", "httpclient", "$http", "a
 const COMPARISONS: &[&str] = &["startsWith", "endsWith", "includes", "indexOf", "some", "has"];
 /// Calls that declare a route's path or a router's prefix.
 const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
-/// All that an object has which names a route.
-const LOCATION_KEYS: &[&str] = &["name", "params", "query", "hash", "replace"];
 const FOLDER_READERS: &[&str] =
     &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
 const GLOBBERS: &[&str] = &["fast-glob", "globby", "tinyglobby", "glob"];
 /// In lower case and without separators: `data-test`, `data-cy`, `v-cy`, `inputTestId`.
 const TEST_ID_NAMES: &[&str] = &["*testid*", "datatest*", "datacy*", "dataqa*", "datae2e*", "dataautomation*", "vcy"];
-const BASE_KEYS: &[&str] = &["basePath", "basepath", "basename", "base"];
-const LOCALE_KEYS: &[&str] = &[
-    "defaultLocale",
-    "fallbackLocale",
-    "baseLocale",
-    "sourceLocale",
-    "initialLocale",
-    "fallbackLng",
-    "lng",
-    "defaultLanguage",
-    "locale",
-];
 
 /// How the strings in an expression are taken.
 #[derive(Clone, Copy, PartialEq)]
@@ -350,25 +336,6 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// `{ method: 'POST', url: '/orders' }`, as generated clients write. False if it names no verb and path.
-    pub fn request_options(&mut self, props: &'a [Prop], usual: Method) -> bool {
-        let method = match prop(props, "method") {
-            Some(verb) => verb.as_str().and_then(Method::named).unwrap_or(Method::Any),
-            None => usual,
-        };
-        let is_url = |url: &Expr| self.fold_url(url).iter().all(|value| value.contains('/'));
-        if method == Method::Any || !prop(props, "url").is_some_and(is_url) {
-            return false;
-        }
-        for prop in props {
-            self.inside(self.decl_of(prop), |this| match prop.name() {
-                "url" => this.mark_as(MarkKind::Request(method), &prop.value, prop.line),
-                _ => this.property(prop),
-            });
-        }
-        true
-    }
-
     pub fn assigned_location(&mut self, target: &Expr, value: &'a Expr) {
         let line = match value {
             Expr::Str(_, line) | Expr::Concat(_, line) => *line,
@@ -383,109 +350,5 @@ impl<'a> Summary<'a> {
             [.., "pathname"] => self.mark_as(MarkKind::Redirect, value, line),
             _ => self.expr(value),
         }
-    }
-
-    pub fn property(&mut self, prop: &'a Prop) {
-        let (key, value, line) = (prop.name(), &prop.value, prop.line);
-        self.route_setting(prop);
-        self.registry_key(key, value);
-        self.client_option("", key, value, line);
-        match (key, value) {
-            // Auth.js and Nuxt's Supabase send a visitor there from any page that they guard.
-            ("pages" | "redirectOptions", Expr::Object(pages))
-                if let Some(page) = syntax::prop(pages, "signIn").or(syntax::prop(pages, "login")) =>
-            {
-                self.mark_values(MarkKind::Redirect, self.fold_url(page), line);
-                self.expr(value)
-            }
-            // A default query function may join the key's items.
-            ("queryKey", Expr::Array(items))
-                if items.len() > 1 && items[0].as_str().is_some_and(|first| first.starts_with('/')) =>
-            {
-                self.mark_values(MarkKind::Path, self.fold_url(value), line);
-                self.expr(value)
-            }
-            (_, Expr::Function(_) | Expr::Object(_)) if key != "openapi" && key != "to" => {
-                self.named(key, value, |this| this.expr(value))
-            }
-            _ if self.strings == Reading::Classes => {
-                self.mark_values(MarkKind::Classes, vec![key.to_owned()], line);
-                self.expr(value);
-            }
-            _ if is_test_id(key) => self.mark_as(MarkKind::TestId, value, line),
-            ("redirect" | "redirectTo" | "callbackUrl" | "callbackURL", _) => {
-                self.mark_as(MarkKind::Navigation, value, line)
-            }
-            // Passport's options.
-            ("successRedirect" | "successReturnToOrRedirect" | "failureRedirect", _) => {
-                self.mark_as(MarkKind::Redirect, value, line)
-            }
-            ("Location" | "destination", _) if self.fold_url(value).iter().any(|url| url.starts_with('/')) => {
-                self.mark_as(MarkKind::Redirect, value, line)
-            }
-            ("action", _) if self.fold(value).iter().any(|url| url.starts_with('/')) => {
-                self.mark_as(MarkKind::Request(Method::Any), value, line)
-            }
-            // `object_links` marks these, after the label.
-            ("href" | "to" | "routerLink", _) => self.reading(Reading::Skipped, |this| this.expr(value)),
-            // Vue's option.
-            ("template", Expr::Str(..) | Expr::Concat(..)) => {
-                let mut texts = self.fold_plain(value);
-                texts.retain(|text| text.trim_start().starts_with('<'));
-                texts.iter().for_each(|markup| self.template(&markup.replace(HOLE_STR, " "), line));
-                self.expr(value)
-            }
-            ("openapi", Expr::Object(meta)) => self.openapi(meta, line),
-            (_, Expr::Str(base, _)) if BASE_KEYS.contains(&key) && base.starts_with('/') => {
-                self.add_mark(MarkKind::BasePath, base, line)
-            }
-            (_, Expr::Str(locale, _)) if LOCALE_KEYS.contains(&key) => {
-                self.add_mark(MarkKind::DefaultLocale, locale, line)
-            }
-            _ => self.expr(value),
-        }
-    }
-
-    /// An app of one language keeps it in a variable.
-    pub fn named_locale(&mut self, name: &str, value: &Expr) {
-        if let Expr::Str(locale, line) = value
-            && LOCALE_KEYS.contains(&name)
-        {
-            self.add_mark(MarkKind::DefaultLocale, locale, *line);
-        }
-    }
-
-    fn openapi(&mut self, meta: &'a [Prop], line: Line) {
-        let method = prop(meta, "method").and_then(Expr::as_str).and_then(Method::named).unwrap_or(Method::Any);
-        for field in meta {
-            match field.name() {
-                "path" => self.mark_as(MarkKind::Serves(method), &field.value, line),
-                _ => self.reading(Reading::Skipped, |this| this.expr(&field.value)),
-            }
-        }
-    }
-
-    /// `{ label: 'Users', href: '/users' }` is a link with a label, wherever it is rendered.
-    pub fn object_links(&mut self, props: &[Prop], first_mark: usize) {
-        if self.strings == Reading::Plain
-            && props.iter().all(|prop| LOCATION_KEYS.contains(&prop.name()))
-            && let Some(name) = props.iter().find(|prop| prop.name() == "name")
-        {
-            self.mark_route_name(name);
-        }
-        self.mark_paths_among_keys(props);
-        let first_link = self.mark_count();
-        for prop in
-            props.iter().filter(|prop| matches!(prop.name(), "href" | "to" | "routerLink" | "url" | "link" | "path"))
-        {
-            let mut targets = self.fold_url(&prop.value);
-            targets.retain(|target| {
-                target.starts_with(['/', ROUTE_NAME])
-                    || starts_with_symbol(target)
-                    || matches!(prop.name(), "href" | "to")
-            });
-            self.mark_values(MarkKind::Link, targets, prop.line);
-        }
-        self.label_links(first_mark.min(first_link), first_link);
     }
 }
