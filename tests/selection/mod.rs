@@ -53,6 +53,7 @@ mod servers;
 mod siblings;
 mod signals;
 mod styles;
+mod sweeps;
 mod syntax;
 mod templates;
 mod translations;

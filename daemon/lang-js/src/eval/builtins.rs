@@ -192,7 +192,8 @@ impl Interpreter<'_> {
         match name {
             "push" | "unshift" => {
                 args.iter().for_each(|arg| self.note_conditional(arg));
-                self.heap.lists[id].extend_from_slice(args);
+                let place = if name == "push" { self.heap.lists[id].len() } else { 0 };
+                self.heap.lists[id].splice(place..place, args.iter().cloned());
                 Value::external()
             }
             "map" => self.heap.list(vec![results.unwrap_or(Value::Unknown)]),

@@ -15,7 +15,8 @@ const SETTINGS_HOOKS: &[&str] = &["config", "configEnvironment", "configureWebpa
 impl<'a> Interpreter<'a> {
     pub(super) fn call_expr(&mut self, call: &'a Call, scope: usize) -> Value {
         let file = self.heap.scopes[scope].file;
-        let target = self.expr(call.receiver().unwrap_or(&call.callee), scope);
+        let find_target = |this: &mut Self| this.expr(call.receiver().unwrap_or(&call.callee), scope);
+        let target = if call.name() == "catch" { self.perhaps(find_target) } else { find_target(self) };
         if call.receiver().is_some() && matches!(&target, Value::External(name) if &**name == "console") {
             call.args.iter().for_each(|arg| self.log(arg, scope));
             return Value::Undefined;

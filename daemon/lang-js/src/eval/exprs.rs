@@ -22,13 +22,16 @@ impl<'a> Interpreter<'a> {
             }
             Stmt::Block(stmts) => {
                 let inner = self.heap.scope(scope);
-                stmts.iter().for_each(|stmt| self.stmt(stmt, inner, returned));
+                self.perhaps(|this| stmts.iter().for_each(|stmt| this.stmt(stmt, inner, returned)));
             }
             Stmt::Each(pattern, over, body) => {
                 let over = self.expr(over, scope);
                 let (item, inner) = (self.any_item(&over), self.heap.scope(scope));
                 self.bind(pattern, item, inner);
-                self.stmt(body, inner, returned);
+                self.repeatedly(|this| match &**body {
+                    Stmt::Block(stmts) => stmts.iter().for_each(|stmt| this.stmt(stmt, inner, returned)),
+                    single => this.stmt(single, inner, returned),
+                });
             }
         }
     }

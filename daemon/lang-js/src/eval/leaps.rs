@@ -43,10 +43,11 @@ const ORIGIN_VARIABLES: &[&str] =
 
 #[derive(Default)]
 pub struct Steps {
-    /// Each leap with the drives that follow it.
-    leaps: Vec<(Leap, Vec<usize>)>,
+    leaps: Vec<Following>,
     /// The leaps from here on are still taking steps.
     first_open: usize,
+    /// How many branches, loops and attempts the code being run lies in.
+    depth: usize,
     has_read_mail: bool,
     /// Whether each call that has been run reads mail, since a helper is run again for every test.
     mail_readers: FxHashMap<*const Call, bool>,
@@ -64,10 +65,20 @@ pub struct Steps {
     pub holds_the_mouse: bool,
     /// The locators whose places were asked for, at which the mouse may be aimed.
     pub measured: BTreeSet<usize>,
+    /// Those that test code sets itself, and below which a relative URL lies.
+    pub base_urls: BTreeSet<String>,
     /// A feature's drives whose names are wholly computed.
     pub computed: FxHashSet<usize>,
     /// The drives for what a test may have meant. They do not show where it is.
     pub guessed: FxHashSet<usize>,
+}
+
+/// A leap, and the drives that follow it.
+struct Following {
+    leap: Leap,
+    drives: Vec<usize>,
+    /// A step that lies deeper may be left out or may fail, and so says nothing of where this landed.
+    depth: usize,
 }
 
 impl Steps {
@@ -89,15 +100,20 @@ impl Steps {
             LeapKind::Visit(url) if self.has_read_mail && url.contains(HOLE) => LeapKind::MailLink(url),
             other => other,
         };
-        self.leaps.push((Leap { kind, at, found: Vec::new(), expected: Vec::new() }, Vec::new()));
+        let leap = Leap { kind, at, found: Vec::new(), expected: Vec::new() };
+        self.leaps.push(Following { leap, drives: Vec::new(), depth: self.depth });
     }
 
     pub fn find(&mut self, drives: &[usize]) {
-        self.leaps[self.first_open..].iter_mut().for_each(|(_, following)| following.extend(drives));
+        self.surely_followed().for_each(|following| following.drives.extend(drives));
     }
 
     pub fn expect(&mut self, url: &str) {
-        self.leaps[self.first_open..].iter_mut().for_each(|(leap, _)| leap.expected.push(url.into()));
+        self.surely_followed().for_each(|following| following.leap.expected.push(url.into()));
+    }
+
+    fn surely_followed(&mut self) -> impl Iterator<Item = &mut Following> {
+        self.leaps[self.first_open..].iter_mut().filter(|following| following.depth >= self.depth)
     }
 
     /// The outermost of the calls that handed an unknown value down to the code being run.
@@ -107,9 +123,26 @@ impl Steps {
 }
 
 impl Interpreter<'_> {
+    /// Runs code that may be left out, or whose failure may be caught.
+    pub(super) fn perhaps<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.steps.depth += 1;
+        let result = run(self);
+        self.steps.depth -= 1;
+        result
+    }
+
+    /// What follows a loop says only where its last round ended.
+    pub(super) fn repeatedly(&mut self, run: impl FnOnce(&mut Self)) {
+        let before = self.steps.leaps.len();
+        run(self);
+        if self.steps.leaps.len() > before {
+            self.steps.close();
+        }
+    }
+
     pub(super) fn finish_leaps(&mut self) {
-        for (mut leap, following) in std::mem::take(&mut self.steps.leaps) {
-            let written = following.into_iter().filter(|drive| !self.steps.guessed.contains(drive));
+        for Following { mut leap, drives, .. } in std::mem::take(&mut self.steps.leaps) {
+            let written = drives.into_iter().filter(|drive| !self.steps.guessed.contains(drive));
             let drives = written.map(|drive| &self.trace.drives[drive]);
             leap.found =
                 drives.filter(|drive| drive.is_required && !drive.is_probed).map(|drive| drive.sought).collect();

@@ -111,6 +111,7 @@ pub struct Runner<'a> {
     pub framework: Framework,
     pub test_id_attributes: &'a [String],
     pub options: &'a [(String, String)],
+    pub base_urls: &'a [String],
 }
 
 impl<'a> Interpreter<'a> {

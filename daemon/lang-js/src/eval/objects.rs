@@ -198,7 +198,10 @@ impl<'a> Interpreter<'a> {
                     let rest = &mut self.heap.objects[*id].rest;
                     *rest = Some(merge(rest.take().unwrap_or(Value::Undefined), value.clone()));
                 }
-                (Value::List(id), _) => self.heap.lists[*id].push(value.clone()),
+                (Value::List(id), _) => {
+                    self.heap.lists[*id].push(value.clone());
+                    self.heap.lists[*id] = vec![self.any_item(&Value::List(*id))];
+                }
                 // `new URL(page.url())` is the screen that is open, until it is given another place.
                 (Value::External(name), Some("pathname" | "href" | "hash") | None) if &**name == CURRENT_URL => {
                     self.note_url(Purpose::Visit, &value)

@@ -1,6 +1,7 @@
 //! Playwright's API: pages, locators, assertions and fixtures.
 
-use base::pattern::{HOLE_STR, letter_count};
+use base::pattern::{HOLE, HOLE_STR, letter_count, product};
+use facts::url::Url;
 use facts::{Method, Purpose, SoughtKind};
 
 use super::driver::{CURRENT_URL, LOADED_URL, activates};
@@ -90,7 +91,17 @@ impl Interpreter<'_> {
             _ => None,
         };
         if let Some(purpose) = purpose {
-            self.note_url(purpose, &first);
+            if path.ends_with("not") {
+                self.perhaps(|this| this.note_url(purpose, &first));
+            } else {
+                self.note_url(purpose, &first);
+            }
+            if purpose == Purpose::Visit {
+                let relative =
+                    first.texts().into_iter().filter(|url| !url.starts_with(['/', HOLE]) && !url.contains(':'));
+                let based = product(&Vec::from_iter(self.steps.base_urls.clone()), &Vec::from_iter(relative));
+                based.iter().for_each(|url| self.mention(url, first.origin()));
+            }
             self.call_unknown(rest);
             return Some(Value::external());
         }
@@ -111,6 +122,7 @@ impl Interpreter<'_> {
             (_, "url") if path.ends_with("page") || path.ends_with("Page") => Value::External(CURRENT_URL.into()),
             (_, "newPage") => Value::External("page".into()),
             (_, "newContext") => {
+                self.note_base_url(&first);
                 self.call_unknown(args);
                 Value::External(if path.ends_with("request") { "request" } else { "context" }.into())
             }
@@ -162,6 +174,13 @@ impl Interpreter<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn note_base_url(&mut self, options: &Value) {
+        if matches!(options, Value::Object(_)) {
+            let urls = self.get(options, "baseURL").texts();
+            self.steps.base_urls.extend(urls.into_iter().filter(|url| url.ends_with('/')));
+        }
     }
 
     fn locator_method(&mut self, id: usize, name: &str, args: &[Value]) -> Value {
@@ -287,6 +306,7 @@ impl Interpreter<'_> {
                 fixtures.extend(merged.flat_map(|test| self.heap.tests[test].clone()));
             }
             "use" => {
+                self.note_base_url(&Value::any(args.to_vec()));
                 for (option, value) in self.entries(&Value::any(args.to_vec())) {
                     // Any fixture may have read it.
                     if fixtures.iter().any(|(defined, _)| **defined == option) {
@@ -325,9 +345,25 @@ impl Interpreter<'_> {
         for name in wanted.iter().flatten().copied().chain(everything) {
             let end = asking.filter(|&asking| &*defined[asking].0 == name).unwrap_or(defined.len());
             let index = defined[..end].iter().rposition(|(defined, _)| &**defined == name);
-            arguments.set(name, index.map_or_else(|| built_in(name), |index| self.fixture(test, index)));
+            arguments.set(
+                name,
+                match index {
+                    Some(index) => self.fixture(test, index),
+                    None => self.built_in(name),
+                },
+            );
         }
         self.heap.object(arguments)
+    }
+
+    /// A fixture that Playwright provides.
+    fn built_in(&self, name: &str) -> Value {
+        if name != "baseURL" {
+            return Value::External(name.into());
+        }
+        let configured = self.runner.iter().flat_map(|runner| runner.base_urls).filter_map(|url| Url::parse(url));
+        let paths = configured.filter(Url::has_name).map(|url| format!("/{}", url.segments.join("/")));
+        Value::any(paths.chain([String::new()]).map(|path| Value::text(&format!("http://localhost{path}"))).collect())
     }
 
     fn fixture(&mut self, test: usize, index: usize) -> Value {
@@ -367,9 +403,4 @@ pub fn wanted_fixtures(function: &Function) -> Vec<Option<&str>> {
         Some(Pattern::Object(fields)) => fields.iter().map(|(key, _)| key.as_deref()).collect(),
         _ => Vec::new(),
     }
-}
-
-/// A fixture that Playwright provides.
-fn built_in(name: &str) -> Value {
-    if name == "baseURL" { Value::text("http://localhost") } else { Value::External(name.into()) }
 }

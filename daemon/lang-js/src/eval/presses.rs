@@ -129,7 +129,10 @@ impl Interpreter<'_> {
     pub(super) fn type_text(&mut self, text: &str) {
         if text.ends_with('\n') {
             self.press_key("Enter");
-        } else if (self.steps.focused.is_none() || self.steps.may_have_lost_focus) && is_a_hotkey(text) {
+        } else if (self.steps.focused.is_none() || self.steps.may_have_lost_focus)
+            && is_a_hotkey(text)
+            && text.parse::<u8>().is_err()
+        {
             self.press_hotkey();
         }
     }

@@ -117,6 +117,7 @@ pub fn trace(
         framework: setup.suite.framework,
         test_id_attributes: &setup.test_id_attributes,
         options: &setup.options,
+        base_urls: &setup.base_urls,
     };
     let mut interpreter = Interpreter::for_specs(project, library, is_test_code, runner, file);
     if setup.global_files.contains(&file) {
