@@ -4,52 +4,77 @@ use std::collections::BTreeSet;
 
 use base::library::Library;
 use facts::program::{Bound, Root, Step};
-use facts::{FileId, Project};
+use facts::{FileId, Node, Project};
+use rustc_hash::FxHashMap;
 
 use crate::keys;
 
-/// One file that has not been compiled.
+/// The words with which a line declares something.
+const HEADINGS: &[&str] = &["templ ", "css ", "script ", "func ", "var ", "const ", "type "];
+
+/// The files that have not been compiled.
+#[derive(Default)]
+struct Sources {
+    /// For each name, the places in `files` of those that declare it.
+    declaring: FxHashMap<String, Vec<usize>>,
+    files: Vec<Source>,
+}
+
 struct Source {
-    components: Vec<String>,
     words: BTreeSet<String>,
+    /// The Go declarations that those may mean.
+    named: Vec<Node>,
 }
 
 pub fn bind(project: &Project, library: &dyn Library, file: FileId, bound: &mut Bound) {
-    let sources = project.notes.recall("templ sources", || sources(project, library));
-    let Some(program) = project.facts(file).program.as_ref().filter(|_| !sources.is_empty()) else { return };
+    let sources = project.notes.recall("templ sources", || Sources::read(project, library));
+    let Some(program) = project.facts(file).program.as_ref().filter(|_| !sources.files.is_empty()) else { return };
     for (reference, users) in &program.references {
-        let name = match (&reference.root, reference.steps.first()) {
-            (Root::Name(name), _) | (Root::Module(_), Some(Step::Member(name))) => name,
-            _ => continue,
-        };
-        let words = named_below(&sources, name);
-        let declared = words.iter().flat_map(|word| [keys::member(word), keys::method(word)]);
-        bound.add_uses(users, &Vec::from_iter(declared.flat_map(|key| project.published(&key))));
+        let root = if let Root::Name(name) = &reference.root { Some(name) } else { None };
+        let members =
+            reference.steps.iter().filter_map(|step| if let Step::Member(name) = step { Some(name) } else { None });
+        for name in root.into_iter().chain(members).filter(|name| sources.declaring.contains_key(&***name)) {
+            bound.add_uses(users, &sources.named_below(name));
+        }
     }
 }
 
-fn sources(project: &Project, library: &dyn Library) -> Vec<Source> {
-    let is_uncompiled = |file: &FileId| project.id(&format!("{}_templ.go", file.trim_end_matches(".templ"))).is_none();
-    let words_of = |text: &str| {
-        let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_owned))
-    };
-    let read = |text: String| {
-        let headings = text.lines().filter_map(|line| line.strip_prefix("templ ").or(line.strip_prefix("func ")));
-        let components = headings.flat_map(|heading| words_of(heading).into_iter().next()).collect();
-        Source { components, words: words_of(&text).into_iter().collect() }
-    };
-    project.assets("templ").filter(is_uncompiled).filter_map(|file| project.text(file, library)).map(read).collect()
+impl Sources {
+    fn read(project: &Project, library: &dyn Library) -> Self {
+        let is_uncompiled =
+            |file: &FileId| project.id(&format!("{}_templ.go", file.trim_end_matches(".templ"))).is_none();
+        let mut sources = Self::default();
+        for text in project.assets("templ").filter(is_uncompiled).filter_map(|file| project.text(file, library)) {
+            for name in text.lines().filter_map(declared_name) {
+                sources.declaring.entry(name.to_owned()).or_default().push(sources.files.len());
+            }
+            let words = BTreeSet::from_iter(words(&text).map(str::to_owned));
+            let methods = BTreeSet::from_iter(text.split('.').skip(1).filter_map(|rest| self::words(rest).next()));
+            let keys = words.iter().map(|word| keys::member(word)).chain(methods.into_iter().map(keys::method));
+            let named = keys.flat_map(|key| project.published(&key)).collect();
+            sources.files.push(Source { words, named });
+        }
+        sources
+    }
+
+    /// What the files that declare a name may use, and the files whose declarations those name in turn.
+    fn named_below(&self, name: &str) -> Vec<Node> {
+        let (mut pending, mut found) = (self.declaring[name].clone(), BTreeSet::new());
+        while let Some(file) = pending.pop() {
+            if found.insert(file) {
+                pending.extend(self.files[file].words.iter().filter_map(|word| self.declaring.get(word)).flatten());
+            }
+        }
+        Vec::from_iter(BTreeSet::from_iter(found.into_iter().flat_map(|file| self.files[file].named.iter().copied())))
+    }
 }
 
-/// The words of the files that declare a component, and of those whose components they name in turn.
-fn named_below<'a>(sources: &'a [Source], component: &str) -> BTreeSet<&'a str> {
-    let (mut words, mut others) = (BTreeSet::new(), Vec::from_iter(sources));
-    while let Some(at) = others
-        .iter()
-        .position(|source| source.components.iter().any(|own| own == component || words.contains(own.as_str())))
-    {
-        words.extend(others.swap_remove(at).words.iter().map(String::as_str));
-    }
-    words
+/// `Body`, in `templ Body()` and in `templ (page Page) Body()`.
+fn declared_name(line: &str) -> Option<&str> {
+    let rest = HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))?;
+    words(rest.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(rest, |(_, after)| after)).next()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
 }

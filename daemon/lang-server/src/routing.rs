@@ -253,9 +253,10 @@ impl<'a> Composer<'a> {
             let mut paths: Vec<_> = catalogues.iter().map(|messages| translated(&mounting.prefix, messages)).collect();
             let pattern = text::pattern(&mounting.prefix);
             paths.push(canonical(&pattern));
-            // In `"/api" + path`, the rest may bring its own slash.
-            let fixed = pattern.strip_suffix(HOLE_STR).filter(|fixed| fixed.ends_with(char::is_alphanumeric));
-            paths.extend(fixed.map(|fixed| canonical(&format!("{fixed}/*"))));
+            // In `"/api" + path`, the rest may be any path.
+            if pattern.strip_suffix(HOLE_STR).is_some_and(|fixed| fixed.ends_with(char::is_alphanumeric)) {
+                self.enclose(&mut mounting, file, wire, ServedRole::Guard);
+            }
             paths.sort();
             paths.dedup();
             for path in paths {

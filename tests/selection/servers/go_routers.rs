@@ -188,21 +188,26 @@ func main() {{\n    http.HandleFunc(\"/health\", total)\n{main}\n}}"
 #[test]
 fn a_helper_may_put_a_prefix_before_any_path() {
     let main = r#"post := func(path string) { http.HandleFunc("POST /api"+path, total) }; post("/orders")"#;
-    check(&[PLAYWRIGHT, API_SPECS, &with_health("fmt", main)], &[(File("total.go"), "create health")]);
+    check(&[PLAYWRIGHT, API_SPECS, &with_health("fmt", main)], &[(File("total.go"), GLOBAL)]);
 }
 
 #[test]
 fn a_queues_mux_is_no_router() {
     let main = r#"mux := asynq.NewServeMux(); mux.HandleFunc("order:bill", total)"#;
     check(&[PLAYWRIGHT, API_SPECS, &with_health("github.com/hibiken/asynq", main)], &[(File("total.go"), GLOBAL)]);
+    let beside = r#"router := router.Group("/api/orders"); router.GET("", total)"#;
+    check(
+        &[PLAYWRIGHT, API_SPECS, &with_health("github.com/hibiken/asynq", beside)],
+        &[(File("total.go"), "health list")],
+    );
 }
 
 #[test]
 fn a_templ_component_that_is_not_compiled_uses_what_its_source_names() {
     let main = r#"http.HandleFunc("GET /api/orders", func(w any) { Orders().Render(w) })
     http.HandleFunc("GET /api/admin/stats", func(w any) { Stats().Render(w) })"#;
-    let views = "//- orders.templ\npackage main\ntempl Orders() {\n  @Sum()\n}
-//- sum.templ\npackage main\ntempl Sum() {\n  <b>{ total() }</b>\n}
+    let views = "//- orders.templ\npackage main\ntempl Orders() {\n  @cart.Sum()\n}
+//- sum.templ\npackage main\ntempl (cart Cart) Sum() {\n  <b>{ total() }</b>\n}
 //- stats.templ\npackage main\ntempl Stats() {\n  <b>None</b>\n}";
     check(&[PLAYWRIGHT, API_SPECS, &with_health("fmt", main), views], &[(File("total.go"), "health list")]);
 }

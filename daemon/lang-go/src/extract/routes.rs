@@ -93,7 +93,8 @@ impl<'t> Reader<'t> {
                 let is_path = text::pattern(&path).rsplit(' ').next().is_some_and(|path| path.starts_with('/'));
                 is_path && (link.call != Call::Handles || link.arguments.len() > place + 1)
             });
-        let may_be_a_queue = self.imports.values().any(|import| import.starts_with(TASK_QUEUE));
+        let may_be_a_queue =
+            first.name.starts_with("Handle") && self.imports.values().any(|import| import.starts_with(TASK_QUEUE));
         has_path || !may_be_a_queue && self.is_router(base, &value) || self.is_maker_call(base)
     }
 
