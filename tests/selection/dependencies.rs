@@ -290,6 +290,7 @@ export default { plugins: [Components({ resolvers: [TeaKitResolver()] })] };";
     for (name, config, expected) in [
         ("tea-kit", resolver, GLOBAL),
         ("money", resolver, "cart"),
+        ("ts", resolver, "cart"),
         ("tea-kit", listing, "cart"),
         ("@paint/react", runtime, GLOBAL),
         ("@prisma/client", "", GLOBAL),

@@ -33,6 +33,11 @@ pub trait Ecosystem: Sync {
         false
     }
 
+    /// Whether other packages load it by name, for code that does not import it.
+    fn is_loaded_by_name(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The words by which a command may start a dependency.
     fn programs(&self, name: &str) -> Vec<String> {
         vec![name.to_owned()]

@@ -227,14 +227,15 @@ impl Installing<'_, '_> {
         }
         let askers: Vec<_> = changed.askers.iter().copied().filter(|&asker| !model.scope.is_sibling(asker)).collect();
         let programs = self.ecosystem.programs(changed.name);
-        let is_only_a_program = || {
-            !self.importers(model, changed.name).any(|file| self.may_run(file))
-                && programs.iter().any(|program| model.run.uses_program(program))
-        };
+        let is_imported = || self.importers(model, changed.name).any(|file| self.may_run(file));
+        let is_only_a_program = || !is_imported() && programs.iter().any(|program| model.run.uses_program(program));
         let everywhere = match usage {
             Usage::Platform => Some("is a framework, a runner or a part of the build"),
             Usage::Library if self.any_config(|text| self.ecosystem.is_provided_by(text, changed.name)) => {
                 Some("the build gives to code that does not import it")
+            }
+            Usage::Library if self.ecosystem.is_loaded_by_name(changed.name) && is_imported() => {
+                Some("other packages may load by name")
             }
             Usage::Library if is_only_a_program() => Some("the suite's run starts"),
             _ if askers.iter().any(|&asker| is_started(model, asker, &programs)) => Some("the suite's run starts"),

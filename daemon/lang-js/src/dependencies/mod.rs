@@ -67,6 +67,10 @@ impl Ecosystem for Npm {
         usage::is_provided_by(config, name)
     }
 
+    fn is_loaded_by_name(&self, name: &str) -> bool {
+        usage::is_loaded_by_name(name)
+    }
+
     fn programs(&self, name: &str) -> Vec<String> {
         usage::programs(name)
     }

@@ -3,6 +3,7 @@
 use base::pattern::fits_around;
 use facts::dependencies::Usage;
 use facts::provided_name;
+use heck::ToSnakeCase;
 
 const TYPES: &str =
     "@types/* @tsconfig/* @total-typescript/* undici-types csstype type-fest ts-essentials utility-types
@@ -30,14 +31,15 @@ const PLATFORMS: &str = "next @next/* react react-dom react-scripts preact solid
     react-router react-router-dom @react-router/* @remix-run/* vue-router @tanstack/*-router @tanstack/*-start
     express fastify koa hono @nestjs/core @nestjs/common @nestjs/cli @nestjs/platform-*
     @playwright/* playwright playwright-core playwright-bdd cypress
-    typescript vite rolldown rolldown-vite @vitejs/* vite-plugin-* unplugin-* webpack webpack-* *-webpack-plugin *-loader
+    typescript prisma vite rolldown rolldown-vite @vitejs/* vite-plugin-* unplugin-* webpack webpack-* *-webpack-plugin *-loader
     @rspack/* @rsbuild/* rollup @rollup/* rollup-plugin-* esbuild esbuild-* parcel @parcel/* tsup tsdown @swc/core
     @babel/* babel-* core-js terser turbo nx @nx/* browserslist caniuse-lite
     tailwindcss @tailwindcss/* postcss postcss-* autoprefixer cssnano lightningcss sass sass-embedded less stylus unocss";
 /// Generated clients and query builders load these by name, beside the code that imports them.
-const DATABASE_CLIENTS: &str = "prisma @prisma/* pg mysql mysql2 mariadb sqlite3 better-sqlite3 tedious oracledb";
+const DATABASE_CLIENTS: &str = "@prisma/* pg mysql mysql2 mariadb sqlite3 better-sqlite3 tedious oracledb";
 /// A config with one of these words supplies imports that code leaves out.
 const PROVIDING_WORDS: &[&str] = &["defineNuxtConfig", "auto-import", "unplugin-vue-components", "jsxImportSource"];
+const MAX_NAME_WORDS: usize = 5;
 /// The programs whose names are not their package's.
 const PROGRAMS: &[(&str, &str)] = &[
     ("npm-run-all*", "npm-run-all run-s run-p"),
@@ -54,7 +56,7 @@ pub fn of(name: &str) -> Usage {
         Usage::Types
     } else if is_among(TOOLS, name) || is_set_up_in_builds(name) {
         Usage::Tool
-    } else if is_among(PLATFORMS, name) || is_among(DATABASE_CLIENTS, name) {
+    } else if is_among(PLATFORMS, name) {
         Usage::Platform
     } else {
         Usage::Library
@@ -73,7 +75,16 @@ pub fn is_set_up_in_builds(name: &str) -> bool {
 /// Such a config may speak of `element-plus` as `ElementPlusResolver`, and of `@vueuse/core` as `@vueuse/nuxt`.
 pub fn is_provided_by(config: &str, name: &str) -> bool {
     let family = provided_name(name.split('/').next().unwrap_or(name));
-    PROVIDING_WORDS.iter().any(|word| config.contains(word)) && provided_name(config).contains(&*family)
+    let speaks_of_it = || {
+        let text = config.to_snake_case();
+        let words = Vec::from_iter(text.split('_'));
+        (1..=MAX_NAME_WORDS).flat_map(|length| words.windows(length)).any(|run| run.concat() == *family)
+    };
+    PROVIDING_WORDS.iter().any(|word| config.contains(word)) && speaks_of_it()
+}
+
+pub fn is_loaded_by_name(name: &str) -> bool {
+    is_among(DATABASE_CLIENTS, name)
 }
 
 pub fn programs(name: &str) -> Vec<String> {
