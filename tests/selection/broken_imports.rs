@@ -22,6 +22,8 @@ fn a_file_or_an_export_is_lost_that_is_still_imported() {
         check(&[PLAYWRIGHT, NEXT, &parts(barrel)], &changes.map(|change| (change, "cart")));
         check(&[PLAYWRIGHT, NEXT, &parts(barrel)], &[(Edit(BADGE, "<i />", "<u />"), NOTHING)]);
     }
+    let from_a_library = Edit(BADGE, "export const Badge = () => <i />;", "export * from 'badges';");
+    check(&[PLAYWRIGHT, NEXT, &parts("export { Badge } from './badge';")], &[(from_a_library, NOTHING)]);
     check(&[PLAYWRIGHT, NEXT, &parts("")], &changes.map(|change| (change, NOTHING)));
 }
 
@@ -32,4 +34,6 @@ fn a_module_that_comes_to_need_a_server_reaches_all_its_users() {
     let rows =
         [(Edit("parts/price.tsx", "export", &server), "cart"), (Edit("parts/price.tsx", "export", &other), NOTHING)];
     check(&[PLAYWRIGHT, NEXT, &parts("")], &rows);
+    let actions = parts("").replace("export const Price", "'use server';\nexport const Price");
+    check(&[PLAYWRIGHT, NEXT, &actions], &[(rows[0].0, NOTHING)]);
 }

@@ -283,3 +283,49 @@ fn a_library_requests_its_default_endpoint() {
         check(&[PLAYWRIGHT, NEXT, &app], &[(File(&route), "cart direct")]);
     }
 }
+
+#[test]
+fn a_clients_path_may_be_a_screens_too_or_follow_a_verb() {
+    const ROUTE: &str = "app/api/account/route.ts";
+    for call in [
+        "$api.useQuery('get', '/account')",
+        "build.query({ query: () => '/account' })",
+        "build.query({ query: (id) => { check(id); return `account?id=${id}`; } })",
+        "build.query({ queryFn: (id, baseQuery) => baseQuery('account') })",
+    ] {
+        let app = format!(
+            "//- {ROUTE}\nexport const GET = () => new Response();
+//- app/cart/page.tsx\nexport default () => <p>{{{call}}}</p>;\n//+ direct\nawait request.get('/api/account');"
+        );
+        check(&[PLAYWRIGHT, NEXT, &app], &[(File(ROUTE), "cart direct")]);
+    }
+}
+
+#[test]
+fn a_default_endpoint_goes_by_the_library_and_its_options() {
+    for (import, call, endpoint, expected) in [
+        ("", "useChat({ api: '/api/help' })", "chat", UNCOVERED),
+        ("import { client as jobs } from '@/inngest/client';", "jobs.send(paid)", "inngest", "cart"),
+        ("import { Client } from 'urql';", "new Client({ url })", "graphql", "cart"),
+    ] {
+        let route = format!("app/api/{endpoint}/route.ts");
+        let app = format!(
+            "//- {route}\nexport const POST = () => new Response();
+//- app/cart/page.tsx\n{import}\nexport default () => <p>{{{call}}}</p>;"
+        );
+        check(&[PLAYWRIGHT, NEXT, &app], &[(File(&route), expected)]);
+    }
+}
+
+#[test]
+fn a_tanstack_route_with_handlers_has_callers() {
+    let app = "//- src/routes/__root.tsx\nexport const Route = createRootRoute({ component: () => <Outlet /> });
+//- src/routes/cart.tsx
+export const Route = createFileRoute('/cart')({ component: () => <p>{fetch('/api/price')}</p> });
+//- src/routes/index.tsx\nexport const Route = createFileRoute('/')({ component: () => <h1>Teas</h1> });
+//- src/routes/api/price.ts
+export const Route = createFileRoute('/api/price')({ server: { handlers: { GET: () => json(1) } } });
+//+ cart /cart\n//+ home /\n//+ direct\nawait request.get('/api/price');";
+    let rows = [(File("src/routes/api/price.ts"), "cart direct")];
+    check(&[PLAYWRIGHT, &package(&["@tanstack/react-start"]), app], &rows);
+}

@@ -122,3 +122,19 @@ fn a_suite_beside_a_route_table_drives_no_site_of_documentation() {
     check(&[BILLING, &app("web/")], &[(File("manual/intro.md"), NOTHING), (File(INVOICE), GLOBAL)]);
     check(&[BILLING, &app("")], &[(File("manual/intro.md"), UNMAPPED)]);
 }
+
+#[test]
+fn a_layer_is_a_part_of_the_app_at_the_top() {
+    let app = |folder: &str| {
+        format!(
+            "//- package.json\n{{ \"dependencies\": {{ \"nuxt\": \"4\" }} }}\n//- nuxt.config.ts\nexport default {{}};
+//- app/pages/cart.vue\n<template><PayButton /></template>\n//- app/pages/index.vue\n<template><p /></template>
+//- {folder}/base/nuxt.config.ts\nexport default {{}};
+//- {folder}/base/app/components/PayButton.vue\n<template><button /></template>
+//+ cart /cart\n//+ home /"
+        )
+    };
+    for (folder, expected) in [("layers", "cart"), ("examples", NOTHING)] {
+        check(&[PLAYWRIGHT, &app(folder)], &[(File(&format!("{folder}/base/app/components/PayButton.vue")), expected)]);
+    }
+}

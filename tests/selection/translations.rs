@@ -304,7 +304,8 @@ fn an_app_of_one_language_names_it_in_a_variable() {
 //- app/cart/page.tsx
 export default () => <h1>{t('cart.title')}</h1>;
 //- app/layout.tsx
-export default () => { const locale = 'de'; return <Intl messages={import(`../messages/${locale}.json`)} />; };"#;
+import { getRequestConfig } from 'next-intl/server';
+export default getRequestConfig(() => { const locale = 'de'; return import(`../messages/${locale}.json`); });"#;
     let reworded = Edit("messages/de.json", "Korb", "Tasche");
     check(&[PLAYWRIGHT, NEXT, app], &[(reworded, "cart")]);
     check(&[PLAYWRIGHT, NEXT, &app.replace("'de'", "'en'")], &[(reworded, NOTHING)]);

@@ -452,3 +452,45 @@ await page.locator('a[href=\"/reindex\"]').click();";
         &[(File("pages/vote/index.ballot.tsx"), "vote"), (File("pages/reindex.page.tsx"), "vote")],
     );
 }
+
+const STAFF_CART: &str = "app/staff/cart/page.tsx";
+
+#[test]
+fn a_base_url_with_a_path_counts_wherever_it_is_set() {
+    let page = format!("//- {STAFF_CART}\n{PAGE}");
+    for set_up in ["test.use({ baseURL: BASE });", "await browser.newContext({ baseURL: BASE });"] {
+        let probe =
+            format!("//+ probe\nconst BASE = 'http://localhost:3000/staff/';\n{set_up}\nawait page.goto('cart');");
+        check(&[PLAYWRIGHT, NEXT, &page, &probe], &[(File(STAFF_CART), "probe")]);
+    }
+    let probe = "//- e2e/probe.spec.ts\nimport { test } from '@playwright/test';
+test('works', async ({ page, baseURL }) => { await page.goto(`${baseURL}/cart`); });";
+    check(&[&PLAYWRIGHT.replace("3000", "3000/staff"), NEXT, &page, probe], &[(File(STAFF_CART), "probe")]);
+}
+
+#[test]
+fn a_rewrite_may_put_a_prefix_before_a_path_that_has_its_own_screen() {
+    let app = format!(
+        "//- {STAFF_CART}\n{PAGE}\n//+ staff /staff/cart\n//- middleware.ts
+export const middleware = (request) => rewrite(new URL(`/staff${{request.nextUrl.pathname}}`, request.url));"
+    );
+    check(&[PLAYWRIGHT, NEXT, &app], &[(File(STAFF_CART), "cart staff")]);
+}
+
+#[test]
+fn a_path_may_be_taken_apart_and_put_together() {
+    let page = format!("//- {STAFF_CART}\n{PAGE}\n//- app/staff/rota/page.tsx\n{PAGE}\n//+ staff /staff/cart");
+    for change in ["'staff/rota'.split('/');\nparts[1] = 'cart'", "'cart'.split('/');\nparts.unshift('staff')"] {
+        let probe = format!("//+ probe\nconst parts = {change};\nawait page.goto(parts.join('/'));");
+        check(&[PLAYWRIGHT, NEXT, &page, &probe], &[(File(STAFF_CART), "probe staff")]);
+    }
+}
+
+#[test]
+fn a_bare_word_is_no_sibling_records_id() {
+    let app = format!(
+        "//- app/teas/[id]/page.tsx\n{PAGE}\n//- app/teas/new/page.tsx\nexport default () => <a href='cart'>Go on</a>;
+//+ probe /teas/new\nawait page.getByText('Go on').click();"
+    );
+    check_probe(PLAYWRIGHT, &app, &["cart"]);
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use base::repo_path::{below, file_name, join};
+use base::repo_path::{below, file_name, join, parent};
 use base::tables::Table;
 use facts::packages::{runs_script, words};
 use facts::url::Url;
@@ -63,10 +63,12 @@ pub fn needs(
     for (file, apps) in embedded.all().into_iter().filter(|(_, apps)| !apps.is_empty()) {
         needs.entry(project.package_of(file)).or_default().extend(apps);
     }
-    // An app inside another's folder is mostly built into it. The top of a repository holds them all.
+    // An app inside another's folder is mostly built into it. The top of a repository holds them all, so
+    // there only a layer is.
     for &inner in apps {
         let around = project.packages_around(inner.folder()).into_iter();
-        for outer in around.filter(|outer| apps.contains(outer) && !outer.folder().is_empty()) {
+        let is_a_layer = file_name(parent(inner.folder())) == "layers";
+        for outer in around.filter(|outer| apps.contains(outer) && (is_a_layer || !outer.folder().is_empty())) {
             needs.entry(outer).or_default().insert(inner);
         }
     }

@@ -17,8 +17,9 @@ impl Project {
 
     /// The declarations that send an event which `listener` waits for.
     pub fn senders_to(&self, listener: Node) -> impl Iterator<Item = Node> {
-        let events = self.facts(listener.file).events.iter();
-        let heard = events.filter(move |event| event.decl == listener.decl && !event.is_sent);
+        let events = &self.facts(listener.file).events;
+        let own = events[events.partition_point(|event| event.decl < listener.decl)..].iter();
+        let heard = own.take_while(move |event| event.decl == listener.decl && !event.is_sent);
         heard.flat_map(|event| self.senders.named(&event.name))
     }
 

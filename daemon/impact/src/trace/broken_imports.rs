@@ -1,9 +1,9 @@
 //! Imports that a change leaves without a target. Such a module fails to load, whatever its users take from it.
 
 use e2e_impactd_proto::terms::Side;
-use facts::{Binding, Facts, FileId, Node, Project, Target, Use};
+use facts::{Binding, Facts, FileId, Node, Project, Role, Target, Use};
 
-use super::file::Tracing;
+use super::file::{Tracing, is_only_types};
 
 impl Tracing<'_> {
     pub(super) fn break_modules(&mut self, file: FileId, mut modules: Vec<Node>) {
@@ -17,6 +17,10 @@ impl Tracing<'_> {
 
 /// The modules that still import a file which is gone.
 pub fn of_a_lost_file(old: &Project, new: &Project, file: FileId) -> Vec<Node> {
+    // Declarations of types may have taken its place.
+    if is_only_types(old.facts(file)) {
+        return Vec::new();
+    }
     let still_asks = |importer: &FileId| {
         let mut imports = old.facts(*importer).specifiers.iter().zip(old.targets(*importer));
         imports.any(|((written, _), target)| {
@@ -37,7 +41,11 @@ pub fn of_lost_exports(project: &Project, file: FileId, old: &Facts) -> Vec<Node
             && project.find_export(file, name, &mut Vec::new()).is_none()
             && new.types.iter().all(|own| &*own.name != name)
     };
-    if new.is_partial() || !old.exports.iter().any(|(name, _)| is_lost(name)) {
+    let exports_unseen = new
+        .decls
+        .iter()
+        .any(|decl| matches!(decl.role, Role::Star(at) if project.targets(file)[at as usize].files().is_empty()));
+    if new.is_partial() || exports_unseen || !old.exports.iter().any(|(name, _)| is_lost(name)) {
         return Vec::new();
     }
     let still_asks = |importer: &FileId| {

@@ -71,7 +71,8 @@ pub fn add_traits(facts: &mut Facts, text: &str) {
     // A default export may be a global setup that a config names in a way that is not seen.
     facts.traits.is_spec_helper =
         facts.traits.imports_spec_runner && facts.export(DEFAULT).is_none() && !facts.exports.is_empty();
-    facts.traits.answers_requests = SERVER_EXPORTS.iter().any(|name| facts.export(name).is_some());
+    facts.traits.answers_requests = SERVER_EXPORTS.iter().any(|name| facts.export(name).is_some())
+        || facts.export("Route").is_some() && text.contains("handlers");
     let is_file_module = |specifier: &str| {
         specifier.trim_start_matches("node:").split('/').next().is_some_and(|name| FILE_MODULES.contains(&name))
     };

@@ -1,7 +1,7 @@
 //! TanStack Router's file routes, which state their own paths. Its code routes are entries of a route table.
 
 use base::repo_path::stem;
-use facts::{App, CallRole, FileRole, Framework, Kind, MarkKind, ShellPart};
+use facts::{App, CallRole, FileRole, Framework, Kind, MarkKind, Method, ShellPart};
 
 use super::{code_of_flat_routes, without_groups};
 
@@ -19,6 +19,9 @@ impl Framework for TanStack {
             {
                 let is_pathless = |part: &str| part.starts_with('_');
                 let role = match id.rsplit('/').next().unwrap_or("") {
+                    _ if id.starts_with("/api/") && app.project.profile(file).traits.answers_requests => {
+                        FileRole::Endpoint(Method::Any)
+                    }
                     "" => FileRole::Screen,
                     last if is_pathless(last) || last.starts_with('(') => FileRole::Layout,
                     _ => FileRole::Parent,

@@ -14,6 +14,7 @@ const MEMBER_READERS: &[&str] =
     &["dictsort", "dictsortreversed", "attr", "attribute", "selectattr", "rejectattr", "groupby"];
 /// Filters that take the name of another filter, or of a test.
 const FILTER_TAKERS: &[&str] = &["map", "select", "reject", "selectattr", "rejectattr"];
+const ROUTE_KEYS: &[&str] = &["url", "route", "view", "endpoint", "link", "href"];
 const TRANSLATORS: &[&str] = &["trans", "translate", "_", "gettext"];
 
 /// A route's name as marks spell it: `shop:cart` for Flask's `shop.cart` and Django's `eu:shop:cart`.
@@ -30,6 +31,11 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
     while let [token, after @ ..] = rest {
         let is_first = rest.len() == tokens.len();
         let mut shown = None;
+        if let (Word(key), [Sign('=' | '('), String(name), ..]) = (token, after)
+            && may_name_a_route(key, name)
+        {
+            tags.route_names.push((route_link(name), line));
+        }
         rest = match (token, after) {
             (Word("comment"), _) if is_statement && is_first => return Output::Comment("endcomment"),
             (Word("static"), [String(path), rest @ ..] | [Sign('('), String(path), rest @ ..])
@@ -83,11 +89,6 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 tags.strings.push(((*string).to_owned(), line));
                 after
             }
-            // An included template or a macro may make a URL of what it is given.
-            (Sign('=' | '('), [String(name), ..]) if may_name_a_route(name) && !uses(&["if", "elif"]) => {
-                tags.route_names.push((route_link(name), line));
-                after
-            }
             (Sign(_), _) => after,
         };
         if let Some(text) = shown.filter(|_| is_first && !uses(&["as"])) {
@@ -102,8 +103,11 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
     output
 }
 
-fn may_name_a_route(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "_-.:".contains(letter))
+/// An included template or a macro may make a URL of what it is given. A bare word may as well be an icon's.
+fn may_name_a_route(key: &str, text: &str) -> bool {
+    let is_telling = text.contains(['.', ':']) || ROUTE_KEYS.iter().any(|word| key.contains(word));
+    let is_a_name = !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "_-.:".contains(letter));
+    is_telling && is_a_name && !key.ends_with("url_for")
 }
 
 fn member(name: &str) -> Reference {

@@ -229,7 +229,13 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
     let (routes, from) = (&model.graph.routes, if is_relative(target) { from } else { None });
     model.project.notes.recall(("destinations", target, from), || {
         let near = from.map(|from| relative(routes, target, from)).filter(|near| !near.is_empty());
-        near.unwrap_or_else(|| absolute(routes, target))
+        let mut found = near.unwrap_or_else(|| absolute(routes, target));
+        // A browser starts from the folder of the page's own URL.
+        if let Some([folder @ .., _]) = from.filter(|_| target.starts_with('.')).map(|from| &from.value().segments[..])
+        {
+            found.extend(below(routes, target, folder));
+        }
+        found
     })
 }
 
@@ -266,19 +272,21 @@ fn absolute(routes: &Routes, target: &str) -> Vec<RouteId> {
 
 /// A relative target is taken from the route that holds it, and from each of that route's layouts.
 fn relative(routes: &Routes, target: &str, from: RouteId) -> Vec<RouteId> {
-    let Some(url) = Url::parse(&format!("./{target}")) else { return Vec::new() };
-    let (mut found, levels_up) = (Vec::new(), target.matches("..").count());
+    let mut found = Vec::new();
     for base in routes.lineage(from) {
         // A router may or may not count the rest of the URL as a level.
         let paths = base.segments.strip_suffix(&[Segment::Rest]).into_iter().chain([&base.segments[..]]);
-        // A browser starts from the folder of the page's own URL.
-        let paths = paths.chain(base.segments.split_last().filter(|_| base == from).map(|(_, folder)| folder));
-        let starts = paths.map(|path| &path[..path.len().saturating_sub(levels_up)]);
-        found.extend(routes.screens().iter().filter(|screen| {
-            let mut fits =
-                starts.clone().filter_map(|start| score(screen.segments.strip_prefix(start)?, &url.segments, false));
-            fits.any(|score| !score.is_catch_all() && !score.is_guess())
-        }));
+        found.extend(paths.flat_map(|path| below(routes, target, path)));
     }
     found
+}
+
+fn below(routes: &Routes, target: &str, path: &[Segment]) -> Vec<RouteId> {
+    let Some(url) = Url::parse(&format!("./{target}")) else { return Vec::new() };
+    let start = &path[..path.len().saturating_sub(target.matches("..").count())];
+    let fits = |screen: &RouteId| {
+        let score = screen.segments.strip_prefix(start).and_then(|rest| score(rest, &url.segments, false));
+        score.is_some_and(|score| !score.is_catch_all() && !score.is_guess())
+    };
+    routes.screens().iter().copied().filter(fits).collect()
 }

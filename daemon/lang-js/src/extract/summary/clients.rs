@@ -5,12 +5,13 @@ use facts::{Line, MarkKind, Method};
 use heck::ToSnakeCase;
 
 use super::Summary;
+use super::fold::returned;
 use super::settings::items;
 use crate::extract::syntax::{Call, Expr, Pattern, Prop, Stmt, prop};
 
 /// Parts of the names of clients.
 pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
-const SENDING_WORDS: &[&str] = &["fetch", "request"];
+const SENDING_WORDS: &[&str] = &["fetch", "request", "basequery"];
 /// Words in the names of an app's own functions that send a request.
 const WRAPPER_WORDS: &[&str] = &[
     "api", "http", "client", "backend", "endpoint", "fetch", "fetcher", "request", "send", "call", "ajax", "json",
@@ -91,12 +92,13 @@ impl<'a> Summary<'a> {
         }
         self.dollar_verb(&call.callee, call.line);
         self.quoted_procedure(call);
-        if let Some((endpoint, _)) = CUSTOMARY_ENDPOINTS.iter().find(|(_, calls)| calls.contains(&name)) {
+        if let Some(endpoint) = self.customary_endpoint(call) {
             self.add_mark(MarkKind::Request(Method::Any), endpoint, call.line);
         }
-        // Inngest calls the app back there, to run the functions that wait for the event.
-        if call.callee.dotted().is_some_and(|path| path.ends_with(&["inngest", "send"])) {
-            self.add_mark(MarkKind::Request(Method::Any), "/api/inngest", call.line);
+        if let [verb, path, ..] = &call.args[..]
+            && let Some(method) = verb.as_str().and_then(Method::named)
+        {
+            self.mark_path_or_word(method, path, call.line);
         }
         if let Some(path @ (Expr::Str(..) | Expr::Concat(..))) = first {
             self.mark_wrapped_request(name, path, call.line);
@@ -106,6 +108,20 @@ impl<'a> Summary<'a> {
         let takes_a_url = first.is_some_and(|first| first.as_object().is_none());
         if PATH_CLIENTS.contains(&client) && !takes_a_url && !path.is_empty() {
             self.add_mark(MarkKind::Request(method), &path, call.line);
+        }
+    }
+
+    fn customary_endpoint(&self, call: &Call) -> Option<&'static str> {
+        let is_from = |name: &str, library: &str| {
+            name.contains(library) || self.import_source(name).is_some_and(|source| source.contains(library))
+        };
+        let mut options = call.args.iter().take(1).filter_map(Expr::as_object).flatten();
+        match (call.name(), call.receiver().map(Expr::last_name)) {
+            // Inngest calls the app back there, to run the functions that wait for the event.
+            ("send", Some(client)) if is_from(client, "inngest") => Some("/api/inngest"),
+            (name @ ("Client" | "createClient"), None) if is_from(name, "urql") => Some("graphql"),
+            _ if options.any(|option| matches!(option.name(), "api" | "transport")) => None,
+            (name, _) => CUSTOMARY_ENDPOINTS.iter().find(|(_, calls)| calls.contains(&name)).map(|(path, _)| *path),
         }
     }
 
@@ -159,8 +175,11 @@ impl<'a> Summary<'a> {
         match value {
             _ if names_a_resource => self.mark_resource(value, line),
             Expr::Function(function) if URL_KEYS.contains(&key) => {
-                if let [Stmt::Return(word)] = &function.body[..] {
-                    self.mark_word(word, "", line);
+                let written =
+                    returned(&function.body).into_iter().filter(|url| matches!(url, Expr::Str(..) | Expr::Concat(..)));
+                match &function.body[..] {
+                    [Stmt::Return(url)] => self.mark_path_or_word(Method::Any, url, line),
+                    _ => written.for_each(|url| self.mark_path_or_word(Method::Any, url, line)),
                 }
             }
             _ if URL_KEYS.contains(&key) && key != "query" => self.mark_word(value, "", line),
@@ -233,6 +252,14 @@ impl<'a> Summary<'a> {
         self.mark_word(name, "", line);
         // A hole would fit any route's name.
         self.mark_word(name, "/1", line);
+    }
+
+    /// What follows a client's base URL.
+    fn mark_path_or_word(&mut self, method: Method, url: &Expr, line: Line) {
+        let mut paths = self.fold_url(url);
+        paths.retain(|path| path.starts_with('/'));
+        self.mark_values(MarkKind::Request(method), paths, line);
+        self.mark_word(url, "", line);
     }
 
     fn mark_word(&mut self, word: &Expr, suffix: &str, line: Line) {

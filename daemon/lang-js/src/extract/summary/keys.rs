@@ -85,10 +85,12 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// An app of one language keeps it in a variable.
+    /// For an app of one language, next-intl's settings keep it in a variable.
     pub fn named_locale(&mut self, name: &str, value: &Expr) {
         if let Expr::Str(locale, line) = value
-            && LOCALE_KEYS.contains(&name)
+            && name == "locale"
+            && self.facts.imports(|source| source == "next-intl/server")
+            && self.top.contains_key("getRequestConfig")
         {
             self.add_mark(MarkKind::DefaultLocale, locale, *line);
         }

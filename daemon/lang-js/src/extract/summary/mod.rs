@@ -164,8 +164,7 @@ impl<'a> Summary<'a> {
     }
 
     fn declare_imports(&mut self) {
-        // A module that imports this no longer compiles for a browser, whatever is taken from it there.
-        self.decl(MODULE).hash = self.script.imports.iter().any(|import| &*import.specifier == "next/headers").into();
+        self.decl(MODULE).hash = breaks_in_a_browser(self.script).into();
         for import in &self.script.imports {
             if let ImportForm::Binding { local, imported } = &import.form
                 && self.virtual_import(&import.specifier, local, imported, import.line)
@@ -411,4 +410,12 @@ fn is_an_automatic_fixture(value: &Expr) -> bool {
     let Expr::Array(items) = value else { return false };
     let auto = items.get(1).and_then(Expr::as_object).and_then(|options| super::syntax::prop(options, "auto"));
     auto.is_some_and(|auto| !matches!(auto, Expr::Bool(false)))
+}
+
+/// Whether it needs Next.js's server, whatever is taken from it, and does not say so.
+fn breaks_in_a_browser(script: &Script) -> bool {
+    let imports = |name: &str| script.imports.iter().any(|import| &*import.specifier == name);
+    let directive =
+        script.items.first().and_then(|item| if let Stmt::Expr(text) = &item.stmt { text.as_str() } else { None });
+    imports("next/headers") && !imports("server-only") && directive != Some("use server")
 }

@@ -2,13 +2,13 @@
 
 use base::pattern::{HOLE_STR, has_hole};
 use facts::url::{Segment, Url, score};
-use facts::{At, Purpose};
+use facts::{At, Method, Purpose};
 
 use super::{Onward, Walk};
 use crate::graph::routes::RouteId;
-use crate::reach::Means;
 use crate::reach::contents::Guard;
 use crate::reach::exits::{Exit, ExitKind};
+use crate::reach::{Arrival, Cause, Means};
 
 impl Walk<'_> {
     pub(super) fn meet_guards(&mut self, at: At) {
@@ -16,6 +16,9 @@ impl Walk<'_> {
             std::mem::take(&mut self.guards).into_iter().partition::<Vec<_>, _>(|guard| self.meets(guard));
         self.guards = unmet;
         for (guard, exit) in met.iter().flat_map(|guard| guard.exits.iter().map(move |exit| (guard, exit))) {
+            if exit.kind == ExitKind::Rewrite {
+                self.pass_below_a_prefix(exit, at);
+            }
             match exit.kind {
                 // Without a lookup, the parameter comes from the host or a cookie, which any visit has.
                 ExitKind::Rewrite if guard.looks_urls_up && leads_to_a_record(exit) => self.rewrites.push(exit),
@@ -27,6 +30,19 @@ impl Walk<'_> {
         if !self.rewrites.is_empty() && (self.goes_by_data || self.is_on_a_record()) {
             for exit in self.rewrites.clone() {
                 self.take(exit, None, at, Onward::Follow);
+            }
+        }
+    }
+
+    /// `/admin${path}` serves each visit from below that prefix, though the path may have a screen of its own.
+    fn pass_below_a_prefix(&mut self, rewrite: &Exit, at: At) {
+        let fixed = rewrite.target.strip_suffix(HOLE_STR).filter(|fixed| !has_hole(fixed) && !fixed.ends_with('/'));
+        let Some(prefix) = fixed.and_then(Url::parse).filter(Url::has_name) else { return };
+        let visits = self.trace.urls.iter().filter(|url| url.purpose == Purpose::Visit);
+        for url in visits.filter_map(|visit| Url::parse(&visit.pattern)) {
+            let found = self.model.graph.routes.find(&url.below(&prefix.segments), Method::Get, &|it| self.is_ours(it));
+            for route in found.routes.into_iter().filter(|_| found.is_exact) {
+                self.pass_by(route, Arrival::new(Means::Redirect, Cause::Route(None), at), Onward::Follow);
             }
         }
     }
