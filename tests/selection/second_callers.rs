@@ -305,6 +305,9 @@ fn a_clients_path_may_be_a_screens_too_or_follow_a_verb() {
 fn a_default_endpoint_goes_by_the_library_and_its_options() {
     for (import, call, endpoint, expected) in [
         ("", "useChat({ api: '/api/help' })", "chat", UNCOVERED),
+        ("", "useChat({ transport: new Transport({ api: '/api/help' }) })", "chat", UNCOVERED),
+        ("", "useChat({ transport: new Transport({ body }) })", "chat", "cart"),
+        ("", "can('delete', 'chat')", "chat", UNCOVERED),
         ("import { client as jobs } from '@/inngest/client';", "jobs.send(paid)", "inngest", "cart"),
         ("import { Client } from 'urql';", "new Client({ url })", "graphql", "cart"),
     ] {
@@ -325,7 +328,10 @@ export const Route = createFileRoute('/cart')({ component: () => <p>{fetch('/api
 //- src/routes/index.tsx\nexport const Route = createFileRoute('/')({ component: () => <h1>Teas</h1> });
 //- src/routes/api/price.ts
 export const Route = createFileRoute('/api/price')({ server: { handlers: { GET: () => json(1) } } });
+//- src/routes/api/price.$id.ts
+export const Route = createFileRoute('/api/price/$id')({ server: { handlers: { GET: () => json(2) } } });
+//+ below\nawait request.get('/api/price/1');
 //+ cart /cart\n//+ home /\n//+ direct\nawait request.get('/api/price');";
-    let rows = [(File("src/routes/api/price.ts"), "cart direct")];
+    let rows = [(File("src/routes/api/price.ts"), "below cart direct"), (File("src/routes/api/price.$id.ts"), "below")];
     check(&[PLAYWRIGHT, &package(&["@tanstack/react-start"]), app], &rows);
 }

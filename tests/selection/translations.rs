@@ -308,5 +308,7 @@ import { getRequestConfig } from 'next-intl/server';
 export default getRequestConfig(() => { const locale = 'de'; return import(`../messages/${locale}.json`); });"#;
     let reworded = Edit("messages/de.json", "Korb", "Tasche");
     check(&[PLAYWRIGHT, NEXT, app], &[(reworded, "cart")]);
-    check(&[PLAYWRIGHT, NEXT, &app.replace("'de'", "'en'")], &[(reworded, NOTHING)]);
+    let elsewhere = |name: &str| format!("{}\nconst {name} = 'de';", app.replace("'de'", "'en'"));
+    check(&[PLAYWRIGHT, NEXT, &elsewhere("defaultLocale")], &[(reworded, "cart")]);
+    check(&[PLAYWRIGHT, NEXT, &elsewhere("country")], &[(reworded, NOTHING)]);
 }

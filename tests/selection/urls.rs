@@ -1,7 +1,7 @@
 //! The conventions by which routers and frameworks give a URL to a route.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{CYPRESS, GLOBAL, NEXT, PLAYWRIGHT, check, check_probe, files, package};
+use super::fixture::{CYPRESS, GLOBAL, NEXT, PLAYWRIGHT, UNCOVERED, check, check_probe, files, package};
 use super::memory::Revision;
 
 const PAGE: &str = "export default () => <p />;";
@@ -475,6 +475,7 @@ fn a_rewrite_may_put_a_prefix_before_a_path_that_has_its_own_screen() {
 export const middleware = (request) => rewrite(new URL(`/staff${{request.nextUrl.pathname}}`, request.url));"
     );
     check(&[PLAYWRIGHT, NEXT, &app], &[(File(STAFF_CART), "cart staff")]);
+    check(&[PLAYWRIGHT, NEXT, &app.replace("//+ staff /staff/cart", "")], &[(File(STAFF_CART), UNCOVERED)]);
 }
 
 #[test]
@@ -487,10 +488,11 @@ fn a_path_may_be_taken_apart_and_put_together() {
 }
 
 #[test]
-fn a_bare_word_is_no_sibling_records_id() {
+fn a_bare_word_may_start_at_the_root_or_in_the_pages_folder() {
     let app = format!(
         "//- app/teas/[id]/page.tsx\n{PAGE}\n//- app/teas/new/page.tsx\nexport default () => <a href='cart'>Go on</a>;
 //+ probe /teas/new\nawait page.getByText('Go on').click();"
     );
     check_probe(PLAYWRIGHT, &app, &["cart"]);
+    check(&[PLAYWRIGHT, NEXT, &app], &[(File("app/teas/[id]/page.tsx"), "probe")]);
 }

@@ -15,7 +15,7 @@ const HEADINGS: &[&str] = &["templ ", "css ", "script ", "func ", "var ", "const
 /// The files that have not been compiled.
 #[derive(Default)]
 struct Sources {
-    /// For each name, the places in `files` of those that declare it.
+    /// For each name, the places in `files` of those that declare it. A method's starts with a dot.
     declaring: FxHashMap<String, Vec<usize>>,
     files: Vec<Source>,
 }
@@ -30,11 +30,17 @@ pub fn bind(project: &Project, library: &dyn Library, file: FileId, bound: &mut 
     let sources = project.notes.recall("templ sources", || Sources::read(project, library));
     let Some(program) = project.facts(file).program.as_ref().filter(|_| !sources.files.is_empty()) else { return };
     for (reference, users) in &program.references {
-        let root = if let Root::Name(name) = &reference.root { Some(name) } else { None };
-        let members =
-            reference.steps.iter().filter_map(|step| if let Step::Member(name) = step { Some(name) } else { None });
-        for name in root.into_iter().chain(members).filter(|name| sources.declaring.contains_key(&***name)) {
-            bound.add_uses(users, &sources.named_below(name));
+        let mut members =
+            reference.steps.iter().filter_map(|step| if let Step::Member(name) = step { Some(&**name) } else { None });
+        let first = match &reference.root {
+            Root::Name(name) => Some(&**name),
+            Root::Module(_) => members.next(),
+            _ => None,
+        };
+        for name in first.map(str::to_owned).into_iter().chain(members.map(|method| format!(".{method}"))) {
+            if sources.declaring.contains_key(&name) {
+                bound.add_uses(users, &sources.named_below(&name));
+            }
         }
     }
 }
@@ -46,12 +52,12 @@ impl Sources {
         let mut sources = Self::default();
         for text in project.assets("templ").filter(is_uncompiled).filter_map(|file| project.text(file, library)) {
             for name in text.lines().filter_map(declared_name) {
-                sources.declaring.entry(name.to_owned()).or_default().push(sources.files.len());
+                sources.declaring.entry(name).or_default().push(sources.files.len());
             }
-            let words = BTreeSet::from_iter(words(&text).map(str::to_owned));
-            let methods = BTreeSet::from_iter(text.split('.').skip(1).filter_map(|rest| self::words(rest).next()));
-            let keys = words.iter().map(|word| keys::member(word)).chain(methods.into_iter().map(keys::method));
-            let named = keys.flat_map(|key| project.published(&key)).collect();
+            let methods = text.split('.').skip(1).filter_map(|rest| words(rest).next()).map(|name| format!(".{name}"));
+            let words = BTreeSet::from_iter(words(&text).map(str::to_owned).chain(methods));
+            let key = |word: &String| word.strip_prefix('.').map_or_else(|| keys::member(word), keys::method);
+            let named = words.iter().flat_map(|word| project.published(&key(word))).collect();
             sources.files.push(Source { words, named });
         }
         sources
@@ -69,10 +75,13 @@ impl Sources {
     }
 }
 
-/// `Body`, in `templ Body()` and in `templ (page Page) Body()`.
-fn declared_name(line: &str) -> Option<&str> {
+/// `Body` in `templ Body()`, and `.Body` in `templ (page Page) Body()`.
+fn declared_name(line: &str) -> Option<String> {
     let rest = HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))?;
-    words(rest.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(rest, |(_, after)| after)).next()
+    match rest.strip_prefix('(').and_then(|rest| rest.split_once(')')) {
+        Some((_, after)) => words(after).next().map(|name| format!(".{name}")),
+        None => words(rest).next().map(str::to_owned),
+    }
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -247,5 +247,6 @@ fn a_routes_name_may_be_handed_to_another_template() {
 //+ cart /\nawait page.getByRole('link').click();";
     let thanks = File("shop/cart/templates/cart/thanks.html");
     check(&[PLAYWRIGHT, SITE, pages], &[(thanks, "cart french")]);
+    check(&[PLAYWRIGHT, SITE, &pages.replace("cart:thanks", "thanks")], &[(thanks, "cart french")]);
     check(&[PLAYWRIGHT, SITE, &pages.replace("cart:thanks", "elsewhere")], &[(thanks, "french")]);
 }

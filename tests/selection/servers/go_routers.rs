@@ -205,7 +205,7 @@ fn a_queues_mux_is_no_router() {
 #[test]
 fn a_templ_component_that_is_not_compiled_uses_what_its_source_names() {
     let main = r#"http.HandleFunc("GET /api/orders", func(w any) { Orders().Render(w) })
-    http.HandleFunc("GET /api/admin/stats", func(w any) { Stats().Render(w) })"#;
+    http.HandleFunc("GET /api/admin/stats", func(w any) { w.Orders(); Stats().Render(w) })"#;
     let views = "//- orders.templ\npackage main\ntempl Orders() {\n  @cart.Sum()\n}
 //- sum.templ\npackage main\ntempl (cart Cart) Sum() {\n  <b>{ total() }</b>\n}
 //- stats.templ\npackage main\ntempl Stats() {\n  <b>None</b>\n}";

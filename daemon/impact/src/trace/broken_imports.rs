@@ -3,7 +3,7 @@
 use e2e_impactd_proto::terms::Side;
 use facts::{Binding, Facts, FileId, Node, Project, Role, Target, Use};
 
-use super::file::{Tracing, is_only_types};
+use super::file::Tracing;
 
 impl Tracing<'_> {
     pub(super) fn break_modules(&mut self, file: FileId, mut modules: Vec<Node>) {
@@ -18,7 +18,7 @@ impl Tracing<'_> {
 /// The modules that still import a file which is gone.
 pub fn of_a_lost_file(old: &Project, new: &Project, file: FileId) -> Vec<Node> {
     // Declarations of types may have taken its place.
-    if is_only_types(old.facts(file)) {
+    if file.rsplit_once('.').is_some_and(|(bare, _)| new.id(&format!("{bare}.d.ts")).is_some()) {
         return Vec::new();
     }
     let still_asks = |importer: &FileId| {
@@ -41,11 +41,9 @@ pub fn of_lost_exports(project: &Project, file: FileId, old: &Facts) -> Vec<Node
             && project.find_export(file, name, &mut Vec::new()).is_none()
             && new.types.iter().all(|own| &*own.name != name)
     };
-    let exports_unseen = new
-        .decls
-        .iter()
-        .any(|decl| matches!(decl.role, Role::Star(at) if project.targets(file)[at as usize].files().is_empty()));
-    if new.is_partial() || exports_unseen || !old.exports.iter().any(|(name, _)| is_lost(name)) {
+    // A new `export *` may bring the name from a library.
+    let stars = |facts: &Facts| facts.decls.iter().filter(|decl| matches!(decl.role, Role::Star(_))).count();
+    if new.is_partial() || stars(new) > stars(old) || !old.exports.iter().any(|(name, _)| is_lost(name)) {
         return Vec::new();
     }
     let still_asks = |importer: &FileId| {

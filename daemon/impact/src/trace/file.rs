@@ -361,7 +361,7 @@ fn owned_in(
     found.into_iter().map(|owned| (owned.sought, owned.firmness)).collect()
 }
 
-pub(super) fn is_only_types(facts: &Facts) -> bool {
+fn is_only_types(facts: &Facts) -> bool {
     facts.decls.iter().all(|decl| decl.hash == 0 && decl.role == Role::Plain)
         && facts.traits.has_types
         && facts.problem.is_none()

@@ -78,7 +78,9 @@ pub fn is_provided_by(config: &str, name: &str) -> bool {
     let speaks_of_it = || {
         let text = config.to_snake_case();
         let words = Vec::from_iter(text.split('_'));
-        (1..=MAX_NAME_WORDS).flat_map(|length| words.windows(length)).any(|run| run.concat() == *family)
+        (1..=MAX_NAME_WORDS)
+            .flat_map(|length| words.windows(length))
+            .any(|run| run.concat().strip_prefix(&*family).is_some_and(|rest| rest.chars().all(char::is_numeric)))
     };
     PROVIDING_WORDS.iter().any(|word| config.contains(word)) && speaks_of_it()
 }

@@ -215,6 +215,12 @@ impl<'a> Interpreter<'a> {
                     let names = key.texts().into_iter().filter(|name| !base::pattern::has_hole(name));
                     names.for_each(|name| self.set(&object, Some(&name), value.clone()));
                 }
+                // One more item at the end leaves the others in their places.
+                if let (Value::List(id), Value::Text(place, _)) = (&object, &key)
+                    && place.parse() == Ok(self.heap.lists[*id].len())
+                {
+                    return self.heap.lists[*id].push(value);
+                }
                 self.set(&object, None, value);
             }
             _ => self.escape(&value),

@@ -127,11 +127,10 @@ impl Interpreter<'_> {
 
     /// On the keyboard.
     pub(super) fn type_text(&mut self, text: &str) {
+        let follows_a_click = self.steps.may_have_lost_focus;
         if text.ends_with('\n') {
             self.press_key("Enter");
-        } else if (self.steps.focused.is_none() || self.steps.may_have_lost_focus)
-            && is_a_hotkey(text)
-            && text.parse::<u8>().is_err()
+        } else if is_a_hotkey(text) && (self.steps.focused.is_none() || follows_a_click && text.parse::<u8>().is_err())
         {
             self.press_hotkey();
         }

@@ -19,16 +19,18 @@ impl Framework for TanStack {
             {
                 let is_pathless = |part: &str| part.starts_with('_');
                 let role = match id.rsplit('/').next().unwrap_or("") {
-                    _ if id.starts_with("/api/") && app.project.profile(file).traits.answers_requests => {
-                        FileRole::Endpoint(Method::Any)
-                    }
                     "" => FileRole::Screen,
                     last if is_pathless(last) || last.starts_with('(') => FileRole::Layout,
                     _ => FileRole::Parent,
                 };
                 let path: Vec<_> =
                     id.split('/').filter(|part| !is_pathless(part)).map(|part| part.trim_end_matches('_')).collect();
-                app.route(file, role, &without_groups(&path.join("/")), id.trim_matches('/'));
+                let path = without_groups(&path.join("/"));
+                app.route(file, role, &path, id.trim_matches('/'));
+                // It stays the parent of the routes below it, for which its middleware runs.
+                if id.starts_with("/api/") && app.project.profile(file).traits.answers_requests {
+                    app.route(file, FileRole::Endpoint(Method::Any), &path, id.trim_matches('/'));
+                }
                 files.push(file);
             }
             match stem(relative) {

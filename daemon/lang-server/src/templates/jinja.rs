@@ -1,9 +1,9 @@
 //! The tags of Jinja's and Django's templates.
 
 use base::pattern::HOLE_STR;
-use facts::Line;
 use facts::program::{Reference, Root};
 use facts::symbols::ROUTE_NAME;
+use facts::{Line, MarkKind};
 
 use super::scan::{Output, Token};
 use super::{Tags, helper_key, is_file_name, member_key};
@@ -32,9 +32,9 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
         let is_first = rest.len() == tokens.len();
         let mut shown = None;
         if let (Word(key), [Sign('=' | '('), String(name), ..]) = (token, after)
-            && may_name_a_route(key, name)
+            && let Some(kind) = as_a_routes_name(key, name)
         {
-            tags.route_names.push((route_link(name), line));
+            tags.route_names.push((kind, route_link(name), line));
         }
         rest = match (token, after) {
             (Word("comment"), _) if is_statement && is_first => return Output::Comment("endcomment"),
@@ -103,11 +103,12 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
     output
 }
 
-/// An included template or a macro may make a URL of what it is given. A bare word may as well be an icon's.
-fn may_name_a_route(key: &str, text: &str) -> bool {
+/// An included template or a macro may make a URL of what it is given. A bare word may as well be an icon's,
+/// so it requests nothing, and leads somewhere only on a click.
+fn as_a_routes_name(key: &str, text: &str) -> Option<MarkKind> {
     let is_telling = text.contains(['.', ':']) || ROUTE_KEYS.iter().any(|word| key.contains(word));
     let is_a_name = !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "_-.:".contains(letter));
-    is_telling && is_a_name && !key.ends_with("url_for")
+    (is_a_name && !key.ends_with("url_for")).then_some(if is_telling { MarkKind::Link } else { MarkKind::Place })
 }
 
 fn member(name: &str) -> Reference {

@@ -36,7 +36,7 @@ struct Tags {
     /// Routes by their names, as marks spell them.
     links: Vec<(String, Line)>,
     /// The same, for strings that may be such names.
-    route_names: Vec<(String, Line)>,
+    route_names: Vec<(MarkKind, String, Line)>,
     /// The strings in its tags, which may be shown or be URLs.
     strings: Vec<(String, Line)>,
 }
@@ -103,7 +103,7 @@ fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
             extra.extend([MarkKind::Link, MarkKind::Request(Method::Any)].map(|kind| (kind, link.clone(), line)));
         }
     }
-    extra.extend(tags.route_names.into_iter().map(|(name, line)| (MarkKind::Link, name, line)));
+    extra.extend(tags.route_names);
     for (string, line) in tags.strings.into_iter().filter(|(string, _)| letter_count(string) > 0) {
         extra.push((if string.starts_with('/') { MarkKind::Link } else { MarkKind::String }, string, line));
     }

@@ -231,8 +231,7 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
         let near = from.map(|from| relative(routes, target, from)).filter(|near| !near.is_empty());
         let mut found = near.unwrap_or_else(|| absolute(routes, target));
         // A browser starts from the folder of the page's own URL.
-        if let Some([folder @ .., _]) = from.filter(|_| target.starts_with('.')).map(|from| &from.value().segments[..])
-        {
+        if let Some([folder @ .., _]) = from.filter(|_| target != HOLE_STR).map(|from| &from.value().segments[..]) {
             found.extend(below(routes, target, folder));
         }
         found

@@ -7,7 +7,7 @@ use heck::ToSnakeCase;
 use super::Summary;
 use super::fold::returned;
 use super::settings::items;
-use crate::extract::syntax::{Call, Expr, Pattern, Prop, Stmt, prop};
+use crate::extract::syntax::{Call, Expr, Pattern, Prop, prop};
 
 /// Parts of the names of clients.
 pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
@@ -98,7 +98,7 @@ impl<'a> Summary<'a> {
         if let [verb, path, ..] = &call.args[..]
             && let Some(method) = verb.as_str().and_then(Method::named)
         {
-            self.mark_path_or_word(method, path, call.line);
+            self.mark_rooted_paths(method, path, call.line);
         }
         if let Some(path @ (Expr::Str(..) | Expr::Concat(..))) = first {
             self.mark_wrapped_request(name, path, call.line);
@@ -115,12 +115,11 @@ impl<'a> Summary<'a> {
         let is_from = |name: &str, library: &str| {
             name.contains(library) || self.import_source(name).is_some_and(|source| source.contains(library))
         };
-        let mut options = call.args.iter().take(1).filter_map(Expr::as_object).flatten();
         match (call.name(), call.receiver().map(Expr::last_name)) {
             // Inngest calls the app back there, to run the functions that wait for the event.
             ("send", Some(client)) if is_from(client, "inngest") => Some("/api/inngest"),
             (name @ ("Client" | "createClient"), None) if is_from(name, "urql") => Some("graphql"),
-            _ if options.any(|option| matches!(option.name(), "api" | "transport")) => None,
+            _ if spells_its_endpoint(call) => None,
             (name, _) => CUSTOMARY_ENDPOINTS.iter().find(|(_, calls)| calls.contains(&name)).map(|(path, _)| *path),
         }
     }
@@ -175,11 +174,13 @@ impl<'a> Summary<'a> {
         match value {
             _ if names_a_resource => self.mark_resource(value, line),
             Expr::Function(function) if URL_KEYS.contains(&key) => {
-                let written =
-                    returned(&function.body).into_iter().filter(|url| matches!(url, Expr::Str(..) | Expr::Concat(..)));
-                match &function.body[..] {
-                    [Stmt::Return(url)] => self.mark_path_or_word(Method::Any, url, line),
-                    _ => written.for_each(|url| self.mark_path_or_word(Method::Any, url, line)),
+                let is_written =
+                    |url: &&Expr| function.body.len() == 1 || matches!(url, Expr::Str(..) | Expr::Concat(..));
+                for url in returned(&function.body).into_iter().filter(is_written) {
+                    self.mark_word(url, "", line);
+                    if key == "query" {
+                        self.mark_rooted_paths(Method::Any, url, line);
+                    }
                 }
             }
             _ if URL_KEYS.contains(&key) && key != "query" => self.mark_word(value, "", line),
@@ -254,12 +255,10 @@ impl<'a> Summary<'a> {
         self.mark_word(name, "/1", line);
     }
 
-    /// What follows a client's base URL.
-    fn mark_path_or_word(&mut self, method: Method, url: &Expr, line: Line) {
+    fn mark_rooted_paths(&mut self, method: Method, url: &Expr, line: Line) {
         let mut paths = self.fold_url(url);
         paths.retain(|path| path.starts_with('/'));
         self.mark_values(MarkKind::Request(method), paths, line);
-        self.mark_word(url, "", line);
     }
 
     fn mark_word(&mut self, word: &Expr, suffix: &str, line: Line) {
@@ -271,6 +270,13 @@ impl<'a> Summary<'a> {
             }
         }
     }
+}
+
+/// In its own options, or in those of its transport.
+fn spells_its_endpoint(call: &Call) -> bool {
+    let option = |key: &str| prop(call.args.first()?.as_object()?, key);
+    matches!(option("api"), Some(Expr::Str(..) | Expr::Concat(..)))
+        || option("transport").and_then(Expr::as_call).is_some_and(spells_its_endpoint)
 }
 
 /// The client and the path in `client.orders[':id']` or `client.orders({ id })`.

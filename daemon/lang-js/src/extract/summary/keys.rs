@@ -85,12 +85,11 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// For an app of one language, next-intl's settings keep it in a variable.
+    /// For an app of one language, next-intl's settings call it `locale`.
     pub fn named_locale(&mut self, name: &str, value: &Expr) {
         if let Expr::Str(locale, line) = value
-            && name == "locale"
-            && self.facts.imports(|source| source == "next-intl/server")
-            && self.top.contains_key("getRequestConfig")
+            && (matches!(name, "defaultLocale" | "DEFAULT_LOCALE")
+                || name == "locale" && self.top.contains_key("getRequestConfig"))
         {
             self.add_mark(MarkKind::DefaultLocale, locale, *line);
         }

@@ -8,7 +8,7 @@ use super::{Onward, Walk};
 use crate::graph::routes::RouteId;
 use crate::reach::contents::Guard;
 use crate::reach::exits::{Exit, ExitKind};
-use crate::reach::{Arrival, Cause, Means};
+use crate::reach::{Means, Why};
 
 impl Walk<'_> {
     pub(super) fn meet_guards(&mut self, at: At) {
@@ -17,7 +17,7 @@ impl Walk<'_> {
         self.guards = unmet;
         for (guard, exit) in met.iter().flat_map(|guard| guard.exits.iter().map(move |exit| (guard, exit))) {
             if exit.kind == ExitKind::Rewrite {
-                self.pass_below_a_prefix(exit, at);
+                self.doubt_below_a_prefix(exit, at);
             }
             match exit.kind {
                 // Without a lookup, the parameter comes from the host or a cookie, which any visit has.
@@ -35,14 +35,18 @@ impl Walk<'_> {
     }
 
     /// `/admin${path}` serves each visit from below that prefix, though the path may have a screen of its own.
-    fn pass_below_a_prefix(&mut self, rewrite: &Exit, at: At) {
+    fn doubt_below_a_prefix(&mut self, rewrite: &Exit, at: At) {
         let fixed = rewrite.target.strip_suffix(HOLE_STR).filter(|fixed| !has_hole(fixed) && !fixed.ends_with('/'));
         let Some(prefix) = fixed.and_then(Url::parse).filter(Url::has_name) else { return };
         let visits = self.trace.urls.iter().filter(|url| url.purpose == Purpose::Visit);
         for url in visits.filter_map(|visit| Url::parse(&visit.pattern)) {
             let found = self.model.graph.routes.find(&url.below(&prefix.segments), Method::Get, &|it| self.is_ours(it));
-            for route in found.routes.into_iter().filter(|_| found.is_exact) {
-                self.pass_by(route, Arrival::new(Means::Redirect, Cause::Route(None), at), Onward::Follow);
+            // The hole may as well be a query, so a parameter that takes the whole path does not count.
+            let goes_on = |route: &RouteId| {
+                route.segments.iter().skip(prefix.segments.len()).any(|segment| matches!(segment, Segment::Literal(_)))
+            };
+            for route in found.routes.into_iter().filter(goes_on) {
+                self.doubt(route, at, Why::MayBeSentOn);
             }
         }
     }
