@@ -1,7 +1,7 @@
 //! Workspace packages with nothing installed, and suites bound to the apps that they drive.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, NOTHING, answer, app, check};
+use super::fixture::{GLOBAL, NOTHING, PLAYWRIGHT, answer, app, check, package};
 use crate::support::strings;
 
 const PACKAGES: &str = r#"
@@ -188,4 +188,20 @@ fn a_mode_that_is_not_built_stands_for_the_source() {
 export const tax = () => 0;"#;
     let suite = suite("apps/web", "", &[("home", "/"), ("orders", "/orders")]);
     check(&[PACKAGES, manifest, &suite], &[(File("packages/money/src/index.ts"), "orders")]);
+}
+
+#[test]
+fn a_part_is_shared_by_most_screens_of_one_app_and_not_of_two_together() {
+    let page =
+        |path: String, part: &str| format!("//- {path}/page.tsx\n{part}\nexport default () => <p>{{price}}</p>;\n");
+    let uses = "import { price } from '../../../price';";
+    let pages = (0..30).map(|at| page(format!("shop/app/p{at}"), if at < 10 { uses } else { "" }));
+    let apps = ["admin", "shop"].map(|app| package(&["next"]).replace("package.json", &format!("{app}/package.json")));
+    let app = format!(
+        "{}\n{}{}//- price.ts\nexport const price = 1;\n//+ staff /staff\n//+ using /p0\n//+ other /p29",
+        apps.join("\n"),
+        page("admin/app/staff".to_owned(), uses),
+        String::from_iter(pages)
+    );
+    check(&[PLAYWRIGHT, &app], &[(File("price.ts"), "staff using")]);
 }

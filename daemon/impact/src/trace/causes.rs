@@ -1,6 +1,6 @@
 //! Words the reasons for running everything, each with its cure.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::library::Library;
 use e2e_impactd_proto::terms::{CauseKind, RunAllCause};
@@ -65,11 +65,15 @@ pub fn shell(model: &Model, climb: &Climb, file: FileId) -> impl Iterator<Item =
     let layouts = climb.routes.iter().filter(move |(route, _)| is_outermost(*route));
     let ends = climb.shell.iter().copied().chain(layouts.map(|&(_, node)| (node, Everywhere::OutermostLayout)));
     let widespread = move || {
-        let &(first, node) = climb.routes.iter().find(|(route, _)| is_screen(route))?;
-        let using = BTreeSet::from_iter(climb.routes.iter().map(|&(route, _)| route).filter(is_screen)).len();
-        let total = screens_beside(first);
-        (policy::is_widespread(&file, using, total) && !routes.is_route_file(climb.reached[0].file))
-            .then(|| (node, format!("it is a shared part that {} of {total} screens use", using.min(total))))
+        let mut by_app = BTreeMap::new();
+        for &(screen, node) in climb.routes.iter().filter(|(route, _)| is_screen(route)) {
+            by_app.entry(screen.package).or_insert_with(|| (screen, node, BTreeSet::new())).2.insert(screen);
+        }
+        by_app.into_values().find_map(|(first, node, screens)| {
+            let (using, total) = (screens.len(), screens_beside(first));
+            (policy::is_widespread(&file, using, total) && !routes.is_route_file(climb.reached[0].file))
+                .then(|| (node, format!("it is a shared part that {using} of {total} screens use")))
+        })
     };
     ends.map(move |(node, what)| (node, reaching(climb, file, node, what)))
         .chain(std::iter::once_with(widespread).flatten())
