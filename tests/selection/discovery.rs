@@ -368,3 +368,10 @@ fn a_repository_without_a_suite_is_refused() {
     let outcome = repo("", &["src/a.spec.ts"]).run(&["query", "--no-daemon"]);
     assert_eq!((outcome.code, outcome.stdout.as_str()), (2, ""), "{outcome:?}");
 }
+
+#[test]
+fn declarations_of_a_configs_types_are_no_suite() {
+    let configs =
+        format!("{}\n//- types/cypress.config.d.ts\ndeclare const config: object;", playwright("{ testDir: 'e2e' }"));
+    check(&configs, &["e2e/cart.spec.ts"], &["types/cypress/e2e/cart.cy.ts"]);
+}

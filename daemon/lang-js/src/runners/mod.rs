@@ -22,6 +22,7 @@ pub fn config_of(path: &str) -> Option<Framework> {
     let is_config = |runner: &str| {
         name.starts_with(runner)
             && name.contains(".config.")
+            && !name.contains(".d.")
             && Grammar::of(path).is_some_and(Grammar::is_script)
             && !is_for_components(path)
     };
