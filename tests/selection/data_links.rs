@@ -254,3 +254,17 @@ fn a_guess_elsewhere_does_not_show_that_code_links_to_a_record() {
         check(&[PLAYWRIGHT, NEXT, PRODUCT, &app], &[(File("app/teas/[slug]/page.tsx"), "probe tea")]);
     }
 }
+
+#[test]
+fn a_click_on_a_text_may_open_the_tab_whose_path_spells_it() {
+    let app = |label: &str| {
+        format!(
+            "//- app/account/page.tsx\nexport default () => <Tabs names={{['Past orders', 'Cart']}} />;
+//- app/account/past-orders/page.tsx\nexport default () => <p />;\n//+ direct /account/past-orders
+//+ probe /account\nawait page.getByRole('tab', {{ name: '{label}' }}).click();"
+        )
+    };
+    let tab = File("app/account/past-orders/page.tsx");
+    check(&[PLAYWRIGHT, NEXT, &app("Past orders")], &[(tab, "direct probe")]);
+    check(&[PLAYWRIGHT, NEXT, &app("Cart")], &[(tab, "direct"), (File("app/cart/page.tsx"), "cart")]);
+}

@@ -262,7 +262,7 @@ fn a_scoped_package_may_name_its_program_after_both_parts() {
 }
 
 #[test]
-fn what_compiles_an_addon_is_not_loaded_with_it() {
+fn what_compiles_or_tests_a_package_is_not_loaded_with_it() {
     let lock = |compiler: &str| {
         let needing = format!("\"version\": \"11.0.2\", \"dependencies\": {}", ranges(&["chalk"]));
         let lock = npm().replace("\"version\": \"11.0.2\", \"dependencies\": {  }", &needing);
@@ -270,6 +270,7 @@ fn what_compiles_an_addon_is_not_loaded_with_it() {
     };
     let bump = Edit("package-lock.json", "12.0.2", "12.0.3");
     check(&[PLAYWRIGHT, NEXT, APP, &lock("node-gyp")], &[(bump, NOTHING)]);
+    check(&[PLAYWRIGHT, NEXT, APP, &lock("karma")], &[(bump, NOTHING)]);
     check(&[PLAYWRIGHT, NEXT, APP, &lock("node-gyp-build")], &[(bump, GLOBAL)]);
 }
 

@@ -355,3 +355,19 @@ fn sveltekit_resolves_a_link_by_its_route_or_as_a_browser_does() {
         check(&[PLAYWRIGHT, &app], &[(File(&format!("src/routes/(shop)/{page}/+page.svelte")), "clicks")]);
     }
 }
+
+#[test]
+fn vue_routers_own_plugin_takes_its_folders_from_the_config() {
+    let app = "//- vite.config.ts
+import VueRouter from 'vue-router/vite';
+export default { plugins: [VueRouter({ routesFolder: './web/pages' }), Layouts({ layoutsDirs: 'web/layouts' })] };
+//- index.html\n<script type='module' src='/web/main.ts'></script>
+//- web/main.ts\nimport { routes } from 'vue-router/auto-routes';\ncreateApp(App).use(createRouter({ routes }));
+//- web/layouts/default.vue\n<template><RouterView /></template>
+//- web/pages/index.vue\n<template><p /></template>\n//- web/pages/teas/[id].vue\n<template><b /></template>
+//+ home /\n//+ tea /teas/1";
+    check(
+        &[PLAYWRIGHT, &package(&["vue", "vue-router", "vite-plugin-vue-layouts"]), app],
+        &[(File("web/pages/teas/[id].vue"), "tea"), (File("web/layouts/default.vue"), GLOBAL)],
+    );
+}

@@ -63,9 +63,10 @@ pub fn of(name: &str) -> Usage {
     }
 }
 
-/// By the packages that need it. Half of them need Node's types, and `node-gyp` is done once an install has passed.
+/// By the packages that need it. Half of them need Node's types, `node-gyp` is done once an install has passed, and
+/// Angular's builder takes Karma for unit tests.
 pub fn is_never_loaded(name: &str) -> bool {
-    is_among(TYPES, name) || name == "node-gyp"
+    is_among(TYPES, name) || matches!(name, "node-gyp" | "karma")
 }
 
 pub fn is_set_up_in_builds(name: &str) -> bool {

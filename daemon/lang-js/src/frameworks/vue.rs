@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use base::repo_path::{extension, file_name};
-use facts::{App, CallRole, DEFAULT, FileId, Framework, Purview};
+use facts::{App, CallRole, DEFAULT, FileId, Framework, Purview, ShellPart};
 
 use super::nuxt::{auto_import, pages};
 use super::{page_path, without_groups};
@@ -36,9 +36,7 @@ impl Framework for Vue {
         if app.uses("unplugin-auto-import") {
             auto_import(app);
         }
-        if app.uses("unplugin-vue-router") || app.uses("vite-plugin-pages") {
-            pages(app, "src/pages");
-        }
+        file_routes(app);
         !components.is_empty()
     }
 
@@ -48,6 +46,26 @@ impl Framework for Vue {
 
     fn calls(&self) -> &'static [(CallRole, &'static [&'static str])] {
         &[(CallRole::StartsApp, &["createApp"]), (CallRole::MakesRouter, &["createRouter", "VueRouter"])]
+    }
+}
+
+/// The pages of Vue Router's own plugin and of its forerunners, in the folders that the config names.
+fn file_routes(app: &mut App) {
+    let configs = Vec::from_iter(app.named("vite.config").into_iter().map(|config| app.project.facts(config)));
+    let has_plugin = configs.iter().any(|config| config.imports(|source| source == "vue-router/vite"));
+    if !(has_plugin || app.uses("unplugin-vue-router") || app.uses("vite-plugin-pages")) {
+        return;
+    }
+    let folders = |name: &str| {
+        let strings = configs.iter().flat_map(|config| &config.decls).flat_map(|decl| &decl.marks);
+        let named = strings.map(|mark| mark.value.trim_start_matches("./")).filter(|path| file_name(path) == name);
+        BTreeSet::from_iter(named.map(str::to_owned).chain([format!("src/{name}")]))
+    };
+    folders("pages").iter().for_each(|folder| pages(app, folder));
+    // Another plugin puts these around the pages, and nothing imports them.
+    if app.package.dependencies.iter().any(|name| name.contains("vue-layouts") || name.contains("vue-meta-layouts")) {
+        let layouts = Vec::from_iter(folders("layouts").iter().flat_map(|folder| app.code(folder)));
+        app.found.shell.extend(layouts.into_iter().map(|(file, _)| (file, ShellPart::RootLayout)));
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Found {
 
 /// As `line-items` has two.
 const MAX_SEGMENT_WORDS: usize = 3;
+const SEPARATORS: [&str; 3] = ["-", "_", ""];
 
 /// The names under which a route is indexed.
 pub fn literals(route: &Route) -> Vec<String> {
@@ -46,10 +47,21 @@ impl Routes {
         found
     }
 
+    /// The screens whose path ends in these words, however they are joined.
+    pub fn screens_ending_in(&self, words: &[&str]) -> Vec<RouteId> {
+        let spellings = SEPARATORS.map(|separator| words.join(separator));
+        let is_last = |route: &RouteId| match route.segments.last() {
+            Some(Segment::Literal(last)) => spellings.iter().any(|word| last.eq_ignore_ascii_case(word)),
+            _ => false,
+        };
+        let holding = spellings.iter().flat_map(|word| self.by_literal.named(word));
+        holding.filter(|route| route.kind == RouteKind::Screen).filter(is_last).collect()
+    }
+
     /// The endpoints whose paths have no word but these, and an API's root.
     pub fn endpoints_within(&self, words: &[&str]) -> Vec<RouteId> {
         let (joined, runs) = (words.concat(), (1..=MAX_SEGMENT_WORDS).flat_map(|length| words.windows(length)));
-        let spellings = runs.flat_map(|run| ["-", "_", ""].map(|separator| run.join(separator)));
+        let spellings = runs.flat_map(|run| SEPARATORS.map(|separator| run.join(separator)));
         let is_spelled = |route: &RouteId| {
             literals(route).iter().all(|literal| is_api_root(literal) || joined.contains(&*provided_name(literal)))
         };

@@ -133,6 +133,21 @@ impl Walk<'_> {
         }
     }
 
+    /// A click on a text may open the tab whose path spells it, below a screen where the spec may be.
+    pub(super) fn doubt_tab_named(&mut self, drive: &Drive) {
+        let is_a_link = |owner: &&Owner| !owner.links.is_empty();
+        if drive.sought.kind != SoughtKind::Text || self.clicked(drive).iter().any(is_a_link) {
+            return;
+        }
+        let label = drive.sought.core().to_lowercase();
+        for tab in self.model.graph.routes.screens_ending_in(&Vec::from_iter(label.split_whitespace())) {
+            let mut open = self.arrivals.keys().chain(self.doubts.keys());
+            if open.any(|screen| tab.is_a_tab_of(screen)) {
+                self.doubt(tab, drive.at, Why::MayNavigate(drive.sought));
+            }
+        }
+    }
+
     /// Data may also be clicked on a screen to which the spec is only perhaps redirected, such as a section's first tab.
     pub(super) fn doubt_records_behind_redirects(&mut self, blind_clicks: &[&Drive]) {
         let Some(click) = blind_clicks.iter().find(|drive| drive.may_be_link) else { return };
