@@ -309,6 +309,9 @@ export default getRequestConfig(() => { const locale = 'de'; return import(`../m
     let reworded = Edit("messages/de.json", "Korb", "Tasche");
     check(&[PLAYWRIGHT, NEXT, app], &[(reworded, "cart")]);
     let elsewhere = |name: &str| format!("{}\nconst {name} = 'de';", app.replace("'de'", "'en'"));
-    check(&[PLAYWRIGHT, NEXT, &elsewhere("defaultLocale")], &[(reworded, "cart")]);
+    let handed_on = format!("{}\ninit({{ fallbackLng: country }});", elsewhere("country"));
+    for app in [elsewhere("defaultLocale"), elsewhere("FALLBACK_LNG"), handed_on] {
+        check(&[PLAYWRIGHT, NEXT, &app], &[(reworded, "cart")]);
+    }
     check(&[PLAYWRIGHT, NEXT, &elsewhere("country")], &[(reworded, NOTHING)]);
 }

@@ -3,6 +3,7 @@
 use base::pattern::HOLE_STR;
 use facts::symbols::{ROUTE_NAME, starts_with_symbol};
 use facts::{MarkKind, Method};
+use heck::ToLowerCamelCase;
 
 use super::Summary;
 use super::strings::{Reading, is_test_id};
@@ -81,15 +82,26 @@ impl<'a> Summary<'a> {
             (_, Expr::Str(locale, _)) if LOCALE_KEYS.contains(&key) => {
                 self.add_mark(MarkKind::DefaultLocale, locale, line)
             }
+            (_, Expr::Name(_)) if LOCALE_KEYS.contains(&key) => {
+                if let [locale] = &self.fold_plain(value)[..]
+                    && !locale.contains(HOLE_STR)
+                {
+                    self.add_mark(MarkKind::DefaultLocale, locale, line);
+                }
+                self.expr(value)
+            }
             _ => self.expr(value),
         }
     }
 
     /// For an app of one language, next-intl's settings call it `locale`.
     pub fn named_locale(&mut self, name: &str, value: &Expr) {
+        let is_the_default = || match name {
+            "locale" | "lng" => self.top.contains_key("getRequestConfig"),
+            _ => LOCALE_KEYS.contains(&&*name.to_lower_camel_case()),
+        };
         if let Expr::Str(locale, line) = value
-            && (matches!(name, "defaultLocale" | "DEFAULT_LOCALE")
-                || name == "locale" && self.top.contains_key("getRequestConfig"))
+            && is_the_default()
         {
             self.add_mark(MarkKind::DefaultLocale, locale, *line);
         }
