@@ -1,7 +1,7 @@
 //! Routers that read their routes from the names of files.
 
 use super::fixture::Change::File;
-use super::fixture::{GLOBAL, PLAYWRIGHT, check, package};
+use super::fixture::{GLOBAL, PLAYWRIGHT, UNMAPPED, check, package};
 
 /// Each row is a file and its verdict. The files that `fixture` leaves out are plain components.
 #[track_caller]
@@ -365,9 +365,19 @@ export default { plugins: [VueRouter({ routesFolder: './web/pages' }), Layouts({
 //- web/main.ts\nimport { routes } from 'vue-router/auto-routes';\ncreateApp(App).use(createRouter({ routes }));
 //- web/layouts/default.vue\n<template><RouterView /></template>
 //- web/pages/index.vue\n<template><p /></template>\n//- web/pages/teas/[id].vue\n<template><b /></template>
-//+ home /\n//+ tea /teas/1";
-    check(
-        &[PLAYWRIGHT, &package(&["vue", "vue-router", "vite-plugin-vue-layouts"]), app],
-        &[(File("web/pages/teas/[id].vue"), "tea"), (File("web/layouts/default.vue"), GLOBAL)],
-    );
+//- web/pages/teas/_parent.vue\n<template><RouterView /></template>\n//- web/pages/teas/index.vue\n<template><i /></template>
+//- web/pages/teas.[id].edit.vue\n<template><u /></template>
+//+ home /\n//+ tea /teas/1\n//+ list /teas\n//+ change /teas/1/edit";
+    let manifest = package(&["vue", "vue-router", "vite-plugin-vue-layouts"]);
+    let rows = [
+        (File("web/pages/teas/[id].vue"), "tea"),
+        (File("web/pages/teas/_parent.vue"), "list tea"),
+        (File("web/pages/teas.[id].edit.vue"), "change"),
+        (File("web/layouts/default.vue"), GLOBAL),
+    ];
+    check(&[PLAYWRIGHT, &manifest, app], &rows);
+    let two = app.replace("'./web/pages'", "['src/pages', { src: 'admin/pages', path: 'admin/' }]");
+    let two =
+        format!("{}\n//- admin/pages/index.vue\n<template><p /></template>", two.replace("web/pages", "src/pages"));
+    check(&[PLAYWRIGHT, &manifest, &two], &[(File("admin/pages/index.vue"), UNMAPPED)]);
 }

@@ -63,7 +63,7 @@ fn layers(app: &App) -> BTreeSet<String> {
 /// `layer` is empty, or a folder with its slash.
 fn conventions(app: &mut App, layer: &str) {
     for root in ["", "app/", "src/"].map(|root| format!("{layer}{root}")) {
-        pages(app, &format!("{root}pages"));
+        pages(app, &format!("{root}pages"), Naming::Nuxt);
         app.shell(&[&format!("{root}app"), &format!("{root}error")], ShellPart::RootLayout);
         app.shell(&[&format!("{root}router.options")], ShellPart::RouteTable);
         for (file, relative) in app.code(&format!("{root}layouts")) {
@@ -123,7 +123,15 @@ fn default_names(page: &str) -> [Name; 2] {
     [if joined.is_empty() { "index".into() } else { joined.into() }, format!("/{page}").into()]
 }
 
-pub fn pages(app: &mut App, root: &str) {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    /// `_id` is a parameter, as `[id]` is.
+    Nuxt,
+    /// `_parent` is its folder's layout, and a dot is a slash that nests nothing.
+    VueRouter,
+}
+
+pub fn pages(app: &mut App, root: &str, naming: Naming) {
     let project = app.project;
     for (file, relative) in app.code(root) {
         if !matches!(extension(relative), "vue" | "tsx" | "jsx") && project.outline(file).export(DEFAULT).is_none() {
@@ -135,10 +143,16 @@ pub fn pages(app: &mut App, root: &str) {
             Some((page, view)) if !page.is_empty() && !page.ends_with('/') && !view.contains(['/', '[']) => page,
             _ => bare,
         };
-        let role = if file_name(bare) == "index" { FileRole::Screen } else { FileRole::Parent };
-        let nest = without_index(bare);
-        // Nuxt 2 wrote `_id` for `[id]`.
-        let path = format!("/{}", without_groups(nest)).replace("/_", "/:");
+        let (role, nest) = match file_name(bare) {
+            "index" => (FileRole::Screen, without_index(bare)),
+            "_parent" if naming == Naming::VueRouter => (FileRole::Layout, parent(bare)),
+            _ => (FileRole::Parent, bare),
+        };
+        let path = format!("/{}", without_groups(nest));
+        let path = match naming {
+            Naming::Nuxt => path.replace("/_", "/:"),
+            Naming::VueRouter => Vec::from_iter(path.split("[...").map(|part| part.replace('.', "/"))).join("[..."),
+        };
         let given = project.profile(file).marks.iter().filter(|(_, kind, _)| *kind == MarkKind::RouteAlias);
         let (names, aliases): (Vec<_>, Vec<_>) =
             given.flat_map(|(.., alias)| spell(project, file, alias)).partition(|alias| alias.starts_with(ROUTE_NAME));

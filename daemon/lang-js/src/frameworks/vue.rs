@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use base::repo_path::{extension, file_name};
 use facts::{App, CallRole, DEFAULT, FileId, Framework, Purview, ShellPart};
 
-use super::nuxt::{auto_import, pages};
+use super::nuxt::{Naming, auto_import, pages};
 use super::{page_path, without_groups};
 
 pub struct Vue;
@@ -61,7 +61,12 @@ fn file_routes(app: &mut App) {
         let named = strings.map(|mark| mark.value.trim_start_matches("./")).filter(|path| file_name(path) == name);
         BTreeSet::from_iter(named.map(str::to_owned).chain([format!("src/{name}")]))
     };
-    folders("pages").iter().for_each(|folder| pages(app, folder));
+    // Of several folders, the others most often have a prefix of their own.
+    let mut filled = folders("pages");
+    filled.retain(|folder| !app.code(folder).is_empty());
+    let only = filled.first().filter(|_| filled.len() == 1);
+    let naming = if app.uses("vite-plugin-pages") { Naming::Nuxt } else { Naming::VueRouter };
+    pages(app, only.map_or("src/pages", String::as_str), naming);
     // Another plugin puts these around the pages, and nothing imports them.
     if app.package.dependencies.iter().any(|name| name.contains("vue-layouts") || name.contains("vue-meta-layouts")) {
         let layouts = Vec::from_iter(folders("layouts").iter().flat_map(|folder| app.code(folder)));
