@@ -268,3 +268,18 @@ fn a_click_on_a_text_may_open_the_tab_whose_path_spells_it() {
     check(&[PLAYWRIGHT, NEXT, &app("Past orders")], &[(tab, "direct probe")]);
     check(&[PLAYWRIGHT, NEXT, &app("Cart")], &[(tab, "direct"), (File("app/cart/page.tsx"), "cart")]);
 }
+
+#[test]
+fn a_named_tab_may_hold_another_and_share_its_label_with_a_link() {
+    for (outer, inner) in [("billing", "invoices"), ("settings", "billing")] {
+        let tab = format!("app/account/{outer}/{inner}/page.tsx");
+        let app = format!(
+            "//- app/account/page.tsx\nexport default () => <Tabs names={{['{outer}', '{inner}']}}><Menu /></Tabs>;
+const Menu = () => <a href='/cart'>{outer}</a>;
+//- app/account/{outer}/page.tsx\nexport default () => <p />;\n//- {tab}\nexport default () => <p />;
+//+ direct /account/{outer}/{inner}\n//+ probe /account
+await page.getByRole('tab', {{ name: '{outer}' }}).click();\nawait page.getByRole('tab', {{ name: '{inner}' }}).click();"
+        );
+        check(&[PLAYWRIGHT, NEXT, &app], &[(File(&tab), "direct probe")]);
+    }
+}

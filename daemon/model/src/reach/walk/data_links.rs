@@ -6,6 +6,7 @@ use std::sync::Arc;
 use base::pattern::{has_hole, letter_count};
 use facts::{Drive, Node, PackageId, SoughtKind};
 
+use super::evidence::Whereabouts;
 use super::{Onward, Walk};
 use crate::Model;
 use crate::graph::routes::{RouteId, RouteKind};
@@ -134,11 +135,22 @@ impl Walk<'_> {
     }
 
     /// A click on a text may open the tab whose path spells it, below a screen where the spec may be.
-    pub(super) fn doubt_tab_named(&mut self, drive: &Drive) {
-        let is_a_link = |owner: &&Owner| !owner.links.is_empty();
-        if drive.sought.kind != SoughtKind::Text || self.clicked(drive).iter().any(is_a_link) {
-            return;
+    pub(super) fn doubt_named_tabs(&mut self, searches: &[(&Drive, Whereabouts)]) {
+        let drives = searches.iter().map(|(drive, _)| *drive);
+        let mut clicks =
+            Vec::from_iter(drives.filter(|drive| drive.is_clicked && drive.sought.kind == SoughtKind::Text));
+        clicks.retain(|drive| {
+            let owners = self.clicked(drive);
+            owners.is_empty() || owners.iter().any(|owner| owner.links.is_empty())
+        });
+        // One tab may hold the next.
+        let mut known = None;
+        while known.replace(self.doubts.len()) != Some(self.doubts.len()) {
+            clicks.iter().for_each(|drive| self.doubt_tab_named(drive));
         }
+    }
+
+    fn doubt_tab_named(&mut self, drive: &Drive) {
         let label = drive.sought.core().to_lowercase();
         for tab in self.model.graph.routes.screens_ending_in(&Vec::from_iter(label.split_whitespace())) {
             let mut open = self.arrivals.keys().chain(self.doubts.keys());

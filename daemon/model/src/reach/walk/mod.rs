@@ -204,7 +204,7 @@ impl<'a> Walk<'a> {
         self.doubt_passed_sections();
         self.doubt_records_behind_redirects(&blind_clicks);
         self.doubt_computed_links();
-        searches.iter().filter(|(drive, _)| drive.is_clicked).for_each(|(drive, _)| self.doubt_tab_named(drive));
+        self.doubt_named_tabs(&searches);
         self.doubt_presses();
         self.doubt_hotkeys();
         self.doubt_redirects_of_the_shell();
