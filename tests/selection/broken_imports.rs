@@ -24,6 +24,10 @@ fn a_file_or_an_export_is_lost_that_is_still_imported() {
     }
     let from_a_library = Edit(BADGE, "export const Badge = () => <i />;", "export * from 'badges';");
     check(&[PLAYWRIGHT, NEXT, &parts("export { Badge } from './badge';")], &[(from_a_library, NOTHING)]);
+    let typed =
+        parts("export { Badge } from './badge';\n//- parts/badge.d.ts\nexport declare const Badge: () => object;");
+    let from_a_neighbour = Edit(BADGE, "export const Badge = () => <i />;", "export * from './price';");
+    check(&[PLAYWRIGHT, NEXT, &typed], &[(Delete(BADGE), "cart"), (from_a_neighbour, "cart")]);
     check(&[PLAYWRIGHT, NEXT, &parts("")], &changes.map(|change| (change, NOTHING)));
 }
 

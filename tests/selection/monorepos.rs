@@ -1,7 +1,7 @@
 //! Workspace packages with nothing installed, and suites bound to the apps that they drive.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, NOTHING, PLAYWRIGHT, answer, app, check, package};
+use super::fixture::{GLOBAL, NOTHING, PLAYWRIGHT, UNMAPPED, answer, app, check, package};
 use crate::support::strings;
 
 const PACKAGES: &str = r#"
@@ -204,4 +204,43 @@ fn a_part_is_shared_by_most_screens_of_one_app_and_not_of_two_together() {
         String::from_iter(pages)
     );
     check(&[PLAYWRIGHT, &app], &[(File("price.ts"), "staff using")]);
+}
+
+#[test]
+fn a_shared_part_counts_in_each_app_whose_screens_mostly_use_it() {
+    let apps = ["admin", "shop"].map(|app| {
+        let page = |at| {
+            let part = if at < 5 { "import { Button } from '../../../ui/button';" } else { "" };
+            format!("//- {app}/app/p{at}/page.tsx\n{part}\nexport default () => <Button />;\n")
+        };
+        let manifest = package(&["next"]).replace("package.json", &format!("{app}/package.json"));
+        format!("{manifest}\n{}{}", String::from_iter((0..6).map(page)), suite(app, "", &[(app, "/p5")]))
+    });
+    let button = "//- ui/button.tsx\nexport const Button = () => <button />;";
+    check(&[&apps[0], &apps[1], button], &[(File("ui/button.tsx"), "admin shop")]);
+}
+
+#[test]
+fn a_driver_that_only_a_sibling_imports_may_be_loaded_by_name() {
+    let app = |name: &str| {
+        format!(
+            r#"//- package.json
+{{ "workspaces": ["apps/*"] }}
+//- package-lock.json
+{{ "lockfileVersion": 3, "packages": {{ "": {{}}, "node_modules/{name}": {{ "version": "8.11.0" }},
+"apps/web": {{ "dependencies": {{ "{name}": "8" }} }}, "apps/admin": {{ "dependencies": {{ "{name}": "8" }} }} }} }}
+//- apps/web/package.json
+{{ "dependencies": {{ "next": "15", "{name}": "8" }} }}
+//- apps/admin/package.json
+{{ "dependencies": {{ "next": "15", "{name}": "8" }} }}
+//- apps/admin/app/page.tsx
+import it from '{name}';
+export default () => <p>{{it}}</p>;
+//- apps/web/app/page.tsx
+export default () => <p />;"#
+        )
+    };
+    let (suite, bump) = (suite("apps/web", "", &[("home", "/")]), Edit("package-lock.json", "8.11.0", "8.12.0"));
+    check(&[&app("pg"), &suite], &[(bump, UNMAPPED)]);
+    check(&[&app("money"), &suite], &[(bump, NOTHING)]);
 }

@@ -18,7 +18,8 @@ impl Tracing<'_> {
 /// The modules that still import a file which is gone.
 pub fn of_a_lost_file(old: &Project, new: &Project, file: FileId) -> Vec<Node> {
     // Declarations of types may have taken its place.
-    if file.rsplit_once('.').is_some_and(|(bare, _)| new.id(&format!("{bare}.d.ts")).is_some()) {
+    let types = format!("{}.d.ts", file.rsplit_once('.').map_or("", |(bare, _)| bare));
+    if new.id(&types).is_some() && old.id(&types).is_none() {
         return Vec::new();
     }
     let still_asks = |importer: &FileId| {
@@ -43,7 +44,11 @@ pub fn of_lost_exports(project: &Project, file: FileId, old: &Facts) -> Vec<Node
     };
     // A new `export *` may bring the name from a library.
     let stars = |facts: &Facts| facts.decls.iter().filter(|decl| matches!(decl.role, Role::Star(_))).count();
-    if new.is_partial() || stars(new) > stars(old) || !old.exports.iter().any(|(name, _)| is_lost(name)) {
+    let has_an_outside_star = || stars(new) > project.stars(file).count();
+    if new.is_partial()
+        || stars(new) > stars(old) && has_an_outside_star()
+        || !old.exports.iter().any(|(name, _)| is_lost(name))
+    {
         return Vec::new();
     }
     let still_asks = |importer: &FileId| {

@@ -69,7 +69,7 @@ pub fn shell(model: &Model, climb: &Climb, file: FileId) -> impl Iterator<Item =
         for &(screen, node) in climb.routes.iter().filter(|(route, _)| is_screen(route)) {
             by_app.entry(screen.package).or_insert_with(|| (screen, node, BTreeSet::new())).2.insert(screen);
         }
-        by_app.into_values().find_map(|(first, node, screens)| {
+        by_app.into_values().filter_map(move |(first, node, screens)| {
             let (using, total) = (screens.len(), screens_beside(first));
             (policy::is_widespread(&file, using, total) && !routes.is_route_file(climb.reached[0].file))
                 .then(|| (node, format!("it is a shared part that {using} of {total} screens use")))

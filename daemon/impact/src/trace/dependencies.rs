@@ -309,8 +309,8 @@ impl Installing<'_, '_> {
         let programs = self.ecosystem.programs(name);
         let mut commands = askers.iter().flat_map(|&asker| project.package(asker).scripts.values());
         let is_a_side_tool = commands.any(|command| starts_any(command, &programs));
-        let serves_a_sibling =
-            changed.importers.iter().any(|&file| self.model.scope.is_sibling(project.package_of(file)));
+        let serves_a_sibling = !self.ecosystem.is_loaded_by_name(name)
+            && changed.importers.iter().any(|&file| self.model.scope.is_sibling(project.package_of(file)));
         Ok(serves_a_sibling
             || askers.iter().copied().filter(declares).all(|asker| is_for_development(&asker))
                 && (is_a_side_tool || self.importers(self.model, name).next().is_some()))
