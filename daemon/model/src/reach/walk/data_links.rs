@@ -136,26 +136,23 @@ impl Walk<'_> {
 
     /// A click on a text may open the tab whose path spells it, below a screen where the spec may be.
     pub(super) fn doubt_named_tabs(&mut self, searches: &[(&Drive, Whereabouts)]) {
-        let drives = searches.iter().map(|(drive, _)| *drive);
-        let mut clicks =
-            Vec::from_iter(drives.filter(|drive| drive.is_clicked && drive.sought.kind == SoughtKind::Text));
-        clicks.retain(|drive| {
+        let mut named = Vec::new();
+        for (drive, _) in searches.iter().filter(|(drive, _)| drive.is_clicked && drive.sought.kind == SoughtKind::Text)
+        {
             let owners = self.clicked(drive);
-            owners.is_empty() || owners.iter().any(|owner| owner.links.is_empty())
-        });
+            if owners.is_empty() || owners.iter().any(|owner| owner.links.is_empty()) {
+                let label = drive.sought.core().to_lowercase();
+                let tabs = self.model.graph.routes.screens_ending_in(&Vec::from_iter(label.split_whitespace()));
+                named.extend(tabs.into_iter().map(|tab| (tab, drive)));
+            }
+        }
         // One tab may hold the next.
         let mut known = None;
         while known.replace(self.doubts.len()) != Some(self.doubts.len()) {
-            clicks.iter().for_each(|drive| self.doubt_tab_named(drive));
-        }
-    }
-
-    fn doubt_tab_named(&mut self, drive: &Drive) {
-        let label = drive.sought.core().to_lowercase();
-        for tab in self.model.graph.routes.screens_ending_in(&Vec::from_iter(label.split_whitespace())) {
-            let mut open = self.arrivals.keys().chain(self.doubts.keys());
-            if open.any(|screen| tab.is_a_tab_of(screen)) {
-                self.doubt(tab, drive.at, Why::MayNavigate(drive.sought));
+            for &(tab, drive) in &named {
+                if self.arrivals.keys().chain(self.doubts.keys()).any(|screen| tab.is_a_tab_of(screen)) {
+                    self.doubt(tab, drive.at, Why::MayNavigate(drive.sought));
+                }
             }
         }
     }
