@@ -112,7 +112,7 @@ const STORIES: &[&str] = &[
     "histoire.config.*",
     "histoire.setup.*",
 ];
-const TYPE_DECLARATIONS: &[&str] = &["*.d.ts", "*.d.mts", "*.d.cts"];
+pub const TYPE_DECLARATIONS: &[&str] = &["*.d.ts", "*.d.mts", "*.d.cts"];
 const RESOLVER_CONFIG_WORDS: &[&str] = &["tsconfig", "jsconfig", "typescript-config"];
 
 pub fn presume(path: &str) -> Nature {

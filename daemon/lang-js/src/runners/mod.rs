@@ -10,11 +10,13 @@ use base::glob::Matcher;
 use base::library::Library;
 use base::repo_path::{file_name, parent, stem};
 use e2e_impactd_proto::terms::{Framework, Warning};
+use facts::nature::is_named;
 use facts::tasks::Launch;
 use facts::{FileId, Kind, Plan, Project, Setup, SuiteId, SuiteKey, Trace};
 
 use crate::eval::{Interpreter, Runner, Value};
 use crate::extract::Grammar;
+use crate::names::TYPE_DECLARATIONS;
 
 /// The runner that a file configures. Variants such as `playwright.smoke.config.ts` count.
 pub fn config_of(path: &str) -> Option<Framework> {
@@ -22,7 +24,7 @@ pub fn config_of(path: &str) -> Option<Framework> {
     let is_config = |runner: &str| {
         name.starts_with(runner)
             && name.contains(".config.")
-            && !name.contains(".d.")
+            && !is_named(path, TYPE_DECLARATIONS)
             && Grammar::of(path).is_some_and(Grammar::is_script)
             && !is_for_components(path)
     };
