@@ -94,6 +94,11 @@ pub fn stem(path: &str) -> &str {
     split_at_last(name, b'.').map_or(name, |(stem, _)| stem)
 }
 
+/// The path up to its last dot.
+pub fn without_extension(path: &str) -> &str {
+    split_at_last(path, b'.').map_or(path, |(bare, _)| bare)
+}
+
 /// `rsplit_once`, without the cost of setting up a search that ends after a few bytes.
 fn split_at_last(text: &str, separator: u8) -> Option<(&str, &str)> {
     let at = text.bytes().rposition(|byte| byte == separator)?;

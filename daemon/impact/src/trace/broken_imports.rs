@@ -1,5 +1,6 @@
 //! Imports that a change leaves without a target. Such a module fails to load, whatever its users take from it.
 
+use base::repo_path::without_extension;
 use e2e_impactd_proto::terms::Side;
 use facts::{Binding, Facts, FileId, Node, Project, Role, Target, Use};
 
@@ -18,7 +19,7 @@ impl Tracing<'_> {
 /// The modules that still import a file which is gone.
 pub fn of_a_lost_file(old: &Project, new: &Project, file: FileId) -> Vec<Node> {
     // Declarations of types may have taken its place.
-    let types = format!("{}.d.ts", file.rsplit_once('.').map_or("", |(bare, _)| bare));
+    let types = format!("{}.d.ts", without_extension(&file));
     if new.id(&types).is_some() && old.id(&types).is_none() {
         return Vec::new();
     }

@@ -17,7 +17,7 @@ mod vue;
 
 use std::sync::LazyLock;
 
-use base::repo_path::below;
+use base::repo_path::{below, without_extension};
 use facts::{App, CallRole, DEFAULT, DeclId, FileId, Framework, Inert, Name};
 use rustc_hash::FxHashMap;
 
@@ -80,10 +80,6 @@ fn page_path(relative: &str) -> &str {
 
 fn without_index(bare: &str) -> &str {
     if bare == "index" { "" } else { bare.strip_suffix("/index").unwrap_or(bare) }
-}
-
-fn without_extension(path: &str) -> &str {
-    path.rsplit_once('.').map_or(path, |(bare, _)| bare)
 }
 
 /// A folder path without its `(groups)`.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use base::repo_path::{below, extension, file_name, parent, stem};
+use base::repo_path::{below, extension, file_name, parent, stem, without_extension};
 use facts::symbols::ROUTE_NAME;
 use facts::{App, DEFAULT, FileId, FileRole, Framework, MarkKind, Method, Name, Node, Purview, ShellPart, spell};
 use heck::{ToKebabCase, ToLowerCamelCase};
 
-use super::{page_path, without_extension, without_groups, without_index};
+use super::{page_path, without_groups, without_index};
 
 pub struct Nuxt;
 

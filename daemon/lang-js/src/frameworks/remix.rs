@@ -1,9 +1,10 @@
 //! Remix and React Router's framework mode. The flat, folder and hybrid conventions are read as one.
 //! Routes that `routes.ts` lists by hand are entries of a route table, like any other.
 
+use base::repo_path::without_extension;
 use facts::{App, FileId, FileRole, Framework, Method, Purview, ShellPart};
 
-use super::{code_of_flat_routes, without_extension};
+use super::code_of_flat_routes;
 
 const FOLDER_MODULES: &[&str] = &["route", "_route", "_layout"];
 

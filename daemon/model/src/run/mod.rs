@@ -9,7 +9,7 @@ mod walk;
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::library::Library;
-use base::repo_path::ancestors;
+use base::repo_path::{ancestors, without_extension};
 use base::tables::{Cell, Index, Table, Update};
 use facts::tasks::{Aside, COMMON, Cue, Launch, Start, Step, Task};
 use facts::{FileId, Kind, Project, SuiteId};
@@ -71,7 +71,7 @@ impl Run {
 
     /// Whether some command names a file by the end of its path, with dots for slashes and no extension.
     pub fn uses_module(&self, path: &str) -> bool {
-        let dotted = path.rsplit_once('.').map_or(path, |(path, _)| path).replace('/', ".");
+        let dotted = without_extension(path).replace('/', ".");
         dotted.match_indices('.').any(|(at, _)| self.uses_program(&dotted[at + 1..])) || self.uses_program(&dotted)
     }
 
