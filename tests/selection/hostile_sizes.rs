@@ -67,3 +67,16 @@ export const log = (next, text) => { heading = next; console.log(`[${heading}] $
         &[(File("app/account/page.tsx"), "account"), (File("app/login/page.tsx"), "chatty login")],
     );
 }
+
+#[test]
+fn a_search_among_thousands_of_instances_ends_the_specs_reading() {
+    let helper = "//- e2e/row.ts\nexport class Row { open() {} }";
+    let spec = |count: usize| {
+        let steps = "keep(new Row());\n".repeat(count) + &"kept().close();\n".repeat(count);
+        format!("//+ rows /cart\nimport {{ Row }} from './row';\nimport {{ keep, kept }} from 'store';\n{steps}")
+    };
+    for (count, expected) in [(20, "account"), (2_000, "account rows")] {
+        let start = Revision::new(files(&[PLAYWRIGHT, NEXT, helper, &spec(count)]));
+        assert_eq!(verdict(&start.answer_for("app/account/page.tsx")), expected);
+    }
+}

@@ -89,3 +89,35 @@ afterEach(() => order.undo());
 it('works', () => { order = { undo: () => tidy() }; });";
     check(&[CYPRESS, NEXT, fixture], &[(Edit("cypress/support/tidy.ts", "1", "2"), "cart login")]);
 }
+
+#[test]
+fn a_singleton_runs_only_the_methods_that_are_called() {
+    for made in ["if (!Shop.only) Shop.only = new Shop(); return Shop.only;", "return (this.only ??= new Shop());"] {
+        let code =
+            format!("export class Shop {{ static only; static get() {{ {made} }} leave() {{ tidy(); }} stay() {{}} }}");
+        check_shop(&code, "Shop.get().leave();", "cart login");
+        check_shop(&code, "Shop.get().stay();", "login");
+    }
+}
+
+#[test]
+fn a_variable_keeps_each_instance_that_may_differ() {
+    let code = "export class Shop { constructor(door) { this.door = door; } open() { this.door(); } }
+export const other = new Shop(tidy);";
+    check_shop(code, "let shop = new Shop();\nshop.open();", "login");
+    for given in ["new Shop(other.door)", "other", "other || new Shop()"] {
+        let steps = format!("import {{ other }} from './shop';\nlet shop = new Shop();\nshop = {given};\nshop.open();");
+        check_shop(code, &steps, "cart login");
+    }
+}
+
+#[test]
+fn a_proxy_stands_for_its_page_object_and_its_traps_run() {
+    let code = "export class Shop { leave() { tidy(); } stay() {} }";
+    let steps = |before: &str, method: &str| {
+        format!("new Proxy(new Shop(), {{ get(shop, key) {{ {before} return Reflect.get(shop, key); }} }}).{method}();")
+    };
+    check_shop(code, &steps("", "leave"), "cart login");
+    check_shop(code, &steps("", "stay"), "login");
+    check_shop(code, &steps("shop.leave();", "stay"), "cart login");
+}

@@ -183,6 +183,9 @@ impl<'a> Interpreter<'a> {
             }
         }
         owners.retain(|owner| matches!(owner, Value::Object(_)));
+        if !self.spend(owners.len()) {
+            return Vec::new();
+        }
         let methods = owners.iter().map(|owner| self.get(owner, name));
         methods.filter(Value::is_known).collect()
     }

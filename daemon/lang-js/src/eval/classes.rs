@@ -2,6 +2,7 @@
 
 use base::pattern::has_hole;
 
+use super::exprs::merge;
 use super::value::{ClassValue, Closure};
 use super::{Frame, Interpreter, Value};
 use crate::extract::syntax::{Class, ClassMember, Expr, Prop};
@@ -12,7 +13,7 @@ impl<'a> Interpreter<'a> {
         let scope = self.heap.scope(outer);
         self.heap.scopes[scope].names.push(("super", parent.clone()));
         self.member_names.extend(class.members.iter().map(|member| member.prop.name()));
-        self.heap.classes.push(ClassValue { class, scope, parent });
+        self.heap.classes.push(ClassValue { class, scope, parent, instances: Vec::new() });
         let value = Value::Class(self.heap.classes.len() - 1);
         for decorator in class.decorators.iter().chain(class.members.iter().flat_map(|member| &member.decorators)) {
             let decorator = self.expr(decorator, outer);
@@ -85,6 +86,32 @@ impl<'a> Interpreter<'a> {
         Some(self.heap.closure(Closure { function, scope, this: None, is_getter: prop.is_getter }))
     }
 
+    pub(super) fn static_member(&mut self, class: usize, key: &str) -> Value {
+        let declared = self.class_member(class, key, true);
+        let declared = declared.map_or(Value::Unknown, |member| self.bound(member, &Value::Class(class)));
+        let assigned = self.lineage(class).flat_map(|it| &it.instances).filter(|(name, _)| name == key);
+        assigned.fold(declared, |all, (_, instance)| merge(all, instance.clone()))
+    }
+
+    /// False unless the value is an instance, and goes to a static field that no setter guards.
+    pub(super) fn keep_instance(&mut self, class: usize, key: &str, value: &Value) -> bool {
+        let is_kept = self.heap.class_of(value).is_some() && self.find_member(class, key, |it| it.is_setter).is_none();
+        self.heap.classes[class].instances.extend(is_kept.then(|| (key.into(), value.clone())));
+        is_kept
+    }
+
+    /// What `held = new Shop()` finds there already. Every branch is taken, so each use of a singleton would add one.
+    pub(super) fn singleton(&mut self, [target, given]: &'a [Expr; 2], value: &Value, scope: usize) -> Option<Value> {
+        let made = match given {
+            Expr::Fallback(sides) if sides[0].dotted() == target.dotted() => &sides[1],
+            _ => given,
+        };
+        made.as_call().filter(|call| call.is_new && call.args.is_empty())?;
+        target.dotted()?;
+        let (class, held) = (self.heap.class_of(value.options().last()?)?, self.expr(target, scope));
+        held.options().iter().any(|option| self.heap.class_of(option) == Some(class)).then_some(held)
+    }
+
     /// `super.key`.
     pub(super) fn inherited(&mut self, key: &str, scope: usize) -> Value {
         let (parent, this) = (self.lookup(scope, "super"), self.lookup(scope, "this"));
@@ -102,6 +129,15 @@ impl<'a> Interpreter<'a> {
         let setter = Closure { function, scope, this: Some(Value::Object(object)), is_getter: false };
         self.invoke(setter, std::slice::from_ref(value));
         true
+    }
+
+    /// A proxy stands for its instance. Its traps may call any method by name, and give what they like.
+    pub(super) fn proxied(&mut self, instance: Value, handler: &Value) -> Value {
+        for (_, trap) in self.entries(handler) {
+            let given = self.call_back_with(&trap, Value::Unknown);
+            self.escape(&given);
+        }
+        instance
     }
 
     /// Every method of an instance.

@@ -65,11 +65,9 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn expr(&mut self, expr: &'a Expr, scope: usize) -> Value {
-        let Some(fuel) = self.fuel.checked_sub(1) else {
-            self.give_up();
+        if !self.spend(1) {
             return Value::Unknown;
-        };
-        self.fuel = fuel;
+        }
         match expr {
             Expr::Undefined => Value::Undefined,
             Expr::Bool(value) => Value::Bool(*value),
@@ -128,6 +126,9 @@ impl<'a> Interpreter<'a> {
             }
             Expr::Assign(sides) => {
                 let value = self.expr(&sides[1], scope);
+                if let Some(held) = self.singleton(sides, &value, scope) {
+                    return held;
+                }
                 self.note_conditional(&value);
                 self.assign(&sides[0], value.clone(), scope);
                 value

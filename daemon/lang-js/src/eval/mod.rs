@@ -36,7 +36,8 @@ pub use self::value::{ROOT, Value};
 use crate::extract::syntax::{DEFAULT, Expr, NAMESPACE, Stmt};
 use crate::extract::{Grammar, Script, script_recipe};
 
-/// How many expressions, and stretches of text or of a list that they make, one spec may take. Real ones stay far below; past it, the spec counts as not followed.
+/// How many expressions one spec may take, with the stretches of text or of a list that they make and the instances that
+/// they search. Past it, the spec counts as not followed.
 const FUEL: u32 = 2_000_000;
 const MAX_CALL_DEPTH: usize = 48;
 
@@ -411,6 +412,16 @@ impl<'a> Interpreter<'a> {
         let value = work(self);
         self.stack.pop();
         value
+    }
+
+    /// False where the fuel does not last for so many steps.
+    fn spend(&mut self, steps: usize) -> bool {
+        let left = u32::try_from(steps).ok().and_then(|steps| self.fuel.checked_sub(steps));
+        self.fuel = left.unwrap_or(0);
+        if left.is_none() {
+            self.give_up();
+        }
+        left.is_some()
     }
 
     fn give_up(&mut self) {

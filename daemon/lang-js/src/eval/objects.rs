@@ -119,9 +119,7 @@ impl<'a> Interpreter<'a> {
             Value::Class(class) if key == "prototype" => {
                 self.heap.object(Object { class: Some(*class), ..Object::default() })
             }
-            Value::Class(class) => {
-                self.class_member(*class, key, true).map_or(Value::Unknown, |value| self.bound(value, object))
-            }
+            Value::Class(class) => self.static_member(*class, key),
             Value::List(id) => match key.parse::<usize>() {
                 Ok(index) => self.heap.lists[*id].get(index).cloned().unwrap_or_else(|| self.any_item(object)),
                 Err(_) => Value::external(),
@@ -198,6 +196,7 @@ impl<'a> Interpreter<'a> {
                     let rest = &mut self.heap.objects[*id].rest;
                     *rest = Some(merge(rest.take().unwrap_or(Value::Undefined), value.clone()));
                 }
+                (Value::Class(class), Some(key)) if self.keep_instance(*class, key, &value) => {}
                 (Value::List(id), _) => {
                     self.heap.lists[*id].push(value.clone());
                     self.heap.lists[*id] = vec![self.any_item(&Value::List(*id))];

@@ -79,6 +79,8 @@ pub struct ClassValue<'a> {
     /// In which `super` is the parent.
     pub scope: usize,
     pub parent: Value,
+    /// Those that have been assigned to its static fields, by name.
+    pub instances: Vec<(SmolStr, Value)>,
 }
 
 pub struct Scope<'a> {
@@ -234,6 +236,10 @@ impl<'a> Heap<'a> {
     pub fn locator(&mut self, locator: Locator) -> Value {
         self.locators.push(locator);
         Value::Locator(self.locators.len() - 1)
+    }
+
+    pub fn class_of(&self, instance: &Value) -> Option<usize> {
+        if let Value::Object(id) = instance { self.objects[*id].class } else { None }
     }
 
     pub fn plain_test(&mut self) -> usize {
