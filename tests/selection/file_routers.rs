@@ -192,6 +192,27 @@ export default [
 }
 
 #[test]
+fn a_helper_of_routes_ts_names_its_modules_from_the_apps_folder() {
+    let routes = "//- app/routes.ts
+import { prefix, route } from '@react-router/dev/routes';
+import { teaRoutes } from './shop/routes';
+export default [route('login', 'views/login.tsx'), ...prefix('teas', teaRoutes())];
+//- app/shop/routes.ts
+import { index, route } from '@react-router/dev/routes';
+export const teaRoutes = () => [index('views/list.tsx'), route('new', 'shop/new.tsx'), route(':id', './views/tea.tsx')];";
+    check_files(
+        &["react-router", "@react-router/dev"],
+        &format!("{SPECS}\n{routes}"),
+        &[
+            ("app/root.tsx", GLOBAL),
+            ("app/views/list.tsx", "list"),
+            ("app/shop/new.tsx", "new"),
+            ("app/views/tea.tsx", "tea"),
+        ],
+    );
+}
+
+#[test]
 fn tanstack_router() {
     let routes = [
         ("index", "/", "home"),

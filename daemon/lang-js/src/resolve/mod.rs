@@ -32,6 +32,8 @@ const PROVIDED_MODULES: &[&str] =
 const BUILD_FOLDERS: &[&str] = &["dist", "build", "lib", "out", "esm", "cjs"];
 /// Where a path that starts with `/` or with an unknown alias may begin, in its package.
 const SOURCE_ROOTS: &[&str] = &["", "src", "app", "public", "static"];
+/// Starts a path from some folder around the file, where its extraction cannot know which.
+pub const FROM_ABOVE: &str = ".../";
 
 pub struct Modules(Configs);
 
@@ -63,7 +65,8 @@ impl Resolver for Modules {
         if PROVIDED_MODULES.iter().any(|prefix| specifier.starts_with(prefix)) {
             return Target::External(specifier.into());
         }
-        self.search(project, from).resolve(specifier)
+        let search = self.search(project, from);
+        specifier.strip_prefix(FROM_ABOVE).map_or_else(|| search.resolve(specifier), |path| search.above(path))
     }
 
     fn expand(&self, project: &Project, from: FileId, path: &str) -> Vec<String> {
@@ -124,6 +127,13 @@ impl Search<'_> {
         found.sort_unstable();
         found.dedup();
         Target::Files(found)
+    }
+
+    /// A helper in another package has its app's folder nowhere around it.
+    fn above(&self, path: &str) -> Target {
+        let found = Vec::from_iter(ancestors(&self.from).filter_map(|folder| self.at(&join(folder, path)?)));
+        let found = if found.is_empty() { self.guess(&format!("~/{}", path.trim_start_matches("./"))) } else { found };
+        if found.is_empty() { Target::Missing } else { Target::Files(found) }
     }
 
     /// The file beside it that has its name in the other of TypeScript and JavaScript.

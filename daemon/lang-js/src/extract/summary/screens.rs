@@ -8,6 +8,7 @@ use super::Summary;
 use super::settings::items;
 use super::strings::Reading;
 use crate::extract::syntax::{Call, Element, Expr, Line, NAMESPACE, Prop, Span, Stmt, prop};
+use crate::resolve::FROM_ABOVE;
 
 /// Keys that make an object with a `path` a route.
 const CONTENT_KEYS: &[&str] = &[
@@ -328,9 +329,10 @@ impl<'a> Summary<'a> {
         true
     }
 
+    /// Its path starts at the app's folder, in whichever file the route is declared.
     fn route_module(&mut self, file: &Expr, line: Line) {
         for path in self.fold_plain(file) {
-            let specifier = self.specifier(&format!("./{path}"), line);
+            let specifier = self.specifier(&format!("{FROM_ABOVE}{path}"), line);
             self.add_use(Use::Import(specifier, NAMESPACE.into()));
         }
     }
