@@ -315,3 +315,33 @@ export default getRequestConfig(() => { const locale = 'de'; return import(`../m
     }
     check(&[PLAYWRIGHT, NEXT, &elsewhere("country")], &[(reworded, NOTHING)]);
 }
+
+#[test]
+fn a_catalogues_name_may_end_in_its_locale() {
+    for (english, other) in [("shop-en", "shop-de"), ("shop_en_US", "shop_pt_BR"), ("shopEN", "shopNB")] {
+        let (english, other) = (format!("phrases/{english}.ts"), format!("phrases/{other}.ts"));
+        let fixture = format!(
+            "//- {english}\nconst shop = 'Tea House';
+export default {{ cart: {{ title: 'Your basket' }}, login: {{ title: `Enter ${{shop}}` }} }};
+//- {other}\nexport default {{ cart: {{ title: 'Dein Korb' }} }};
+//- app/layout.tsx\nimport en from '@/{english}';\nimport other from '@/{other}';
+export default () => <Provider messages={{{{ en, other }}}} />;"
+        );
+        check(
+            &[PLAYWRIGHT, NEXT, &fixture, &cart(PLAIN)],
+            &[
+                (Edit(&english, "Your", "My"), "cart"),
+                (Edit(&other, "Dein", "Ihr"), NOTHING),
+                (Edit(&english, "House", "Shop"), GLOBAL),
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_name_that_ends_like_a_locale_is_no_translation_without_its_source() {
+    let fixture = "//- messages/reply-to.json\n{ \"sender\": \"Orders\" }
+//- app/account/page.tsx\nimport reply from '@/messages/reply-to.json';\nexport default () => Object.values(reply);
+//- messages/en.json\n{ \"cart.title\": \"Your basket\" }";
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("messages/reply-to.json", "Orders", "Sales"), UNMAPPED)]);
+}

@@ -20,6 +20,7 @@ const CATALOGUE_FOLDERS: &[&str] = &[
     "localization",
     "localisation",
     "dictionaries",
+    "phrases",
     "l10n",
     "intl",
 ];
@@ -62,7 +63,22 @@ pub fn locale_of(path: &str) -> Option<&str> {
         SOURCE_NAMES.contains(&stem(path))
             || VAGUE_SOURCE_NAMES.contains(&stem(path)) && SURE_FOLDERS.contains(&file_name(parent(path)))
     };
-    named.or_else(|| is_the_source().then_some(SOURCE_LOCALE))
+    named.or_else(|| Some(topic_and_locale(stem(path))?.1)).or_else(|| is_the_source().then_some(SOURCE_LOCALE))
+}
+
+/// What stands before the locale in such a name as `shop-en`. Mostly nothing does.
+pub fn topic_of(path: &str) -> &str {
+    let named = topic_and_locale(stem(path)).filter(|&(_, locale)| locale_of(path) == Some(locale));
+    named.map_or("", |(topic, _)| topic)
+}
+
+/// `shop-en`, `shop_pt_BR` and `shopEN`.
+fn topic_and_locale(name: &str) -> Option<(&str, &str)> {
+    let mut parted = name.match_indices(['-', '_']).map(|(at, _)| (&name[..at], &name[at + 1..]));
+    parted.find(|(_, tag)| names_a_language(tag)).or_else(|| {
+        let (topic, code) = name.split_at(name.trim_end_matches(char::is_uppercase).len());
+        Some((topic, LANGUAGES.split_ascii_whitespace().find(|known| known.eq_ignore_ascii_case(code))?))
+    })
 }
 
 /// `Locale`, and `locale_overrides` too.

@@ -76,7 +76,8 @@ pub fn is_read_as_data(model: &Model, catalogue: FileId, messages: &Messages) ->
         return false;
     }
     let is_telling = |key: &&str| key.contains(['.', '_', ' ']) || key.chars().skip(1).any(char::is_uppercase);
-    let telling: Vec<_> = messages.keys().map(String::as_str).filter(is_telling).collect();
+    let keys = messages.keys().map(String::as_str).filter(|key| !key.starts_with('<'));
+    let telling: Vec<_> = keys.filter(is_telling).collect();
     let sample: BTreeSet<_> = telling.iter().copied().step_by(telling.len().div_ceil(SAMPLED_KEYS).max(1)).collect();
     let (_, unnamed) = users(model, &catalogue, &sample);
     unnamed.len() * 100 > sample.len() * MAX_UNNAMED_PERCENT

@@ -16,11 +16,8 @@ pub fn messages(path: &str, text: &str) -> Option<Messages> {
     locale_of(path)?;
     let text = if extension(path).starts_with("json") { format!("export default {text}") } else { text.to_owned() };
     let mut script = read(Grammar::TypeScript, &text, None);
-    let mut messages = Messages::new();
     // What is not a message goes under a key that no code names, so that a change to it is not passed over.
-    if let Some(namespace) = take_namespace(&mut script) {
-        messages.insert("<namespace>".to_owned(), format!("<{namespace}>"));
-    }
+    let mut messages = Messages::from_iter(take_constants(&mut script));
     let ([item], None) = (&script.items[..], &script.problem) else { return None };
     let (object, way_out) = match (&item.stmt, &script.exports[..]) {
         (Stmt::Let(Pattern::Name(_), Some(value)), [(exported, _)]) => {
@@ -40,17 +37,18 @@ pub fn messages(path: &str, text: &str) -> Option<Messages> {
     Some(messages)
 }
 
-/// Removes `export const Namespace = 'cart'`, which may stand beside the messages, and gives what it says.
-fn take_namespace(script: &mut Script) -> Option<String> {
-    let (at, name, value) = script.items.iter().enumerate().find_map(|(at, item)| match &item.stmt {
-        Stmt::Let(Pattern::Name(name), Some(Expr::Str(value, _))) if name.eq_ignore_ascii_case("namespace") => {
-            Some((at, name.clone(), value.clone()))
-        }
-        _ => None,
-    })?;
-    script.items.remove(at);
-    let exported: Vec<_> = script.exports.extract_if(.., |(_, local)| *local == name).collect();
-    Some(format!("{exported:?} {value}"))
+/// Removes the texts that stand beside the messages, such as a shared ending or `export const Namespace = 'cart'`, and
+/// gives each name with what it says.
+fn take_constants(script: &mut Script) -> Vec<(String, String)> {
+    let mut constants = Vec::new();
+    script.items.retain(|item| {
+        let Stmt::Let(Pattern::Name(name), Some(Expr::Str(value, _))) = &item.stmt else { return true };
+        let is_namespace = name.eq_ignore_ascii_case("namespace");
+        let exported: Vec<_> = script.exports.extract_if(.., |(_, local)| is_namespace && local == name).collect();
+        constants.push((format!("<const {name}>"), format!("<{exported:?} {value}>")));
+        false
+    });
+    constants
 }
 
 /// The object of `register('shop', { … })`, and all else that the call says.

@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 use base::library::Library;
 use base::repo_path::ancestors;
 use base::tables::{Cell, Index, Table, Update};
-use facts::locales::SOURCE_LOCALE;
+use facts::locales::{SOURCE_LOCALE, topic_of};
 use facts::url::is_locale;
 use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPart};
 
@@ -86,7 +86,9 @@ impl Graph {
         let Some(own) = language_of(path) else { return false };
         let has_english = || {
             let folder = ancestors(path).find(|folder| !folder.split('/').any(is_locale)).unwrap_or("");
-            project.under(folder).iter().any(|file| language_of(file.path()) == Some("en"))
+            // A name such as `reply-to` only looks like a translation, unless there is a `reply-en`.
+            let is_its_source = |other| language_of(other) == Some("en") && topic_of(other) == topic_of(path);
+            project.under(folder).iter().any(|file| is_its_source(file.path()))
         };
         let declared = self.default_languages.value();
         own == "en"
