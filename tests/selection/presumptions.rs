@@ -33,6 +33,18 @@ console.log(1);";
 }
 
 #[test]
+fn a_helper_among_unit_tests_is_inert_unless_the_app_imports_it() {
+    for folder in ["__tests__", "__test__"] {
+        let (cases, prices) = (format!("lib/{folder}/cases.ts"), format!("lib/{folder}/prices.ts"));
+        let files = format!(
+            "//- {cases}\nregister(1);\n//- {prices}\nexport const price = 1;
+//- app/cart/page.tsx\nimport {{ price }} from '@/{prices}';\nexport default () => price;"
+        );
+        check(&[PLAYWRIGHT, NEXT, &files], &[(File(&cases), NOTHING), (File(&prices), "cart")]);
+    }
+}
+
+#[test]
 fn a_file_replacement_is_no_unit_test() {
     let files = r#"//- angular.json
 { "projects": { "shop": { "architect": { "build": { "configurations": { "qa": {

@@ -60,10 +60,19 @@ fn a_script_that_is_run_once_compiled_is_its_source() {
 
 #[test]
 fn without_a_word_on_how_the_app_starts_tooling_stays_unmapped() {
-    let tooling = files(&["scripts/tag.sh", "Dockerfile", "k8s/web.yaml"]);
-    let rows = |expected| ["scripts/tag.sh", "Dockerfile", "k8s/web.yaml"].map(|path| (File(path), expected));
+    let paths = ["scripts/tag.sh", "Dockerfile", "k8s/web.yaml", ".openshift/web.yaml"];
+    let (tooling, rows) = (files(&paths), |expected| paths.map(|path| (File(path), expected)));
     check(&[PLAYWRIGHT, NEXT, &tooling], &rows(UNMAPPED));
     check(&[PLAYWRIGHT, NEXT, &tooling, &scripts(&[("dev", "next dev")])], &rows(NOTHING));
+}
+
+#[test]
+fn other_services_read_githubs_workflows() {
+    let ci = "jobs:\n  lint:\n    steps: [{ run: eslint src }]\n  browser:\n    steps: [{ run: npx playwright test --retries 1 }]";
+    for path in [".gitea/workflows/ci.yml", ".depot/workflows/ci.yml"] {
+        let rows = [(Edit(path, "src", "app"), NOTHING), (Edit(path, "retries 1", "retries 2"), GLOBAL)];
+        check(&[SERVED, NEXT, &format!("//- {path}\n{ci}")], &rows);
+    }
 }
 
 #[test]

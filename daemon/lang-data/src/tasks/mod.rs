@@ -19,6 +19,8 @@ use serde_json::Value;
 pub use self::commands::steps;
 use base::yaml;
 
+/// Of the services that read GitHub's format.
+const WORKFLOW_FOLDERS: &[&str] = &[".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".depot/workflows"];
 const OTHER_CI_FILES: &[&str] = &[
     "azure-pipelines*.y*ml",
     "bitbucket-pipelines.yml",
@@ -60,9 +62,7 @@ impl Format {
             packages::MANIFEST => Self::Manifest,
             _ if packages::TURBO_FILES.contains(&name) || name == packages::NX_FILE => Self::Pipeline,
             packages::PROJECT_FILE | "angular.json" => Self::Project,
-            _ if is_yaml && matches!(parent(path), ".github/workflows" | ".gitea/workflows" | ".forgejo/workflows") => {
-                Self::GitHub
-            }
+            _ if is_yaml && WORKFLOW_FOLDERS.contains(&parent(path)) => Self::GitHub,
             _ if workflows::ACTION_FILES.contains(&name) => Self::Action,
             _ if is_yaml && name.contains("compose") && !name.contains("composer") => Self::Compose,
             _ if is_yaml && (name.contains("gitlab-ci") || is_in(path, &[".gitlab", ".gitlab-ci"])) => Self::GitLab,
