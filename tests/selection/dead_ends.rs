@@ -258,3 +258,26 @@ fn a_scanner_may_find_a_class_by_its_decorator() {
         check(&[PLAYWRIGHT, NEXT, PRICE, registry, &totals, listed, &login], &[(File("lib/totals.ts"), expected)]);
     }
 }
+
+#[test]
+fn what_an_entry_point_hands_on_is_used_by_whoever_starts_it() {
+    let started = r#"//- package.json
+{ "dependencies": { "next": "15" }, "scripts": { "dev": "next dev & wrangler dev edge/main.ts" } }
+//- edge/rooms.ts
+export const room = () => 'open';
+export const spare = () => 'idle';"#;
+    for (main, spare) in [("export { room } from './rooms';", NOTHING), ("export * from './rooms';", GLOBAL)] {
+        check(
+            &[PLAYWRIGHT, NEXT, started, &format!("//- edge/main.ts\n{main}")],
+            &[(Edit("edge/rooms.ts", "open", "shut"), GLOBAL), (Edit("edge/rooms.ts", "idle", "busy"), spare)],
+        );
+    }
+}
+
+#[test]
+fn a_module_that_a_string_names_for_a_generator_is_used_there() {
+    let report = "export const report = () => price(1);";
+    for (name, expected) in [("'@/lib/report#report'", "cart login"), ("'/lib/report'", "cart")] {
+        check_importer("lib/report.ts", report, &page("login", "", &format!("part({name})")), expected);
+    }
+}

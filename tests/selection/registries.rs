@@ -1,6 +1,6 @@
 //! Code that a container, a library or a framework finds by a name. In each case the login page is its plain user.
 
-use super::fixture::Change::Edit;
+use super::fixture::Change::{Edit, File};
 use super::fixture::{GLOBAL, PLAYWRIGHT, check, package};
 
 const REQUESTS: &str = "//+ cart\nawait request.get('/cart');\n//+ login\nawait request.get('/login');
@@ -83,6 +83,19 @@ app.listen(3000);"
         );
         check(&[PLAYWRIGHT, &package(&["express"]), &fixture, REQUESTS], &[(Edit("src/tea.ts", "1", "2"), expected)]);
     }
+}
+
+#[test]
+fn nuxt_may_pick_a_component_by_a_string() {
+    let fixture = "//- nuxt.config.ts\nexport default defineNuxtConfig({});
+//- components/global/IconCup.vue\n<template><p>111</p></template>\n//- components/Cup.vue\n<template><p>111</p></template>
+//- pages/login.vue\n<template><IconCup /><Cup /></template>
+//- pages/cart.vue\n<script setup>\nconst tab = { icon: 'IconCup', label: 'Cup' };\n</script>\n<template><Tab :of='tab' /></template>
+//+ cart /cart\n//+ login /login";
+    check(
+        &[PLAYWRIGHT, &package(&["nuxt"]), fixture],
+        &[(File("components/global/IconCup.vue"), "cart login"), (File("components/Cup.vue"), "login")],
+    );
 }
 
 #[test]

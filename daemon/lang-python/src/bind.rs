@@ -99,14 +99,8 @@ fn used_by(scope: &Scope, file: FileId, reference: &Reference) -> Vec<Node> {
         _ => {}
     }
     let found = scope.find(file, reference, 0);
-    let mut used = found.passed.clone();
-    // A module that is handed on may be asked for any of its names.
-    for module in modules(scope, &found.values) {
-        for (name, _) in scope.project.outline(module).exports.iter().filter(|(name, _)| !name.contains('.')) {
-            used.extend(&scope.find(module, &Reference::name(name), 0).passed);
-        }
-    }
-    used
+    let of_modules = found.values.iter().flat_map(|value| scope.all_in(value, 0));
+    found.passed.iter().copied().chain(of_modules).collect()
 }
 
 /// What a string such as `shop.views.Cart` names. With a hole, it is any module of the package whose name starts so.

@@ -1,5 +1,6 @@
 //! What a reference means: through imports, re-exports, annotations and base classes.
 
+use base::repo_path::below;
 use facts::program::{Meaning, Reference, Root, Sort, Step};
 use facts::{FileId, Node, Project};
 use lang_server::lookup::{self, Known, Lookup};
@@ -78,6 +79,21 @@ impl<'a> Scope<'a> {
             _ => None,
         });
         modules.collect()
+    }
+
+    /// What a module may be asked for: any of its names, and those of the modules below it that it imports.
+    pub fn all_in(&self, value: &Value, depth: u32) -> Vec<Node> {
+        let Value::Module(module) = value else { return Vec::new() };
+        let Some(file) = file_of(self.project, module) else { return Vec::new() };
+        let is_below =
+            |value: &&Value| matches!(value, Value::Module(inner) if inner != module && below(module, inner).is_some());
+        let mut all = Vec::new();
+        for (name, _) in self.project.outline(file).exports.iter().filter(|(name, _)| !name.contains('.')) {
+            let found = self.find(file, &Reference::name(name), depth + 1);
+            all.extend(&found.passed);
+            all.extend(found.values.iter().filter(is_below).flat_map(|inner| self.all_in(inner, depth)));
+        }
+        all
     }
 
     fn declaration(&self, node: Node, name: &'a str, depth: u32, found: &mut Found<'a>) {
@@ -248,6 +264,9 @@ impl<'a> Lookup<'a> for Scope<'a> {
 
     fn step(&self, value: &Value<'a>, step: &Step, depth: u32, found: &mut Found<'a>) {
         match (value, step) {
+            (Value::Module(_), Step::Member(name)) if &**name == "__dict__" => {
+                found.passed.extend(self.all_in(value, depth))
+            }
             (Value::Module(module), Step::Member(name)) => {
                 let is_declared =
                     file_of(self.project, module).is_some_and(|file| self.in_file(file, name, depth, found));

@@ -257,3 +257,18 @@ def wipe():
 export default ({ name }) => <Link href={{ name }}>Open</Link>;"#;
     check(&[PLAYWRIGHT, NEXT, app], &[(Edit("server/main.py", "gone", "wiped"), UNCOVERED)]);
 }
+
+#[test]
+fn a_package_that_is_asked_for_any_name_hands_out_the_modules_that_it_imports() {
+    let checks = "//- shop/cart/parts.py\nfrom shop import checks
+//- shop/checks/__init__.py\nfrom . import stock
+//- shop/checks/stock.py\ndef validate():\n    return 'plenty'";
+    for (body, specs) in [
+        ("[plugin.validate() for plugin in checks.__dict__.values()]", "cart french"),
+        ("getattr(checks, request.kind).validate()", "cart french"),
+        ("checks.__name__", "french"),
+    ] {
+        let view = view(body).replace("thanks(request):", "thanks(request):\n    checks.stock.validate()");
+        check(&[PLAYWRIGHT, SITE, checks, &view], &[(Edit("shop/checks/stock.py", "plenty", "few"), specs)]);
+    }
+}

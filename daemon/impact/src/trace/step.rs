@@ -137,6 +137,7 @@ impl Step {
         if is_certain {
             self.doubts = edges.guesses_at(node).filter(|doubt| !self.covers(model, doubt.holder)).cloned().collect();
         }
+        self.onward.extend(model.graph.entries_exporting(node).map(Node::module));
         let guessing: FxHashSet<_> = self.doubts.iter().map(|doubt| doubt.holder).collect();
         // Outside the app, an effect is only a part of its module.
         let counts =

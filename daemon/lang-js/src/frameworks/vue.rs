@@ -31,6 +31,9 @@ impl Framework for Vue {
                 let prefixed =
                     prefixes.iter().flat_map(|prefix| [format!("{prefix}{name}"), format!("Lazy{prefix}{name}")]);
                 app.found.components.extend(prefixed.map(|name| (name, file)));
+                // A global one may be picked by a string, as in `icon: 'IconCup'`. One word alone is mostly a label.
+                let is_compound = name.chars().filter(|letter| letter.is_uppercase()).count() > 1;
+                app.found.named.extend((is_compound && is_nuxts(file, relative)).then_some((name, file)));
             }
         }
         if app.uses("unplugin-auto-import") {

@@ -160,6 +160,13 @@ impl Graph {
     }
 }
 
+/// The declarations of other files that a module hands on to whoever loads it.
+pub fn handed_on(project: &Project, graph: &Graph, file: FileId) -> impl Iterator<Item = Node> + use<> {
+    let mut linking = Linking::new(project, graph, file);
+    linking.whole_module(file);
+    linking.found.into_iter().filter(move |node| node.file != file)
+}
+
 impl<'a> Linking<'a> {
     fn new(project: &'a Project, graph: &'a Graph, file: FileId) -> Self {
         let (found, unsure, aliases, taken_whole, watched, read) = Default::default();

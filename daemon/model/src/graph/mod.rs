@@ -20,7 +20,7 @@ use base::repo_path::ancestors;
 use base::tables::{Cell, Index, Table, Update};
 use facts::locales::{SOURCE_LOCALE, topic_of};
 use facts::url::is_locale;
-use facts::{Conventions, FileId, MarkKind, PackageId, Project, Purview, ShellPart};
+use facts::{Conventions, FileId, MarkKind, Node, PackageId, Project, Purview, ShellPart};
 
 pub use self::doubts::{Doubt, Meaning, folder_word};
 use self::edges::Edges;
@@ -45,6 +45,8 @@ pub struct Graph {
     offers: Offers,
     pub edges: Edges,
     roots: Cell<Roots>,
+    /// What the entry points that nothing imports hand on from other files, each with the entry point. Sorted.
+    handed_out: Cell<Vec<(Node, FileId)>>,
     pub standings: Table<FileId, Standing>,
     pub routes: Routes,
     default_languages: Cell<BTreeSet<String>>,
@@ -69,6 +71,13 @@ impl Graph {
 
     pub fn objection(&self, file: FileId) -> Option<Objection> {
         self.roots.value().objections.get(&file).copied()
+    }
+
+    /// The entry points that export a declaration to a platform or a host, though their own code does not use it.
+    pub fn entries_exporting(&self, node: Node) -> impl Iterator<Item = FileId> {
+        let all = self.handed_out.value();
+        let own = all[all.partition_point(|&(other, _)| other < node)..].iter();
+        own.take_while(move |&&(other, _)| other == node).map(|&(_, entry)| entry)
     }
 
     /// Whether it is middleware, whose redirects apply to any visit.
@@ -128,6 +137,16 @@ impl Graph {
         self.offers.update(update, project, &self.conventions, suites);
         self.edges = self.edges.updated(update, project, |file| link::link(project, library, self, file));
         self.roots = update.compute("roots", &self.roots, || Roots::of(project, self, run, suites));
+        self.handed_out = update.compute("handed out", &self.handed_out, || {
+            let entries = self.roots.value().shell.iter().filter(|&(&file, &part)| {
+                part == ShellPart::EntryPoint
+                    && project.nature(file).is_script()
+                    && project.imported_by(file).is_empty()
+            });
+            let each =
+                entries.flat_map(|(&file, _)| link::handed_on(project, self, file).map(move |node| (node, file)));
+            Vec::from_iter(BTreeSet::from_iter(each))
+        });
         self.standings = update.scatter("standings", &self.standings, || sides::standings(project, self, suites));
         self.routes = self.routes.updated(update, project, self, suites, library);
         self.default_languages = update.compute("default languages", &self.default_languages, || {

@@ -15,6 +15,8 @@ use super::offers::Offers;
 const SERVED_FOLDERS: &[&str] = &["public", "static", "src"];
 /// Code in these is served or uploaded as it is.
 const SAMPLE_FOLDERS: &[&str] = &["public", "static", "fixtures"];
+/// How a module's name may start, and no URL does.
+const MODULE_ROOTS: &[&str] = &["src/", "@/", "~/"];
 const PROSE_FOLDERS: &[&str] =
     &["doc", "docs", "documentation", "guides", "help", "blog", "posts", "content", "changelog"];
 const MAX_NAMESAKES: usize = 4;
@@ -66,6 +68,8 @@ pub fn files(project: &Project, offers: &Offers, from: FileId, mark: &Mark) -> V
             files.extend(exactly(project, name, found.filter(is_meant).collect()));
         } else if mark.kind == Folder {
             files.extend(candidates().flat_map(|folder| in_folder(project, from, &folder)));
+        } else if !project.is_build_config(from) {
+            files.extend(named_modules(project, from, name));
         }
     }
     files.retain(|&file| offers.asides.items(from).iter().all(|(aside, _)| *aside != file));
@@ -132,6 +136,14 @@ fn fixture_name(written: &str) -> &str {
 fn may_open_files(project: &Project, file: FileId) -> bool {
     let mut near = [file].into_iter().chain(project.imported_files(file).filter(|&other| project.is_source(other)));
     near.any(|file| !project.profile(file).traits.opens_no_files)
+}
+
+/// A module's name outside an import, from which a generator or a library makes one.
+fn named_modules(project: &Project, from: FileId, name: &str) -> Vec<FileId> {
+    let Some(path) = MODULE_ROOTS.iter().find_map(|root| name.strip_prefix(root)) else { return Vec::new() };
+    let stems = ["", "src"].into_iter().filter_map(|root| join(&project.package_of(from).path(root), path));
+    let files = stems.flat_map(|stem| Vec::from_iter(project.with_stem(&stem)));
+    files.filter(|&file| project.nature(file).is_script()).collect()
 }
 
 /// Code that starts another script names what the compiler makes of it.
