@@ -177,6 +177,9 @@ impl Walk<'_> {
     /// Of a link that is not told its target in so many words: the paths in the code around it, and on a screen itself
     /// the pages of records.
     fn doubt_targets(&mut self, drive: &Drive, holder: Node) {
+        if !self.doubted_holders.insert((holder, drive.may_be_link, self.sure_count)) {
+            return;
+        }
         let (model, stages) = (self.model, &self.reach.stages);
         let is_in_frame = self.is_in_shell(holder) || self.frames_most_screens(holder);
         let sources = sources::of_link(model, holder, is_in_frame);

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base::ids::IdSet;
 use facts::url::Url;
-use facts::{At, Drive, PackageFolder, PackageId, Purpose, SoughtId, Trace};
+use facts::{At, Drive, Node, PackageFolder, PackageId, Purpose, SoughtId, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::evidence::Whereabouts;
@@ -85,6 +85,9 @@ struct Walk<'a> {
     handed: Vec<(Option<RouteId>, &'a Exit)>,
     /// The routes that redirects have led to, to cut loops, each with whether one surely did, and whether by a guess.
     taken: FxHashSet<(RouteId, Onward, bool, bool)>,
+    /// The holders of links whose targets are in doubt already, each with whether a link itself was clicked, and with
+    /// how many routes were sure then.
+    doubted_holders: FxHashSet<(Node, bool, usize)>,
     blindness: Vec<Blindness>,
     /// The owners of what is clicked, by how many routes were in sight.
     clicked: RefCell<FxHashMap<(SoughtId, Sight), Vec<&'a Owner>>>,
@@ -140,6 +143,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         links: Vec::new(),
         handed: Vec::new(),
         taken: FxHashSet::default(),
+        doubted_holders: FxHashSet::default(),
         blindness: Vec::new(),
         clicked: RefCell::default(),
     };
@@ -229,8 +233,8 @@ impl<'a> Walk<'a> {
 
     /// Nothing is followed from a route that is only in doubt, but where it forwards to without showing anything.
     fn doubt(&mut self, route: RouteId, at: At, why: Why) {
-        let mut pending = vec![route];
-        while let Some(route) = pending.pop() {
+        let (mut first, mut pending) = (Some(route), Vec::new());
+        while let Some(route) = first.take().or_else(|| pending.pop()) {
             if self.is_ours(&route) && !self.doubts.contains_key(&route) {
                 self.doubts.insert(route, Doubt { at, why, is_assumed: false });
                 let stage = &self.reach.stages[route];
