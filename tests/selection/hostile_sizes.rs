@@ -80,3 +80,22 @@ fn a_search_among_thousands_of_instances_ends_the_specs_reading() {
         assert_eq!(verdict(&start.answer_for("app/account/page.tsx")), expected);
     }
 }
+
+#[test]
+fn an_element_whose_methods_give_more_elements_leaves_the_spec_followed() {
+    let finders: String = (0..12).map(|n| format!("find{n}() {{ return new Part(this.own.nth({n})); }}\n")).collect();
+    let helper = format!("//- e2e/part.ts\nexport class Part {{ constructor(own) {{ this.own = own; }}\n{finders}}}");
+    let spec = "//+ parts /cart\nimport { Part } from './part';\nexpect(new Part(page.locator('ul'))).toBeDefined();";
+    check(&[PLAYWRIGHT, NEXT, &helper, spec], &[(File("app/account/page.tsx"), "account")]);
+}
+
+#[test]
+fn the_apps_own_objects_are_not_searched_for_a_specs_methods() {
+    let day = "//- lib/day.ts\nexport class Day { next() { return new Day(); } }
+//- app/login/page.tsx\nimport { Day } from '@/lib/day';\nexport default () => new Day().next();";
+    let steps = "keep(new Day());\n".repeat(2_000) + &"kept().close();\n".repeat(2_000);
+    let spec =
+        format!("//+ days /cart\nimport {{ Day }} from '../lib/day';\nimport {{ keep, kept }} from 'store';\n{steps}");
+    let start = Revision::new(files(&[PLAYWRIGHT, NEXT, day, &spec]));
+    assert_eq!(verdict(&start.answer_for("app/account/page.tsx")), "account");
+}

@@ -101,7 +101,9 @@ impl<'a> Interpreter<'a> {
             }
             _ => {
                 self.call_unknown(args);
-                Value::Unknown
+                // Only a branch that no run takes calls a locator or a page object.
+                let is_no_function = matches!(callee, Value::Locator(_)) || self.heap.class_of(callee).is_some();
+                if is_no_function { Value::Undefined } else { Value::Unknown }
             }
         }
     }
@@ -269,10 +271,7 @@ impl<'a> Interpreter<'a> {
                     .filter(|hook| matches!(hook, Value::Function(_)))
                     .for_each(|hook| self.escape(hook));
             }
-            Value::Object(id) if self.heap.objects[id].class.is_some() && self.escaped.insert(Handed::Object(id)) => {
-                self.escaped_instances.push(value.clone());
-                self.methods(value).iter().for_each(|method| self.escape(method));
-            }
+            Value::Object(id) if let Some(class) = self.heap.objects[id].class => self.escape_instance(id, class),
             Value::Object(id) if self.escaped.insert(Handed::Object(id)) => {
                 self.entries(value).iter().for_each(|(_, part)| self.escape(part))
             }

@@ -4,7 +4,7 @@ use base::pattern::has_hole;
 
 use super::exprs::merge;
 use super::value::{ClassValue, Closure};
-use super::{Frame, Interpreter, Value};
+use super::{Frame, Handed, Interpreter, Value};
 use crate::extract::syntax::{Class, ClassMember, Expr, Prop};
 
 impl<'a> Interpreter<'a> {
@@ -138,6 +138,22 @@ impl<'a> Interpreter<'a> {
             self.escape(&given);
         }
         instance
+    }
+
+    /// Unknown code may call its methods, and a later call on something unknown may mean it.
+    pub(super) fn escape_instance(&mut self, id: usize, class: usize) {
+        // The app's own objects, such as its dates, drive no page.
+        let (instance, file) = (Value::Object(id), self.heap.scopes[self.heap.classes[class].scope].file);
+        if !(self.is_test_code)(file) || !self.escaped.insert(Handed::Object(id)) {
+            return;
+        }
+        self.escaped_instances.push(instance.clone());
+        // Where methods give more of their own kind, as `find` and `first` do, each would run below every other.
+        if !self.escaping_classes.contains(&class) {
+            self.escaping_classes.push(class);
+            self.methods(&instance).iter().for_each(|method| self.escape(method));
+            self.escaping_classes.pop();
+        }
     }
 
     /// Every method of an instance.

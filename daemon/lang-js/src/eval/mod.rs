@@ -70,6 +70,8 @@ pub struct Interpreter<'a> {
     /// Lists, objects and functions that have been handed to unknown code.
     escaped: FxHashSet<Handed>,
     escaped_instances: Vec<Value>,
+    /// Those whose methods are being run because an instance has escaped.
+    escaping_classes: Vec<usize>,
     /// Of every class so far. Most names that are looked for in one are in none.
     member_names: FxHashSet<&'a str>,
     commands: FxHashMap<String, Value>,
@@ -163,6 +165,7 @@ impl<'a> Interpreter<'a> {
             is_shared: false,
             escaped: FxHashSet::default(),
             escaped_instances: Vec::new(),
+            escaping_classes: Vec::new(),
             member_names: FxHashSet::default(),
             commands: FxHashMap::default(),
             context: cypress::Context::default(),
