@@ -183,6 +183,41 @@ export class UsersController { tokens = Tokens; @Get(':id') show(@Param('id') id
 }
 
 #[test]
+fn a_nest_provider_that_only_its_list_names_counts_for_the_module() {
+    let fixture = "//- server/main.ts
+import { NestFactory } from '@nestjs/core';
+import { AppModule } from './app.module';
+await (await NestFactory.create(AppModule)).listen(3000);
+//- server/app.module.ts
+import { Module } from '@nestjs/common';
+import { Mailer, Post } from './mail';
+import { OrdersController } from './orders.controller';
+import { RateProvider } from './rates';
+const mailProvider = { provide: Mailer, useClass: Post };
+@Module({ controllers: [OrdersController], providers: [mailProvider, RateProvider] })
+export class AppModule {}
+//- server/mail.ts
+export abstract class Mailer {}
+export class Post { send() { return 'sent'; } }
+//- server/rates.ts
+export const RATES = Symbol();
+export const RateProvider = { provide: RATES, useFactory: () => 'daily' };
+//- server/orders.controller.ts
+import { Controller, Get, Inject } from '@nestjs/common';
+import { Mailer } from './mail';
+import { RATES } from './rates';
+@Controller('api/orders')
+export class OrdersController {
+  constructor(private mailer: Mailer, @Inject(RATES) private rates) {}
+  @Get() list() { return this.mailer.send(this.rates); }
+}";
+    check(
+        &[PLAYWRIGHT, NEXT, &package(&["next", "@nestjs/core"]), CLIENT, fixture],
+        &[(Edit("server/mail.ts", "sent", "held"), GLOBAL), (Edit("server/rates.ts", "daily", "hourly"), GLOBAL)],
+    );
+}
+
+#[test]
 fn trpc_joins_by_property_path_or_openapi_path() {
     let fixture = "//- app/api/trpc/[trpc]/route.ts
 import { appRouter } from '@/server/root';

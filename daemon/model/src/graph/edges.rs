@@ -2,7 +2,7 @@
 
 use base::tables::{ByName, Index, Table, Update, named};
 use facts::program::Unnamed;
-use facts::{DeclId, FileId, MODULE, Node, PackageId, Project, Role};
+use facts::{DeclId, FileId, INJECTED, MODULE, Node, PackageId, Project, Role};
 
 use super::doubts::{self, Doubt};
 use super::link::FileLinks;
@@ -84,8 +84,9 @@ impl Edges {
 
     pub fn users(&self, project: &Project, node: Node) -> impl Iterator<Item = Node> {
         let own = self.usages(node);
-        own.filter(move |usage| !usage.only_registers || self.is_only_registered(project, node.file))
-            .map(|usage| usage.user)
+        let counts_registered =
+            move || self.is_only_registered(project, node.file) || self.is_only_listed(project, node);
+        own.filter(move |usage| !usage.only_registers || counts_registered()).map(|usage| usage.user)
     }
 
     /// Whether only its name makes a declaration one that another uses.
@@ -152,6 +153,22 @@ impl Edges {
     }
 
     /// A class that a template, a route or another class uses is known by those, wherever it is also listed.
+    /// Whether a list of providers is all that names a declaration, whatever others take from its file.
+    fn is_only_listed(&self, project: &Project, node: Node) -> bool {
+        let owner_of = |decl: DeclId| match project.heading(Node { decl, ..node }).role {
+            Role::Member(owner) => owner,
+            _ => decl,
+        };
+        let is_its_part = |decl: DeclId| owner_of(decl) == owner_of(node.decl);
+        let is_its_own = |user: Node| user.file == node.file && is_its_part(user.decl);
+        // A global property offers all of a module, and code picks from that by name.
+        let offers = |user: Node| project.outline(user.file).numbered().any(|(_, it)| it.name.starts_with(INJECTED));
+        let mut usages = self.users.items(node.file).iter().filter(|usage| is_its_part(usage.used));
+        node.decl != MODULE
+            && !project.profile(node.file).has_entries
+            && usages.all(|usage| if usage.only_registers { !offers(usage.user) } else { is_its_own(usage.user) })
+    }
+
     fn is_only_registered(&self, project: &Project, file: FileId) -> bool {
         self.users.items(file).iter().all(|usage| usage.only_registers || usage.user.file == file)
             && !project.profile(file).has_entries
