@@ -87,13 +87,17 @@ pub fn opens_a_statement(word: &str) -> bool {
 
 /// The keys of the tables that a string may name, if it reads like SQL or a part of some.
 pub fn named_in_query(text: &str) -> impl Iterator<Item = String> {
+    written_in_query(text).map(key)
+}
+
+pub fn written_in_query(text: &str) -> impl Iterator<Item = &str> {
     let words =
         || text.split(|letter: char| letter.is_whitespace() || "();,".contains(letter)).filter(|word| !word.is_empty());
     let is_query = words().find(|word| !is_among(word, JOIN_KINDS)).is_some_and(opens_a_statement)
         || text.starts_with("replace into ")
         || words().any(|word| word == "select" || is_shouted(word) && is_among(word, QUERY_WORDS));
     let mut list = TableList::default();
-    words().take_while(move |_| is_query).filter(move |word| list.holds(word, true)).map(key)
+    words().take_while(move |_| is_query).filter(move |word| list.holds(word, true))
 }
 
 fn is_among(word: &str, words: &[&str]) -> bool {

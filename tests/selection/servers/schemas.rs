@@ -70,6 +70,20 @@ fn django_and_alembic_migrations_reach_their_tables_unless_they_move_data() {
 }
 
 #[test]
+fn raw_sql_names_a_django_model_after_its_app() {
+    let migration = "from django.db import migrations
+class Migration(migrations.Migration):
+    operations = [migrations.AddField(model_name='line', name='note')]";
+    for (table, expected) in [("cart_line", "cart post"), ("cart_coupon", "cart")] {
+        let site = django::SITE.replace(
+            "class PublishedMixin:\n",
+            &format!("class PublishedMixin:\n    counted = connection.cursor().execute('SELECT 1 FROM {table}')\n"),
+        );
+        check(&[PLAYWRIGHT, &site], &[(Write("shop/cart/migrations/0002_note.py", migration), expected)]);
+    }
+}
+
+#[test]
 fn prisma_is_traced_by_model_and_by_the_relations_that_a_query_names() {
     let app = r#"
 //- prisma/schema.prisma

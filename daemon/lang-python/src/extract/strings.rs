@@ -146,6 +146,12 @@ impl<'t> Reader<'t> {
             return;
         }
         self.out.string(folded, is_compared, node);
+        // Django puts its app's label before a model's name.
+        for (_, model) in tables::written_in_query(&pattern).filter_map(|table| table.rsplit_once('_')) {
+            if self.origins.values().any(|origin| origin.starts_with("django")) {
+                self.out.refer_to_key(&tables::key(model));
+            }
+        }
         let is_name = |name: &str| {
             name.starts_with(|first: char| first.is_alphabetic() || first == '_' || first == HOLE)
                 && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_' || letter == HOLE)
