@@ -281,3 +281,14 @@ fn a_module_that_a_string_names_for_a_generator_is_used_there() {
         check_importer("lib/report.ts", report, &page("login", "", &format!("part({name})")), expected);
     }
 }
+
+#[test]
+fn a_module_that_the_manifest_hands_to_a_host_is_not_unused() {
+    for (key, expected) in [("plugin", UNMAPPED), ("exports", "cart")] {
+        let manifest = format!(
+            r#"//- package.json{}{{ "dependencies": {{ "next": "15" }}, "{key}": {{ "./old": "lib/Old.tsx" }} }}"#,
+            '\n'
+        );
+        check_importer("lib/Old.tsx", "export default () => <b>{price(1)}</b>;", &manifest, expected);
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use base::repo_path::file_name;
+use base::repo_path::{extension, file_name};
 use facts::Package;
 use facts::dependencies::Requirement;
 use facts::packages::{STARTING_SCRIPTS, runs_script};
@@ -28,6 +28,10 @@ const OVERRIDE_KEYS: &[&str] = &[
     "dependenciesMeta",
     "peerDependenciesMeta",
 ];
+/// Keys whose paths are followed as imports or as commands.
+const MODULE_KEYS: &[&str] =
+    &["exports", "imports", "main", "module", "source", "types", "typings", "typesVersions", "files", "scripts"];
+const SCRIPT_EXTENSIONS: &[&str] = &["ts", "tsx", "js", "jsx", "mjs", "cjs", "vue", "svelte"];
 /// Keys that hold more of a manifest's keys.
 const SECTIONS: &[&str] = &["pnpm", "workspaces"];
 const DOCS_GENERATORS: &[&str] = &[
@@ -112,6 +116,10 @@ pub fn package(path: &str, text: &dyn Fn() -> Option<String>) -> Option<Package>
         scripts: entries("scripts")
             .filter_map(|(name, command)| Some((name.clone(), command.as_str()?.to_owned())))
             .collect(),
+        handed_scripts: (manifest.as_object().into_iter().flatten())
+            .filter(|(key, _)| !INERT_KEYS.contains(&key.as_str()) && !MODULE_KEYS.contains(&key.as_str()))
+            .flat_map(|(_, value)| scripts_in(value))
+            .collect(),
         is_app: uses_any(OTHER_APPS) || uses_any(DOCS_GENERATORS),
         is_federated: dependencies.iter().any(|name| FEDERATION_WORDS.iter().any(|word| name.contains(word))),
         publishes_docs: uses_any(DOCS_GENERATORS),
@@ -123,6 +131,15 @@ pub fn package(path: &str, text: &dyn Fn() -> Option<String>) -> Option<Package>
     };
     // A manifest that only sets `type` starts no package.
     (package != Package::default()).then_some(package)
+}
+
+fn scripts_in(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) if SCRIPT_EXTENSIONS.contains(&extension(text)) => vec![text.clone()],
+        Value::Array(items) => items.iter().flat_map(scripts_in).collect(),
+        Value::Object(fields) => fields.values().flat_map(scripts_in).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// The changed keys that can affect a run and name no dependency, such as `exports` or `scripts.build`.

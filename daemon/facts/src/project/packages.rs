@@ -27,6 +27,8 @@ pub struct Package {
     /// Those of its dependencies that it needs only to be developed.
     pub development: BTreeSet<String>,
     pub scripts: BTreeMap<String, String>,
+    /// The scripts that its manifest hands to a tool or a host, as the modules that a plugin exposes.
+    pub handed_scripts: Vec<String>,
     /// Whether it is an app of its own, though none of its screens may be understood.
     pub is_app: bool,
     /// Whether it makes a site of its documentation.
@@ -114,6 +116,7 @@ impl Package {
         self.dependencies.append(&mut other.dependencies);
         self.development.append(&mut other.development);
         self.scripts.append(&mut other.scripts);
+        self.handed_scripts.append(&mut other.handed_scripts);
         self.is_federated |= other.is_federated;
         self.is_app |= other.is_app;
         self.publishes_docs |= other.publishes_docs;

@@ -205,13 +205,13 @@ fn has_known_screens(model: &Model, file: FileId) -> bool {
     })
 }
 
-/// Whether a script, or a path in code that runs, names the file or its kind (`*.entity.ts`).
+/// Whether a manifest, or a path in code that runs, names the file or its kind (`*.entity.ts`).
 fn is_named_in_a_path(model: &Model, file: FileId) -> bool {
     let project = &model.project;
     let words = stem(&file).split('.').filter(|word| !COMMON_WORDS.contains(word)).map(provided_name);
     let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
-    let mut commands =
-        project.packages_around(&file).into_iter().flat_map(|package| project.package(package).scripts.values());
+    let packages = project.packages_around(&file).into_iter().map(|package| project.package(package));
+    let mut commands = packages.flat_map(|package| package.scripts.values().chain(&package.handed_scripts));
     is_mentioned(model, file, words) || commands.any(|command| command.contains(&tail))
 }
 
