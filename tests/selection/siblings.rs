@@ -138,3 +138,18 @@ fn a_layer_is_a_part_of_the_app_at_the_top() {
         check(&[PLAYWRIGHT, &app(folder)], &[(File(&format!("{folder}/base/app/components/PayButton.vue")), expected)]);
     }
 }
+
+#[test]
+fn a_siblings_data_counts_where_the_app_reads_it() {
+    let data = "//- billing/data/rates.yml\nvat: 20\n//- billing/data/terms.yml\ndays: 30
+//- app/cart/page.tsx\nimport { readFileSync } from 'fs';
+export default () => <p>{readFileSync(path.resolve(__dirname, '../../billing/data/rates.yml'))}</p>;";
+    check(
+        &[PLAYWRIGHT, NEXT, BILLING, data],
+        &[
+            (File("billing/data/rates.yml"), "cart"),
+            (File("billing/data/terms.yml"), NOTHING),
+            (File(INVOICE), NOTHING),
+        ],
+    );
+}

@@ -185,7 +185,10 @@ impl Tracing<'_> {
             }
             _ if config.inert.is_match(path) => Some("listed under `inert` in e2e-impact.toml".to_owned()),
             // A server in another language may lie in an app's folder, and serve any app.
-            _ if model.scope.is_sibling(model.project.package_of(file)) && !is_untraced_code => {
+            _ if model.scope.is_sibling(model.project.package_of(file))
+                && !is_untraced_code
+                && !siblings::is_borrowed(model, file) =>
+            {
                 Some("part of an app that no suite drives".to_owned())
             }
             Standing::Inert(kind) if !tasks::may_be_run(model, file) && snapshots::owners(model, file).is_empty() => {

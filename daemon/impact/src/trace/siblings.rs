@@ -14,6 +14,12 @@ use super::{Edge, Lead};
 /// Shorter text, such as a button's label, is shared by apps that have nothing to do with each other.
 const MIN_TELLING_WORDS: usize = 3;
 
+/// Whether code under test names one of its data files, which takes in nothing else of that app.
+pub fn is_borrowed(model: &Model, file: FileId) -> bool {
+    let is_under_test = |user: FileId| model.scope.under_test.contains(user) && model.graph.is_app_code(user);
+    !model.project.is_source(file) && model.graph.edges.using_files(file).any(is_under_test)
+}
+
 pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) {
     let (project, reach, current) = (&model.project, &model.reach, tracing.sides.new);
     let old_blob = if is_edit { tracing.changed.old } else { None };
