@@ -121,3 +121,29 @@ fn a_proxy_stands_for_its_page_object_and_its_traps_run() {
     check_shop(code, &steps("", "stay"), "login");
     check_shop(code, &steps("shop.leave();", "stay"), "cart login");
 }
+
+#[test]
+fn a_proxy_may_hand_a_call_to_another_object_or_have_a_class_for_its_traps() {
+    let code = "class Door { leave() { tidy(); } }\nexport class Shop { door = new Door(); stay() {} }
+export class Traps { get(shop, key) { tidy(); return shop[key]; } }";
+    check_shop(code, "new Proxy(new Shop(), { get: (shop, key) => shop.door[key] }).leave();", "cart login");
+    check_shop(code, "import { Traps } from './shop';\nnew Proxy(new Shop(), new Traps()).stay();", "cart login");
+}
+
+#[test]
+fn instances_of_one_class_keep_their_own_state() {
+    let shop = "//- e2e/shop.ts\nexport const world = { start: '/cart' };
+export class Shop {
+  constructor(page, url = world.start, next) { this.page = page; this.url = url; this.after = next; }
+  open(page) { return (page ?? this.page).goto(this.url); }
+  next() { return this.after; }
+}";
+    for steps in [
+        "let shop = new Shop();\nworld.start = '/account';\nshop = new Shop();\nawait shop.open(page);",
+        "run(new Shop(page, '/cart', new Shop(page, '/account')));",
+    ] {
+        let probe =
+            format!("//+ probe\nimport {{ Shop, world }} from './shop';\nimport {{ run }} from 'flows';\n{steps}");
+        check_probe(PLAYWRIGHT, &format!("{shop}\n{probe}"), &["account", "cart"]);
+    }
+}

@@ -47,7 +47,7 @@ impl Interpreter<'_> {
                 self.call_unknown(args.get(1..).unwrap_or_default());
                 first
             }
-            ("", "Proxy") if self.heap.class_of(&first).is_some() => self.proxied(first, args.get(1)?),
+            ("", "Proxy") => self.proxied(&first, args.get(1)?)?,
             ("", "RegExp") => {
                 let flags = args.get(1).and_then(|flags| flags.texts().pop()).unwrap_or_default();
                 // A hole among the flags tells that the source is wider than the real one.

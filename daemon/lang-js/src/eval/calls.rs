@@ -281,6 +281,7 @@ impl<'a> Interpreter<'a> {
             Value::Class(id) if self.escaped.insert(Handed::Class(id)) => {
                 let instance = self.call_back(value);
                 self.escape(&instance);
+                self.heap.classes[id].instances.clone().iter().for_each(|(_, kept)| self.escape(kept));
             }
             _ => {}
         }

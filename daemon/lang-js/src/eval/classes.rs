@@ -3,7 +3,7 @@
 use base::pattern::has_hole;
 
 use super::exprs::merge;
-use super::value::{ClassValue, Closure};
+use super::value::{ClassValue, Closure, Object};
 use super::{Frame, Handed, Interpreter, Value};
 use crate::extract::syntax::{Class, ClassMember, Expr, Prop};
 
@@ -93,23 +93,26 @@ impl<'a> Interpreter<'a> {
         assigned.fold(declared, |all, (_, instance)| merge(all, instance.clone()))
     }
 
-    /// False unless the value is an instance, and goes to a static field that no setter guards.
+    /// False unless the value is an instance of that very class, and goes to a static field that no setter guards.
     pub(super) fn keep_instance(&mut self, class: usize, key: &str, value: &Value) -> bool {
-        let is_kept = self.heap.class_of(value).is_some() && self.find_member(class, key, |it| it.is_setter).is_none();
+        let is_kept =
+            self.heap.class_of(value) == Some(class) && self.find_member(class, key, |it| it.is_setter).is_none();
         self.heap.classes[class].instances.extend(is_kept.then(|| (key.into(), value.clone())));
         is_kept
     }
 
-    /// What `held = new Shop()` finds there already. Every branch is taken, so each use of a singleton would add one.
+    /// What `Shop.only = new Shop()` finds there already. Every branch is taken, so each use of a singleton would add one.
     pub(super) fn singleton(&mut self, [target, given]: &'a [Expr; 2], value: &Value, scope: usize) -> Option<Value> {
         let made = match given {
             Expr::Fallback(sides) if sides[0].dotted() == target.dotted() => &sides[1],
             _ => given,
         };
         made.as_call().filter(|call| call.is_new && call.args.is_empty())?;
-        target.dotted()?;
-        let (class, held) = (self.heap.class_of(value.options().last()?)?, self.expr(target, scope));
-        held.options().iter().any(|option| self.heap.class_of(option) == Some(class)).then_some(held)
+        let [holder, key] = target.dotted()?[..] else { return None };
+        let class = self.heap.class_of(value.options().last()?)?;
+        let is_held = self.lookup(scope, holder) == Value::Class(class)
+            && self.heap.classes[class].instances.iter().any(|(name, _)| name == key);
+        is_held.then(|| self.static_member(class, key))
     }
 
     /// `super.key`.
@@ -131,13 +134,18 @@ impl<'a> Interpreter<'a> {
         true
     }
 
-    /// A proxy stands for its instance. Its traps may call any method by name, and give what they like.
-    pub(super) fn proxied(&mut self, instance: Value, handler: &Value) -> Value {
+    /// A proxy stands for its instance, if its traps are written out. They may call any method by name, and make up
+    /// the members that it lacks.
+    pub(super) fn proxied(&mut self, instance: &Value, handler: &Value) -> Option<Value> {
+        let (&Value::Object(id), &Value::Object(traps)) = (instance, handler) else { return None };
+        let Object { class: None, rest: None, .. } = self.heap.objects[traps] else { return None };
+        self.heap.class_of(instance)?;
+        self.heap.objects[id].is_proxied = true;
         for (_, trap) in self.entries(handler) {
             let given = self.call_back_with(&trap, Value::Unknown);
             self.escape(&given);
         }
-        instance
+        Some(instance.clone())
     }
 
     /// Unknown code may call its methods, and a later call on something unknown may mean it.
@@ -148,9 +156,9 @@ impl<'a> Interpreter<'a> {
             return;
         }
         self.escaped_instances.push(instance.clone());
-        // Where methods give more of their own kind, as `find` and `first` do, each would run below every other.
-        if !self.escaping_classes.contains(&class) {
-            self.escaping_classes.push(class);
+        // Where methods make more of their own kind, as `find` and `first` do, each would run below every other.
+        if self.escaping_classes.iter().all(|&(other, first_new)| other != class || id < first_new) {
+            self.escaping_classes.push((class, self.heap.objects.len()));
             self.methods(&instance).iter().for_each(|method| self.escape(method));
             self.escaping_classes.pop();
         }

@@ -70,8 +70,8 @@ pub struct Interpreter<'a> {
     /// Lists, objects and functions that have been handed to unknown code.
     escaped: FxHashSet<Handed>,
     escaped_instances: Vec<Value>,
-    /// Those whose methods are being run because an instance has escaped.
-    escaping_classes: Vec<usize>,
+    /// Those whose methods are being run because an instance has escaped, each with how many objects there were then.
+    escaping_classes: Vec<(usize, usize)>,
     /// Of every class so far. Most names that are looked for in one are in none.
     member_names: FxHashSet<&'a str>,
     commands: FxHashMap<String, Value>,

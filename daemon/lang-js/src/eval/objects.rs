@@ -112,6 +112,7 @@ impl<'a> Interpreter<'a> {
                 let own = own.or_else(|| self.class_member(class?, key, false));
                 match own.or_else(|| self.early_field(class?, key, object)) {
                     Some(value) => self.bound(value, object),
+                    None if self.heap.objects[*id].is_proxied => self.getters_named(key),
                     None if class.is_some() => Value::Unknown,
                     None => rest.map_or(Value::Undefined, |rest| Value::any(vec![rest, Value::Undefined])),
                 }

@@ -63,6 +63,8 @@ pub struct Object {
     pub class: Option<usize>,
     /// What a key that is not listed may be, after a spread of something unknown or a computed key.
     pub rest: Option<Value>,
+    /// Whether a member that its class lacks may be another's.
+    pub is_proxied: bool,
 }
 
 #[derive(Clone)]
