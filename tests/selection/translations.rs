@@ -343,5 +343,17 @@ fn a_name_that_ends_like_a_locale_is_no_translation_without_its_source() {
     let fixture = "//- messages/reply-to.json\n{ \"sender\": \"Orders\" }
 //- app/account/page.tsx\nimport reply from '@/messages/reply-to.json';\nexport default () => Object.values(reply);
 //- messages/en.json\n{ \"cart.title\": \"Your basket\" }";
-    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("messages/reply-to.json", "Orders", "Sales"), UNMAPPED)]);
+    check(&[PLAYWRIGHT, NEXT, fixture], &[(Edit("messages/reply-to.json", "Orders", "Sales"), "account")]);
+}
+
+#[test]
+fn another_locale_counts_for_the_code_that_reads_its_members() {
+    let fixture = "//- locales/en/en-US.json\n{ \"heading\": \"Terms\", \"note\": \"Read\" }
+//- locales/de/de-DE.json\n{ \"heading\": \"Regeln\", \"note\": \"Lies\" }
+//- app/account/page.tsx\nimport text from '@/locales/de/de-DE.json';\nexport default () => <h1>{text.heading}</h1>;";
+    let german = "locales/de/de-DE.json";
+    check(
+        &[PLAYWRIGHT, NEXT, fixture],
+        &[(Edit(german, "heading", "title"), "account"), (Edit(german, "Lies", "Sieh"), NOTHING)],
+    );
 }

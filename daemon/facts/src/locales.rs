@@ -56,6 +56,15 @@ const LANGUAGES: &str = "aa ab ae af ak am an ar as av ay az ba be bg bh bi bm b
 
 /// None unless the file lies in a folder of catalogues. In `locales/en/id.json` the folder tells, not the name.
 pub fn locale_of(path: &str) -> Option<&str> {
+    Some(topic_and_locale(path)?.1)
+}
+
+/// What stands before the locale in such a name as `shop-en`, where nothing else in the path tells the locale.
+pub fn topic_of(path: &str) -> Option<&str> {
+    topic_and_locale(path)?.0
+}
+
+fn topic_and_locale(path: &str) -> Option<(Option<&str>, &str)> {
     let mut folders = parent(path).split('/');
     folders.find(|folder| holds_catalogues(folder))?;
     let named = folders.chain(stem(path).split('.')).find(|part| names_a_language(part));
@@ -63,17 +72,14 @@ pub fn locale_of(path: &str) -> Option<&str> {
         SOURCE_NAMES.contains(&stem(path))
             || VAGUE_SOURCE_NAMES.contains(&stem(path)) && SURE_FOLDERS.contains(&file_name(parent(path)))
     };
-    named.or_else(|| Some(topic_and_locale(stem(path))?.1)).or_else(|| is_the_source().then_some(SOURCE_LOCALE))
-}
-
-/// What stands before the locale in such a name as `shop-en`. Mostly nothing does.
-pub fn topic_of(path: &str) -> &str {
-    let named = topic_and_locale(stem(path)).filter(|&(_, locale)| locale_of(path) == Some(locale));
-    named.map_or("", |(topic, _)| topic)
+    match named.or_else(|| is_the_source().then_some(SOURCE_LOCALE)) {
+        Some(locale) => Some((None, locale)),
+        None => split_at_locale(stem(path)).map(|(topic, locale)| (Some(topic), locale)),
+    }
 }
 
 /// `shop-en`, `shop_pt_BR` and `shopEN`.
-fn topic_and_locale(name: &str) -> Option<(&str, &str)> {
+fn split_at_locale(name: &str) -> Option<(&str, &str)> {
     let mut parted = name.match_indices(['-', '_']).map(|(at, _)| (&name[..at], &name[at + 1..]));
     parted.find(|(_, tag)| names_a_language(tag)).or_else(|| {
         let (topic, code) = name.split_at(name.trim_end_matches(char::is_uppercase).len());

@@ -77,7 +77,8 @@ fn trace_manifest(
 pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) -> Traced<bool> {
     let (project, library) = (&model.project, tracing.sides.library);
     let read = |blob| project.languages.messages(&file, &decode(&library.bytes(&file, blob)?));
-    let Some(locale) = project.languages.locale(&file) else { return Ok(false) };
+    let locale = project.languages.locale(&file).filter(|_| !translations::only_looks_translated(project, file));
+    let Some(locale) = locale else { return Ok(false) };
     let Some(new) = &read(project.blob(file)) else { return Ok(false) };
     let old_blob = if is_edit { tracing.changed.old } else { None };
     let (old, is_code) = (old_blob.and_then(read), project.is_source(file));
@@ -96,6 +97,10 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
             locale,
             versions,
         ));
+        let readers = translations::member_readers(model, file, &translations::changed_keys(versions[0], new));
+        if !readers.is_empty() {
+            tracing.climb(model, file, &readers, &[]);
+        }
         tracing.harmless(format!("no spec uses the locale {locale}"));
         return Ok(true);
     }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use base::pattern::HOLE_STR;
-use base::repo_path::stem;
+use base::repo_path::{parent, stem};
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
-use facts::locales::languages_called;
+use facts::locales::{languages_called, topic_of};
 use facts::url::is_locale;
-use facts::{At, FileId, Mark, MarkKind, Messages, Node, SoughtId, Use};
+use facts::{At, FileId, Mark, MarkKind, Messages, Node, Project, SoughtId, Use};
 use model::messages::{Keys, Vocabulary, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
@@ -19,6 +19,12 @@ use super::{Edge, Lead};
 const SAMPLED_KEYS: usize = 64;
 /// Catalogues keep many keys that code has ceased to use.
 const MAX_UNNAMED_PERCENT: usize = 75;
+
+/// `reply-to` and `order-id` end as a locale does, but nothing beside them has their topic.
+pub fn only_looks_translated(project: &Project, file: FileId) -> bool {
+    let is_its_pair = |&other: &FileId| other != file && topic_of(&other) == topic_of(&file);
+    topic_of(&file).is_some() && !project.under(parent(&file)).iter().any(is_its_pair)
+}
 
 /// The keys whose messages differ, and those whose messages quote one of them, at any depth.
 pub fn changed_keys<'a>(old: &'a Messages, new: &'a Messages) -> BTreeSet<&'a str> {
@@ -76,8 +82,7 @@ pub fn is_read_as_data(model: &Model, catalogue: FileId, messages: &Messages) ->
         return false;
     }
     let is_telling = |key: &&str| key.contains(['.', '_', ' ']) || key.chars().skip(1).any(char::is_uppercase);
-    let keys = messages.keys().map(String::as_str).filter(|key| !key.starts_with('<'));
-    let telling: Vec<_> = keys.filter(is_telling).collect();
+    let telling: Vec<_> = messages.keys().map(String::as_str).filter(is_telling).collect();
     let sample: BTreeSet<_> = telling.iter().copied().step_by(telling.len().div_ceil(SAMPLED_KEYS).max(1)).collect();
     let (_, unnamed) = users(model, &catalogue, &sample);
     unnamed.len() * 100 > sample.len() * MAX_UNNAMED_PERCENT

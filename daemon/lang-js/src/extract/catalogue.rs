@@ -45,7 +45,8 @@ fn take_constants(script: &mut Script) -> Vec<(String, String)> {
         let Stmt::Let(Pattern::Name(name), Some(Expr::Str(value, _))) = &item.stmt else { return true };
         let is_namespace = name.eq_ignore_ascii_case("namespace");
         let exported: Vec<_> = script.exports.extract_if(.., |(_, local)| is_namespace && local == name).collect();
-        constants.push((format!("<const {name}>"), format!("<{exported:?} {value}>")));
+        let key = if is_namespace { "<namespace>".to_owned() } else { format!("<const {name}>") };
+        constants.push((key, format!("<{exported:?} {value}>")));
         false
     });
     constants
