@@ -292,3 +292,19 @@ fn a_module_that_the_manifest_hands_to_a_host_is_not_unused() {
         check_importer("lib/Old.tsx", "export default () => <b>{price(1)}</b>;", &manifest, expected);
     }
 }
+
+#[test]
+fn a_librarys_entry_hands_nothing_to_the_shell() {
+    let library = r#"//- package.json
+{ "dependencies": { "next": "15" }, "scripts": { "dev": "tsup ui/src/index.ts --watch & next dev" } }
+//- ui/package.json
+{ "name": "ui" }
+//- ui/src/index.ts
+export * from './Price';
+//- ui/src/Price.tsx
+export const Price = () => <b>EUR</b>;
+//- app/cart/page.tsx
+import { Price } from '@/ui/src/Price';
+export default () => <Price />;"#;
+    check(&[PLAYWRIGHT, NEXT, library], &[(Edit("ui/src/Price.tsx", "EUR", "USD"), "cart")]);
+}

@@ -33,15 +33,10 @@ console.log(1);";
 }
 
 #[test]
-fn a_helper_among_unit_tests_is_inert_unless_the_app_imports_it() {
-    for folder in ["__tests__", "__test__"] {
-        let (cases, prices) = (format!("lib/{folder}/cases.ts"), format!("lib/{folder}/prices.ts"));
-        let files = format!(
-            "//- {cases}\nregister(1);\n//- {prices}\nexport const price = 1;
-//- app/cart/page.tsx\nimport {{ price }} from '@/{prices}';\nexport default () => price;"
-        );
-        check(&[PLAYWRIGHT, NEXT, &files], &[(File(&cases), NOTHING), (File(&prices), "cart")]);
-    }
+fn an_endpoint_may_be_named_for_tests() {
+    let reset = "//- pages/api/__test__/reset.ts\nexport default () => 1;
+//+ seeded\nawait request.post('/api/__test__/reset');";
+    check(&[PLAYWRIGHT, NEXT, reset], &[(File("pages/api/__test__/reset.ts"), "seeded")]);
 }
 
 #[test]

@@ -13,7 +13,6 @@ const TEST_FOLDERS: &[&str] = &[
     "cypress",
     "playwright",
     "__tests__",
-    "__test__",
     "__mocks__",
     "e2e-tests",
     "e2e_tests",

@@ -187,13 +187,12 @@ const DEPLOY_FOLDERS: &[&str] = &[
     "k8s",
     "kubernetes",
     "terraform",
-    "tekton",
+    ".tekton",
     "ansible",
     "kustomize",
-    "openshift",
-    "argocd",
-    "cloudformation",
-    "nais",
+    ".openshift",
+    ".argocd",
+    ".nais",
 ];
 const CODE_EXTENSIONS: &str = "go py rb php java kt kts scala groovy gradle cs fs rs ex exs clj swift dart c cpp pl lua \
     erb haml slim heex eex twig liquid ejs njk hbs handlebars mustache pug jinja jinja2 j2 tmpl gohtml templ jsp cshtml razor";
@@ -346,8 +345,8 @@ pub fn is_code(path: &str) -> bool {
 
 /// In a folder of content, such a file may be a download or a template.
 fn is_tooling(path: &str, format: Option<Format>) -> bool {
-    let (folders, deploys) =
-        (parent(path).split('/'), |folder: &str| DEPLOY_FOLDERS.contains(&folder.trim_start_matches('.')));
+    let deploys = |folder: &str| [folder, folder.trim_start_matches('.')].iter().any(|it| DEPLOY_FOLDERS.contains(it));
+    let folders = parent(path).split('/');
     let is_chart = matches!(extension(path), "yml" | "yaml" | "tpl" | "gotmpl") && folders.clone().any(deploys);
     let is_served = || folders.take_while(|folder| !deploys(folder)).any(|folder| CONTENT_FOLDERS.contains(&folder));
     (format.is_some_and(Format::is_tooling) || is_chart || is_named(path, DEPLOY_FILES)) && !is_served()

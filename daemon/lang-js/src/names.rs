@@ -101,7 +101,7 @@ const UNIT_TEST_SETTINGS: &[&str] = &[
     "setup-jest.*",
     "jest.polyfills.*",
 ];
-const UNIT_TEST_FOLDERS: &[&str] = &["__tests__", "__test__", "__mocks__", "__snapshots__"];
+const UNIT_TEST_FOLDERS: &[&str] = &["__tests__", "__mocks__", "__snapshots__"];
 const STORIES: &[&str] = &[
     "*.stories.*",
     "*.story.*",

@@ -152,7 +152,6 @@ impl Edges {
         self.usages(node).filter(|usage| !usage.only_registers).map(|usage| usage.user)
     }
 
-    /// A class that a template, a route or another class uses is known by those, wherever it is also listed.
     /// Whether a list of providers is all that names a declaration, whatever others take from its file.
     fn is_only_listed(&self, project: &Project, node: Node) -> bool {
         let owner_of = |decl: DeclId| match project.heading(Node { decl, ..node }).role {
@@ -169,6 +168,7 @@ impl Edges {
             && usages.all(|usage| if usage.only_registers { !offers(usage.user) } else { is_its_own(usage.user) })
     }
 
+    /// A class that a template, a route or another class uses is known by those, wherever it is also listed.
     fn is_only_registered(&self, project: &Project, file: FileId) -> bool {
         self.users.items(file).iter().all(|usage| usage.only_registers || usage.user.file == file)
             && !project.profile(file).has_entries

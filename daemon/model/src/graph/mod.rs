@@ -45,7 +45,8 @@ pub struct Graph {
     offers: Offers,
     pub edges: Edges,
     roots: Cell<Roots>,
-    /// What the entry points that nothing imports hand on from other files, each with the entry point. Sorted.
+    /// What the entry points that nothing imports hand on from other files, each with the entry point. Sorted. A library's
+    /// is left out, since its importers are known.
     handed_out: Cell<Vec<(Node, FileId)>>,
     pub standings: Table<FileId, Standing>,
     pub routes: Routes,
@@ -95,7 +96,6 @@ impl Graph {
         let Some(own) = language_of(path) else { return false };
         let has_english = || {
             let folder = ancestors(path).find(|folder| !folder.split('/').any(is_locale)).unwrap_or("");
-            // A name such as `reply-to` only looks like a translation, unless there is a `reply-en`.
             let is_its_source = |other| language_of(other) == Some("en") && topic_of(other) == topic_of(path);
             project.under(folder).iter().any(|file| is_its_source(file.path()))
         };
@@ -142,6 +142,7 @@ impl Graph {
                 part == ShellPart::EntryPoint
                     && project.nature(file).is_script()
                     && project.imported_by(file).is_empty()
+                    && self.package_imports().iter().all(|&(_, library)| library != project.package_of(file))
             });
             let each =
                 entries.flat_map(|(&file, _)| link::handed_on(project, self, file).map(move |node| (node, file)));
