@@ -354,6 +354,10 @@ fn another_locale_counts_for_the_code_that_reads_its_members() {
     let german = "locales/de/de-DE.json";
     check(
         &[PLAYWRIGHT, NEXT, fixture],
-        &[(Edit(german, "heading", "title"), "account"), (Edit(german, "Lies", "Sieh"), NOTHING)],
+        &[
+            (Edit(german, "heading", "title"), "account"),
+            (Edit(german, "Lies", "Sieh"), NOTHING),
+            (File(german), "account"),
+        ],
     );
 }
