@@ -360,4 +360,5 @@ fn another_locale_counts_for_the_code_that_reads_its_members() {
             (File(german), "account"),
         ],
     );
+    check(&[PLAYWRIGHT, NEXT, &fixture.replace("text.heading", "text.gone")], &[(File(german), "account")]);
 }

@@ -2,7 +2,7 @@
 
 use base::decode;
 use base::repo_path::extension;
-use facts::{FileId, Kind, Messages, Node};
+use facts::{FileId, Kind, Node};
 use model::Model;
 use model::graph::Standing;
 
@@ -97,10 +97,10 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
             locale,
             versions,
         ));
-        // Without an old version, every key may have changed.
-        let none = Messages::new();
-        let keys = translations::changed_keys(old.as_ref().unwrap_or(&none), new);
-        let readers = translations::member_readers(model, file, &keys);
+        let readers = match &old {
+            Some(old) => translations::member_readers(model, file, &translations::changed_keys(old, new)),
+            None => translations::readers_of_any_member(model, file),
+        };
         if !readers.is_empty() {
             tracing.climb(model, file, &readers, &[]);
         }

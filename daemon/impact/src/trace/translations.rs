@@ -8,7 +8,7 @@ use base::repo_path::{parent, stem};
 use e2e_impactd_proto::terms::{Confidence, Signal, Tier};
 use facts::locales::{languages_called, topic_of};
 use facts::url::is_locale;
-use facts::{At, FileId, Mark, MarkKind, Messages, Node, Project, SoughtId, Use};
+use facts::{At, Binding, FileId, Mark, MarkKind, Messages, Node, Project, SoughtId, Use};
 use model::messages::{Keys, Vocabulary, language};
 use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
@@ -73,6 +73,19 @@ pub fn member_readers(model: &Model, catalogue: FileId, keys: &BTreeSet<&str>) -
     };
     let importers = model.graph.edges.users(&model.project, Node::module(catalogue));
     importers.filter(|&importer| model.project.decl(importer).uses.iter().any(reads_a_key)).collect()
+}
+
+/// The same where no old version is known, so that a key which is read may be gone.
+pub fn readers_of_any_member(model: &Model, catalogue: FileId) -> Vec<Node> {
+    let project = &model.project;
+    let reads_one = |importer: Node, used: &Use| {
+        let Use::Name(dotted) = used else { return false };
+        let binding = dotted.split_once('.').and_then(|(name, _)| project.facts(importer.file).binding(name));
+        let Some(Binding::Import { specifier, .. }) = binding else { return false };
+        project.targets(importer.file)[*specifier as usize].files().contains(&catalogue)
+    };
+    let importers = model.graph.edges.users(project, Node::module(catalogue));
+    importers.filter(|&importer| project.decl(importer).uses.iter().any(|used| reads_one(importer, used))).collect()
 }
 
 /// Whether code loads the catalogue and hardly names its keys, as with `(await getDictionary()).cart.title`. A string
