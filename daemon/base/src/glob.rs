@@ -4,6 +4,8 @@ use regress::Regex;
 
 use crate::pattern::HOLE;
 
+const END_OF_NEGATION: &str = "))[^/]*?)";
+
 pub struct Matcher {
     regex: Regex,
     folder: String,
@@ -14,7 +16,7 @@ pub struct Matcher {
 impl Matcher {
     /// Matches a whole path. A hole matches anything.
     pub fn glob(glob: &str, ignores_case: bool) -> Option<Self> {
-        let (regex, literal) = translate(glob);
+        let (regex, literal) = translate(glob, true);
         let matcher = Self::regex(&format!("^{regex}$"), if ignores_case { "i" } else { "" })?;
         Some(if ignores_case { matcher } else { Self { folder: fixed_folder(glob).to_owned(), literal, ..matcher } })
     }
@@ -47,8 +49,9 @@ pub fn fixed_folder(glob: &str) -> &str {
 }
 
 /// The regular expression, and the longest text outside any wildcard or group. The `glob` crates have no extglobs, and
-/// Playwright's default pattern is one.
-fn translate(glob: &str) -> (String, String) {
+/// Playwright's default pattern is one. `!(slow).ts` rules out a name only together with its ending, which takes a look
+/// at the rest.
+fn translate(glob: &str, looks_at_the_rest: bool) -> (String, String) {
     let (mut regex, mut literals) = (String::new(), Vec::new());
     let mut run = String::new();
     let mut closers = Vec::new();
@@ -58,12 +61,12 @@ fn translate(glob: &str) -> (String, String) {
         let (mut length, run_length) = (letter.len_utf8(), run.len());
         match letter {
             '@' | '?' | '*' | '+' | '!' if rest[1..].starts_with('(') => {
-                regex += if letter == '!' { "(?:(?!" } else { "(?:" };
+                regex += if letter == '!' { "(?:(?!(?:" } else { "(?:" };
                 closers.push(match letter {
                     '?' => ")?",
                     '*' => ")*",
                     '+' => ")+",
-                    '!' => ")[^/]*?)",
+                    '!' => END_OF_NEGATION,
                     _ => ")",
                 });
                 length = 2;
@@ -78,6 +81,10 @@ fn translate(glob: &str) -> (String, String) {
                 closers.push(")");
             }
             '|' | ',' if !closers.is_empty() => regex.push('|'),
+            ')' if looks_at_the_rest && closers == [END_OF_NEGATION] => {
+                closers.clear();
+                regex += &format!("){}$)[^/]*?)", translate(&rest[1..], false).0);
+            }
             ')' | '}' if !closers.is_empty() => regex += closers.pop().unwrap_or(")"),
             '[' if rest.contains(']') => {
                 length = rest.find(']').unwrap_or(0) + 1;
@@ -113,6 +120,8 @@ mod tests {
                 && matches("!(slow)*.ts", "fast.ts")
                 && !matches("!(slow)*.ts", "slow.ts")
         );
+        assert!(matches("!(slow|old).ts", "slowly.ts") && !matches("!(slow|old).ts", "old.ts"));
+        assert!(matches("!(api)/*.ts", "apiary/a.ts") && !matches("!(api)/*.ts", "api/a.ts"));
         assert!(matches(&format!("{}/*", escape("app/[id]/(a)")), "app/[id]/(a)/page.tsx"));
     }
 }
