@@ -294,6 +294,16 @@ fn cypress_paths_start_at_its_project_and_not_at_its_config() {
 }
 
 #[test]
+fn a_project_above_cypresss_config_is_the_one_in_which_its_own_specs_are_found() {
+    let config =
+        "//- cypress/package.json\n{ \"name\": \"qa\" }\n//- cypress/cypress.config.js\nmodule.exports = { e2e: {} };";
+    check(config, &["cypress/e2e/a.cy.js"], &[]);
+    let template = format!("{}\n{}", config.replace("cypress/", "kit/"), cypress("{ e2e: {} }"));
+    let specs = check(&template, &["cypress/e2e/a.cy.js"], &[]);
+    assert_eq!(specs[0]["configs"], json!(["cypress.config.js"]));
+}
+
+#[test]
 fn a_config_that_another_extends_is_a_suite_if_it_has_specs_of_its_own() {
     let configs = |own: &str| {
         format!(

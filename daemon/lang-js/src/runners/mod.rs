@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 
 use base::glob::Matcher;
 use base::library::Library;
-use base::repo_path::{file_name, parent, stem};
+use base::repo_path::{ancestors, below, file_name, parent, stem};
 use e2e_impactd_proto::terms::{Framework, Warning};
 use facts::nature::is_named;
 use facts::tasks::Launch;
-use facts::{FileId, Kind, Plan, Project, Setup, SuiteId, SuiteKey, Trace};
+use facts::{FileId, Kind, Plan, PlannedSpec, Project, Setup, SuiteId, SuiteKey, Trace};
 
 use crate::eval::{Interpreter, Runner, Value};
 use crate::extract::Grammar;
@@ -55,6 +55,14 @@ pub fn discover(project: &Project, library: &dyn Library, launches: &[Launch]) -
         if framework == Framework::Cypress && start.is_none() && found.specs.is_empty() {
             let from_package = plan(Some(file), framework, project.package_of(file).folder());
             found = from_package.filter(|plan| !plan.specs.is_empty()).unwrap_or(found);
+        }
+        if framework == Framework::Cypress && found.specs.is_empty() {
+            // `--project ..`, or a copy of the config, makes a folder above it the project.
+            let is_own = |spec: &PlannedSpec| below(parent(&file), &spec.file).is_some();
+            let mut above = ancestors(parent(&file)).filter_map(|folder| plan(Some(file), framework, folder));
+            if let Some(above) = above.find(|plan| !plan.specs.is_empty() && plan.specs.iter().all(is_own)) {
+                return Some(above);
+            }
         }
         start.into_iter().for_each(|start| start.clone_into(&mut found.setup.start_folder));
         Some(found)
