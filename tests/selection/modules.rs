@@ -286,3 +286,33 @@ fn a_script_and_its_typed_twin_are_both_imported() {
         check(&[PLAYWRIGHT, NEXT, twins, &cart], &rows);
     }
 }
+
+#[test]
+fn a_folder_may_stand_for_the_module_in_it_that_has_its_name() {
+    let (path, module) = ("parts/Total/Total.js", "//- parts/Total/Total.js\nexport default 3;");
+    for specifier in ["src/parts/Total", "../../parts/Total"] {
+        let cart = page("cart", &format!("import total from '{specifier}';"), "total");
+        check(&[PLAYWRIGHT, NEXT, module, &cart], &[(File(path), "cart")]);
+    }
+}
+
+#[test]
+fn a_fragment_is_no_part_of_a_pictures_name() {
+    let styles = "//- app/cart/cart.module.css\n.cup { mask: url(./icons.svg#cup); }\n//- app/cart/icons.svg\n<svg />";
+    let cart = page("cart", "import styles from './cart.module.css';", "styles.cup");
+    check(&[PLAYWRIGHT, NEXT, styles, &cart], &[(File("app/cart/icons.svg"), "cart")]);
+}
+
+#[test]
+fn an_import_in_a_listing_counts_only_where_the_listing_runs() {
+    let tax = "//- lib/tax.ts\nexport const tax = 20;";
+    let login = page("login", "import { tax } from '@/lib/tax';", "tax");
+    for (fence, expected) in [("js", "login"), ("mdx-code-block", "cart login")] {
+        let text = format!(
+            "Like so:\n\n```{fence}\n// a.js\n\nimport {{ tax }} from '@/lib/tax';\n\nexport default tax;\n\n```"
+        );
+        let cart = page("cart", "import Help from './help.mdx';", "<Help />");
+        let help = format!("//- app/cart/help.mdx\n{text}");
+        check(&[PLAYWRIGHT, NEXT, tax, &login, &cart, &help], &[(File("lib/tax.ts"), expected)]);
+    }
+}

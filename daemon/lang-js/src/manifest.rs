@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use base::repo_path::{extension, file_name};
+use base::repo_path::file_name;
 use facts::Package;
 use facts::dependencies::Requirement;
 use facts::packages::{STARTING_SCRIPTS, runs_script};
 use serde_json::Value;
 
 use crate::dependencies::without_version;
+use crate::extract::Grammar;
 use crate::names::{MANIFEST, WORKSPACE_MANIFEST, is_app_marker};
 
 const DEPENDENCY_KEYS: &[&str] = &["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
@@ -31,7 +32,6 @@ const OVERRIDE_KEYS: &[&str] = &[
 /// Keys whose paths are followed as imports or as commands.
 const MODULE_KEYS: &[&str] =
     &["exports", "imports", "main", "module", "source", "types", "typings", "typesVersions", "files", "scripts"];
-const SCRIPT_EXTENSIONS: &[&str] = &["ts", "tsx", "js", "jsx", "mjs", "cjs", "vue", "svelte"];
 /// Keys that hold more of a manifest's keys.
 const SECTIONS: &[&str] = &["pnpm", "workspaces"];
 const DOCS_GENERATORS: &[&str] = &[
@@ -133,9 +133,14 @@ pub fn package(path: &str, text: &dyn Fn() -> Option<String>) -> Option<Package>
     (package != Package::default()).then_some(package)
 }
 
+fn is_a_module(path: &str) -> bool {
+    use Grammar::{Astro, Svelte, Tsx, TypeScript, Vue};
+    matches!(Grammar::of(path), Some(TypeScript | Tsx | Vue | Svelte | Astro))
+}
+
 fn scripts_in(value: &Value) -> Vec<String> {
     match value {
-        Value::String(text) if SCRIPT_EXTENSIONS.contains(&extension(text)) => vec![text.clone()],
+        Value::String(text) if is_a_module(text) => vec![text.clone()],
         Value::Array(items) => items.iter().flat_map(scripts_in).collect(),
         Value::Object(fields) => fields.values().flat_map(scripts_in).collect(),
         _ => Vec::new(),

@@ -311,11 +311,12 @@ impl Search<'_> {
     fn guess(&self, specifier: &str) -> Vec<FileId> {
         let project = self.project;
         if specifier.starts_with('.') {
-            // A bundler may pick among `Button.web.tsx` and its like.
+            // A bundler may pick among `Button.web.tsx` and its like, or take `Button/Button.tsx`.
             let stem = join(parent(&self.from), specifier).map(|path| format!("{path}."));
             let variants = stem.iter().flat_map(|stem| project.starting_with(stem)).copied();
             let is_code = |&file: &FileId| project.nature(file).is_script() && project.nature(file).inert.is_none();
-            return variants.filter(|&file| file != self.from).filter(is_code).collect();
+            let inside = join(parent(&self.from), &doubled(specifier)).and_then(|path| self.file_at(&path));
+            return variants.chain(inside).filter(|&file| file != self.from).filter(is_code).collect();
         }
         let is_scoped_package = specifier.starts_with('@') && !specifier.starts_with("@/");
         if !is_scoped_package {
@@ -334,7 +335,8 @@ impl Search<'_> {
         let has_extension = EXTENSIONS.contains(&extension(rest)) || STYLE_EXTENSIONS.contains(&extension(rest));
         let rest = if has_extension { module_name(rest) } else { rest };
         let ends_so = |file: &FileId| {
-            module_name(file).strip_suffix(rest).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+            let head = |tail: &str| module_name(file).strip_suffix(tail);
+            head(rest).or_else(|| head(&doubled(rest))).is_some_and(|head| head.is_empty() || head.ends_with('/'))
         };
         let is_importable = |&file: &FileId| {
             let nature = project.nature(file);
@@ -354,6 +356,11 @@ impl Search<'_> {
         }
         files
     }
+}
+
+/// The module in a folder that has the folder's name.
+fn doubled(folder: &str) -> String {
+    format!("{folder}/{}", file_name(folder))
 }
 
 /// A path without its extension or its `/index`.

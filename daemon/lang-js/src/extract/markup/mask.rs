@@ -35,8 +35,7 @@ pub fn mask(grammar: Grammar, text: &str, start: usize) -> Masked {
         match letter {
             '`' if grammar == Grammar::Mdx && at >= listing_end && !in_tag && opens_listing(&text[..at], rest) => {
                 listing_end = at + listing_length(rest);
-                // A playground runs its listings, and any other page only shows them.
-                if !RUN_LISTINGS.iter().any(|word| rest.lines().take(1).any(|opening| opening.contains(word))) {
+                if is_only_shown(rest) {
                     bytes[at..listing_end]
                         .iter_mut()
                         .filter(|byte| b"<>&".contains(byte))
@@ -134,6 +133,23 @@ fn balanced(text: &str, open: u8, close: u8) -> Option<usize> {
         }
     }
     None
+}
+
+/// The fenced code in Markdown that does not run.
+pub fn shown_listings(text: &str) -> Vec<Range<usize>> {
+    let (mut listings, mut end) = (Vec::new(), 0);
+    for (at, _) in text.match_indices("```") {
+        if at >= end && opens_listing(&text[..at], &text[at..]) {
+            end = at + listing_length(&text[at..]);
+            listings.extend(is_only_shown(&text[at..]).then_some(at..end));
+        }
+    }
+    listings
+}
+
+/// A playground runs its listings, and any other page only shows them.
+fn is_only_shown(listing: &str) -> bool {
+    !RUN_LISTINGS.iter().any(|word| listing.lines().take(1).any(|opening| opening.contains(word)))
 }
 
 fn opens_listing(before: &str, rest: &str) -> bool {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use self::mask::{Masked, mask};
+use self::mask::{Masked, mask, shown_listings};
 use self::salvage::{is_foreign, names_in, salvaged};
 use super::lower::{self, Source};
 use super::parse::parse_html;
@@ -95,9 +95,12 @@ impl<'a> Reader<'a> {
     fn leading_script(&mut self) -> usize {
         let text = self.source.text;
         if self.grammar == Grammar::Mdx {
-            let mut at = 0;
+            let (mut at, listings) = (0, shown_listings(text));
             for paragraph in text.split_inclusive("\n\n") {
-                if ["import ", "export "].iter().any(|word| paragraph.trim_start().starts_with(word)) {
+                let next = listings.get(listings.partition_point(|listing| listing.end <= at));
+                if ["import ", "export "].iter().any(|word| paragraph.trim_start().starts_with(word))
+                    && next.is_none_or(|listing| !listing.contains(&at))
+                {
                     self.code(at..at + paragraph.len(), Grammar::Tsx, false);
                 }
                 at += paragraph.len();

@@ -168,7 +168,9 @@ impl<'a> Summary<'a> {
 
     pub fn resource(&mut self, specifier: &str, line: u32) {
         if (!specifier.contains(':') || specifier.starts_with("pkg:")) && !specifier.starts_with('#') {
-            let specifier = self.specifier(specifier, line);
+            // A fragment picks one symbol or font from a picture.
+            let file = specifier.split_once(".svg#").map_or(specifier, |(name, _)| &specifier[..name.len() + 4]);
+            let specifier = self.specifier(file, line);
             self.add_use(Use::Resource(specifier));
         }
     }
