@@ -2,6 +2,7 @@
 
 use super::fixture::Change::{Edit, File};
 use super::fixture::{GLOBAL, NEXT, NOTHING, PLAYWRIGHT, UNMAPPED, check};
+use super::modules::page;
 
 const ENGLISH: &str = "locales/en.json";
 const CATALOGUES: &str = r#"
@@ -361,4 +362,15 @@ fn another_locale_counts_for_the_code_that_reads_its_members() {
         ],
     );
     check(&[PLAYWRIGHT, NEXT, &fixture.replace("text.heading", "text.gone")], &[(File(german), "account")]);
+}
+
+#[test]
+fn a_component_that_takes_one_locale_whole_shows_it_to_every_visitor() {
+    let catalogues = "//- locales/en.json\n{ \"title\": \"Terms\", \"end\": \"Bye\" }\n//- locales/de.json\n{ \"title\": \"Regeln\", \"end\": \"Ade\" }";
+    let german = "import de from '@/locales/de.json';";
+    let both = format!("{german}\nimport en from '@/locales/en.json';");
+    for (imports, value, expected) in [(german, "list(de)", "cart"), (&both, "list(pick(de, en))", NOTHING)] {
+        let parts = [PLAYWRIGHT, NEXT, catalogues, &page("cart", imports, value)];
+        check(&parts, &[(Edit("locales/de.json", "Regeln", "Vertrag"), expected)]);
+    }
 }

@@ -97,10 +97,11 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
             locale,
             versions,
         ));
-        let readers = match &old {
+        let mut readers = match &old {
             Some(old) => translations::member_readers(model, file, &translations::changed_keys(old, new)),
             None => translations::readers_of_any_member(model, file),
         };
+        readers.extend(translations::showing_it_whole(model, file));
         if !readers.is_empty() {
             tracing.climb(model, file, &readers, &[]);
         }

@@ -14,6 +14,7 @@ use model::reach::owners::Firmness;
 use model::{FootprintId, Model};
 use rustc_hash::FxHashSet;
 
+use super::versions::may_render;
 use super::{Edge, Lead};
 
 const SAMPLED_KEYS: usize = 64;
@@ -86,6 +87,20 @@ pub fn readers_of_any_member(model: &Model, catalogue: FileId) -> Vec<Node> {
     };
     let importers = model.graph.edges.users(project, Node::module(catalogue));
     importers.filter(|&importer| project.decl(importer).uses.iter().any(|used| reads_one(importer, used))).collect()
+}
+
+/// The components that take a catalogue whole, and have no other locale to choose instead.
+pub fn showing_it_whole(model: &Model, catalogue: FileId) -> Vec<Node> {
+    let Model { project, graph, .. } = model;
+    let locale = |file: FileId| project.languages.iter().find_map(|language| language.locale(file.path()));
+    let is_another_locale = |other: FileId| locale(other).is_some_and(|other| Some(other) != locale(catalogue));
+    let shows_it = |&user: &Node| {
+        may_render(model, user)
+            && project.imported_by(catalogue).contains(&user.file)
+            && !project.imported_files(user.file).any(is_another_locale)
+            && graph.members_read(project, user, Node::module(catalogue)).is_none()
+    };
+    graph.edges.users(project, Node::module(catalogue)).filter(shows_it).collect()
 }
 
 /// Whether code loads the catalogue and hardly names its keys, as with `(await getDictionary()).cart.title`. A string

@@ -168,7 +168,7 @@ fn running_users(model: &Model, node: Node) -> impl Iterator<Item = Node> {
 
 fn markup_near(model: &Model, reader: Node) -> impl Iterator<Item = Node> {
     let near = model.graph.edges.users(&model.project, reader).chain([reader]);
-    near.filter(|node| model.project.heading(*node).has_markup || MARKUP_EXTENSIONS.contains(&extension(&node.file)))
+    near.filter(|&node| may_render(model, node))
 }
 
 fn climb(tracing: &mut Tracing, model: &Model, file: FileId, starts: &[Node]) {
@@ -189,4 +189,8 @@ fn is_version(text: &str) -> bool {
     text.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit())
         && text.contains('.')
         && !text.contains(char::is_whitespace)
+}
+
+pub(super) fn may_render(model: &Model, node: Node) -> bool {
+    model.project.heading(node).has_markup || MARKUP_EXTENSIONS.contains(&extension(&node.file))
 }
