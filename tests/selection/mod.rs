@@ -23,6 +23,7 @@ mod footprints;
 mod generated;
 mod guesses;
 mod helpers;
+mod hidden_users;
 mod hooks;
 mod hostile_sizes;
 mod hotkeys;

@@ -124,6 +124,33 @@ fn a_suite_beside_a_route_table_drives_no_site_of_documentation() {
 }
 
 #[test]
+fn a_suite_at_the_top_that_visits_its_screens_drives_no_site_of_documentation() {
+    let app = "//- package.json\n{ \"name\": \"shop\" }
+//- manual/package.json\n{ \"dependencies\": { \"vitepress\": \"1\" } }\n//- manual/intro.md\nHello
+//- js/main.ts\ncreateApp({}).use(createRouter({ routes: [{ path: '/cart', component: () => import('./Cart.vue') }] }));
+//- js/Cart.vue\n<template><p /></template>";
+    for (specs, expected) in [
+        ("//+ cart /cart", NOTHING),
+        ("//+ intro /intro", UNMAPPED),
+        ("//+ cart /cart\n//+ intro /manual/intro", UNMAPPED),
+    ] {
+        check(&[PLAYWRIGHT, app, specs], &[(File("manual/intro.md"), expected)]);
+    }
+}
+
+#[test]
+fn a_config_that_lists_a_spec_runs_no_other_for_it() {
+    let config = |lines: &str| {
+        format!(
+            "//- playwright.config.ts\n{lines}\nexport default {{ testMatch: ['e2e/cart.spec.ts', 'e2e/login.spec.ts'], use }};"
+        )
+    };
+    let edit = Edit("e2e/cart.spec.ts", "test('works'", "export const use = {};\ntest('works'");
+    check(&[NEXT, &config("")], &[(edit, "cart"), (File("e2e/login.spec.ts"), "login")]);
+    check(&[NEXT, &config("import { use } from './e2e/cart.spec';")], &[(edit, GLOBAL)]);
+}
+
+#[test]
 fn a_layer_is_a_part_of_the_app_at_the_top() {
     let app = |folder: &str| {
         format!(

@@ -19,6 +19,8 @@ pub const MAX_SPECIFIC_OWNERS: usize = 3;
 pub const LIBRARY_PATHS: &[&str] = &["auth", "trpc", "graphql", "rpc"];
 /// The folders of a package, its top among them, in which a file that nothing imports may be where something starts.
 pub const ENTRY_FOLDERS: &[&str] = &["", "src", "app", "server", "bin", "dist"];
+/// The folder at the top of a package from which servers' frameworks load settings by their names.
+pub const SETTINGS_FOLDER: &str = "config";
 /// Folders whose files a framework or a platform may load by their place.
 pub const LOADED_FOLDERS: &[&str] = &[
     "pages",
@@ -157,6 +159,11 @@ pub const GENERIC_TEXT: &[&str] = &[
     "loading",
     "error",
 ];
+
+/// Whether so many of a package's modules are `loose`, beside those that are `used`, that something must load them.
+pub fn is_too_much_to_be_unused(loose: usize, used: usize) -> bool {
+    loose >= 10 && loose * 3 > used
+}
 
 /// Whether a file that `using` of an app's `screens` use counts as part of them all.
 pub fn is_widespread(path: &str, using: usize, screens: usize) -> bool {

@@ -40,7 +40,10 @@ fn paths<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     let is_path = |word: &&str| {
         let has_extension =
             extension(word).starts_with(char::is_alphabetic) && extension(word).len() <= "markdown".len();
-        word.len() <= MAX_PATH_BYTES && !word.contains("://") && (has_extension || word.contains("/*") || is_url(word))
+        let may_be_a_module = word.rsplit_once('/').is_some_and(|(_, name)| name.starts_with(char::is_alphabetic));
+        word.len() <= MAX_PATH_BYTES
+            && !word.contains("://")
+            && (has_extension || may_be_a_module || word.contains("/*") || is_url(word))
     };
     let words = words.filter(|word| word.bytes().any(|byte| matches!(byte, b'.' | b'/')));
     let mut found: Vec<_> =

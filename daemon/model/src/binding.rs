@@ -88,7 +88,9 @@ pub fn visited(project: &Project, graph: &Graph, trace: &Trace) -> Served {
 pub fn requested(project: &Project, graph: &Graph, file: FileId) -> Served {
     let marks = project.facts(file).decls.iter().flat_map(|decl| &decl.marks);
     let requests = marks.filter(|mark| mark.kind.is_request());
-    served(project, graph, requests.flat_map(|mark| spell(project, file, &mark.value)).collect())
+    let mut served = served(project, graph, requests.flat_map(|mark| spell(project, file, &mark.value)).collect());
+    served.retain(|_, servers| !servers.is_empty());
+    served
 }
 
 fn served(project: &Project, graph: &Graph, patterns: BTreeSet<String>) -> Served {
@@ -99,10 +101,10 @@ fn served(project: &Project, graph: &Graph, patterns: BTreeSet<String>) -> Serve
         found.is_exact.then(|| servers.collect())
     };
     let recall = |pattern: String| {
-        let servers = project.notes.recall(("servers", &pattern), || servers(&pattern));
-        Some((pattern, Option::clone(&servers)?))
+        let servers = project.notes.recall(("servers", &pattern), || servers(&pattern).unwrap_or_default());
+        (pattern, Packages::clone(&servers))
     };
-    patterns.into_iter().filter_map(recall).collect()
+    patterns.into_iter().map(recall).collect()
 }
 
 impl Binder<'_> {
@@ -118,11 +120,18 @@ impl Binder<'_> {
             bound.extend(at_base_url);
         }
         let visited = self.visited.all().into_iter().filter(|(footprint, _)| footprint.suite == suite);
-        self.add_serving(&mut bound, visited.flat_map(|(_, served)| served).collect());
+        let visited: BTreeMap<_, _> = visited.flat_map(|(_, served)| served).collect();
+        // Any suite may lie at the top, so there only its visits show that it is for the screens beside it.
+        let is_at_home = !own.folder().is_empty() || visited.values().any(|servers| servers.contains(&own));
+        self.add_serving(&mut bound, visited.clone());
         // A suite that lies beside screens is for those, and for any other app but a site of documentation.
         let has_screens = || self.graph.routes.screens().iter().any(|screen| screen.package == own);
-        if bound.is_empty() && !own.folder().is_empty() && has_screens() {
-            bound.extend(self.apps.iter().copied().filter(|&app| !project.package(app).publishes_docs).chain([own]));
+        if bound.is_empty() && is_at_home && has_screens() {
+            let is_visited = |app: PackageId| {
+                visited.keys().any(|url| url.split('/').any(|step| step == "docs" || step == file_name(app.folder())))
+            };
+            let may_be_driven = |&app: &PackageId| !project.package(app).publishes_docs || is_visited(app);
+            bound.extend(self.apps.iter().copied().filter(may_be_driven).chain([own]));
         }
         if bound.is_empty() || bound == *self.apps {
             return Binding { apps: self.apps.clone(), siblings: Packages::new() };

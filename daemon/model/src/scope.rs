@@ -93,8 +93,10 @@ impl Scope {
 
     fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites, library: &dyn Library) {
         self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph));
-        // With one app there is nothing to choose, and these tables stay empty.
-        let has_choice = || self.apps.value().len() > 1;
+        // With one app there is nothing to choose, and these tables stay empty. A site of documentation may be the
+        // only one that is declared, beside the app whose screens stand in a table.
+        let is_for_docs = |&app: &PackageId| project.package(app).publishes_docs && !app.folder().is_empty();
+        let has_choice = || self.apps.value().len() > 1 || self.apps.value().iter().any(is_for_docs);
         self.visited = update.derive("apps visited", &self.visited, &suites.footprints, |footprint| {
             if has_choice() { binding::visited(project, graph, &suites.traces[footprint]) } else { Served::new() }
         });

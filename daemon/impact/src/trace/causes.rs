@@ -10,7 +10,7 @@ use model::Model;
 use model::graph::routes::{PlaceId, RouteId, RouteKind};
 
 use super::climb::Climb;
-use super::dead_ends;
+use super::hidden_users;
 use super::step::Everywhere;
 use crate::policy;
 
@@ -81,10 +81,13 @@ pub fn shell(model: &Model, climb: &Climb, file: FileId) -> impl Iterator<Item =
 
 /// Names the branch that was lost, by the file at its top.
 pub fn lost(model: &Model, library: &dyn Library, climb: &Climb, file: FileId) -> Option<RunAllCause> {
-    let is_set_up = |node: &&Node| dead_ends::is_named_in_settings(model, library, node.file);
     let is_top = |node: &&Node| !model.graph.edges.is_used_from_outside(&model.project, node.file);
-    let &end =
-        climb.lost.iter().find(is_top).or(climb.lost.first()).or_else(|| climb.dead_modules.iter().find(is_set_up))?;
+    let Some(&end) = climb.lost.iter().find(is_top).or(climb.lost.first()) else {
+        let named = |&end: &Node| Some((end, hidden_users::named_from_outside(model, library, end.file)?));
+        let (end, namer) = climb.dead_modules.iter().find_map(named)?;
+        let what = format!("named by {namer}, and so may be loaded without an import");
+        return Some(unmapped(&file, reaching(climb, file, end, what), rule_cure(&end.file)));
+    };
     let (is_source, name) = (model.project.is_source(end.file), &model.project.heading(end).name);
     let what = match model.graph.objection(end.file) {
         _ if is_source && model.graph.is_app_code(end.file) => {

@@ -43,7 +43,7 @@ pub struct Climb<'a> {
     pub ends_in_another_app: bool,
     /// Whether a branch ended in code that is provably unused.
     pub ends_in_dead_code: bool,
-    /// The servers' modules among that code, each once.
+    /// One such declaration for each module, which a setting may yet name.
     pub dead_modules: Vec<Node>,
     /// The guesses that were not followed. They are, unless the climb keeps to what is certain.
     pub doubts: Vec<Doubt>,

@@ -1,18 +1,15 @@
 //! Code that is provably unused: nothing imports it, no convention may load it, and no doubt could mean it.
 
-use base::library::Library;
 use base::repo_path::{ancestors, below, extension, file_name, parent, stem};
 use facts::nature::is_in;
 use facts::program::Unnamed;
-use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Name, Node, Role, Use, provided_name};
+use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Node, Role, Use};
 use model::Model;
-use model::graph::Standing;
+use model::graph::{Mention, Standing};
 
 use super::doubts;
-use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS, PLATFORM_FOLDERS};
-
-/// Parts of a file's name that say where it runs, and not what it is.
-const COMMON_WORDS: &[&str] = &["index", "server", "client"];
+use super::hidden_users::{has_an_unknown_loader, is_mentioned, is_named_in_a_path, is_scanned, may_stand_in};
+use crate::policy::{ENTRY_FOLDERS, HOOK_NAMES, LOADED_FOLDERS, PLATFORM_FOLDERS, SETTINGS_FOLDER};
 
 /// Whether a file that nothing known uses can be taken for unused. Those that import it are asked in their turn.
 pub fn is_dead_file(model: &Model, file: FileId) -> bool {
@@ -49,9 +46,12 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         || is_in(&file, PLATFORM_FOLDERS)
         || !is_imported && is_defined_apart(model, file)
         || ENTRY_FOLDERS.contains(&parent(inside))
+        || below(SETTINGS_FOLDER, inside).is_some()
         || facts.exports.iter().any(|(name, _)| HOOK_NAMES.contains(&&**name))
         || doubts::holders_in(model, package).next().is_some()
         || is_named_in_a_path(model, file)
+        || may_stand_in(model, file)
+        || has_an_unknown_loader(model, package)
     {
         return false;
     }
@@ -67,7 +67,8 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
     let is_component = project.nature(file).form == Some(Form::Component)
         || facts.export(DEFAULT).is_none() && project.outline(file).numbered().any(|(_, heading)| heading.has_markup);
     let folders = parent(inside).split('/').filter(|folder| !ENTRY_FOLDERS.contains(folder));
-    if !(is_component && is_among_imported()) && is_mentioned(model, file, folders.map(model::graph::folder_word)) {
+    let may_be_handed = || is_mentioned(model, file, Mention::Folder, folders) || is_scanned(model, file);
+    if !(is_component && is_among_imported()) && may_be_handed() {
         return false;
     }
     let is_in_loaded_folder = parent(inside).split('/').any(|folder| LOADED_FOLDERS.contains(&folder));
@@ -114,21 +115,6 @@ fn is_only_tested(model: &Model, file: FileId) -> bool {
         && !project.notable_files().iter().any(finds_modules)
         && !run.uses_module(&file)
         && project.importer_closure([file], |_, _| true).any(is_a_unit_test)
-}
-
-/// Whether settings or commands hold a module's dotted name, as an entry point or a worker's handler does.
-pub fn is_named_in_settings(model: &Model, library: &dyn Library, module: FileId) -> bool {
-    let project = &model.project;
-    // A package is named by its folder.
-    let named = if stem(&module).starts_with("__") { parent(&module) } else { module.path() };
-    let dotted = format!("{}.{}", file_name(parent(named)), stem(named));
-    let dotted = dotted.trim_start_matches('.');
-    let settings = [Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG].into_iter().flat_map(|kind| project.of_kind(kind));
-    let mut live = settings.filter(|&&file| {
-        !project.nature(file).is(Kind::LOCKFILE | Kind::CATALOGUE)
-            && !matches!(model.graph.standing(file), Standing::Inert(kind) if kind != Inert::Tooling)
-    });
-    live.any(|&file| project.text(file, library).is_some_and(|text| text.contains(dotted)))
 }
 
 /// Whether a declaration with no user can be taken for unused, in a file that is itself in use.
@@ -203,25 +189,4 @@ fn has_known_screens(model: &Model, file: FileId) -> bool {
         let is_its_kind = || extension(&screen.file) == extension(&file) && is_marked(screen.file) && !is_marked(file);
         if screen.is_in_table { is_of_screens } else { is_in(&file, &["routes"]) && is_its_kind() }
     })
-}
-
-/// Whether a manifest, or a path in code that runs, names the file or its kind (`*.entity.ts`).
-fn is_named_in_a_path(model: &Model, file: FileId) -> bool {
-    let project = &model.project;
-    let words = stem(&file).split('.').filter(|word| !COMMON_WORDS.contains(word)).map(provided_name);
-    let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
-    let packages = project.packages_around(&file).into_iter().map(|package| project.package(package));
-    let mut commands = packages.flat_map(|package| package.scripts.values().chain(&package.handed_scripts));
-    is_mentioned(model, file, words) || commands.any(|command| command.contains(&tail))
-}
-
-/// Whether code that runs in the file's package has one of the words in a path.
-fn is_mentioned(model: &Model, file: FileId, mut words: impl Iterator<Item = Name>) -> bool {
-    let project = &model.project;
-    let may_load = |other: FileId| {
-        model.graph.is_app_code(other)
-            && !project.is_build_config(other)
-            && project.package_of(other) == project.package_of(file)
-    };
-    words.any(|word| model.graph.edges.mentioning(&word).any(may_load))
 }

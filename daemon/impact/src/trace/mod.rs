@@ -11,6 +11,7 @@ mod dependencies;
 mod doubts;
 mod edges;
 mod file;
+mod hidden_users;
 mod members;
 mod mentions;
 pub mod requests;

@@ -11,7 +11,7 @@ use model::graph::routes::{RouteId, RouteKind};
 use model::graph::{Doubt, Standing};
 use rustc_hash::FxHashSet;
 
-use super::{commands, dead_ends};
+use super::{commands, dead_ends, hidden_users};
 use crate::config::Config;
 use crate::policy::LIBRARY_PATHS;
 
@@ -118,12 +118,22 @@ impl Step {
             Standing::Orphan if !self.is_ruled() => {
                 let is_dead = *project.notes.recall(("dead", node.file), || dead_ends::is_dead_file(model, node.file));
                 (self.ends_in_dead_code, self.is_lost) = (is_dead, !is_dead);
-                self.is_in_dead_module = is_dead && project.nature(node.file).form == Some(Form::Program);
+                self.is_in_dead_module = is_dead;
+                if is_dead && project.nature(node.file).form != Some(Form::Program) {
+                    self.onward.extend(loose_barrels(model, node.file).map(Node::module));
+                }
             }
             Standing::App => {
                 let is_unused = is_unused(model, node);
                 self.ends_in_dead_code = is_unused && dead_ends::is_dead_declaration(model, node)
                     || dead_ends::has_only_idle_users(model, node);
+                if (is_unused || self.ends_in_dead_code)
+                    && !self.is_ruled()
+                    && let Some(export) = export_holding(model, node)
+                {
+                    self.is_lost = hidden_users::may_be_taken(model, export);
+                    self.is_in_dead_module = true;
+                }
                 if is_unused && dead_ends::is_there_for_its_effect(model, node) {
                     self.onward.push(Node::module(node.file));
                 }
@@ -219,6 +229,25 @@ fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is
     }
 }
 
+/// A module that only hands a file's exports on uses none of them, and may be loaded all the same.
+fn loose_barrels(model: &Model, file: FileId) -> impl Iterator<Item = FileId> {
+    model.project.imported_by(file).iter().copied().filter(|&importer| {
+        let mut roles = model.project.outline(importer).numbered().map(|(_, heading)| &heading.role);
+        model.graph.standing(importer) == Standing::Orphan
+            && roles.any(|role| matches!(role, Role::Alias | Role::Star(_)))
+    })
+}
+
+/// The export by which whatever loads a script gets a declaration. A route's file is loaded for its route alone.
+fn export_holding(model: &Model, node: Node) -> Option<Node> {
+    let project = &model.project;
+    let whole = if let Role::Member(owner) = project.heading(node).role { owner } else { node.decl };
+    let is_on_offer = project.nature(node.file).is_script()
+        && project.outline(node.file).exports.iter().any(|&(_, decl)| decl == whole)
+        && !model.graph.routes.is_route_file(node.file);
+    is_on_offer.then_some(Node { decl: whole, ..node })
+}
+
 /// `const Cart = lazy(…)` beside a route table, which nothing else names.
 fn is_only_for_screens(model: &Model, node: Node) -> bool {
     let project = &model.project;
@@ -239,6 +268,10 @@ fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
         // Merely naming a test file does not run it.
         Standing::Orphan => {
             !project.is_source(file) || project.imported_files(user.file).any(|imported| imported == file)
+        }
+        // Nor does a runner's config do more with a spec that it lists than with one that fits its pattern.
+        Standing::Shell(ShellPart::RunnerConfig) if model.suites.spec_id(file).is_some() => {
+            project.imported_files(user.file).any(|imported| imported == file)
         }
         _ => true,
     }

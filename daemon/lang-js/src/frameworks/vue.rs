@@ -39,6 +39,12 @@ impl Framework for Vue {
         if app.uses("unplugin-auto-import") {
             auto_import(app);
         }
+        // Quasar makes the entry point, from these.
+        if app.has("quasar.config") || app.has("quasar.conf") {
+            app.shell(&["src/App", "src/router/index", "src/stores/index", "src/store/index"], ShellPart::MainScript);
+            let started = app.code("src/boot");
+            app.found.shell.extend(started.into_iter().map(|(file, _)| (file, ShellPart::Startup)));
+        }
         file_routes(app);
         !components.is_empty()
     }

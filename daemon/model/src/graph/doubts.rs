@@ -1,9 +1,7 @@
 //! References that could not be resolved, each with all that it could mean.
 
-use base::pattern::{HOLE, fits, letter_count, shown};
-use base::repo_path::{extension, file_name, parent};
-use facts::symbols::without_symbols;
-use facts::{DeclId, Facts, FileId, Line, MarkKind, Name, Node, PackageId, Project, Role, provided_name};
+use base::pattern::{fits, letter_count, shown};
+use facts::{DeclId, FileId, Line, Name, Node, PackageId, Project, Role};
 
 use super::offers::Offers;
 
@@ -84,37 +82,6 @@ pub fn computed(what: &str, pattern: &str) -> String {
         0 => format!("{what} whose name is computed"),
         _ => format!("{what} named `{}`", shown(pattern)),
     }
-}
-
-/// The last words of the paths and globs that a file writes, with which it may hand code to a library to load.
-pub fn mentioned_names(facts: &Facts) -> Vec<Name> {
-    let mut names = Vec::new();
-    for (decl, mark) in facts.decls.iter().flat_map(|decl| decl.marks.iter().map(move |mark| (decl, mark))) {
-        // In a component, `${base}/settings` is a URL.
-        let follows_a_folder = || mark.value.starts_with(HOLE) && !decl.has_markup();
-        let is_local = || mark.value.contains(['*', '.']) || follows_a_folder();
-        if mark.kind == MarkKind::Folder || mark.kind == MarkKind::Path && is_local() && !mark.value.contains("://") {
-            let path = without_symbols(&mark.value);
-            let fixed = path.split(['*', '{']).next().unwrap_or("").trim_end_matches(['/', HOLE]);
-            let name = file_name(&path).strip_suffix(extension(&path)).unwrap_or("");
-            let words = name.split(['.', '{', '*', HOLE]).chain(file_name(fixed).split('.').next());
-            let words = words.map(provided_name).filter(|word| !word.is_empty());
-            // One file's name says nothing of a folder that is called the same.
-            let is_one_file = !extension(&path).is_empty() && !path.contains(['*', '{', HOLE]);
-            names.extend(words.flat_map(|word| [(!is_one_file).then(|| folder_word(&word)), Some(word)]).flatten());
-            // `env/${name}.js` picks among the files of a folder.
-            let picks = mark.kind == MarkKind::Folder && file_name(&path).contains(HOLE);
-            names.extend(picks.then(|| folder_word(file_name(parent(&path)))));
-        }
-    }
-    names.sort_unstable();
-    names.dedup();
-    names
-}
-
-/// How [`mentioned_names`] spells a word that may be a folder's name.
-pub fn folder_word(word: &str) -> Name {
-    format!("{}/", provided_name(word)).into()
 }
 
 /// Whether one of a declaration's doubts is all that makes it use another.

@@ -6,6 +6,7 @@ use facts::{DeclId, FileId, INJECTED, MODULE, Node, PackageId, Project, Role};
 
 use super::doubts::{self, Doubt};
 use super::link::FileLinks;
+use super::mentions::Mention;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Edges {
@@ -105,9 +106,9 @@ impl Edges {
         self.wide_doubts.items(package)
     }
 
-    /// The files in which some path or glob ends in this word, spelled as [`facts::provided_name`] does.
-    pub fn mentioning<'a>(&'a self, word: &'a str) -> impl Iterator<Item = FileId> {
-        self.mentions.named(word)
+    /// The files in which some path or glob has this word, in that sense.
+    pub fn mentioning(&self, sense: Mention, word: &str) -> Vec<FileId> {
+        self.mentions.named(&*sense.of(word)).collect()
     }
 
     fn usages(&self, node: Node) -> impl Iterator<Item = &Usage> {

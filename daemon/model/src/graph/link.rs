@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::doubts::{self, Doubt, Meaning, Unsure};
 use super::globs::{self, Loaded};
 use super::offers::Offers;
-use super::{Duty, Graph, classes, named};
+use super::{Duty, Graph, classes, mentions, named};
 
 /// Members through which all of a value's methods are reached.
 const TRANSPARENT_MEMBERS: &[&str] = &["prototype", "default"];
@@ -28,7 +28,7 @@ pub struct FileLinks {
     starts: Box<[u32]>,
     /// Sorted.
     pub doubts: Vec<Doubt>,
-    /// [`doubts::mentioned_names`].
+    /// [`mentions::all`].
     pub mentions: Vec<Name>,
     /// Uses that count only where the target has no other.
     pub registrations: Vec<(DeclId, Node)>,
@@ -137,7 +137,7 @@ pub fn link(project: &Project, library: &dyn Library, graph: &Graph, file: FileI
     links.uses.shrink_to_fit();
     links.doubts.sort();
     links.doubts.dedup();
-    links.mentions = doubts::mentioned_names(linking.facts);
+    links.mentions = mentions::all(file, linking.facts);
     links.indexed()
 }
 

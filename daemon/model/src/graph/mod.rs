@@ -6,6 +6,7 @@ mod doubts;
 mod edges;
 mod globs;
 mod link;
+mod mentions;
 mod named;
 mod offers;
 mod presumptions;
@@ -22,8 +23,9 @@ use facts::locales::{SOURCE_LOCALE, topic_of};
 use facts::url::is_locale;
 use facts::{Conventions, FileId, MarkKind, Node, PackageId, Project, Purview, ShellPart};
 
-pub use self::doubts::{Doubt, Meaning, folder_word};
+pub use self::doubts::{Doubt, Meaning};
 use self::edges::Edges;
+pub use self::mentions::{Mention, last_steps, last_word};
 pub(crate) use self::named::DATA_EXTENSIONS;
 use self::offers::Offers;
 pub use self::presumptions::Objection;

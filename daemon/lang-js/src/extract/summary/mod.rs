@@ -10,6 +10,7 @@ mod embedded;
 mod events;
 mod factories;
 mod fold;
+mod folders;
 mod keys;
 mod links;
 mod listeners;

@@ -7,15 +7,11 @@ use facts::{MarkKind, Method};
 
 use super::Summary;
 use super::clients::CLIENT_NAMES;
-use super::embedded::{
-    classes_in_markup, frame_sources, paths_in_command, paths_in_markup, refresh_target, sheets_in_styles,
-};
+use super::embedded::{classes_in_markup, frame_sources, paths_in_markup, refresh_target, sheets_in_styles};
 use super::fold::target_in;
-use crate::extract::syntax::{Call, Expr, Line, prop};
+use crate::extract::syntax::{Call, Expr, Line};
 
 const MAX_STRING_BYTES: usize = 300;
-/// Calls whose first argument is a command line.
-const COMMAND_RUNNERS: &[&str] = &["execSync", "exec", "execa", "execaCommand", "execAsync", "$"];
 const NAVIGATIONS: &[&str] =
     &["navigate", "navigateTo", "navigateByUrl", "goto", "pushState", "replaceState", "preloadData"];
 /// Navigations that guards and servers make.
@@ -46,9 +42,6 @@ const SURE_CLIENTS: &[&str] = &["axios", "ky", "http", "httpclient", "$http", "a
 const COMPARISONS: &[&str] = &["startsWith", "endsWith", "includes", "indexOf", "some", "has"];
 /// Calls that declare a route's path or a router's prefix.
 const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
-const FOLDER_READERS: &[&str] =
-    &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
-const GLOBBERS: &[&str] = &["fast-glob", "globby", "tinyglobby", "glob"];
 /// In lower case and without separators: `data-test`, `data-cy`, `v-cy`, `inputTestId`.
 const TEST_ID_NAMES: &[&str] = &["*testid*", "datatest*", "datacy*", "dataqa*", "datae2e*", "dataautomation*", "vcy"];
 
@@ -309,31 +302,7 @@ impl<'a> Summary<'a> {
             }
         }
         self.client_call(call);
-        if COMMAND_RUNNERS.contains(&name) {
-            let commands = call.args.first().map_or_else(Vec::new, |command| self.fold_plain(command));
-            let paths = commands.iter().flat_map(|command| paths_in_command(command));
-            self.mark_values(MarkKind::Path, paths.collect(), call.line);
-        } else if FOLDER_READERS.contains(&name)
-            || self.import_source(call.callee.root().last_name()).is_some_and(|source| GLOBBERS.contains(&source))
-        {
-            let folders = call.args.first().map_or_else(Vec::new, |folders| self.folders_in(folders));
-            self.facts.traits.lists_any_folder |= name.starts_with("readdir")
-                && folders.iter().any(|folder| letter_count(folder) == 0 && !has_symbol(folder));
-            self.mark_values(MarkKind::Folder, folders, call.line);
-        } else if matches!(name, "join" | "resolve")
-            && (receiver == "path" || receiver.is_empty() && call.args.len() > 1)
-        {
-            self.mark_values(MarkKind::Folder, self.joined(&call.args), call.line);
-        }
-    }
-
-    /// A folder or a glob, a list of them, or the options of Astro's loader.
-    fn folders_in(&self, given: &Expr) -> Vec<String> {
-        match given {
-            Expr::Array(globs) => globs.iter().flat_map(|glob| self.fold(glob)).collect(),
-            Expr::Object(options) => prop(options, "base").map_or_else(Vec::new, |base| self.fold(base)),
-            _ => self.fold(given),
-        }
+        self.paths_on_disk(call, &receiver);
     }
 
     pub fn assigned_location(&mut self, target: &Expr, value: &'a Expr) {

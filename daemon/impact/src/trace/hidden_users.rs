@@ -1,0 +1,134 @@
+//! The signs that something loads a module without importing it: its path, a glob or a setting.
+
+use base::library::Library;
+use base::repo_path::{ancestors, file_name, join, parent, stem};
+use facts::{DEFAULT, FileId, Form, Inert, Kind, Node, PackageId};
+use model::Model;
+use model::graph::{Mention, Standing, last_steps, last_word};
+use rustc_hash::FxHashMap;
+
+use crate::policy::{self, ENTRY_FOLDERS};
+
+/// Parts of a file's name that say where it runs, and not what it is.
+const COMMON_WORDS: &[&str] = &["index", "server", "client"];
+/// No browser runs the variants for these.
+const OTHER_PLATFORMS: &[&str] = &["native", "ios", "android"];
+
+/// Whether a manifest, or a path in code that runs, names the file or its kind (`*.entity.ts`).
+pub fn is_named_in_a_path(model: &Model, file: FileId) -> bool {
+    let project = &model.project;
+    let words = stem(&file).split('.').filter(|word| !COMMON_WORDS.contains(word));
+    let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
+    let packages = project.packages_around(&file).into_iter().map(|package| project.package(package));
+    let mut commands = packages.flat_map(|package| package.scripts.values().chain(&package.handed_scripts));
+    let module = last_steps(if stem(&file) == "index" { parent(&file) } else { file.path() });
+    is_mentioned(model, file, Mention::File, words)
+        || is_mentioned(model, file, Mention::Module, [&*module].into_iter())
+        || commands.any(|command| command.contains(&tail))
+}
+
+/// Whether something may load a module that the app also imports, for an export that no code names.
+pub fn may_be_taken(model: &Model, export: Node) -> bool {
+    let (project, file) = (&model.project, export.file);
+    let is_default = project.outline(file).export(DEFAULT) == Some(export.decl);
+    !project.heading(export).has_markup
+        && (*project.notes.recall(("scanned", file), || is_scanned(model, file))
+            || is_default && has_an_unknown_loader(model, project.package_of(file)))
+}
+
+/// Whether the app hands a library a folder or a glob that holds the file. A whole tree of sources goes only to a
+/// compiler or a watcher.
+pub fn is_scanned(model: &Model, file: FileId) -> bool {
+    let package = model.project.package_of(file);
+    let folders = ancestors(&file).take_while(|folder| folder.len() > package.folder().len());
+    let folders = folders.filter(|folder| !ENTRY_FOLDERS.contains(&file_name(folder)));
+    is_mentioned(model, file, Mention::Handed, folders.flat_map(|folder| [folder, file_name(folder)]))
+        || is_mentioned(model, file, Mention::Suffix, [&*last_word(stem(&file))].into_iter())
+}
+
+/// Whether code that runs in the file's package has one of the words in a path.
+pub fn is_mentioned<'a>(model: &Model, file: FileId, sense: Mention, mut words: impl Iterator<Item = &'a str>) -> bool {
+    let project = &model.project;
+    let may_load = |other: FileId| {
+        model.graph.is_app_code(other)
+            && !project.is_build_config(other)
+            && (matches!(sense, Mention::File | Mention::Folder) || !project.nature(other).is(Kind::RUNNER_CONFIG))
+            && project.package_of(other) == project.package_of(file)
+    };
+    words.any(|word| model.graph.edges.mentioning(sense, word).into_iter().any(may_load))
+}
+
+/// Unused code is the exception. Where much of a package is imported by nothing that runs, its framework finds modules
+/// by their names, as Ember and Sails do.
+pub fn has_an_unknown_loader(model: &Model, package: PackageId) -> bool {
+    let Model { project, graph, .. } = model;
+    *project.notes.recall(("has an unknown loader", package), || {
+        let is_module = |&&file: &&FileId| {
+            matches!(project.nature(file).form, Some(Form::Script | Form::Component))
+                && !project.nature(file).is(Kind::IN_TEST_FOLDER | Kind::CATALOGUE | Kind::TOOL_CONFIG)
+                && project.package_of(file) == package
+        };
+        let (mut loose, mut used) = (0, 0);
+        for &file in project.under(package.folder()).iter().filter(is_module) {
+            loose += usize::from(graph.standing(file) == Standing::Orphan);
+            used += usize::from(graph.is_app_code(file));
+        }
+        policy::is_too_much_to_be_unused(loose, used)
+    })
+}
+
+/// A bundler may take `cart.web.ts` for the `cart.ts` that the app imports.
+pub fn may_stand_in(model: &Model, file: FileId) -> bool {
+    let project = &model.project;
+    let Some((name, _)) = stem(&file).rsplit_once('.').filter(|(_, kind)| !OTHER_PLATFORMS.contains(kind)) else {
+        return false;
+    };
+    let shares_an_export = |other: FileId| {
+        project.outline(file).exports.iter().any(|(name, _)| project.outline(other).export(name).is_some())
+    };
+    let plain = join(parent(&file), name).unwrap_or_default();
+    project.with_stem(&plain).any(|other| model.graph.is_app_code(other) && shares_an_export(other))
+}
+
+/// The settings, config or untraced code that names a module, as a worker's handler or a plugin is named.
+pub fn named_from_outside(model: &Model, library: &dyn Library, module: FileId) -> Option<FileId> {
+    let project = &model.project;
+    if project.nature(module).form == Some(Form::Program) {
+        // A package is named by its folder.
+        let named = if stem(&module).starts_with("__") { parent(&module) } else { module.path() };
+        let dotted = format!("{}.{}", file_name(parent(named)), stem(named));
+        let holds_it = |text: String| text.contains(dotted.trim_start_matches('.'));
+        let mut settings = live(model, &[Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG]);
+        return settings.find(|&file| project.text(file, library).is_some_and(holds_it));
+    }
+    let namers = project.notes.recall("modules named from outside", || namers(model, library));
+    // An alias names the folder of a barrel, and takes nothing from it.
+    let folder = (stem(&module) == "index" && !model.graph.is_app_code(module)).then(|| parent(&module));
+    let found = [module.path()].into_iter().chain(folder).filter_map(|path| namers.get(&last_steps(path))).flatten();
+    found.copied().find(|&namer| namer != module && !project.imported_by(module).contains(&namer))
+}
+
+fn namers(model: &Model, library: &dyn Library) -> FxHashMap<String, Vec<FileId>> {
+    let (project, mut namers) = (&model.project, FxHashMap::<_, Vec<_>>::default());
+    let kinds = [Kind::SETTINGS, Kind::BUILD_CONFIG, Kind::TOOL_CONFIG, Kind::UNTRACED_CODE];
+    // What these say of modules is read where imports are resolved, or where a language is traced.
+    let is_read = |file: FileId| {
+        let nature = project.nature(file);
+        nature.is(Kind::RESOLVER_CONFIG | Kind::MANIFEST) || nature.form == Some(Form::Program)
+    };
+    for file in live(model, &kinds).filter(|&file| !is_read(file) && model.graph.standing(file) != Standing::Test) {
+        let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&file)) else { continue };
+        for path in recipe.of(library, &file, project.blob(file)).iter().filter(|path| !path.contains('*')) {
+            let path = join(parent(&file), path).unwrap_or_else(|| path.clone());
+            namers.entry(last_steps(&path)).or_default().push(file);
+        }
+    }
+    namers
+}
+
+fn live<'a>(model: &'a Model, kinds: &'a [Kind]) -> impl Iterator<Item = FileId> + 'a {
+    kinds.iter().flat_map(|&kind| model.project.of_kind(kind)).copied().filter(|&file| {
+        !model.project.nature(file).is(Kind::LOCKFILE | Kind::CATALOGUE)
+            && !matches!(model.graph.standing(file), Standing::Inert(kind) if kind != Inert::Tooling)
+    })
+}
