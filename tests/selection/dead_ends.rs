@@ -151,6 +151,11 @@ fn a_package_that_settings_name_is_not_only_its_unit_tests() {
     let package = File("shop/tax/__init__.py");
     check(&[PLAYWRIGHT, files], &[(package, NOTHING)]);
     check(&[PLAYWRIGHT, files, "//- host.json\n{ \"extensions\": [\"shop.tax\"] }"], &[(package, UNMAPPED)]);
+    let inner = "//- shop/tax/__init__.py\nfrom shop.tax.rates import points\n//- shop/tax/rates.py\ndef points():\n    return 1";
+    for (factory, expected) in [("shop.tax:points", UNMAPPED), ("shop.mail:points", NOTHING)] {
+        let settings = format!("//- conf/tax.ini\nuse = call:{factory}");
+        check(&[PLAYWRIGHT, files, inner, &settings], &[(File("shop/tax/rates.py"), expected)]);
+    }
 }
 
 #[test]

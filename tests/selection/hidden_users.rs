@@ -113,6 +113,11 @@ fn a_package_that_is_mostly_not_imported_has_a_loader_of_its_own() {
     };
     check_resolvers(&services(12), [UNMAPPED; 2]);
     check_resolvers(&services(2), UNUSED);
+    let terms =
+        "//- terms/cloud.md\nBe kind\n//- lib/services/terms.ts\nexport default () => list(path.join(root, 'terms'));";
+    for (count, expected) in [(12, UNMAPPED), (2, NOTHING)] {
+        check(&[PLAYWRIGHT, NEXT, terms, &services(count)], &[(Edit("terms/cloud.md", "kind", "fair"), expected)]);
+    }
 }
 
 #[test]

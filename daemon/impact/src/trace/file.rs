@@ -15,8 +15,8 @@ use model::reach::owners::Firmness;
 use super::climb::{Climb, Spared};
 use super::sweep::Sweep;
 use super::{
-    Edge, FileImpact, Lead, broken_imports, causes, data_files, edges, members, siblings, snapshots, tasks, verbatim,
-    versions,
+    Edge, FileImpact, Lead, broken_imports, causes, data_files, edges, hidden_users, members, siblings, snapshots,
+    tasks, verbatim, versions,
 };
 use crate::change::{ChangedFile, decls, types};
 use crate::config::{CONFIG_FILE, Config};
@@ -191,6 +191,7 @@ impl Tracing<'_> {
             {
                 Some("part of an app that no suite drives".to_owned())
             }
+            Standing::Inert(Inert::Documentation) if hidden_users::is_read_by_loaded_code(model, file) => None,
             Standing::Inert(kind) if !tasks::may_be_run(model, file) && snapshots::owners(model, file).is_empty() => {
                 Some(kind.to_string())
             }

@@ -77,6 +77,15 @@ pub fn has_an_unknown_loader(model: &Model, package: PackageId) -> bool {
     })
 }
 
+/// Whether a module that nothing imports names a document, in a package whose framework finds modules by itself.
+pub fn is_read_by_loaded_code(model: &Model, document: FileId) -> bool {
+    let is_loaded = |reader: FileId| {
+        model.graph.standing(reader) == Standing::Orphan
+            && has_an_unknown_loader(model, model.project.package_of(reader))
+    };
+    !model.project.nature(document).is(Kind::NOTICE) && model.graph.edges.using_files(document).any(is_loaded)
+}
+
 /// A bundler may take `cart.web.ts` for the `cart.ts` that the app imports.
 pub fn may_stand_in(model: &Model, file: FileId) -> bool {
     let project = &model.project;
@@ -94,10 +103,8 @@ pub fn may_stand_in(model: &Model, file: FileId) -> bool {
 pub fn named_from_outside(model: &Model, library: &dyn Library, module: FileId) -> Option<FileId> {
     let project = &model.project;
     if project.nature(module).form == Some(Form::Program) {
-        // A package is named by its folder.
-        let named = if stem(&module).starts_with("__") { parent(&module) } else { module.path() };
-        let dotted = format!("{}.{}", file_name(parent(named)), stem(named));
-        let holds_it = |text: String| text.contains(dotted.trim_start_matches('.'));
+        let names = dotted_names(model, module);
+        let holds_it = |text: String| names.iter().any(|name| text.contains(name));
         let mut settings = live(model, &[Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG]);
         return settings.find(|&file| project.text(file, library).is_some_and(holds_it));
     }
@@ -106,6 +113,19 @@ pub fn named_from_outside(model: &Model, library: &dyn Library, module: FileId) 
     let folder = (stem(&module) == "index" && !model.graph.is_app_code(module)).then(|| parent(&module));
     let found = [module.path()].into_iter().chain(folder).filter_map(|path| namers.get(&last_steps(path))).flatten();
     found.copied().find(|&namer| namer != module && !project.imported_by(module).contains(&namer))
+}
+
+/// A module's own, and those under which the package around it hands its exports on.
+fn dotted_names(model: &Model, module: FileId) -> Vec<String> {
+    let (project, is_a_package) = (&model.project, |file: FileId| stem(&file).starts_with("__"));
+    let named = if is_a_package(module) { parent(&module) } else { module.path() };
+    let mut names = vec![format!("{}.{}", file_name(parent(named)), stem(named)).trim_start_matches('.').to_owned()];
+    for package in project.imported_by(module).iter().filter(|&&importer| is_a_package(importer)) {
+        for (export, _) in &project.outline(module).exports {
+            names.extend(['.', ':'].map(|joint| format!("{}{joint}{export}", file_name(parent(package)))));
+        }
+    }
+    names
 }
 
 fn namers(model: &Model, library: &dyn Library) -> FxHashMap<String, Vec<FileId>> {

@@ -28,6 +28,7 @@ pub fn trace(tracing: &mut Tracing, model: &Model, file: FileId, is_edit: bool) 
         return Ok(true);
     }
     let is_by_task = match standing {
+        Standing::Inert(Inert::Documentation) => run.holds_tasks(file),
         Standing::Inert(_) | Standing::Shell(ShellPart::Run) => true,
         Standing::Shell(ShellPart::BuildConfig) => run.holds_tasks(file) && run.is_known(),
         _ => false,
