@@ -38,6 +38,7 @@ fn a_glob_for_scripts_may_load_whatever_they_export() {
         "merge({ entities: [__dirname + '/*{.ts,.js}'] })",
         "merge(['dist/resolvers/*.js'])",
         "merge('*.[jt]s')",
+        "merge('resolvers/**/*')",
     ] {
         check_resolvers(&loader(value), [UNMAPPED; 2]);
     }
@@ -53,7 +54,7 @@ fn a_glob_for_scripts_may_load_whatever_they_export() {
 
 #[test]
 fn a_glob_for_one_kind_of_script_takes_that_kind_anywhere() {
-    let kind = "//- lib/tea.entity.ts\nexport const price = 3;\nexport const table = { name: 'teas' };
+    let kind = "//- lib/tea.entity.ts\nexport const price = 3;\nexport default { name: 'teas' };
 //- app/account/page.tsx\nimport { price } from '@/lib/tea.entity';\nexport default () => <b>{price}</b>;";
     for (glob, expected) in
         [("**/*.entity{.ts,.js}", UNMAPPED), ("**/*entity.js", UNMAPPED), ("**/*.service.ts", NOTHING)]
@@ -72,12 +73,22 @@ fn a_folder_that_is_handed_on_may_be_loaded_whole() {
         "merge(path.resolve(path.dirname(__filename)))",
         "merge({ dir: path.join(process.cwd(), 'lib', 'resolvers') })",
         "merge({ directory: './lib/resolvers' })",
+        "merge(__dirname + '/../resolvers')",
     ] {
         check_resolvers(&loader(value), [UNMAPPED; 2]);
     }
-    for value in ["read(path.join(__dirname, 'schema.json'))", "path.dirname(__filename)"] {
+    for value in
+        ["read(path.join(__dirname, 'schema.json'))", "path.dirname(__filename)", "send(name, { root: __dirname })"]
+    {
         check_resolvers(&loader(value), UNUSED);
     }
+}
+
+#[test]
+fn a_tools_config_may_hand_over_a_folder_but_the_builds_only_lists_it() {
+    let config = |name: &str| format!("//- {name}.config.ts\nexport default {{ dirs: ['./lib/resolvers'] }};");
+    check_resolvers(&config("trigger"), [UNMAPPED; 2]);
+    check_resolvers(&config("tailwind"), UNUSED);
 }
 
 #[test]
@@ -97,6 +108,17 @@ fn a_module_that_a_setting_or_untraced_code_names_may_be_loaded_there() {
 }
 
 #[test]
+fn a_named_export_of_an_imported_module_is_taken_only_by_its_own_name() {
+    let spare = Edit(ORDERS, "export const total", "export const spare = () => 1;\nexport const total");
+    for (setting, expected) in
+        [("handler: lib/resolvers/orders.spare", UNMAPPED), ("output: lib/resolvers/orders.ts", NOTHING)]
+    {
+        check(&[PLAYWRIGHT, NEXT, RESOLVERS, &format!("//- tool.yml\n{setting}")], &[(spare, expected)]);
+    }
+    check(&[PLAYWRIGHT, NEXT, RESOLVERS, &loader("merge(__dirname)")], &[(spare, NOTHING)]);
+}
+
+#[test]
 fn a_variant_may_be_built_in_the_place_of_the_module_that_is_imported() {
     for (name, export, expected) in [("web", "total", UNMAPPED), ("native", "total", NOTHING), ("old", "sum", NOTHING)]
     {
@@ -109,13 +131,22 @@ fn a_variant_may_be_built_in_the_place_of_the_module_that_is_imported() {
 #[test]
 fn a_package_that_is_mostly_not_imported_has_a_loader_of_its_own() {
     let services = |count: usize| {
-        String::from_iter((0..count).map(|at| format!("//- lib/services/s{at}.ts\nexport default class {{}}\n")))
+        String::from_iter(
+            (0..count).map(|at| format!("//- lib/services/{}/s{at}.ts\nexport default class {{}}\n", at % 4)),
+        )
     };
-    check_resolvers(&services(12), [UNMAPPED; 2]);
+    check_resolvers(&services(16), [UNMAPPED; 2]);
     check_resolvers(&services(2), UNUSED);
+    for unused in [
+        services(16).replace("default class {}", "type Tea = string;"),
+        services(16).replace(".ts", ".tsx").replace("default class {}", "const Card = () => <p />;"),
+        String::from_iter((0..16).map(|at| format!("//- lib/icons/i{at}.ts\nexport default 'M0';\n"))),
+    ] {
+        check_resolvers(&unused, UNUSED);
+    }
     let terms =
         "//- terms/cloud.md\nBe kind\n//- lib/services/terms.ts\nexport default () => list(path.join(root, 'terms'));";
-    for (count, expected) in [(12, UNMAPPED), (2, NOTHING)] {
+    for (count, expected) in [(16, UNMAPPED), (2, NOTHING)] {
         check(&[PLAYWRIGHT, NEXT, terms, &services(count)], &[(Edit("terms/cloud.md", "kind", "fair"), expected)]);
     }
 }
@@ -151,4 +182,13 @@ export default defineBoot(({ app }) => app.use(retries(3)));
     let (manifest, edit) = (package(&["vue", "quasar"]), Edit("src/boot/api.js", "3", "4"));
     check(&[PLAYWRIGHT, &manifest, app, "//- quasar.config.js\nexport default { boot: ['api'] };"], &[(edit, GLOBAL)]);
     check(&[PLAYWRIGHT, &manifest, app], &[(edit, "cart")]);
+}
+
+#[test]
+fn a_story_is_loaded_where_the_suite_drives_the_storybook() {
+    let story = "//- lib/resolvers/Tea.stories.tsx\nexport default { title: 'Tea' };\nexport const Green = { args: { hot: true } };";
+    let storybook = PLAYWRIGHT.replace(":3000", ":6006");
+    for (config, expected) in [(&*storybook, UNMAPPED), (PLAYWRIGHT, NOTHING)] {
+        check(&[config, NEXT, RESOLVERS, story], &[(Edit("lib/resolvers/Tea.stories.tsx", "true", "false"), expected)]);
+    }
 }

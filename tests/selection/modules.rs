@@ -315,4 +315,7 @@ fn an_import_in_a_listing_counts_only_where_the_listing_runs() {
         let help = format!("//- app/cart/help.mdx\n{text}");
         check(&[PLAYWRIGHT, NEXT, tax, &login, &cart, &help], &[(File("lib/tax.ts"), expected)]);
     }
+    let below = "//- app/cart/help.mdx\n1. ```sh\n   make\n   ```\n\nimport { tax } from '@/lib/tax';\n\n{tax}\n\n```js\n1\n```";
+    let cart = page("cart", "import Help from './help.mdx';", "<Help />");
+    check(&[PLAYWRIGHT, NEXT, tax, &login, &cart, below], &[(File("lib/tax.ts"), "cart login")]);
 }

@@ -124,17 +124,16 @@ fn a_suite_beside_a_route_table_drives_no_site_of_documentation() {
 }
 
 #[test]
-fn a_suite_at_the_top_that_visits_its_screens_drives_no_site_of_documentation() {
-    let app = "//- package.json\n{ \"name\": \"shop\" }
-//- manual/package.json\n{ \"dependencies\": { \"vitepress\": \"1\" } }\n//- manual/intro.md\nHello
-//- js/main.ts\ncreateApp({}).use(createRouter({ routes: [{ path: '/cart', component: () => import('./Cart.vue') }] }));
-//- js/Cart.vue\n<template><p /></template>";
-    for (specs, expected) in [
-        ("//+ cart /cart", NOTHING),
-        ("//+ intro /intro", UNMAPPED),
-        ("//+ cart /cart\n//+ intro /manual/intro", UNMAPPED),
+fn a_site_of_documentation_is_driven_by_a_spec_that_goes_to_one_of_its_pages() {
+    let manual = "//- manual/package.json\n{ \"dependencies\": { \"vitepress\": \"1\" } }
+//- manual/guide/intro.md\nHello\n//- manual/guide/cart.md\nHello";
+    for (spec, expected) in [
+        ("//+ help http://localhost:5174/guide/intro", UNMAPPED),
+        ("//+ help /\nawait expect(page).toHaveURL('/help/guide/intro.html');", UNMAPPED),
+        ("//+ help /shop/intro", NOTHING),
+        ("", NOTHING),
     ] {
-        check(&[PLAYWRIGHT, app, specs], &[(File("manual/intro.md"), expected)]);
+        check(&[PLAYWRIGHT, NEXT, manual, spec], &[(File("manual/guide/cart.md"), expected)]);
     }
 }
 

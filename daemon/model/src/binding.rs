@@ -33,6 +33,7 @@ pub struct Binder<'a> {
     pub needs: &'a BTreeMap<PackageId, Packages>,
     pub handles: &'a BTreeMap<PackageId, Handles>,
     pub visited: &'a Table<FootprintId, Served>,
+    pub manuals: &'a Table<FootprintId, Packages>,
     pub requested: &'a Table<FileId, Served>,
 }
 
@@ -85,12 +86,28 @@ pub fn visited(project: &Project, graph: &Graph, trace: &Trace) -> Served {
     served(project, graph, opened.map(|url| url.pattern.to_string()).collect())
 }
 
+/// The sites of documentation that have a page at a URL which a spec opens or expects, and no known route serves. Their
+/// routes are not known, but follow their files.
+pub fn visited_manuals(project: &Project, graph: &Graph, trace: &Trace) -> Packages {
+    let urls = trace.urls.iter().filter(|url| matches!(url.purpose, Purpose::Visit | Purpose::Expect));
+    let manuals = |pattern: &str| -> Packages {
+        let served = served(project, graph, BTreeSet::from([pattern.to_owned()]));
+        let path = pattern.split(['?', '#']).next().unwrap_or(pattern).trim_end_matches('/').trim_end_matches(".html");
+        let is_its_page = |&file: &FileId| {
+            let folder = file_name(parent(&file));
+            project.package(project.package_of(file)).publishes_docs
+                && (folder == file_name(parent(path)) || folder == "pages" && path.contains("://"))
+        };
+        let pages = project.namesakes(file_name(path)).filter(is_its_page);
+        pages.filter(|_| served.values().all(Packages::is_empty)).map(|page| project.package_of(page)).collect()
+    };
+    urls.flat_map(|url| manuals(&url.pattern)).collect()
+}
+
 pub fn requested(project: &Project, graph: &Graph, file: FileId) -> Served {
     let marks = project.facts(file).decls.iter().flat_map(|decl| &decl.marks);
     let requests = marks.filter(|mark| mark.kind.is_request());
-    let mut served = served(project, graph, requests.flat_map(|mark| spell(project, file, &mark.value)).collect());
-    served.retain(|_, servers| !servers.is_empty());
-    served
+    served(project, graph, requests.flat_map(|mark| spell(project, file, &mark.value)).collect())
 }
 
 fn served(project: &Project, graph: &Graph, patterns: BTreeSet<String>) -> Served {
@@ -101,10 +118,10 @@ fn served(project: &Project, graph: &Graph, patterns: BTreeSet<String>) -> Serve
         found.is_exact.then(|| servers.collect())
     };
     let recall = |pattern: String| {
-        let servers = project.notes.recall(("servers", &pattern), || servers(&pattern).unwrap_or_default());
-        (pattern, Packages::clone(&servers))
+        let servers = project.notes.recall(("servers", &pattern), || servers(&pattern));
+        Some((pattern, Option::clone(&servers)?))
     };
-    patterns.into_iter().map(recall).collect()
+    patterns.into_iter().filter_map(recall).collect()
 }
 
 impl Binder<'_> {
@@ -120,22 +137,17 @@ impl Binder<'_> {
             bound.extend(at_base_url);
         }
         let visited = self.visited.all().into_iter().filter(|(footprint, _)| footprint.suite == suite);
-        let visited: BTreeMap<_, _> = visited.flat_map(|(_, served)| served).collect();
-        // Any suite may lie at the top, so there only its visits show that it is for the screens beside it.
-        let is_at_home = !own.folder().is_empty() || visited.values().any(|servers| servers.contains(&own));
-        self.add_serving(&mut bound, visited.clone());
+        self.add_serving(&mut bound, visited.flat_map(|(_, served)| served).collect());
         // A suite that lies beside screens is for those, and for any other app but a site of documentation.
         let has_screens = || self.graph.routes.screens().iter().any(|screen| screen.package == own);
-        if bound.is_empty() && is_at_home && has_screens() {
-            let is_visited = |app: PackageId| {
-                visited.keys().any(|url| url.split('/').any(|step| step == "docs" || step == file_name(app.folder())))
-            };
-            let may_be_driven = |&app: &PackageId| !project.package(app).publishes_docs || is_visited(app);
-            bound.extend(self.apps.iter().copied().filter(may_be_driven).chain([own]));
+        if bound.is_empty() && !own.folder().is_empty() && has_screens() {
+            bound.extend(self.apps.iter().copied().filter(|&app| !project.package(app).publishes_docs).chain([own]));
         }
         if bound.is_empty() || bound == *self.apps {
             return Binding { apps: self.apps.clone(), siblings: Packages::new() };
         }
+        let manuals = self.manuals.all().into_iter().filter(|(footprint, _)| footprint.suite == suite);
+        bound.extend(manuals.flat_map(|(_, manuals)| manuals));
         let running = self.closure(bound.iter().copied());
         let requested = self.requested.all().into_iter().filter(|(_, served)| !served.is_empty());
         let requested = requested.filter(|(file, _)| running.contains(&project.package_of(*file)));

@@ -22,6 +22,7 @@ pub struct Scope {
     handles: Cell<BTreeMap<PackageId, Handles>>,
     embedded: Table<FileId, BTreeSet<PackageId>>,
     visited: Table<FootprintId, Served>,
+    manuals: Table<FootprintId, BTreeSet<PackageId>>,
     /// The app's and the suites' code, where there is more than one app for it to send requests to.
     requesting: Table<FileId, ()>,
     requested: Table<FileId, Served>,
@@ -93,12 +94,18 @@ impl Scope {
 
     fn bind(&mut self, update: &mut Update, project: &Project, graph: &Graph, suites: &Suites, library: &dyn Library) {
         self.apps = update.compute("apps", &self.apps, || binding::apps(project, graph));
-        // With one app there is nothing to choose, and these tables stay empty. A site of documentation may be the
-        // only one that is declared, beside the app whose screens stand in a table.
-        let is_for_docs = |&app: &PackageId| project.package(app).publishes_docs && !app.folder().is_empty();
-        let has_choice = || self.apps.value().len() > 1 || self.apps.value().iter().any(is_for_docs);
+        // With one app there is nothing to choose, and these tables stay empty.
+        let has_choice = || self.apps.value().len() > 1;
         self.visited = update.derive("apps visited", &self.visited, &suites.footprints, |footprint| {
             if has_choice() { binding::visited(project, graph, &suites.traces[footprint]) } else { Served::new() }
+        });
+        self.manuals = update.derive("manuals visited", &self.manuals, &suites.footprints, |footprint| {
+            let has_manuals = has_choice() && self.apps.value().iter().any(|&app| project.package(app).publishes_docs);
+            if has_manuals {
+                binding::visited_manuals(project, graph, &suites.traces[footprint])
+            } else {
+                BTreeSet::new()
+            }
         });
         self.requesting = update.scatter("requesting files", &self.requesting, || {
             let standings = if has_choice() { graph.standings.all() } else { Vec::new() };
@@ -124,8 +131,17 @@ impl Scope {
         });
         self.bindings = update.derive("bindings", &self.bindings, &suites.setups, |suite| {
             let (apps, needs, handles) = (self.apps.value(), self.needs.value(), self.handles.value());
-            Binder { project, graph, apps, needs, handles, visited: &self.visited, requested: &self.requested }
-                .bind(&suites.setups[suite])
+            Binder {
+                project,
+                graph,
+                apps,
+                needs,
+                handles,
+                visited: &self.visited,
+                manuals: &self.manuals,
+                requested: &self.requested,
+            }
+            .bind(&suites.setups[suite])
         });
         self.siblings = update.compute("siblings", &self.siblings, || {
             let each = self.bindings.all().into_iter().map(|(_, binding)| binding.siblings.clone());

@@ -83,8 +83,9 @@ pub fn shell(model: &Model, climb: &Climb, file: FileId) -> impl Iterator<Item =
 pub fn lost(model: &Model, library: &dyn Library, climb: &Climb, file: FileId) -> Option<RunAllCause> {
     let is_top = |node: &&Node| !model.graph.edges.is_used_from_outside(&model.project, node.file);
     let Some(&end) = climb.lost.iter().find(is_top).or(climb.lost.first()) else {
-        let named = |&end: &Node| Some((end, hidden_users::named_from_outside(model, library, end.file)?));
-        let (end, namer) = climb.dead_modules.iter().find_map(named)?;
+        let named =
+            |&(unused, end): &(Node, Node)| Some((end, hidden_users::named_from_outside(model, library, unused)?));
+        let (end, namer) = climb.unclaimed.iter().find_map(named)?;
         let what = format!("named by {namer}, and so may be loaded without an import");
         return Some(unmapped(&file, reaching(climb, file, end, what), rule_cure(&end.file)));
     };

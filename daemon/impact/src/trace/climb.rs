@@ -43,8 +43,8 @@ pub struct Climb<'a> {
     pub ends_in_another_app: bool,
     /// Whether a branch ended in code that is provably unused.
     pub ends_in_dead_code: bool,
-    /// One such declaration for each module, which a setting may yet name.
-    pub dead_modules: Vec<Node>,
+    /// The unused modules and exports that a setting may yet name, each with the declaration at which it was reached.
+    pub unclaimed: Vec<(Node, Node)>,
     /// The guesses that were not followed. They are, unless the climb keeps to what is certain.
     pub doubts: Vec<Doubt>,
     is_certain: bool,
@@ -205,8 +205,10 @@ impl<'a> Climb<'a> {
         self.doubts.extend_from_slice(&step.doubts);
         self.ends_in_another_app |= step.ends_in_another_app;
         self.ends_in_dead_code |= step.ends_in_dead_code;
-        if step.is_in_dead_module && self.dead_modules.iter().all(|known| known.file != node.file) {
-            self.dead_modules.push(node);
+        if let Some(unused) = step.unclaimed
+            && self.unclaimed.iter().all(|&(known, _)| known != unused)
+        {
+            self.unclaimed.push((unused, node));
         }
         let spared: FxHashSet<_> = self.spared.get(&node).into_iter().flatten().copied().collect();
         step.onward.iter().filter(|user| !spared.contains(user)).for_each(|&user| self.reach(user, Some(place)));

@@ -5,7 +5,7 @@ use facts::nature::is_in;
 use facts::program::Unnamed;
 use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Node, Role, Use};
 use model::Model;
-use model::graph::{Mention, Standing};
+use model::graph::{Mention, Objection, Standing};
 
 use super::doubts;
 use super::hidden_users::{has_an_unknown_loader, is_mentioned, is_named_in_a_path, is_scanned, may_stand_in};
@@ -22,6 +22,10 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         Some(Form::Script | Form::Component) => {}
         Some(Form::Program) => return is_only_tested(model, file),
         _ => return false,
+    }
+    // The site that a suite drives finds its stories and pages by itself.
+    if graph.objection(file) == Some(Objection::Published) {
+        return false;
     }
     // A tool may find its config in a way that is not seen.
     let is_imported = project.imported_by(file).iter().any(|&importer| !is_for_unit_tests(model, importer));

@@ -2,17 +2,18 @@
 
 use base::library::Library;
 use base::repo_path::{ancestors, file_name, join, parent, stem};
-use facts::{DEFAULT, FileId, Form, Inert, Kind, Node, PackageId};
+use facts::{DEFAULT, DeclId, FileId, Form, Inert, Kind, Name, Node, PackageId, Role};
 use model::Model;
 use model::graph::{Mention, Standing, last_steps, last_word};
 use rustc_hash::FxHashMap;
 
+use super::versions::may_render;
 use crate::policy::{self, ENTRY_FOLDERS};
 
 /// Parts of a file's name that say where it runs, and not what it is.
 const COMMON_WORDS: &[&str] = &["index", "server", "client"];
-/// No browser runs the variants for these.
-const OTHER_PLATFORMS: &[&str] = &["native", "ios", "android"];
+/// How the variants start that no browser runs.
+const OTHER_VARIANTS: &[&str] = &["native", "ios", "android", "mock", "stub", "test"];
 
 /// Whether a manifest, or a path in code that runs, names the file or its kind (`*.entity.ts`).
 pub fn is_named_in_a_path(model: &Model, file: FileId) -> bool {
@@ -27,33 +28,42 @@ pub fn is_named_in_a_path(model: &Model, file: FileId) -> bool {
         || commands.any(|command| command.contains(&tail))
 }
 
-/// Whether something may load a module that the app also imports, for an export that no code names.
+/// Whether something may load a module that the app also imports, for a default export that no code names. Unused named
+/// exports are too common to be a sign of that.
 pub fn may_be_taken(model: &Model, export: Node) -> bool {
     let (project, file) = (&model.project, export.file);
-    let is_default = project.outline(file).export(DEFAULT) == Some(export.decl);
-    !project.heading(export).has_markup
-        && (*project.notes.recall(("scanned", file), || is_scanned(model, file))
-            || is_default && has_an_unknown_loader(model, project.package_of(file)))
+    is_default(model, export)
+        && !project.heading(export).has_markup
+        && (is_scanned(model, file) || has_an_unknown_loader(model, project.package_of(file)))
+}
+
+fn is_default(model: &Model, export: Node) -> bool {
+    model.project.outline(export.file).export(DEFAULT) == Some(export.decl)
 }
 
 /// Whether the app hands a library a folder or a glob that holds the file. A whole tree of sources goes only to a
 /// compiler or a watcher.
 pub fn is_scanned(model: &Model, file: FileId) -> bool {
     let package = model.project.package_of(file);
+    let own_name = Some(stem(&file)).filter(|name| !COMMON_WORDS.contains(name));
     let folders = ancestors(&file).take_while(|folder| folder.len() > package.folder().len());
     let folders = folders.filter(|folder| !ENTRY_FOLDERS.contains(&file_name(folder)));
-    is_mentioned(model, file, Mention::Handed, folders.flat_map(|folder| [folder, file_name(folder)]))
+    is_mentioned(model, file, Mention::Handed, folders.flat_map(|folder| [folder, file_name(folder)]).chain(own_name))
         || is_mentioned(model, file, Mention::Suffix, [&*last_word(stem(&file))].into_iter())
 }
 
 /// Whether code that runs in the file's package has one of the words in a path.
 pub fn is_mentioned<'a>(model: &Model, file: FileId, sense: Mention, mut words: impl Iterator<Item = &'a str>) -> bool {
-    let project = &model.project;
+    let (project, package) = (&model.project, model.project.package_of(file));
     let may_load = |other: FileId| {
-        model.graph.is_app_code(other)
-            && !project.is_build_config(other)
-            && (matches!(sense, Mention::File | Mention::Folder) || !project.nature(other).is(Kind::RUNNER_CONFIG))
-            && project.package_of(other) == project.package_of(file)
+        let standing = model.graph.standing(other);
+        // A tool may read a config that nothing is seen to.
+        let may_be_read = || standing == Standing::Orphan && parent(&other) == package.folder();
+        let may_run = match sense {
+            Mention::File | Mention::Folder => standing.is_app_code(),
+            _ => (standing.is_app_code() || may_be_read()) && !project.nature(other).is(Kind::RUNNER_CONFIG),
+        };
+        may_run && !project.is_build_config(other) && project.package_of(other) == package
     };
     words.any(|word| model.graph.edges.mentioning(sense, word).into_iter().any(may_load))
 }
@@ -63,17 +73,28 @@ pub fn is_mentioned<'a>(model: &Model, file: FileId, sense: Mention, mut words: 
 pub fn has_an_unknown_loader(model: &Model, package: PackageId) -> bool {
     let Model { project, graph, .. } = model;
     *project.notes.recall(("has an unknown loader", package), || {
-        let is_module = |&&file: &&FileId| {
+        let is_module = |&file: &FileId| {
             matches!(project.nature(file).form, Some(Form::Script | Form::Component))
                 && !project.nature(file).is(Kind::IN_TEST_FOLDER | Kind::CATALOGUE | Kind::TOOL_CONFIG)
                 && project.package_of(file) == package
         };
-        let (mut loose, mut used) = (0, 0);
-        for &file in project.under(package.folder()).iter().filter(is_module) {
-            loose += usize::from(graph.standing(file) == Standing::Orphan);
+        // No loader takes types, a barrel, or the parts of a kit of components.
+        let may_be_loaded = |file: FileId| {
+            let is_taken = |&(_, decl): &(Name, DeclId)| {
+                let export = Node { file, decl };
+                project.heading(export).role != Role::Alias && (is_default(model, export) || !may_render(model, export))
+            };
+            project.nature(file).is_script() && project.outline(file).exports.iter().any(is_taken)
+        };
+        let (mut loose, mut used) = (FxHashMap::<_, usize>::default(), 0);
+        for file in project.under(package.folder()).iter().copied().filter(is_module) {
             used += usize::from(graph.is_app_code(file));
+            if graph.standing(file) == Standing::Orphan && may_be_loaded(file) {
+                *loose.entry(parent(file.path())).or_default() += 1;
+            }
         }
-        policy::is_too_much_to_be_unused(loose, used)
+        // One folder of them is a set of icons, or a generator's output.
+        policy::is_too_much_to_be_unused(loose.values().sum::<usize>() - loose.values().max().unwrap_or(&0), used)
     })
 }
 
@@ -89,7 +110,9 @@ pub fn is_read_by_loaded_code(model: &Model, document: FileId) -> bool {
 /// A bundler may take `cart.web.ts` for the `cart.ts` that the app imports.
 pub fn may_stand_in(model: &Model, file: FileId) -> bool {
     let project = &model.project;
-    let Some((name, _)) = stem(&file).rsplit_once('.').filter(|(_, kind)| !OTHER_PLATFORMS.contains(kind)) else {
+    let Some((name, _)) =
+        stem(&file).rsplit_once('.').filter(|(_, kind)| !OTHER_VARIANTS.iter().any(|other| kind.starts_with(other)))
+    else {
         return false;
     };
     let shares_an_export = |other: FileId| {
@@ -99,20 +122,30 @@ pub fn may_stand_in(model: &Model, file: FileId) -> bool {
     project.with_stem(&plain).any(|other| model.graph.is_app_code(other) && shares_an_export(other))
 }
 
-/// The settings, config or untraced code that names a module, as a worker's handler or a plugin is named.
-pub fn named_from_outside(model: &Model, library: &dyn Library, module: FileId) -> Option<FileId> {
-    let project = &model.project;
+/// The settings, config or untraced code that names an unused module or export, as a handler or a plugin is named.
+pub fn named_from_outside(model: &Model, library: &dyn Library, unused: Node) -> Option<FileId> {
+    let (project, module) = (&model.project, unused.file);
     if project.nature(module).form == Some(Form::Program) {
         let names = dotted_names(model, module);
         let holds_it = |text: String| names.iter().any(|name| text.contains(name));
         let mut settings = live(model, &[Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG]);
         return settings.find(|&file| project.text(file, library).is_some_and(holds_it));
     }
-    let namers = project.notes.recall("modules named from outside", || namers(model, library));
+    let (namers, is_imported) = (
+        project.notes.recall("modules named from outside", || namers(model, library)),
+        model.graph.is_app_code(module),
+    );
     // An alias names the folder of a barrel, and takes nothing from it.
-    let folder = (stem(&module) == "index" && !model.graph.is_app_code(module)).then(|| parent(&module));
-    let found = [module.path()].into_iter().chain(folder).filter_map(|path| namers.get(&last_steps(path))).flatten();
-    found.copied().find(|&namer| namer != module && !project.imported_by(module).contains(&namer))
+    let folder = (stem(&module) == "index" && !is_imported).then(|| parent(&module));
+    let takes_it = |(namer, member): &&(FileId, String)| {
+        let names_the_export = || project.outline(module).export(member) == Some(unused.decl);
+        *namer != module
+            && !project.imported_by(module).contains(namer)
+            && (!is_imported || is_default(model, unused) || names_the_export())
+    };
+    let mut found =
+        [module.path()].into_iter().chain(folder).filter_map(|path| namers.get(&last_steps(path))).flatten();
+    found.find(takes_it).map(|&(namer, _)| namer)
 }
 
 /// A module's own, and those under which the package around it hands its exports on.
@@ -128,7 +161,8 @@ fn dotted_names(model: &Model, module: FileId) -> Vec<String> {
     names
 }
 
-fn namers(model: &Model, library: &dyn Library) -> FxHashMap<String, Vec<FileId>> {
+/// By a module's [`last_steps`], each file that names it, with the word after its last `.` or `#`.
+fn namers(model: &Model, library: &dyn Library) -> FxHashMap<String, Vec<(FileId, String)>> {
     let (project, mut namers) = (&model.project, FxHashMap::<_, Vec<_>>::default());
     let kinds = [Kind::SETTINGS, Kind::BUILD_CONFIG, Kind::TOOL_CONFIG, Kind::UNTRACED_CODE];
     // What these say of modules is read where imports are resolved, or where a language is traced.
@@ -139,8 +173,9 @@ fn namers(model: &Model, library: &dyn Library) -> FxHashMap<String, Vec<FileId>
     for file in live(model, &kinds).filter(|&file| !is_read(file) && model.graph.standing(file) != Standing::Test) {
         let Some(recipe) = project.languages.iter().find_map(|language| language.mentions(&file)) else { continue };
         for path in recipe.of(library, &file, project.blob(file)).iter().filter(|path| !path.contains('*')) {
+            let member = path.rsplit(['.', '#']).next().unwrap_or("");
             let path = join(parent(&file), path).unwrap_or_else(|| path.clone());
-            namers.entry(last_steps(&path)).or_default().push(file);
+            namers.entry(last_steps(&path)).or_default().push((file, member.to_owned()));
         }
     }
     namers

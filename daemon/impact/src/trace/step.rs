@@ -30,7 +30,7 @@ pub struct Step {
     pub is_lost: bool,
     pub ends_in_another_app: bool,
     pub ends_in_dead_code: bool,
-    pub is_in_dead_module: bool,
+    pub unclaimed: Option<Node>,
 }
 
 /// Something that reaches every spec.
@@ -118,7 +118,7 @@ impl Step {
             Standing::Orphan if !self.is_ruled() => {
                 let is_dead = *project.notes.recall(("dead", node.file), || dead_ends::is_dead_file(model, node.file));
                 (self.ends_in_dead_code, self.is_lost) = (is_dead, !is_dead);
-                self.is_in_dead_module = is_dead;
+                self.unclaimed = is_dead.then(|| Node::module(node.file));
                 if is_dead && project.nature(node.file).form != Some(Form::Program) {
                     self.onward.extend(loose_barrels(model, node.file).map(Node::module));
                 }
@@ -132,7 +132,7 @@ impl Step {
                     && let Some(export) = export_holding(model, node)
                 {
                     self.is_lost = hidden_users::may_be_taken(model, export);
-                    self.is_in_dead_module = true;
+                    self.unclaimed = Some(export);
                 }
                 if is_unused && dead_ends::is_there_for_its_effect(model, node) {
                     self.onward.push(Node::module(node.file));

@@ -13,7 +13,7 @@ pub enum Mention {
     File,
     /// A folder's name, unless the path is a URL.
     Folder,
-    /// The [`last_steps`] of a path that is neither relative nor a URL's.
+    /// The [`last_steps`] of a path that may be a module's.
     Module,
     /// The name of a folder that is handed to something, or in which a glob takes scripts.
     Handed,
@@ -22,6 +22,7 @@ pub enum Mention {
 }
 
 impl Mention {
+    /// The word's key, in the one index of all senses.
     pub(super) fn of(self, word: &str) -> Name {
         format!("{}{}", provided_name(word), self as u8).into()
     }
@@ -30,33 +31,34 @@ impl Mention {
 pub(super) fn all(file: FileId, facts: &Facts) -> Vec<Name> {
     let mut names = Vec::new();
     for (decl, mark) in facts.decls.iter().flat_map(|decl| decl.marks.iter().map(move |mark| (decl, mark))) {
-        let value = &*mark.value;
-        let is_folder = mark.kind == MarkKind::Folder;
+        let (value, is_folder) = (&*mark.value, mark.kind == MarkKind::Folder);
         if value.contains('*') && !value.contains(' ') {
             names.extend(scan(file, &without_symbols(value)));
         }
-        if mark.kind == MarkKind::Path
-            && (value.starts_with(|first: char| first.is_alphabetic() || first == '@') || value.contains('#'))
-            && !value.contains([':', HOLE])
-        {
-            names.push(Mention::Module.of(&last_steps(value)));
-        }
-        // In a component, `${base}/settings` is a URL.
-        let is_local = || value.contains(['*', '.']) || value.starts_with(HOLE) && !decl.has_markup();
-        if !(is_folder || mark.kind == MarkKind::Path && is_local() && !value.contains("://")) {
+        if !is_folder && (mark.kind != MarkKind::Path || value.contains("://")) {
             continue;
         }
         let path = without_symbols(value);
-        names.extend(loose_words(&path, is_folder));
+        names.extend((!is_folder && may_name_a_module(&path)).then(|| Mention::Module.of(&last_steps(&path))));
+        // In a component, `${base}/settings` is a URL.
+        if is_folder || value.contains(['*', '.']) || value.starts_with(HOLE) && !decl.has_markup() {
+            names.extend(loose_words(&path, is_folder));
+        }
         let fixed = path.trim_end_matches([HOLE, '/']);
-        let is_a_folder = !fixed.is_empty() && extension(fixed).is_empty() && !fixed.contains('*');
-        if is_a_folder && (is_folder || path.starts_with("./")) {
+        let is_on_disk = is_folder || fixed.split('/').any(|step| matches!(step, "." | ".." | "src"));
+        if is_on_disk && !fixed.is_empty() && extension(fixed).is_empty() && !fixed.contains('*') {
             names.push(Mention::Handed.of(&folder_name(file, fixed)));
         }
     }
     names.sort_unstable();
     names.dedup();
     names
+}
+
+/// A path from the top is a URL, unless it ends in a component's name.
+fn may_name_a_module(path: &str) -> bool {
+    !path.contains([':', HOLE])
+        && (!path.starts_with(['/', '.']) || path.contains('#') || file_name(path).starts_with(char::is_uppercase))
 }
 
 /// `jobs/mail`, of `src/jobs/mail.ts`, `dist/jobs/mail.send` and `/jobs/mail#Send`.
@@ -89,9 +91,16 @@ fn loose_words(path: &str, is_folder: bool) -> Vec<Name> {
 /// What a glob for scripts takes: those of one kind, or those in a folder.
 fn scan(file: FileId, glob: &str) -> Option<Name> {
     let wildcard = glob.find(['*', '{', '('])?;
-    let is_for_scripts = |word: &str| word.len() <= 3 && (word.contains("js") || word.contains("ts"));
-    let (_, ending) = file_name(glob).split_once('.')?;
-    if !ending.split(|letter: char| !letter.is_alphanumeric()).any(is_for_scripts) && !ending.contains("]s") {
+    let is_a_scripts = |word: &str| word.len() <= 3 && (word.contains("js") || word.contains("ts"));
+    let takes_scripts = match file_name(glob).split_once('.') {
+        Some((_, ending)) => {
+            ending.contains("]s")
+                || ending.ends_with(HOLE)
+                || ending.split(|letter: char| !letter.is_alphanumeric()).any(is_a_scripts)
+        }
+        None => glob.ends_with("**/*"),
+    };
+    if !takes_scripts {
         return None;
     }
     let suffix = file_name(glob)

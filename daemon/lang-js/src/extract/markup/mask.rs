@@ -135,13 +135,18 @@ fn balanced(text: &str, open: u8, close: u8) -> Option<usize> {
     None
 }
 
-/// The fenced code in Markdown that does not run.
+/// The fenced code in Markdown that surely does not run. Only a fence that names a language cannot be a closing one.
 pub fn shown_listings(text: &str) -> Vec<Range<usize>> {
     let (mut listings, mut end) = (Vec::new(), 0);
     for (at, _) in text.match_indices("```") {
-        if at >= end && opens_listing(&text[..at], &text[at..]) {
-            end = at + listing_length(&text[at..]);
-            listings.extend(is_only_shown(&text[at..]).then_some(at..end));
+        let rest = &text[at..];
+        if at >= end
+            && rest.trim_start_matches('`').starts_with(char::is_alphabetic)
+            && opens_listing(&text[..at], rest)
+        {
+            end = at + listing_length(rest);
+            let is_closed = text[at..end].trim_end().ends_with("```");
+            listings.extend((is_closed && is_only_shown(rest)).then_some(at..end));
         }
     }
     listings

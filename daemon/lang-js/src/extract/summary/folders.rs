@@ -14,7 +14,9 @@ const FOLDER_READERS: &[&str] =
     &["readdir", "readdirSync", "static", "glob", "globSync", "serveStatic", "cp", "cpSync"];
 const GLOBBERS: &[&str] = &["fast-glob", "globby", "tinyglobby", "glob"];
 /// Calls that make one path of another, and open neither.
-const PATH_MAKERS: &[&str] = &["join", "resolve", "normalize", "relative", "dirname", "fileURLToPath"];
+const PATH_FUNCTIONS: &[&str] = &["join", "resolve", "normalize", "relative", "dirname", "fileURLToPath"];
+/// Calls and options that take a folder only as the place where other paths start.
+const STARTING_PLACES: &[&str] = &["root", "cwd", "chdir", "static", "createRequire", "log"];
 const MAX_ALIASES: u32 = 4;
 
 impl Summary<'_> {
@@ -37,7 +39,10 @@ impl Summary<'_> {
         {
             self.mark_values(MarkKind::Folder, self.joined(&call.args), call.line);
         }
-        if !PATH_MAKERS.contains(&name) && call.args.iter().any(|arg| self.holds_own_folder(arg)) {
+        if !PATH_FUNCTIONS.contains(&name)
+            && !STARTING_PLACES.contains(&name)
+            && call.args.iter().any(|arg| self.holds_own_folder(arg))
+        {
             self.add_mark(MarkKind::Folder, ".", call.line);
         }
     }
@@ -54,7 +59,9 @@ impl Summary<'_> {
     fn holds_own_folder(&self, argument: &Expr) -> bool {
         match argument {
             Expr::Array(items) => items.iter().any(|item| self.holds_own_folder(item)),
-            Expr::Object(options) => options.iter().any(|option| self.holds_own_folder(&option.value)),
+            Expr::Object(options) => options
+                .iter()
+                .any(|option| !STARTING_PLACES.contains(&option.name()) && self.holds_own_folder(&option.value)),
             _ => self.is_own_folder(argument, MAX_ALIASES),
         }
     }
@@ -80,7 +87,7 @@ impl Summary<'_> {
             Expr::Call(call) => match (call.name(), &call.args[..]) {
                 ("dirname", [file]) => is_own_file(file),
                 ("URL", [step, base]) => stays(step) && is_own_file(base),
-                (name, steps) => PATH_MAKERS.contains(&name) && leads_there(steps),
+                (name, steps) => PATH_FUNCTIONS.contains(&name) && leads_there(steps),
             },
             _ => false,
         }
