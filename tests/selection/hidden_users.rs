@@ -192,3 +192,9 @@ fn a_story_is_loaded_where_the_suite_drives_the_storybook() {
         check(&[config, NEXT, RESOLVERS, story], &[(Edit("lib/resolvers/Tea.stories.tsx", "true", "false"), expected)]);
     }
 }
+
+#[test]
+fn the_words_in_a_script_that_does_not_parse_do_not_make_it_a_unit_test() {
+    let snippet = "//- data/fix.ts\n  coupon: tool({\n description: `Never test it, or describe it ${";
+    check(&[PLAYWRIGHT, NEXT, snippet], &[(Edit("data/fix.ts", "Never", "Always"), UNMAPPED)]);
+}

@@ -91,7 +91,12 @@ fn declares_unit_tests(facts: &Facts) -> bool {
     let uses = |name: &str| {
         facts.binding(name).is_none() && facts.decls[MODULE].uses.iter().any(|used| used.root() == Some(name))
     };
-    facts.exports.is_empty() && (uses("it") || uses("test")) && (uses("describe") || uses("expect")) && !uses("cy")
+    // Of a file that did not parse, every word is taken for a use.
+    facts.problem.is_none()
+        && facts.exports.is_empty()
+        && (uses("it") || uses("test"))
+        && (uses("describe") || uses("expect"))
+        && !uses("cy")
 }
 
 fn is_unit_runner(specifier: &str) -> bool {
