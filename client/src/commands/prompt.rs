@@ -1,14 +1,14 @@
 //! `prompt`: one word for a shell prompt, in time and without complaint.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use e2e_impactd_proto::Result;
 use e2e_impactd_proto::request::{Answer, Command, Impact, Request};
 
-use crate::connection::{Daemon, NoAnswer};
+use crate::connection::{Daemon, NoAnswer, exit_at_once};
 use crate::output;
 use crate::session::Session;
 
@@ -40,7 +40,7 @@ pub fn run(session: &Session) -> ExitCode {
 fn say(line: &str) -> ! {
     let _held_until_exit = io::stdout().lock();
     let _ = output::print(line);
-    process::exit(0)
+    exit_at_once()
 }
 
 fn ask(session: &Session) -> Option<Impact> {

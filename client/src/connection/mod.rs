@@ -16,7 +16,7 @@ use interprocess::ConnectWaitMode;
 use interprocess::local_socket::{ConnectOptions, Stream};
 
 use self::exchange::{SILENCE, exchange};
-pub use self::platform::{close_inherited_descriptors, survive_file_size_limit};
+pub use self::platform::{close_inherited_descriptors, exit_at_once, survive_file_size_limit};
 
 const START_PATIENCE: Duration = Duration::from_secs(4);
 const STOP_PATIENCE: Duration = Duration::from_secs(5);

@@ -1,4 +1,4 @@
-//! What starting and ending a daemon needs of the operating system.
+//! What starting and ending a process needs of the operating system.
 
 pub use self::system::*;
 
@@ -34,6 +34,12 @@ mod system {
         let _ = signal_hook::flag::register(libc::SIGXFSZ, Default::default());
     }
 
+    /// For a prompt, which has flushed its word. The allocator would first give back memory, while the shell waits.
+    pub fn exit_at_once() -> ! {
+        // SAFETY: `_exit` takes a plain number, and runs nothing more in this process.
+        unsafe { libc::_exit(0) }
+    }
+
     pub fn kill(pid: u32) -> io::Result<()> {
         let pid = i32::try_from(pid).map_err(io::Error::other)?;
         // SAFETY: `kill` takes plain numbers.
@@ -67,6 +73,10 @@ mod system {
 
     /// Windows has no such limit.
     pub fn survive_file_size_limit() {}
+
+    pub fn exit_at_once() -> ! {
+        std::process::exit(0)
+    }
 
     pub fn kill(pid: u32) -> io::Result<()> {
         // SAFETY: `OpenProcess` takes plain numbers.
