@@ -198,3 +198,26 @@ fn the_words_in_a_script_that_does_not_parse_do_not_make_it_a_unit_test() {
     let snippet = "//- data/fix.ts\n  coupon: tool({\n description: `Never test it, or describe it ${";
     check(&[PLAYWRIGHT, NEXT, snippet], &[(Edit("data/fix.ts", "Never", "Always"), UNMAPPED)]);
 }
+
+#[test]
+fn a_module_that_an_unread_dialect_imports_has_a_user_there() {
+    for (path, text, expected) in [
+        ("parts/Total.gjs", "import { total } from 'shop/lib/resolvers/orders';", UNMAPPED),
+        ("lib/total.coffee", "{ total } = require './resolvers/orders'", UNMAPPED),
+        ("lib/total.coffee", "{ total } = require './other/orders'", "cart"),
+        ("lib/total.rb", "get 'resolvers/orders'", "cart"),
+    ] {
+        check(&[PLAYWRIGHT, NEXT, RESOLVERS, &format!("//- {path}\n{text}")], &[(Edit(ORDERS, "3", "4"), expected)]);
+    }
+}
+
+#[test]
+fn a_site_of_documentation_loads_its_theme_by_itself() {
+    let site = "//- docusaurus.config.js\nimport { title } from './src/theme/title';\nexport default { title };
+//- src/theme/title.ts\nexport const title = 'Teas';\n//- src/theme/Footer.tsx\nexport default () => <b>Fine teas</b>;
+//+ home /";
+    check(
+        &[PLAYWRIGHT, &package(&["@docusaurus/core"]), site],
+        &[(Edit("src/theme/Footer.tsx", "Fine", "Rare"), UNMAPPED)],
+    );
+}

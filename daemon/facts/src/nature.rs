@@ -123,6 +123,8 @@ bitflags::bitflags! {
         const ASSET = 1 << 22;
         /// Documentation or tooling by its name, or in a folder that may make it tooling.
         const BESIDE_THE_APP = 1 << 23;
+        /// [`Self::UNTRACED_CODE`] that a bundler takes with the scripts, and that may import them.
+        const DIALECT = 1 << 24;
     }
 }
 

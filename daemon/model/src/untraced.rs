@@ -1,16 +1,16 @@
-//! The endpoints and served files that untraced code names, such as a template of EJS or ERB, data that the app
+//! The endpoints, served files and modules that untraced code names, such as a template of EJS or ERB, data that the app
 //! imports, or the environment of a service that the run starts. Each has a user there.
 
 use base::library::Library;
 use base::pattern::HOLE_STR;
-use base::repo_path::extension;
+use base::repo_path::{extension, file_name, join, parent, stem};
 use base::tables::{Index, Table, Update};
 use facts::nature::is_in;
 use facts::url::Url;
 use facts::{FileId, Kind, Method, Project, ShellPart};
 
 use crate::graph::routes::{RouteId, RouteKind};
-use crate::graph::{DATA_EXTENSIONS, Graph, Standing};
+use crate::graph::{DATA_EXTENSIONS, Graph, Standing, last_steps};
 use crate::variables;
 
 const SERVED_FOLDERS: &[&str] = &["public", "static", "assets"];
@@ -32,6 +32,11 @@ struct Named {
 }
 
 impl Untraced {
+    /// The code that no language reads, and that may run.
+    pub fn code<'a>(&'a self, project: &'a Project) -> impl Iterator<Item = FileId> {
+        self.files.keys().filter(|&file| project.nature(file).is(Kind::UNTRACED_CODE))
+    }
+
     pub fn callers(&self, endpoint: RouteId) -> &[FileId] {
         self.callers.items(endpoint)
     }
@@ -91,6 +96,18 @@ fn given_to_services(project: &Project, graph: &Graph, library: &dyn Library, fi
     found.filter(|found| found.is_exact).flat_map(|found| found.routes).filter(|route| route.has_name()).collect()
 }
 
+/// Its aliases are not known, so a path that is not relative means each module that ends as it does.
+fn imported(project: &Project, from: FileId, written: &str) -> Vec<FileId> {
+    let path = if written.starts_with('.') { join(parent(&from), written) } else { Some(written.to_owned()) };
+    let Some(path) = path.filter(|_| written.contains('/')) else { return Vec::new() };
+    let paths = [format!("{path}/index"), path];
+    let found = paths.iter().flat_map(|path| {
+        let names = [file_name(path), stem(path)].into_iter().flat_map(|name| project.namesakes(name));
+        names.filter(move |&module| project.is_source(module) && last_steps(&module) == last_steps(path))
+    });
+    found.collect()
+}
+
 fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Named {
     let mut named = Named::default();
     if holds_services(project, file) {
@@ -101,6 +118,9 @@ fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) 
         if !extension(path).is_empty() {
             let tail = path.rsplit(['}', '%']).next().unwrap_or(path).trim_start_matches(['.', '/']);
             named.files.extend(project.ending_in(tail).filter(|other| is_in(other, SERVED_FOLDERS)));
+        }
+        if project.nature(file).is(Kind::DIALECT) {
+            named.files.extend(imported(project, file, path));
         }
         // A tag that fills in the rest has cut the word short.
         let fixed = path.split(['{', '#', '$']).next().unwrap_or(path);

@@ -34,6 +34,20 @@ pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterato
     found
 }
 
+/// The templates and programs that no language reads, and that quote one of `keys`.
+pub fn untraced_quoters<'a>(model: &Model, library: &dyn Library, keys: impl Iterator<Item = &'a str>) -> Vec<Node> {
+    let telling: Vec<_> = keys.filter(|key| key.contains(['.', '-', '_', ' '])).collect();
+    let Some(finder) = AhoCorasick::new(&telling).ok().filter(|_| !telling.is_empty()) else { return Vec::new() };
+    let is_unquoted =
+        |before: &str, after: &str| !before.ends_with(['"', '\'', ':']) || !after.starts_with(['"', '\'']);
+    let code = model
+        .scope
+        .untraced
+        .code(&model.project)
+        .filter(|&file| !model.scope.is_sibling(model.project.package_of(file)));
+    code.flat_map(|file| in_file(model, library, file, &finder, is_unquoted)).collect()
+}
+
 /// The code that imports a source file as text, and so shows even its comments.
 pub fn quoting(model: &Model, file: FileId) -> Vec<Node> {
     let project = &model.project;

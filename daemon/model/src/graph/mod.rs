@@ -72,6 +72,12 @@ impl Graph {
         self.standing(file).is_app_code()
     }
 
+    /// Whether a package is a site that a generator makes from documents, and no other app.
+    pub fn is_a_manual(&self, project: &Project, package: PackageId) -> bool {
+        project.package(package).publishes_docs
+            && self.frameworks(package).iter().all(|(_, purview)| *purview == Purview::Components)
+    }
+
     pub fn objection(&self, file: FileId) -> Option<Objection> {
         self.roots.value().objections.get(&file).copied()
     }

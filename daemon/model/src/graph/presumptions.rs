@@ -5,7 +5,7 @@ use std::fmt;
 use base::ids::IdSet;
 use base::repo_path::{RepoPath, parent, stem};
 use facts::tasks::Aside;
-use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Plan, Profile, Project, Purview, Role, Use};
+use facts::{DEFAULT, FileId, Form, Inert, Kind, MODULE, Plan, Profile, Project, Role, Use};
 
 use super::{Duty, Graph};
 use crate::run::{Run, is_tooling};
@@ -183,9 +183,7 @@ impl<'a> Presumer<'a> {
 
     /// Documentation is the app where a suite drives the site that is made from it.
     fn is_published(&self, file: FileId) -> bool {
-        let package = self.project.package_of(file);
-        self.project.package(package).publishes_docs
-            && self.graph.frameworks(package).iter().all(|(_, purview)| *purview == Purview::Components)
+        self.graph.is_a_manual(self.project, self.project.package_of(file))
     }
 }
 
