@@ -205,19 +205,40 @@ fn a_module_that_an_unread_dialect_imports_has_a_user_there() {
         ("parts/Total.gjs", "import { total } from 'shop/lib/resolvers/orders';", UNMAPPED),
         ("lib/total.coffee", "{ total } = require './resolvers/orders'", UNMAPPED),
         ("lib/total.coffee", "{ total } = require './other/orders'", "cart"),
+        ("lib/total.gts", "import { total } from '@/resolvers';", UNMAPPED),
+        ("tests/total-test.gjs", "import { total } from 'shop/lib/resolvers/orders';", "cart"),
+        ("other/resolvers/total.coffee", "{ total } = require './orders'", "cart"),
         ("lib/total.rb", "get 'resolvers/orders'", "cart"),
     ] {
-        check(&[PLAYWRIGHT, NEXT, RESOLVERS, &format!("//- {path}\n{text}")], &[(Edit(ORDERS, "3", "4"), expected)]);
+        let files = format!("//- {path}\n{text}\n//- lib/resolvers/index.ts\nexport * from './orders';");
+        check(&[PLAYWRIGHT, NEXT, RESOLVERS, &files], &[(Edit(ORDERS, "3", "4"), expected)]);
     }
 }
 
 #[test]
 fn a_site_of_documentation_loads_its_theme_by_itself() {
-    let site = "//- docusaurus.config.js\nimport { title } from './src/theme/title';\nexport default { title };
-//- src/theme/title.ts\nexport const title = 'Teas';\n//- src/theme/Footer.tsx\nexport default () => <b>Fine teas</b>;
-//+ home /";
-    check(
-        &[PLAYWRIGHT, &package(&["@docusaurus/core"]), site],
-        &[(Edit("src/theme/Footer.tsx", "Fine", "Rare"), UNMAPPED)],
-    );
+    let site = |generator: &str| {
+        format!(
+            r#"//- package.json
+{{ "scripts": {{ "start": "node site.js" }}, "dependencies": {{ "{generator}": "1" }} }}
+//- site.js
+import {{ title }} from './src/theme/title';
+serve(title);
+//- src/theme/title.ts
+export const title = 'Teas';
+//- src/theme/Footer.tsx
+export default () => <b>Fine teas</b>;
+//+ home /"#
+        )
+    };
+    for (generator, expected) in [("@docusaurus/core", UNMAPPED), ("react", NOTHING)] {
+        check(&[PLAYWRIGHT, &site(generator)], &[(Edit("src/theme/Footer.tsx", "Fine", "Rare"), expected)]);
+    }
+}
+
+#[test]
+fn a_dialect_among_scripts_may_be_the_app() {
+    let cart = "//- scripts/main.coffee\nrequire './cart'\n//- scripts/cart.coffee\ntotal = 3";
+    let started = "//- package.json\n{ \"scripts\": { \"dev\": \"next\" }, \"dependencies\": { \"next\": \"15\" } }";
+    check(&[PLAYWRIGHT, NEXT, started, cart], &[(Edit("scripts/cart.coffee", "3", "4"), UNMAPPED)]);
 }

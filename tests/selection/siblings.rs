@@ -130,7 +130,9 @@ fn a_site_of_documentation_is_driven_by_a_spec_that_goes_to_one_of_its_pages() {
     for (spec, expected) in [
         ("//+ help http://localhost:5174/guide/intro", UNMAPPED),
         ("//+ help /\nawait expect(page).toHaveURL('/help/guide/intro.html');", UNMAPPED),
+        ("//+ help http://localhost:5174/intro", UNMAPPED),
         ("//+ help /shop/intro", NOTHING),
+        ("//+ help /\nawait expect(page).toHaveURL('https://react.dev/guide/intro');", NOTHING),
         ("", NOTHING),
     ] {
         check(&[PLAYWRIGHT, NEXT, manual, spec], &[(File("manual/guide/cart.md"), expected)]);

@@ -379,7 +379,11 @@ fn a_component_that_takes_one_locale_whole_shows_it_to_every_visitor() {
 fn a_key_that_an_untraced_template_quotes_has_a_user_there() {
     let catalogue = "//- locales/en.json\n{ \"cart\": { \"title\": \"Basket\" } }";
     let cart = page("cart", "", "t('cart.title')");
-    for (template, expected) in [("{{ t('cart.title') }}", UNMAPPED), ("{{ cart.title }}", "cart")] {
+    for (template, expected) in [
+        ("{{ t('cart.title') }}", UNMAPPED),
+        ("{{ 'cart.title' | t }}", UNMAPPED),
+        ("{{ column('cart.title') }}", "cart"),
+    ] {
         let parts = [PLAYWRIGHT, NEXT, catalogue, &cart, &format!("//- views/bag.njk\n{template}")];
         check(&parts, &[(Edit(ENGLISH, "Basket", "Bag"), expected)]);
     }

@@ -123,7 +123,7 @@ bitflags::bitflags! {
         const ASSET = 1 << 22;
         /// Documentation or tooling by its name, or in a folder that may make it tooling.
         const BESIDE_THE_APP = 1 << 23;
-        /// [`Self::UNTRACED_CODE`] that a bundler takes with the scripts, and that may import them.
+        /// Code or a template that no language reads, but that is built with the scripts and may import them.
         const DIALECT = 1 << 24;
     }
 }

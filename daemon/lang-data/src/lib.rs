@@ -41,7 +41,11 @@ impl Language for Data {
     }
 
     fn mentions(&self, path: &str) -> Option<&'static Recipe<Vec<String>>> {
-        Some(if names::is_code(path) { &mentions::IN_STRINGS } else { &mentions::IN_SETTINGS })
+        Some(if names::is_code(path) || names::is_a_dialect(path) {
+            &mentions::IN_STRINGS
+        } else {
+            &mentions::IN_SETTINGS
+        })
     }
 
     fn locale<'a>(&self, path: &'a str) -> Option<&'a str> {

@@ -195,9 +195,9 @@ const DEPLOY_FOLDERS: &[&str] = &[
     ".nais",
 ];
 const CODE_EXTENSIONS: &str = "go py rb php java kt kts scala groovy gradle cs fs rs ex exs clj swift dart c cpp pl lua \
-    erb haml slim heex eex twig liquid ejs njk hbs handlebars mustache pug jinja jinja2 j2 tmpl gohtml templ jsp cshtml razor \
-    edge eta elm";
-const DIALECTS: &[&str] = &["gjs", "gts", "coffee", "civet", "res", "marko", "riot", "cljs", "es6", "wasp"];
+    erb haml slim heex eex twig liquid ejs njk hbs handlebars mustache pug jinja jinja2 j2 tmpl gohtml templ jsp cshtml razor";
+const DIALECTS: &[&str] =
+    &["gjs", "gts", "coffee", "civet", "res", "marko", "riot", "cljs", "es6", "wasp", "elm", "edge", "eta"];
 const SETTINGS_EXTENSIONS: &[&str] = &["json", "jsonc", "yml", "yaml", "toml", "ini", "cfg", "conf", "xml", "csproj"];
 const TOOL_FOLDERS: &[&str] = &[
     ".github",
@@ -314,7 +314,7 @@ pub fn presume(path: &str) -> Nature {
     kinds.set(Kind::CATALOGUE, locale_of(path).is_some());
     kinds.set(Kind::PACKAGE_MARKER, is_docs_site_marker(path));
     kinds.set(Kind::UNTRACED_CODE, is_code(path));
-    kinds.set(Kind::DIALECT, DIALECTS.contains(&extension(path)));
+    kinds.set(Kind::DIALECT, is_a_dialect(path));
     kinds.set(Kind::SETTINGS, SETTINGS_EXTENSIONS.contains(&extension(path)));
     let inert = if is_documentation(path) {
         kinds.set(Kind::NOTICE, is_named(path, &["README*", "LICEN*", "COPYING*", "AGENTS.md", "CLAUDE.md"]));
@@ -341,10 +341,13 @@ fn is_linters(path: &str) -> bool {
     file_name(path) != "package.json" && parent(path).split('/').any(is_named_so)
 }
 
+pub fn is_a_dialect(path: &str) -> bool {
+    DIALECTS.contains(&extension(path))
+}
+
 pub fn is_code(path: &str) -> bool {
     let own = extension(path);
-    DIALECTS.contains(&own)
-        || !matches!(own, "ts" | "tsx" | "js") && CODE_EXTENSIONS.split_ascii_whitespace().any(|known| known == own)
+    !matches!(own, "ts" | "tsx" | "js") && CODE_EXTENSIONS.split_ascii_whitespace().any(|known| known == own)
 }
 
 /// In a folder of content, such a file may be a download or a template.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use base::repo_path::{below, file_name, join, parent};
+use base::repo_path::{below, file_name, join, parent, stem};
 use base::tables::Table;
 use facts::packages::{runs_script, words};
 use facts::url::Url;
@@ -93,13 +93,17 @@ pub fn visited_manuals(project: &Project, graph: &Graph, trace: &Trace) -> Packa
     let manuals = |pattern: &str| -> Packages {
         let served = served(project, graph, BTreeSet::from([pattern.to_owned()]));
         let path = pattern.split(['?', '#']).next().unwrap_or(pattern).trim_end_matches('/').trim_end_matches(".html");
+        // One word is too little to tell by, unless it follows an origin.
+        let is_on_its_own = path.split_once("://").is_some_and(|(_, rest)| rest.matches('/').count() == 1);
         let is_its_page = |&file: &FileId| {
-            let folder = file_name(parent(&file));
+            let page = if stem(&file) == "index" { parent(&file) } else { file.path() };
             project.package(project.package_of(file)).publishes_docs
-                && (folder == file_name(parent(path)) || folder == "pages" && path.contains("://"))
+                && (is_on_its_own || file_name(parent(page)) == file_name(parent(path)))
         };
+        let is_open =
+            || served.values().all(Packages::is_empty) && Url::parse(pattern).is_none_or(|url| !url.is_foreign(&[]));
         let pages = project.namesakes(file_name(path)).filter(is_its_page);
-        pages.filter(|_| served.values().all(Packages::is_empty)).map(|page| project.package_of(page)).collect()
+        pages.filter(|_| is_open()).map(|page| project.package_of(page)).collect()
     };
     urls.flat_map(|url| manuals(&url.pattern)).collect()
 }

@@ -34,7 +34,7 @@ struct Named {
 impl Untraced {
     /// The code that no language reads, and that may run.
     pub fn code<'a>(&'a self, project: &'a Project) -> impl Iterator<Item = FileId> {
-        self.files.keys().filter(|&file| project.nature(file).is(Kind::UNTRACED_CODE))
+        self.files.keys().filter(|&file| project.nature(file).is(Kind::UNTRACED_CODE | Kind::DIALECT))
     }
 
     pub fn callers(&self, endpoint: RouteId) -> &[FileId] {
@@ -50,7 +50,11 @@ impl Untraced {
             let is_live = |&file: &FileId| {
                 !project.is_source(file) && !matches!(graph.standing(file), Standing::Inert(_) | Standing::Test)
             };
-            let code = project.of_kind(Kind::UNTRACED_CODE).iter().copied().filter(is_live);
+            let is_no_test = |&file: &FileId| {
+                !project.nature(file).is(Kind::IN_TEST_FOLDER | Kind::TEST_NAMED) && !is_in(&file, &["spec"])
+            };
+            let dialects = project.of_kind(Kind::DIALECT).iter().copied().filter(is_no_test);
+            let code = project.of_kind(Kind::UNTRACED_CODE).iter().copied().chain(dialects).filter(is_live);
             let data = DATA_EXTENSIONS.iter().flat_map(|extension| project.assets(extension));
             let is_imported = |&file: &FileId| {
                 project
@@ -71,7 +75,7 @@ impl Untraced {
             named.endpoints.iter().map(|&endpoint| (endpoint, file)).collect()
         });
         self.loaders = update.invert("untraced loaders", &self.loaders, &self.named, |file, named| {
-            named.files.iter().map(|&served| (served, file)).collect()
+            named.files.iter().map(|&loaded| (loaded, file)).collect()
         });
     }
 }
@@ -96,16 +100,21 @@ fn given_to_services(project: &Project, graph: &Graph, library: &dyn Library, fi
     found.filter(|found| found.is_exact).flat_map(|found| found.routes).filter(|route| route.has_name()).collect()
 }
 
-/// Its aliases are not known, so a path that is not relative means each module that ends as it does.
-fn imported(project: &Project, from: FileId, written: &str) -> Vec<FileId> {
-    let path = if written.starts_with('.') { join(parent(&from), written) } else { Some(written.to_owned()) };
-    let Some(path) = path.filter(|_| written.contains('/')) else { return Vec::new() };
-    let paths = [format!("{path}/index"), path];
-    let found = paths.iter().flat_map(|path| {
-        let names = [file_name(path), stem(path)].into_iter().flat_map(|name| project.namesakes(name));
-        names.filter(move |&module| project.is_source(module) && last_steps(&module) == last_steps(path))
-    });
-    found.collect()
+/// The modules that a dialect's import may mean, with those whose exports they hand on. Its aliases are not known, so
+/// a path that is not relative means each module that ends as it does.
+fn imported(project: &Project, graph: &Graph, from: FileId, written: &str) -> Vec<FileId> {
+    let Some((_, rest)) = written.split_once('/') else { return Vec::new() };
+    let is_meant = |&module: &FileId| {
+        let name = if stem(&module) == "index" { parent(&module) } else { module.path() };
+        match join(parent(&from), written).filter(|_| written.starts_with('.')) {
+            Some(path) => parent(&path) == parent(name) || parent(&path) == parent(&module),
+            None if rest.contains('/') => last_steps(name) == last_steps(written),
+            None => project.package_of(module) == project.package_of(from),
+        }
+    };
+    let named = [file_name(written), stem(written)].into_iter().flat_map(|name| project.namesakes(name));
+    let modules = named.filter(|&module| project.is_source(module)).filter(is_meant);
+    modules.flat_map(|module| graph.handed_on(project, module).map(|node| node.file).chain([module])).collect()
 }
 
 fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) -> Named {
@@ -120,7 +129,7 @@ fn named(project: &Project, graph: &Graph, library: &dyn Library, file: FileId) 
             named.files.extend(project.ending_in(tail).filter(|other| is_in(other, SERVED_FOLDERS)));
         }
         if project.nature(file).is(Kind::DIALECT) {
-            named.files.extend(imported(project, file, path));
+            named.files.extend(imported(project, graph, file, path));
         }
         // A tag that fills in the rest has cut the word short.
         let fixed = path.split(['{', '#', '$']).next().unwrap_or(path);

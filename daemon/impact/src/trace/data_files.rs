@@ -119,7 +119,7 @@ pub fn trace_catalogue(tracing: &mut Tracing, model: &Model, file: FileId, is_ed
     let (mut users, mut unused) = translations::users(model, &file, &keys);
     users.extend(translations::member_readers(model, file, &keys));
     users.extend(verbatim::writers(model, library, keys.iter().copied()));
-    users.extend(verbatim::untraced_quoters(model, library, keys.iter().copied()));
+    users.extend(verbatim::untraced_translators(model, library, keys.iter().copied()));
     let mut earlier = None;
     if unused.iter().any(|&key| !new.contains_key(key)) {
         let before = tracing.sides.old()?;

@@ -23,8 +23,9 @@ pub fn is_dead_file(model: &Model, file: FileId) -> bool {
         Some(Form::Program) => return is_only_tested(model, file),
         _ => return false,
     }
+    let is_driven = || model.suites.setups.keys().any(|suite| model.scope.binding(suite).apps.contains(&package));
     // The site that a suite drives finds its stories, its theme and what its Markdown imports by itself.
-    if graph.objection(file) == Some(Objection::Published) || graph.is_a_manual(project, package) {
+    if graph.objection(file) == Some(Objection::Published) || graph.is_a_manual(project, package) && is_driven() {
         return false;
     }
     // A tool may find its config in a way that is not seen.

@@ -111,7 +111,11 @@ impl<'a> Classes<'a> {
         let project = &model.project;
         let may_render =
             |&&file: &&FileId| !project.is_source(file) && !matches!(model.graph.standing(file), Standing::Inert(_));
-        let untraced: Vec<_> = project.of_kind(Kind::UNTRACED_CODE).iter().filter(may_render).collect();
+        let untraced: Vec<_> = [Kind::UNTRACED_CODE, Kind::DIALECT]
+            .into_iter()
+            .flat_map(|kind| project.of_kind(kind))
+            .filter(may_render)
+            .collect();
         if untraced.len() > MAX_UNTRACED_FILES {
             return None;
         }

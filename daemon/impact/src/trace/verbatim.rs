@@ -11,6 +11,9 @@ use model::graph::Standing;
 const TEXT_ASSETS: &[&str] = &["svg", "json", "yml", "yaml"];
 /// A stylesheet uses a class only in these ways.
 const BORROWINGS: &[&str] = &["composes", "@apply", "@extend"];
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+const TRANSLATORS: &[&str] =
+    &["t", "tc", "tr", "_", "__", "trans", "trans_choice", "translate", "lang", "gettext", "i18n"];
 
 /// The declarations in whose text one of `names` stands. A name of one word stands everywhere, and is not looked for.
 pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterator<Item = &'a str>) -> Vec<Node> {
@@ -34,18 +37,26 @@ pub fn writers<'a>(model: &Model, library: &dyn Library, names: impl IntoIterato
     found
 }
 
-/// The templates and programs that no language reads, and that quote one of `keys`.
-pub fn untraced_quoters<'a>(model: &Model, library: &dyn Library, keys: impl Iterator<Item = &'a str>) -> Vec<Node> {
-    let telling: Vec<_> = keys.filter(|key| key.contains(['.', '-', '_', ' '])).collect();
-    let Some(finder) = AhoCorasick::new(&telling).ok().filter(|_| !telling.is_empty()) else { return Vec::new() };
-    let is_unquoted =
-        |before: &str, after: &str| !before.ends_with(['"', '\'', ':']) || !after.starts_with(['"', '\'']);
-    let code = model
-        .scope
-        .untraced
-        .code(&model.project)
-        .filter(|&file| !model.scope.is_sibling(model.project.package_of(file)));
-    code.flat_map(|file| in_file(model, library, file, &finder, is_unquoted)).collect()
+/// The templates and programs that no language reads, and that translate one of `keys`.
+pub fn untraced_translators<'a>(
+    model: &Model,
+    library: &dyn Library,
+    keys: impl Iterator<Item = &'a str>,
+) -> Vec<Node> {
+    let Ok(finder) = AhoCorasick::new(keys.filter(|key| !key.is_empty())) else { return Vec::new() };
+    let (project, scope) = (&model.project, &model.scope);
+    let code = scope.untraced.code(project).filter(|&file| !scope.is_sibling(project.package_of(file)));
+    code.flat_map(|file| in_file(model, library, file, &finder, |before, after| !is_translated(before, after)))
+        .collect()
+}
+
+/// As in `t('key')`, `{{t "key"}}` and `'key' | trans`.
+fn is_translated(before: &str, after: &str) -> bool {
+    let (Some(before), Some(after)) = (before.strip_suffix(QUOTES), after.strip_prefix(QUOTES)) else { return false };
+    let ends_a_word = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let called = before.trim_end_matches(['(', ' ', '\n']).rsplit(ends_a_word).next();
+    let piped = after.trim_start().strip_prefix('|').and_then(|filter| filter.trim_start().split(ends_a_word).next());
+    called.into_iter().chain(piped).any(|word| TRANSLATORS.iter().any(|name| name.eq_ignore_ascii_case(word)))
 }
 
 /// The code that imports a source file as text, and so shows even its comments.

@@ -91,8 +91,9 @@ fn declares_unit_tests(facts: &Facts) -> bool {
     let uses = |name: &str| {
         facts.binding(name).is_none() && facts.decls[MODULE].uses.iter().any(|used| used.root() == Some(name))
     };
-    // Of a file that did not parse, every word is taken for a use.
-    facts.problem.is_none()
+    // Of a file that did not parse, every word is taken for a use. A test at least imports its subject.
+    let is_telling = facts.problem.is_none() || !facts.specifiers.is_empty();
+    is_telling
         && facts.exports.is_empty()
         && (uses("it") || uses("test"))
         && (uses("describe") || uses("expect"))

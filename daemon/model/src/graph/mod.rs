@@ -72,6 +72,11 @@ impl Graph {
         self.standing(file).is_app_code()
     }
 
+    /// The declarations of other files that a module hands on to whoever loads it.
+    pub(crate) fn handed_on(&self, project: &Project, file: FileId) -> impl Iterator<Item = Node> + use<> {
+        link::handed_on(project, self, file)
+    }
+
     /// Whether a package is a site that a generator makes from documents, and no other app.
     pub fn is_a_manual(&self, project: &Project, package: PackageId) -> bool {
         project.package(package).publishes_docs
