@@ -84,7 +84,7 @@ pub fn lost(model: &Model, library: &dyn Library, climb: &Climb, file: FileId) -
     let is_top = |node: &&Node| !model.graph.edges.is_used_from_outside(&model.project, node.file);
     let Some(&end) = climb.lost.iter().find(is_top).or(climb.lost.first()) else {
         let named =
-            |&(unused, end): &(Node, Node)| Some((end, hidden_users::named_from_outside(model, library, unused)?));
+            |(&unused, &end): (&Node, &Node)| Some((end, hidden_users::named_from_outside(model, library, unused)?));
         let (end, namer) = climb.unclaimed.iter().find_map(named)?;
         let what = format!("named by {namer}, and so may be loaded without an import");
         return Some(unmapped(&file, reaching(climb, file, end, what), rule_cure(&end.file)));

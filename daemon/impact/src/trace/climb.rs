@@ -1,5 +1,6 @@
 //! Climbs from changed declarations through their users, until every branch has ended somewhere.
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
 use base::ids::IdSet;
@@ -44,7 +45,7 @@ pub struct Climb<'a> {
     /// Whether a branch ended in code that is provably unused.
     pub ends_in_dead_code: bool,
     /// The unused modules and exports that a setting may yet name, each with the declaration at which it was reached.
-    pub unclaimed: Vec<(Node, Node)>,
+    pub unclaimed: BTreeMap<Node, Node>,
     /// The guesses that were not followed. They are, unless the climb keeps to what is certain.
     pub doubts: Vec<Doubt>,
     is_certain: bool,
@@ -205,10 +206,8 @@ impl<'a> Climb<'a> {
         self.doubts.extend_from_slice(&step.doubts);
         self.ends_in_another_app |= step.ends_in_another_app;
         self.ends_in_dead_code |= step.ends_in_dead_code;
-        if let Some(unused) = step.unclaimed
-            && self.unclaimed.iter().all(|&(known, _)| known != unused)
-        {
-            self.unclaimed.push((unused, node));
+        if let Some(unused) = step.unclaimed {
+            self.unclaimed.entry(unused).or_insert(node);
         }
         let spared: FxHashSet<_> = self.spared.get(&node).into_iter().flatten().copied().collect();
         step.onward.iter().filter(|user| !spared.contains(user)).for_each(|&user| self.reach(user, Some(place)));
