@@ -156,6 +156,12 @@ fn a_package_that_settings_name_is_not_only_its_unit_tests() {
         let settings = format!("//- conf/tax.ini\nuse = call:{factory}");
         check(&[PLAYWRIGHT, files, inner, &settings], &[(File("shop/tax/rates.py"), expected)]);
     }
+    for settings in [
+        "//- setup.py\nsetup(entry_points={'taxes': ['tea = shop.tax.rates:points']})",
+        "//- graphs.json\n{ \"tax\": \"./shop/tax/rates.py:points\" }",
+    ] {
+        check(&[PLAYWRIGHT, files, inner, settings], &[(File("shop/tax/rates.py"), UNMAPPED)]);
+    }
 }
 
 #[test]

@@ -128,7 +128,9 @@ pub fn named_from_outside(model: &Model, library: &dyn Library, unused: Node) ->
     if project.nature(module).form == Some(Form::Program) {
         let names = dotted_names(model, module);
         let holds_it = |text: String| names.iter().any(|name| text.contains(name));
-        let mut settings = live(model, &[Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG]);
+        let setup = project.package_of(module).path("setup");
+        let mut settings =
+            live(model, &[Kind::SETTINGS, Kind::TASKS, Kind::BUILD_CONFIG]).chain(project.with_stem(&setup));
         return settings.find(|&file| project.text(file, library).is_some_and(holds_it));
     }
     let (namers, is_imported) = (
@@ -148,11 +150,12 @@ pub fn named_from_outside(model: &Model, library: &dyn Library, unused: Node) ->
     found.find(takes_it).map(|&(namer, _)| namer)
 }
 
-/// A module's own, and those under which the package around it hands its exports on.
+/// A module's own, its path before an export, and those under which the package around it hands its exports on.
 fn dotted_names(model: &Model, module: FileId) -> Vec<String> {
     let (project, is_a_package) = (&model.project, |file: FileId| stem(&file).starts_with("__"));
     let named = if is_a_package(module) { parent(&module) } else { module.path() };
     let mut names = vec![format!("{}.{}", file_name(parent(named)), stem(named)).trim_start_matches('.').to_owned()];
+    names.push(format!("{}/{}:", file_name(parent(&module)), file_name(&module)));
     for package in project.imported_by(module).iter().filter(|&&importer| is_a_package(importer)) {
         for (export, _) in &project.outline(module).exports {
             names.extend(['.', ':'].map(|joint| format!("{}{joint}{export}", file_name(parent(package)))));
