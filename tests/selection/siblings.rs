@@ -181,3 +181,14 @@ export default () => <p>{readFileSync(path.resolve(__dirname, '../../billing/dat
         ],
     );
 }
+
+#[test]
+fn a_project_with_computed_dependencies_may_follow_a_smaller_one() {
+    for (more, expected) in [("dependencies: needed()", "account cart home login"), ("...devices.Desktop", "login")] {
+        let config = format!(
+            "//- playwright.config.ts\nimport {{ devices, needed }} from 'qa-kit';
+export default {{ testDir: 'e2e', projects: [{{ name: 'seed', testMatch: 'login.spec.ts' }}, {{ name: 'all', {more} }}] }};"
+        );
+        check(&[NEXT, &config], &[(File("e2e/login.spec.ts"), expected)]);
+    }
+}

@@ -19,6 +19,7 @@ struct TestProject {
     name: String,
     files: Vec<FileId>,
     dependencies: Vec<String>,
+    has_computed_dependencies: bool,
     teardown: Vec<String>,
 }
 
@@ -82,7 +83,12 @@ fn test_project(reader: &mut Reader, entry: &Value, config: &Value) -> TestProje
     };
     let (name, dependencies, teardown) =
         (names("name").pop().unwrap_or_default(), names("dependencies"), names("teardown"));
-    TestProject { name, files: test_files(reader, &[entry, config]), dependencies, teardown }
+    let mut written = reader.interpreter.entries(entry).into_iter().filter(|(key, _)| &**key == "dependencies");
+    let has_computed_dependencies = written.any(|(_, list)| {
+        let items = reader.interpreter.items(&list);
+        items.iter().chain(list.options()).any(|item| !item.is_known() && *item != Value::Undefined)
+    });
+    TestProject { name, files: test_files(reader, &[entry, config]), dependencies, has_computed_dependencies, teardown }
 }
 
 fn test_files(reader: &mut Reader, holders: &[&Value]) -> Vec<FileId> {
@@ -233,5 +239,9 @@ fn preceding_files(project: &TestProject, all: &[TestProject]) -> Vec<FileId> {
         }
         next += 1;
     }
+    // A setup is smaller than what it prepares; a project of the same size is another browser's.
+    let smaller =
+        all.iter().filter(|other| project.has_computed_dependencies && other.files.len() < project.files.len());
+    files.extend(smaller.flat_map(|other| &other.files));
     files
 }
