@@ -105,6 +105,11 @@ fn split_at_last(text: &str, separator: u8) -> Option<(&str, &str)> {
     Some((&text[..at], &text[at + 1..]))
 }
 
+/// The folder of an index file, which stands for it, or else the path itself.
+pub fn folder_if_index(path: &str) -> &str {
+    if stem(path) == "index" { parent(path) } else { path }
+}
+
 /// `path` as seen from `folder`, if it lies below it.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use base::repo_path::{below, file_name, join, parent, stem};
+use base::repo_path::{below, file_name, folder_if_index, join, parent};
 use base::tables::Table;
 use facts::packages::{runs_script, words};
 use facts::url::Url;
@@ -91,19 +91,20 @@ pub fn visited(project: &Project, graph: &Graph, trace: &Trace) -> Served {
 pub fn visited_manuals(project: &Project, graph: &Graph, trace: &Trace) -> Packages {
     let urls = trace.urls.iter().filter(|url| matches!(url.purpose, Purpose::Visit | Purpose::Expect));
     let manuals = |pattern: &str| -> Packages {
-        let served = served(project, graph, BTreeSet::from([pattern.to_owned()]));
         let path = pattern.split(['?', '#']).next().unwrap_or(pattern).trim_end_matches('/').trim_end_matches(".html");
         // One word is too little to tell by, unless it follows an origin.
         let is_on_its_own = path.split_once("://").is_some_and(|(_, rest)| rest.matches('/').count() == 1);
         let is_its_page = |&file: &FileId| {
-            let page = if stem(&file) == "index" { parent(&file) } else { file.path() };
             project.package(project.package_of(file)).publishes_docs
-                && (is_on_its_own || file_name(parent(page)) == file_name(parent(path)))
+                && (is_on_its_own || file_name(parent(folder_if_index(&file))) == file_name(parent(path)))
         };
-        let is_open =
-            || served.values().all(Packages::is_empty) && Url::parse(pattern).is_none_or(|url| !url.is_foreign(&[]));
+        let is_open = || {
+            served(project, graph, BTreeSet::from([pattern.to_owned()])).values().all(Packages::is_empty)
+                && Url::parse(pattern).is_none_or(|url| !url.is_foreign(&[]))
+        };
         let pages = project.namesakes(file_name(path)).filter(is_its_page);
-        pages.filter(|_| is_open()).map(|page| project.package_of(page)).collect()
+        let sites: Packages = pages.map(|page| project.package_of(page)).collect();
+        if !sites.is_empty() && is_open() { sites } else { Packages::new() }
     };
     urls.flat_map(|url| manuals(&url.pattern)).collect()
 }

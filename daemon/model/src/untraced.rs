@@ -3,7 +3,7 @@
 
 use base::library::Library;
 use base::pattern::HOLE_STR;
-use base::repo_path::{extension, file_name, join, parent, stem};
+use base::repo_path::{extension, file_name, folder_if_index, join, parent, stem};
 use base::tables::{Index, Table, Update};
 use facts::nature::is_in;
 use facts::url::Url;
@@ -104,10 +104,11 @@ fn given_to_services(project: &Project, graph: &Graph, library: &dyn Library, fi
 /// a path that is not relative means each module that ends as it does.
 fn imported(project: &Project, graph: &Graph, from: FileId, written: &str) -> Vec<FileId> {
     let Some((_, rest)) = written.split_once('/') else { return Vec::new() };
+    let relative = join(parent(&from), written).filter(|_| written.starts_with('.'));
     let is_meant = |&module: &FileId| {
-        let name = if stem(&module) == "index" { parent(&module) } else { module.path() };
-        match join(parent(&from), written).filter(|_| written.starts_with('.')) {
-            Some(path) => parent(&path) == parent(name) || parent(&path) == parent(&module),
+        let name = folder_if_index(&module);
+        match &relative {
+            Some(path) => parent(path) == parent(name) || parent(path) == parent(&module),
             None if rest.contains('/') => last_steps(name) == last_steps(written),
             None => project.package_of(module) == project.package_of(from),
         }

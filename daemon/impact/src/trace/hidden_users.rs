@@ -1,7 +1,7 @@
 //! The signs that something loads a module without importing it: its path, a glob or a setting.
 
 use base::library::Library;
-use base::repo_path::{ancestors, file_name, join, parent, stem};
+use base::repo_path::{ancestors, file_name, folder_if_index, join, parent, stem};
 use facts::{DEFAULT, DeclId, FileId, Form, Inert, Kind, Name, Node, PackageId, Role};
 use model::Model;
 use model::graph::{Mention, Standing, last_steps, last_word};
@@ -22,7 +22,7 @@ pub fn is_named_in_a_path(model: &Model, file: FileId) -> bool {
     let tail = format!("{}/{}", file_name(parent(&file)), stem(&file));
     let packages = project.packages_around(&file).into_iter().map(|package| project.package(package));
     let mut commands = packages.flat_map(|package| package.scripts.values().chain(&package.handed_scripts));
-    let module = last_steps(if stem(&file) == "index" { parent(&file) } else { file.path() });
+    let module = last_steps(folder_if_index(&file));
     is_mentioned(model, file, Mention::File, words)
         || is_mentioned(model, file, Mention::Module, [&*module].into_iter())
         || commands.any(|command| command.contains(&tail))
@@ -138,7 +138,7 @@ pub fn named_from_outside(model: &Model, library: &dyn Library, unused: Node) ->
         model.graph.is_app_code(module),
     );
     // An alias names the folder of a barrel, and takes nothing from it.
-    let folder = (stem(&module) == "index" && !is_imported).then(|| parent(&module));
+    let folder = (!is_imported).then(|| folder_if_index(&module));
     let takes_it = |(namer, member): &&(FileId, String)| {
         let names_the_export = || project.outline(module).export(member) == Some(unused.decl);
         *namer != module

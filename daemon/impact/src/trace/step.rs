@@ -262,17 +262,14 @@ fn is_only_for_screens(model: &Model, node: Node) -> bool {
 
 fn leads_on_from_test_code(model: &Model, file: FileId, user: Node) -> bool {
     let project = &model.project;
+    let imports_it = || project.imported_files(user.file).any(|imported| imported == file);
     match model.graph.standing(user.file) {
         // Which specs run a test script is known exactly. What none runs may be part of a program that one starts.
         Standing::Test => !project.nature(file).is_script() || model.reach.touching(user).next().is_none(),
         // Merely naming a test file does not run it.
-        Standing::Orphan => {
-            !project.is_source(file) || project.imported_files(user.file).any(|imported| imported == file)
-        }
+        Standing::Orphan => !project.is_source(file) || imports_it(),
         // Nor does a runner's config do more with a spec that it lists than with one that fits its pattern.
-        Standing::Shell(ShellPart::RunnerConfig) if model.suites.spec_id(file).is_some() => {
-            project.imported_files(user.file).any(|imported| imported == file)
-        }
+        Standing::Shell(ShellPart::RunnerConfig) if model.suites.spec_id(file).is_some() => imports_it(),
         _ => true,
     }
 }

@@ -92,7 +92,7 @@ pub fn readers_of_any_member(model: &Model, catalogue: FileId) -> Vec<Node> {
 /// The components that take a catalogue whole, and have no other locale to choose instead.
 pub fn showing_it_whole(model: &Model, catalogue: FileId) -> Vec<Node> {
     let Model { project, graph, .. } = model;
-    let locale = |file: FileId| project.languages.iter().find_map(|language| language.locale(file.path()));
+    let locale = |file: FileId| project.languages.locale(file.path());
     let is_another_locale = |other: FileId| locale(other).is_some_and(|other| Some(other) != locale(catalogue));
     let shows_it = |&user: &Node| {
         may_render(model, user)

@@ -334,9 +334,10 @@ impl Search<'_> {
         let Some(rest) = specifier.split_once('/').map(|(_, rest)| rest).or_else(bare_alias) else { return Vec::new() };
         let has_extension = EXTENSIONS.contains(&extension(rest)) || STYLE_EXTENSIONS.contains(&extension(rest));
         let rest = if has_extension { module_name(rest) } else { rest };
+        let inside = doubled(rest);
         let ends_so = |file: &FileId| {
             let head = |tail: &str| module_name(file).strip_suffix(tail);
-            head(rest).or_else(|| head(&doubled(rest))).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+            head(rest).or_else(|| head(&inside)).is_some_and(|head| head.is_empty() || head.ends_with('/'))
         };
         let is_importable = |&file: &FileId| {
             let nature = project.nature(file);

@@ -157,8 +157,7 @@ impl Graph {
                     && project.imported_by(file).is_empty()
                     && self.package_imports().iter().all(|&(_, library)| library != project.package_of(file))
             });
-            let each =
-                entries.flat_map(|(&file, _)| link::handed_on(project, self, file).map(move |node| (node, file)));
+            let each = entries.flat_map(|(&file, _)| self.handed_on(project, file).map(move |node| (node, file)));
             Vec::from_iter(BTreeSet::from_iter(each))
         });
         self.standings = update.scatter("standings", &self.standings, || sides::standings(project, self, suites));
