@@ -286,3 +286,13 @@ func NewVisitStore(db *sql.DB) *VisitStore { return &VisitStore{db: db} }
 func (s *VisitStore) List() int { order, _ := pgx.CollectOneRow(nil, pgx.RowToStructByName[Order]); return order.Total() }";
     check(&[PLAYWRIGHT, API_SPECS, SHOP, rows], &[(Edit("api/store/order.go", "* 1", "* 2"), "show stats")]);
 }
+
+#[test]
+fn a_signature_is_the_same_from_inside_a_package_and_from_outside() {
+    for taken in ["chan<- STORE.Order", "func() STORE.Order", "map[string]*STORE.Order"] {
+        let shop = SHOP
+            .replace("Add(store.Order) error", &format!("Add({}) error", taken.replace("STORE", "store")))
+            .replace("Add(order Order)", &format!("Add(order {})", taken.replace("STORE.", "")));
+        check(&[PLAYWRIGHT, API_SPECS, &shop], &[(Edit("api/store/orders.go", "VALUES (1)", "VALUES (2)"), "create")]);
+    }
+}

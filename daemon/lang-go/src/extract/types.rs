@@ -158,13 +158,10 @@ impl<'t> Reader<'t> {
         let (taken, given) = (typed(method.field("parameters")), typed(method.field("result")));
         let mut names = Vec::new();
         for (_, declared) in taken.into_iter().chain(given) {
-            let written = self.out.text(declared).rsplit(['.', '*', ']']).next().unwrap_or("");
-            let is_plain = written.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-            names.push(if is_plain && !["any", "byte", "uint8", "rune", "int32"].contains(&written) {
-                written
-            } else {
-                ""
-            });
+            // Only the last word is written the same in every package, as in `chan<- stats.Sample`.
+            let mut words = self.out.text(declared).rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            let last = words.next().filter(|word| !["any", "byte", "uint8", "rune", "int32"].contains(word));
+            names.push(last.unwrap_or(""));
         }
         self.out.mean(name, Meaning::Signature(names.join(" ").into()));
     }
