@@ -15,7 +15,7 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let (scope, facts) = (Scope::new(project), project.facts(file));
     let Some(program) = &facts.program else { return };
     for (reference, users) in &program.references {
-        bound.add_uses(users, &used_by(&scope, file, reference));
+        templates::add_uses(bound, reference, users, &used_by(&scope, file, reference));
     }
     for (name, decl) in &facts.exports {
         bind_declaration(&scope, file, name, *decl, bound);

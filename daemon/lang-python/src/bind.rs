@@ -11,7 +11,7 @@ use lang_server::lookup::Lookup;
 use lang_server::templates;
 
 use crate::commands::{self, CALLED};
-use crate::extract::IMPORTED;
+use crate::extract::{IMPORTED, OWN_NAMES};
 use crate::keys;
 use crate::modules::{file_of, modules_in};
 use crate::scope::{Class, Scope, Value};
@@ -52,7 +52,11 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
             Root::Files(name) if templates::is_wholly_computed(name) => {
                 users.iter().for_each(|&user| templates::guess(project, user, name, adds_a_folder, bound))
             }
-            _ => bound.add_uses(users, &used_by(&scope, file, reference)),
+            Root::Files(name) if &**name == OWN_NAMES => {
+                let own = facts.exports.iter().filter(|(_, decl)| facts.decls[*decl].role == Role::Plain);
+                bound.add_guesses(users, &Vec::from_iter(own.map(|&(_, decl)| Node { file, decl })))
+            }
+            _ => templates::add_uses(bound, reference, users, &used_by(&scope, file, reference)),
         }
     }
     for (name, decl) in facts.exports.iter().filter(|(_, decl)| facts.decls[*decl].role == Role::Plain) {

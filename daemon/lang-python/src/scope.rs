@@ -138,7 +138,10 @@ impl<'a> Scope<'a> {
     /// A member that a class neither has nor inherits here: a library's, a subclass's, or the far side of a relation.
     fn missing_member(&self, class: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) {
         let forwards = self.member(class, "__getattr__", depth, found);
-        if forwards || self.project.is_of_sort(class.0, class.1, Sort::Contract) {
+        if forwards
+            || self.project.is_of_sort(class.0, class.1, Sort::Contract)
+            || self.has_a_computed_base(class, depth)
+        {
             return self.by_name(name, found);
         }
         for subclass in self.descendants(class, depth) {
@@ -154,8 +157,18 @@ impl<'a> Scope<'a> {
     }
 
     fn has_base(&self, class: Class<'a>, depth: u32, is_meant: fn(&str) -> bool) -> bool {
+        self.all_bases(class, depth).any(|(base, _)| is_meant(base.last_name()))
+    }
+
+    /// Whether the app's code picks one, which may then be any of its classes. `db.Model` is a library's.
+    fn has_a_computed_base(&self, class: Class<'a>, depth: u32) -> bool {
+        self.all_bases(class, depth)
+            .any(|(base, value)| value == Value::Unknown && !matches!(base.steps.last(), Some(Step::Member(_))))
+    }
+
+    fn all_bases(&self, class: Class<'a>, depth: u32) -> impl Iterator<Item = (&'a Reference, Value<'a>)> {
         let family = self.ancestors(class, depth).into_iter().chain([class]);
-        family.flat_map(|class| self.bases(class, depth)).any(|(base, _)| is_meant(base.last_name()))
+        family.flat_map(move |class| self.bases(class, depth))
     }
 
     fn member_of_rows(&self, model: Class<'a>, name: &str, depth: u32, found: &mut Found<'a>) {

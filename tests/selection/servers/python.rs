@@ -362,3 +362,39 @@ fn a_generated_client_may_name_an_operation_by_its_path() {
         check(&[PLAYWRIGHT, NEXT, API_SPECS, FASTAPI, &cart], &[(File("api/src/shop/stats.py"), expected)]);
     }
 }
+
+/// One endpoint uses what is `declared` plainly, and the other by `call`.
+#[track_caller]
+fn check_second_use(declared: &str, [plain, call]: [&str; 2], expected: &str) {
+    let app = format!(
+        "//- api/main.py\nfrom fastapi import FastAPI\nimport rates\napp = FastAPI()
+@app.get('/plain')\ndef plain():\n    return rates.{plain}
+@app.get('/other')\ndef other(kind):\n    return rates.{call}
+//- api/rates.py\nimport sys\n{declared}
+//+ plain\nawait request.get('/plain');\n//+ other\nawait request.get('/other');"
+    );
+    check(&[PLAYWRIGHT, &app], &[(Edit("api/rates.py", "20", "21"), expected)]);
+}
+
+#[test]
+fn a_function_may_pick_from_its_own_module_by_name() {
+    for (picked, expected) in [
+        ("globals()[kind]", "other plain"),
+        ("getattr(sys.modules[__name__], kind)", "other plain"),
+        ("getattr(sys, kind)", "plain"),
+    ] {
+        let rates = format!("def tax():\n    return 20\ndef pick(kind):\n    return {picked}()");
+        check_second_use(&rates, ["tax()", "pick(kind)"], expected);
+    }
+}
+
+#[test]
+fn a_base_class_that_the_app_picks_may_be_any() {
+    for (base, expected) in [("choose()", "other plain"), ("Chosen", "other plain"), ("Flat", "plain")] {
+        let rates = format!(
+            "class Taxed:\n    def rate(self):\n        return 20\nclass Flat:\n    pass
+def choose():\n    return Taxed\nChosen = Taxed if sys.argv else Flat\nclass Order({base}):\n    pass"
+        );
+        check_second_use(&rates, ["Taxed().rate()", "Order().rate()"], expected);
+    }
+}

@@ -23,6 +23,8 @@ use crate::keys;
 
 /// What a dotted path in a string starts with, among the files that a declaration names.
 pub const IMPORTED: &str = "import ";
+/// Stands there for whatever the declaration's own file declares.
+pub const OWN_NAMES: &str = "own names";
 
 struct Reader<'t> {
     out: Builder<'t>,

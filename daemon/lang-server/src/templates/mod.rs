@@ -7,10 +7,10 @@ mod scan;
 use std::sync::Arc;
 
 use base::library::Recipe;
-use base::pattern::{HOLE, fits, has_hole, letter_count};
+use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
 use base::repo_path::{extension, stem};
 use facts::nature::is_in;
-use facts::program::{Bound, Interface, Program, Reference, Root};
+use facts::program::{Bound, Interface, Program, Reference, Root, Unnamed};
 use facts::{
     DEFAULT, DeclId, Facts, FileId, Form, Line, MODULE, Mark, MarkKind, Method, Node, Project, Syntax, Target,
 };
@@ -161,6 +161,17 @@ pub fn is_wholly_computed(name: &str) -> bool {
     name.contains('/') && name.rsplit_once('.').is_some_and(|(path, _)| letter_count(path) == 0)
 }
 
+/// Notes what a reference leads to. `{name}.html` fits every template and may be a download's name, so it does not show
+/// that no framework takes one by itself.
+pub fn add_uses(bound: &mut Bound, reference: &Reference, users: &[DeclId], used: &[Node]) {
+    match &reference.root {
+        Root::Files(name) if name.rsplit_once('.').is_some_and(|(path, _)| path == HOLE_STR) => {
+            bound.add_guesses(users, used)
+        }
+        _ => bound.add_uses(users, used),
+    }
+}
+
 /// Such a name means the templates that it fits with one folder for each part, unless its file puts a folder before
 /// computed names. Any other that it fits counts only if nothing else names it.
 pub fn guess(project: &Project, user: DeclId, name: &str, adds_a_folder: bool, bound: &mut Bound) {
@@ -204,9 +215,10 @@ pub(crate) fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let is_page = project.nature(file).form == Some(Form::Page);
     let page = facts.export(DEFAULT).filter(|_| is_page).unwrap_or(MODULE);
     let template = facts.program.as_deref().filter(|_| is_page);
+    bound.unnamed.extend((is_page && is_in(&file, &["templates"])).then_some((page, Unnamed::Unmapped)));
     let mut loaded = Vec::new();
     for (reference, _) in template.iter().flat_map(|program| &program.references) {
-        bound.uses.extend(shared_targets(project, reference).into_iter().map(|used| (page, used)));
+        add_uses(bound, reference, &[page], &shared_targets(project, reference));
         if let Root::Module(url) = &reference.root {
             loaded.extend(served(project, url));
         }
