@@ -249,7 +249,14 @@ impl<'a> Composer<'a> {
         for router in self.routers(file, &wire.router) {
             mountings.extend(self.mountings_of(router).iter().flat_map(|outer| self.below(outer, file, wire)));
         }
-        for mut mounting in condensed(mountings) {
+        let mountings = condensed(mountings);
+        let placed = mountings.iter().filter(|mounting| !mounting.is_lost);
+        let placed = Vec::from_iter(placed.map(|mounting| canonical(&text::pattern(&mounting.prefix))));
+        // A base path that may be left out is no wildcard of the route's own.
+        let is_below_a_base = |path: &str| {
+            path.strip_prefix("/*").is_some_and(|own| !is_catch_all(own) && placed.iter().any(|plain| plain == own))
+        };
+        for mut mounting in mountings {
             let mut paths: Vec<_> = catalogues.iter().map(|messages| translated(&mounting.prefix, messages)).collect();
             let pattern = text::pattern(&mounting.prefix);
             paths.push(canonical(&pattern));
@@ -261,7 +268,7 @@ impl<'a> Composer<'a> {
             paths.dedup();
             for path in paths {
                 // It may answer anything. As a route, it would hide the URLs that nothing known serves.
-                if is_catch_all(&path) {
+                if is_catch_all(&path) && !is_below_a_base(&path) {
                     self.enclose(&mut mounting, file, wire, ServedRole::Guard);
                     continue;
                 }

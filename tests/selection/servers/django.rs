@@ -1,7 +1,7 @@
 //! Django: URL tables, class views, settings, signals and templates.
 
 use crate::selection::fixture::Change::{Edit, File};
-use crate::selection::fixture::{Change, GLOBAL, PLAYWRIGHT, check, files};
+use crate::selection::fixture::{Change, GLOBAL, PLAYWRIGHT, UNMAPPED, check, files};
 use crate::selection::memory::Revision;
 
 pub const SITE: &str = r#"
@@ -249,4 +249,43 @@ fn a_routes_name_may_be_handed_to_another_template() {
     check(&[PLAYWRIGHT, SITE, pages], &[(thanks, "cart french")]);
     check(&[PLAYWRIGHT, SITE, &pages.replace("cart:thanks", "thanks")], &[(thanks, "cart french")]);
     check(&[PLAYWRIGHT, SITE, &pages.replace("cart:thanks", "elsewhere")], &[(thanks, "french")]);
+}
+
+#[test]
+fn djangos_own_views_have_templates_of_their_own() {
+    let pages = "//- templates/registration/login.html\n{% csrf_token %}Sign in\n//+ login /enter/";
+    let own =
+        "//- shop/blog/doors.py\nfrom django.contrib.auth.views import LoginView\nclass Enter(LoginView):\n    pass";
+    let imports = "from django.contrib.auth import views as auth\nfrom shop.blog import doors\nrouter =";
+    for (view, own) in [("auth.LoginView", ""), ("doors.Enter", own)] {
+        let route = format!("path('enter/', {view}.as_view()), path(\"blog/\"");
+        let site = SITE.replace("router =", imports).replace("path(\"blog/\"", &route);
+        check(&[PLAYWRIGHT, &site, own, pages], &[(File("templates/registration/login.html"), "login")]);
+    }
+}
+
+#[test]
+fn a_name_that_fits_every_template_explains_none() {
+    let site = SITE.replace("self.title[:40]", r#"f"{self.title}.html""#);
+    check(
+        &[PLAYWRIGHT, &site, "//- templates/account/email.html\n{% csrf_token %}Your address"],
+        &[(File("templates/account/email.html"), UNMAPPED), (File("shop/cart/templates/cart/line.html"), "cart post")],
+    );
+}
+
+#[test]
+fn the_home_page_below_an_optional_base_path_is_no_middleware() {
+    let root = "//- config/root.py
+from django.urls import include, path
+base = ''
+if FOLDER:
+    base = f'{FOLDER}/'
+urlpatterns = [path(base, include('config.urls'))]
+//+ mounted /shop/";
+    let site = SITE.replace(r#"URLCONF = "config.urls""#, r#"URLCONF = "config.root""#);
+    // The admin takes its URLs by a wildcard too, so neither hides the other.
+    check(&[PLAYWRIGHT, &site, root], &[(File("templates/home.html"), "admin cart home mounted")]);
+    // A prefix that is always there may be the whole path of a URL that the app's code requests.
+    let always = root.replace("base = ''\nif FOLDER:\n    ", "");
+    check(&[PLAYWRIGHT, &site, &always], &[(File("templates/home.html"), GLOBAL)]);
 }
