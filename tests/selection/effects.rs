@@ -140,3 +140,31 @@ fn an_edit_that_only_reorders_may_change_a_value() {
         check(&[PLAYWRIGHT, NEXT, cart, &rates], &[(Edit("lib/rates.ts", &before, &after), "cart")]);
     }
 }
+
+#[test]
+fn a_write_through_another_name_changes_what_that_stands_for() {
+    for write in [
+        "const alias = two as Schema;\nalias.size = 111;",
+        "const shared = two.prototype;\nshared.size = () => 111;",
+        "const { inner } = two;\ninner.size ??= 111;",
+        "let late;\nlate = two;\nlate.size = 111;",
+        "class Badge { static { two.add(111); } }",
+    ] {
+        let code = format!("export const one = 1;\nexport const two = make();\n{write}");
+        check_module(&code, ["111", "222"], "cart login");
+    }
+    check_module("export const one = 1;\nexport const two = {};\ntwo.size = 111;", ["111", "222"], "cart");
+}
+
+#[test]
+fn an_import_or_a_global_is_no_less_outside_under_another_name() {
+    for effect in [
+        "const { defaults } = library;\ndefaults.retries = 111;",
+        "const page = window as any;\nconst shop = page.shop || {};\nshop.retries = 111;",
+        "const layer = window.dataLayer;\nlayer.push(111);",
+    ] {
+        check_barrel(effect, "cart login");
+    }
+    check_barrel("const own = one;\nown.retries = 111;", "login");
+    check_barrel("var ring = other, other = ring;\nring.retries = 111;", "login");
+}

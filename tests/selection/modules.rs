@@ -319,3 +319,26 @@ fn an_import_in_a_listing_counts_only_where_the_listing_runs() {
     let cart = page("cart", "import Help from './help.mdx';", "<Help />");
     check(&[PLAYWRIGHT, NEXT, tax, &login, &cart, below], &[(File("lib/tax.ts"), "cart login")]);
 }
+
+#[test]
+fn common_js_exports_reach_each_other_through_the_object_that_holds_them() {
+    let cart = page("cart", "const { total } = require('@/lib/money');", "total()");
+    for (total, expected) in [
+        ("function total() { return this.tax(); }", "cart"),
+        ("const total = (kind) => exports[kind]();", "cart"),
+        ("const self = module.exports;\nconst total = () => self.tax();", "cart"),
+        ("const total = (exports) => exports.tax();", NOTHING),
+    ] {
+        let money = format!("//- lib/money.js\n{total}\nexports.total = total;\nexports.tax = () => 20;");
+        check(&[PLAYWRIGHT, NEXT, &cart, &money], &[(Edit("lib/money.js", "20", "21"), expected)]);
+    }
+}
+
+#[test]
+fn any_tag_that_starts_with_no_lower_case_letter_is_a_variable() {
+    for (tag, expected) in [("_Row", "cart"), ("$row", "cart"), ("élan", "cart"), ("row", NOTHING)] {
+        let rows = format!("//- lib/rows.tsx\nconst {tag} = () => 20;\nexport const Rows = () => <{tag} />;");
+        let cart = page("cart", "import { Rows } from '@/lib/rows';", "<Rows />");
+        check(&[PLAYWRIGHT, NEXT, &cart, &rows], &[(Edit("lib/rows.tsx", "20", "21"), expected)]);
+    }
+}

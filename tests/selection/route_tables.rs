@@ -1,7 +1,7 @@
 //! Routers that are configured in code. A table registers its screens, and does not use them.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, PLAYWRIGHT, check, package};
+use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, check, package};
 
 const SPECS: &str = "//+ home /\n//+ list /teas\n//+ new /teas/new\n//+ tea /teas/42\n//+ lost /no/such/page";
 const VIEWS: [(&str, &str); 6] =
@@ -403,4 +403,15 @@ export const App = () => <Switch><Route path='/cart' component={Cart} /><Route p
         &[PLAYWRIGHT, &package(&["react"]), fixture],
         &[(Edit("src/screens.jsx", "111", "222"), "cart"), (File("src/Wrapper.jsx"), GLOBAL)],
     );
+}
+
+#[test]
+fn a_map_from_paths_to_checks_belongs_to_its_readers() {
+    let steps = "//- lib/steps.ts
+const validateLoginPage = () => 20;
+export const checks = { '/login': validateLoginPage };
+//- app/cart/page.tsx
+import { checks } from '@/lib/steps';
+export default ({ step }) => <p>{checks[step]()}</p>;";
+    check(&[PLAYWRIGHT, NEXT, steps], &[(Edit("lib/steps.ts", "20", "21"), "cart")]);
 }

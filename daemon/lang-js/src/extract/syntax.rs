@@ -181,6 +181,11 @@ pub struct Element {
     pub span: Span,
 }
 
+/// Whether JSX takes a tag for a variable. `<_Row>` is one too: only a lower-case ASCII letter starts an element's name.
+pub fn is_a_variable(tag: &str) -> bool {
+    tag.starts_with(|letter: char| !letter.is_ascii_lowercase())
+}
+
 impl Script {
     /// The script of a file that could not be read, for the reason given.
     pub fn unreadable(problem: &str) -> Self {

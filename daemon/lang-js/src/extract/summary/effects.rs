@@ -1,6 +1,6 @@
 //! What a module does when it is loaded, and that code which uses none of its names may depend on.
 
-use facts::{Binding, MODULE, Role, Use};
+use facts::{Binding, DeclId, MODULE, Role, Use};
 
 use super::Summary;
 use super::servers::chain;
@@ -59,14 +59,7 @@ impl<'a> Summary<'a> {
     }
 
     fn acts_outside(&self, stmt: &Stmt) -> bool {
-        let is_outside = |target: &Expr| match target.root() {
-            Expr::Name(name) if TEST_FUNCTIONS.contains(&&**name) => false,
-            Expr::Name(name) => match self.top.get(&**name) {
-                Some(binding) => matches!(binding, Binding::Import { .. }),
-                None => !PASSIVE_GLOBALS.contains(&&**name),
-            },
-            _ => false,
-        };
+        let is_outside = |target: &Expr| self.is_outside(target, None);
         match stmt {
             // `hoistStatics(Chart, Base)` changes the module's own `Chart`.
             Stmt::Expr(Expr::Call(call)) => {
@@ -84,11 +77,36 @@ impl<'a> Summary<'a> {
         }
     }
 
+    /// Whether a value is an import's or a global's, also under a name that is declared before `reader`.
+    fn is_outside(&self, value: &Expr, reader: Option<DeclId>) -> bool {
+        let Expr::Name(name) = value.root() else { return false };
+        match self.top.get(&**name) {
+            _ if TEST_FUNCTIONS.contains(&&**name) => false,
+            Some(Binding::Import { .. }) => true,
+            Some(&Binding::Local(own)) if reader.is_some_and(|reader| own >= reader) => false,
+            Some(&Binding::Local(own)) => {
+                let given = self.borrowed.get(&own).copied().flatten();
+                given.into_iter().flat_map(lenders).any(|lender| self.is_outside(lender, Some(own)))
+            }
+            None => !PASSIVE_GLOBALS.contains(&&**name),
+        }
+    }
+
     /// Of the module's own declaration that a value names.
     fn own_role(&self, value: &Expr) -> Option<&Role> {
         let Expr::Name(name) = value else { return None };
         let &Binding::Local(decl) = self.top.get(&**name)? else { return None };
         Some(&self.facts.decls[decl].role)
+    }
+}
+
+/// What a value may be another name for, as `window.shop || {}` is.
+pub fn lenders(value: &Expr) -> Vec<&Expr> {
+    match value {
+        Expr::Name(_) | Expr::Member(..) | Expr::Index(..) => vec![value],
+        Expr::Assign(sides) | Expr::Fallback(sides) => sides.iter().flat_map(lenders).collect(),
+        Expr::Choice(parts) => parts[1..].iter().flat_map(lenders).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -7,7 +7,7 @@ use heck::ToUpperCamelCase;
 
 use super::Summary;
 use super::strings::{Reading, is_test_id};
-use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, prop};
+use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, is_a_variable, prop};
 
 const TARGET_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink"];
 const ACTION_ATTRIBUTES: &[&str] = &["action", "formAction", "formaction"];
@@ -52,7 +52,7 @@ impl<'a> Summary<'a> {
             }
             let first_link = this.mark_count();
             element.attributes.iter().filter(leads_away).for_each(|attribute| this.attribute(element, attribute));
-            if element.tag.starts_with(char::is_uppercase) {
+            if is_a_variable(&element.tag) {
                 let given = element.attributes.iter().filter(|attribute| !leads_away(attribute));
                 given.for_each(|attribute| this.forwarded_link(attribute));
             }
@@ -89,10 +89,7 @@ impl<'a> Summary<'a> {
         if tag.contains('-') {
             self.add_mark(MarkKind::Tag, tag, element.line);
         }
-        if tag.contains(['-', '.'])
-            || tag.starts_with(char::is_uppercase)
-            || self.script.is_component && !HTML_TAGS.contains(&tag)
-        {
+        if tag.contains(['-', '.']) || is_a_variable(tag) || self.script.is_component && !HTML_TAGS.contains(&tag) {
             let imported = tag.to_upper_camel_case();
             if CONTENT_RENDERERS.contains(&&*imported) && !self.top.contains_key(tag) {
                 self.content_components();

@@ -10,7 +10,7 @@ use facts::{Mark, MarkKind, provided_name};
 use super::Summary;
 use super::elements::target_of;
 use super::strings::{Reading, is_test_id};
-use crate::extract::syntax::{Element, Expr, Prop, Stmt};
+use crate::extract::syntax::{Element, Expr, Prop, Stmt, is_a_variable};
 
 /// What the names of components end with that show no text.
 const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
@@ -155,7 +155,7 @@ impl Summary<'_> {
 
     fn is_the_apps(&self, tag: &str) -> bool {
         let is_own = |source: &str| source.starts_with(['.', '~', '#', '$']) || source.starts_with("@/");
-        tag.starts_with(char::is_uppercase) && self.top.contains_key(tag) && self.import_source(tag).is_none_or(is_own)
+        is_a_variable(tag) && self.top.contains_key(tag) && self.import_source(tag).is_none_or(is_own)
     }
 }
 
@@ -213,5 +213,5 @@ fn is_clickable(element: &Element) -> bool {
 }
 
 fn is_component(element: &Element) -> bool {
-    element.tag.contains('-') || element.tag.starts_with(char::is_uppercase)
+    element.tag.contains('-') || is_a_variable(&element.tag)
 }

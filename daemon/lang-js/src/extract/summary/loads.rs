@@ -12,7 +12,7 @@ use crate::extract::graphql;
 use crate::extract::lower::COMPILED_TYPE;
 use crate::extract::markup::{DIRECTIVE, DYNAMIC_COMPONENT};
 use crate::extract::style::{BORROW, LOAD};
-use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Prop, prop};
+use crate::extract::syntax::{Call, Expr, Line, NAMESPACE, Prop, is_a_variable, prop};
 
 const COMPONENT_RESOLVERS: &[&str] = &["resolveComponent", "resolveDynamicComponent", DYNAMIC_COMPONENT];
 
@@ -218,5 +218,5 @@ impl<'a> Summary<'a> {
 }
 
 fn is_components_name(tag: &str) -> bool {
-    tag.contains('-') || tag.starts_with(char::is_uppercase)
+    tag.contains('-') || is_a_variable(tag)
 }

@@ -63,6 +63,8 @@ struct Summary<'a> {
     extents: Vec<(Vec<Span>, Vec<Span>)>,
     top: FxHashMap<&'a str, Binding>,
     top_values: FxHashMap<&'a str, &'a Expr>,
+    /// The top-level variables that make no value of their own, so that a write through one changes another's.
+    borrowed: FxHashMap<DeclId, Option<&'a Expr>>,
     locals: Locals<'a>,
     current: DeclId,
     /// The declaration that `this` stands for, and its class.
@@ -92,6 +94,7 @@ impl<'a> Summary<'a> {
             extents: vec![Default::default()],
             top: FxHashMap::default(),
             top_values: FxHashMap::default(),
+            borrowed: FxHashMap::default(),
             locals: Locals::default(),
             current: MODULE,
             this: None,
@@ -222,7 +225,7 @@ impl<'a> Summary<'a> {
             }
             // `Button.displayName = …` is part of `Button`.
             Stmt::Expr(Expr::Assign(sides)) => match self.top.get(sides[0].root().last_name()) {
-                Some(&Binding::Local(known)) => known,
+                Some(&Binding::Local(known)) if !self.borrowed.contains_key(&known) => known,
                 _ => MODULE,
             },
             _ => MODULE,
@@ -239,6 +242,9 @@ impl<'a> Summary<'a> {
             self.decl(owner).hash = self.extents[MODULE.index()].0.len() as u64;
         }
         self.top.extend(names.iter().map(|name| (*name, Binding::Local(owner))));
+        if !self.script.is_component && value.is_none_or(|value| !effects::lenders(value).is_empty()) {
+            self.borrowed.insert(owner, value);
+        }
         let (Some(value), Stmt::Let(super::syntax::Pattern::Name(_), _)) = (value, &item.stmt) else { return owner };
         self.top_values.insert(name, value);
         // A component's script and template share one hash, which has no place for members.
@@ -378,8 +384,9 @@ fn runs_on_load(value: &Expr) -> bool {
     match value {
         Expr::Call(_) | Expr::Assign(_) => true,
         Expr::Class(class) => {
-            !class.decorators.is_empty()
-                || class.members.iter().any(|member| member.is_static && runs_on_load(&member.prop.value))
+            let mut statics = class.members.iter().filter(|member| member.is_static).map(|member| &member.prop);
+            // A static block has no name.
+            !class.decorators.is_empty() || statics.any(|it| it.name().is_empty() || runs_on_load(&it.value))
         }
         Expr::Other(parts) | Expr::Array(parts) | Expr::Concat(parts, _) => parts.iter().any(runs_on_load),
         Expr::Choice(parts) => parts.iter().any(runs_on_load),

@@ -204,11 +204,16 @@ impl<'a> Summary<'a> {
         };
         let (root, members) = (path[0], &path[1..]);
         // CommonJS's exports call each other through the object that holds them.
-        if let ["module", "exports", key, rest @ ..] | ["exports" | "this", key, rest @ ..] = path
-            && (root != "this" || self.facts.decls[self.current].name.starts_with("exports:"))
-            && let Some((_, local)) = self.script.exports.iter().find(|(exported, _)| &**exported == *key)
-        {
-            self.add_use(with_members(local, rest));
+        let in_exports = match path {
+            ["module", "exports", inside @ ..] | ["exports", inside @ ..] if self.local(root).is_none() => Some(inside),
+            ["this", _, ..] if matches!(self.this, Some((_, None))) => Some(members),
+            _ => None,
+        };
+        if let Some(inside) = in_exports {
+            let is_meant = |exported: &str| inside.first().is_none_or(|key| *key == exported);
+            for (_, local) in self.script.exports.iter().filter(|(exported, _)| is_meant(exported)) {
+                self.add_use(with_members(local, inside.get(1..).unwrap_or_default()));
+            }
         }
         if root == "this" {
             let (class, members) = (self.use_this(members), members.get(1..).unwrap_or_default());
