@@ -415,3 +415,18 @@ import { checks } from '@/lib/steps';
 export default ({ step }) => <p>{checks[step]()}</p>;";
     check(&[PLAYWRIGHT, NEXT, steps], &[(Edit("lib/steps.ts", "20", "21"), "cart")]);
 }
+
+#[test]
+fn vue_2_starts_an_app_beside_a_server_that_has_its_own_start() {
+    let app = "//- server.js\nconst app = require('express')();\napp.listen(3000);
+//- src/main.js\nimport Vue from 'vue';\nimport router from './router';\nnew Vue({ el: '#app', router });
+//- src/router.js
+import VueRouter from 'vue-router';
+import Home from './Home.vue';
+import List from './List.vue';
+export default new VueRouter({ routes: [{ path: '/', component: Home }, { path: '/teas', component: List }] });
+//- src/Home.vue\n<template>Welcome</template>\n//- src/List.vue\n<template>All teas</template>
+//+ home /\n//+ list /teas";
+    let rows = [(File("src/List.vue"), "list"), (File("src/main.js"), GLOBAL)];
+    check(&[PLAYWRIGHT, &package(&["vue", "vue-router", "express"]), app], &rows);
+}

@@ -9,6 +9,7 @@ use crate::EXTENSION;
 pub const INSTALLED: &str = "app ";
 /// What Django and Celery load from every installed app.
 const APP_MODULES: &[&str] = &["models", "admin", "apps", "tasks"];
+const PROJECT_FILES: &[&str] = &["manage.py", "pyproject.toml", "setup.py"];
 /// Standard modules whose names are usual inside a package too.
 const STANDARD: &[&str] = &[
     "abc",
@@ -97,11 +98,14 @@ pub fn modules_in<'a>(project: &'a Project, folder: &str) -> impl Iterator<Item 
 }
 
 fn top_level(project: &Project, from: FileId, name: &str) -> Vec<String> {
-    let is_package = |folder: &str| join(folder, "__init__.py").is_some_and(|path| project.id(&path).is_some());
+    let has = |folder: &str, name: &str| join(folder, name).is_some_and(|path| project.id(&path).is_some());
+    let is_package = |folder: &str| has(folder, "__init__.py");
     let inside =
         |folder: &str| submodule(project, folder, name).or_else(|| submodule(project, &join(folder, "src")?, name));
     if let Some(module) = ancestors(&from).filter(|folder| !is_package(folder)).find_map(inside) {
-        return vec![module];
+        // A project's own folder is on the path, even with an `__init__.py`.
+        let is_a_project = |folder: &&str| is_package(folder) && PROJECT_FILES.iter().any(|name| has(folder, name));
+        return ancestors(&from).filter(is_a_project).filter_map(inside).chain([module]).collect();
     }
     if STANDARD.contains(&name) {
         return Vec::new();

@@ -289,3 +289,18 @@ urlpatterns = [path(base, include('config.urls'))]
     let always = root.replace("base = ''\nif FOLDER:\n    ", "");
     check(&[PLAYWRIGHT, &site, &always], &[(File("templates/home.html"), GLOBAL)]);
 }
+
+#[test]
+fn a_project_may_be_a_package_and_hold_its_namesake() {
+    let project = "//- shop/__init__.py\n//- shop/manage.py\n//- shop/shop/__init__.py
+//- shop/shop/settings.py\nROOT_URLCONF = 'shop.urls'
+//- shop/shop/urls.py
+from django.urls import path
+from shop import inner
+from shop.outer import teas
+urlpatterns = [path('cart/', inner.cart), path('teas/', teas)]
+//- shop/shop/inner.py\ndef cart(request):\n    pass
+//- shop/outer.py\ndef teas(request):\n    pass
+//+ cart /cart/\n//+ teas /teas/";
+    check(&[PLAYWRIGHT, project], &[(File("shop/shop/inner.py"), "cart"), (File("shop/outer.py"), "teas")]);
+}
