@@ -385,3 +385,19 @@ fn declarations_of_a_configs_types_are_no_suite() {
         format!("{}\n//- types/cypress.config.d.ts\ndeclare const config: object;", playwright("{ testDir: 'e2e' }"));
     check(&configs, &["e2e/cart.spec.ts"], &["types/cypress/e2e/cart.cy.ts"]);
 }
+
+#[test]
+fn an_nx_target_may_name_a_config_of_any_name() {
+    let project = |executor: &str, settings: &str| {
+        let target = format!(r#"{{ "executor": "{executor}", {settings} }}"#);
+        format!("//- apps/e2e/project.json\n{{ \"targets\": {{ \"e2e\": {target} }} }}")
+    };
+    let named =
+        project("@nx/playwright:playwright", r#""configurations": { "ci": { "config": "apps/e2e/ci/shop.ts" } }"#);
+    let config = "//- apps/e2e/ci/shop.ts\nexport default { testDir: '../src', testMatch: '*.flow.ts' };";
+    check(&format!("{named}\n{config}"), &["apps/e2e/src/a.flow.ts"], &["apps/e2e/old/b.flow.ts"]);
+
+    let named = project("@nx/cypress:cypress", r#""options": { "cypressConfig": "apps/e2e/shop.ts" }"#);
+    let config = "//- apps/e2e/shop.ts\nexport default { e2e: { specPattern: 'src/*.flow.ts' } };";
+    check(&format!("{named}\n{config}"), &["apps/e2e/src/a.flow.ts"], &["src/b.flow.ts"]);
+}

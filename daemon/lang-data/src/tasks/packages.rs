@@ -1,6 +1,8 @@
 //! Package scripts, and the package managers and task runners that start them.
 
 use base::pattern::{HOLE_STR, from_regex};
+use base::repo_path::{file_name, parent};
+use e2e_impactd_proto::terms::Framework;
 use facts::packages::STARTING_SCRIPTS;
 use facts::tasks::{COMMON, Cue, Holder, Link, Start, Step, Task};
 use serde_json::Value;
@@ -204,15 +206,26 @@ pub fn project(project: &Value) -> Vec<Task> {
             options["commands"].as_array().into_iter().flatten().chain([&options["command"], &target["command"]]);
         let texts = listed.filter_map(|command| command.as_str().or(command["command"].as_str()));
         steps.extend(texts.map(|text| Step::Apart(commands::steps(text))));
-        let runner = match target["executor"].as_str().and_then(|executor| executor.rsplit(':').next()) {
-            Some("playwright") => "playwright test",
-            Some("cypress") if options["testingType"] != "component" => "cypress run",
-            _ => "",
-        };
-        steps.extend(commands::steps(runner));
+        steps.extend(launches(target));
         tasks.push(task(name, cue_by_name(name), Start::Around, "", steps));
     }
     tasks
+}
+
+/// An executor starts its runner in the folder of the config that its options, or one of its configurations, name.
+fn launches(target: &Value) -> Vec<Step> {
+    let (framework, key) = match target["executor"].as_str().and_then(|executor| executor.rsplit(':').next()) {
+        Some("playwright") => (Framework::Playwright, "config"),
+        Some("cypress") if target["options"]["testingType"] != "component" => (Framework::Cypress, "cypressConfig"),
+        _ => return Vec::new(),
+    };
+    let options = entries(&target["configurations"]).map(|(_, options)| options).chain([&target["options"]]);
+    let launch = |config: &str| {
+        let launch = Step::Launch(Some(framework), Some(file_name(config).to_owned()));
+        Step::Apart(vec![Step::Enter(parent(config).replace("{projectRoot}", ".")), launch])
+    };
+    let named: Vec<_> = options.filter_map(|options| options[key].as_str()).map(launch).collect();
+    if target["options"][key].is_null() { [named, vec![Step::Launch(Some(framework), None)]].concat() } else { named }
 }
 
 fn replaced_files(value: &Value, found: &mut Vec<Step>) {
