@@ -94,7 +94,6 @@ impl<'t> Reader<'t> {
             self.out.mean(class, Meaning::Extends(value));
         }
         let origin = self.origin(base);
-        self.note_default_templates(&origin);
         let name = origin.rsplit('.').next().unwrap_or("");
         self.out.publish(&keys::subclasses(name), id);
         if name == "Protocol" {

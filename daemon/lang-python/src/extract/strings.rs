@@ -260,10 +260,6 @@ impl<'t> Reader<'t> {
         }
     }
 
-    pub(super) fn note_default_templates(&mut self, view: &str) {
-        django::default_templates(view).for_each(|name| self.out.refer(Root::Files(name.into()).into()));
-    }
-
     /// Notes what the name of a variable or an argument says of its string.
     pub(super) fn note_setting(&mut self, name: &str, value: Option<Node<'t>>) {
         let Some(value) = value.filter(|value| value.kind() == "string") else { return };

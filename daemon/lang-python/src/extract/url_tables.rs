@@ -100,15 +100,13 @@ impl<'t> Reader<'t> {
         }
         let entry = self.entry(&title, call);
         let is_admin = self.last_name(view) == "urls";
-        let origin = self.origin(view.field("function").unwrap_or(view));
-        let outer = std::mem::replace(&mut self.out.current, entry);
         if is_admin {
+            let outer = std::mem::replace(&mut self.out.current, entry);
             self.out.refer_to_key(keys::ADMIN);
+            self.out.current = outer;
         }
-        self.note_default_templates(&origin);
-        self.out.current = outer;
         // Django's own views render Django's own templates.
-        let is_page = is_admin || origin.starts_with("django.contrib");
+        let is_page = is_admin || self.origin(view.field("function").unwrap_or(view)).starts_with("django.contrib");
         let names: Vec<Name> = self
             .argument(call, Some(3), &["name"])
             .map(|name| text::pattern(&self.fold(name)).into())

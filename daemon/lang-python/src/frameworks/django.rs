@@ -12,18 +12,6 @@ const TEMPLATE_SUFFIXES: &[(&str, &str)] = &[
     ("DeleteView", "confirm_delete"),
 ];
 
-/// What Django's own views render from `registration/`, unless they are given another template.
-const DEFAULT_TEMPLATES: &[(&str, &[&str])] = &[
-    ("LoginView", &["login.html"]),
-    ("LogoutView", &["logged_out.html"]),
-    ("PasswordChangeView", &["password_change_form.html"]),
-    ("PasswordChangeDoneView", &["password_change_done.html"]),
-    ("PasswordResetView", &["password_reset_form.html", "password_reset_email.html", "password_reset_subject.txt"]),
-    ("PasswordResetDoneView", &["password_reset_done.html"]),
-    ("PasswordResetConfirmView", &["password_reset_confirm.html"]),
-    ("PasswordResetCompleteView", &["password_reset_complete.html"]),
-];
-
 pub const RULES: Rules = Rules {
     packages: &["django", "configurations", "rest_framework", "ninja"],
     apps: &["get_wsgi_application", "get_asgi_application"],
@@ -83,11 +71,4 @@ pub fn template_suffix(names: &[&str], class: &str) -> Option<&'static str> {
     let has = |ending: &str| names.iter().any(|name| name.ends_with(ending));
     let known = TEMPLATE_SUFFIXES.iter().find(|(view, _)| has(view) && !class.contains("template_name_suffix"));
     (has("View") && !has("APIView")).then(|| known.map_or(HOLE_STR, |(_, suffix)| suffix))
-}
-
-/// The templates of the view that a dotted name stands for, if that is one of Django's own.
-pub fn default_templates(origin: &str) -> impl Iterator<Item = String> + use<> {
-    let view = origin.strip_prefix("django.contrib.auth.views.").and_then(|rest| rest.split('.').next());
-    let known = DEFAULT_TEMPLATES.iter().find(|(name, _)| Some(*name) == view);
-    known.into_iter().flat_map(|(_, names)| names.iter().map(|name| format!("registration/{name}")))
 }

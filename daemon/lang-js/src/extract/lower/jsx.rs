@@ -1,7 +1,7 @@
 //! JSX elements.
 
 use base::pattern::squeeze;
-use html_escape::decode_html_entities;
+use htmlize::unescape_attribute;
 use oxc_ast::ast::{self, JSXAttributeItem, JSXAttributeValue, JSXChild};
 use oxc_span::Span;
 
@@ -42,7 +42,7 @@ impl Reader<'_> {
                 let mut text = jsx_text(raw);
                 // A space that is written as an entity stays, even at the end of a line.
                 if text.contains('&') {
-                    text = jsx_text(&decode_html_entities(&text));
+                    text = jsx_text(&unescape_attribute(&text));
                 }
                 let words = it.span.shrink_left((raw.len() - raw.trim_start().len()) as u32);
                 (!text.is_empty()).then(|| Expr::Str(text.into(), self.line(&words)))
@@ -62,7 +62,7 @@ impl Reader<'_> {
         let value = match &attribute.value {
             None => Expr::Bool(true),
             Some(JSXAttributeValue::StringLiteral(it)) => {
-                Expr::Str(decode_html_entities(it.value.as_str()).into(), self.line(&it.span))
+                Expr::Str(unescape_attribute(it.value.as_str()).into(), self.line(&it.span))
             }
             Some(JSXAttributeValue::ExpressionContainer(it)) => self.optional(it.expression.as_expression()),
             Some(JSXAttributeValue::Element(it)) => self.element(it),

@@ -211,8 +211,7 @@ impl<'a> Reader<'a> {
         let (mut parts, mut at) = (Vec::new(), range.start);
         let literal = |range: Range<usize>| {
             let source = self.slice(range);
-            (!source.text.is_empty())
-                .then(|| Expr::Str(html_escape::decode_html_entities(source.text).into(), source.line))
+            (!source.text.is_empty()).then(|| Expr::Str(htmlize::unescape(source.text).into(), source.line))
         };
         for (whole, code) in self.expressions[first..].iter().take_while(|(whole, _)| whole.start < range.end) {
             parts.extend(literal(at..whole.start));
