@@ -165,6 +165,25 @@ fn an_import_or_a_global_is_no_less_outside_under_another_name() {
     ] {
         check_barrel(effect, "cart login");
     }
-    check_barrel("const own = one;\nown.retries = 111;", "login");
-    check_barrel("var ring = other, other = ring;\nring.retries = 111;", "login");
+    for own in ["const own = one;\nown.retries = 111;", "let url = process.env.URL;\nif (!url) { url = 111; }"] {
+        check_barrel(own, "login");
+    }
+    check_barrel("export const Form = library.Root;\nForm.Item = () => 111;", NOTHING);
+}
+
+#[test]
+fn an_effect_may_stand_inside_an_expression() {
+    for effect in [
+        "(window.dataLayer = window.dataLayer || []).push(111);",
+        "Object.assign(window, { retries: 111 });",
+        "Object.defineProperty(Array.prototype, 'last', { value: 111 });",
+        "typeof window !== 'undefined' && (window.retries = 111);",
+        "(function () { const retries = 111; window.retries = retries; })();",
+        "[111].forEach((retries) => library.allow(retries));",
+    ] {
+        check_barrel(effect, "cart login");
+    }
+    for own in ["Object.assign(one, { retries: 111 });", "[{}].forEach((row) => { row.retries = 111; });"] {
+        check_barrel(own, "login");
+    }
 }

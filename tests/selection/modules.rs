@@ -327,6 +327,12 @@ fn common_js_exports_reach_each_other_through_the_object_that_holds_them() {
         ("function total() { return this.tax(); }", "cart"),
         ("const total = (kind) => exports[kind]();", "cart"),
         ("const self = module.exports;\nconst total = () => self.tax();", "cart"),
+        (
+            "const total = () => exports.sum();\nexports.sum = function () { const self = this; return self.tax(); };",
+            "cart",
+        ),
+        ("Object.defineProperty(exports, '__esModule', { value: true });\nconst total = () => 0;", NOTHING),
+        ("const total = { tax: 1, read() { return this.tax; } };", NOTHING),
         ("const total = (exports) => exports.tax();", NOTHING),
     ] {
         let money = format!("//- lib/money.js\n{total}\nexports.total = total;\nexports.tax = () => 20;");

@@ -1,7 +1,7 @@
 //! Routers that are configured in code. A table registers its screens, and does not use them.
 
 use super::fixture::Change::{Edit, File};
-use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, check, package};
+use super::fixture::{GLOBAL, NEXT, PLAYWRIGHT, UNMAPPED, check, package};
 
 const SPECS: &str = "//+ home /\n//+ list /teas\n//+ new /teas/new\n//+ tea /teas/42\n//+ lost /no/such/page";
 const VIEWS: [(&str, &str); 6] =
@@ -426,7 +426,8 @@ import Home from './Home.vue';
 import List from './List.vue';
 export default new VueRouter({ routes: [{ path: '/', component: Home }, { path: '/teas', component: List }] });
 //- src/Home.vue\n<template>Welcome</template>\n//- src/List.vue\n<template>All teas</template>
+//- src/toast.js\nimport Vue from 'vue';\nexport const toast = (view) => new Vue(view).$mount();
 //+ home /\n//+ list /teas";
-    let rows = [(File("src/List.vue"), "list"), (File("src/main.js"), GLOBAL)];
+    let rows = [(File("src/List.vue"), "list"), (File("src/main.js"), GLOBAL), (File("src/toast.js"), UNMAPPED)];
     check(&[PLAYWRIGHT, &package(&["vue", "vue-router", "express"]), app], &rows);
 }

@@ -54,7 +54,7 @@ impl Framework for Vue {
     }
 
     fn calls(&self) -> &'static [(CallRole, &'static [&'static str])] {
-        &[(CallRole::StartsApp, &["createApp", "Vue"]), (CallRole::MakesRouter, &["createRouter", "VueRouter"])]
+        &[(CallRole::StartsApp, &["createApp"]), (CallRole::MakesRouter, &["createRouter", "VueRouter"])]
     }
 }
 

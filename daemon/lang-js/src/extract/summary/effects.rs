@@ -4,7 +4,7 @@ use facts::{Binding, DeclId, MODULE, Role, Use};
 
 use super::Summary;
 use super::servers::chain;
-use crate::extract::syntax::{Call, Expr, Item, Span, Stmt};
+use crate::extract::syntax::{Call, Expr, Function, Item, Span, Stmt};
 use crate::names::TEST_FUNCTIONS;
 
 /// Calls that leave a function with something else, to be called later.
@@ -27,6 +27,15 @@ const SUBSCRIBERS: &[&str] = &[
 /// Globals whose functions change at most what they are given.
 const PASSIVE_GLOBALS: &[&str] =
     &["console", "Object", "Reflect", "module", "exports", "import.meta", "require", "import"];
+/// The functions of `Object` and `Reflect` that change their first argument.
+const WRITERS: &[&str] = &["assign", "defineProperty", "defineProperties", "setPrototypeOf", "set"];
+
+/// Whose value a variable is another name for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lender {
+    Module,
+    Outside,
+}
 
 impl<'a> Summary<'a> {
     /// Walks a statement that belongs to the module. If it acts on more than that, it is an effect too.
@@ -34,7 +43,7 @@ impl<'a> Summary<'a> {
         let (first_use, decls) = (self.decl(MODULE).uses.len(), self.facts.decls.len());
         self.stmt(&item.stmt);
         // What registers a route or a provider is known by that.
-        if self.facts.decls.len() == decls && self.acts_outside(&item.stmt) {
+        if self.facts.decls.len() == decls && self.acts_outside(&item.stmt, &mut Vec::new()) {
             let uses = self.decl(MODULE).uses[first_use..].to_vec();
             self.add_effect(item, uses);
         }
@@ -58,38 +67,86 @@ impl<'a> Summary<'a> {
         self.decl(effect).uses.extend(uses);
     }
 
-    fn acts_outside(&self, stmt: &Stmt) -> bool {
-        let is_outside = |target: &Expr| self.is_outside(target, None);
+    /// `locals` are the names of the callbacks around it.
+    fn acts_outside(&self, stmt: &'a Stmt, locals: &mut Vec<&'a str>) -> bool {
         match stmt {
-            // `hoistStatics(Chart, Base)` changes the module's own `Chart`.
-            Stmt::Expr(Expr::Call(call)) => {
-                let changes_its_own =
-                    call.receiver().is_none() && call.args.len() > 1 && self.own_role(&call.args[0]).is_some();
-                is_outside(&call.callee) && !changes_its_own
-            }
-            // A value that is kept in a global over hot reloads is read back by its own module alone.
-            Stmt::Expr(Expr::Assign(sides)) => {
-                is_outside(&sides[0]) && self.own_role(&sides[1]) != Some(&Role::Computed)
-            }
-            Stmt::Block(stmts) => stmts.iter().any(|stmt| self.acts_outside(stmt)),
-            Stmt::Each(_, _, body) => self.acts_outside(body),
+            Stmt::Expr(expr) => self.changes_something_outside(expr, locals),
+            Stmt::Block(stmts) => stmts.iter().any(|stmt| self.acts_outside(stmt, locals)),
+            Stmt::Each(_, _, body) => self.acts_outside(body, locals),
             _ => false,
         }
     }
 
-    /// Whether a value is an import's or a global's, also under a name that is declared before `reader`.
-    fn is_outside(&self, value: &Expr, reader: Option<DeclId>) -> bool {
-        let Expr::Name(name) = value.root() else { return false };
-        match self.top.get(&**name) {
-            _ if TEST_FUNCTIONS.contains(&&**name) => false,
-            Some(Binding::Import { .. }) => true,
-            Some(&Binding::Local(own)) if reader.is_some_and(|reader| own >= reader) => false,
-            Some(&Binding::Local(own)) => {
-                let given = self.borrowed.get(&own).copied().flatten();
-                given.into_iter().flat_map(lenders).any(|lender| self.is_outside(lender, Some(own)))
+    fn changes_something_outside(&self, expr: &'a Expr, locals: &mut Vec<&'a str>) -> bool {
+        let is_outside = |value: &Expr| !locals.contains(&value.root().last_name()) && self.is_outside(value);
+        match expr {
+            Expr::Call(call) => match (&call.callee, call.callee.dotted().as_deref(), &call.args[..]) {
+                (_, Some(["Object" | "Reflect", writer]), [target, ..]) if WRITERS.contains(writer) => {
+                    is_outside(target)
+                }
+                // `hoistStatics(Chart, Base)` changes the module's own `Chart`.
+                (_, _, [own, _, ..]) if call.receiver().is_none() && self.own_role(own).is_some() => false,
+                (callee, ..) if is_outside(callee) => true,
+                (Expr::Function(function), ..) => self.runs_outside(function, locals),
+                (_, _, [Expr::Function(function)]) if call.name() == "forEach" => self.runs_outside(function, locals),
+                _ => false,
+            },
+            // A value that is kept in a global over hot reloads is read back by its own module alone.
+            Expr::Assign(sides) => {
+                let rebinds = matches!(&sides[0], Expr::Name(name) if self.top.contains_key(&**name));
+                !rebinds && is_outside(&sides[0]) && self.own_role(&sides[1]) != Some(&Role::Computed)
             }
-            None => !PASSIVE_GLOBALS.contains(&&**name),
+            Expr::Choice(parts) => parts[1..].iter().any(|part| self.changes_something_outside(part, locals)),
+            Expr::Fallback(parts) => self.changes_something_outside(&parts[1], locals),
+            _ => false,
         }
+    }
+
+    /// Of a function that is called at once.
+    fn runs_outside(&self, function: &'a Function, locals: &mut Vec<&'a str>) -> bool {
+        function.params.iter().for_each(|param| param.pattern.names(locals));
+        function.body.iter().any(|stmt| match stmt {
+            Stmt::Let(pattern, _) => {
+                pattern.names(locals);
+                false
+            }
+            Stmt::Return(result) => self.changes_something_outside(result, locals),
+            _ => self.acts_outside(stmt, locals),
+        })
+    }
+
+    /// Whether a value is an import's or a global's, under whatever name.
+    fn is_outside(&self, value: &Expr) -> bool {
+        match value.root() {
+            Expr::Name(name) if TEST_FUNCTIONS.contains(&&**name) => false,
+            Expr::Name(name) => match self.top.get(&**name) {
+                Some(Binding::Import { .. }) => true,
+                Some(Binding::Local(own)) => self.borrowed.get(own) == Some(&Lender::Outside),
+                None => !PASSIVE_GLOBALS.contains(&&**name),
+            },
+            made => lenders(made).into_iter().any(|lender| self.is_outside(lender)),
+        }
+    }
+
+    /// None if a variable's value is its own. One that gets its value later may get anyone's.
+    pub fn lender(&self, value: Option<&Expr>) -> Option<Lender> {
+        match value.map(lenders) {
+            _ if self.script.is_component => None,
+            Some(lenders) if lenders.is_empty() => None,
+            Some(lenders) if lenders.iter().any(|lender| self.is_outside(lender)) => Some(Lender::Outside),
+            _ => Some(Lender::Module),
+        }
+    }
+
+    /// `Form.Item = …` is for the users of an exported `Form`, even where that is a library's component.
+    pub fn writes_to_a_lender(&self, target: &Expr, variable: DeclId) -> bool {
+        let is_exported = |name: &str| self.script.exports.iter().any(|(_, local)| &**local == name);
+        self.borrowed.contains_key(&variable)
+            && match target.dotted().as_deref() {
+                Some([_]) => false,
+                Some([name, _]) => !(name.starts_with(char::is_uppercase) && is_exported(name)),
+                _ => true,
+            }
     }
 
     /// Of the module's own declaration that a value names.
@@ -101,7 +158,7 @@ impl<'a> Summary<'a> {
 }
 
 /// What a value may be another name for, as `window.shop || {}` is.
-pub fn lenders(value: &Expr) -> Vec<&Expr> {
+fn lenders(value: &Expr) -> Vec<&Expr> {
     match value {
         Expr::Name(_) | Expr::Member(..) | Expr::Index(..) => vec![value],
         Expr::Assign(sides) | Expr::Fallback(sides) => sides.iter().flat_map(lenders).collect(),

@@ -63,8 +63,8 @@ struct Summary<'a> {
     extents: Vec<(Vec<Span>, Vec<Span>)>,
     top: FxHashMap<&'a str, Binding>,
     top_values: FxHashMap<&'a str, &'a Expr>,
-    /// The top-level variables that make no value of their own, so that a write through one changes another's.
-    borrowed: FxHashMap<DeclId, Option<&'a Expr>>,
+    /// The top-level variables that make no value of their own, so that a write through one changes its lender's.
+    borrowed: FxHashMap<DeclId, effects::Lender>,
     locals: Locals<'a>,
     current: DeclId,
     /// The declaration that `this` stands for, and its class.
@@ -225,7 +225,7 @@ impl<'a> Summary<'a> {
             }
             // `Button.displayName = …` is part of `Button`.
             Stmt::Expr(Expr::Assign(sides)) => match self.top.get(sides[0].root().last_name()) {
-                Some(&Binding::Local(known)) if !self.borrowed.contains_key(&known) => known,
+                Some(&Binding::Local(known)) if !self.writes_to_a_lender(&sides[0], known) => known,
                 _ => MODULE,
             },
             _ => MODULE,
@@ -242,9 +242,7 @@ impl<'a> Summary<'a> {
             self.decl(owner).hash = self.extents[MODULE.index()].0.len() as u64;
         }
         self.top.extend(names.iter().map(|name| (*name, Binding::Local(owner))));
-        if !self.script.is_component && value.is_none_or(|value| !effects::lenders(value).is_empty()) {
-            self.borrowed.insert(owner, value);
-        }
+        self.borrowed.extend(self.lender(value).map(|lender| (owner, lender)));
         let (Some(value), Stmt::Let(super::syntax::Pattern::Name(_), _)) = (value, &item.stmt) else { return owner };
         self.top_values.insert(name, value);
         // A component's script and template share one hash, which has no place for members.

@@ -7,7 +7,7 @@ use facts::{DeclId, EntryKind, MarkKind, Role, Use};
 use super::Summary;
 use super::settings::items;
 use super::strings::Reading;
-use crate::extract::syntax::{Call, Element, Expr, Line, NAMESPACE, Prop, Span, Stmt, is_a_variable, prop};
+use crate::extract::syntax::{Call, Element, Expr, Line, NAMESPACE, Prop, Span, Stmt, prop};
 use crate::resolve::FROM_ABOVE;
 
 /// Keys that make an object with a `path` a route.
@@ -98,7 +98,8 @@ fn is_route_map(props: &[Prop], is_for_routes: bool) -> bool {
     let is_screen = |value: &Expr| {
         let name = if let Expr::Element(element) = value { &element.tag } else { value.last_name() };
         // `validateCartPage` is no page.
-        (is_for_routes || is_a_variable(name)) && SCREEN_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+        (is_for_routes || name.starts_with(char::is_uppercase))
+            && SCREEN_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
             || loads_a_module(value)
     };
     let renders = |value: &Expr| match value {

@@ -1,6 +1,6 @@
 //! Walks a declaration's code, noting which names it uses.
 
-use facts::{CallRole, MarkKind, Use};
+use facts::{CallRole, MODULE, MarkKind, Use};
 
 use super::fold::joined_parts;
 use super::screens::is_route;
@@ -204,12 +204,7 @@ impl<'a> Summary<'a> {
         };
         let (root, members) = (path[0], &path[1..]);
         // CommonJS's exports call each other through the object that holds them.
-        let in_exports = match path {
-            ["module", "exports", inside @ ..] | ["exports", inside @ ..] if self.local(root).is_none() => Some(inside),
-            ["this", _, ..] if matches!(self.this, Some((_, None))) => Some(members),
-            _ => None,
-        };
-        if let Some(inside) = in_exports {
+        if let Some(inside) = self.inside_exports(path) {
             let is_meant = |exported: &str| inside.first().is_none_or(|key| *key == exported);
             for (_, local) in self.script.exports.iter().filter(|(exported, _)| is_meant(exported)) {
                 self.add_use(with_members(local, inside.get(1..).unwrap_or_default()));
@@ -227,6 +222,22 @@ impl<'a> Summary<'a> {
         match self.local(root) {
             Some(local) => local.instance_of.into_iter().for_each(|class| self.add_use(with_members(class, members))),
             None => self.add_use(with_members(root, members)),
+        }
+    }
+
+    /// The members that a path reads from the module's exports. With none, it may read any.
+    fn inside_exports<'p>(&self, path: &'p [&'p str]) -> Option<&'p [&'p str]> {
+        let own = &*self.facts.decls[self.current].name;
+        let is_a_function = || matches!(self.top_values.get(own), Some(Expr::Function(_)));
+        match path {
+            ["this", inside @ ..] if own.starts_with("exports:") || !inside.is_empty() && is_a_function() => {
+                Some(inside)
+            }
+            // A top-level statement hands the object on to fill it, as `Object.defineProperty(exports, …)` does.
+            ["module", "exports", inside @ ..] | ["exports", inside @ ..] => {
+                (self.local(path[0]).is_none() && (self.current != MODULE || !inside.is_empty())).then_some(inside)
+            }
+            _ => None,
         }
     }
 
@@ -294,6 +305,11 @@ impl<'a> Summary<'a> {
             }
             ([.., server, "listen"], _) if SERVER_NAMES.contains(server) => self.facts.traits.is_entry_point = true,
             (["ReactDOM", "render"] | ["NestFactory", "create"], _) => self.facts.traits.is_entry_point = true,
+            (["Vue"], Some(Expr::Object(options)))
+                if ["el", "router"].iter().any(|key| prop(options, key).is_some()) =>
+            {
+                self.facts.traits.is_entry_point = true
+            }
             _ => self.facts.traits.is_entry_point |= plays(CallRole::StartsApp, call.name()),
         }
         self.route_macro(call);
