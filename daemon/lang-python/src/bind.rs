@@ -53,8 +53,8 @@ pub fn bind(project: &Project, file: FileId, bound: &mut Bound) {
                 users.iter().for_each(|&user| templates::guess(project, user, name, adds_a_folder, bound))
             }
             Root::Files(name) if &**name == OWN_NAMES => {
-                let own = facts.exports.iter().filter(|(_, decl)| facts.decls[*decl].role == Role::Plain);
-                bound.add_guesses(users, &Vec::from_iter(own.map(|&(_, decl)| Node { file, decl })))
+                let modules = scope.starred(file, 0).into_iter().chain([file]);
+                bound.add_guesses(users, &Vec::from_iter(modules.flat_map(|module| scope.all_in_file(module, 0))))
             }
             _ => templates::add_uses(bound, reference, users, &used_by(&scope, file, reference)),
         }

@@ -84,7 +84,11 @@ impl<'a> Scope<'a> {
     /// What a module may be asked for: any of its names, and those of the modules below it that it imports.
     pub fn all_in(&self, value: &Value, depth: u32) -> Vec<Node> {
         let Value::Module(module) = value else { return Vec::new() };
-        let Some(file) = file_of(self.project, module) else { return Vec::new() };
+        file_of(self.project, module).map_or_else(Vec::new, |file| self.all_in_file(file, depth))
+    }
+
+    pub fn all_in_file(&self, file: FileId, depth: u32) -> Vec<Node> {
+        let module = file.trim_end_matches(".py").trim_end_matches("/__init__");
         let is_below =
             |value: &&Value| matches!(value, Value::Module(inner) if inner != module && below(module, inner).is_some());
         let mut all = Vec::new();
@@ -306,7 +310,11 @@ impl<'a> Lookup<'a> for Scope<'a> {
             }
             (&Value::Rows(model), Step::Member(name)) => self.member_of_rows(model, name, depth, found),
             (Value::Rows(_), Step::Result(_)) => found.add(value.clone()),
-            (&Value::Inherited(class), Step::Member(name)) => drop(self.inherited(class, name, depth, found)),
+            (&Value::Inherited(class), Step::Member(name)) => {
+                if !self.inherited(class, name, depth, found) && self.has_a_computed_base(class, depth) {
+                    self.by_name(name, found);
+                }
+            }
             (&Value::Own(class), Step::Member(name)) if self.member(class, name, depth, found) => {}
             (&Value::Class(class), Step::Member(name)) if self.member(class, name, depth, found) => {
                 if self.project.is_of_sort(class.0, class.1, Sort::Contract) {

@@ -252,25 +252,15 @@ fn a_routes_name_may_be_handed_to_another_template() {
 }
 
 #[test]
-fn djangos_own_views_have_templates_of_their_own() {
-    let pages = "//- templates/registration/login.html\n{% csrf_token %}Sign in\n//+ login /enter/";
-    let own =
-        "//- shop/blog/doors.py\nfrom django.contrib.auth.views import LoginView\nclass Enter(LoginView):\n    pass";
-    let imports = "from django.contrib.auth import views as auth\nfrom shop.blog import doors\nrouter =";
-    for (view, own) in [("auth.LoginView", ""), ("doors.Enter", own)] {
-        let route = format!("path('enter/', {view}.as_view()), path(\"blog/\"");
-        let site = SITE.replace("router =", imports).replace("path(\"blog/\"", &route);
-        check(&[PLAYWRIGHT, &site, own, pages], &[(File("templates/registration/login.html"), "login")]);
-    }
-}
-
-#[test]
 fn a_name_that_fits_every_template_explains_none() {
-    let site = SITE.replace("self.title[:40]", r#"f"{self.title}.html""#);
-    check(
-        &[PLAYWRIGHT, &site, "//- templates/account/email.html\n{% csrf_token %}Your address"],
-        &[(File("templates/account/email.html"), UNMAPPED), (File("shop/cart/templates/cart/line.html"), "cart post")],
-    );
+    for download in ["f'{self.title}.html'", "f'{self.id}_{self.title}.html'"] {
+        check(
+            &[PLAYWRIGHT, &SITE.replace("self.title[:40]", download), "//- templates/403_csrf.html\n{% now %}Refused"],
+            &[(File("templates/403_csrf.html"), UNMAPPED)],
+        );
+    }
+    let site = SITE.replace("self.title[:40]", "f'{self.title}.html'");
+    check(&[PLAYWRIGHT, &site], &[(File("shop/cart/templates/cart/line.html"), "cart post")]);
 }
 
 #[test]

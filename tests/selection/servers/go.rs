@@ -289,10 +289,14 @@ func (s *VisitStore) List() int { order, _ := pgx.CollectOneRow(nil, pgx.RowToSt
 
 #[test]
 fn a_signature_is_the_same_from_inside_a_package_and_from_outside() {
-    for taken in ["chan<- STORE.Order", "func() STORE.Order", "map[string]*STORE.Order"] {
+    for [outside, inside] in [
+        ["chan<- store.Order", "chan<- Order"],
+        ["func() store.Order", "func() Order"],
+        ["func() error", "func() (err error)"],
+    ] {
         let shop = SHOP
-            .replace("Add(store.Order) error", &format!("Add({}) error", taken.replace("STORE", "store")))
-            .replace("Add(order Order)", &format!("Add(order {})", taken.replace("STORE.", "")));
+            .replace("Add(store.Order) error", &format!("Add({outside}) error"))
+            .replace("Add(order Order)", &format!("Add(order {inside})"));
         check(&[PLAYWRIGHT, API_SPECS, &shop], &[(Edit("api/store/orders.go", "VALUES (1)", "VALUES (2)"), "create")]);
     }
 }

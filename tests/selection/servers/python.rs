@@ -386,6 +386,11 @@ fn a_function_may_pick_from_its_own_module_by_name() {
         let rates = format!("def tax():\n    return 20\ndef pick(kind):\n    return {picked}()");
         check_second_use(&rates, ["tax()", "pick(kind)"], expected);
     }
+    for import in ["from rates import tax", "from rates import *"] {
+        let factory = format!("def tax():\n    return 20\nfrom factory import pick\n//- api/factory.py\n{import}");
+        let rates = format!("{factory}\ndef pick(kind):\n    return globals()[kind]()");
+        check_second_use(&rates, ["tax()", "pick(kind)"], "other plain");
+    }
 }
 
 #[test]
@@ -393,8 +398,11 @@ fn a_base_class_that_the_app_picks_may_be_any() {
     for (base, expected) in [("choose()", "other plain"), ("Chosen", "other plain"), ("Flat", "plain")] {
         let rates = format!(
             "class Taxed:\n    def rate(self):\n        return 20\nclass Flat:\n    pass
-def choose():\n    return Taxed\nChosen = Taxed if sys.argv else Flat\nclass Order({base}):\n    pass"
+def choose():\n    return Taxed\nChosen = Taxed if sys.argv else Flat\nclass Order({base}):
+    def total(self):\n        return super().rate()"
         );
-        check_second_use(&rates, ["Taxed().rate()", "Order().rate()"], expected);
+        for call in ["Order().rate()", "Order().total()"] {
+            check_second_use(&rates, ["Taxed().rate()", call], expected);
+        }
     }
 }

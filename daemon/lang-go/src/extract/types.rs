@@ -159,9 +159,11 @@ impl<'t> Reader<'t> {
         let mut names = Vec::new();
         for (_, declared) in taken.into_iter().chain(given) {
             // Only the last word is written the same in every package, as in `chan<- stats.Sample`.
-            let mut words = self.out.text(declared).rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_');
-            let last = words.next().filter(|word| !["any", "byte", "uint8", "rune", "int32"].contains(word));
-            names.push(last.unwrap_or(""));
+            let written = self.out.text(declared);
+            let last = written.rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next();
+            let last = last.filter(|word| !["any", "byte", "uint8", "rune", "int32"].contains(word));
+            // A function's result may have a name or none.
+            names.push(last.filter(|_| !written.contains("func(")).unwrap_or(""));
         }
         self.out.mean(name, Meaning::Signature(names.join(" ").into()));
     }

@@ -15,8 +15,8 @@ const TRANSPARENT_TYPES: &[&str] = &["Optional", "Union", "Type", "type", "Mappe
 const OPEN_TYPES: &[&str] = &["Any", "object", "Self", "Callable"];
 /// Libraries' functions that give back one of the caller's own objects, or stand for one.
 const FORWARDERS: &[&str] = &["next", "min", "max", "cast", "choice", "reduce", "getattr", "partial", "LocalProxy"];
-/// How a function gets at its own module's declarations by a computed name.
-const OWN_MODULE: &[&str] = &["globals()", "sys.modules[__name__]"];
+/// How code gets at its own module, to pick from it by a computed name.
+const OWN_MODULE: &[&str] = &["sys.modules[__name__]", "import_module(__name__)", "importlib.import_module(__name__)"];
 
 type Values = Vec<Reference>;
 
@@ -67,7 +67,8 @@ impl<'t> Reader<'t> {
 
     /// What an expression may be. All that it names is noted, except the references that are given back.
     pub(super) fn values(&mut self, node: Node<'t>) -> Values {
-        if self.locals.is_some() && OWN_MODULE.contains(&self.out.text(node)) {
+        // At the top level, `globals()` is there to be written to.
+        if OWN_MODULE.contains(&self.out.text(node)) || self.locals.is_some() && self.out.text(node) == "globals()" {
             self.out.refer(Root::Files(super::OWN_NAMES.into()).into());
         }
         match node.kind() {

@@ -23,7 +23,7 @@ use crate::keys;
 
 /// What a dotted path in a string starts with, among the files that a declaration names.
 pub const IMPORTED: &str = "import ";
-/// Stands there for whatever the declaration's own file declares.
+/// Among the files that a declaration names, its own module with all that it declares or imports.
 pub const OWN_NAMES: &str = "own names";
 
 struct Reader<'t> {

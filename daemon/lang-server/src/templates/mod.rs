@@ -7,7 +7,7 @@ mod scan;
 use std::sync::Arc;
 
 use base::library::Recipe;
-use base::pattern::{HOLE, HOLE_STR, fits, has_hole, letter_count};
+use base::pattern::{HOLE, fits, has_hole, letter_count};
 use base::repo_path::{extension, stem};
 use facts::nature::is_in;
 use facts::program::{Bound, Interface, Program, Reference, Root, Unnamed};
@@ -158,16 +158,18 @@ fn definer(project: &Project, key: &str) -> Option<FileId> {
 
 /// Whether a name of several parts has no fixed word but its extension, as `{kind}/{state}.html` has none.
 pub fn is_wholly_computed(name: &str) -> bool {
-    name.contains('/') && name.rsplit_once('.').is_some_and(|(path, _)| letter_count(path) == 0)
+    name.contains('/') && has_no_word(name)
 }
 
-/// Notes what a reference leads to. `{name}.html` fits every template and may be a download's name, so it does not show
-/// that no framework takes one by itself.
+fn has_no_word(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(path, _)| letter_count(path) == 0)
+}
+
+/// Notes what a reference leads to. `{name}.html` fits every template and may be a download's name, so it is a guess: a
+/// template with no other user stays unmapped, since a framework may take it by default.
 pub fn add_uses(bound: &mut Bound, reference: &Reference, users: &[DeclId], used: &[Node]) {
     match &reference.root {
-        Root::Files(name) if name.rsplit_once('.').is_some_and(|(path, _)| path == HOLE_STR) => {
-            bound.add_guesses(users, used)
-        }
+        Root::Files(name) if has_hole(name) && has_no_word(name) => bound.add_guesses(users, used),
         _ => bound.add_uses(users, used),
     }
 }
