@@ -179,6 +179,7 @@ fn an_effect_may_stand_inside_an_expression() {
         "Object.defineProperty(Array.prototype, 'last', { value: 111 });",
         "typeof window !== 'undefined' && (window.retries = 111);",
         "(function () { const retries = 111; window.retries = retries; })();",
+        "((page) => { page.retries = 111; })(window);",
         "[111].forEach((retries) => library.allow(retries));",
     ] {
         check_barrel(effect, "cart login");

@@ -431,3 +431,13 @@ export default new VueRouter({ routes: [{ path: '/', component: Home }, { path: 
     let rows = [(File("src/List.vue"), "list"), (File("src/main.js"), GLOBAL), (File("src/toast.js"), UNMAPPED)];
     check(&[PLAYWRIGHT, &package(&["vue", "vue-router", "express"]), app], &rows);
 }
+
+#[test]
+fn a_table_that_a_page_reads_counts_for_the_page_unless_that_takes_every_path() {
+    let help = "//- lib/help.tsx\nconst HelpPage = () => <p>20</p>;\nexport const topics = { '/login': HelpPage };";
+    let reader = "import { topics } from '@/lib/help';\nexport default ({ topic }) => topics[topic]();";
+    let edit = Edit("lib/help.tsx", "20", "21");
+    check(&[PLAYWRIGHT, NEXT, help, &format!("//- app/cart/page.tsx\n{reader}")], &[(edit, "cart login")]);
+    let router = format!("//- app/old/[...rest]/page.tsx\n{reader}\n//+ inside /old/login\n//+ beside /old/other");
+    check(&[PLAYWRIGHT, NEXT, help, &router], &[(edit, "inside login")]);
+}

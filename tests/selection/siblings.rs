@@ -192,3 +192,13 @@ export default {{ testDir: 'e2e', projects: [{{ name: 'seed', testMatch: 'login.
         check(&[NEXT, &config], &[(File("e2e/login.spec.ts"), expected)]);
     }
 }
+
+#[test]
+fn a_setup_may_be_as_large_as_the_project_that_follows_it() {
+    let config = "//- playwright.config.ts\nimport { needed } from 'qa-kit';
+export default { testDir: 'e2e', projects: [
+  { name: 'seed', testMatch: 'login.spec.ts' },
+  { name: 'cart', testMatch: 'cart.spec.ts', dependencies: needed() },
+] };";
+    check(&[NEXT, config], &[(File("e2e/login.spec.ts"), "cart login")]);
+}

@@ -71,6 +71,7 @@ impl Step {
         if step.routes.is_empty() {
             step.look_for_a_dead_end(model, node);
         }
+        step.onward.extend(table_of_a_page(model, node, &step.routes));
         step.account_for_unnamed(model, node);
         step.is_frame = !is_start && is_frame(model, node);
         if step.is_frame {
@@ -227,6 +228,18 @@ fn everywhere(model: &Model, config: &Config, node: Node, routes: &[RouteId], is
         Standing::Shell(part) if !heading.is_provider() && heading.entry().is_none() => Some(Everywhere::Shell(part)),
         _ => None,
     }
+}
+
+/// Where files are the routes, a page's own table of paths has no URL to choose by, unless the page takes every path
+/// below it. The page may then show any entry.
+fn table_of_a_page(model: &Model, node: Node, routes: &[RouteId]) -> Option<Node> {
+    let entry = model.project.heading(node).entry().filter(|entry| entry.kind == EntryKind::Screen)?;
+    let mut holders = routes.iter().flat_map(|&route| &model.graph.routes.nesting(route).parents);
+    holders
+        .any(|holder| {
+            !holder.is_in_table && holder.kind == RouteKind::Screen && !holder.segments.contains(&Segment::Rest)
+        })
+        .then_some(Node { decl: entry.owner, ..node })
 }
 
 /// A module that only hands a file's exports on uses none of them, and may be loaded all the same.

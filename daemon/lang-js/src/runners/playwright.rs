@@ -239,9 +239,9 @@ fn preceding_files(project: &TestProject, all: &[TestProject]) -> Vec<FileId> {
         }
         next += 1;
     }
-    // A setup is smaller than what it prepares; a project of the same size is another browser's.
-    let smaller =
-        all.iter().filter(|other| project.has_computed_dependencies && other.files.len() < project.files.len());
-    files.extend(smaller.flat_map(|other| &other.files));
+    // A setup is no larger than what it prepares, and a project with the same files is another browser's.
+    let may_precede = |other: &&TestProject| other.files.len() <= project.files.len() && other.files != project.files;
+    let preceding = all.iter().filter(|other| project.has_computed_dependencies && may_precede(other));
+    files.extend(preceding.flat_map(|other| &other.files));
     files
 }

@@ -87,7 +87,9 @@ impl<'a> Summary<'a> {
                 // `hoistStatics(Chart, Base)` changes the module's own `Chart`.
                 (_, _, [own, _, ..]) if call.receiver().is_none() && self.own_role(own).is_some() => false,
                 (callee, ..) if is_outside(callee) => true,
-                (Expr::Function(function), ..) => self.runs_outside(function, locals),
+                (Expr::Function(function), _, given) => {
+                    given.iter().any(is_outside) || self.runs_outside(function, locals)
+                }
                 (_, _, [Expr::Function(function)]) if call.name() == "forEach" => self.runs_outside(function, locals),
                 _ => false,
             },
