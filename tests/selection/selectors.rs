@@ -109,3 +109,15 @@ fn a_selector_is_weighed_by_how_many_files_own_it() {
     };
     assert!(confidence(&["login"]) > confidence(&["login", "account", "cart", "gift", "help", "news"]));
 }
+
+#[test]
+fn a_test_attribute_may_be_an_id_by_its_name_alone() {
+    for attribute in ["data-test-pay-now", "data-test-pay-now={total}"] {
+        check_found(&format!("export const Pay = () => <button {attribute} />;"), "locator('[data-test-pay-now]')");
+    }
+    let layout = "//- app/layout.tsx
+export default ({ children }) => <body><a href='/cart' data-cy-cart>Cart</a><a href='/login'>In</a>{children}</body>;
+//+ probe /\nawait page.click('header [data-cy-cart]');";
+    let rows = [(File("app/cart/page.tsx"), "cart probe"), (File("app/login/page.tsx"), "login")];
+    check(&[PLAYWRIGHT, NEXT, layout], &rows);
+}

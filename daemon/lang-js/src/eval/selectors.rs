@@ -4,7 +4,7 @@ use base::pattern::{HOLE, HOLE_STR, from_regex, has_hole, letter_count, squeeze}
 use facts::{Sought, SoughtKind};
 
 use super::presses::Nameless;
-use crate::extract::is_test_id;
+use crate::extract::{is_its_own_id, is_test_id};
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
 const CONTROL_TAGS: &[&str] = &["input", "button", "select", "textarea", "label", "body", "form", "[type", "[role"];
@@ -134,6 +134,8 @@ fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
                     let key = key.trim_end();
                     let name = key.trim_end_matches(['*', '^', '$', '~', '|']);
                     parts.extend(attribute(name.trim(), &key[name.len()..], value, test_id_attributes));
+                } else if is_its_own_id(inside.trim()) {
+                    parts.push(sought(SoughtKind::TestId, inside));
                 }
                 tail
             }

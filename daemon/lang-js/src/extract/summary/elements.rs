@@ -6,7 +6,7 @@ use facts::{MarkKind, Method, Use, provided_name};
 use heck::ToUpperCamelCase;
 
 use super::Summary;
-use super::strings::{Reading, is_test_id};
+use super::strings::{Reading, is_its_own_id, is_test_id};
 use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, is_a_variable, prop};
 
 const TARGET_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink"];
@@ -114,6 +114,9 @@ impl<'a> Summary<'a> {
         // A template's directives are lowered apart, and those in Vue's JSX are not.
         if name.starts_with("v-") && !self.script.is_component {
             self.use_provided(name);
+        }
+        if is_its_own_id(name) {
+            self.add_mark(MarkKind::TestId, name, line);
         }
         if is_loaded_with_the_page(element, name) {
             let mut urls = self.fold_plain(value);

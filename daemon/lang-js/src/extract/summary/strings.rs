@@ -44,6 +44,8 @@ const COMPARISONS: &[&str] = &["startsWith", "endsWith", "includes", "indexOf", 
 const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
 /// In lower case and without separators: `data-test`, `data-cy`, `v-cy`, `inputTestId`.
 const TEST_ID_NAMES: &[&str] = &["*testid*", "datatest*", "datacy*", "dataqa*", "datae2e*", "dataautomation*", "vcy"];
+/// Last words of the attributes whose values are the ids, such as `data-test-subj`.
+const CARRIERS: &[&str] = &["id", "subj", "selector", "ref"];
 
 /// How the strings in an expression are taken.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +63,12 @@ pub fn is_test_id(name: &str) -> bool {
     let name: String =
         name.chars().filter(|letter| !matches!(letter, '-' | '_')).map(|letter| letter.to_ascii_lowercase()).collect();
     TEST_ID_NAMES.iter().any(|row| fits_around('*', row, &name))
+}
+
+/// Whether an attribute is a test id by its own name, as `data-test-cart` is and `data-test-id` is not.
+pub fn is_its_own_id(name: &str) -> bool {
+    let own = name.strip_prefix("data-").and_then(|rest| rest.split_once('-'));
+    is_test_id(name) && own.is_some_and(|(_, own)| !own.is_empty() && !CARRIERS.contains(&own))
 }
 
 impl<'a> Summary<'a> {
