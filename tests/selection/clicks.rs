@@ -193,3 +193,30 @@ fn a_name_may_be_a_piece_of_a_text() {
         check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]);
     }
 }
+
+#[test]
+fn a_selector_that_says_nothing_of_its_element_may_find_any_link() {
+    let clicks = |selector: &str, next: &str| at_home(LINKS, &format!("await page.locator({selector}).click();{next}"));
+    for selector in [
+        "process.env.LINK",
+        "'[data-next]'",
+        "'a[aria-label]'",
+        "'[aria-controls=\"the menu\"]'",
+        "'[role=link]'",
+        "'main > :first-child'",
+        "'//main/a[1]'",
+    ] {
+        check_probe(PLAYWRIGHT, &clicks(selector, ""), &["cart", "login"]);
+        check_probe(PLAYWRIGHT, &clicks(selector, "await expect(page).toHaveURL('/cart');"), &["cart"]);
+    }
+    check_probe(PLAYWRIGHT, &at_home(LINKS, "await page.getByTestId(process.env.ID).click();"), &["cart", "login"]);
+    for selector in ["'[type=checkbox]'", "'[contenteditable]'", "'//main/table'"] {
+        check_probe(PLAYWRIGHT, &clicks(selector, ""), &[]);
+    }
+}
+
+#[test]
+fn a_selector_may_come_from_a_format() {
+    let steps = "import util from 'node:util';\nawait page.click(util.format('%s[data-testid=\"%s\"]', 'a', 'pay'));";
+    check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]);
+}

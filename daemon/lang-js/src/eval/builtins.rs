@@ -57,6 +57,9 @@ impl Interpreter<'_> {
                 };
                 Value::any(first.patterns().iter().map(regex).collect())
             }
+            ("" | "util", "format" | "sprintf") if first.texts().iter().any(|text| text.contains("%s")) => {
+                Value::any(first.spellings().iter().map(|format| printed(format, &args[1..])).collect())
+            }
             ("Promise", "resolve") | ("CSS", "escape") | (_, "escapeSelector") => first,
             ("RegExp", "escape") | (_, "escapeRegExp" | "escapeStringRegexp") => map_texts(&first, regex_lite::escape),
             // Routers' helpers fill in a path's parameters, which a URL may keep as they are written.
@@ -234,6 +237,15 @@ impl Interpreter<'_> {
             _ => Value::external(),
         }
     }
+}
+
+/// A `printf` format with the arguments in place of `%s` and `%d`.
+fn printed(format: &str, given: &[Value]) -> Value {
+    let given = given.iter().cloned().chain(std::iter::repeat(Value::Unknown));
+    let format = format.replace("%d", "%s");
+    let mut parts = Vec::from_iter(format.split("%s").zip(given).flat_map(|(text, value)| [Value::text(text), value]));
+    parts.pop();
+    concat(&parts)
 }
 
 /// None unless every part is known, and the replacement names no group.

@@ -171,12 +171,12 @@ impl Interpreter<'_> {
         if let Value::Locator(id) = found {
             let (locator, texts) = (&mut self.heap.locators[id], selector.texts());
             locator.nameless = texts.iter().find_map(|text| selectors::nameless(text));
-            let links: Vec<_> = texts.iter().filter(|text| selectors::finds_a_link(text)).collect();
+            let mut links = selector.spellings();
+            links.retain(|text| selectors::may_find_a_link(text));
             locator.is_in_content = links.iter().any(|text| selectors::is_in_content(text));
             locator.is_computed |= self.glue.is_some() && selector.spellings().iter().any(|text| is_blank(text));
             // The links inside something that has a name are known by its owner.
-            let is_named = |&drive: &usize| letter_count(&self.trace.drives[drive].sought.pattern) > 0;
-            locator.is_link |= !links.is_empty() && !locator.drives.iter().any(is_named);
+            locator.is_link |= !links.is_empty() && names_nothing(&self.trace.drives, locator);
             // In `#menu a`, the id is that of something around the link.
             if texts.iter().all(|text| text.ends_with(" a")) && !links.is_empty() {
                 let is_an_id = |kind| matches!(kind, SoughtKind::TestId | SoughtKind::Id);
@@ -278,7 +278,8 @@ impl Interpreter<'_> {
         let found = self.narrowed(receiver, drives.clone());
         if let Value::Locator(id) = found {
             let locator = &mut self.heap.locators[id];
-            locator.is_link = name.ends_with("Role") && args[0].texts().iter().any(|role| role == "link");
+            locator.is_link = name.ends_with("Role") && args[0].texts().iter().any(|role| role == "link")
+                || name.ends_with("TestId") && names_nothing(&self.trace.drives, locator);
             let roles = if name.ends_with("Role") && drives.is_empty() { args[0].texts() } else { Vec::new() };
             locator.nameless = roles.iter().find_map(|role| Nameless::of(role));
             (locator.is_control, locator.targets) = (is_control, if is_control { Vec::new() } else { drives });
@@ -310,6 +311,10 @@ impl Interpreter<'_> {
             self.use_locator(locator, is_clicked, is_required);
         }
     }
+}
+
+fn names_nothing(drives: &[Drive], locator: &Locator) -> bool {
+    locator.drives.iter().all(|&drive| letter_count(&drives[drive].sought.pattern) == 0)
 }
 
 /// `Groups`, of a tab that is called `Groups 2` or `Groups (2)`.

@@ -80,12 +80,14 @@ impl Interpreter<'_> {
         let found = &self.heap.locators[locator];
         // The code around something that is named is known by that name.
         let (nameless, is_anywhere) = (found.nameless, found.drives.is_empty());
+        let is_link = found.is_link;
         let mut clicked = Value::Locator(locator);
         if nameless == Some(Nameless::Element) || nameless == Some(Nameless::Button) && is_anywhere {
             let anything = self.seek_anything();
             clicked = self.narrowed(if is_anywhere { &Value::Undefined } else { &clicked }, anything);
         }
         if let Value::Locator(clicked) = clicked {
+            self.heap.locators[clicked].is_link = is_link;
             self.use_locator(clicked, true, is_required);
         }
         match nameless {

@@ -8,6 +8,8 @@ use crate::extract::{is_its_own_id, is_test_id};
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
 const CONTROL_TAGS: &[&str] = &["input", "button", "select", "textarea", "label", "body", "form", "[type", "[role"];
+/// Attributes that only a control has, or that say what it is.
+const OWN_KINDS: &[&str] = &["[type", "[role", "[value", "[contenteditable"];
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "placeholder", "title", "alt"];
 
 #[derive(Debug, PartialEq)]
@@ -30,16 +32,34 @@ pub fn is_in_content(selector: &str) -> bool {
     has(&["main", "article", "table", "tbody", "tr", "td"]) && !has(&["nav", "header", "footer", "aside"])
 }
 
-pub fn finds_a_link(selector: &str) -> bool {
-    let last = steps(selector).last().and_then(|step| step.rsplit([' ', '>']).next());
-    last.is_some_and(|last| last.split(':').next() == Some("a"))
+/// Whether its last element is a link, or is of no stated kind, as in `nav > *` and in a selector that is computed.
+pub fn may_find_a_link(selector: &str) -> bool {
+    let Some(step) = steps(selector).last().map(|step| step.replace(['"', '\''], "")) else { return false };
+    let last = if is_an_xpath(&step) { outside_brackets(&step, &['/']) } else { outside_brackets(&step, &[' ', '>']) };
+    let tag = &last[..last.find(|letter| !is_name(letter) || letter == HOLE).unwrap_or(last.len())];
+    let is_of_another_kind = last.starts_with(['@', '.']) || OWN_KINDS.iter().any(|kind| last.contains(kind));
+    tag == "a" || last.contains("role=link") || tag.is_empty() && !is_of_another_kind
+}
+
+/// What follows the last separator that stands in no brackets.
+fn outside_brackets<'t>(step: &'t str, separators: &[char]) -> &'t str {
+    let mut depth = 0;
+    let is_separator = |letter: char| {
+        depth += i32::from(matches!(letter, ']' | ')')) - i32::from(matches!(letter, '[' | '('));
+        depth == 0 && separators.contains(&letter)
+    };
+    step.rsplit(is_separator).next().unwrap_or(step)
+}
+
+fn is_an_xpath(step: &str) -> bool {
+    step.trim_start_matches("xpath=").trim_start_matches(['(', '.']).starts_with('/')
 }
 
 pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     let mut parts = Vec::new();
     for step in steps(selector) {
         let before = parts.len();
-        if step.trim_start_matches("xpath=").trim_start_matches(['(', '.']).starts_with('/') {
+        if is_an_xpath(step) {
             parts.extend(xpath(step, test_id_attributes).chain([Part::Unnamed]));
             continue;
         }

@@ -99,7 +99,7 @@ pub struct Locator {
     /// Those of the last step, if that may find a link.
     pub targets: Vec<usize>,
     pub is_control: bool,
-    /// Whether the last step surely finds a link.
+    /// Whether the last step finds a link, or says too little to rule one out.
     pub is_link: bool,
     pub nameless: Option<Nameless>,
     pub is_negated: bool,
