@@ -251,3 +251,15 @@ fn debug_shows_what_the_change_removed() {
     assert!(text.contains("it is now \"pay-today\""), "{text}");
     assert_eq!(repo.json(&["debug", "--drift", "e2e/cart.spec.ts"])["broken"], serde_json::json!([]));
 }
+
+#[test]
+fn an_attributes_name_is_no_value_that_a_spec_may_look_for() {
+    let removed = [Edit(PAY, " data-test-rule", "")];
+    let pay = "//- parts/Pay.tsx\nexport const Pay = () => <hr data-test-rule />;";
+    for (selector, expected) in
+        [("[data-testid*=rule]", &[][..]), ("[data-test-rule]", &["e2e/probe.spec.ts:4 test-id data-test-rule"])]
+    {
+        let probe = format!("//+ probe /\nawait page.click('{selector}');");
+        check(&app(&[PLAYWRIGHT, NEXT, SHOP, pay, &probe]), &removed, expected);
+    }
+}

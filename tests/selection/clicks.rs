@@ -205,18 +205,65 @@ fn a_selector_that_says_nothing_of_its_element_may_find_any_link() {
         "'[role=link]'",
         "'main > :first-child'",
         "'//main/a[1]'",
+        "'main a, #other'",
+        "'main a span'",
     ] {
         check_probe(PLAYWRIGHT, &clicks(selector, ""), &["cart", "login"]);
         check_probe(PLAYWRIGHT, &clicks(selector, "await expect(page).toHaveURL('/cart');"), &["cart"]);
     }
     check_probe(PLAYWRIGHT, &at_home(LINKS, "await page.getByTestId(process.env.ID).click();"), &["cart", "login"]);
-    for selector in ["'[type=checkbox]'", "'[contenteditable]'", "'//main/table'"] {
+    for selector in ["'[type=checkbox]'", "'[contenteditable]'", "'//main/table'", "':checked'"] {
         check_probe(PLAYWRIGHT, &clicks(selector, ""), &[]);
     }
+    check_probe(PLAYWRIGHT, &at_home(LINKS, "await page.locator(process.env.BOX).check();"), &[]);
 }
 
 #[test]
 fn a_selector_may_come_from_a_format() {
     let steps = "import util from 'node:util';\nawait page.click(util.format('%s[data-testid=\"%s\"]', 'a', 'pay'));";
     check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]);
+    // One that is not understood may be any selector.
+    let other = steps.replace("%s[", "%i[");
+    check_probe(PLAYWRIGHT, &at_home(LINKS, &other), &["cart", "login"]);
+}
+
+/// A menu of two links, and a link outside its component.
+const MENU: &str = "<Part /><a href='/account'>You</a>
+//- app/part.tsx
+export default () => <ul id='menu' className='menu' data-test-menu>
+  <li><b id='star' /><a href='/cart'>Pay now</a></li><li><a href='/login'>Sign in</a></li>
+</ul>;";
+
+#[test]
+fn a_name_around_or_beside_a_nameless_element_leads_to_its_owners_links() {
+    for selector in [
+        "#menu>a",
+        "#menu a:first-child",
+        "#menu a[target]",
+        "#menu a, #menu button",
+        "#menu a span",
+        "#menu > li",
+        "#menu >> li",
+        "#menu :is(a, button)",
+        ".menu a",
+        "[data-test-menu] li",
+        "li:has(#star)",
+        "#star + a",
+        "a:right-of(#star)",
+        "//ul[@id=\"menu\"]//a",
+    ] {
+        check_probe(PLAYWRIGHT, &at_home(MENU, &format!("await page.click('{selector}');")), &["cart", "login"]);
+        check_probe(PLAYWRIGHT, &at_home(MENU, &format!("await page.hover('{selector}');")), &[]);
+    }
+    for selector in ["#menu a:has-text(\"Pay now\")", "#menu >> text=Pay now", "//ul[@id=\"menu\"]//a[.=\"Pay now\"]"] {
+        check_probe(PLAYWRIGHT, &at_home(MENU, &format!("await page.click('{selector}');")), &["cart"]);
+    }
+}
+
+#[test]
+fn what_lies_in_any_link_may_lead_to_any() {
+    for link in ["locator('a')", "getByRole('link')"] {
+        let steps = format!("await page.{link}.first().locator('img').click();");
+        check_probe(PLAYWRIGHT, &at_home(LINKS, &steps), &["cart", "login"]);
+    }
 }

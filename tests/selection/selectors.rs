@@ -112,7 +112,12 @@ fn a_selector_is_weighed_by_how_many_files_own_it() {
 
 #[test]
 fn a_test_attribute_may_be_an_id_by_its_name_alone() {
-    for attribute in ["data-test-pay-now", "data-test-pay-now={total}"] {
+    for attribute in [
+        "data-test-pay-now",
+        "data-test-pay-now={total}",
+        "{...{ 'data-test-pay-now': '' }}",
+        "{...{ [`data-test-pay-${when}`]: '' }}",
+    ] {
         check_found(&format!("export const Pay = () => <button {attribute} />;"), "locator('[data-test-pay-now]')");
     }
     let layout = "//- app/layout.tsx

@@ -13,6 +13,7 @@ mod project;
 mod suite;
 pub mod symbols;
 pub mod tasks;
+pub mod test_ids;
 mod trace;
 pub mod url;
 

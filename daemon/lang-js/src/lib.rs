@@ -20,7 +20,7 @@ use facts::{
     Alias, FileId, Framework, Language, Messages, Nature, Package, Plan, Project, Resolver, Setup, Syntax, Trace,
 };
 
-pub use self::extract::{Grammar, STACK_BYTES, is_test_id, page_facts, parse, paths_in_markup};
+pub use self::extract::{Grammar, STACK_BYTES, page_facts, parse, paths_in_markup};
 
 pub struct JavaScript;
 

@@ -406,3 +406,17 @@ def choose():\n    return Taxed\nChosen = Taxed if sys.argv else Flat\nclass Ord
         }
     }
 }
+
+#[test]
+fn a_module_that_only_adds_to_itself_picks_nothing() {
+    for (statement, expected) in [
+        ("setattr(sys.modules[__name__], sys.argv[0], 1)", "plain"),
+        ("sys.modules[__name__].debug = True", "plain"),
+        ("globals()[sys.argv[0]] = 1", "plain"),
+        ("globals().update(debug=True)", "plain"),
+        ("flat = globals()[sys.argv[0]]", "other plain"),
+    ] {
+        let rates = format!("def tax():\n    return 20\nflat = int\n{statement}");
+        check_second_use(&rates, ["tax()", "flat()"], expected);
+    }
+}

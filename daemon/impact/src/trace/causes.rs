@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use base::library::Library;
 use e2e_impactd_proto::terms::{CauseKind, RunAllCause};
 use e2e_impactd_proto::wording::some;
-use facts::{FileId, Node};
+use facts::{FileId, Form, Node};
 use model::Model;
 use model::graph::routes::{PlaceId, RouteId, RouteKind};
 
@@ -91,6 +91,9 @@ pub fn lost(model: &Model, library: &dyn Library, climb: &Climb, file: FileId) -
     };
     let (is_source, name) = (model.project.is_source(end.file), &model.project.heading(end).name);
     let what = match model.graph.objection(end.file) {
+        _ if is_source && model.project.nature(end.file).form == Some(Form::Page) => {
+            "a page or a template that no traced code shows, but a framework may".to_owned()
+        }
         _ if is_source && model.graph.is_app_code(end.file) => {
             format!("home to `{name}`: no code names that, but a framework may call it")
         }

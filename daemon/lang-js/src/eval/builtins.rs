@@ -239,13 +239,15 @@ impl Interpreter<'_> {
     }
 }
 
-/// A `printf` format with the arguments in place of `%s` and `%d`.
+/// A `printf` format with the arguments in place of `%s` and `%d`. Any other format is unknown.
 fn printed(format: &str, given: &[Value]) -> Value {
-    let given = given.iter().cloned().chain(std::iter::repeat(Value::Unknown));
     let format = format.replace("%d", "%s");
-    let mut parts = Vec::from_iter(format.split("%s").zip(given).flat_map(|(text, value)| [Value::text(text), value]));
-    parts.pop();
-    concat(&parts)
+    let texts = Vec::from_iter(format.split("%s"));
+    if texts.len() != given.len() + 1 || texts.iter().any(|text| text.contains('%')) {
+        return Value::Unknown;
+    }
+    let pairs = texts.iter().zip(given).flat_map(|(text, value)| [Value::text(text), value.clone()]);
+    concat(&Vec::from_iter(pairs.chain([Value::text(texts[given.len()])])))
 }
 
 /// None unless every part is known, and the replacement names no group.

@@ -2,17 +2,17 @@
 
 use base::pattern::{HOLE_STR, has_hole};
 use e2e_impactd_proto::terms::Framework;
+use facts::test_ids::is_test_id;
 use facts::{Method, Purpose, SoughtKind};
 use rustc_hash::FxHashMap;
 
 use super::driver::activates;
 use super::exprs::{concat, merge};
 use super::matchers::SHOWN_TEXT;
-use super::presses::{Nameless, is_a_chord, is_a_hotkey};
+use super::presses::{Nameless, SETTING, is_a_chord, is_a_hotkey};
 use super::subjects::Subject;
 use super::value::Locator;
 use super::{Interpreter, Value};
-use crate::extract::is_test_id;
 use crate::extract::syntax::Expr;
 
 const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "selectFile", "realClick", "realTouch"];
@@ -171,9 +171,7 @@ impl Interpreter<'_> {
         if let Value::Locator(id) = *receiver {
             // Nothing is known of what `cy.focused()` finds.
             let is_known = !self.heap.locators[id].drives.is_empty() || self.heap.locators[id].nameless.is_some();
-            // A field that is set is no link.
-            let is_set =
-                matches!(name, "select" | "check" | "selectFile") || args.first() == Some(&Value::text("change"));
+            let is_set = SETTING.contains(&name) || args.first() == Some(&Value::text("change"));
             if clicks && is_known {
                 self.click(id, name, false);
             } else if clicks && !is_set && self.heap.locators[id].is_untraced {

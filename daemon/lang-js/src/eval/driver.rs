@@ -157,6 +157,10 @@ impl Interpreter<'_> {
                         self.give_role(drive, &[role]);
                         drives.push(drive);
                     }
+                    Part::Around(sought) => {
+                        drives.push(self.add_drive(sought, option.origin()));
+                        self.steps.around.extend(drives.last());
+                    }
                     Part::Link(target) => self.mention(&target, option.origin()),
                     Part::Unnamed => drives.extend(self.seek_anything()),
                 }
@@ -167,21 +171,18 @@ impl Interpreter<'_> {
 
     /// The receiver's chain, narrowed by what a selector names and by further drives.
     pub(super) fn selected(&mut self, receiver: &Value, selector: &Value, drives: Vec<usize>) -> Value {
-        let found = self.narrowed(receiver, drives);
+        let found = self.narrowed(receiver, drives.clone());
         if let Value::Locator(id) = found {
-            let (locator, texts) = (&mut self.heap.locators[id], selector.texts());
-            locator.nameless = texts.iter().find_map(|text| selectors::nameless(text));
+            let locator = &mut self.heap.locators[id];
+            locator.nameless = selector.texts().iter().find_map(|text| selectors::nameless(text));
             let mut links = selector.spellings();
-            links.retain(|text| selectors::may_find_a_link(text));
+            locator.is_computed |= self.glue.is_some() && links.iter().any(|text| is_blank(text));
+            links.retain(|text| selectors::may_find_any_link(text));
             locator.is_in_content = links.iter().any(|text| selectors::is_in_content(text));
-            locator.is_computed |= self.glue.is_some() && selector.spellings().iter().any(|text| is_blank(text));
-            // The links inside something that has a name are known by its owner.
-            locator.is_link |= !links.is_empty() && names_nothing(&self.trace.drives, locator);
-            // In `#menu a`, the id is that of something around the link.
-            if texts.iter().all(|text| text.ends_with(" a")) && !links.is_empty() {
-                let is_an_id = |kind| matches!(kind, SoughtKind::TestId | SoughtKind::Id);
-                locator.targets.retain(|&drive| !is_an_id(self.trace.drives[drive].sought.kind));
-            }
+            // The links inside something that has a name are known by its owner. An alternative's name says nothing.
+            let has_alternatives = selector.options().len() > 1 || links.iter().any(|text| selectors::is_a_list(text));
+            let said = &locator.drives[..locator.drives.len() - if has_alternatives { drives.len() } else { 0 }];
+            locator.is_link |= !links.is_empty() && name_nothing(said, &self.trace.drives);
         }
         found
     }
@@ -257,8 +258,9 @@ impl Interpreter<'_> {
         let mut locator =
             if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
         if !drives.is_empty() && !locator.is_control {
-            locator.targets.clone_from(&drives);
-            locator.is_link = false;
+            locator.targets = drives.iter().copied().filter(|drive| !self.steps.around.contains(drive)).collect();
+            // What lies in a link that may be any may lie in any.
+            locator.is_link &= [&locator.drives, &drives].iter().all(|own| name_nothing(own, &self.trace.drives));
         }
         if let Subject::Yield(_) = locator.subject {
             locator.subject = Subject::Other;
@@ -278,8 +280,9 @@ impl Interpreter<'_> {
         let found = self.narrowed(receiver, drives.clone());
         if let Value::Locator(id) = found {
             let locator = &mut self.heap.locators[id];
-            locator.is_link = name.ends_with("Role") && args[0].texts().iter().any(|role| role == "link")
-                || name.ends_with("TestId") && names_nothing(&self.trace.drives, locator);
+            let is_a_link = name.ends_with("Role") && args[0].texts().iter().any(|role| role == "link");
+            let may_be_any = name.ends_with("TestId") && name_nothing(&locator.drives, &self.trace.drives);
+            locator.is_link = is_a_link || may_be_any || locator.is_link && !is_control;
             let roles = if name.ends_with("Role") && drives.is_empty() { args[0].texts() } else { Vec::new() };
             locator.nameless = roles.iter().find_map(|role| Nameless::of(role));
             (locator.is_control, locator.targets) = (is_control, if is_control { Vec::new() } else { drives });
@@ -313,8 +316,8 @@ impl Interpreter<'_> {
     }
 }
 
-fn names_nothing(drives: &[Drive], locator: &Locator) -> bool {
-    locator.drives.iter().all(|&drive| letter_count(&drives[drive].sought.pattern) == 0)
+fn name_nothing(own: &[usize], drives: &[Drive]) -> bool {
+    own.iter().all(|&drive| letter_count(&drives[drive].sought.pattern) == 0)
 }
 
 /// `Groups`, of a tab that is called `Groups 2` or `Groups (2)`.

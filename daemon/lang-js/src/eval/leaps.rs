@@ -71,6 +71,8 @@ pub struct Steps {
     pub computed: FxHashSet<usize>,
     /// The drives for what a test may have meant. They do not show where it is.
     pub guessed: FxHashSet<usize>,
+    /// The drives that name something around or beside the element that their selector finds.
+    pub around: FxHashSet<usize>,
 }
 
 /// A leap, and the drives that follow it.
@@ -160,7 +162,8 @@ impl Interpreter<'_> {
         let locator = &self.heap.locators[locator];
         let soughts = || locator.targets.iter().map(|&drive| self.trace.drives[drive].sought);
         if locator.is_link && soughts().any(|sought| letter_count(&sought.pattern) == 0) {
-            let key = soughts().find(|sought| letter_count(&sought.pattern) > 0);
+            let key =
+                soughts().find(|sought| sought.kind == facts::SoughtKind::Text && letter_count(&sought.pattern) > 0);
             let at = self.steps.holder().unwrap_or(self.at);
             let mut around = locator.drives.iter().filter(|drive| !locator.targets.contains(drive));
             let is_enclosed = locator.is_in_content

@@ -18,6 +18,7 @@ mod objects;
 mod phrases;
 mod playwright;
 mod presses;
+mod selector_syntax;
 mod selectors;
 mod subjects;
 mod value;

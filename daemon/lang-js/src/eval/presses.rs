@@ -4,11 +4,13 @@ use base::pattern::has_hole;
 use facts::LeapKind;
 
 use super::Interpreter;
-use super::value::Value;
+use super::value::{Locator, Value};
 
 /// Methods and commands after which their element has the focus.
 const FOCUSING: &[&str] =
     &["fill", "type", "pressSequentially", "clear", "focus", "click", "check", "select", "selectOption", "press"];
+/// Those that set a field, which is no link.
+pub const SETTING: &[&str] = &["check", "select", "selectOption", "selectFile", "setInputFiles"];
 
 /// With a modifier, these select, copy, paste or undo in what was clicked.
 const EDITING_KEYS: &[&str] = &["a", "c", "v", "x", "y", "z"];
@@ -80,14 +82,13 @@ impl Interpreter<'_> {
         let found = &self.heap.locators[locator];
         // The code around something that is named is known by that name.
         let (nameless, is_anywhere) = (found.nameless, found.drives.is_empty());
-        let is_link = found.is_link;
-        let mut clicked = Value::Locator(locator);
+        let is_link = found.is_link && !SETTING.contains(&action);
+        let mut clicked = self.heap.locator(Locator { is_link, ..found.clone() });
         if nameless == Some(Nameless::Element) || nameless == Some(Nameless::Button) && is_anywhere {
             let anything = self.seek_anything();
-            clicked = self.narrowed(if is_anywhere { &Value::Undefined } else { &clicked }, anything);
+            clicked = self.narrowed(if is_anywhere && !is_link { &Value::Undefined } else { &clicked }, anything);
         }
         if let Value::Locator(clicked) = clicked {
-            self.heap.locators[clicked].is_link = is_link;
             self.use_locator(clicked, true, is_required);
         }
         match nameless {

@@ -1,15 +1,18 @@
 //! Reads a CSS selector with the runners' extensions, or an XPath, for the names that it looks for.
 
 use base::pattern::{HOLE, HOLE_STR, from_regex, has_hole, letter_count, squeeze};
+use facts::test_ids::{is_its_own_id, is_test_id};
 use facts::{Sought, SoughtKind};
 
 use super::presses::Nameless;
-use crate::extract::{is_its_own_id, is_test_id};
+use super::selector_syntax::{
+    Alternative, alternatives, enclosed, engine, is_an_xpath, is_name, last_alternatives, steps,
+};
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
 const CONTROL_TAGS: &[&str] = &["input", "button", "select", "textarea", "label", "body", "form", "[type", "[role"];
-/// Attributes that only a control has, or that say what it is.
-const OWN_KINDS: &[&str] = &["[type", "[role", "[value", "[contenteditable"];
+/// Attributes and states that only a control has, or that say what it is.
+const OWN_KINDS: &[&str] = &["[type", "[role", "[value", "[contenteditable", ":checked", ":enabled", ":disabled"];
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "placeholder", "title", "alt"];
 
 #[derive(Debug, PartialEq)]
@@ -22,8 +25,22 @@ pub enum Part {
     },
     /// The target in `a[href="/x"]`.
     Link(String),
-    /// A step that names nothing, such as `a` or `@alias`.
+    /// An element of which nothing is named, such as `a` or `@alias`.
     Unnamed,
+    /// A name of something around or beside such an element, as in `#menu a`.
+    Around(Sought),
+}
+
+impl Part {
+    fn has_a_name(&self) -> bool {
+        matches!(self, Self::Sought(name) | Self::Named { name, .. } if letter_count(&name.pattern) > 0)
+    }
+
+    fn put_around(&mut self) {
+        if let Self::Sought(name) | Self::Named { name, .. } = self {
+            *self = Self::Around(name.clone());
+        }
+    }
 }
 
 /// Whether its tags say that it looks inside a screen's own content, and not in what most screens have around them.
@@ -32,76 +49,77 @@ pub fn is_in_content(selector: &str) -> bool {
     has(&["main", "article", "table", "tbody", "tr", "td"]) && !has(&["nav", "header", "footer", "aside"])
 }
 
-/// Whether its last element is a link, or is of no stated kind, as in `nav > *` and in a selector that is computed.
-pub fn may_find_a_link(selector: &str) -> bool {
-    let Some(step) = steps(selector).last().map(|step| step.replace(['"', '\''], "")) else { return false };
-    let last = if is_an_xpath(&step) { outside_brackets(&step, &['/']) } else { outside_brackets(&step, &[' ', '>']) };
-    let tag = &last[..last.find(|letter| !is_name(letter) || letter == HOLE).unwrap_or(last.len())];
-    let is_of_another_kind = last.starts_with(['@', '.']) || OWN_KINDS.iter().any(|kind| last.contains(kind));
-    tag == "a" || last.contains("role=link") || tag.is_empty() && !is_of_another_kind
-}
-
-/// What follows the last separator that stands in no brackets.
-fn outside_brackets<'t>(step: &'t str, separators: &[char]) -> &'t str {
-    let mut depth = 0;
-    let is_separator = |letter: char| {
-        depth += i32::from(matches!(letter, ']' | ')')) - i32::from(matches!(letter, '[' | '('));
-        depth == 0 && separators.contains(&letter)
+/// Whether it names nothing, and finds a link, something in one, or an element of no stated kind, as `nav > *` does.
+pub fn may_find_any_link(selector: &str) -> bool {
+    let may_be_a_link = |alternative: &Alternative| {
+        let found = alternative.found_alone().replace(['"', '\''], "");
+        let is_of_another_kind = found.starts_with(['@', '.']) || OWN_KINDS.iter().any(|kind| found.contains(kind));
+        alternative.elements().iter().any(|element| tag(element) == "a")
+            || found.contains("role=link")
+            || tag(&found).trim_matches(HOLE).is_empty() && !is_of_another_kind
     };
-    step.rsplit(is_separator).next().unwrap_or(step)
+    let is_unnamed = |alternative: &Alternative| !names(alternative.text, &[]).iter().any(Part::has_a_name);
+    last_alternatives(selector).iter().any(|alternative| may_be_a_link(alternative) && is_unnamed(alternative))
 }
 
-fn is_an_xpath(step: &str) -> bool {
-    step.trim_start_matches("xpath=").trim_start_matches(['(', '.']).starts_with('/')
+pub fn is_a_list(selector: &str) -> bool {
+    last_alternatives(selector).len() > 1
 }
 
 pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
     let mut parts = Vec::new();
     for step in steps(selector) {
-        let before = parts.len();
-        if is_an_xpath(step) {
-            parts.extend(xpath(step, test_id_attributes).chain([Part::Unnamed]));
-            continue;
+        let mut own = Vec::new();
+        for alternative in alternatives(step) {
+            let mut named = names(alternative.text, test_id_attributes);
+            let (found, is_a_path) = (alternative.found_alone(), is_an_xpath(step));
+            let is_control = CONTROL_TAGS.iter().any(|tag| found.starts_with(tag));
+            let is_unnamed = !is_control
+                && names(&if is_a_path { format!("/{found}") } else { found }, test_id_attributes).is_empty();
+            if is_unnamed {
+                parts.iter_mut().chain(&mut named).for_each(Part::put_around);
+            }
+            own.extend(named.into_iter().chain((is_unnamed || is_a_path).then_some(Part::Unnamed)));
         }
-        match step.split_once('=').filter(|(engine, _)| engine.chars().all(is_name)) {
-            Some(("text", text)) => parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*"))),
-            Some(("css", rest)) => css(rest, test_id_attributes, &mut parts),
-            Some(("role", rest)) => parts.extend(named_role(rest)),
-            Some((engine, value)) => parts.extend(attribute(engine, "", value, test_id_attributes)),
-            None if step.starts_with('@') || step.starts_with("..") => {}
-            None => css(step, test_id_attributes, &mut parts),
-        }
-        let last_tag = step.rsplit([' ', '>']).next().unwrap_or(step);
-        let is_control = CONTROL_TAGS.iter().any(|tag| last_tag.starts_with(tag));
-        if parts.len() == before && !is_control || last_tag == "a" {
-            parts.push(Part::Unnamed);
-        }
+        parts.append(&mut own);
     }
     parts
 }
 
-/// Without those that only choose among what was found.
-fn steps(selector: &str) -> impl Iterator<Item = &str> {
-    selector.split(">>").map(str::trim).filter(|step| !step.starts_with("nth=") && !step.starts_with("visible="))
-}
-
 /// What the selector's last element is, if [`parts`] tells nothing of that.
 pub fn nameless(selector: &str) -> Option<Nameless> {
-    let last = steps(selector).last()?.rsplit([' ', '>']).next()?.replace(['"', '\''], "");
-    let tag = &last[..last.find(|letter| !is_name(letter)).unwrap_or(last.len())];
-    let value_of = |name: &str| last.split_once(name)?.1.split(']').next();
-    match &parts(&last, &[])[..] {
-        [Part::Link(target)] if has_hole(target) => Some(Nameless::Element),
-        [] => match value_of("[type=").map(Nameless::of) {
-            Some(Some(Nameless::Element)) => Some(Nameless::Field),
-            by_type => by_type.unwrap_or_else(|| Nameless::of(value_of("[role=").unwrap_or(tag))),
-        },
-        _ => None,
+    last_alternatives(selector).iter().find_map(|alternative| {
+        let found = alternative.found().replace(['"', '\''], "");
+        let value_of = |name: &str| found.split_once(name)?.1.split(']').next();
+        match &parts(&found, &[])[..] {
+            [Part::Link(target)] if has_hole(target) => Some(Nameless::Element),
+            [] => match value_of("[type=").map(Nameless::of) {
+                Some(Some(Nameless::Element)) => Some(Nameless::Field),
+                by_type => by_type.unwrap_or_else(|| Nameless::of(value_of("[role=").unwrap_or(tag(&found)))),
+            },
+            _ => None,
+        }
+    })
+}
+
+fn tag(element: &str) -> &str {
+    &element[..element.find(|letter| !is_name(letter)).unwrap_or(element.len())]
+}
+
+/// Of a step, or of a piece of one.
+fn names(text: &str, test_id_attributes: &[String]) -> Vec<Part> {
+    match engine(text) {
+        _ if is_an_xpath(text) => xpath(text, test_id_attributes),
+        Some(("text", text)) => vec![sought(SoughtKind::Text, &padded(unquoted(text), "*"))],
+        Some(("role", rest)) => named_role(rest),
+        Some((engine, value)) => Vec::from_iter(attribute(engine, "", value, test_id_attributes)),
+        None if text.starts_with('@') || text.starts_with("..") => Vec::new(),
+        None => css(text, test_id_attributes),
     }
 }
 
 /// The quoted values, each of the attribute that is named before it, or else a text.
-fn xpath(path: &str, test_id_attributes: &[String]) -> impl Iterator<Item = Part> {
+fn xpath(path: &str, test_id_attributes: &[String]) -> Vec<Part> {
     let is_open = ["not(", "!=", "|", " or "].iter().any(|operator| path.contains(operator));
     let pieces: Vec<_> = if is_open { Vec::new() } else { path.split(['"', '\'']).collect() };
     let part = |[before, value]: &[&str; 2]| {
@@ -114,7 +132,7 @@ fn xpath(path: &str, test_id_attributes: &[String]) -> impl Iterator<Item = Part
             None => Some(sought(SoughtKind::Text, &padded(value, operator))),
         }
     };
-    Vec::from_iter(pieces.as_chunks().0.iter().filter_map(part)).into_iter()
+    pieces.as_chunks().0.iter().filter_map(part).collect()
 }
 
 /// Here `name` is what the element shows, and no attribute.
@@ -136,7 +154,8 @@ fn named_role(selector: &str) -> Vec<Part> {
     names.iter().map(named).collect()
 }
 
-fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
+fn css(mut rest: &str, test_id_attributes: &[String]) -> Vec<Part> {
+    let mut parts = Vec::new();
     while let Some(letter) = rest.chars().next() {
         let after = &rest[letter.len_utf8()..];
         let (name, tail) = after.split_at(after.find(|letter| !is_name(letter)).unwrap_or(after.len()));
@@ -173,6 +192,7 @@ fn css(mut rest: &str, test_id_attributes: &[String], parts: &mut Vec<Part>) {
             _ => after,
         };
     }
+    parts
 }
 
 fn attribute(name: &str, operator: &str, value: &str, test_id_attributes: &[String]) -> Option<Part> {
@@ -196,10 +216,6 @@ fn sought(kind: SoughtKind, pattern: &str) -> Part {
     Part::Sought(Sought { kind, pattern: squeeze(pattern).into() })
 }
 
-fn is_name(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '-' | '_' | HOLE)
-}
-
 /// Without the letter after the quotes that says whether case counts.
 fn without_flag(value: &str) -> &str {
     let bare = value.trim().trim_end_matches(['i', 's', 'I', 'S']).trim_end();
@@ -214,18 +230,6 @@ fn unquoted(text: &str) -> &str {
 fn padded(value: &str, operator: &str) -> String {
     let hole = |is_open: bool| if is_open { HOLE_STR } else { "" };
     [hole(matches!(operator, "*" | "$" | "~")), value, hole(matches!(operator, "*" | "^" | "~" | "|"))].concat()
-}
-
-/// The text up to a closing bracket that is not in quotes, and what follows it.
-fn enclosed(text: &str, closer: char) -> (&str, &str) {
-    let mut quote = None;
-    let is_end = |letter: char| {
-        if matches!(letter, '"' | '\'') && quote.is_none_or(|open| open == letter) {
-            quote = quote.xor(Some(letter));
-        }
-        letter == closer && quote.is_none()
-    };
-    text.split_once(is_end).unwrap_or((text, ""))
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ use base::library::{Byproduct, Recipe};
 use base::repo_path::extension;
 use facts::Facts;
 
-pub use self::summary::{is_its_own_id, is_test_id, paths_in_markup};
+pub use self::summary::paths_in_markup;
 pub use self::syntax::Script;
 use self::syntax::{DEFAULT, Import, ImportForm};
 use self::tokens::Tokens;

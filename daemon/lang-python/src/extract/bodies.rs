@@ -16,7 +16,8 @@ const OPEN_TYPES: &[&str] = &["Any", "object", "Self", "Callable"];
 /// Libraries' functions that give back one of the caller's own objects, or stand for one.
 const FORWARDERS: &[&str] = &["next", "min", "max", "cast", "choice", "reduce", "getattr", "partial", "LocalProxy"];
 /// How code gets at its own module, to pick from it by a computed name.
-const OWN_MODULE: &[&str] = &["sys.modules[__name__]", "import_module(__name__)", "importlib.import_module(__name__)"];
+const OWN_MODULE: &[&str] =
+    &["globals()", "sys.modules[__name__]", "import_module(__name__)", "importlib.import_module(__name__)"];
 
 type Values = Vec<Reference>;
 
@@ -67,8 +68,7 @@ impl<'t> Reader<'t> {
 
     /// What an expression may be. All that it names is noted, except the references that are given back.
     pub(super) fn values(&mut self, node: Node<'t>) -> Values {
-        // At the top level, `globals()` is there to be written to.
-        if OWN_MODULE.contains(&self.out.text(node)) || self.locals.is_some() && self.out.text(node) == "globals()" {
+        if OWN_MODULE.contains(&self.out.text(node)) && !self.is_only_written(node) {
             self.out.refer(Root::Files(super::OWN_NAMES.into()).into());
         }
         match node.kind() {
@@ -102,6 +102,20 @@ impl<'t> Reader<'t> {
         let is_built_in =
             ["list", "dictionary", "set", "tuple", "integer"].iter().any(|kind| node.kind().starts_with(kind));
         vec![if is_built_in { Root::Foreign } else { Root::Unknown }.into()]
+    }
+
+    /// As in `node[key] = …`, `node.update(…)` and `setattr(node, …)`.
+    fn is_only_written(&self, node: Node<'t>) -> bool {
+        let is_assigned = |place: Node| {
+            place.parent().and_then(|whole| whole.field("left")) == Some(place)
+                && place.parent().is_some_and(|whole| whole.kind() == "assignment")
+        };
+        let Some(outer) = node.parent() else { return false };
+        match outer.kind() {
+            "attribute" | "subscript" => is_assigned(outer) || self.out.text_of(outer, "attribute") == "update",
+            "argument_list" => outer.parent().is_some_and(|call| self.out.text_of(call, "function") == "setattr"),
+            _ => is_assigned(node),
+        }
     }
 
     fn operand(&mut self, node: Node<'t>) -> Values {

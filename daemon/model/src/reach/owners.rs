@@ -7,6 +7,7 @@ use aho_corasick::AhoCorasick;
 use base::ids::IdSet;
 use base::pattern::{HOLE, fits, has_hole, letter_count, longest_literal};
 use facts::symbols::has_symbol;
+use facts::test_ids::is_its_own_id;
 use facts::{Decl, DeclId, Facts, FileId, Mark, MarkKind, Messages, Name, Sought, SoughtId, SoughtKind};
 use rustc_hash::FxHashMap;
 
@@ -240,6 +241,8 @@ fn answers(sought: SoughtKind, pattern: &str, mark: MarkKind, value: &str) -> Op
         compare(pattern, value).filter(|found| *found == Firmness::Whole && !has_hole(value)).map(|_| Firmness::String)
     };
     match (sought, mark) {
+        // `[data-testid*=cart]` looks at values, and `data-test-cart` is an attribute's name.
+        (SoughtKind::TestId, MarkKind::TestId) if is_its_own_id(value) && !is_its_own_id(pattern) => None,
         (SoughtKind::TestId, MarkKind::TestId)
         | (SoughtKind::Id, MarkKind::Id)
         | (SoughtKind::Attribute, MarkKind::Attribute)

@@ -29,6 +29,7 @@ const PASSIVE_GLOBALS: &[&str] =
     &["console", "Object", "Reflect", "module", "exports", "import.meta", "require", "import"];
 /// The functions of `Object` and `Reflect` that change their first argument.
 const WRITERS: &[&str] = &["assign", "defineProperty", "defineProperties", "setPrototypeOf", "set"];
+const COMPONENT_SETTINGS: &[&str] = &["displayName", "propTypes", "defaultProps"];
 
 /// Whose value a variable is another name for.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,7 +68,7 @@ impl<'a> Summary<'a> {
         self.decl(effect).uses.extend(uses);
     }
 
-    /// `locals` are the names of the callbacks around it.
+    /// `locals` are the parameters and the own variables of the functions around it.
     fn acts_outside(&self, stmt: &'a Stmt, locals: &mut Vec<&'a str>) -> bool {
         match stmt {
             Stmt::Expr(expr) => self.changes_something_outside(expr, locals),
@@ -82,7 +83,7 @@ impl<'a> Summary<'a> {
         match expr {
             Expr::Call(call) => match (&call.callee, call.callee.dotted().as_deref(), &call.args[..]) {
                 (_, Some(["Object" | "Reflect", writer]), [target, ..]) if WRITERS.contains(writer) => {
-                    is_outside(target)
+                    is_outside(target) && !matches!(target, Expr::Name(name) if self.is_a_lent_component(name))
                 }
                 // `hoistStatics(Chart, Base)` changes the module's own `Chart`.
                 (_, _, [own, _, ..]) if call.receiver().is_none() && self.own_role(own).is_some() => false,
@@ -108,8 +109,11 @@ impl<'a> Summary<'a> {
     fn runs_outside(&self, function: &'a Function, locals: &mut Vec<&'a str>) -> bool {
         function.params.iter().for_each(|param| param.pattern.names(locals));
         function.body.iter().any(|stmt| match stmt {
-            Stmt::Let(pattern, _) => {
-                pattern.names(locals);
+            Stmt::Let(pattern, value) => {
+                let is_lent = |lender: &Expr| !locals.contains(&lender.root().last_name()) && self.is_outside(lender);
+                if !value.iter().flat_map(lenders).any(is_lent) {
+                    pattern.names(locals);
+                }
                 false
             }
             Stmt::Return(result) => self.changes_something_outside(result, locals),
@@ -140,15 +144,22 @@ impl<'a> Summary<'a> {
         }
     }
 
-    /// `Form.Item = …` is for the users of an exported `Form`, even where that is a library's component.
     pub fn writes_to_a_lender(&self, target: &Expr, variable: DeclId) -> bool {
-        let is_exported = |name: &str| self.script.exports.iter().any(|(_, local)| &**local == name);
+        let is_a_part = |key: &str| key.starts_with(char::is_uppercase) || COMPONENT_SETTINGS.contains(&key);
         self.borrowed.contains_key(&variable)
             && match target.dotted().as_deref() {
                 Some([_]) => false,
-                Some([name, _]) => !(name.starts_with(char::is_uppercase) && is_exported(name)),
+                Some([name, key]) => !(is_a_part(key) && self.is_a_lent_component(name)),
                 _ => true,
             }
+    }
+
+    /// What is added to `export const Form = Library.Root` is for the users of `Form`.
+    fn is_a_lent_component(&self, name: &str) -> bool {
+        name.starts_with(char::is_uppercase)
+            && name.contains(char::is_lowercase)
+            && self.script.exports.iter().any(|(_, local)| &**local == name)
+            && self.top_values.get(name).is_some_and(|value| self.top.contains_key(value.root().last_name()))
     }
 
     /// Of the module's own declaration that a value names.

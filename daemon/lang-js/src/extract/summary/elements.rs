@@ -2,11 +2,12 @@
 
 use base::pattern::{HOLE, HOLE_STR, MAX_ALTERNATIVES, has_hole, letter_count, product, squeeze};
 use base::repo_path::extension;
+use facts::test_ids::{is_its_own_id, is_test_id};
 use facts::{MarkKind, Method, Use, provided_name};
 use heck::ToUpperCamelCase;
 
 use super::Summary;
-use super::strings::{Reading, is_its_own_id, is_test_id};
+use super::strings::Reading;
 use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, is_a_variable, prop};
 
 const TARGET_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink"];

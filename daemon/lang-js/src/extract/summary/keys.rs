@@ -2,11 +2,12 @@
 
 use base::pattern::HOLE_STR;
 use facts::symbols::{ROUTE_NAME, starts_with_symbol};
+use facts::test_ids::{is_its_own_id, is_test_id};
 use facts::{MarkKind, Method};
 use heck::ToLowerCamelCase;
 
 use super::Summary;
-use super::strings::{Reading, is_test_id};
+use super::strings::Reading;
 use crate::extract::syntax::{self, Expr, Line, Prop, prop};
 
 /// All that an object has which names a route.
@@ -30,6 +31,9 @@ impl<'a> Summary<'a> {
         self.route_setting(prop);
         self.registry_key(key, value);
         self.client_option("", key, value, line);
+        if is_its_own_id(key) {
+            self.add_mark(MarkKind::TestId, key, line);
+        }
         match (key, value) {
             // Auth.js and Nuxt's Supabase send a visitor there from any page that they guard.
             ("pages" | "redirectOptions", Expr::Object(pages))

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use base::pattern::HOLE_STR;
 use facts::symbols::{as_route_names, has_symbol};
+use facts::test_ids::is_test_id;
 use facts::{Mark, MarkKind, provided_name};
 
 use super::Summary;
 use super::elements::target_of;
-use super::strings::{Reading, is_test_id};
+use super::strings::Reading;
 use crate::extract::syntax::{Element, Expr, Prop, Stmt, is_a_variable};
 
 /// What the names of components end with that show no text.

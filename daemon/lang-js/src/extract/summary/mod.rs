@@ -32,7 +32,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::embedded::paths_in_markup;
 use self::locals::{Local, Locals};
-pub use self::strings::{is_its_own_id, is_test_id};
 use super::syntax::{Call, Class, DEFAULT, Expr, ImportForm, Item, Line, Name, Prop, Script, Span, Stmt};
 use super::tokens::{Tokens, mix, mix_text};
 use crate::names::STEP_DEFINERS;

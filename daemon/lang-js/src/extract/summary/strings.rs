@@ -1,7 +1,8 @@
 //! Marks strings by what the code does with them: navigates, requests, names a test id, or only holds them.
 
-use base::pattern::{HOLE, HOLE_STR, fits_around, letter_count, squeeze};
+use base::pattern::{HOLE, HOLE_STR, letter_count, squeeze};
 use facts::symbols::{ROUTE_NAME, has_symbol, without_symbols};
+use facts::test_ids::is_its_own_id;
 use facts::url::is_computed;
 use facts::{MarkKind, Method};
 
@@ -42,10 +43,6 @@ const SURE_CLIENTS: &[&str] = &["axios", "ky", "http", "httpclient", "$http", "a
 const COMPARISONS: &[&str] = &["startsWith", "endsWith", "includes", "indexOf", "some", "has"];
 /// Calls that declare a route's path or a router's prefix.
 const PATH_MAKERS: &[&str] = &["path", "prefix", "basePath"];
-/// In lower case and without separators: `data-test`, `data-cy`, `v-cy`, `inputTestId`.
-const TEST_ID_NAMES: &[&str] = &["*testid*", "datatest*", "datacy*", "dataqa*", "datae2e*", "dataautomation*", "vcy"];
-/// Last words of the attributes whose values are the ids, such as `data-test-subj`.
-const CARRIERS: &[&str] = &["id", "subj", "selector", "ref"];
 
 /// How the strings in an expression are taken.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,19 +53,6 @@ pub enum Reading {
     Classes,
     /// They are compared with something, so a path among them is not requested.
     Compared,
-}
-
-/// Whether an attribute or a property names a test id, by the usual conventions.
-pub fn is_test_id(name: &str) -> bool {
-    let name: String =
-        name.chars().filter(|letter| !matches!(letter, '-' | '_')).map(|letter| letter.to_ascii_lowercase()).collect();
-    TEST_ID_NAMES.iter().any(|row| fits_around('*', row, &name))
-}
-
-/// Whether an attribute is a test id by its own name, as `data-test-cart` is and `data-test-id` is not.
-pub fn is_its_own_id(name: &str) -> bool {
-    let own = name.strip_prefix("data-").and_then(|rest| rest.split_once('-'));
-    is_test_id(name) && own.is_some_and(|(_, own)| !own.is_empty() && !CARRIERS.contains(&own))
 }
 
 impl<'a> Summary<'a> {
@@ -100,6 +84,10 @@ impl<'a> Summary<'a> {
                     }
                     classes_in_markup(&plain).for_each(|classes| self.add_mark(MarkKind::Classes, classes, line));
                     sheets_in_styles(&plain).for_each(|sheet| self.resource(sheet, line));
+                    // An attribute may be set by a name that is computed.
+                    if is_its_own_id(&plain) {
+                        self.add_mark(MarkKind::TestId, &plain, line);
+                    }
                     // SvelteKit's named action.
                     if is_path && plain.contains("?/") {
                         self.add_mark(MarkKind::Request(Method::Post), &value, line);

@@ -1,10 +1,11 @@
 //! Walks a declaration's code, noting which names it uses.
 
+use facts::test_ids::is_test_id;
 use facts::{CallRole, MODULE, MarkKind, Use};
 
 use super::fold::joined_parts;
 use super::screens::is_route;
-use super::strings::{Reading, is_test_id};
+use super::strings::Reading;
 use super::{Local, Summary};
 use crate::extract::syntax::{Call, Expr, Function, Pattern, Prop, Stmt, prop};
 use crate::frameworks::plays;
