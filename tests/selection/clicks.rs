@@ -20,6 +20,8 @@ fn cypress_hands_an_element_to_an_alias_or_a_callback() {
         "cy.contains('Pay now').then(($link) => { cy.wrap($link).click(); });",
         "cy.get('#pay').each(($link) => { $link[0].click(); });",
         "cy.get('#pay').invoke('click');",
+        "cy.get('main').then(($main) => { $main.find('#pay')[0].click(); });",
+        "cy.get('main').invoke('find', '#pay').click();",
     ];
     steps.iter().for_each(|steps| check_probe(CYPRESS, &at_home(LINKS, steps), &["cart"]));
     let looks = "cy.get('#pay').as('link'); cy.get('@link').then(($link) => { expect($link.attr('id')).to.exist; });";
@@ -34,6 +36,9 @@ fn playwright_finds_an_element_in_many_ways() {
         "await page.click('role=link[name=\"Pay now\"]');",
         "await page.locator('main >> role=link[name*=\"pay\"i]').click();",
         "await page.locator('role=link[name=/Pay/i]').click();",
+        "await page.click('internal:role=link[name=\"Pay now\"i]');",
+        "await page.click('\"Pay now\"');",
+        "await page.click('text=/pay\\\\s+now/i');",
         "await (await page.waitForSelector('#pay')).click();",
         "await page.getByTestId('pay').evaluate((link) => link.click());",
         "await page.getByText('Buy now').or(page.getByText('Pay now')).click();",
@@ -207,6 +212,8 @@ fn a_selector_that_says_nothing_of_its_element_may_find_any_link() {
         "'//main/a[1]'",
         "'main a, #other'",
         "'main a span'",
+        "'MAIN A'",
+        "'_react=Link'",
     ] {
         check_probe(PLAYWRIGHT, &clicks(selector, ""), &["cart", "login"]);
         check_probe(PLAYWRIGHT, &clicks(selector, "await expect(page).toHaveURL('/cart');"), &["cart"]);
@@ -265,5 +272,40 @@ fn what_lies_in_any_link_may_lead_to_any() {
     for link in ["locator('a')", "getByRole('link')"] {
         let steps = format!("await page.{link}.first().locator('img').click();");
         check_probe(PLAYWRIGHT, &at_home(LINKS, &steps), &["cart", "login"]);
+    }
+}
+
+#[test]
+fn lodash_goes_through_a_list_or_an_object() {
+    for (steps, screens) in [
+        ("Cypress._.each(['pay'], (id) => cy.get(`[data-testid=${id}]`).click());", &["cart"][..]),
+        (
+            "const { _ } = Cypress;\n_.each({ a: { id: 'pay' } }, ({ id }) => cy.get(`[data-testid=${id}]`).click());",
+            &["cart"],
+        ),
+        (
+            "import _ from 'lodash';\n_.map({ pay: 1 }, (_count, id) => cy.get(`[data-testid=${id}]`).click());",
+            &["cart"],
+        ),
+        (
+            "Cypress._.each({ ...Cypress.env(), a: 'pay' }, (id) => cy.get(`[data-testid=${id}]`).click());",
+            &["cart", "login"],
+        ),
+    ] {
+        check_probe(CYPRESS, &at_home(LINKS, steps), screens);
+    }
+}
+
+#[test]
+fn an_element_of_which_nothing_is_known_may_be_any_link() {
+    for (runner, steps) in [
+        (PLAYWRIGHT, "await page.locator('#other').or(page.locator('a')).click();"),
+        (PLAYWRIGHT, "await page.getByText(process.env.LABEL).click();"),
+        (CYPRESS, "cy.findByText((text) => text.length > 3).click();"),
+        (CYPRESS, "cy.document().then((page) => page.querySelector('a').click());"),
+        (CYPRESS, "Cypress.$('a')[0].click();"),
+        (CYPRESS, "cy.get('#pay').nextAll().click();"),
+    ] {
+        check_probe(runner, &at_home(LINKS, steps), &["cart", "login"]);
     }
 }

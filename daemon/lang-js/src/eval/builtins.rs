@@ -87,6 +87,10 @@ impl Interpreter<'_> {
                 }
                 self.heap.object(merged)
             }
+            (_, "each" | "forEach" | "map") if matches!(receiver.rsplit('.').next(), Some("_" | "lodash")) => {
+                let results = self.go_through(&first, args.get(1)?)?;
+                if name == "map" { results } else { first }
+            }
             ("", "defineBddConfig" | "defineBddProject") => self.bdd_settings(name, first),
             // Nx's presets take the config's own path, and keep specs in `src`.
             ("", "nxE2EPreset") => {
@@ -103,6 +107,20 @@ impl Interpreter<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// As lodash does, with each value and its key. None unless all of them are known.
+    fn go_through(&mut self, collection: &Value, callback: &Value) -> Option<Value> {
+        let (value, key) = match (collection, callback) {
+            (Value::List(_), Value::Function(_)) => (self.any_item(collection), Value::external()),
+            (&Value::Object(id), Value::Function(_)) if self.heap.objects[id].rest.is_none() => {
+                let (keys, values): (Vec<_>, _) = self.entries(collection).into_iter().unzip();
+                (Value::any(values), Value::any(keys.iter().map(|key| Value::text(key)).collect()))
+            }
+            _ => return None,
+        };
+        let result = self.call(callback, &[value, key, collection.clone()]);
+        Some(self.heap.list(vec![result]))
     }
 
     fn join_path(&mut self, parts: &[Value], is_absolute: bool) -> Value {

@@ -16,9 +16,9 @@ use super::{Interpreter, Value};
 use crate::extract::syntax::Expr;
 
 const CLICKS: &[&str] = &["click", "dblclick", "submit", "select", "check", "selectFile", "realClick", "realTouch"];
-const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings", "xpath"];
+pub const SELECTING: &[&str] = &["get", "find", "filter", "children", "closest", "parents", "siblings", "xpath"];
 /// With no selector, they find some other element nearby.
-const TRAVERSALS: &[&str] = &["children", "next", "prev", "siblings"];
+const TRAVERSALS: &[&str] = &["children", "next", "nextAll", "nextUntil", "prev", "prevAll", "prevUntil", "siblings"];
 const TEXT_CHAINERS: &[&str] = &["contain", "contains", "contain.text", "have.text", "include.text"];
 
 /// What hooks and tests share.
@@ -63,6 +63,10 @@ impl Interpreter<'_> {
             return self.matcher_call(path, name, &[Value::External(SHOWN_TEXT.into())]);
         }
         if path != "cy" && !matches!(receiver, Value::Locator(_)) {
+            // The DOM's or jQuery's own.
+            if name == "click" && args.is_empty() && !matches!(receiver, Value::Object(_)) {
+                self.click_unknown();
+            }
             return None;
         }
         if let ("now", [Value::Text(command, _), args @ ..]) = (name, args) {

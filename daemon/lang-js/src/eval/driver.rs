@@ -281,7 +281,8 @@ impl Interpreter<'_> {
         if let Value::Locator(id) = found {
             let locator = &mut self.heap.locators[id];
             let is_a_link = name.ends_with("Role") && args[0].texts().iter().any(|role| role == "link");
-            let may_be_any = name.ends_with("TestId") && name_nothing(&locator.drives, &self.trace.drives);
+            let may_be_any =
+                !name.ends_with("Role") && !is_control && name_nothing(&locator.drives, &self.trace.drives);
             locator.is_link = is_a_link || may_be_any || locator.is_link && !is_control;
             let roles = if name.ends_with("Role") && drives.is_empty() { args[0].texts() } else { Vec::new() };
             locator.nameless = roles.iter().find_map(|role| Nameless::of(role));

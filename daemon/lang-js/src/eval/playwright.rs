@@ -8,6 +8,7 @@ use super::driver::{CURRENT_URL, LOADED_URL, activates};
 use super::exprs::merge;
 use super::matchers::SHOWN_TEXT;
 use super::presses::Nameless;
+use super::value::Locator;
 use super::value::Object;
 use super::{Interpreter, Value};
 use crate::extract::syntax::{Function, Pattern};
@@ -198,7 +199,9 @@ impl Interpreter<'_> {
                 let mut drives = self.drives_of(&either);
                 drives.iter().for_each(|&drive| self.trace.drives[drive].is_probed = true);
                 drives.extend(self.seek_anything());
-                return self.narrowed(&Value::Undefined, drives);
+                let is_link = |option: &Value| matches!(*option, Value::Locator(id) if self.heap.locators[id].is_link);
+                let is_link = either.options().iter().any(is_link);
+                return self.heap.locator(Locator { targets: drives.clone(), drives, is_link, ..Locator::default() });
             }
             _ => {
                 for &drive in &self.heap.locators[id].drives {

@@ -29,7 +29,10 @@ impl<'t> Alternative<'t> {
 
 /// Without those that only choose among what was found.
 pub fn steps(selector: &str) -> impl Iterator<Item = &str> {
-    selector.split(">>").map(str::trim).filter(|step| !step.starts_with("nth=") && !step.starts_with("visible="))
+    selector
+        .split(">>")
+        .map(|step| step.trim().trim_start_matches("internal:"))
+        .filter(|step| !step.starts_with("nth=") && !step.starts_with("visible="))
 }
 
 pub fn alternatives(step: &str) -> Vec<Alternative<'_>> {

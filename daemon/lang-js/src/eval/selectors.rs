@@ -54,7 +54,8 @@ pub fn may_find_any_link(selector: &str) -> bool {
     let may_be_a_link = |alternative: &Alternative| {
         let found = alternative.found_alone().replace(['"', '\''], "");
         let is_of_another_kind = found.starts_with(['@', '.']) || OWN_KINDS.iter().any(|kind| found.contains(kind));
-        alternative.elements().iter().any(|element| tag(element) == "a")
+        alternative.elements().iter().any(|element| tag(element).eq_ignore_ascii_case("a"))
+            || engine(&found).is_some_and(|(engine, _)| engine != "role")
             || found.contains("role=link")
             || tag(&found).trim_matches(HOLE).is_empty() && !is_of_another_kind
     };
@@ -110,7 +111,8 @@ fn tag(element: &str) -> &str {
 fn names(text: &str, test_id_attributes: &[String]) -> Vec<Part> {
     match engine(text) {
         _ if is_an_xpath(text) => xpath(text, test_id_attributes),
-        Some(("text", text)) => vec![sought(SoughtKind::Text, &padded(unquoted(text), "*"))],
+        Some(("text", text)) => Vec::from_iter(wordings(text, "*").iter().map(|text| sought(SoughtKind::Text, text))),
+        None if text.starts_with(['"', '\'']) => vec![sought(SoughtKind::Text, unquoted(text))],
         Some(("role", rest)) => named_role(rest),
         Some((engine, value)) => Vec::from_iter(attribute(engine, "", value, test_id_attributes)),
         None if text.starts_with('@') || text.starts_with("..") => Vec::new(),
@@ -142,16 +144,21 @@ fn named_role(selector: &str) -> Vec<Part> {
     else {
         return Vec::new();
     };
-    let names = match value.trim().strip_prefix('/').and_then(|regex| regex.rsplit_once('/')) {
-        Some((source, _)) => from_regex(source),
-        None => vec![padded(unquoted(without_flag(value)), operator.trim())],
-    };
+    let names = wordings(without_flag(value), operator.trim());
     let role = selector.split('[').next().unwrap_or(selector);
     let named = |name: &String| Part::Named {
         role: role.to_owned(),
         name: Sought { kind: SoughtKind::Text, pattern: squeeze(name).into() },
     };
     names.iter().map(named).collect()
+}
+
+/// The patterns of a text, or of a regular expression between slashes.
+fn wordings(value: &str, operator: &str) -> Vec<String> {
+    match value.trim().strip_prefix('/').and_then(|regex| regex.rsplit_once('/')) {
+        Some((source, _)) => from_regex(source),
+        None => vec![padded(unquoted(value), operator)],
+    }
 }
 
 fn css(mut rest: &str, test_id_attributes: &[String]) -> Vec<Part> {

@@ -1,6 +1,7 @@
 //! The element that a Cypress chain hands on: to an alias, to a callback, or as its text.
 
 use super::configs::task_option;
+use super::cypress::SELECTING;
 use super::driver::CURRENT_URL;
 use super::exprs::merge;
 use super::matchers::SHOWN_TEXT;
@@ -51,6 +52,11 @@ impl Interpreter<'_> {
             (Subject::Element, "text", _) => Some(Value::External(SHOWN_TEXT.into())),
             (Subject::Element, "click" | "submit" | "trigger", _) => None,
             (Subject::Element, ..) if CHOOSERS.contains(&name) => Some(receiver.clone()),
+            // jQuery may find nothing, so this requires nothing.
+            (Subject::Element, _, Some(selector)) if SELECTING.contains(&name) => {
+                let drives = self.seek_selector(selector);
+                Some(self.selected(receiver, selector, drives))
+            }
             (Subject::Element, ..) => Some(self.call_unknown(args)),
             (_, "as", _) if is_found => {
                 let known = self.context.elements.entry(word).or_insert(Value::Undefined);
@@ -59,6 +65,10 @@ impl Interpreter<'_> {
             }
             (_, "invoke", _) if is_found && matches!(&*word, "click" | "submit") => {
                 Some(self.other_command(receiver, &word, &[]))
+            }
+            (_, "invoke", Some(selector)) if is_found && SELECTING.contains(&&*word) => {
+                let drives = self.seek_selector(selector);
+                Some(self.selected(receiver, selector, drives))
             }
             (_, "invoke" | "its", _) if is_found => {
                 self.call_unknown(args);
