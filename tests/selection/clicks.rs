@@ -105,7 +105,7 @@ fn an_upload_may_navigate() {
 
 #[test]
 fn the_mouse_clicks_the_element_whose_place_was_asked_for() {
-    let place = "const box = await page.getByTestId('pay').boundingBox();\nawait page.locator('main').boundingBox();";
+    let place = "const box = await page.getByTestId('pay').boundingBox();\nawait page.getByText('Tea').boundingBox();";
     check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.click(box.x, box.y);")), &["cart"]);
     check_probe(PLAYWRIGHT, &at_home(LINKS, &format!("{place}\nawait page.mouse.move(box.x, box.y);")), &[]);
     for (between, screens) in [("", &["cart"][..]), ("await page.mouse.move(0, 0);", &[])] {
@@ -219,7 +219,7 @@ fn a_selector_that_says_nothing_of_its_element_may_find_any_link() {
         check_probe(PLAYWRIGHT, &clicks(selector, "await expect(page).toHaveURL('/cart');"), &["cart"]);
     }
     check_probe(PLAYWRIGHT, &at_home(LINKS, "await page.getByTestId(process.env.ID).click();"), &["cart", "login"]);
-    for selector in ["'[type=checkbox]'", "'[contenteditable]'", "'//main/table'", "':checked'"] {
+    for selector in ["'[type=checkbox]'", "'[contenteditable]'", "':checked'"] {
         check_probe(PLAYWRIGHT, &clicks(selector, ""), &[]);
     }
     check_probe(PLAYWRIGHT, &at_home(LINKS, "await page.locator(process.env.BOX).check();"), &[]);

@@ -62,3 +62,4 @@ mod urls;
 mod versions;
 mod wander;
 mod wording;
+mod wordless_clicks;

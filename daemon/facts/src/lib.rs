@@ -29,4 +29,4 @@ pub use self::project::packages::{self, Package, PackageFolder, PackageId};
 pub use self::project::values::spell;
 pub use self::project::{At, Node, Project};
 pub use self::suite::{Plan, PlannedSpec, Setup, SuiteId, SuiteKey};
-pub use self::trace::{Drive, Leap, LeapKind, Purpose, Sought, SoughtId, SoughtKind, Trace, UrlUse};
+pub use self::trace::{Drive, ElementKind, Leap, LeapKind, Purpose, Sought, SoughtId, SoughtKind, Trace, UrlUse};

@@ -117,17 +117,34 @@ pub enum LeapKind {
     },
     /// A click on or in something of this class, which many links may have.
     ClassClick(SoughtId),
+    /// A click on something that is not found by its wording. The names that it has may be a library's, or computed.
+    WordlessClick {
+        names: Box<[SoughtId]>,
+        kind: ElementKind,
+    },
     /// A button, a field or a form is used, and neither it nor anything around it is named.
     Press,
     /// A key that any code may listen for, or Enter in a command palette.
     Hotkey,
 }
 
+/// What a locator says of its element, in the order of how far a click on that may lead.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ElementKind {
+    /// A click only sets it or gives it the focus.
+    Field,
+    /// By its tag. A link may have a button's role.
+    Button,
+    #[default]
+    Any,
+    Link,
+}
+
 impl Leap {
     pub fn url(&self) -> Option<&str> {
         match &self.kind {
             LeapKind::Visit(url) | LeapKind::MailLink(url) => Some(url),
-            LeapKind::Click { .. } | LeapKind::ClassClick(_) | LeapKind::Press | LeapKind::Hotkey => None,
+            _ => None,
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use base::pattern::{HOLE, HOLE_STR, is_blank, letter_count, product, squeeze};
 use e2e_impactd_proto::terms::Framework;
-use facts::{At, Drive, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
+use facts::{At, Drive, ElementKind, LeapKind, Method, Purpose, Sought, SoughtId, SoughtKind, UrlUse};
 
 use super::leaps::is_origin;
-use super::presses::Nameless;
+use super::presses::{Nameless, kind_of};
 use super::selectors::Part;
 use super::subjects::Subject;
 use super::value::Locator;
@@ -175,6 +175,11 @@ impl Interpreter<'_> {
         if let Value::Locator(id) = found {
             let locator = &mut self.heap.locators[id];
             locator.nameless = selector.texts().iter().find_map(|text| selectors::nameless(text));
+            locator.kind = selectors::kind(&selector.spellings());
+            // `getByLabel` may have found a region, and no field.
+            if locator.kind == ElementKind::Link && std::mem::take(&mut locator.is_control) {
+                locator.targets.clone_from(&locator.own);
+            }
             let mut links = selector.spellings();
             locator.is_computed |= self.glue.is_some() && links.iter().any(|text| is_blank(text));
             links.retain(|text| selectors::may_find_any_link(text));
@@ -257,8 +262,11 @@ impl Interpreter<'_> {
     pub(super) fn narrowed(&mut self, receiver: &Value, drives: Vec<usize>) -> Value {
         let mut locator =
             if let Value::Locator(id) = receiver { self.heap.locators[*id].clone() } else { Locator::default() };
+        if !drives.is_empty() {
+            locator.own = drives.iter().copied().filter(|drive| !self.steps.around.contains(drive)).collect();
+        }
         if !drives.is_empty() && !locator.is_control {
-            locator.targets = drives.iter().copied().filter(|drive| !self.steps.around.contains(drive)).collect();
+            locator.targets.clone_from(&locator.own);
             // What lies in a link that may be any may lie in any.
             locator.is_link &= [&locator.drives, &drives].iter().all(|own| name_nothing(own, &self.trace.drives));
         }
@@ -284,8 +292,9 @@ impl Interpreter<'_> {
             let may_be_any =
                 !name.ends_with("Role") && !is_control && name_nothing(&locator.drives, &self.trace.drives);
             locator.is_link = is_a_link || may_be_any || locator.is_link && !is_control;
-            let roles = if name.ends_with("Role") && drives.is_empty() { args[0].texts() } else { Vec::new() };
-            locator.nameless = roles.iter().find_map(|role| Nameless::of(role));
+            let roles = if name.ends_with("Role") { args[0].texts() } else { Vec::new() };
+            locator.kind = if let [role] = &roles[..] { kind_of(role) } else { ElementKind::Any };
+            locator.nameless = roles.iter().find_map(|role| Nameless::of(role)).filter(|_| drives.is_empty());
             (locator.is_control, locator.targets) = (is_control, if is_control { Vec::new() } else { drives });
         }
         found

@@ -201,7 +201,13 @@ impl Interpreter<'_> {
                 drives.extend(self.seek_anything());
                 let is_link = |option: &Value| matches!(*option, Value::Locator(id) if self.heap.locators[id].is_link);
                 let is_link = either.options().iter().any(is_link);
-                return self.heap.locator(Locator { targets: drives.clone(), drives, is_link, ..Locator::default() });
+                return self.heap.locator(Locator {
+                    own: drives.clone(),
+                    targets: drives.clone(),
+                    drives,
+                    is_link,
+                    ..Locator::default()
+                });
             }
             _ => {
                 for &drive in &self.heap.locators[id].drives {
@@ -257,6 +263,7 @@ impl Interpreter<'_> {
     fn both(&mut self, one: usize, other: usize) -> Value {
         let (mut both, other) = (self.heap.locators[one].clone(), &self.heap.locators[other]);
         both.drives.extend(&other.drives);
+        both.own.extend(&other.own);
         both.targets.extend(&other.targets);
         both.is_link |= other.is_link;
         let is_named = |drive: &usize| letter_count(&self.trace.drives[*drive].sought.pattern) > 0;

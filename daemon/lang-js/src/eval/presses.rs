@@ -1,7 +1,7 @@
 //! Clicks and key presses on what test code finds by its kind alone, such as the first row or the submit button.
 
-use base::pattern::has_hole;
-use facts::LeapKind;
+use base::pattern::{has_hole, letter_count};
+use facts::{ElementKind, LeapKind, SoughtId, SoughtKind};
 
 use super::Interpreter;
 use super::value::{Locator, Value};
@@ -11,6 +11,8 @@ const FOCUSING: &[&str] =
     &["fill", "type", "pressSequentially", "clear", "focus", "click", "check", "select", "selectOption", "press"];
 /// Those that set a field, which is no link.
 pub const SETTING: &[&str] = &["check", "select", "selectOption", "selectFile", "setInputFiles"];
+/// A library's class with one of these words is a field's.
+const FIELD_WORDS: &[&str] = &["checkbox", "radio", "switch", "slider", "input"];
 
 /// With a modifier, these select, copy, paste or undo in what was clicked.
 const EDITING_KEYS: &[&str] = &["a", "c", "v", "x", "y", "z"];
@@ -24,6 +26,15 @@ const PALETTE_WORDS: &[&str] = &["command", "palette", "cmdk", "kbar", "spotligh
 const MAX_HOTKEY_LENGTH: usize = 2;
 /// Playwright's names for keys that print a character.
 const SIGNS: &[&str] = &["Slash", "Backslash", "Comma", "Period", "Backquote", "BracketLeft", "BracketRight"];
+
+/// By an element's role, tag or type.
+pub fn kind_of(word: &str) -> ElementKind {
+    match Nameless::of(word) {
+        None | Some(Nameless::Field) => ElementKind::Field,
+        _ if word.eq_ignore_ascii_case("a") || word == "link" => ElementKind::Link,
+        _ => ElementKind::Any,
+    }
+}
 
 /// What a locator's last step finds, where it names nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -101,6 +112,27 @@ impl Interpreter<'_> {
                 around.for_each(|&drive| self.trace.drives[drive].holds_nameless_button = true)
             }
             _ => {}
+        }
+        if !SETTING.contains(&action) && action != "press" && nameless != Some(Nameless::Submit) {
+            self.note_wordless_click(locator);
+        }
+    }
+
+    /// An element with no name of its own goes by those around it.
+    fn note_wordless_click(&mut self, locator: usize) {
+        let Locator { ref drives, ref own, kind, .. } = self.heap.locators[locator];
+        let named = |drives: &[usize]| {
+            let soughts = drives.iter().map(|&drive| self.trace.drives[drive].sought);
+            // One letter is in most texts, and so is no name. A number is a day or a page.
+            Box::from_iter(soughts.filter(|name| letter_count(&name.pattern) > 1 || name.core().parse::<u8>().is_ok()))
+        };
+        let own: Box<[SoughtId]> = named(own);
+        let tells_enough = |name: &SoughtId| {
+            name.kind == SoughtKind::Text || name.pattern.split(['-', '_']).any(|word| FIELD_WORDS.contains(&word))
+        };
+        if kind != ElementKind::Field && !own.iter().any(tells_enough) {
+            let names = if own.is_empty() { named(drives) } else { own };
+            self.steps.open(LeapKind::WordlessClick { names, kind }, self.steps.holder().unwrap_or(self.at));
         }
     }
 

@@ -29,10 +29,13 @@ impl<'t> Alternative<'t> {
 
 /// Without those that only choose among what was found.
 pub fn steps(selector: &str) -> impl Iterator<Item = &str> {
-    selector
-        .split(">>")
-        .map(|step| step.trim().trim_start_matches("internal:"))
-        .filter(|step| !step.starts_with("nth=") && !step.starts_with("visible="))
+    let ends = Vec::from_iter(outside(selector).filter(|&(at, _)| selector[at..].starts_with(">>")).map(|(at, _)| at));
+    let mut start = 0;
+    let steps = ends.into_iter().chain([selector.len()]).map(move |end| {
+        let step = selector.get(std::mem::replace(&mut start, end + ">>".len())..end).unwrap_or_default();
+        step.trim().trim_start_matches("internal:")
+    });
+    steps.filter(|step| !step.is_empty() && !step.starts_with("nth=") && !step.starts_with("visible="))
 }
 
 pub fn alternatives(step: &str) -> Vec<Alternative<'_>> {
@@ -71,30 +74,46 @@ pub fn is_name(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '-' | '_' | base::pattern::HOLE)
 }
 
+/// The name that a text starts with, without the backslashes of `md\:flex`, and what follows it.
+pub fn identifier(text: &str) -> (String, &str) {
+    let mut is_escaped = false;
+    let is_end = |letter| !std::mem::replace(&mut is_escaped, letter == '\\') && letter != '\\' && !is_name(letter);
+    let (name, rest) = text.split_at(text.find(is_end).unwrap_or(text.len()));
+    (name.replace('\\', ""), rest)
+}
+
 /// The text up to a closing bracket that is not in quotes, and what follows it.
 pub fn enclosed(text: &str, closer: char) -> (&str, &str) {
     let mut is_quoted = quotes();
     text.split_once(|letter| !is_quoted(letter) && letter == closer).unwrap_or((text, ""))
 }
 
-/// At the separators that stand in no brackets and no quotes.
+/// `separators` are of one byte each.
 fn split_outside<'t>(text: &'t str, separators: &[char]) -> Vec<&'t str> {
+    let ends = outside(text).filter(|(_, letter)| separators.contains(letter)).map(|(at, _)| at).chain([text.len()]);
+    let mut start = 0;
+    ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]).collect()
+}
+
+/// The letters that stand in no brackets and no quotes, with their places.
+fn outside(text: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut is_quoted, mut depth) = (quotes(), 0);
-    let is_separator = |letter: char| {
+    text.char_indices().filter(move |&(_, letter)| {
         if is_quoted(letter) {
             return false;
         }
         depth += i32::from(matches!(letter, '[' | '(')) - i32::from(matches!(letter, ']' | ')'));
-        depth == 0 && separators.contains(&letter)
-    };
-    text.split(is_separator).collect()
+        depth == 0
+    })
 }
 
-/// Takes a text letter by letter, and says whether a quote is open after each.
+/// Takes a text letter by letter, and says whether a quote is open after each. None opens inside a word, as in `Don't`.
 fn quotes() -> impl FnMut(char) -> bool {
-    let mut quote = None;
+    let (mut quote, mut before) = (None, ' ');
     move |letter| {
-        if matches!(letter, '"' | '\'') && quote.is_none_or(|open| open == letter) {
+        let before = std::mem::replace(&mut before, letter);
+        let may_turn = before != '\\' && quote.map_or(!before.is_alphanumeric(), |open| open == letter);
+        if may_turn && matches!(letter, '"' | '\'') {
             quote = quote.xor(Some(letter));
         }
         quote.is_some()

@@ -2,17 +2,18 @@
 
 use base::pattern::{HOLE, HOLE_STR, from_regex, has_hole, letter_count, squeeze};
 use facts::test_ids::{is_its_own_id, is_test_id};
-use facts::{Sought, SoughtKind};
+use facts::{ElementKind, Sought, SoughtKind};
 
-use super::presses::Nameless;
+use super::presses::{Nameless, kind_of};
 use super::selector_syntax::{
-    Alternative, alternatives, enclosed, engine, is_an_xpath, is_name, last_alternatives, steps,
+    Alternative, alternatives, enclosed, engine, identifier, is_an_xpath, is_name, last_alternatives, steps,
 };
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
 const CONTROL_TAGS: &[&str] = &["input", "button", "select", "textarea", "label", "body", "form", "[type", "[role"];
-/// Attributes and states that only a control has, or that say what it is.
-const OWN_KINDS: &[&str] = &["[type", "[role", "[value", "[contenteditable", ":checked", ":enabled", ":disabled"];
+/// Attributes and states that say what an element is, or that only a control has.
+const OWN_KINDS: &[&str] = &["[type", "[role", "[value", ":enabled", ":disabled"];
+const FIELD_SIGNS: &[&str] = &["[contenteditable", ":checked"];
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "placeholder", "title", "alt"];
 
 #[derive(Debug, PartialEq)]
@@ -53,7 +54,8 @@ pub fn is_in_content(selector: &str) -> bool {
 pub fn may_find_any_link(selector: &str) -> bool {
     let may_be_a_link = |alternative: &Alternative| {
         let found = alternative.found_alone().replace(['"', '\''], "");
-        let is_of_another_kind = found.starts_with(['@', '.']) || OWN_KINDS.iter().any(|kind| found.contains(kind));
+        let is_of_another_kind =
+            found.starts_with(['@', '.']) || OWN_KINDS.iter().chain(FIELD_SIGNS).any(|kind| found.contains(kind));
         alternative.elements().iter().any(|element| tag(element).eq_ignore_ascii_case("a"))
             || engine(&found).is_some_and(|(engine, _)| engine != "role")
             || found.contains("role=link")
@@ -89,18 +91,33 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
 
 /// What the selector's last element is, if [`parts`] tells nothing of that.
 pub fn nameless(selector: &str) -> Option<Nameless> {
-    last_alternatives(selector).iter().find_map(|alternative| {
-        let found = alternative.found().replace(['"', '\''], "");
-        let value_of = |name: &str| found.split_once(name)?.1.split(']').next();
-        match &parts(&found, &[])[..] {
-            [Part::Link(target)] if has_hole(target) => Some(Nameless::Element),
-            [] => match value_of("[type=").map(Nameless::of) {
-                Some(Some(Nameless::Element)) => Some(Nameless::Field),
-                by_type => by_type.unwrap_or_else(|| Nameless::of(value_of("[role=").unwrap_or(tag(&found)))),
-            },
-            _ => None,
-        }
+    last_alternatives(selector).iter().find_map(|alternative| match &parts(alternative.found(), &[])[..] {
+        [Part::Link(target)] if has_hole(target) => Some(Nameless::Element),
+        [] => Nameless::of(&stated_kind(alternative)),
+        _ => None,
     })
+}
+
+/// Of what one of these finds. It is a link if any may be, and a field only if all are.
+pub fn kind(selectors: &[String]) -> ElementKind {
+    let found = selectors.iter().flat_map(|selector| last_alternatives(selector));
+    let kinds = found.map(|alternative| match &*alternative.found_alone() {
+        found if tag(found) == "button" => ElementKind::Button,
+        found if FIELD_SIGNS.iter().any(|sign| found.contains(sign)) => ElementKind::Field,
+        _ => kind_of(&stated_kind(&alternative)),
+    });
+    kinds.max().unwrap_or_default()
+}
+
+/// The found element's type if that tells more than its tag, or else its role or its tag.
+fn stated_kind(alternative: &Alternative) -> String {
+    let found = alternative.found_alone().replace(['"', '\''], "");
+    let value_of = |name: &str| found.split_once(name).map(|(_, value)| tag(value));
+    match value_of("[type=") {
+        Some(kind) if Nameless::of(kind) == Some(Nameless::Element) => "input",
+        kind => kind.or(value_of("role=")).unwrap_or(tag(&found)),
+    }
+    .to_owned()
 }
 
 fn tag(element: &str) -> &str {
@@ -112,7 +129,7 @@ fn names(text: &str, test_id_attributes: &[String]) -> Vec<Part> {
     match engine(text) {
         _ if is_an_xpath(text) => xpath(text, test_id_attributes),
         Some(("text", text)) => Vec::from_iter(wordings(text, "*").iter().map(|text| sought(SoughtKind::Text, text))),
-        None if text.starts_with(['"', '\'']) => vec![sought(SoughtKind::Text, unquoted(text))],
+        None if text.starts_with(['"', '\'']) => vec![sought(SoughtKind::Text, &unquoted(text))],
         Some(("role", rest)) => named_role(rest),
         Some((engine, value)) => Vec::from_iter(attribute(engine, "", value, test_id_attributes)),
         None if text.starts_with('@') || text.starts_with("..") => Vec::new(),
@@ -157,7 +174,7 @@ fn named_role(selector: &str) -> Vec<Part> {
 fn wordings(value: &str, operator: &str) -> Vec<String> {
     match value.trim().strip_prefix('/').and_then(|regex| regex.rsplit_once('/')) {
         Some((source, _)) => from_regex(source),
-        None => vec![padded(unquoted(value), operator)],
+        None => vec![padded(&unquoted(value), operator)],
     }
 }
 
@@ -168,10 +185,9 @@ fn css(mut rest: &str, test_id_attributes: &[String]) -> Vec<Part> {
         let (name, tail) = after.split_at(after.find(|letter| !is_name(letter)).unwrap_or(after.len()));
         rest = match letter {
             '#' | '.' => {
-                parts.extend(
-                    (letter_count(name) > 0)
-                        .then(|| sought(if letter == '#' { SoughtKind::Id } else { SoughtKind::Class }, name)),
-                );
+                let (name, tail) = identifier(after);
+                let kind = if letter == '#' { SoughtKind::Id } else { SoughtKind::Class };
+                parts.extend((letter_count(&name) > 0).then(|| sought(kind, &name)));
                 tail
             }
             '[' => {
@@ -187,7 +203,7 @@ fn css(mut rest: &str, test_id_attributes: &[String]) -> Vec<Part> {
             }
             ':' if TEXT_PSEUDO_CLASSES.contains(&name) && tail.starts_with('(') => {
                 let (text, tail) = enclosed(&tail[1..], ')');
-                parts.push(sought(SoughtKind::Text, &padded(unquoted(text), "*")));
+                parts.push(sought(SoughtKind::Text, &padded(&unquoted(text), "*")));
                 tail
             }
             ':' if name == "not" => enclosed(tail, ')').1,
@@ -203,7 +219,7 @@ fn css(mut rest: &str, test_id_attributes: &[String]) -> Vec<Part> {
 }
 
 fn attribute(name: &str, operator: &str, value: &str, test_id_attributes: &[String]) -> Option<Part> {
-    let value = padded(unquoted(without_flag(value)), operator);
+    let value = padded(&unquoted(without_flag(value)), operator);
     Some(match name {
         _ if test_id_attributes.iter().any(|attribute| attribute == name) || is_test_id(name) => {
             sought(SoughtKind::TestId, &value)
@@ -229,8 +245,10 @@ fn without_flag(value: &str) -> &str {
     if bare.ends_with(['"', '\'']) { bare } else { value.trim().trim_end_matches(" i") }
 }
 
-fn unquoted(text: &str) -> &str {
-    text.trim().trim_matches(['"', '\''])
+fn unquoted(text: &str) -> String {
+    let text = text.trim();
+    let inside = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    inside.unwrap_or(text).replace("\\\"", "\"").replace("\\'", "'")
 }
 
 /// The value with a hole on each side that the operator leaves open.

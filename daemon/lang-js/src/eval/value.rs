@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use base::pattern;
 use base::pattern::HOLE_STR;
-use facts::{At, FileId};
+use facts::{At, ElementKind, FileId};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -96,9 +96,13 @@ pub struct Scope<'a> {
 pub struct Locator {
     /// Indexes into the trace's drives.
     pub drives: Vec<usize>,
-    /// Those of the last step, if that may find a link.
+    /// Those of the last step that has any, without the names around its element.
+    pub own: Vec<usize>,
+    /// The same, if that step may find a link.
     pub targets: Vec<usize>,
     pub is_control: bool,
+    /// What the last step says of its element by a tag, a type or a role.
+    pub kind: ElementKind,
     /// Whether the last step finds a link, or says too little to rule one out.
     pub is_link: bool,
     pub nameless: Option<Nameless>,

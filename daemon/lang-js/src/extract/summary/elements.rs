@@ -46,6 +46,9 @@ impl<'a> Summary<'a> {
             this.name_the_component_inside(element, first_mark);
             let own_marks = first_mark..this.mark_count();
             this.text(element);
+            if element.attributes.iter().any(|attribute| leads_away(&attribute)) {
+                this.joined_text(element);
+            }
             this.exprs_beside_text(&element.children);
             let holds_a_component = target_of(element).is_some() && this.stand_in_label(element, own_marks.clone());
             if !own_marks.is_empty() && !element.attributes.iter().any(|attribute| leads_away(&attribute)) {

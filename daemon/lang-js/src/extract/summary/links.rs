@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use base::pattern::HOLE_STR;
+use base::pattern::{HOLE_STR, squeeze};
 use facts::symbols::{as_route_names, has_symbol};
 use facts::test_ids::is_test_id;
 use facts::{Mark, MarkKind, provided_name};
@@ -68,6 +68,25 @@ impl Summary<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// A link or a button is named by all the text inside it, however many elements that stands in.
+    pub fn joined_text(&mut self, element: &Element) {
+        let (mut pending, mut pieces) = (Vec::from_iter(element.children.iter().rev()), Vec::new());
+        for _ in 0..MAX_LABEL_PARTS {
+            match pending.pop() {
+                Some(Expr::Element(inner)) if inner.children.len() > MAX_LABEL_PARTS => return,
+                Some(Expr::Element(inner)) => pending.extend(inner.children.iter().rev()),
+                Some(Expr::Str(text, _)) => pieces.extend((!text.trim().is_empty()).then_some(&**text)),
+                Some(_) => pieces.push(HOLE_STR),
+                None => break,
+            }
+        }
+        let is_split =
+            element.children.iter().any(|child| matches!(child, Expr::Element(inner) if !inner.children.is_empty()));
+        if is_split && pending.is_empty() && pieces.len() > 1 && &*element.tag != "form" {
+            self.mark_values(MarkKind::Text, vec![squeeze(&pieces.join(" "))], element.line);
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base::pattern::{has_hole, letter_count};
-use facts::{Drive, Node, PackageId, SoughtKind};
+use facts::{Drive, Node, PackageId, SoughtId, SoughtKind};
 
 use super::evidence::Whereabouts;
 use super::{Onward, Walk};
@@ -16,15 +16,15 @@ use crate::reach::{Arrival, Cause, Means, Owner, Why, sources};
 
 impl Walk<'_> {
     /// What no file owns is data, such as a row that links to its record, or a library's markup.
-    pub(super) fn is_unowned(&self, drive: &Drive) -> bool {
-        let enough = if drive.sought.kind == SoughtKind::Text { Firmness::String } else { Firmness::Part };
-        self.reach.owners(drive.sought).iter().all(|owner| owner.firmness < enough)
+    pub(super) fn is_unowned(&self, sought: SoughtId) -> bool {
+        let enough = if sought.kind == SoughtKind::Text { Firmness::String } else { Firmness::Part };
+        self.reach.owners(sought).iter().all(|owner| owner.firmness < enough)
     }
 
     /// Beside what no file owns, a link's name that is only a string in code, as a mocked server's data is.
     pub(super) fn may_be_data(&self, drive: &Drive) -> bool {
         let is_plain = |owner: &Owner| owner.firmness <= Firmness::String && owner.links.is_empty();
-        self.is_unowned(drive) || drive.is_link && self.reach.owners(drive.sought).iter().all(is_plain)
+        self.is_unowned(drive.sought) || drive.is_link && self.reach.owners(drive.sought).iter().all(is_plain)
     }
 
     /// Data that has a name leads to a record, and a nameless click may hit any link without a label. A library's
@@ -60,7 +60,7 @@ impl Walk<'_> {
 
     /// Wording that is written apart from its link, as in a property's default.
     pub(super) fn click_label(&mut self, drive: &Drive) {
-        if !drive.may_be_link || self.is_unowned(drive) {
+        if !drive.may_be_link || self.is_unowned(drive.sought) {
             return;
         }
         self.doubt_wrapped_links(drive);

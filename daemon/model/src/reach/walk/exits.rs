@@ -121,7 +121,8 @@ impl<'a> Walk<'a> {
                     self.shows_a_view |= from.is_some();
                     continue;
                 }
-                ExitKind::Redirect | ExitKind::Rewrite | ExitKind::UnlabelledLink => {}
+                ExitKind::UnlabelledLink => self.unlabelled_links.push((from, exit)),
+                ExitKind::Redirect | ExitKind::Rewrite => {}
             }
             if exit.kind == ExitKind::UnlabelledLink && exit.is_computed() {
                 let app = from.map(|screen| screen.package);

@@ -3,7 +3,7 @@
 use base::ids::IdSet;
 use base::pattern::HOLE;
 use facts::url::Url;
-use facts::{Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
+use facts::{ElementKind, Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
 use super::{Exit, Onward, Walk};
 use crate::graph::routes::{Route, RouteId, RouteKind};
@@ -178,6 +178,23 @@ impl<'a> Walk<'a> {
             // The frame's links are taken where the frame owns what the link is looked for in.
             let links = if is_enclosed { self.outside_the_frame(&self.links) } else { self.links.clone() };
             self.doubt_exits(leap, links, Why::ClicksComputedLink);
+        }
+    }
+
+    /// What no file names may be any link or button of the screens' own, unless the next steps say which.
+    pub(super) fn doubt_wordless_clicks(&mut self) {
+        for leap in &self.trace.leaps {
+            let LeapKind::WordlessClick { names, kind } = &leap.kind else { continue };
+            if names.iter().all(|&name| self.is_unowned(name)) {
+                let mut exits = self.outside_the_frame(&[&self.navigations[..], &self.unlabelled_links].concat());
+                exits.extend(match kind {
+                    ElementKind::Field | ElementKind::Button => Vec::new(),
+                    // A text around it that no file owns is data, and so no part of the frame.
+                    ElementKind::Link if names.iter().any(|name| name.kind != SoughtKind::Text) => self.links.clone(),
+                    ElementKind::Link | ElementKind::Any => self.outside_the_frame(&self.links),
+                });
+                self.doubt_exits(leap, exits, names.last().copied().map_or(Why::PressesNameless, Why::ClicksUnowned));
+            }
         }
     }
 

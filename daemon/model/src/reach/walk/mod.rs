@@ -81,6 +81,7 @@ struct Walk<'a> {
     /// Those not taken so far, each with the route that holds it.
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
+    unlabelled_links: Vec<(Option<RouteId>, &'a Exit)>,
     /// The screens' paths and names that are given to code that is not seen.
     handed: Vec<(Option<RouteId>, &'a Exit)>,
     /// The routes that redirects have led to, to cut loops, each with whether one surely did, and whether by a guess.
@@ -141,6 +142,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         doubts: BTreeMap::new(),
         navigations: Vec::new(),
         links: Vec::new(),
+        unlabelled_links: Vec::new(),
         handed: Vec::new(),
         taken: FxHashSet::default(),
         doubted_holders: FxHashSet::default(),
@@ -210,6 +212,7 @@ impl<'a> Walk<'a> {
         self.doubt_computed_links();
         self.doubt_named_tabs(&searches);
         self.doubt_presses();
+        self.doubt_wordless_clicks();
         self.doubt_hotkeys();
         self.doubt_redirects_of_the_shell();
         self.doubt_links_of_views();
