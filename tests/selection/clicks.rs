@@ -67,8 +67,10 @@ fn what_holds_only_a_link_names_it() {
 fn a_link_may_be_named_by_a_component_or_by_data() {
     let tile = "<a href='/cart'><Part /></a>\n//- app/part.tsx\nexport default () => <h2>Pay now</h2>;";
     check_probe(PLAYWRIGHT, &at_home(tile, "await page.getByText('Pay now').click();"), &["cart"]);
-    let named = "<a href='/account'>{user.name}</a><a href='/cart'><svg /></a>";
-    check_probe(PLAYWRIGHT, &at_home(named, "await page.getByRole('link', { name: 'Ada' }).click();"), &["account"]);
+    let named = "<a href='/account'>{user.name}</a><a href='/cart'>Pay now</a><a href='/login'>{title(user)}</a>";
+    for steps in ["await page.getByRole('link', { name: 'Ada' }).click();", "await page.getByText('Ada').click();"] {
+        check_probe(PLAYWRIGHT, &at_home(named, steps), &["account", "login"]);
+    }
     let labelled = "//- app/page.tsx
 export default ({ paid }) => { const label = paid ? 'Receipts' : 'Pay now'; return <a href='/cart'>{label}</a>; };
 //+ probe /\nawait page.getByText('Pay now').click();";

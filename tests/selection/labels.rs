@@ -263,3 +263,38 @@ fn a_guess_does_not_show_where_an_unknown_visit_lands() {
         check(&[PLAYWRIGHT, NEXT, PARTS, app, probe], &[(File("app/account/page.tsx"), "account probe")]);
     }
 }
+
+#[test]
+fn angular_needs_no_slash_before_a_word_that_is_handed_on() {
+    for (template, members) in [
+        ("<b (click)=\"go('cart')\">Open basket</b>", "go(path) { this.router.navigate([path]); }"),
+        (
+            "@for (tab of tabs; track tab) { <a [routerLink]='tab.page'>{{ tab.name }}</a> }",
+            "tabs = [{ page: 'cart', name: 'Open basket' }];",
+        ),
+        ("@let target = '/cart'; <a [routerLink]='target'>Open basket</a>", ""),
+        ("<p-menu [model]='items' />", "items = [{ label: 'Open basket', routerLink: ['cart'] }];"),
+    ] {
+        let home = format!(
+            "//- app/page.html\n{template}\n//- app/page.tsx\nimport {{ Component }} from '@angular/core';
+@Component({{ templateUrl: './page.html' }})\nexport default class Home {{ {members} }}
+//+ probe /\nawait page.getByText('Open basket').click();"
+        );
+        check_probe(PLAYWRIGHT, &home, &["cart"]);
+    }
+}
+
+#[test]
+fn a_link_may_stand_in_pug_or_markdown_or_be_spread_in_svelte() {
+    for (file, text) in [
+        ("part.vue", "<template lang='pug'>\nrouter-link(to='/cart') Open basket\n</template>"),
+        ("part.svelte", "<script>const link = { href: '/cart' };</script><a {...link}>Open basket</a>"),
+        ("part.tsx", "const help = '[Open basket](/cart)';\nexport default () => <Markdown source={help} />;"),
+    ] {
+        let home = format!(
+            "//- app/{file}\n{text}\n//- app/page.tsx\nimport Part from './{file}';\nexport default () => <Part />;
+//+ probe /\nawait page.getByText('Open basket').click();"
+        );
+        check_probe(PLAYWRIGHT, &home, &["cart"]);
+    }
+}

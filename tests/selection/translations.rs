@@ -388,3 +388,17 @@ fn a_key_that_an_untraced_template_quotes_has_a_user_there() {
         check(&parts, &[(Edit(ENGLISH, "Basket", "Bag"), expected)]);
     }
 }
+
+#[test]
+fn a_message_may_hold_the_wording_of_a_link_that_it_is_given() {
+    let catalogues = CATALOGUES.replace("Everything in your basket", "Please <0>sign in</0> first");
+    let probe = "//+ probe /cart\nawait page.getByText('sign in').click();";
+    for (markup, expected) in [
+        ("<Trans components={[<a href='/account' />]} i18nKey='cart.title' />", "account probe"),
+        ("{t.rich('cart.title', { link: (words) => <a href='/account'>{words}</a> })}", "account probe"),
+        ("{t('cart.title')}<a href='/account'><img /></a>", "account"),
+    ] {
+        let in_the_shell = catalogues.replace("{children}</Provider>", &format!("{{children}}{markup}</Provider>"));
+        check(&[PLAYWRIGHT, NEXT, &in_the_shell, probe], &[(File("app/account/page.tsx"), expected)]);
+    }
+}

@@ -496,3 +496,20 @@ fn a_bare_word_may_start_at_the_root_or_in_the_pages_folder() {
     check_probe(PLAYWRIGHT, &app, &["cart"]);
     check(&[PLAYWRIGHT, NEXT, &app], &[(File("app/teas/[id]/page.tsx"), "probe")]);
 }
+
+#[test]
+fn a_visit_takes_what_code_puts_in_a_paths_place() {
+    for (steps, screens) in [
+        ("await page.goto('/help'.replace(/help/, 'cart'));", &["cart"][..]),
+        ("const paths = ['/'];\npaths.splice(0, 1, 'cart');\nawait page.goto(paths[0]);", &["cart"]),
+        ("await page.evaluate((path) => { location.pathname = path; }, 'cart');", &["cart"]),
+        ("await page.evaluate((url) => { window.location = url; }, process.env.LINK);", &["account", "cart", "login"]),
+        ("const place = {};\nplace.location = process.env.TOWN;", &[]),
+        (
+            "for (const path of Object.values({ home: '/', ...JSON.parse(process.env.PATHS) })) await page.goto(path);",
+            &["account", "cart", "login"],
+        ),
+    ] {
+        check_probe(PLAYWRIGHT, &format!("//+ probe /\n{steps}"), screens);
+    }
+}

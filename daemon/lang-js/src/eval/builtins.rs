@@ -25,7 +25,7 @@ const PASS_THROUGH: &[&str] = &[
     "from",
 ];
 /// After these methods, any item of a list may stand at any place.
-const REORDERING: &[&str] = &["pop", "shift", "splice", "sort", "reverse"];
+const REORDERING: &[&str] = &["pop", "shift", "sort", "reverse"];
 /// Functions that merge configs, later ones winning.
 const MERGERS: &[&str] = &["defineConfig", "mergeConfig", "assign", "merge", "deepmerge"];
 
@@ -65,7 +65,12 @@ impl Interpreter<'_> {
             // Routers' helpers fill in a path's parameters, which a URL may keep as they are written.
             ("", "href" | "generatePath" | "resolveRoute") if args.len() < 3 && !first.texts().is_empty() => first,
             ("Object", "values" | "keys" | "entries") if first.options().iter().all(Value::is_known) => {
-                let entries = self.entries(&first);
+                let mut entries = self.entries(&first);
+                for option in first.options() {
+                    if let &Value::Object(id) = option {
+                        entries.extend(self.heap.objects[id].rest.clone().map(|rest| (HOLE_STR.to_owned(), rest)));
+                    }
+                }
                 let row = |(key, value): (String, Value)| match name {
                     "keys" => Value::text(&key),
                     "values" => value,
@@ -167,13 +172,13 @@ impl Interpreter<'_> {
                         replaced(text, source, flags, new).unwrap_or_else(|| regex_lite::escape(text))
                     })
                 }
-                // Mostly this trims a slash or fills in parameters, which leaves a URL's shape.
-                _ if text.contains('/') => receiver.clone(),
                 (Value::Regex(source, flags), Some(Value::Text(new, _)))
                     if let Some(replaced) = replaced(text, source, flags, new) =>
                 {
                     Value::Text(replaced.into(), *origin)
                 }
+                // Mostly this trims a slash or fills in parameters, which leaves a URL's shape.
+                _ if text.contains('/') => receiver.clone(),
                 _ => self.call_unknown(args),
             },
             // A base URL that ends in a slash is given a path without its own.
@@ -217,6 +222,12 @@ impl Interpreter<'_> {
                 let place = if name == "push" { self.heap.lists[id].len() } else { 0 };
                 self.heap.lists[id].splice(place..place, args.iter().cloned());
                 Value::external()
+            }
+            "splice" | "fill" => {
+                let added = if name == "fill" { args.get(..1) } else { args.get(2..) };
+                let items = Value::any([&[item], added.unwrap_or_default()].concat());
+                self.heap.lists[id] = vec![items];
+                list
             }
             "map" => self.heap.list(vec![results.unwrap_or(Value::Unknown)]),
             "flatMap" | "flat" | "concat" => {

@@ -78,6 +78,13 @@ impl Interpreter<'_> {
         driven.or_else(|| self.http_call(path, name, args))
     }
 
+    /// Of code that sets the page's `location`. A path that is written out counts already, as all do.
+    pub(super) fn send_the_browser(&mut self, url: &Value) {
+        if self.runner.is_some() && self.muted == 0 && !url.spellings().iter().all(|url| url.starts_with(['/', '#'])) {
+            self.note_url(Purpose::Visit, url);
+        }
+    }
+
     pub(super) fn note_url(&mut self, purpose: Purpose, url: &Value) {
         let is_matcher = matches!(purpose, Purpose::Expect | Purpose::Intercept(_));
         if purpose == Purpose::Visit {

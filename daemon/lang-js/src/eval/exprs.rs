@@ -205,6 +205,12 @@ impl<'a> Interpreter<'a> {
                 if self.is_context(holder, &object) {
                     self.context.add(key, value.clone());
                 }
+                let place = (holder.last_name(), &**key);
+                if matches!(place, ("location", "href" | "pathname") | ("window" | "win" | "document", "location"))
+                    && !object.is_known()
+                {
+                    self.send_the_browser(&value);
+                }
                 self.set(&object, Some(key), value);
             }
             Expr::Index(holder, key) => {

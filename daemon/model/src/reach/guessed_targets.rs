@@ -53,17 +53,23 @@ pub fn completed_paths(model: &Model, node: Node, decl: &Decl) -> Vec<Arc<Exit>>
     starts.iter().flat_map(|start| ends.clone().filter_map(move |end| completed(start, end))).collect()
 }
 
-/// A target such as `/${tab}` or `{ name }` may be any screen whose name is a string in that code, in the data that it
-/// uses, or in its own file's code that calls it.
+/// A target such as `/${tab}`, `[tab]` or `{ name }` may be any screen whose name is a string in that code, in the data
+/// that it uses, in its own file's code that calls it, or in its component's other file.
 pub fn named_by_words(model: &Model, node: Node, target: &str) -> Vec<Arc<Exit>> {
     let start = target.split(['?', '#']).next().and_then(|path| path.strip_suffix(HOLE_STR));
+    // Angular's router needs no slash.
+    let start = start.map(|start| if start.is_empty() { "/" } else { start });
     let Some(start) = start.filter(|start| matches!(start.strip_prefix(['/', ROUTE_NAME]), Some(""))) else {
         return Vec::new();
     };
     // A table may list every route's name.
     let helpers = sources::helpers(model, node).filter(|&used| start == "/" || !is_table(model, used));
     let callers = model.graph.edges.users(&model.project, node).filter(|user| user.file == node.file);
-    let marks = helpers.chain(callers).chain([node]).flat_map(|near| &model.project.decl(near).marks);
+    let marks = helpers
+        .chain(callers)
+        .chain(sources::other_half(model, node))
+        .chain([node])
+        .flat_map(|near| &model.project.decl(near).marks);
     let strings = marks.filter(|mark| mark.kind == MarkKind::String).map(|mark| &*mark.value);
     let words = BTreeSet::from_iter(strings.filter(|word| !word.contains([' ', HOLE])));
     let named = words.into_iter().filter_map(|word| mention(model, node, format!("{start}{word}")));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base::repo_path::without_extension;
 use facts::{Mark, MarkKind, Node, Role};
 use rustc_hash::FxHashSet;
 
@@ -15,6 +16,15 @@ const MAX_USERS: usize = 32;
 /// What a declaration uses that shows nothing: data and plain functions.
 pub fn helpers(model: &Model, node: Node) -> impl Iterator<Item = Node> {
     model.graph.edges.uses(node).filter(|&used| !model.project.heading(used).has_markup)
+}
+
+/// A component's template, for its class or a method of that, and the class for its template.
+pub fn other_half(model: &Model, node: Node) -> impl Iterator<Item = Node> {
+    let (project, edges) = (&model.project, &model.graph.edges);
+    let whole = if let Role::Member(decl) = project.heading(node).role { Node { decl, ..node } } else { node };
+    let is_its_namesake =
+        move |other: &Node| other.file != node.file && without_extension(&other.file) == without_extension(&node.file);
+    edges.uses(whole).chain(edges.users(project, whole)).filter(is_its_namesake)
 }
 
 /// A declaration, the helpers that it calls, and the callers that may give it a parameter.

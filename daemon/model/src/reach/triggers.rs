@@ -3,8 +3,8 @@
 use facts::{FileId, Node, Role, Use};
 use rustc_hash::FxHashSet;
 
-use super::Reach;
 use super::exits::ExitKind;
+use super::{Reach, sources};
 use crate::Model;
 
 /// How many uses below a clicked component, or its parent, a navigation is taken. A deeper one is in doubt.
@@ -59,7 +59,11 @@ fn near(model: &Model, navigation: Node) -> FxHashSet<Node> {
         let users = helpers.flat_map(|node| edges.users(project, node).chain(class(node)));
         level = users.filter(|&user| above.insert(user)).collect();
     }
-    above.iter().flat_map(|&node| edges.uses(node).chain([node])).collect()
+    above
+        .iter()
+        .flat_map(|&node| edges.uses(node).chain([node]))
+        .chain(sources::other_half(model, navigation))
+        .collect()
 }
 
 /// The code that calls a helper, reads a provider's context or sends what a listener waits for, up to the first

@@ -91,9 +91,8 @@ fn opens_expression(rest: &str) -> bool {
 /// The length of the expression that starts `rest`, and where its code lies.
 fn expression(rest: &str, single_braces: bool) -> Option<(usize, Range<usize>)> {
     if rest.starts_with(LET) {
-        let start = rest.find('=')? + 1;
-        let end = start + rest[start..].find(';')?;
-        return Some((end + 1, start..end));
+        let end = rest.find(';')?;
+        return Some((end + 1, LET.len()..end));
     }
     if rest.starts_with('@') {
         let open = rest.find('(')?;

@@ -305,6 +305,10 @@ impl<'a> Reader<'a> {
         let (line, span) = (self.line(node.start_byte()), self.span(node));
         let prop = |key: Option<&str>, value| Prop { key: key.map(Box::from), value, is_getter: false, line, span };
         self.note(name_node.byte_range());
+        if written.starts_with("{...") {
+            let inside = name_node.start_byte() + "{...".len()..name_node.end_byte() - "}".len();
+            return vec![prop(None, Expr::Spread(Box::new(lower::expression(self.slice(inside)))))];
+        }
         if written.starts_with('{') {
             let shorthand = written.trim_matches(['{', '}']);
             return vec![prop(

@@ -19,7 +19,8 @@ pub fn salvaged(grammar: Grammar, text: &str) -> Vec<Expr> {
     let names = names_in(if grammar == Grammar::Vue { text } else { "" });
     let is_path = |piece: &&str| piece.starts_with('/') && !piece.contains([' ', '\n', '>']);
     let paths = text.split(['"', '\'']).filter(is_path).map(|path| Expr::Str(path.into(), 1));
-    tags.chain(names).chain(paths).collect()
+    // A string that is an element's child would be its text.
+    tags.chain(names).chain([Expr::Array(paths.collect())]).collect()
 }
 
 pub fn names_in(code: &str) -> impl Iterator<Item = Expr> {

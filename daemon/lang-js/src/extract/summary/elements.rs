@@ -62,6 +62,7 @@ impl<'a> Summary<'a> {
             }
             this.spread_link(element, first_mark);
             this.label_links(first_mark, first_link);
+            this.label_by_message(&[&element.tag], first_mark);
             if holds_a_component {
                 this.navigate_like_a_handler(first_link);
             }

@@ -3,7 +3,7 @@
 use base::pattern::{HOLE, HOLE_STR};
 use base::repo_path::extension;
 
-const MARKUP_OPENERS: &[&str] = &["=\"", "='", "url(", "('", "(\"", "src=", "href="];
+const MARKUP_OPENERS: &[&str] = &["=\"", "='", "url(", "](", "('", "(\"", "src=", "href="];
 
 /// What Sass in a string loads, as a bundler's `additionalData` does for every stylesheet.
 pub fn sheets_in_styles(text: &str) -> impl Iterator<Item = &str> {

@@ -138,7 +138,7 @@ impl<'a> Summary<'a> {
             targets.retain(|target| {
                 target.starts_with(['/', ROUTE_NAME])
                     || starts_with_symbol(target)
-                    || matches!(prop.name(), "href" | "to")
+                    || matches!(prop.name(), "href" | "to" | "routerLink")
             });
             self.mark_values(MarkKind::Link, targets, prop.line);
         }

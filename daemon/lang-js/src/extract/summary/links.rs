@@ -169,7 +169,7 @@ impl Summary<'_> {
         }
     }
 
-    fn marks(&self) -> &[Mark] {
+    pub fn marks(&self) -> &[Mark] {
         &self.facts.decls[self.current].marks
     }
 

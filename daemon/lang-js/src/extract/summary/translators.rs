@@ -17,6 +17,8 @@ const SHORT_TRANSLATORS: &[&str] = &["t", "$t", "tm", "$tm", "uset", "getfixedt"
 const GROUP_NAMES: &[&str] = &["namespace", "namespaces", "scope", "prefix", "group", "section"];
 /// How the name of a function starts that makes a translator, and may be told its group.
 const MAKER_VERBS: &[&str] = &["use", "get", "with", "create"];
+/// An element or a call with more marks is no single message.
+const MAX_MESSAGE_MARKS: usize = 24;
 const LANGUAGE_WORDS: &[&str] = &["locale", "lang", "lng"];
 
 impl Summary<'_> {
@@ -57,6 +59,19 @@ impl Summary<'_> {
     pub fn translating_element(&mut self, element: &Element) {
         if is_translator(&element.tag) {
             self.translating_options(&element.attributes);
+        }
+    }
+
+    /// A message may hold the wording of the links that it is given, as in `Read the <0>terms</0>`.
+    pub fn label_by_message(&mut self, translator: &[&str], first_mark: usize) {
+        let marks = &self.marks()[first_mark..];
+        if marks.len() > MAX_MESSAGE_MARKS || !marks.iter().any(|mark| mark.kind == MarkKind::Link) {
+            return;
+        }
+        if translator.iter().any(|name| is_translator(name)) {
+            let first_link = self.mark_count();
+            self.copy_marks(self.current, first_mark..first_link, MarkKind::Link, MarkKind::Link);
+            self.label_links(first_mark, first_link);
         }
     }
 

@@ -332,7 +332,9 @@ impl<'a> Summary<'a> {
         {
             self.lent_client = Some(client);
         }
+        let first_mark = self.mark_count();
         self.given_to(call, |this| this.arguments(call));
+        self.label_by_message(&path, first_mark);
         self.lent_client = outer;
     }
 }

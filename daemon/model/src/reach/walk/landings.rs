@@ -198,7 +198,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn outside_the_frame(&self, exits: &[(Option<RouteId>, &'a Exit)]) -> Vec<(Option<RouteId>, &'a Exit)> {
+    pub(super) fn outside_the_frame(&self, exits: &[(Option<RouteId>, &'a Exit)]) -> Vec<(Option<RouteId>, &'a Exit)> {
         exits.iter().copied().filter(|(from, exit)| from.is_some() && !self.frames_most_screens(exit.node)).collect()
     }
 

@@ -206,6 +206,7 @@ impl<'a> Walk<'a> {
                 self.doubt_navigations(drive);
             }
         }
+        self.doubt_links_named_by(&blind_clicks);
         self.doubt_tabs(&blind_clicks);
         self.doubt_passed_sections();
         self.doubt_records_behind_redirects(&blind_clicks);
