@@ -263,3 +263,17 @@ fn an_attributes_name_is_no_value_that_a_spec_may_look_for() {
         check(&app(&[PLAYWRIGHT, NEXT, SHOP, pay, &probe]), &removed, expected);
     }
 }
+
+#[test]
+fn a_text_that_other_markup_may_show_or_that_has_an_alternative_is_not_lost() {
+    let pay = "//- parts/Pay.tsx
+export const Pay = () => <><a href='/'><b>Pay</b> <i>your order</i></a><a href='/' id='buy'>Buy something</a></>;";
+    for (steps, edit) in [
+        ("await page.getByText('Pay your order').click();", Edit(PAY, "<b>Pay</b>", "<Verb />")),
+        ("await page.click('text=/Buy something|your order/');", Edit(PAY, "Buy something", "Shop")),
+        ("await page.getByText(/Buy something|your order/).click();", Edit(PAY, "Buy something", "Shop")),
+        ("await page.click('#buy, main a');", Edit(PAY, "id='buy'", "")),
+    ] {
+        check(&app(&[PLAYWRIGHT, NEXT, SHOP, pay, &format!("//+ probe /\n{steps}")]), &[edit], &[]);
+    }
+}

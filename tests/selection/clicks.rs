@@ -215,6 +215,7 @@ fn a_selector_that_says_nothing_of_its_element_may_find_any_link() {
         "'main a, #other'",
         "'main a span'",
         "'MAIN A'",
+        "'main > :not(:disabled)'",
         "'_react=Link'",
     ] {
         check_probe(PLAYWRIGHT, &clicks(selector, ""), &["cart", "login"]);

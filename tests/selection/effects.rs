@@ -163,6 +163,7 @@ fn an_import_or_a_global_is_no_less_outside_under_another_name() {
         "const page = window as any;\nconst shop = page.shop || {};\nshop.retries = 111;",
         "const layer = window.dataLayer;\nlayer.push(111);",
         "export const DEFAULTS = library.defaults;\nDEFAULTS.retries = 111;",
+        "export const Config = library.defaults;\nObject.assign(Config, { retries: 111 });",
         "export const Shop = window.Shop || {};\nShop.Cart = 111;",
         "(function () { const page = window; page.retries = 111; })();",
     ] {
@@ -172,7 +173,6 @@ fn an_import_or_a_global_is_no_less_outside_under_another_name() {
         check_barrel(own, "login");
     }
     check_barrel("export const Form = library.Root;\nForm.Item = () => 111;", NOTHING);
-    check_barrel("export const Form = library.Root;\nObject.assign(Form, { Item: () => 111 });", "login");
 }
 
 #[test]

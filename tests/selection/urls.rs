@@ -504,6 +504,8 @@ fn a_visit_takes_what_code_puts_in_a_paths_place() {
         ("const paths = ['/'];\npaths.splice(0, 1, 'cart');\nawait page.goto(paths[0]);", &["cart"]),
         ("await page.evaluate((path) => { location.pathname = path; }, 'cart');", &["cart"]),
         ("await page.evaluate((url) => { window.location = url; }, process.env.LINK);", &["account", "cart", "login"]),
+        ("await page.evaluate(() => { location.href = location.href; location.href += '#top'; });", &[]),
+        ("import util from 'node:util';\nawait page.goto(util.format('/cart?q=%s&r=a%20b', 'a'));", &["cart"]),
         ("const place = {};\nplace.location = process.env.TOWN;", &[]),
         (
             "for (const path of Object.values({ home: '/', ...JSON.parse(process.env.PATHS) })) await page.goto(path);",

@@ -78,6 +78,7 @@ fn a_name_may_hold_the_signs_of_a_selector() {
         ("className='md:flex'>", r".md\\:flex"),
         (">Say \"hi\"", r#"a:has-text("Say \\"hi\\"")"#),
         (">Next &gt;&gt;", "a:has-text(\"Next >>\")"),
+        (">1) Rock 'n roll", r"text=1) Rock \'n roll >> nth=0"),
         (">Don't go", r"main >> text=Don\'t go >> nth=0"),
     ] {
         let markup = format!("<a href='/cart' {link}</a><a href='/login'>Sign in</a>");
@@ -89,4 +90,10 @@ fn a_name_may_hold_the_signs_of_a_selector() {
 fn a_label_may_name_a_region_with_links() {
     let markup = "<nav aria-label='Shop menu'><a href='/cart'>Pay now</a><a href='/login'>Sign in</a></nav>";
     check_click(markup, "getByLabel('Shop menu').locator('a').first()", &["cart", "login"]);
+}
+
+#[test]
+fn a_link_goes_on_to_a_path_in_its_query() {
+    check_click("<a href='/login?next=/cart'>Pay now</a>", "getByText('Pay now')", &["cart", "login"]);
+    check_click("<a href='/login?next=cart'>Pay now</a>", "getByText('Pay now')", &["login"]);
 }

@@ -28,6 +28,8 @@ pub enum MarkKind {
     Inner,
     /// Text that is shown.
     Text,
+    /// All the texts inside a link or a button as one. Other markup may show the same, so it is never found lost.
+    JoinedText,
     /// Any other string: it may be shown, or be a key or a file name.
     String,
     /// A string that looks like a URL, whatever it is used for.
@@ -80,6 +82,10 @@ pub enum Method {
 }
 
 impl MarkKind {
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Text | Self::JoinedText)
+    }
+
     pub fn leads_away(self) -> bool {
         matches!(self, Self::Link | Self::Redirect | Self::Rewrite | Self::Navigation)
     }

@@ -63,7 +63,7 @@ pub fn embedded(project: &Project, apps: &BTreeMap<PackageId, Handles>, file: Fi
     let needs_a_click = |mark: &&Mark| matches!(mark.kind, MarkKind::Link | MarkKind::Navigation);
     let marks = facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| !needs_a_click(mark));
     let addresses: Vec<_> =
-        marks.filter(|mark| mark.kind != MarkKind::Text && mark.value.contains('/')).map(|mark| &*mark.value).collect();
+        marks.filter(|mark| !mark.kind.is_text() && mark.value.contains('/')).map(|mark| &*mark.value).collect();
     // Code that builds or starts another app says where that lies.
     let handles_files = project.is_build_config(file) || project.profile(file).traits.starts_programs;
     let folders = facts.decls.iter().flat_map(|decl| &decl.marks).filter(|mark| match mark.kind {

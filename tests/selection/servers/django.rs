@@ -294,3 +294,14 @@ urlpatterns = [path('cart/', inner.cart), path('teas/', teas)]
 //+ cart /cart/\n//+ teas /teas/";
     check(&[PLAYWRIGHT, project], &[(File("shop/shop/inner.py"), "cart"), (File("shop/outer.py"), "teas")]);
 }
+
+#[test]
+fn a_view_may_give_its_template_the_name_of_a_route() {
+    let page = "//- shop/cart/templates/cart/show.html\n<a href=\"{% url onward %}\">Go on</a>
+//+ probe /cart/\nawait page.getByText('Go on').click();";
+    let site = SITE.replace("if Line.objects.create():\n        return redirect(\"cart:thanks\")", "pass");
+    for (name, expected) in [("cart:thanks", "french probe"), ("elsewhere", "french")] {
+        let site = site.replace("\"cart/show.html\")", &format!("\"cart/show.html\", {{\"onward\": \"{name}\"}})"));
+        check(&[PLAYWRIGHT, &site, page], &[(File("shop/cart/templates/cart/thanks.html"), expected)]);
+    }
+}

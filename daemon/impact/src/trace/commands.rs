@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use facts::packages::words;
 use facts::program::Meaning;
-use facts::{MODULE, MarkKind, Node};
+use facts::{MODULE, Node};
 use model::Model;
 use rustc_hash::FxHashMap;
 
@@ -39,7 +39,7 @@ fn test_code_by_word(model: &Model) -> FxHashMap<String, Vec<Node>> {
     let takes_arguments = touched.iter().any(|node| project.profile(node.file).traits.starts_programs);
     let mut by_word: FxHashMap<String, Vec<Node>> = FxHashMap::default();
     for node in touched {
-        let marks = project.decl(node).marks.iter().filter(|mark| mark.kind != MarkKind::Text);
+        let marks = project.decl(node).marks.iter().filter(|mark| !mark.kind.is_text());
         for word in marks.flat_map(|mark| words(&mark.value).skip(usize::from(!takes_arguments))) {
             by_word.entry(word.to_owned()).or_default().push(node);
         }

@@ -272,7 +272,9 @@ impl Interpreter<'_> {
 fn printed(format: &str, given: &[Value]) -> Value {
     let format = format.replace("%d", "%s");
     let texts = Vec::from_iter(format.split("%s"));
-    if texts.len() != given.len() + 1 || texts.iter().any(|text| text.contains('%')) {
+    if texts.len() != given.len() + 1
+        || ["%i", "%f", "%j", "%o", "%O", "%c", "%%"].iter().any(|other| format.contains(other))
+    {
         return Value::Unknown;
     }
     let pairs = texts.iter().zip(given).flat_map(|(text, value)| [Value::text(text), value.clone()]);

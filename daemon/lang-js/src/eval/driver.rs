@@ -80,7 +80,14 @@ impl Interpreter<'_> {
 
     /// Of code that sets the page's `location`. A path that is written out counts already, as all do.
     pub(super) fn send_the_browser(&mut self, url: &Value) {
-        if self.runner.is_some() && self.muted == 0 && !url.spellings().iter().all(|url| url.starts_with(['/', '#'])) {
+        let stays = |url: &Value| matches!(url, Value::External(name) if name.contains("location"));
+        let stays = url.options().iter().all(stays)
+            || url.texts().iter().any(|url| url.trim_start_matches(HOLE).starts_with(['#', '?']));
+        if self.runner.is_some()
+            && self.muted == 0
+            && !stays
+            && !url.spellings().iter().all(|url| url.starts_with(['/', '#']))
+        {
             self.note_url(Purpose::Visit, url);
         }
     }
@@ -138,11 +145,15 @@ impl Interpreter<'_> {
             if is_substring && !matches!(option, Value::Regex(..)) {
                 patterns = product(&product(&[HOLE_STR.into()], &patterns), &[HOLE_STR.into()]);
             }
+            let first = drives.len();
             drives.extend(
                 patterns
                     .into_iter()
                     .map(|pattern| self.add_drive(Sought { kind, pattern: pattern.into() }, option.origin())),
             );
+            if matches!(option, Value::Regex(..)) && drives.len() > first + 1 {
+                self.require_none_of(&drives[first..]);
+            }
         }
         drives
     }
@@ -156,6 +167,7 @@ impl Interpreter<'_> {
         let attributes = self.runner.map_or(&[][..], |runner| runner.test_id_attributes);
         let mut drives = Vec::new();
         for option in selector.options() {
+            let first = drives.len();
             for part in option.spellings().iter().flat_map(|text| selectors::parts(text, attributes)) {
                 match part {
                     Part::Sought(sought) => drives.push(self.add_drive(sought, option.origin())),
@@ -172,8 +184,16 @@ impl Interpreter<'_> {
                     Part::Unnamed => drives.extend(self.seek_anything()),
                 }
             }
+            if option.texts().iter().any(|text| selectors::is_a_choice(text)) {
+                self.require_none_of(&drives[first..]);
+            }
         }
         drives
+    }
+
+    /// Of those of which any one will do.
+    pub(super) fn require_none_of(&mut self, drives: &[usize]) {
+        drives.iter().for_each(|&drive| self.trace.drives[drive].is_probed = true);
     }
 
     /// The receiver's chain, narrowed by what a selector names and by further drives.
@@ -192,7 +212,8 @@ impl Interpreter<'_> {
             links.retain(|text| selectors::may_find_any_link(text));
             locator.is_in_content = links.iter().any(|text| selectors::is_in_content(text));
             // The links inside something that has a name are known by its owner. An alternative's name says nothing.
-            let has_alternatives = selector.options().len() > 1 || links.iter().any(|text| selectors::is_a_list(text));
+            let has_alternatives =
+                selector.options().len() > 1 || links.iter().any(|text| selectors::is_a_choice(text));
             let said = &locator.drives[..locator.drives.len() - if has_alternatives { drives.len() } else { 0 }];
             locator.is_link |= !links.is_empty() && name_nothing(said, &self.trace.drives);
         }

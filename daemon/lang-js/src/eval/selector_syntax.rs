@@ -1,12 +1,12 @@
 //! Takes a selector apart: into steps, each into alternatives, and each of those into elements.
 
 /// Pseudo-classes whose argument is another element.
-const RELATIVES: &[&str] = &[":has(", ":above(", ":below(", ":left-of(", ":right-of(", ":near("];
+const RELATIVES: &[&str] = &[":not(", ":has(", ":above(", ":below(", ":left-of(", ":right-of(", ":near("];
 
 /// One way in which a step may find something.
 pub struct Alternative<'t> {
     pub text: &'t str,
-    /// From the outermost to the one that is found. There is at least one.
+    /// From the outermost to the one that is found.
     elements: Vec<&'t str>,
 }
 
@@ -19,7 +19,7 @@ impl<'t> Alternative<'t> {
         self.elements.last().unwrap_or(&self.text)
     }
 
-    /// What it says of the found element itself, and not of those inside or beside it.
+    /// What it says of the found element itself, and not of others: inside it, beside it, or ruled out.
     pub fn found_alone(&self) -> String {
         let pieces = split_outside(self.found(), &[':']).into_iter().enumerate();
         let pieces = pieces.map(|(at, piece)| if at == 0 { piece.to_owned() } else { format!(":{piece}") });
@@ -29,11 +29,16 @@ impl<'t> Alternative<'t> {
 
 /// Without those that only choose among what was found.
 pub fn steps(selector: &str) -> impl Iterator<Item = &str> {
-    let ends = Vec::from_iter(outside(selector).filter(|&(at, _)| selector[at..].starts_with(">>")).map(|(at, _)| at));
-    let mut start = 0;
-    let steps = ends.into_iter().chain([selector.len()]).map(move |end| {
-        let step = selector.get(std::mem::replace(&mut start, end + ">>".len())..end).unwrap_or_default();
-        step.trim().trim_start_matches("internal:")
+    let mut rest = Some(selector);
+    let steps = std::iter::from_fn(move || {
+        let text = rest?.trim().trim_start_matches("internal:");
+        // As in Playwright, brackets hide no `>>`, and nor does a quote inside a bare text.
+        let is_bare = text.strip_prefix("text=").is_some_and(|text| !text.starts_with(['"', '\'']));
+        let mut is_quoted = quotes();
+        let end =
+            text.char_indices().find(|&(at, letter)| (is_bare || !is_quoted(letter)) && text[at..].starts_with(">>"));
+        rest = end.map(|(at, _)| &text[at + ">>".len()..]);
+        Some(end.map_or(text, |(at, _)| text[..at].trim_end()))
     });
     steps.filter(|step| !step.is_empty() && !step.starts_with("nth=") && !step.starts_with("visible="))
 }
@@ -88,34 +93,27 @@ pub fn enclosed(text: &str, closer: char) -> (&str, &str) {
     text.split_once(|letter| !is_quoted(letter) && letter == closer).unwrap_or((text, ""))
 }
 
-/// `separators` are of one byte each.
+/// At the separators that stand in no brackets and no quotes.
 fn split_outside<'t>(text: &'t str, separators: &[char]) -> Vec<&'t str> {
-    let ends = outside(text).filter(|(_, letter)| separators.contains(letter)).map(|(at, _)| at).chain([text.len()]);
-    let mut start = 0;
-    ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]).collect()
-}
-
-/// The letters that stand in no brackets and no quotes, with their places.
-fn outside(text: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut is_quoted, mut depth) = (quotes(), 0);
-    text.char_indices().filter(move |&(_, letter)| {
+    let is_separator = |letter: char| {
         if is_quoted(letter) {
             return false;
         }
         depth += i32::from(matches!(letter, '[' | '(')) - i32::from(matches!(letter, ']' | ')'));
-        depth == 0
-    })
+        depth == 0 && separators.contains(&letter)
+    };
+    text.split(is_separator).collect()
 }
 
 /// Takes a text letter by letter, and says whether a quote is open after each. None opens inside a word, as in `Don't`.
 fn quotes() -> impl FnMut(char) -> bool {
-    let (mut quote, mut before) = (None, ' ');
+    let (mut quote, mut is_escaped, mut is_in_a_word) = (None, false, false);
     move |letter| {
-        let before = std::mem::replace(&mut before, letter);
-        let may_turn = before != '\\' && quote.map_or(!before.is_alphanumeric(), |open| open == letter);
-        if may_turn && matches!(letter, '"' | '\'') {
+        if matches!(letter, '"' | '\'') && !is_escaped && quote.map_or(!is_in_a_word, |open| open == letter) {
             quote = quote.xor(Some(letter));
         }
+        (is_escaped, is_in_a_word) = (letter == '\\' && !is_escaped, letter.is_alphanumeric());
         quote.is_some()
     }
 }

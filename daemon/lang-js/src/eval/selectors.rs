@@ -65,8 +65,10 @@ pub fn may_find_any_link(selector: &str) -> bool {
     last_alternatives(selector).iter().any(|alternative| may_be_a_link(alternative) && is_unnamed(alternative))
 }
 
-pub fn is_a_list(selector: &str) -> bool {
-    last_alternatives(selector).len() > 1
+/// Whether any one of several things will do, as in `#a, #b` and `text=/Pay|Buy/`.
+pub fn is_a_choice(selector: &str) -> bool {
+    let is_open = |step: &str| alternatives(step).len() > 1 || step.contains("=/") && step.contains('|');
+    steps(selector).any(is_open)
 }
 
 pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {

@@ -1,5 +1,7 @@
 //! The element that a Cypress chain hands on: to an alias, to a callback, or as its text.
 
+use facts::ElementKind;
+
 use super::configs::task_option;
 use super::cypress::SELECTING;
 use super::driver::CURRENT_URL;
@@ -46,8 +48,9 @@ impl Interpreter<'_> {
             // It may be one row of many, whose name says nothing of the link around or inside it.
             return Some(Value::any(vec![element, self.heap.locator(Locator::default())]));
         };
-        let Locator { subject, is_location, ref drives, nameless, .. } = self.heap.locators[id];
-        let is_found = subject == Subject::Chain && (!drives.is_empty() || nameless.is_some());
+        let Locator { subject, is_location, ref drives, nameless, kind, .. } = self.heap.locators[id];
+        let is_found =
+            subject == Subject::Chain && (!drives.is_empty() || nameless.is_some() || kind == ElementKind::Field);
         match (subject, name, args.last()) {
             (Subject::Element, "text", _) => Some(Value::External(SHOWN_TEXT.into())),
             (Subject::Element, "click" | "submit" | "trigger", _) => None,

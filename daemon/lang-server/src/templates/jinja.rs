@@ -65,6 +65,7 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 rest
             }
             (Word("url"), _) if is_statement && is_first => {
+                tags.route_names.push((MarkKind::Navigation, route_link(HOLE_STR), line));
                 shown = Some(HOLE_STR.to_owned());
                 after
             }

@@ -289,7 +289,7 @@ impl<'a> Linking<'a> {
         if self.offers.keyed.is_empty() {
             return;
         }
-        let strings = decl.marks.iter().filter(|mark| mark.kind != MarkKind::Text && mark.kind != MarkKind::Classes);
+        let strings = decl.marks.iter().filter(|mark| !mark.kind.is_text() && mark.kind != MarkKind::Classes);
         let names = decl.uses.iter().filter_map(|used| if let Use::Name(dotted) = used { Some(dotted) } else { None });
         // A key may stand in a URL's query too.
         let words = strings.flat_map(|mark| mark.value.split(['=', '&', '#']));

@@ -234,6 +234,9 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
         if let Some([folder @ .., _]) = from.filter(|_| target != HOLE_STR).map(|from| &from.value().segments[..]) {
             found.extend(below(routes, target, folder));
         }
+        // `/login?next=/cart` goes on to its second path.
+        let values = target.split(['?', '&']).skip(1).filter_map(|pair| Some(pair.split_once('=')?.1));
+        found.extend(values.filter(|value| value.starts_with('/')).flat_map(|path| absolute(routes, path)));
         found
     })
 }

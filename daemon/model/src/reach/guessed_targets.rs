@@ -54,24 +54,22 @@ pub fn completed_paths(model: &Model, node: Node, decl: &Decl) -> Vec<Arc<Exit>>
 }
 
 /// A target such as `/${tab}`, `[tab]` or `{ name }` may be any screen whose name is a string in that code, in the data
-/// that it uses, in its own file's code that calls it, or in its component's other file.
+/// that it uses, or in the code that gives it values: in its own file, its component's class, or a template's view.
 pub fn named_by_words(model: &Model, node: Node, target: &str) -> Vec<Arc<Exit>> {
-    let start = target.split(['?', '#']).next().and_then(|path| path.strip_suffix(HOLE_STR));
-    // Angular's router needs no slash.
-    let start = start.map(|start| if start.is_empty() { "/" } else { start });
-    let Some(start) = start.filter(|start| matches!(start.strip_prefix(['/', ROUTE_NAME]), Some(""))) else {
-        return Vec::new();
+    let project = &model.project;
+    let start = match target.split(['?', '#']).next().and_then(|path| path.strip_suffix(HOLE_STR)) {
+        // Angular's router needs no slash.
+        Some("" | "/") => "/",
+        Some(start) if start.strip_prefix(ROUTE_NAME) == Some("") => start,
+        _ => return Vec::new(),
     };
     // A table may list every route's name.
     let helpers = sources::helpers(model, node).filter(|&used| start == "/" || !is_table(model, used));
-    let callers = model.graph.edges.users(&model.project, node).filter(|user| user.file == node.file);
-    let marks = helpers
-        .chain(callers)
-        .chain(sources::other_half(model, node))
-        .chain([node])
-        .flat_map(|near| &model.project.decl(near).marks);
-    let strings = marks.filter(|mark| mark.kind == MarkKind::String).map(|mark| &*mark.value);
-    let words = BTreeSet::from_iter(strings.filter(|word| !word.contains([' ', HOLE])));
+    let is_given_by_views = start != "/" && project.nature(node.file).form == Some(Form::Page);
+    let callers = model.graph.edges.users(project, node).filter(|user| user.file == node.file || is_given_by_views);
+    let near = helpers.chain(callers).chain(sources::other_half(model, node)).chain([node]);
+    let strings = near.flat_map(|near| &project.decl(near).marks).filter(|mark| mark.kind == MarkKind::String);
+    let words = BTreeSet::from_iter(strings.map(|mark| &*mark.value).filter(|word| !word.contains([' ', HOLE])));
     let named = words.into_iter().filter_map(|word| mention(model, node, format!("{start}{word}")));
     named.map(|exit| Arc::new(exit.as_a_navigation())).collect()
 }

@@ -132,13 +132,15 @@ impl Matcher {
         mark: &Mark,
         spell: &dyn Fn(&str) -> Vec<String>,
     ) -> Vec<(SoughtId, Firmness)> {
-        use MarkKind::{Attribute, Classes, Id, String, Tag, TestId, Text};
+        use MarkKind::{Attribute, Classes, Id, JoinedText, String, Tag, TestId, Text};
         let mut found = self.keys().named_by(vocabulary, mark);
         match mark.kind {
             TestId | Id | Text if has_symbol(&mark.value) => {
                 found.extend(spell(&mark.value).iter().flat_map(|value| self.value(mark.kind, value)));
             }
-            TestId | Id | Text | Classes | Attribute | Tag | String => found.extend(self.value(mark.kind, &mark.value)),
+            TestId | Id | Text | JoinedText | Classes | Attribute | Tag | String => {
+                found.extend(self.value(mark.kind, &mark.value))
+            }
             _ => {}
         }
         found
@@ -247,7 +249,7 @@ fn answers(sought: SoughtKind, pattern: &str, mark: MarkKind, value: &str) -> Op
         | (SoughtKind::Id, MarkKind::Id)
         | (SoughtKind::Attribute, MarkKind::Attribute)
         | (SoughtKind::Tag, MarkKind::Tag)
-        | (SoughtKind::Text, MarkKind::Text) => compare(pattern, value),
+        | (SoughtKind::Text, MarkKind::Text | MarkKind::JoinedText) => compare(pattern, value),
         (SoughtKind::Class, MarkKind::Classes) => {
             value.split_whitespace().filter_map(|class| compare(pattern, class)).max()
         }

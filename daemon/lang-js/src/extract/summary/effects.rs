@@ -83,7 +83,7 @@ impl<'a> Summary<'a> {
         match expr {
             Expr::Call(call) => match (&call.callee, call.callee.dotted().as_deref(), &call.args[..]) {
                 (_, Some(["Object" | "Reflect", writer]), [target, ..]) if WRITERS.contains(writer) => {
-                    is_outside(target) && !matches!(target, Expr::Name(name) if self.is_a_lent_component(name))
+                    is_outside(target)
                 }
                 // `hoistStatics(Chart, Base)` changes the module's own `Chart`.
                 (_, _, [own, _, ..]) if call.receiver().is_none() && self.own_role(own).is_some() => false,

@@ -71,7 +71,7 @@ impl Summary<'_> {
         }
     }
 
-    /// A link or a button is named by all the text inside it, however many elements that stands in.
+    /// A link or a button is named by all the text inside it, however many elements that stands in. A form is not.
     pub fn joined_text(&mut self, element: &Element) {
         let (mut pending, mut pieces) = (Vec::from_iter(element.children.iter().rev()), Vec::new());
         for _ in 0..MAX_LABEL_PARTS {
@@ -86,7 +86,7 @@ impl Summary<'_> {
         let is_split =
             element.children.iter().any(|child| matches!(child, Expr::Element(inner) if !inner.children.is_empty()));
         if is_split && pending.is_empty() && pieces.len() > 1 && &*element.tag != "form" {
-            self.mark_values(MarkKind::Text, vec![squeeze(&pieces.join(" "))], element.line);
+            self.mark_values(MarkKind::JoinedText, vec![squeeze(&pieces.join(" "))], element.line);
         }
     }
 
