@@ -335,3 +335,25 @@ export const Route = createFileRoute('/api/price/$id')({ server: { handlers: { G
     let rows = [(File("src/routes/api/price.ts"), "below cart direct"), (File("src/routes/api/price.$id.ts"), "below")];
     check(&[PLAYWRIGHT, &package(&["@tanstack/react-start"]), app], &rows);
 }
+
+#[test]
+fn a_client_of_any_name_puts_its_base_before_a_word() {
+    for (made, expected) in [
+        ("axios.create({ baseURL: '/api' })", "cart direct"),
+        ("ky.extend({ prefixUrl: process.env.API })", "cart direct"),
+        ("new Map()", "direct"),
+    ] {
+        for export in [
+            "export const instance = MADE;",
+            "export * from './inner';\n//- lib/inner.ts\nconst made = MADE;\nexport { made as instance };",
+        ] {
+            let app = format!(
+                "//- lib/shared.ts\n{}\n//- app/api/tax/route.ts\nexport const GET = () => 20;
+//- app/cart/page.tsx\nimport {{ instance }} from '@/lib/shared';\nexport default () => <p>{{instance.get('tax')}}</p>;
+//+ direct\nawait request.get('/api/tax');",
+                export.replace("MADE", made)
+            );
+            check(&[PLAYWRIGHT, NEXT, &app], &[(File("app/api/tax/route.ts"), expected)]);
+        }
+    }
+}

@@ -50,6 +50,10 @@ pub enum MarkKind {
     /// A navigation that code makes when something is clicked or submitted.
     Navigation,
     Request(Method),
+    /// A word that is given to `get`, `post` or the like of something shared. It is a request if that is a client.
+    Word(Method),
+    /// The setting that gives a client its base URL.
+    Client,
     /// A script, a style or a picture that is requested with the page. Most are files, and no route's.
     Load,
     /// A form that is posted to the URL of whichever page shows it.

@@ -36,6 +36,8 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
         if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
             continue;
         }
+        let request = as_a_request(project, graph, Node { file, decl }, mark);
+        let mark = request.as_ref().unwrap_or(mark);
         let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });
         let mut called = called(project, graph, file, mark, &may_be_sent);
         // A browser follows a redirect by opening its target.
@@ -67,6 +69,13 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
     calls.sort_unstable();
     calls.dedup_by_key(|(route, caller)| (*route, caller.node));
     calls
+}
+
+/// Of a word, in code that uses a client with a base URL.
+fn as_a_request(project: &Project, graph: &Graph, user: Node, mark: &Mark) -> Option<Mark> {
+    let MarkKind::Word(method) = mark.kind else { return None };
+    let is_a_client = |used: Node| project.decl(used).marks.iter().any(|mark| mark.kind == MarkKind::Client);
+    graph.edges.uses(user).any(is_a_client).then(|| Mark { kind: MarkKind::Request(method), ..mark.clone() })
 }
 
 /// Whether a declaration calls plain code that requests whatever path it is given.

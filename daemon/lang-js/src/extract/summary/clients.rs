@@ -43,6 +43,7 @@ const CUSTOMARY_ENDPOINTS: &[(&str, &[&str])] = &[
 ];
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
+const BASE_KEYS: &[&str] = &["baseURL", "baseUrl", "prefixUrl"];
 /// Keys that only a table of endpoints has. One of screens may also have `create` or `update`.
 const ENDPOINT_KEYS: &[&str] = &["get", "getAll", "put", "patch"];
 const RECORD_KEYS: &[&str] = &["put", "patch", "update", "delete", "remove"];
@@ -104,6 +105,11 @@ impl<'a> Summary<'a> {
             self.mark_wrapped_request(name, path, call.line);
         }
         let Some(method) = Method::named(name) else { return };
+        if let (Some(Expr::Name(holder)), Some(word)) = (call.receiver(), first)
+            && self.is_top_level(holder)
+        {
+            self.mark_values(MarkKind::Word(method), self.words(word), call.line);
+        }
         let Some((client, path)) = call.receiver().and_then(spelled_by_members) else { return };
         let takes_a_url = first.is_some_and(|first| first.as_object().is_none());
         if PATH_CLIENTS.contains(&client) && !takes_a_url && !path.is_empty() {
@@ -173,6 +179,7 @@ impl<'a> Summary<'a> {
             || tag.starts_with("Reference") && key == "reference";
         match value {
             _ if names_a_resource => self.mark_resource(value, line),
+            _ if BASE_KEYS.contains(&key) && tag.is_empty() => self.add_mark(MarkKind::Client, "", line),
             Expr::Function(function) if URL_KEYS.contains(&key) => {
                 let is_written =
                     |url: &&Expr| function.body.len() == 1 || matches!(url, Expr::Str(..) | Expr::Concat(..));
@@ -262,13 +269,19 @@ impl<'a> Summary<'a> {
     }
 
     fn mark_word(&mut self, word: &Expr, suffix: &str, line: Line) {
-        for value in self.fold_plain(word) {
-            let name = value.split('?').next().unwrap_or(&value);
-            let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
-            if name.starts_with(char::is_alphabetic) && name.chars().all(is_in_name) {
-                self.add_mark(MarkKind::Request(Method::Any), &format!("{name}{suffix}"), line);
-            }
-        }
+        let paths = self.words(word).into_iter().map(|word| word + suffix);
+        self.mark_values(MarkKind::Request(Method::Any), paths.collect(), line);
+    }
+
+    /// The values that are one word each, without their queries.
+    fn words(&self, word: &Expr) -> Vec<String> {
+        let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+        let values = self.fold_plain(word);
+        let names = values.iter().filter_map(|value| value.split('?').next());
+        names
+            .filter(|name| name.starts_with(char::is_alphabetic) && name.chars().all(is_in_name))
+            .map(String::from)
+            .collect()
     }
 }
 
