@@ -277,3 +277,19 @@ export const Pay = () => <><a href='/'><b>Pay</b> <i>your order</i></a><a href='
         check(&app(&[PLAYWRIGHT, NEXT, SHOP, pay, &format!("//+ probe /\n{steps}")]), &[edit], &[]);
     }
 }
+
+#[test]
+fn what_no_alternative_stands_in_for_is_lost() {
+    for steps in [
+        "await page.getByTestId(/pay-(now|later)/).click();",
+        "await page.click('[data-testid=pay-now] span, [data-testid=pay-now] b');",
+        "await page.click('[data-testid=pay-now] >> text=/Save|Keep/');",
+        "await page.getByTestId('pay-now').click();\nawait page.click('[data-testid=pay-now], [data-testid=card-error]');",
+    ] {
+        check(
+            &shop(PLAYWRIGHT, steps),
+            &[Edit(PAY, "data-testid='pay-now'", "")],
+            &["e2e/probe.spec.ts:4 test-id pay-now"],
+        );
+    }
+}

@@ -150,7 +150,7 @@ fn what_tracing_lacks_is_added_and_shown_by_doctor() {
         "import { test } from '@playwright/test';
 test('gets there unseen', async ({ page }) => {
   await page.goto('/');
-  await page.evaluate(() => { location.href = atob('L2xvZ2lu'); });
+  await page.evaluate(atob('bG9jYXRpb24uaHJlZiA9ICcvbG9naW4n'));
   await page.waitForFunction(() => document.querySelector('form'));
 });",
     );

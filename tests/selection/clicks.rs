@@ -233,7 +233,7 @@ fn a_selector_may_come_from_a_format() {
     let steps = "import util from 'node:util';\nawait page.click(util.format('%s[data-testid=\"%s\"]', 'a', 'pay'));";
     check_probe(PLAYWRIGHT, &at_home(LINKS, steps), &["cart"]);
     // One that is not understood may be any selector.
-    let other = steps.replace("%s[", "%i[");
+    let other = steps.replace("%s[", "%j[");
     check_probe(PLAYWRIGHT, &at_home(LINKS, &other), &["cart", "login"]);
 }
 

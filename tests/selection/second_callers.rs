@@ -341,6 +341,7 @@ fn a_client_of_any_name_puts_its_base_before_a_word() {
     for (made, expected) in [
         ("axios.create({ baseURL: '/api' })", "cart direct"),
         ("ky.extend({ prefixUrl: process.env.API })", "cart direct"),
+        ("make();\nfunction make() { return axios.create({ baseURL: '/api' }); }", "cart direct"),
         ("new Map()", "direct"),
     ] {
         for export in [
@@ -356,4 +357,13 @@ fn a_client_of_any_name_puts_its_base_before_a_word() {
             check(&[PLAYWRIGHT, NEXT, &app], &[(File("app/api/tax/route.ts"), expected)]);
         }
     }
+}
+
+#[test]
+fn a_client_may_be_given_its_base_later() {
+    let app = "//- lib/shared.ts\nexport const instance = axios.create();\ninstance.defaults.baseURL = '/api';
+//- app/api/tax/route.ts\nexport const GET = () => 20;
+//- app/cart/page.tsx\nimport { instance } from '@/lib/shared';\nexport default () => <p>{instance.get('tax')}</p>;
+//+ direct\nawait request.get('/api/tax');";
+    check(&[PLAYWRIGHT, NEXT, app], &[(File("app/api/tax/route.ts"), "cart direct")]);
 }

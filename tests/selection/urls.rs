@@ -506,6 +506,11 @@ fn a_visit_takes_what_code_puts_in_a_paths_place() {
         ("await page.evaluate((url) => { window.location = url; }, process.env.LINK);", &["account", "cart", "login"]),
         ("await page.evaluate(() => { location.href = location.href; location.href += '#top'; });", &[]),
         ("import util from 'node:util';\nawait page.goto(util.format('/cart?q=%s&r=a%20b', 'a'));", &["cart"]),
+        (
+            "await page.evaluate((url) => { location.href = url + '?a=1'; }, sent.location);",
+            &["account", "cart", "login"],
+        ),
+        ("await page.evaluate((url) => location.assign(url), process.env.LINK);", &["account", "cart", "login"]),
         ("const place = {};\nplace.location = process.env.TOWN;", &[]),
         (
             "for (const path of Object.values({ home: '/', ...JSON.parse(process.env.PATHS) })) await page.goto(path);",

@@ -97,3 +97,13 @@ fn a_link_goes_on_to_a_path_in_its_query() {
     check_click("<a href='/login?next=/cart'>Pay now</a>", "getByText('Pay now')", &["cart", "login"]);
     check_click("<a href='/login?next=cart'>Pay now</a>", "getByText('Pay now')", &["login"]);
 }
+
+#[test]
+fn one_of_two_things_on_different_screens_does_not_say_which() {
+    for (found, screens) in
+        [("/cart-lines?/", &["cart"][..]), ("/cart-lines|account-name/", &["account", "cart", "login"])]
+    {
+        let steps = format!("await page.locator('.ant-btn').click();\nawait page.getByTestId({found}).hover();");
+        check_probe(PLAYWRIGHT, &at_home(WAYS, &steps), screens);
+    }
+}

@@ -51,6 +51,8 @@ pub struct Drive {
     pub is_required: bool,
     /// Whether the test asks if it is there, and so may do without it.
     pub is_probed: bool,
+    /// Whether another that is sought in the same place will do as well, as in `#a, #b` and `/Pay|Buy/`.
+    pub is_one_of_several: bool,
     /// Whether it comes from a hook that the whole suite shares.
     pub is_shared: bool,
 }
@@ -155,6 +157,13 @@ impl Trace {
         let clicks = self.drives.iter().filter(|drive| drive.is_clicked).map(|drive| drive.at);
         let presses = self.leaps.iter().filter(|leap| matches!(leap.kind, LeapKind::Press | LeapKind::Hotkey));
         clicks.chain(presses.map(|leap| leap.at)).next()
+    }
+
+    /// What will do in a drive's place.
+    pub fn alternatives_to(&self, drive: &Drive) -> impl Iterator<Item = SoughtId> {
+        let others = if drive.is_one_of_several { &self.drives[..] } else { &[] };
+        let others = others.iter().filter(|other| other.is_one_of_several && other.at == drive.at);
+        others.map(|other| other.sought).filter(|&other| other != drive.sought)
     }
 
     pub fn tidy(&mut self) {

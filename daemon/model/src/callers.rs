@@ -4,7 +4,7 @@ use base::library::Library;
 use base::pattern::HOLE;
 use facts::symbols::{ROUTE_NAME, without_symbols};
 use facts::url::Url;
-use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
+use facts::{FileId, Mark, MarkKind, Method, Node, Project, Role, spell};
 
 use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind};
@@ -74,8 +74,12 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
 /// Of a word, in code that uses a client with a base URL.
 fn as_a_request(project: &Project, graph: &Graph, user: Node, mark: &Mark) -> Option<Mark> {
     let MarkKind::Word(method) = mark.kind else { return None };
-    let is_a_client = |used: Node| project.decl(used).marks.iter().any(|mark| mark.kind == MarkKind::Client);
-    graph.edges.uses(user).any(is_a_client).then(|| Mark { kind: MarkKind::Request(method), ..mark.clone() })
+    let has_a_base = |node: Node| project.decl(node).marks.iter().any(|mark| mark.kind == MarkKind::Client);
+    // Its settings may stand apart, or in the function that makes it.
+    let is_made_with_one =
+        |node: Node| project.heading(node).role == Role::Computed && graph.edges.uses(node).any(has_a_base);
+    let uses_a_client = graph.edges.uses(user).any(|used| has_a_base(used) || is_made_with_one(used));
+    uses_a_client.then(|| Mark { kind: MarkKind::Request(method), ..mark.clone() })
 }
 
 /// Whether a declaration calls plain code that requests whatever path it is given.

@@ -87,11 +87,16 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Losses {
     let (model, mut removals) = (tracer.model, removals(tracer, changed));
     weigh_unparsed_files(tracer, &mut removals);
     let mut losses = Losses::default();
-    for (sought, Removal { file, suggestion, rarity }) in removals {
+    let is_left = |other: SoughtId| {
+        letter_count(&other.pattern) == 0 || !removals.contains_key(&other) && !model.reach.owners(other).is_empty()
+    };
+    for (&sought, &Removal { file, ref suggestion, rarity }) in &removals {
         for &(footprint, _) in model.reach.seekers(sought) {
-            let drives = || model.suites.traces[footprint].drives.iter().filter(|drive| drive.sought == sought);
+            let trace = &model.suites.traces[footprint];
+            let drives = || trace.drives.iter().filter(|drive| drive.sought == sought);
             for drive in drives().filter(|drive| drive.is_required && drives().all(|other| !other.is_probed)) {
                 let fate = match rarity {
+                    _ if trace.alternatives_to(drive).any(is_left) => Fate::Kept,
                     Rarity::Gone => Fate::Lost,
                     _ if sought.kind != SoughtKind::Text => Fate::Unknown,
                     _ => labels::fate(tracer, file, footprint, drive),

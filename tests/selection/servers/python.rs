@@ -414,6 +414,8 @@ fn a_module_that_only_adds_to_itself_picks_nothing() {
         ("sys.modules[__name__].debug = True", "plain"),
         ("globals()[sys.argv[0]] = 1", "plain"),
         ("globals().update(debug=True)", "plain"),
+        ("own = globals()\nfor name in sys.argv:\n    own[name] = 1", "plain"),
+        ("def flat(box):\n    setattr(box, 'names', globals())", "other plain"),
         ("flat = globals()[sys.argv[0]]", "other plain"),
     ] {
         let rates = format!("def tax():\n    return 20\nflat = int\n{statement}");

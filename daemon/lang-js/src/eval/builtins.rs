@@ -268,12 +268,11 @@ impl Interpreter<'_> {
     }
 }
 
-/// A `printf` format with the arguments in place of `%s` and `%d`. Any other format is unknown.
+/// A `printf` format with the arguments in place of `%s`, `%d` and `%i`. Any other format is unknown.
 fn printed(format: &str, given: &[Value]) -> Value {
-    let format = format.replace("%d", "%s");
+    let format = format.replace("%d", "%s").replace("%i", "%s");
     let texts = Vec::from_iter(format.split("%s"));
-    if texts.len() != given.len() + 1
-        || ["%i", "%f", "%j", "%o", "%O", "%c", "%%"].iter().any(|other| format.contains(other))
+    if texts.len() != given.len() + 1 || ["%f", "%j", "%o", "%O", "%c", "%%"].iter().any(|other| format.contains(other))
     {
         return Value::Unknown;
     }

@@ -10,6 +10,7 @@ use super::selectors::Part;
 use super::subjects::Subject;
 use super::value::Locator;
 use super::{Interpreter, Value, selectors};
+use crate::extract::syntax::Expr;
 use crate::names::TEST_FUNCTIONS;
 
 /// Roles whose names are short labels, and seldom data.
@@ -61,6 +62,9 @@ impl Interpreter<'_> {
         if let Some(result) = self.runner.and_then(|_| self.matcher_call(path, name, args)) {
             return Some(result);
         }
+        if let ("location" | "window.location", "assign" | "replace", [url]) = (path, name, args) {
+            self.send_the_browser(url);
+        }
         let root = if path.is_empty() { name } else { path.split('.').next().unwrap_or(path) };
         let is_cypress = self.runner.is_some_and(|runner| runner.framework == Framework::Cypress);
         let declares = match root {
@@ -78,16 +82,20 @@ impl Interpreter<'_> {
         driven.or_else(|| self.http_call(path, name, args))
     }
 
-    /// Of code that sets the page's `location`. A path that is written out counts already, as all do.
-    pub(super) fn send_the_browser(&mut self, url: &Value) {
-        let stays = |url: &Value| matches!(url, Value::External(name) if name.contains("location"));
-        let stays = url.options().iter().all(stays)
-            || url.texts().iter().any(|url| url.trim_start_matches(HOLE).starts_with(['#', '?']));
-        if self.runner.is_some()
-            && self.muted == 0
-            && !stays
-            && !url.spellings().iter().all(|url| url.starts_with(['/', '#']))
-        {
+    /// Of an assignment, if that is to the page's `location` and does more than add to it.
+    pub(super) fn note_new_location(&mut self, [target, written]: &[Expr; 2], url: &Value) {
+        let start = match written {
+            Expr::Concat(parts, _) => parts.iter().find(|part| part.as_str() != Some("")),
+            _ => Some(written),
+        };
+        if is_the_location(target) && !start.is_some_and(is_the_location) {
+            self.send_the_browser(url);
+        }
+    }
+
+    /// A path that is written out counts already, as all do.
+    fn send_the_browser(&mut self, url: &Value) {
+        if self.runner.is_some() && self.muted == 0 && !url.spellings().iter().all(|url| url.starts_with(['/', '#'])) {
             self.note_url(Purpose::Visit, url);
         }
     }
@@ -152,7 +160,7 @@ impl Interpreter<'_> {
                     .map(|pattern| self.add_drive(Sought { kind, pattern: pattern.into() }, option.origin())),
             );
             if matches!(option, Value::Regex(..)) && drives.len() > first + 1 {
-                self.require_none_of(&drives[first..]);
+                self.note_choice(&drives[first..], option.origin());
             }
         }
         drives
@@ -167,8 +175,10 @@ impl Interpreter<'_> {
         let attributes = self.runner.map_or(&[][..], |runner| runner.test_id_attributes);
         let mut drives = Vec::new();
         for option in selector.options() {
-            let first = drives.len();
-            for part in option.spellings().iter().flat_map(|text| selectors::parts(text, attributes)) {
+            for (part, is_one_of_several) in
+                option.spellings().iter().flat_map(|text| selectors::parts(text, attributes))
+            {
+                let first = drives.len();
                 match part {
                     Part::Sought(sought) => drives.push(self.add_drive(sought, option.origin())),
                     Part::Named { role, name } => {
@@ -183,17 +193,20 @@ impl Interpreter<'_> {
                     Part::Link(target) => self.mention(&target, option.origin()),
                     Part::Unnamed => drives.extend(self.seek_anything()),
                 }
-            }
-            if option.texts().iter().any(|text| selectors::is_a_choice(text)) {
-                self.require_none_of(&drives[first..]);
+                if is_one_of_several {
+                    self.note_choice(&drives[first..], option.origin());
+                }
             }
         }
         drives
     }
 
-    /// Of those of which any one will do.
-    pub(super) fn require_none_of(&mut self, drives: &[usize]) {
-        drives.iter().for_each(|&drive| self.trace.drives[drive].is_probed = true);
+    /// Alternatives are known by their one place.
+    fn note_choice(&mut self, drives: &[usize], origin: Option<At>) {
+        for &drive in drives {
+            let drive = &mut self.trace.drives[drive];
+            (drive.is_one_of_several, drive.at) = (true, origin.unwrap_or(drive.at));
+        }
     }
 
     /// The receiver's chain, narrowed by what a selector names and by further drives.
@@ -212,8 +225,7 @@ impl Interpreter<'_> {
             links.retain(|text| selectors::may_find_any_link(text));
             locator.is_in_content = links.iter().any(|text| selectors::is_in_content(text));
             // The links inside something that has a name are known by its owner. An alternative's name says nothing.
-            let has_alternatives =
-                selector.options().len() > 1 || links.iter().any(|text| selectors::is_a_choice(text));
+            let has_alternatives = selector.options().len() > 1 || links.iter().any(|text| selectors::is_a_list(text));
             let said = &locator.drives[..locator.drives.len() - if has_alternatives { drives.len() } else { 0 }];
             locator.is_link |= !links.is_empty() && name_nothing(said, &self.trace.drives);
         }
@@ -249,6 +261,7 @@ impl Interpreter<'_> {
             holds_nameless_button: false,
             is_required: false,
             is_probed: false,
+            is_one_of_several: false,
             is_shared,
         });
         self.trace.drives.len() - 1
@@ -352,6 +365,12 @@ impl Interpreter<'_> {
             self.use_locator(locator, is_clicked, is_required);
         }
     }
+}
+
+fn is_the_location(place: &Expr) -> bool {
+    let path = place.dotted().unwrap_or_default();
+    let path = if let ["window" | "win" | "document", rest @ ..] = &path[..] { rest } else { &path };
+    matches!(path, ["location", "href" | "pathname"]) || path == ["location"] && matches!(place, Expr::Member(..))
 }
 
 fn name_nothing(own: &[usize], drives: &[Drive]) -> bool {

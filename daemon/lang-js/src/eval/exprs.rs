@@ -130,6 +130,7 @@ impl<'a> Interpreter<'a> {
                     return held;
                 }
                 self.note_conditional(&value);
+                self.note_new_location(sides, &value);
                 self.assign(&sides[0], value.clone(), scope);
                 value
             }
@@ -204,12 +205,6 @@ impl<'a> Interpreter<'a> {
                 let object = self.expr(holder, scope);
                 if self.is_context(holder, &object) {
                     self.context.add(key, value.clone());
-                }
-                let place = (holder.last_name(), &**key);
-                if matches!(place, ("location", "href" | "pathname") | ("window" | "win" | "document", "location"))
-                    && !object.is_known()
-                {
-                    self.send_the_browser(&value);
                 }
                 self.set(&object, Some(key), value);
             }

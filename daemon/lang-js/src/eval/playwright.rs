@@ -197,7 +197,7 @@ impl Interpreter<'_> {
                 let either = Value::any(vec![receiver, first]);
                 self.escape(&either);
                 let mut drives = self.drives_of(&either);
-                self.require_none_of(&drives);
+                drives.iter().for_each(|&drive| self.trace.drives[drive].is_probed = true);
                 drives.extend(self.seek_anything());
                 let is_link = |option: &Value| matches!(*option, Value::Locator(id) if self.heap.locators[id].is_link);
                 let is_link = either.options().iter().any(is_link);

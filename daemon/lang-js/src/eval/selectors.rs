@@ -16,7 +16,7 @@ const OWN_KINDS: &[&str] = &["[type", "[role", "[value", ":enabled", ":disabled"
 const FIELD_SIGNS: &[&str] = &["[contenteditable", ":checked"];
 const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "placeholder", "title", "alt"];
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Part {
     Sought(Sought),
     /// `role=link[name="Pay"]`.
@@ -65,16 +65,15 @@ pub fn may_find_any_link(selector: &str) -> bool {
     last_alternatives(selector).iter().any(|alternative| may_be_a_link(alternative) && is_unnamed(alternative))
 }
 
-/// Whether any one of several things will do, as in `#a, #b` and `text=/Pay|Buy/`.
-pub fn is_a_choice(selector: &str) -> bool {
-    let is_open = |step: &str| alternatives(step).len() > 1 || step.contains("=/") && step.contains('|');
-    steps(selector).any(is_open)
+pub fn is_a_list(selector: &str) -> bool {
+    last_alternatives(selector).len() > 1
 }
 
-pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
-    let mut parts = Vec::new();
+/// Each with whether another may stand in for it.
+pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<(Part, bool)> {
+    let mut parts: Vec<(Part, bool)> = Vec::new();
     for step in steps(selector) {
-        let mut own = Vec::new();
+        let mut lists = Vec::new();
         for alternative in alternatives(step) {
             let mut named = names(alternative.text, test_id_attributes);
             let (found, is_a_path) = (alternative.found_alone(), is_an_xpath(step));
@@ -82,11 +81,14 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
             let is_unnamed = !is_control
                 && names(&if is_a_path { format!("/{found}") } else { found }, test_id_attributes).is_empty();
             if is_unnamed {
-                parts.iter_mut().chain(&mut named).for_each(Part::put_around);
+                parts.iter_mut().map(|(part, _)| part).chain(&mut named).for_each(Part::put_around);
             }
-            own.extend(named.into_iter().chain((is_unnamed || is_a_path).then_some(Part::Unnamed)));
+            named.extend((is_unnamed || is_a_path).then_some(Part::Unnamed));
+            lists.push(named);
         }
-        parts.append(&mut own);
+        let is_a_regex = matches!(engine(step), Some(("text" | "role", _))) && lists.iter().flatten().count() > 1;
+        let may_be_left_out = |part: &Part| is_a_regex || lists.iter().any(|list| !list.contains(part));
+        parts.extend(lists.iter().flatten().map(|part| (part.clone(), may_be_left_out(part))));
     }
     parts
 }
@@ -94,7 +96,7 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<Part> {
 /// What the selector's last element is, if [`parts`] tells nothing of that.
 pub fn nameless(selector: &str) -> Option<Nameless> {
     last_alternatives(selector).iter().find_map(|alternative| match &parts(alternative.found(), &[])[..] {
-        [Part::Link(target)] if has_hole(target) => Some(Nameless::Element),
+        [(Part::Link(target), _)] if has_hole(target) => Some(Nameless::Element),
         [] => Nameless::of(&stated_kind(alternative)),
         _ => None,
     })
@@ -273,6 +275,6 @@ mod tests {
             (SoughtKind::TestId, "\0a]b\0"),
             (SoughtKind::Text, "\0Pay now\0"),
         ];
-        assert_eq!(found, expected.map(|(kind, pattern)| sought(kind, pattern)));
+        assert_eq!(found, expected.map(|(kind, pattern)| (sought(kind, pattern), false)));
     }
 }

@@ -68,7 +68,7 @@ impl<'t> Reader<'t> {
 
     /// What an expression may be. All that it names is noted, except the references that are given back.
     pub(super) fn values(&mut self, node: Node<'t>) -> Values {
-        if OWN_MODULE.contains(&self.out.text(node)) && !self.is_only_written(node) {
+        if OWN_MODULE.contains(&self.out.text(node)) && !self.is_only_written(node) && !self.is_kept_to_fill(node) {
             self.out.refer(Root::Files(super::OWN_NAMES.into()).into());
         }
         match node.kind() {
@@ -104,6 +104,12 @@ impl<'t> Reader<'t> {
         vec![if is_built_in { Root::Foreign } else { Root::Unknown }.into()]
     }
 
+    /// A module's variable takes `globals()` to add to it, or to ask for a setting, unless it picks from it at once.
+    fn is_kept_to_fill(&self, node: Node<'t>) -> bool {
+        let picks = || node.parent().is_some_and(|outer| outer.kind() == "subscript");
+        self.locals.is_none() && self.out.text(node) == "globals()" && !picks()
+    }
+
     /// As in `node[key] = …`, `node.update(…)` and `setattr(node, …)`.
     fn is_only_written(&self, node: Node<'t>) -> bool {
         let is_assigned = |place: Node| {
@@ -113,7 +119,10 @@ impl<'t> Reader<'t> {
         let Some(outer) = node.parent() else { return false };
         match outer.kind() {
             "attribute" | "subscript" => is_assigned(outer) || self.out.text_of(outer, "attribute") == "update",
-            "argument_list" => outer.parent().is_some_and(|call| self.out.text_of(call, "function") == "setattr"),
+            "argument_list" => {
+                outer.first() == Some(node)
+                    && outer.parent().is_some_and(|call| self.out.text_of(call, "function") == "setattr")
+            }
             _ => is_assigned(node),
         }
     }

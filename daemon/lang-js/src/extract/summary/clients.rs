@@ -43,7 +43,7 @@ const CUSTOMARY_ENDPOINTS: &[(&str, &[&str])] = &[
 ];
 /// Options and props that hold a URL, or a function that gives one.
 const URL_KEYS: &[&str] = &["url", "uri", "endpoint", "query"];
-const BASE_KEYS: &[&str] = &["baseURL", "baseUrl", "prefixUrl"];
+pub const BASE_KEYS: &[&str] = &["baseURL", "baseUrl", "prefixUrl"];
 /// Keys that only a table of endpoints has. One of screens may also have `create` or `update`.
 const ENDPOINT_KEYS: &[&str] = &["get", "getAll", "put", "patch"];
 const RECORD_KEYS: &[&str] = &["put", "patch", "update", "delete", "remove"];

@@ -7,7 +7,7 @@ use facts::url::is_computed;
 use facts::{MarkKind, Method};
 
 use super::Summary;
-use super::clients::CLIENT_NAMES;
+use super::clients::{BASE_KEYS, CLIENT_NAMES};
 use super::embedded::{classes_in_markup, frame_sources, paths_in_markup, refresh_target, sheets_in_styles};
 use super::fold::target_in;
 use crate::extract::syntax::{Call, Expr, Line};
@@ -310,6 +310,10 @@ impl<'a> Summary<'a> {
             [.., "location"] | [.., "location", "href" | "hash"] => self.mark_as(self.navigation(), value, line),
             [.., frame, "src"] if frame.to_ascii_lowercase().contains("frame") => {
                 self.mark_values(MarkKind::Redirect, self.fold_url(value), line);
+                self.expr(value)
+            }
+            [.., "defaults", key] if BASE_KEYS.contains(&key) => {
+                self.add_mark(MarkKind::Client, "", line);
                 self.expr(value)
             }
             [.., "pathname"] => self.mark_as(MarkKind::Redirect, value, line),

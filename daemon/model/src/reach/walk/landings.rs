@@ -1,7 +1,7 @@
 //! Visits and clicks whose target is not known: what the next steps say of where they land.
 
 use base::ids::IdSet;
-use base::pattern::HOLE;
+use base::pattern::{HOLE, letter_count};
 use facts::url::Url;
 use facts::{ElementKind, Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
@@ -9,7 +9,7 @@ use super::{Exit, Onward, Walk};
 use crate::graph::routes::{Route, RouteId, RouteKind};
 use crate::reach::exits::ExitKind;
 use crate::reach::owners::Firmness;
-use crate::reach::{Arrival, Cause, Means, Why};
+use crate::reach::{Arrival, Cause, Means, Owner, Why};
 
 /// What fewer screens share may be their content.
 const MIN_FRAMED_SCREENS: usize = 5;
@@ -85,7 +85,7 @@ impl<'a> Walk<'a> {
             }
             found.is_exact.then(|| (found.routes, Cause::Url(url.to_string().into())))
         });
-        let by_markup = leap.found.iter().filter_map(|&sought| {
+        let by_markup = leap.found.iter().filter(|&&sought| !self.has_a_rival(sought)).filter_map(|&sought| {
             let whereabouts = self.whereabouts(sought);
             // Data may equal any string, but no test id.
             let enough = if sought.kind == SoughtKind::TestId { Firmness::String } else { Firmness::Whole };
@@ -102,6 +102,17 @@ impl<'a> Walk<'a> {
             (!screens.is_empty()).then_some((screens, Cause::Sought(sought)))
         });
         by_url.chain(by_markup).min_by_key(|(routes, _)| routes.len())
+    }
+
+    /// Whether something that stands elsewhere in the app will do in its place.
+    fn has_a_rival(&self, sought: SoughtId) -> bool {
+        let drives = &self.trace.drives[self.trace.drives.partition_point(|drive| drive.sought < sought)..];
+        let mut others = drives
+            .iter()
+            .take_while(|drive| drive.sought == sought)
+            .flat_map(|drive| self.trace.alternatives_to(drive));
+        let is_elsewhere = |owner: &Owner| self.reach.owners(sought).iter().all(|own| own.node != owner.node);
+        others.any(|other| letter_count(&other.pattern) == 0 || self.reach.owners(other).iter().any(is_elsewhere))
     }
 
     /// Where the clicks on a class land, if the next steps say so for each of them.
