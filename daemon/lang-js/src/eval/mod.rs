@@ -12,6 +12,7 @@ mod exprs;
 mod features;
 mod groups;
 mod leaps;
+mod locators;
 mod matchers;
 mod mentions;
 mod objects;
