@@ -8,8 +8,7 @@ use super::driver::{CURRENT_URL, LOADED_URL, activates};
 use super::exprs::merge;
 use super::matchers::SHOWN_TEXT;
 use super::presses::Nameless;
-use super::value::Locator;
-use super::value::Object;
+use super::value::{Locator, Object};
 use super::{Interpreter, Value};
 use crate::extract::syntax::{Function, Pattern};
 

@@ -1,4 +1,4 @@
-//! Clicks and key presses on what test code finds by its kind alone, such as the first row or the submit button.
+//! Clicks and key presses on what test code finds by no wording, such as the first row or the submit button.
 
 use base::pattern::{has_hole, letter_count};
 use facts::{ElementKind, LeapKind, SoughtId, SoughtKind};
