@@ -45,6 +45,7 @@ const QUIET_METHODS: &[&str] = &["Set", "Store", "Locals", "Execute", "ExecuteTe
 pub fn is_implicit(method: &str, parameters: &str) -> bool {
     IMPLICIT_METHODS.contains(&method)
         || IMPLICIT_PREFIXES.iter().any(|prefix| method.starts_with(prefix))
+        || method == "Close" && parameters == "()"
         || matches!(method, "Read" | "Write") && parameters.ends_with("[]byte)") && !parameters.contains(',')
 }
 

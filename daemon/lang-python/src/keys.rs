@@ -21,6 +21,11 @@ pub fn class(name: &str) -> String {
     format!("py class {name}")
 }
 
+/// The model, or the variable, that describes a table.
+pub fn model_of(table: &str) -> String {
+    format!("py model of {table}")
+}
+
 /// The classes that have a base with this name.
 pub fn subclasses(name: &str) -> String {
     format!("py extends {name}")

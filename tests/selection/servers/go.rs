@@ -300,3 +300,16 @@ fn a_signature_is_the_same_from_inside_a_package_and_from_outside() {
         check(&[PLAYWRIGHT, API_SPECS, &shop], &[(Edit("api/store/orders.go", "VALUES (1)", "VALUES (2)"), "create")]);
     }
 }
+
+#[test]
+fn whoever_is_given_a_closer_may_close_it() {
+    let shop =
+        SHOP.replace("c.Status(200)", "store.Finish(&store.Tape{})").replace("decimal.Avg(", "store.Tape{}.Close(");
+    for (parameters, specs) in [("", "health stats"), ("id int", "stats")] {
+        let tape = format!(
+            "//- api/store/tape.go\npackage store\nimport \"io\"\ntype Tape struct {{ Name string `json:\"name\"` }}
+func Finish(open io.Closer) {{ open.Close() }}\nfunc (t Tape) Close({parameters}) int {{ return 1 }}"
+        );
+        check(&[PLAYWRIGHT, API_SPECS, &shop, &tape], &[(Edit("api/store/tape.go", "return 1", "return 2"), specs)]);
+    }
+}

@@ -416,9 +416,25 @@ fn a_module_that_only_adds_to_itself_picks_nothing() {
         ("globals().update(debug=True)", "plain"),
         ("own = globals()\nfor name in sys.argv:\n    own[name] = 1", "plain"),
         ("def flat(box):\n    setattr(box, 'names', globals())", "other plain"),
+        ("own = globals()\ndef flat():\n    return own[sys.argv[0]]()", "other plain"),
+        ("flat = globals().get(sys.argv[0])", "other plain"),
+        ("flat = globals().get('DEBUG')", "plain"),
         ("flat = globals()[sys.argv[0]]", "other plain"),
     ] {
         let rates = format!("def tax():\n    return 20\nflat = int\n{statement}");
         check_second_use(&rates, ["tax()", "flat()"], expected);
+    }
+}
+
+#[test]
+fn a_model_uses_the_table_between_and_its_polymorphic_subclasses() {
+    let line = "__tablename__ = 'order_lines'\n    size = Column(String(20))";
+    for (order, base, expected) in [
+        ("tags = relationship('Tag', secondary='order_lines')", "Base", "other plain"),
+        ("__mapper_args__ = {'polymorphic_on': 'kind'}", "Order", "other plain"),
+        ("tags = relationship('Tag', secondary='order_tags')", "Order", "plain"),
+    ] {
+        let models = format!("from db import Base\nclass Order(Base):\n    {order}\nclass Line({base}):\n    {line}");
+        check_second_use(&models, ["Line()", "Order()"], expected);
     }
 }

@@ -5,6 +5,7 @@ use lang_server::syntax::Branch;
 use lang_server::text;
 use tree_sitter::Node;
 
+use super::strings::MAX_OPTIONS;
 use super::{Local, Reader, is_docstring};
 use crate::frameworks::orm;
 
@@ -45,9 +46,7 @@ impl<'t> Reader<'t> {
                 self.unsettle_from(node);
                 node.parts().into_iter().for_each(|part| self.visit(part))
             }
-            "as_pattern_target" => {
-                bound_names(node).into_iter().for_each(|name| self.give(name, Local { values: unknown(), text: None }))
-            }
+            "as_pattern_target" => bound_names(node).into_iter().for_each(|name| self.give(name, Local::of(unknown()))),
             "function_definition" | "decorated_definition" | "class_definition" => self.inner_definition(node),
             "keyword_argument" => {
                 self.note_setting(self.out.text_of(node, "name"), node.field("value"));
@@ -104,10 +103,23 @@ impl<'t> Reader<'t> {
         vec![if is_built_in { Root::Foreign } else { Root::Unknown }.into()]
     }
 
-    /// A module's variable takes `globals()` to add to it, or to ask for a setting, unless it picks from it at once.
+    /// Top-level code may ask `globals()` for a setting, or keep it in a variable through which it only adds names.
     fn is_kept_to_fill(&self, node: Node<'t>) -> bool {
-        let picks = || node.parent().is_some_and(|outer| outer.kind() == "subscript");
-        self.locals.is_none() && self.out.text(node) == "globals()" && !picks()
+        let Some(outer) = node.parent().filter(|_| self.locals.is_none()) else { return false };
+        match outer.kind() {
+            "comparison_operator" => true,
+            "attribute" => outer
+                .parent()
+                .and_then(|call| self.argument(call, Some(0), &[]))
+                .is_some_and(|key| key.kind() == "string" && !self.out.text(key).contains(char::is_lowercase)),
+            "assignment" => {
+                let variable = self.out.text_of(outer, "left");
+                let mut pending = Vec::from_iter(std::iter::successors(Some(node), Node::parent).last());
+                let mut all = std::iter::from_fn(|| pending.pop().inspect(|next| pending.extend(next.parts())));
+                all.all(|other| self.out.text(other) != variable || self.is_only_written(other))
+            }
+            _ => false,
+        }
     }
 
     /// As in `node[key] = …`, `node.update(…)` and `setattr(node, …)`.
@@ -135,7 +147,7 @@ impl<'t> Reader<'t> {
         unknown()
     }
 
-    pub(super) fn local(&self, name: &str) -> Option<&Local> {
+    pub(super) fn local(&self, name: &str) -> Option<&Local<'t>> {
         self.locals.as_ref()?.get(name)
     }
 
@@ -172,10 +184,10 @@ impl<'t> Reader<'t> {
     }
 
     /// What an assignment gives. `place` is where other code finds it, if it is a router.
-    pub(super) fn assigned(&mut self, assignment: Node<'t>, place: Option<Reference>) -> Local {
+    pub(super) fn assigned(&mut self, assignment: Node<'t>, place: Option<Reference>) -> Local<'t> {
         let declared = assignment.field("type").map(|declared| self.annotation(declared));
         let Some(value) = assignment.field("right").or(assignment.field("value")) else {
-            return Local { values: declared.unwrap_or_else(unknown), text: None };
+            return Local::of(declared.unwrap_or_else(unknown));
         };
         let name = assignment.field("left").map_or("", |target| self.last_name(target));
         self.note_setting(name, Some(value));
@@ -191,7 +203,8 @@ impl<'t> Reader<'t> {
         self.router = outer;
         values.extend(declared.into_iter().flatten());
         let text = Some(self.fold(value)).filter(|text| *text != text::hole() && assignment.kind() == "assignment");
-        Local { values, text }
+        let strings = self.options_of(value).into_iter().filter(|option| option.kind() == "string").collect();
+        Local { values, text, strings }
     }
 
     fn assign(&mut self, node: Node<'t>) {
@@ -215,19 +228,20 @@ impl<'t> Reader<'t> {
                 .for_each(|old| self.out.refer(old));
             return self.give(target, local);
         }
-        bound_names(target).into_iter().for_each(|name| self.give(name, Local { values: unknown(), text: None }));
+        bound_names(target).into_iter().for_each(|name| self.give(name, Local::of(unknown())));
         self.visit(target);
     }
 
     /// Any branch may have been taken, so a variable keeps its earlier values.
-    fn give(&mut self, name: Node<'t>, mut given: Local) {
+    fn give(&mut self, name: Node<'t>, mut given: Local<'t>) {
         let (name, Some(locals)) = (self.out.text(name), &mut self.locals) else { return };
         if let Some(earlier) = locals.remove(name) {
             given.values.extend(earlier.values);
+            given.strings.extend(earlier.strings.into_iter().take(MAX_OPTIONS));
             given.text = None;
         }
         if self.variables.shared.contains(name) {
-            given = Local { values: [given.values, unknown()].concat(), text: None };
+            given = Local { values: [given.values, unknown()].concat(), text: None, ..given };
         }
         given.values.sort_unstable();
         given.values.dedup();
@@ -245,7 +259,7 @@ impl<'t> Reader<'t> {
         }
         let values =
             if is_listed { items.parts().into_iter().flat_map(|item| self.noted(item)).collect() } else { unknown() };
-        bound_names(target).into_iter().for_each(|name| self.give(name, Local { values: values.clone(), text: None }));
+        bound_names(target).into_iter().for_each(|name| self.give(name, Local::of(values.clone())));
         let rest = node.parts().into_iter().filter(|part| *part != target && !(is_listed && *part == items));
         rest.for_each(|part| self.visit(part));
     }
@@ -276,7 +290,7 @@ impl<'t> Reader<'t> {
                     ("self" | "cls", Some(class)) => vec![Root::Own(class.into()).into()],
                     _ => declared.clone().unwrap_or_else(unknown),
                 };
-                locals.insert(self.out.text(name), Local { values, text: None });
+                locals.insert(self.out.text(name), Local::of(values));
             }
         }
         let results = node.field("return_type").map_or_else(Vec::new, |declared| self.annotation(declared));

@@ -60,6 +60,13 @@ impl<'t> Reader<'t> {
         if !bases.is_empty() && !is_driven {
             self.out.refer_to_key(&tables::key(name));
         }
+        // A query for such a model gives rows of its subclasses.
+        if ["polymorphic_on", "polymorphic_identity", "PolymorphicModel"]
+            .iter()
+            .any(|it| self.out.text(node).contains(it))
+        {
+            self.out.refer_to_key(&keys::subclasses(name));
+        }
         // A method that is picked by a computed name may be any.
         let picks_methods = ["getattr(self, ", "getattr(cls, "]
             .iter()

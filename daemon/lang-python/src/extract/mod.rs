@@ -31,7 +31,7 @@ struct Reader<'t> {
     /// For each imported name, the dotted name that it stands for.
     origins: FxHashMap<&'t str, String>,
     /// None outside a function.
-    locals: Option<FxHashMap<&'t str, Local>>,
+    locals: Option<FxHashMap<&'t str, Local<'t>>>,
     variables: variables::Variables<'t>,
     /// The class and the function that are being read, where other files can name them.
     class: Option<&'t str>,
@@ -53,10 +53,18 @@ struct Reader<'t> {
 }
 
 #[derive(Clone, Default)]
-struct Local {
+struct Local<'t> {
     /// All that it is ever given.
     values: Vec<Reference>,
     text: Option<Text>,
+    /// The literals that it may hold.
+    strings: Vec<Node<'t>>,
+}
+
+impl Local<'_> {
+    fn of(values: Vec<Reference>) -> Self {
+        Self { values, ..Self::default() }
+    }
 }
 
 pub fn facts(bytes: &[u8]) -> Facts {

@@ -22,6 +22,7 @@ const MODULE_FINDERS: &[&str] =
     &["iter_modules", "walk_packages", "find_modules", "spec_from_file_location", "autodiscover_modules", "run_path"];
 const TABLE_NAMES: &[&str] = &["__tablename__", "db_table", "secondary"];
 const MAX_CONSTANT_BYTES: usize = 200;
+pub(super) const MAX_OPTIONS: usize = 32;
 
 impl<'t> Reader<'t> {
     /// What is known of an expression as a string. Nothing is noted.
@@ -205,7 +206,10 @@ impl<'t> Reader<'t> {
                 None
             }
             (Some(task), _) if TASK_SENDERS.contains(&name) => Some(keys::task(&task)),
-            (Some(table), _) if name.eq_ignore_ascii_case("table") => Some(tables::key(&table)),
+            (Some(table), _) if name.eq_ignore_ascii_case("table") => {
+                self.out.publish(&keys::model_of(&table), self.out.current);
+                Some(tables::key(&table))
+            }
             _ => None,
         };
         key.into_iter().for_each(|key| self.out.refer_to_key(&key));
@@ -218,9 +222,28 @@ impl<'t> Reader<'t> {
             self.out.refer(Root::Files(format!("{CALLED}{}", text::pattern(&self.fold(first))).into()).into());
         }
         if redirects || REVERSERS.contains(&name) {
-            self.mark_target(if self.is_redirecting { MarkKind::Redirect } else { MarkKind::Navigation }, first);
+            let kind = if self.is_redirecting { MarkKind::Redirect } else { MarkKind::Navigation };
+            self.options_of(first).into_iter().for_each(|target| self.mark_target(kind, target));
         }
         was_redirecting
+    }
+
+    /// An expression, and those that it may be: its branches, a lookup's default, and what its variables are given.
+    pub(super) fn options_of(&self, whole: Node<'t>) -> Vec<Node<'t>> {
+        let (mut options, mut done) = (vec![whole], 0);
+        while let Some(&option) = options.get(done).filter(|_| done < MAX_OPTIONS) {
+            done += 1;
+            options.extend(match (option.kind(), &option.parts()[..]) {
+                ("conditional_expression", &[one, _, other]) => vec![one, other],
+                ("boolean_operator" | "parenthesized_expression", parts) => parts.to_vec(),
+                ("call", _) if matches!(self.callee_name(option), "get" | "pop") => {
+                    Vec::from_iter(self.argument(option, Some(1), &["default"]))
+                }
+                ("identifier", _) => self.local(self.out.text(option)).map_or_else(Vec::new, |it| it.strings.clone()),
+                _ => Vec::new(),
+            });
+        }
+        options
     }
 
     fn note_lookups(&mut self, call: Node<'t>, callee: &str) {
@@ -269,7 +292,12 @@ impl<'t> Reader<'t> {
             let model = text::pattern(&self.fold(value));
             self.out.refer_to_key(&keys::class(model.rsplit('.').next().unwrap_or("")));
         } else if TABLE_NAMES.contains(&name) {
-            self.out.refer_to_key(&tables::key(&text::pattern(&self.fold(value))));
+            let table = text::pattern(&self.fold(value));
+            self.out.refer_to_key(&tables::key(&table));
+            match name {
+                "secondary" => self.out.refer_to_key(&keys::model_of(&table)),
+                _ => self.out.publish(&keys::model_of(&table), self.out.current),
+            }
         }
     }
 
