@@ -4,7 +4,8 @@ use base::library::Library;
 use base::pattern::HOLE;
 use facts::symbols::{ROUTE_NAME, without_symbols};
 use facts::url::Url;
-use facts::{FileId, Mark, MarkKind, Method, Node, Project, Role, spell};
+use facts::{FileId, Mark, MarkKind, Method, Node, Project, spell};
+use rustc_hash::FxHashMap;
 
 use crate::graph::Graph;
 use crate::graph::routes::{Route, RouteId, RouteKind};
@@ -32,12 +33,19 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
     let marks = || facts.numbered().flat_map(|(id, decl)| decl.marks.iter().map(move |mark| (id, mark)));
     let makes_requests = marks().any(|(_, mark)| mark.kind.is_request());
     let (mut seen, mut guessed) = (named_calls::calls(project, &graph.routes, file), Vec::new());
+    let mut with_clients = FxHashMap::default();
     for (decl, mark) in marks() {
         if mark.kind == MarkKind::Path && (only_matches || only_places_routes(project, graph, Node { file, decl })) {
             continue;
         }
-        let request = as_a_request(project, graph, Node { file, decl }, mark);
-        let mark = request.as_ref().unwrap_or(mark);
+        if let MarkKind::Word(method) = mark.kind {
+            let request = Mark { kind: MarkKind::Request(method), ..mark.clone() };
+            let (called, node) = (called(project, graph, file, &request, &|| true), Node { file, decl });
+            if !called.is_empty() && *with_clients.entry(decl).or_insert_with(|| uses_a_client(project, graph, node)) {
+                seen.extend(called.into_iter().map(|route| (route, node)));
+            }
+            continue;
+        }
         let may_be_sent = || makes_requests || calls_a_wrapper(project, graph, Node { file, decl });
         let mut called = called(project, graph, file, mark, &may_be_sent);
         // A browser follows a redirect by opening its target.
@@ -71,29 +79,27 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
     calls
 }
 
-/// Of a word, in code that uses a client with a base URL.
-fn as_a_request(project: &Project, graph: &Graph, user: Node, mark: &Mark) -> Option<Mark> {
-    let MarkKind::Word(method) = mark.kind else { return None };
-    let has_a_base = |node: Node| project.decl(node).marks.iter().any(|mark| mark.kind == MarkKind::Client);
-    // Its settings may stand apart, or in the function that makes it.
-    let is_made_with_one =
-        |node: Node| project.heading(node).role == Role::Computed && graph.edges.uses(node).any(has_a_base);
-    let uses_a_client = graph.edges.uses(user).any(|used| has_a_base(used) || is_made_with_one(used));
-    uses_a_client.then(|| Mark { kind: MarkKind::Request(method), ..mark.clone() })
+/// One with a base URL, which may be set where it is made, or in settings that stand apart.
+fn uses_a_client(project: &Project, graph: &Graph, user: Node) -> bool {
+    let is_a_base = |mark: &Mark| mark.kind == MarkKind::Client;
+    project.decl(user).marks.iter().any(is_a_base) || helpers_have(project, graph, user, is_a_base)
 }
 
 /// Whether a declaration calls plain code that requests whatever path it is given.
 fn calls_a_wrapper(project: &Project, graph: &Graph, caller: Node) -> bool {
-    let takes_any_path = |mark: &Mark| {
+    helpers_have(project, graph, caller, |mark| {
         matches!(mark.kind, MarkKind::Request(_)) && without_symbols(&mark.value).trim_end_matches('/').ends_with(HOLE)
-    };
-    let mut level = vec![caller];
+    })
+}
+
+fn helpers_have(project: &Project, graph: &Graph, user: Node, is_meant: impl Fn(&Mark) -> bool) -> bool {
+    let mut level = vec![user];
     (0..MAX_WRAPPERS).any(|_| {
         let used = level.iter().flat_map(|&node| graph.edges.uses(node));
         level = used.filter(|&node| !project.heading(node).has_markup).collect();
         level.sort_unstable();
         level.dedup();
-        level.iter().any(|&node| project.decl(node).marks.iter().any(takes_any_path))
+        level.iter().any(|&node| project.decl(node).marks.iter().any(&is_meant))
     })
 }
 

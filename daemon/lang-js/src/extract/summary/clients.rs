@@ -1,6 +1,7 @@
 //! Requests through a client: its base URL stands before a word or a path, or its members spell the path.
 
 use base::pattern::{HOLE_STR, letter_count};
+use facts::symbols::starts_with_symbol;
 use facts::{Line, MarkKind, Method};
 use heck::ToSnakeCase;
 
@@ -11,6 +12,8 @@ use crate::extract::syntax::{Call, Expr, Pattern, Prop, prop};
 
 /// Parts of the names of clients.
 pub const CLIENT_NAMES: &[&str] = &["http", "api", "axios", "client", "ky", "agent"];
+/// What the names of things end with that have a `get` and are no clients.
+const COLLECTIONS: &[&str] = &["params", "data", "form", "headers", "cookies", "map", "cache", "store", "storage"];
 const SENDING_WORDS: &[&str] = &["fetch", "request", "basequery"];
 /// Words in the names of an app's own functions that send a request.
 const WRAPPER_WORDS: &[&str] = &[
@@ -105,10 +108,11 @@ impl<'a> Summary<'a> {
             self.mark_wrapped_request(name, path, call.line);
         }
         let Some(method) = Method::named(name) else { return };
-        if let (Some(Expr::Name(holder)), Some(word)) = (call.receiver(), first)
-            && self.is_top_level(holder)
+        if let (Some(holder), Some(word)) = (call.receiver(), first)
+            && !is_a_collection(holder)
         {
-            self.mark_values(MarkKind::Word(method), self.words(word), call.line);
+            let constants = self.fold(word).into_iter().filter(|value| starts_with_symbol(value));
+            self.mark_values(MarkKind::Word(method), constants.chain(self.words(word)).collect(), call.line);
         }
         let Some((client, path)) = call.receiver().and_then(spelled_by_members) else { return };
         let takes_a_url = first.is_some_and(|first| first.as_object().is_none());
@@ -283,6 +287,11 @@ impl<'a> Summary<'a> {
             .map(String::from)
             .collect()
     }
+}
+
+fn is_a_collection(holder: &Expr) -> bool {
+    let name = holder.as_call().map_or(holder.last_name(), Call::name).to_ascii_lowercase();
+    COLLECTIONS.iter().any(|ending| name.ends_with(ending))
 }
 
 /// In its own options, or in those of its transport.
