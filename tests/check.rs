@@ -284,6 +284,8 @@ fn what_no_alternative_stands_in_for_is_lost() {
         "await page.getByTestId(/pay-(now|later)/).click();",
         "await page.click('[data-testid=pay-now] span, [data-testid=pay-now] b');",
         "await page.click('[data-testid=pay-now] >> text=/Save|Keep/');",
+        "await page.getByTestId(/pay-(now|later)/).filter({ hasText: /Save|Keep/ }).click();",
+        "await page.click('[data-testid=pay-now]:has-text(\"Save\"), [data-testid=never]');",
         "await page.getByTestId('pay-now').click();\nawait page.click('[data-testid=pay-now], [data-testid=card-error]');",
     ] {
         check(
@@ -291,5 +293,16 @@ fn what_no_alternative_stands_in_for_is_lost() {
             &[Edit(PAY, "data-testid='pay-now'", "")],
             &["e2e/probe.spec.ts:4 test-id pay-now"],
         );
+    }
+}
+
+#[test]
+fn an_alternative_that_cannot_be_judged_may_be_left() {
+    for selector in [
+        "[data-testid=pay-now], button[type=submit]",
+        "[data-testid=pay-now], .ant-btn",
+        "form :is([data-testid=pay-now], button)",
+    ] {
+        check(&shop(PLAYWRIGHT, &format!("await page.click('{selector}');")), &[RENAME], &[]);
     }
 }

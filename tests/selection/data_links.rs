@@ -200,7 +200,7 @@ export const Tabs = ({ tabs }) => <nav data-testid='tabs'>{tabs.map((tab) => <a 
 fn a_links_name_may_end_in_a_count() {
     let app = |name: &str| {
         format!(
-            "//- app/page.tsx\nexport default ({{ count }}) => <a href='/cart'>Basket <Badge count={{count}} /></a>;
+            "//- app/page.tsx\nexport default ({{ count }}) => <a href='/cart'>Basket <CountIcon count={{count}} /></a>;
 //+ probe /\nawait page.getByRole('link', {{ name: '{name}' }}).click();"
         )
     };

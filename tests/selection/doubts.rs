@@ -204,7 +204,8 @@ fn only_an_event_that_activates_is_a_click() {
 
 #[test]
 fn the_enter_key_sends_a_form() {
-    let form = "//- app/find/page.tsx\nconst go = () => router.push('/cart');\nexport default () => <form onSubmit={go}>Find<input id='term' /></form>;";
+    let form = "//- app/find/page.tsx\nconst go = () => router.push('/cart');
+const Term = () => <input id='term' />;\nexport default () => <form onSubmit={go}>Find<Term /></form>;";
     check_probe(CYPRESS, &format!("{form}\n//+ probe /find\ncy.get('#term').type('tea{{enter}}');"), &["cart"]);
     check_probe(CYPRESS, &format!("{form}\n//+ probe /find\ncy.get('#term').type('tea');"), &[]);
     let fills = "await page.fill('#term', 'tea');\nawait page.keyboard.press('Enter');";

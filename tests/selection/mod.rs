@@ -18,6 +18,7 @@ mod embedded;
 mod events;
 mod features;
 mod file_routers;
+mod fillings;
 pub mod fixture;
 mod footprints;
 mod generated;

@@ -22,6 +22,7 @@ fn of_an_endpoint() {
         "useSWR(['/api/shop/orders', id], read);",
         "return <p style={{ background: 'url(/api/shop/orders)' }} />;",
         "panel.innerHTML = '<img src=\"/api/shop/orders\">';",
+        "return <Script>{`fetch('/api/shop/orders')`}</Script>;",
         "shopApi('orders').json();",
         "send({ url: 'orders' });",
         "build.query({ query: () => `orders?page=${id}` });",
@@ -366,4 +367,26 @@ fn a_client_may_be_given_its_base_later() {
 //- app/cart/page.tsx\nimport { instance } from '@/lib/shared';\nexport default () => <p>{instance.get('tax')}</p>;
 //+ direct\nawait request.get('/api/tax');";
     check(&[PLAYWRIGHT, NEXT, app], &[(File("app/api/tax/route.ts"), "cart direct")]);
+}
+
+#[test]
+fn such_a_client_may_be_kept_in_a_field_or_come_from_a_hook() {
+    for (read, expected) in [
+        ("() => useShop().get('tax')", "cart direct"),
+        ("() => instance.get(TAX)", "cart direct"),
+        (
+            "() => new Till().read();\nclass Till { own = instance; read() { return this.own.get('tax'); } }",
+            "cart direct",
+        ),
+        ("(params) => instance && params.get('tax')", "direct"),
+    ] {
+        let app = format!(
+            "//- lib/shared.ts\nexport const instance = axios.create({{ baseURL: '/api' }});
+export const TAX = 'tax';\nexport const useShop = () => instance;
+//- app/api/tax/route.ts\nexport const GET = () => 20;
+//- app/cart/page.tsx\nimport {{ TAX, instance, useShop }} from '@/lib/shared';
+export default () => <p>{{read()}}</p>;\nconst read = {read};\n//+ direct\nawait request.get('/api/tax');"
+        );
+        check(&[PLAYWRIGHT, NEXT, &app], &[(File("app/api/tax/route.ts"), expected)]);
+    }
 }

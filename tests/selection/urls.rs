@@ -511,6 +511,16 @@ fn a_visit_takes_what_code_puts_in_a_paths_place() {
             &["account", "cart", "login"],
         ),
         ("await page.evaluate((url) => location.assign(url), process.env.LINK);", &["account", "cart", "login"]),
+        (
+            "await page.evaluate((url) => { top.location.href = url; }, process.env.LINK);",
+            &["account", "cart", "login"],
+        ),
+        (
+            "await page.evaluate((url) => document.location.assign(url), process.env.LINK);",
+            &["account", "cart", "login"],
+        ),
+        ("await page.evaluate((to) => { location.href = '/' + to; }, process.env.TO);", &["account", "cart", "login"]),
+        ("await page.evaluate(() => location.replace(location.href));", &[]),
         ("const place = {};\nplace.location = process.env.TOWN;", &[]),
         (
             "for (const path of Object.values({ home: '/', ...JSON.parse(process.env.PATHS) })) await page.goto(path);",

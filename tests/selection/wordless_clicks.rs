@@ -2,7 +2,7 @@
 
 use super::clicks::at_home;
 use super::fixture::Change::File;
-use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, check, check_probe};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, UNCOVERED, check, check_probe};
 
 const WAYS: &str = "<a href='/cart'>Pay now</a><button onClick={() => router.push('/login')}>Sign in</button>";
 
@@ -94,7 +94,10 @@ fn a_label_may_name_a_region_with_links() {
 
 #[test]
 fn a_link_goes_on_to_a_path_in_its_query() {
-    check_click("<a href='/login?next=/cart'>Pay now</a>", "getByText('Pay now')", &["cart", "login"]);
+    for target in ["'/login?next=/cart'", "'/login?next=%2Fcart'", "{{ pathname: '/login', query: { next: '/cart' } }}"]
+    {
+        check_click(&format!("<Link href={target}>Pay now</Link>"), "getByText('Pay now')", &["cart", "login"]);
+    }
     check_click("<a href='/login?next=cart'>Pay now</a>", "getByText('Pay now')", &["login"]);
 }
 
@@ -105,5 +108,25 @@ fn one_of_two_things_on_different_screens_does_not_say_which() {
     {
         let steps = format!("await page.locator('.ant-btn').click();\nawait page.getByTestId({found}).hover();");
         check_probe(PLAYWRIGHT, &at_home(WAYS, &steps), screens);
+    }
+}
+
+#[test]
+fn a_path_in_a_links_query_is_only_a_guess() {
+    let click = "await page.getByText('Open basket').click();";
+    let more = "//- app/solo/page.tsx\nexport default () => <p data-testid='cart-lines' />;";
+    let steps = format!("{click}\nawait page.getByTestId('cart-lines').hover();");
+    let home = |steps| at_home("<a href='/login?from=/solo'>Open basket</a>", steps);
+    check(&[PLAYWRIGHT, NEXT, more, &home(click)], &[(File("app/solo/page.tsx"), UNCOVERED)]);
+    check(&[PLAYWRIGHT, NEXT, more, &home(&steps)], &[(File("app/cart/page.tsx"), "cart probe")]);
+}
+
+#[test]
+fn an_alternative_that_no_file_owns_may_stand_on_any_screen() {
+    for other in ["[role=alert]", ".ant-table", "button"] {
+        let steps = format!(
+            "await page.click('.ant-btn');\nawait page.locator('[data-testid=account-name], {other}').hover();"
+        );
+        check_probe(PLAYWRIGHT, &at_home(WAYS, &steps), &["account", "cart", "login"]);
     }
 }

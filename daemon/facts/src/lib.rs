@@ -22,11 +22,13 @@ pub use base::ids::FileId;
 pub use self::conventions::{App, CallRole, Conventions, FileRole, FileRoute, Framework, Purview, ShellPart};
 pub use self::facts::*;
 pub use self::language::{Alias, Language, Languages, Messages, Resolver, Syntax, Target};
-pub use self::marks::{Mark, MarkKind, Method};
+pub use self::marks::{Filling, Mark, MarkKind, Method};
 pub use self::nature::{Form, Inert, Kind, Nature};
 pub use self::outline::{Heading, Outline, Profile};
 pub use self::project::packages::{self, Package, PackageFolder, PackageId};
 pub use self::project::values::spell;
 pub use self::project::{At, Node, Project};
 pub use self::suite::{Plan, PlannedSpec, Setup, SuiteId, SuiteKey};
-pub use self::trace::{Drive, ElementKind, Leap, LeapKind, Purpose, Sought, SoughtId, SoughtKind, Trace, UrlUse};
+pub use self::trace::{
+    Choice, Drive, ElementKind, Leap, LeapKind, Purpose, Sought, SoughtId, SoughtKind, Trace, UrlUse,
+};

@@ -26,6 +26,8 @@ pub enum MarkKind {
     Tag,
     /// A component that may get a click on the element whose id or test id is on this line: that one, or one inside.
     Inner,
+    /// What a link shows beside the wording that stands in it.
+    Filling(Filling),
     /// Text that is shown.
     Text,
     /// All the texts inside a link or a button as one. Other markup may show the same, so it is never found lost.
@@ -50,7 +52,7 @@ pub enum MarkKind {
     /// A navigation that code makes when something is clicked or submitted.
     Navigation,
     Request(Method),
-    /// A word that is given to `get`, `post` or the like of something shared. It is a request if that is a client.
+    /// A word that is given to `get`, `post` or the like. It is a request in code that uses a client.
     Word(Method),
     /// The setting that gives a client its base URL.
     Client,
@@ -73,6 +75,17 @@ pub enum MarkKind {
     /// A prefix of the app's URLs.
     BasePath,
     DefaultLocale,
+}
+
+/// Each may also be any before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+pub enum Filling {
+    /// A value that is computed, such as a user's name.
+    Data,
+    /// Markup that is written elsewhere: a component's, a function's or a template's.
+    Markup,
+    /// Whatever the link's component is given as its content.
+    Slot,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]

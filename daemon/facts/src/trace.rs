@@ -1,6 +1,7 @@
 //! What test code does, as recorded by the interpreter.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use base::ids::Id;
 use base::pattern::{HOLE, shown};
@@ -38,6 +39,7 @@ pub struct Drive {
     pub at: At,
     pub is_used: bool,
     pub is_clicked: bool,
+    pub is_typed_in: bool,
     /// Whether it is the very element clicked, and that may be a link.
     pub may_be_link: bool,
     /// Whether that is found as a link, by its role.
@@ -51,11 +53,13 @@ pub struct Drive {
     pub is_required: bool,
     /// Whether the test asks if it is there, and so may do without it.
     pub is_probed: bool,
-    /// Whether another that is sought in the same place will do as well, as in `#a, #b` and `/Pay|Buy/`.
-    pub is_one_of_several: bool,
+    pub choice: Option<Choice>,
     /// Whether it comes from a hook that the whole suite shares.
     pub is_shared: bool,
 }
+
+/// The alternatives in `#a, #b .c` or `/Pay|Buy/`, each as all that it names. That may be nothing, as for `button`.
+pub type Choice = Arc<[Box<[SoughtId]>]>;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Sought {
@@ -142,6 +146,14 @@ pub enum ElementKind {
     Link,
 }
 
+impl Drive {
+    /// Those of its choice that do without it.
+    pub fn alternatives(&self) -> impl Iterator<Item = &[SoughtId]> {
+        let all = self.choice.iter().flat_map(|choice| choice.iter());
+        all.map(|names| &**names).filter(|names| !names.contains(&self.sought))
+    }
+}
+
 impl Leap {
     pub fn url(&self) -> Option<&str> {
         match &self.kind {
@@ -157,13 +169,6 @@ impl Trace {
         let clicks = self.drives.iter().filter(|drive| drive.is_clicked).map(|drive| drive.at);
         let presses = self.leaps.iter().filter(|leap| matches!(leap.kind, LeapKind::Press | LeapKind::Hotkey));
         clicks.chain(presses.map(|leap| leap.at)).next()
-    }
-
-    /// What will do in a drive's place.
-    pub fn alternatives_to(&self, drive: &Drive) -> impl Iterator<Item = SoughtId> {
-        let others = if drive.is_one_of_several { &self.drives[..] } else { &[] };
-        let others = others.iter().filter(|other| other.is_one_of_several && other.at == drive.at);
-        others.map(|other| other.sought).filter(|&other| other != drive.sought)
     }
 
     pub fn tidy(&mut self) {

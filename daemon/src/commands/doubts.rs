@@ -76,7 +76,7 @@ fn cure(why: Why) -> &'static str {
         | Why::ClicksLinkToData(_)
         | Why::PressesNameless
         | Why::PressesHotkey => CLICK,
-        Why::MayNavigate(_) => NAVIGATION,
+        Why::MayNavigate(_) | Why::FillsIn(_) => NAVIGATION,
         Why::UnknownVisit | Why::MayBeSentOn | Why::MayBeForwarded | Why::MayBeForwardedBelow => VISIT,
         Why::ClicksInAView => VIEW,
     }

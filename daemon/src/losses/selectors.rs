@@ -87,16 +87,24 @@ pub fn losses(tracer: &Tracer, changed: &[ChangedFile]) -> Losses {
     let (model, mut removals) = (tracer.model, removals(tracer, changed));
     weigh_unparsed_files(tracer, &mut removals);
     let mut losses = Losses::default();
-    let is_left = |other: SoughtId| {
-        letter_count(&other.pattern) == 0 || !removals.contains_key(&other) && !model.reach.owners(other).is_empty()
+    // What no file has may be data or a library's. Only the app sets a test id.
+    let may_be_left = |other: &SoughtId| match removals.get(other) {
+        Some(removal) => removal.rarity != Rarity::Gone,
+        None => {
+            other.kind != SoughtKind::TestId
+                || letter_count(&other.pattern) == 0
+                || !model.reach.owners(*other).is_empty()
+        }
     };
+    let is_left = |other: &SoughtId| !removals.contains_key(other) && !model.reach.owners(*other).is_empty();
     for (&sought, &Removal { file, ref suggestion, rarity }) in &removals {
         for &(footprint, _) in model.reach.seekers(sought) {
             let trace = &model.suites.traces[footprint];
             let drives = || trace.drives.iter().filter(|drive| drive.sought == sought);
             for drive in drives().filter(|drive| drive.is_required && drives().all(|other| !other.is_probed)) {
                 let fate = match rarity {
-                    _ if trace.alternatives_to(drive).any(is_left) => Fate::Kept,
+                    _ if drive.alternatives().any(|names| !names.is_empty() && names.iter().all(is_left)) => Fate::Kept,
+                    _ if drive.alternatives().any(|names| names.iter().all(may_be_left)) => Fate::Unknown,
                     Rarity::Gone => Fate::Lost,
                     _ if sought.kind != SoughtKind::Text => Fate::Unknown,
                     _ => labels::fate(tracer, file, footprint, drive),

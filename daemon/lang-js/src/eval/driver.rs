@@ -1,5 +1,7 @@
 //! What the runners have in common: tests and their titles, and URLs.
 
+use std::slice::from_ref;
+
 use base::pattern::{HOLE, HOLE_STR, letter_count};
 use e2e_impactd_proto::terms::Framework;
 use facts::{LeapKind, Method, Purpose, UrlUse};
@@ -24,6 +26,8 @@ const ACTIVATIONS: &[&str] = &[
     "keypress",
     "change",
 ];
+/// What test code calls the page's window or its document.
+const WINDOWS: &[&str] = &["window", "win", "w", "document", "doc", "globalThis", "self", "top", "parent"];
 /// What `page.url()` gives: a screen that is reached already.
 pub const CURRENT_URL: &str = "the current URL";
 /// What an element's `src` holds: a URL that the page has requested by itself.
@@ -41,7 +45,11 @@ impl Interpreter<'_> {
         if let Some(result) = self.runner.and_then(|_| self.matcher_call(path, name, args)) {
             return Some(result);
         }
-        if let ("location" | "window.location", "assign" | "replace", [url]) = (path, name, args) {
+        if let (Some("location"), "assign" | "replace", [url]) = (path.rsplit('.').next(), name, args)
+            && matches!(receiver, Value::External(_) | Value::Unknown)
+            && (name == "assign" || !path.contains('.') || path.split('.').any(is_a_window))
+            && !matches!(url, Value::External(place) if place.ends_with("location.href"))
+        {
             self.send_the_browser(url);
         }
         let root = if path.is_empty() { name } else { path.split('.').next().unwrap_or(path) };
@@ -61,20 +69,26 @@ impl Interpreter<'_> {
         driven.or_else(|| self.http_call(path, name, args))
     }
 
-    /// Of an assignment, if that is to the page's `location` and does more than add to it.
+    /// Of an assignment, if that is to the page's `location` and changes more than its query or its fragment.
     pub(super) fn note_new_location(&mut self, [target, written]: &[Expr; 2], url: &Value) {
-        let start = match written {
-            Expr::Concat(parts, _) => parts.iter().find(|part| part.as_str() != Some("")),
-            _ => Some(written),
-        };
-        if is_the_location(target) && !start.is_some_and(is_the_location) {
+        let mut parts =
+            Vec::from_iter(if let Expr::Concat(parts, _) = written { &parts[..] } else { from_ref(written) });
+        parts.retain(|part| part.as_str() != Some(""));
+        let keeps_the_path = |added: &&Expr| added.as_str().is_some_and(|added| added.starts_with(['?', '#', '&']));
+        let stays =
+            matches!(&parts[..], [old, added @ ..] if is_the_location(old) && added.first().is_none_or(keeps_the_path));
+        if is_the_location(target) && !stays {
             self.send_the_browser(url);
         }
     }
 
     /// A path that is written out counts already, as all do.
     fn send_the_browser(&mut self, url: &Value) {
-        if self.runner.is_some() && self.muted == 0 && !url.spellings().iter().all(|url| url.starts_with(['/', '#'])) {
+        let is_written = |url: &String| {
+            url.starts_with(['/', '#'])
+                && !(url.strip_prefix('/').is_some_and(|rest| rest.starts_with(HOLE)) && letter_count(url) == 0)
+        };
+        if self.runner.is_some() && self.muted == 0 && !url.spellings().iter().all(is_written) {
             self.note_url(Purpose::Visit, url);
         }
     }
@@ -122,9 +136,15 @@ impl Interpreter<'_> {
 }
 
 fn is_the_location(place: &Expr) -> bool {
-    let path = place.dotted().unwrap_or_default();
-    let path = if let ["window" | "win" | "document", rest @ ..] = &path[..] { rest } else { &path };
-    matches!(path, ["location", "href" | "pathname"]) || path == ["location"] && matches!(place, Expr::Member(..))
+    match place.dotted().unwrap_or_default()[..] {
+        [.., "location", "href"] | ["location", "pathname"] => true,
+        [.., holder, "location"] | [.., holder, "location", "pathname"] => is_a_window(holder),
+        _ => false,
+    }
+}
+
+fn is_a_window(name: &str) -> bool {
+    WINDOWS.contains(&name.trim_start_matches('$'))
 }
 
 /// Whether an event that test code fires may act as a click does.

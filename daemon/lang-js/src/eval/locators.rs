@@ -1,7 +1,7 @@
 //! The things that test code seeks on the page, and the chains of them that it acts on.
 
 use base::pattern::{HOLE_STR, is_blank, letter_count, product, squeeze};
-use facts::{At, Drive, ElementKind, Sought, SoughtId, SoughtKind};
+use facts::{At, Choice, Drive, ElementKind, Sought, SoughtId, SoughtKind};
 
 use super::presses::{Nameless, kind_of};
 use super::selectors::Part;
@@ -47,7 +47,8 @@ impl Interpreter<'_> {
                     .map(|pattern| self.add_drive(Sought { kind, pattern: pattern.into() }, option.origin())),
             );
             if matches!(option, Value::Regex(..)) && drives.len() > first + 1 {
-                self.note_choice(&drives[first..], option.origin());
+                let choice = drives[first..].iter().map(|&drive| [self.trace.drives[drive].sought].into());
+                self.note_choice(&drives[first..], Some(choice.collect()));
             }
         }
         drives
@@ -62,9 +63,7 @@ impl Interpreter<'_> {
         let attributes = self.runner.map_or(&[][..], |runner| runner.test_id_attributes);
         let mut drives = Vec::new();
         for option in selector.options() {
-            for (part, is_one_of_several) in
-                option.spellings().iter().flat_map(|text| selectors::parts(text, attributes))
-            {
+            for (part, choice) in option.spellings().iter().flat_map(|text| selectors::parts(text, attributes)) {
                 let first = drives.len();
                 match part {
                     Part::Sought(sought) => drives.push(self.add_drive(sought, option.origin())),
@@ -80,20 +79,14 @@ impl Interpreter<'_> {
                     Part::Link(target) => self.mention(&target, option.origin()),
                     Part::Unnamed => drives.extend(self.seek_anything()),
                 }
-                if is_one_of_several {
-                    self.note_choice(&drives[first..], option.origin());
-                }
+                self.note_choice(&drives[first..], choice);
             }
         }
         drives
     }
 
-    /// Alternatives are known by their one place.
-    fn note_choice(&mut self, drives: &[usize], origin: Option<At>) {
-        for &drive in drives {
-            let drive = &mut self.trace.drives[drive];
-            (drive.is_one_of_several, drive.at) = (true, origin.unwrap_or(drive.at));
-        }
+    fn note_choice(&mut self, drives: &[usize], choice: Option<Choice>) {
+        drives.iter().for_each(|&drive| self.trace.drives[drive].choice.clone_from(&choice));
     }
 
     /// The receiver's chain, narrowed by what a selector names and by further drives.
@@ -147,8 +140,9 @@ impl Interpreter<'_> {
             holds_nameless_link: false,
             holds_nameless_button: false,
             is_required: false,
+            is_typed_in: false,
             is_probed: false,
-            is_one_of_several: false,
+            choice: None,
             is_shared,
         });
         self.trace.drives.len() - 1

@@ -9,6 +9,7 @@ use super::value::{Locator, Value};
 /// Methods and commands after which their element has the focus.
 const FOCUSING: &[&str] =
     &["fill", "type", "pressSequentially", "clear", "focus", "click", "check", "select", "selectOption", "press"];
+const TYPING: &[&str] = &["fill", "type", "pressSequentially", "clear"];
 /// Those that set a field, which is no link.
 pub const SETTING: &[&str] = &["check", "select", "selectOption", "selectFile", "setInputFiles"];
 /// A library's class with one of these words is a field's.
@@ -82,6 +83,9 @@ impl Interpreter<'_> {
     pub(super) fn note_focus(&mut self, locator: usize, action: &str) {
         if action == "boundingBox" {
             self.steps.measured.insert(locator);
+        }
+        if TYPING.contains(&action) {
+            self.heap.locators[locator].drives.iter().for_each(|&drive| self.trace.drives[drive].is_typed_in = true);
         }
         if FOCUSING.contains(&action) && self.heap.locators[locator].nameless != Some(Nameless::Submit) {
             self.steps.focused = Some(locator);

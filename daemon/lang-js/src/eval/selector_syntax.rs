@@ -66,6 +66,12 @@ pub fn last_alternatives(selector: &str) -> Vec<Alternative<'_>> {
     steps(selector).last().map_or_else(Vec::new, alternatives)
 }
 
+/// As in `:is(#a, #b)`.
+pub fn has_an_inner_list(step: &str) -> bool {
+    let mut arguments = [":is(", ":where(", ":has("].into_iter().flat_map(|opener| step.split(opener).skip(1));
+    arguments.any(|rest| split_outside(rest, &[',']).len() > 1)
+}
+
 pub fn is_an_xpath(step: &str) -> bool {
     step.trim_start_matches("xpath=").trim_start_matches(['(', '.']).starts_with('/')
 }

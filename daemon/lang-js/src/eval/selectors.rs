@@ -2,11 +2,12 @@
 
 use base::pattern::{HOLE, HOLE_STR, from_regex, has_hole, letter_count, squeeze};
 use facts::test_ids::{is_its_own_id, is_test_id};
-use facts::{ElementKind, Sought, SoughtKind};
+use facts::{Choice, ElementKind, Sought, SoughtId, SoughtKind};
 
 use super::presses::{Nameless, kind_of};
 use super::selector_syntax::{
-    Alternative, alternatives, enclosed, engine, identifier, is_an_xpath, is_name, last_alternatives, steps,
+    Alternative, alternatives, enclosed, engine, has_an_inner_list, identifier, is_an_xpath, is_name,
+    last_alternatives, steps,
 };
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
@@ -35,6 +36,13 @@ pub enum Part {
 impl Part {
     fn has_a_name(&self) -> bool {
         matches!(self, Self::Sought(name) | Self::Named { name, .. } if letter_count(&name.pattern) > 0)
+    }
+
+    fn name(&self) -> Option<&Sought> {
+        match self {
+            Self::Sought(name) | Self::Named { name, .. } | Self::Around(name) => Some(name),
+            Self::Link(_) | Self::Unnamed => None,
+        }
     }
 
     fn put_around(&mut self) {
@@ -69,9 +77,9 @@ pub fn is_a_list(selector: &str) -> bool {
     last_alternatives(selector).len() > 1
 }
 
-/// Each with whether another may stand in for it.
-pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<(Part, bool)> {
-    let mut parts: Vec<(Part, bool)> = Vec::new();
+/// Each with the alternatives of its step, if that has several.
+pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<(Part, Option<Choice>)> {
+    let mut parts: Vec<(Part, Option<Choice>)> = Vec::new();
     for step in steps(selector) {
         let mut lists = Vec::new();
         for alternative in alternatives(step) {
@@ -86,11 +94,23 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<(Part, bool)>
             named.extend((is_unnamed || is_a_path).then_some(Part::Unnamed));
             lists.push(named);
         }
-        let is_a_regex = matches!(engine(step), Some(("text" | "role", _))) && lists.iter().flatten().count() > 1;
-        let may_be_left_out = |part: &Part| is_a_regex || lists.iter().any(|list| !list.contains(part));
-        parts.extend(lists.iter().flatten().map(|part| (part.clone(), may_be_left_out(part))));
+        let choice = choice(step, &lists);
+        parts.extend(lists.into_iter().flatten().map(|part| (part, choice.clone())));
     }
     parts
+}
+
+/// `lists` has the parts of each of the step's alternatives.
+fn choice(step: &str, lists: &[Vec<Part>]) -> Option<Choice> {
+    let names = |parts: &[Part]| parts.iter().filter_map(Part::name).cloned().map(SoughtId::of).collect();
+    match lists {
+        _ if has_an_inner_list(step) => Some([Box::default()].into()),
+        [of_a_regex] if of_a_regex.len() > 1 && matches!(engine(step), Some(("text" | "role", _))) => {
+            Some(of_a_regex.chunks(1).map(names).collect())
+        }
+        [] | [_] => None,
+        _ => Some(lists.iter().map(|list| names(list)).collect()),
+    }
 }
 
 /// What the selector's last element is, if [`parts`] tells nothing of that.
@@ -275,6 +295,6 @@ mod tests {
             (SoughtKind::TestId, "\0a]b\0"),
             (SoughtKind::Text, "\0Pay now\0"),
         ];
-        assert_eq!(found, expected.map(|(kind, pattern)| (sought(kind, pattern), false)));
+        assert_eq!(found, expected.map(|(kind, pattern)| (sought(kind, pattern), None)));
     }
 }

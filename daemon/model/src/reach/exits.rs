@@ -8,7 +8,7 @@ use base::pattern::{HOLE, HOLE_STR, has_hole, letter_count};
 use base::repo_path::extension;
 use facts::symbols::{ANY_MEMBER, Piece, ROUTE_NAME, pieces, symbol};
 use facts::url::{Segment, Url, is_computed, score};
-use facts::{Decl, FileId, Form, Mark, MarkKind, Method, Node, Use, spell};
+use facts::{Decl, FileId, Filling, Form, Mark, MarkKind, Method, Node, Use, spell};
 
 use super::guessed_targets;
 use crate::Model;
@@ -24,6 +24,8 @@ pub struct Exit {
     pub is_labelled: bool,
     /// Whether its wording comes from data, as a user's name does.
     pub is_named_by_data: bool,
+    /// What it shows beside its own wording.
+    pub filling: Option<Filling>,
     /// Whether it is made for use outside the app, as in a mail.
     pub is_published: bool,
     /// Whether its target is only one that fits: by its shape, or since it is written somewhere near.
@@ -107,6 +109,8 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
             let wording = || labels.iter().filter(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
             let is_named_by_data = wording().any(|label| &*label.value == HOLE_STR);
             let is_labelled = !is_named_by_data && wording().next().is_some();
+            let filling = |label: &Mark| if let MarkKind::Filling(it) = label.kind { Some(it) } else { None };
+            let filling = labels.iter().filter_map(filling).max().filter(|_| mark.kind == MarkKind::Link);
             let kind = match mark.kind {
                 MarkKind::Redirect => ExitKind::Redirect,
                 MarkKind::Rewrite => ExitKind::Rewrite,
@@ -143,6 +147,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                         target,
                         is_labelled,
                         is_named_by_data,
+                        filling,
                         is_published,
                         node,
                         destinations,
@@ -191,6 +196,7 @@ pub(super) fn mention(model: &Model, node: Node, target: String) -> Option<Arc<E
         target,
         is_labelled,
         is_named_by_data,
+        filling: None,
         is_published,
         is_a_guess: true,
         node,
@@ -234,11 +240,15 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
         if let Some([folder @ .., _]) = from.filter(|_| target != HOLE_STR).map(|from| &from.value().segments[..]) {
             found.extend(below(routes, target, folder));
         }
-        // `/login?next=/cart` goes on to its second path.
-        let values = target.split(['?', '&']).skip(1).filter_map(|pair| Some(pair.split_once('=')?.1));
-        found.extend(values.filter(|value| value.starts_with('/')).flat_map(|path| absolute(routes, path)));
+        found.extend(Url::carried_paths(target).flat_map(|path| absolute(routes, &path)));
         found
     })
+}
+
+/// Whether only a path in the target's query leads to the route. `/login?next=/cart` may go on there, or not.
+pub fn is_only_carried(model: &Model, target: &str, from: Option<RouteId>, route: RouteId) -> bool {
+    let own = target.split('?').next().unwrap_or(target);
+    Url::carried_paths(target).next().is_some() && !destinations(model, own, from).contains(&route)
 }
 
 /// Typed routers write `/teas/$id` or `/teas/:id`, and take the values apart.

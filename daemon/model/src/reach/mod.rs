@@ -155,6 +155,8 @@ pub enum Why {
     MayBeForwardedBelow,
     /// The navigation lies deep in the code behind this.
     MayNavigate(SoughtId),
+    /// The navigation is in the code around this field.
+    FillsIn(SoughtId),
     /// It may pass through here on the way to where its next steps show it to be.
     UnknownVisit,
     /// A target on the way is only guessed.
@@ -426,6 +428,7 @@ impl std::fmt::Display for Why {
             Self::MayBeForwardedBelow => f.write_str("opens a section that redirects to a computed target"),
             Self::MayBeSentOn => f.write_str("visits a page, and nothing shows that the shell does not redirect it"),
             Self::MayNavigate(sought) => write!(f, "clicks \"{}\", behind which code may navigate", sought.shown()),
+            Self::FillsIn(sought) => write!(f, "fills in \"{}\", on which code may navigate", sought.shown()),
             Self::UnknownVisit => f.write_str("visits a URL that is not known, and may be sent on from there"),
             Self::Guessed => f.write_str("may get here by a link or a redirect whose target is only guessed"),
         }

@@ -7,12 +7,13 @@ use facts::{MarkKind, Method, Use, provided_name};
 use heck::ToUpperCamelCase;
 
 use super::Summary;
+use super::embedded::paths_in_markup;
 use super::strings::Reading;
 use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, is_a_variable, prop};
 
 const TARGET_ATTRIBUTES: &[&str] = &["href", "to", "routerLink", "routerlink"];
 const ACTION_ATTRIBUTES: &[&str] = &["action", "formAction", "formaction"];
-const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "ariaLabel", "placeholder", "title", "alt", "label"];
+pub const TEXT_ATTRIBUTES: &[&str] = &["aria-label", "ariaLabel", "placeholder", "title", "alt", "label"];
 /// Elements whose names are also usual for components.
 pub const HTML_TAGS: &[&str] = &[
     "", "a", "article", "aside", "button", "code", "details", "dialog", "div", "footer", "form", "header", "image",
@@ -49,8 +50,16 @@ impl<'a> Summary<'a> {
             if element.attributes.iter().any(|attribute| leads_away(&attribute)) {
                 this.joined_text(element);
             }
-            this.exprs_beside_text(&element.children);
+            // A script's text is code, which may hold URLs.
+            if element.tag.eq_ignore_ascii_case("script") {
+                this.exprs(&element.children);
+            } else {
+                this.exprs_beside_text(&element.children);
+            }
             let holds_a_component = target_of(element).is_some() && this.stand_in_label(element, own_marks.clone());
+            if target_of(element).is_some() {
+                this.mark_filling(element);
+            }
             if !own_marks.is_empty() && !element.attributes.iter().any(|attribute| leads_away(&attribute)) {
                 this.name_the_link_inside(element, own_marks);
             }
@@ -63,7 +72,7 @@ impl<'a> Summary<'a> {
             this.spread_link(element, first_mark);
             this.label_links(first_mark, first_link);
             this.label_by_message(&[&element.tag], first_mark);
-            if holds_a_component {
+            if holds_a_component || is_sent_from_outside(element) {
                 this.navigate_like_a_handler(first_link);
             }
             if this.may_post_to_its_page(element) {
@@ -194,6 +203,9 @@ impl<'a> Summary<'a> {
                 }
                 self.mark_as(MarkKind::Link, value, line);
             }
+            (_, "href", Expr::Str(url, _)) if url.starts_with("javascript:") => {
+                self.mark_values(MarkKind::Link, paths_in_markup(url), line)
+            }
             _ if TARGET_ATTRIBUTES.contains(&name) => self.mark_as(MarkKind::Link, value, line),
             _ if TEXT_ATTRIBUTES.contains(&name) => self.mark_as(MarkKind::Text, value, line),
             (_, _, Expr::Str(..)) if SILENT_ATTRIBUTES.contains(&name) => {}
@@ -250,15 +262,20 @@ fn is_loaded_with_the_page(element: &Element, attribute: &str) -> bool {
     }
 }
 
+/// Whether it is a form that a button anywhere may name as its own.
+fn is_sent_from_outside(element: &Element) -> bool {
+    element.tag.to_ascii_lowercase().ends_with("form") && prop(&element.attributes, "id").is_some()
+}
+
 pub fn target_of(link: &Element) -> Option<&Expr> {
     TARGET_ATTRIBUTES.iter().find_map(|name| prop(&link.attributes, name))
 }
 
-fn holds_a_url(name: &str) -> bool {
+pub fn holds_a_url(name: &str) -> bool {
     TARGET_ATTRIBUTES.contains(&name) || ACTION_ATTRIBUTES.contains(&name)
 }
 
-fn is_handler(name: &str) -> bool {
+pub fn is_handler(name: &str) -> bool {
     name.starts_with(['@', '('])
         || ["v-on:", "x-on:", "hx-on"].iter().any(|prefix| name.starts_with(prefix))
         || name.starts_with("on") && name.len() > 4

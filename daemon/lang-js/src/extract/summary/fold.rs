@@ -103,7 +103,7 @@ impl<'a> Summary<'a> {
                 of(&operands[0]).into_iter().filter(|path| path.starts_with('/')).collect()
             }
             Expr::Object(props) if at.goal == Goal::Url => match target_in(props) {
-                Some(path) => of(path),
+                Some(path) => product(&of(path), &[carried_paths(props)]),
                 None => prop(props, "name").map_or_else(Vec::new, |name| as_route_names(of(name))),
             },
             _ => Vec::new(),
@@ -276,6 +276,13 @@ pub fn joined_parts(call: &Call) -> Option<(&[Expr], &str)> {
 /// The path in an object that stands for a place, as `{ to, search }` does.
 pub fn target_in(props: &[Prop]) -> Option<&Expr> {
     ["path", "pathname", "to", "href", "url"].iter().find_map(|key| prop(props, key))
+}
+
+/// The paths in such an object's query, as a URL would end with them.
+fn carried_paths(props: &[Prop]) -> String {
+    let queries = ["query", "search"].iter().filter_map(|key| prop(props, key)?.as_object());
+    let paths = queries.flatten().filter_map(|entry| entry.value.as_str().filter(|path| path.starts_with('/')));
+    paths.enumerate().map(|(at, path)| format!("{}to={path}", if at == 0 { '?' } else { '&' })).collect()
 }
 
 fn capped(mut values: Vec<String>) -> Vec<String> {

@@ -14,7 +14,7 @@ use super::strings::Reading;
 use crate::extract::syntax::{Element, Expr, Prop, Stmt, is_a_variable};
 
 /// What the names of components end with that show no text.
-const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
+const PICTURES: &[&str] = &["icon", "logo", "image", "img", "avatar", "svg", "tooltip"];
 /// Markup with more parts is no label.
 const MAX_LABEL_PARTS: usize = 32;
 /// A box with more things to click is a region of the page.
@@ -32,8 +32,7 @@ impl Summary<'_> {
         while let Some(child) = pending.pop() {
             match child {
                 Expr::Element(inner) => {
-                    let is_a_picture = PICTURES.iter().any(|picture| inner.tag.ends_with(picture));
-                    holds_a_component |= !is_a_picture && self.is_the_apps(&inner.tag);
+                    holds_a_component |= !is_a_picture(inner) && self.is_the_apps(&inner.tag);
                     pending.extend(&inner.children);
                 }
                 Expr::Name(_) | Expr::Member(..) if child.last_name() != "children" => {
@@ -232,6 +231,11 @@ fn is_clickable(element: &Element) -> bool {
     &*element.tag == "a" || CONTROLS.contains(&&*element.tag) || is_component(element)
 }
 
-fn is_component(element: &Element) -> bool {
+pub fn is_a_picture(element: &Element) -> bool {
+    let tag = element.tag.to_ascii_lowercase();
+    tag.starts_with("icon") || PICTURES.iter().any(|picture| tag.ends_with(picture))
+}
+
+pub fn is_component(element: &Element) -> bool {
     element.tag.contains('-') || is_a_variable(&element.tag)
 }

@@ -9,6 +9,7 @@ mod elements;
 mod embedded;
 mod events;
 mod factories;
+mod fillings;
 mod fold;
 mod folders;
 mod keys;

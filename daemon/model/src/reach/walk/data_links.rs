@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use base::pattern::{has_hole, letter_count};
 use facts::{Drive, Node, PackageId, SoughtId, SoughtKind};
+use rustc_hash::FxHashSet;
 
 use super::evidence::Whereabouts;
 use super::{Onward, Walk};
@@ -50,13 +51,13 @@ impl Walk<'_> {
         targets.into_iter().for_each(|route| self.doubt(route, drive.at, why_unowned(drive)));
     }
 
-    /// A text that no file has may be the wording of any of the screens' own links that has none in the code.
+    /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
     pub(super) fn doubt_links_named_by(&mut self, blind_clicks: &[&Drive]) {
         let is_a_word = |name: SoughtId| name.kind == SoughtKind::Text && name.core().parse::<u8>().is_err();
         if let Some(click) = blind_clicks.iter().find(|drive| drive.may_be_link && is_a_word(drive.sought)) {
-            let mut links = self.outside_the_frame(&self.unlabelled_links);
-            links.retain(|(_, link)| !link.is_labelled);
-            self.doubt_taken(click, links);
+            let links = self.unlabelled_links.iter().chain(&self.links).copied();
+            let open = Vec::from_iter(links.filter(|(_, link)| !link.is_labelled || link.filling.is_some()));
+            self.doubt_taken(click, self.outside_the_frame(&open));
         }
     }
 
@@ -93,10 +94,11 @@ impl Walk<'_> {
     /// A string that is no markup may be shown by a link of its own declaration, or of one that reads it.
     fn doubt_links_without_wording(&mut self, drive: &Drive, owner: Node) {
         let (project, edges) = (&self.model.project, &self.model.graph.edges);
-        let is_in_sight = |node: &Node| self.reach.hosts(*node).any(|route| self.sure.contains(route));
         let readers = (!project.heading(owner).has_markup).then(|| edges.users(project, owner));
-        let exits =
-            readers.into_iter().flatten().filter(is_in_sight).chain([owner]).flat_map(|node| self.exits_of(node));
+        let readers = FxHashSet::from_iter(readers.into_iter().flatten());
+        let in_sight = self.unlabelled_links.iter().chain(&self.navigations).take_while(|_| !readers.is_empty());
+        let exits = in_sight.map(|&(_, exit)| exit).filter(|exit| readers.contains(&exit.node));
+        let exits = exits.chain(self.exits_of(owner));
         let may_show_it = |exit: &&Exit| match exit.kind {
             ExitKind::UnlabelledLink => !exit.is_labelled,
             ExitKind::Navigation => exit.is_by_name() && exit.node != owner,

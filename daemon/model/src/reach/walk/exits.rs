@@ -6,16 +6,16 @@ use base::pattern::has_hole;
 use base::repo_path::{file_name, parent, stem};
 use facts::symbols::has_symbol;
 use facts::url::is_computed;
-use facts::{At, DEFAULT, Drive, Node, Role, SoughtKind, provided_name};
+use facts::{At, DEFAULT, Drive, Filling, Node, Role, SoughtKind, provided_name};
 use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
 use crate::Model;
 use crate::graph::routes::RouteId;
-use crate::reach::exits::{Exit, ExitKind, destinations, is_only_a_shape};
+use crate::reach::exits::{Exit, ExitKind, destinations, is_only_a_shape, is_only_carried};
 use crate::reach::owners::Firmness;
 use crate::reach::triggers::Distance;
-use crate::reach::{Arrival, Cause, Means, Owner, Why};
+use crate::reach::{Arrival, Cause, Means, Owner, Why, sources};
 
 /// How many declarations may lie between a component's name and its link or navigation.
 const MAX_WRAPPERS: usize = 2;
@@ -67,6 +67,7 @@ impl<'a> Walk<'a> {
         });
         let is_a_guess = exit.is_a_guess || from.is_some_and(|from| self.is_guessed(from));
         for &route in destinations.iter() {
+            let is_a_guess = is_a_guess || is_only_carried(self.model, &exit.target, from, route);
             if !self.is_ours(&route) || !self.taken.insert((route, onward, is_sure, is_a_guess)) {
                 continue;
             }
@@ -135,10 +136,12 @@ impl<'a> Walk<'a> {
                 if self.is_ours(&route) {
                     self.linked.add(route, || self.model.graph.routes.lineage(route));
                     // A click on data may lead further than a link that has other wording.
-                    if !(exit.is_a_guess || exit.kind == ExitKind::Link && self.goes_by_data) {
+                    let is_a_guess = exit.is_a_guess || is_only_carried(self.model, &exit.target, from, route);
+                    if !(is_a_guess || exit.kind == ExitKind::Link && self.goes_by_data) {
                         self.firmly_near.insert(route);
                     }
-                    self.named_by_data.extend(exit.is_named_by_data.then_some(route));
+                    let shows_data = exit.filling.is_some_and(|filling| filling < Filling::Slot);
+                    self.named_by_data.extend((exit.is_named_by_data || shows_data).then_some(route));
                     match exit.kind {
                         ExitKind::Mention if exit.is_by_name() => self.handed_names.insert(route),
                         ExitKind::Mention => !exit.is_published && self.handed_paths.insert(route),
@@ -174,6 +177,21 @@ impl<'a> Walk<'a> {
         exits.extend(self.exits_inside(drive));
         exits.extend(self.exits_of_inner_components(drive));
         self.doubt_taken(drive, exits);
+    }
+
+    /// Code may navigate as soon as a field is filled in, as for a search or a one-time code.
+    pub(super) fn doubt_handlers_of_a_field(&mut self, drive: &Drive) {
+        let model = self.model;
+        let halves = |owner: &Owner| sources::other_half(model, owner.node).chain([owner.node]);
+        let own = self.clicked(drive).into_iter().flat_map(halves);
+        let handlers = FxHashSet::from_iter(own.flat_map(|node| sources::helpers(model, node).chain([node])));
+        for (from, exit) in
+            Vec::from_iter(self.navigations.iter().copied().filter(|(_, it)| handlers.contains(&it.node)))
+        {
+            for &route in exit.destinations(model, from).iter() {
+                self.doubt(route, drive.at, Why::FillsIn(drive.sought));
+            }
+        }
     }
 
     /// A nameless button or link in something that has a name may be a child component's.
@@ -269,11 +287,7 @@ impl<'a> Walk<'a> {
         }
         let landings = self.landings_of(drive.sought);
         for owner in linking {
-            let on_screen = self
-                .reach
-                .hosts(owner.node)
-                .filter(|&route| self.is_on_screen(route) || self.arrivals.contains_key(&route));
-            let places: Vec<_> = on_screen.map(Some).chain(self.is_in_shell(owner.node).then_some(None)).collect();
+            let places = self.places_of(owner.node);
             for (from, target) in
                 places.into_iter().flat_map(|from| owner.links.iter().map(move |target| (from, target)))
             {
@@ -282,22 +296,26 @@ impl<'a> Walk<'a> {
                     continue;
                 }
                 let is_a_guess = is_only_a_shape(target) || from.is_some_and(|from| self.is_guessed(from));
-                let arrival = Arrival::new(Means::Link, Cause::Sought(drive.sought), drive.at)
-                    .guessed_if(is_a_guess, Why::Guessed);
+                let arrival = Arrival::new(Means::Link, Cause::Sought(drive.sought), drive.at);
                 for &route in self.on_the_way(&destinations(self.model, target, from), landings.as_ref()) {
                     if self.is_ours(&route) {
-                        self.arrive(route, arrival.clone());
+                        let is_a_guess = is_a_guess || is_only_carried(self.model, target, from, route);
+                        self.arrive(route, arrival.clone().guessed_if(is_a_guess, Why::Guessed));
                     }
                 }
             }
         }
     }
 
+    /// The routes reached so far that hold a declaration, with `None` for the shell.
+    pub(super) fn places_of(&self, node: Node) -> Vec<Option<RouteId>> {
+        let is_reached = |route: &RouteId| self.is_on_screen(*route) || self.arrivals.contains_key(route);
+        self.reach.hosts(node).filter(is_reached).map(Some).chain(self.is_in_shell(node).then_some(None)).collect()
+    }
+
     /// The firmest owners of something, among those on the screens reached so far.
     pub(super) fn clicked(&self, drive: &Drive) -> Vec<&'a Owner> {
-        let is_in_sight = |owner: &&Owner| {
-            self.reach.hosts(owner.node).any(|route| self.is_on_screen(route)) || self.is_in_shell(owner.node)
-        };
+        let is_in_sight = |owner: &&Owner| self.is_in_sight(owner.node);
         let find = || {
             let owners = self.reach.owners(drive.sought).iter();
             let firm: Vec<_> =
@@ -310,6 +328,10 @@ impl<'a> Walk<'a> {
         };
         let sight = (self.sure_count, self.redirected.parts.len());
         self.clicked.borrow_mut().entry((drive.sought, sight)).or_insert_with(find).clone()
+    }
+
+    pub(super) fn is_in_sight(&self, node: Node) -> bool {
+        self.reach.hosts(node).any(|route| self.is_on_screen(route)) || self.is_in_shell(node)
     }
 
     fn is_on_screen(&self, route: RouteId) -> bool {

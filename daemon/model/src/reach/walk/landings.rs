@@ -1,9 +1,9 @@
 //! Visits and clicks whose target is not known: what the next steps say of where they land.
 
 use base::ids::IdSet;
-use base::pattern::{HOLE, letter_count};
+use base::pattern::HOLE;
 use facts::url::Url;
-use facts::{ElementKind, Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
+use facts::{Drive, ElementKind, Leap, LeapKind, Method, SoughtId, SoughtKind, UrlUse};
 
 use super::{Exit, Onward, Walk};
 use crate::graph::routes::{Route, RouteId, RouteKind};
@@ -104,15 +104,16 @@ impl<'a> Walk<'a> {
         by_url.chain(by_markup).min_by_key(|(routes, _)| routes.len())
     }
 
-    /// Whether something that stands elsewhere in the app will do in its place.
+    /// Whether something that may stand elsewhere in the app will do in its place.
     fn has_a_rival(&self, sought: SoughtId) -> bool {
         let drives = &self.trace.drives[self.trace.drives.partition_point(|drive| drive.sought < sought)..];
-        let mut others = drives
-            .iter()
-            .take_while(|drive| drive.sought == sought)
-            .flat_map(|drive| self.trace.alternatives_to(drive));
-        let is_elsewhere = |owner: &Owner| self.reach.owners(sought).iter().all(|own| own.node != owner.node);
-        others.any(|other| letter_count(&other.pattern) == 0 || self.reach.owners(other).iter().any(is_elsewhere))
+        let is_beside_it = |owner: &Owner| self.reach.owners(sought).iter().any(|own| own.node == owner.node);
+        let is_only_there = |&other: &SoughtId| {
+            let owners = self.reach.owners(other);
+            !owners.is_empty() && owners.iter().all(is_beside_it)
+        };
+        let mut others = drives.iter().take_while(|drive| drive.sought == sought).flat_map(Drive::alternatives);
+        others.any(|names| !names.iter().any(is_only_there))
     }
 
     /// Where the clicks on a class land, if the next steps say so for each of them.

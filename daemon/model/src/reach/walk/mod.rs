@@ -3,6 +3,7 @@
 mod data_links;
 mod evidence;
 mod exits;
+mod fillings;
 mod guards;
 mod landings;
 mod urls;
@@ -204,8 +205,11 @@ impl<'a> Walk<'a> {
             self.doubt_markup_nearby(drive, whereabouts);
             if drive.is_clicked {
                 self.doubt_navigations(drive);
+            } else if drive.is_typed_in {
+                self.doubt_handlers_of_a_field(drive);
             }
         }
+        self.doubt_links_around(searches.iter().map(|(drive, _)| *drive));
         self.doubt_links_named_by(&blind_clicks);
         self.doubt_tabs(&blind_clicks);
         self.doubt_passed_sections();
@@ -269,7 +273,9 @@ impl<'a> Walk<'a> {
     fn searches(&self) -> Vec<(&'a Drive, Whereabouts)> {
         let of_each = self.trace.drives.chunk_by(|a, b| a.sought == b.sought);
         let boldest = of_each.filter_map(|drives| {
-            drives.iter().min_by_key(|drive| (!drive.may_be_link, !drive.is_clicked, !drive.is_link))
+            drives
+                .iter()
+                .min_by_key(|drive| (!drive.may_be_link, !drive.is_clicked, !drive.is_link, !drive.is_typed_in))
         });
         let mut searches: Vec<_> = boldest.map(|drive| (drive, self.whereabouts(drive.sought))).collect();
         searches.sort_by_key(|(_, whereabouts)| whereabouts.homes.len());

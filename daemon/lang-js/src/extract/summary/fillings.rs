@@ -1,0 +1,103 @@
+//! What a link shows beside its own wording. A spec may find the link by that too.
+
+use base::pattern::has_hole;
+use facts::test_ids::is_test_id;
+use facts::{Filling, MarkKind};
+
+use super::Summary;
+use super::elements::{TEXT_ATTRIBUTES, holds_a_url, is_handler};
+use super::links::{is_a_picture, is_component};
+use crate::extract::syntax::{Call, Element, Expr, Prop};
+
+/// Attributes that set an element's content.
+const CONTENT_ATTRIBUTES: &[&str] =
+    &["v-html", "v-text", "x-html", "x-text", "set:html", "innerHTML", "innerText", "textContent"];
+/// Those that name markup which stands elsewhere.
+const OUTLET_ATTRIBUTES: &[&str] = &["ngTemplateOutlet", "ngComponentOutlet", "aria-labelledby"];
+/// Those of a component that give it nothing to show.
+const UNSHOWN_ATTRIBUTES: &[&str] = &["class", "className", "style", "key", "ref", "id", "icon", "active", "disabled"];
+/// A link with more parts may show anything.
+const MAX_PARTS: usize = 64;
+
+impl Summary<'_> {
+    pub fn mark_filling(&mut self, link: &Element) {
+        let mut filling = self.filling_by_attributes(link);
+        let mut pending = Vec::from_iter(&link.children);
+        for _ in 0..MAX_PARTS {
+            let Some(part) = pending.pop() else { break };
+            filling = filling.max(self.filling_by(part, &mut pending));
+        }
+        if let Some(filling) = filling.max((!pending.is_empty()).then_some(Filling::Markup)) {
+            self.add_mark(MarkKind::Filling(filling), "", link.line);
+        }
+    }
+
+    /// Adds the parts inside this one to `pending`.
+    fn filling_by<'e>(&self, part: &'e Expr, pending: &mut Vec<&'e Expr>) -> Option<Filling> {
+        match part {
+            Expr::Element(inner) if matches!(&*inner.tag, "slot" | "ng-content") => return Some(Filling::Slot),
+            Expr::Element(inner) if &*inner.tag == "include" => return Some(Filling::Markup),
+            Expr::Element(inner) if is_a_picture(inner) => {}
+            Expr::Element(inner) if is_component(inner) && inner.children.is_empty() => return Some(Filling::Markup),
+            Expr::Element(inner) => {
+                pending.extend(&inner.children);
+                return self.filling_by_attributes(inner);
+            }
+            Expr::Choice(options) => pending.extend(&options[1..]),
+            Expr::Fallback(options) => pending.extend(&**options),
+            // Angular's `'basket.open' | translate`.
+            Expr::Other(operands) if operands.first().is_none_or(|first| first.as_str().is_some()) => {}
+            Expr::Call(call) => return self.filling_by_a_call(call),
+            Expr::Name(_) | Expr::Member(..) if part.last_name() == "children" => return Some(Filling::Slot),
+            Expr::Name(name) if self.holds_markup(name) => return Some(Filling::Markup),
+            _ => return self.is_data(part).then_some(Filling::Data),
+        }
+        None
+    }
+
+    fn filling_by_a_call(&self, call: &Call) -> Option<Filling> {
+        let is_imported = |name: &str| self.import_source(name).is_some();
+        match (call.name(), &call.args[..], &call.callee) {
+            ("children", ..) => Some(Filling::Slot),
+            // A message, by its key.
+            (_, [Expr::Str(..)], _) => None,
+            (_, [], Expr::Member(messages, _)) if messages.root().last_name() == "m" => None,
+            (name, _, Expr::Name(_)) if !is_imported(name) => Some(Filling::Markup),
+            (name, ..) if name.starts_with("render") || name == "map" => Some(Filling::Markup),
+            _ => Some(Filling::Data),
+        }
+    }
+
+    fn filling_by_attributes(&self, element: &Element) -> Option<Filling> {
+        let may_show = |name: &str| {
+            let is_unshown = UNSHOWN_ATTRIBUTES.contains(&name) || name.is_empty() || name.contains(['-', ':']);
+            is_component(element) && !(is_unshown || holds_a_url(name) || is_handler(name) || is_test_id(name))
+        };
+        let of = |attribute: &Prop| match attribute.name() {
+            "children" => Some(Filling::Slot),
+            "dangerouslySetInnerHTML" => Some(Filling::Data),
+            name if OUTLET_ATTRIBUTES.contains(&name) => Some(Filling::Markup),
+            name if TEXT_ATTRIBUTES.contains(&name) || CONTENT_ATTRIBUTES.contains(&name) || may_show(name) => {
+                self.filling_by(&attribute.value, &mut Vec::new()).map(|_| Filling::Data)
+            }
+            _ => None,
+        };
+        element.attributes.iter().filter_map(of).max()
+    }
+
+    fn is_data(&self, value: &Expr) -> bool {
+        !matches!(value, Expr::Undefined | Expr::Bool(_) | Expr::Function(_))
+            && self.fold(value).iter().any(|text| has_hole(text))
+    }
+
+    fn holds_markup(&self, variable: &str) -> bool {
+        let is_markup = |value: &&Expr| match value {
+            Expr::Choice(options) => options.iter().any(|option| matches!(option, Expr::Element(_))),
+            _ => matches!(value, Expr::Element(_)),
+        };
+        match self.local(variable) {
+            Some(local) => local.values.iter().any(is_markup),
+            None => self.top_values.get(variable).is_some_and(is_markup),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A link may be found by what it shows beside the wording that stands in it.
+
+use super::clicks::at_home;
+use super::fixture::Change::File;
+use super::fixture::{CYPRESS, PLAYWRIGHT, check, check_probe, package};
+
+const BY_TEXT: &str = "await page.getByText('Open basket').click();";
+const BY_ROLE: &str = "await page.getByRole('link', { name: 'Open basket' }).click();";
+
+#[track_caller]
+fn check_clicks(markup: &str, screens: &[&str]) {
+    [BY_TEXT, BY_ROLE].iter().for_each(|steps| check_probe(PLAYWRIGHT, &at_home(markup, steps), screens));
+}
+
+#[test]
+fn a_part_of_a_string_finds_the_link_that_shows_it() {
+    for link in [
+        "<a href='/cart'>{t('Open basket now')}</a>",
+        "<a href='/cart'>{user ? 'Open basket now' : 'Look'}</a>",
+        "<a href='/cart'>{`Open basket (${user.count})`}</a>",
+        "<Button onClick={() => router.push('/cart')} text='Open basket now' />",
+        "<Menu items={[{ label: 'Open basket now', href: '/cart' }]} />",
+        "<a href='/cart' dangerouslySetInnerHTML={{ __html: '<b>Open basket</b>' }} />",
+    ] {
+        check_clicks(&format!("{link}<a href='/login'>{{t('Come in')}}</a>"), &["cart"]);
+    }
+}
+
+#[test]
+fn data_may_stand_beside_a_links_wording() {
+    for link in [
+        "<a href='/cart'><h2>{user.name}</h2><p>Read more</p></a>",
+        "<a href='/cart' title='See more'><Icon name='bag' />{user.name}</a>",
+        "<Link href='/cart' color='primary'>{format(user)}</Link>",
+        "<a href='/cart' aria-label={user.name}>Go on</a>",
+        "<Card href='/cart' heading={user.name} color='primary' />",
+    ] {
+        check_clicks(&format!("{link}<Link href='/login' className={{user.tone}}><Icon />Come in</Link>"), &["cart"]);
+    }
+}
+
+#[test]
+fn a_link_may_show_a_component_however_that_is_named() {
+    let part = "\n//- app/part.tsx\nexport default () => <b>Open basket</b>;";
+    for (markup, screens) in [
+        ("<a href='/cart'>{user && <Part />}</a>", &["cart"][..]),
+        ("<a href='/cart'>Next: {user ? <Part /> : null}</a>", &["cart"]),
+        ("<a href='/cart'><Button>Go on</Button></a><Part />", &[]),
+    ] {
+        check_probe(PLAYWRIGHT, &at_home(&format!("{markup}{part}"), BY_TEXT), screens);
+    }
+}
+
+#[test]
+fn a_link_may_show_markup_of_a_function_or_a_variable() {
+    for (label, shown) in [("() => <b>Open basket</b>", "label()"), ("<b>Open basket</b>", "label")] {
+        let home = format!("const label = {label};\nexport default () => <a href='/cart'>{{{shown}}}</a>;");
+        check_probe(PLAYWRIGHT, &format!("//- app/page.tsx\n{home}\n//+ probe /\n{BY_TEXT}"), &["cart"]);
+    }
+}
+
+#[test]
+fn a_wrapper_with_wording_shows_its_children_too() {
+    for (content, screens) in
+        [("Go: {children}", &["cart"][..]), ("<Icon name='bag' />{children}", &["cart"]), ("Go", &[])]
+    {
+        let part = format!("export default ({{ children }}) => <a href='/cart'>{content}</a>;");
+        check_clicks(&format!("<Part><b>Open basket</b></Part>\n//- app/part.tsx\n{part}"), screens);
+    }
+}
+
+#[test]
+fn a_templates_link_has_slots_and_components_too() {
+    for (home, part) in [
+        ("<NuxtLink to='/cart'><the-part /></NuxtLink>", "<b>Open basket</b>"),
+        (
+            "<ThePart><template #label><b>Open basket</b></template></ThePart>",
+            "<a href='/cart'><slot name='label' /></a>",
+        ),
+        ("<h2 id='name'>Open basket</h2><a href='/cart' aria-labelledby='name' />", ""),
+    ] {
+        let app = format!(
+            "//- pages/index.vue\n<template>{home}</template>\n//- components/ThePart.vue\n<template>{part}</template>
+//- pages/cart.vue\n<template><p /></template>\n//+ home /\n//+ cart /cart\n//+ probe /\n{BY_TEXT}"
+        );
+        check(&[PLAYWRIGHT, &package(&["nuxt"]), &app], &[(File("pages/cart.vue"), "cart probe")]);
+    }
+}
+
+#[test]
+fn a_reader_of_a_string_need_own_nothing_itself() {
+    let app = format!(
+        "//- lib/words.ts\nexport const word = () => 'Open basket';
+//- app/page.tsx\nimport {{ word }} from '@/lib/words';
+export default () => {{ const label = word(); return <Tile href='/cart' {{...{{ label }}}} />; }};\n//+ probe /\n{BY_TEXT}"
+    );
+    check_probe(PLAYWRIGHT, &app, &["cart"]);
+}
+
+#[test]
+fn a_target_may_be_a_script_or_belong_to_a_form_that_a_button_names() {
+    check_clicks("<a href=\"javascript:location.href='/cart'\">Open basket</a>", &["cart"]);
+    for (id, screens) in [("id='till'", &["cart"][..]), ("", &[])] {
+        let markup = format!("<form {id} action='/cart'><input /></form><button form='till'>Open basket</button>");
+        check_probe(PLAYWRIGHT, &at_home(&markup, BY_TEXT), screens);
+    }
+}
+
+#[test]
+fn to_fill_a_field_in_may_set_off_the_code_around_it() {
+    let markup = "<input id='code' onChange={() => router.push('/cart')} /><Part />
+//- app/part.tsx\nexport default () => <p onClick={() => router.push('/login')}>Come in</p>;";
+    for (runner, steps, screens) in [
+        (PLAYWRIGHT, "await page.locator('#code').fill('123456');", &["cart"][..]),
+        (CYPRESS, "cy.get('#code').type('123456');", &["cart"]),
+        (PLAYWRIGHT, "await page.locator('#code').hover();", &[]),
+    ] {
+        check_probe(runner, &at_home(markup, steps), screens);
+    }
+}
