@@ -1,5 +1,6 @@
 //! Back ends in Go and Python, their templates and their schemas.
 
+mod branches;
 mod commands;
 mod django;
 mod embedded;

@@ -4,9 +4,8 @@ use facts::Line;
 use facts::program::Root;
 
 use super::Tags;
+use super::branches::Fork;
 use super::scan::{Output, Token};
-
-const KEYWORDS: &[&str] = &["if", "else", "end", "range", "with", "define", "template", "block", "break", "continue"];
 
 pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
     let mut rest = tokens;
@@ -32,7 +31,12 @@ pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
         }
     }
     match tokens {
-        [Token::Word(word), ..] if KEYWORDS.contains(word) => Output::Nothing,
+        [Token::Word("if" | "with" | "range" | "block"), ..] => Output::Fork(Fork::Start),
+        [Token::Word("else")] => Output::Fork(Fork::Else),
+        [Token::Word("else"), ..] => Output::Fork(Fork::Next),
+        [Token::Word("end"), ..] => Output::Fork(Fork::End),
+        [Token::Word("template"), ..] => Output::Markup,
+        [Token::Word("define" | "break" | "continue"), ..] => Output::Nothing,
         [Token::Word(_), Token::Sign(':' | '='), ..] => Output::Nothing,
         [Token::String(text)] => Output::Text((*text).to_owned()),
         _ => Output::Unknown,

@@ -5,6 +5,7 @@ use facts::program::{Reference, Root};
 use facts::symbols::ROUTE_NAME;
 use facts::{Line, MarkKind};
 
+use super::branches::Fork;
 use super::scan::{Output, Token};
 use super::{Tags, helper_key, is_file_name, member_key};
 
@@ -25,7 +26,7 @@ pub fn route_link(name: &str) -> String {
 
 pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -> Output {
     use Token::{Sign, String, Word};
-    let mut output = if is_statement { Output::Nothing } else { Output::Unknown };
+    let mut output = if is_statement { of_a_statement(tokens) } else { Output::Unknown };
     let uses = |words: &[&str]| tokens.iter().any(|token| matches!(token, Word(word) if words.contains(word)));
     let mut rest = tokens;
     while let [token, after @ ..] = rest {
@@ -102,6 +103,17 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
         tags.references.push(Root::Files(loaded_name(name).into()).into());
     }
     output
+}
+
+fn of_a_statement(tokens: &[Token]) -> Output {
+    match tokens {
+        [Token::Word("if" | "for"), ..] => Output::Fork(Fork::Start),
+        [Token::Word("elif"), ..] => Output::Fork(Fork::Next),
+        [Token::Word("else" | "empty"), ..] => Output::Fork(Fork::Else),
+        [Token::Word("endif" | "endfor"), ..] => Output::Fork(Fork::End),
+        [Token::Word("include"), ..] => Output::Markup,
+        _ => Output::Nothing,
+    }
 }
 
 /// An included template or a macro may make a URL of what it is given. A bare word may as well be an icon's,

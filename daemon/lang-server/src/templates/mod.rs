@@ -1,6 +1,8 @@
 //! Jinja, Django and Go templates. The tags are read here, and what is left is read as any HTML page is.
 
+mod branches;
 mod go;
+mod html;
 mod jinja;
 mod scan;
 
@@ -151,6 +153,13 @@ pub fn named(project: &Project, name: &str) -> Vec<Node> {
     files.into_iter().flat_map(|file| project.nodes(file)).collect()
 }
 
+/// django-cotton shows `cotton/shop/price_tag.html` for `<c-shop.price-tag>`.
+fn cotton_component(project: &Project, tag: &str) -> Vec<Node> {
+    let Some(path) = tag.strip_prefix("c-").map(|name| name.replace('.', "/")) else { return Vec::new() };
+    let paths = [format!("{}/index", path.replace('-', "_")), path.replace('-', "_"), path];
+    paths.iter().flat_map(|path| named(project, &format!("cotton/{path}.html"))).collect()
+}
+
 /// What several files define is a slot, which each page fills for itself.
 fn definer(project: &Project, key: &str) -> Option<FileId> {
     if let [only] = project.published(key)[..] { Some(only.file) } else { None }
@@ -218,6 +227,8 @@ pub(crate) fn bind(project: &Project, file: FileId, bound: &mut Bound) {
     let page = facts.export(DEFAULT).filter(|_| is_page).unwrap_or(MODULE);
     let template = facts.program.as_deref().filter(|_| is_page);
     bound.unnamed.extend((is_page && is_in(&file, &["templates"])).then_some((page, Unnamed::Unmapped)));
+    let tags = facts.decls[page].marks.iter().filter(|mark| is_page && mark.kind == MarkKind::Tag);
+    tags.for_each(|tag| bound.add_guesses(&[page], &cotton_component(project, &tag.value)));
     let mut loaded = Vec::new();
     for (reference, _) in template.iter().flat_map(|program| &program.references) {
         add_uses(bound, reference, &[page], &shared_targets(project, reference));

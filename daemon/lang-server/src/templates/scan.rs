@@ -1,8 +1,9 @@
 //! Takes a template's tags out of its text, and puts in their place what HTML can say of them.
 
-use base::pattern::HOLE_STR;
 use facts::Line;
 
+use super::branches::Fork;
+use super::html::Html;
 use super::{Tags, go, jinja};
 
 const GO_OPENINGS: &[&str] =
@@ -27,17 +28,11 @@ pub enum Output {
     Nothing,
     Unknown,
     Text(String),
+    /// Another template, or a part of one.
+    Markup,
+    Fork(Fork),
     /// Nothing, up to the tag with this name.
     Comment(&'static str),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Context {
-    Text,
-    Tag,
-    Attribute(char),
-    /// The content of a script or of a style.
-    Code,
 }
 
 pub enum Token<'a> {
@@ -112,65 +107,7 @@ pub fn scan(text: &str, dialect: Dialect, tags: &mut Tags) -> Scanned {
         html.catch_up(line);
     }
     html.push(rest);
-    Scanned { html: html.text, significant: significant + rest }
-}
-
-struct Html {
-    text: String,
-    line: Line,
-    context: Context,
-    /// Whether the tag that is open starts a script or a style.
-    opens_code: bool,
-}
-
-impl Default for Html {
-    fn default() -> Self {
-        Self { text: String::new(), line: 1, context: Context::Text, opens_code: false }
-    }
-}
-
-impl Html {
-    fn push(&mut self, plain: &str) {
-        for (at, letter) in plain.char_indices() {
-            let is_tag = |names: [&str; 2]| names.iter().any(|name| plain[at + 1..].starts_with(name));
-            self.line += Line::from(letter == '\n');
-            self.context = match (self.context, letter) {
-                (Context::Text, '<') if plain[at + 1..].starts_with(|next: char| next.is_ascii_alphabetic()) => {
-                    self.opens_code = is_tag(["script", "style"]);
-                    Context::Tag
-                }
-                (Context::Tag, '"' | '\'') => Context::Attribute(letter),
-                (Context::Tag, '>') if self.opens_code => Context::Code,
-                (Context::Tag, '>') => Context::Text,
-                (Context::Attribute(quote), _) if letter == quote => Context::Tag,
-                (Context::Code, '<') if is_tag(["/script", "/style"]) => Context::Text,
-                (context, _) => context,
-            };
-        }
-        self.text += plain;
-    }
-
-    /// Gives the tag that ends the comment, if this starts one.
-    fn put(&mut self, output: Output) -> Option<&'static str> {
-        let shown = match (output, self.context) {
-            (Output::Comment(closer), _) => return Some(closer),
-            (Output::Nothing, Context::Text | Context::Tag) | (_, Context::Tag) => " ".to_owned(),
-            (Output::Nothing, _) => String::new(),
-            (_, Context::Code) => "$_".to_owned(),
-            (Output::Unknown, _) => "{{ _ }}".to_owned(),
-            (Output::Text(text), _) => text.replace('"', "&quot;").replace('<', "&lt;").replace(HOLE_STR, "{{ _ }}"),
-        };
-        self.line += shown.matches('\n').count() as Line;
-        self.text += &shown;
-        None
-    }
-
-    /// Makes up for the line breaks inside tags, where one means nothing.
-    fn catch_up(&mut self, line: Line) {
-        while self.line < line && matches!(self.context, Context::Text | Context::Tag) {
-            self.push("\n");
-        }
-    }
+    Scanned { html: html.finished(), significant: significant + rest }
 }
 
 fn tokens(code: &str) -> Vec<Token<'_>> {

@@ -1,0 +1,87 @@
+//! A value that a template or a handler picks among several may be any of them.
+
+use super::pages::GO_SITE;
+use crate::selection::fixture::Change::{Edit, File};
+use crate::selection::fixture::{PLAYWRIGHT, check};
+
+const SITE: &str = "
+//- config/settings.py\nROOT_URLCONF = 'config.urls'
+//- config/urls.py
+from django.urls import path
+from shop import views
+urlpatterns = [path('', views.home), path('cart/', views.cart, name='cart'), path('help/', views.help, name='help')]
+//- shop/templates/home.html\n<p>Fine teas</p>
+//- shop/templates/cart.html\n<p>Your basket</p>
+//- shop/templates/help.html\n<p>Ask us</p>
+//+ cart /cart/\n//+ help /help/";
+const SHOWS_HOME: &str = "return render(request, 'home.html')";
+
+/// Whether a click on the home page may lead to the cart.
+#[track_caller]
+fn check_home(view: &str, page: &str, specs: &str) {
+    let app = format!(
+        "//- shop/views.py\nfrom django.shortcuts import redirect, render\ndef home(request):\n    {view}
+def cart(request):\n    return render(request, 'cart.html')\ndef help(request):\n    return render(request, 'help.html')
+//- shop/templates/home.html\n{page}
+//+ probe /\nawait page.getByText('Open basket', {{ exact: true }}).click();"
+    );
+    check(&[PLAYWRIGHT, SITE, &app], &[(File("shop/templates/cart.html"), specs)]);
+}
+
+#[test]
+fn a_url_in_a_template_has_each_of_its_branches() {
+    for page in [
+        "<a href=\"{% if x %}/help/{% else %}/cart/{% endif %}\">Open basket</a>",
+        "<a href=\"/cart/{% if x %}edit/{% endif %}\">Open basket</a>",
+        "<a href=\"/{% if x %}a{% elif y %}{% if z %}cart{% else %}b{% endif %}{% else %}c{% endif %}/\">Open basket</a>",
+        "<a href='{% if x %}\n/help/\n{% else %}\n/cart/\n{% endif %}'>Open basket</a>",
+        "<script>fetch('{% if x %}/help/{% else %}/cart/{% endif %}' + '?a=1');</script>",
+    ] {
+        check_home(SHOWS_HOME, page, "cart probe");
+    }
+    check_home(SHOWS_HOME, "<a href=\"/help/{% if x %}?cart{% endif %}\">Open basket</a>", "cart");
+}
+
+#[test]
+fn so_has_a_links_wording_which_may_also_be_included() {
+    for (wording, specs) in [
+        ("{% if x %}Open{% else %}See{% endif %} basket", "cart probe"),
+        ("{% if x %}Look{% else %}Open basket{% endif %}", "cart probe"),
+        ("{% if x %}Look{% else %}Pay{% endif %}", "cart"),
+        ("{% include 'label.html' %}", "cart probe"),
+    ] {
+        let label = if wording.contains("include") { "Open basket" } else { "" };
+        let page = format!("<a href='/cart/'>{wording}</a>\n//- shop/templates/label.html\n<b>{label}</b>");
+        check_home(SHOWS_HOME, &page, specs);
+    }
+}
+
+#[test]
+fn a_redirect_may_pick_among_names() {
+    for (view, specs) in [
+        ("return redirect('help' if request.user else 'cart')", "cart probe"),
+        ("return redirect(request.GET.get('next') or 'cart')", "cart probe"),
+        ("return redirect(request.GET.get('next', 'cart'))", "cart probe"),
+        ("to = 'cart'\n    if request.user:\n        to = 'help'\n    return redirect(to)", "cart probe"),
+        ("return redirect(request.GET.get('cart') or 'help')", "cart"),
+    ] {
+        check_home(view, "", specs);
+    }
+}
+
+#[test]
+fn a_cotton_tag_shows_its_template() {
+    let more = "//- shop/templates/cotton/shop/price_tag.html\n<b>Cheap</b>
+//- shop/templates/help.html\n{% include 'cotton/shop/price_tag.html' %}
+//- shop/templates/cart.html\n<c-shop.price-tag />
+//- shop/views.py\nfrom django.shortcuts import render
+def cart(request):\n    return render(request, 'cart.html')\ndef help(request):\n    return render(request, 'help.html')";
+    check(&[PLAYWRIGHT, SITE, more], &[(File("shop/templates/cotton/shop/price_tag.html"), "cart help")]);
+}
+
+#[test]
+fn a_go_templates_form_has_each_of_its_actions() {
+    let about = r#"//- ui/pages/about.tmpl
+{{ define "content" }}<form method="post" action="{{ if .ID }}/cart/{{ .ID }}/edit{{ else }}/cart/lines{{ end }}"></form>{{ end }}"#;
+    check(&[PLAYWRIGHT, GO_SITE, about], &[(Edit("cart.go", "added", "kept"), "about cart")]);
+}
