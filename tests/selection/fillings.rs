@@ -6,6 +6,7 @@ use super::fixture::{CYPRESS, PLAYWRIGHT, check, check_probe, package};
 
 const BY_TEXT: &str = "await page.getByText('Open basket').click();";
 const BY_ROLE: &str = "await page.getByRole('link', { name: 'Open basket' }).click();";
+const BY_BUTTON: &str = "await page.getByRole('button', { name: 'Open basket' }).click();";
 
 #[track_caller]
 fn check_clicks(markup: &str, screens: &[&str]) {
@@ -116,5 +117,37 @@ fn to_fill_a_field_in_may_set_off_the_code_around_it() {
         (PLAYWRIGHT, "await page.locator('#code').hover();", &[]),
     ] {
         check_probe(runner, &at_home(markup, steps), screens);
+    }
+}
+
+#[test]
+fn a_button_may_be_named_by_data_or_by_a_longer_string() {
+    for (part, screens) in [
+        ("<button onClick={() => router.push('/cart')}>{user.name}</button>", &["cart"][..]),
+        ("<button className='big' onClick={go}>{user.name}</button>", &["cart"]),
+        ("<button className='big' onClick={go}>{user ? 'Open basket now' : 'Wait'}</button>", &["cart"]),
+        ("<a href='/cart'><button>{user.name}</button></a>", &["cart"]),
+        ("<form action='/cart'><p>Hello there</p><button>{user.name}</button></form>", &["cart"]),
+        ("<a href='/cart'>{user.name}</a>", &[]),
+        ("<button onClick={go}>Wait a little</button>", &[]),
+    ] {
+        let go = if part.contains("{go}") { "const go = () => router.push('/cart');" } else { "" };
+        let markup = format!("<Part />\n//- app/part.tsx\nexport default ({{ user }}) => {{ {go} return {part}; }};");
+        check_probe(PLAYWRIGHT, &at_home(&markup, BY_BUTTON), screens);
+    }
+}
+
+#[test]
+fn a_form_and_its_button_may_stand_in_different_components() {
+    for (markup, part) in [
+        ("<form action='/cart'><Part /></form>", "() => <button>Open basket</button>"),
+        (
+            "<form action='/cart'><Part /></form>",
+            "memo(Send);\nfunction Send() { return <button>Open basket</button>; }",
+        ),
+        ("<Part><button>Open basket</button></Part>", "({ children }) => <form action='/cart'>{children}</form>"),
+    ] {
+        let markup = format!("{markup}\n//- app/part.tsx\nexport default {part}");
+        check_probe(PLAYWRIGHT, &at_home(&markup, BY_BUTTON), &["cart"]);
     }
 }

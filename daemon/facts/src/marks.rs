@@ -28,6 +28,8 @@ pub enum MarkKind {
     Inner,
     /// What a link shows beside the wording that stands in it.
     Filling(Filling),
+    /// The same for a form or an element with a handler, and for a link that is or holds a button.
+    ButtonFilling(Filling),
     /// Text that is shown.
     Text,
     /// All the texts inside a link or a button as one. Other markup may show the same, so it is never found lost.

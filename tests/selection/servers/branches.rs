@@ -1,4 +1,4 @@
-//! A value that a template or a handler picks among several may be any of them.
+//! Targets and wording that a template or a handler picks among several, or has from elsewhere.
 
 use super::pages::GO_SITE;
 use crate::selection::fixture::Change::{Edit, File};
@@ -9,7 +9,8 @@ const SITE: &str = "
 //- config/urls.py
 from django.urls import path
 from shop import views
-urlpatterns = [path('', views.home), path('cart/', views.cart, name='cart'), path('help/', views.help, name='help')]
+urlpatterns = [path('', views.home), path('pay/', views.pay)]
+urlpatterns += [path('cart/', views.cart, name='cart'), path('help/', views.help, name='help')]
 //- shop/templates/home.html\n<p>Fine teas</p>
 //- shop/templates/cart.html\n<p>Your basket</p>
 //- shop/templates/help.html\n<p>Ask us</p>
@@ -84,4 +85,48 @@ fn a_go_templates_form_has_each_of_its_actions() {
     let about = r#"//- ui/pages/about.tmpl
 {{ define "content" }}<form method="post" action="{{ if .ID }}/cart/{{ .ID }}/edit{{ else }}/cart/lines{{ end }}"></form>{{ end }}"#;
     check(&[PLAYWRIGHT, GO_SITE, about], &[(Edit("cart.go", "added", "kept"), "about cart")]);
+}
+
+#[test]
+fn a_forms_button_may_be_included_be_a_blocks_or_come_from_a_tag() {
+    let form = |content: &str| format!("<form action='/cart/'><p>Find it</p>{content}</form>");
+    let button = "<button>Open basket</button>";
+    for (page, specs) in [
+        (form("{% include 'send.html' %}") + "\n//- shop/templates/send.html\n" + button, "cart probe"),
+        (form("{% crispy form %}"), "cart probe"),
+        (form("{% button 'Open basket' %}"), "cart probe"),
+        (
+            format!(
+                "{{% extends 'base.html' %}}{button}\n//- shop/templates/base.html\n{}",
+                form("{% block send %}{% endblock %}")
+            ),
+            "cart probe",
+        ),
+        (form("{% csrf_token %}{% with a=1 %}{% endwith %}{% now 'Y' as year %}"), "cart"),
+    ] {
+        check_home(SHOWS_HOME, &page, specs);
+    }
+}
+
+#[test]
+fn a_script_may_hold_settings_or_markup() {
+    for (page, specs) in [
+        (r#"<script type="application/json">{ "next": "/cart/" }</script>"#, "cart probe"),
+        ("<script type='text/x-template'><a href='/cart/'>Open basket</a></script>", "cart probe"),
+        (r#"<script type="application/ld+json">{ "url": "/cart/" }</script>"#, "cart"),
+    ] {
+        check_home(SHOWS_HOME, page, specs);
+    }
+}
+
+#[test]
+fn the_answer_to_a_pages_request_may_send_it_on() {
+    for (answer, specs) in [
+        ("return redirect('cart')", "cart probe"),
+        ("return JsonResponse({'to': reverse('cart')})", "cart probe"),
+        ("return JsonResponse({})", "cart"),
+    ] {
+        let view = format!("{SHOWS_HOME}\ndef pay(request):\n    {answer}");
+        check_home(&view, "<button hx-post='/pay/'>Open basket</button>", specs);
+    }
 }

@@ -108,9 +108,10 @@ impl Html {
         let shown = match (output, self.context) {
             (Output::Comment(closer), _) => return Some(closer),
             (Output::Markup, Context::Text) => {
-                self.push("<include></include>");
+                self.push("<slot></slot>");
                 return None;
             }
+            (Output::Unknown, Context::Tag) if self.text.ends_with('=') => format!("\"{HOLE_IN_MARKUP}\""),
             (_, Context::Tag) => " ".to_owned(),
             (_, Context::Text) if is_nothing => " ".to_owned(),
             _ if is_nothing => String::new(),

@@ -15,6 +15,26 @@ const MEMBER_READERS: &[&str] =
     &["dictsort", "dictsortreversed", "attr", "attribute", "selectattr", "rejectattr", "groupby"];
 /// Filters that take the name of another filter, or of a test.
 const FILTER_TAKERS: &[&str] = &["map", "select", "reject", "selectattr", "rejectattr"];
+/// Tags that take arguments and show nothing of their own. Any other may show markup.
+const SILENT_TAGS: &[&str] = &[
+    "autoescape",
+    "blocktrans",
+    "blocktranslate",
+    "cache",
+    "compress",
+    "do",
+    "extends",
+    "filter",
+    "from",
+    "import",
+    "language",
+    "load",
+    "localize",
+    "macro",
+    "set",
+    "trans",
+    "with",
+];
 const ROUTE_KEYS: &[&str] = &["url", "route", "view", "endpoint", "link", "href"];
 const TRANSLATORS: &[&str] = &["trans", "translate", "_", "gettext"];
 
@@ -111,7 +131,8 @@ fn of_a_statement(tokens: &[Token]) -> Output {
         [Token::Word("elif"), ..] => Output::Fork(Fork::Next),
         [Token::Word("else" | "empty"), ..] => Output::Fork(Fork::Else),
         [Token::Word("endif" | "endfor"), ..] => Output::Fork(Fork::End),
-        [Token::Word("include"), ..] => Output::Markup,
+        [.., Token::Word("as"), _] => Output::Nothing,
+        [Token::Word(tag), _, ..] if !tag.starts_with("end") && !SILENT_TAGS.contains(tag) => Output::Markup,
         _ => Output::Nothing,
     }
 }

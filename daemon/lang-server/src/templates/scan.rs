@@ -28,7 +28,7 @@ pub enum Output {
     Nothing,
     Unknown,
     Text(String),
-    /// Another template, or a part of one.
+    /// What another template, or a tag of the app's own, puts there.
     Markup,
     Fork(Fork),
     /// Nothing, up to the tag with this name.

@@ -26,6 +26,8 @@ pub struct Exit {
     pub is_named_by_data: bool,
     /// What it shows beside its own wording.
     pub filling: Option<Filling>,
+    /// Whether a button may show that.
+    pub is_on_a_button: bool,
     /// Whether it is made for use outside the app, as in a mail.
     pub is_published: bool,
     /// Whether its target is only one that fits: by its shape, or since it is written somewhere near.
@@ -102,6 +104,13 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
         let (node, first) = (Node { file, decl: id }, exits.len());
         let is_table = || guessed_targets::is_table(model, node);
         let writes_for_outside = LazyCell::new(|| writes_for_outside(file, decl));
+        let of_buttons = LazyCell::new(|| {
+            decl.marks
+                .iter()
+                .filter_map(filling_of)
+                .filter_map(|(filling, is_a_button)| is_a_button.then_some(filling))
+                .max()
+        });
         // A path that is seen to go into a rewrite would be seen to go anywhere else too.
         let rewrites: Vec<_> = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Rewrite).collect();
         for (at, mark) in decl.marks.iter().enumerate() {
@@ -109,8 +118,16 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
             let wording = || labels.iter().filter(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
             let is_named_by_data = wording().any(|label| &*label.value == HOLE_STR);
             let is_labelled = !is_named_by_data && wording().next().is_some();
-            let filling = |label: &Mark| if let MarkKind::Filling(it) = label.kind { Some(it) } else { None };
-            let filling = labels.iter().filter_map(filling).max().filter(|_| mark.kind == MarkKind::Link);
+            let (filling, is_on_a_button) = match mark.kind {
+                // A handler that is written apart may be any element's.
+                MarkKind::Navigation if labels.is_empty() => (*of_buttons, true),
+                // The element's own mark follows those of what it holds.
+                MarkKind::Link | MarkKind::Navigation => match labels.iter().rev().find_map(filling_of) {
+                    Some((filling, is_on_a_button)) => (Some(filling), is_on_a_button),
+                    None => (None, false),
+                },
+                _ => (None, false),
+            };
             let kind = match mark.kind {
                 MarkKind::Redirect => ExitKind::Redirect,
                 MarkKind::Rewrite => ExitKind::Rewrite,
@@ -148,6 +165,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                         is_labelled,
                         is_named_by_data,
                         filling,
+                        is_on_a_button,
                         is_published,
                         node,
                         destinations,
@@ -161,6 +179,15 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
         exits.extend(guessed_targets::completed_paths(model, node, decl));
     }
     exits
+}
+
+/// With whether it is a button's.
+fn filling_of(mark: &Mark) -> Option<(Filling, bool)> {
+    match mark.kind {
+        MarkKind::Filling(filling) => Some((filling, false)),
+        MarkKind::ButtonFilling(filling) => Some((filling, true)),
+        _ => None,
+    }
 }
 
 /// A table of paths that is handed on whole may lead to any of them.
@@ -197,6 +224,7 @@ pub(super) fn mention(model: &Model, node: Node, target: String) -> Option<Arc<E
         is_labelled,
         is_named_by_data,
         filling: None,
+        is_on_a_button: false,
         is_published,
         is_a_guess: true,
         node,

@@ -247,9 +247,18 @@ impl<'a> Reader<'a> {
 
     fn script_element(&mut self, body: Range<usize>, attributes: &[Prop]) -> Vec<Expr> {
         let value = |name| super::syntax::prop(attributes, name).map(|value| value.as_str().unwrap_or(""));
-        if value("type").is_some_and(|kind| kind != "module" && !kind.contains("script")) {
-            self.note(body);
-            return Vec::new();
+        if let Some(kind) = value("type").filter(|&kind| kind != "module" && !kind.contains("script")) {
+            self.note(body.clone());
+            let source = self.slice(body);
+            // Code reads it, to take its settings from it or to show it.
+            return match kind {
+                _ if source.text.contains("<script") => Vec::new(),
+                "application/json" => vec![lower::expression(source)],
+                _ if kind.ends_with("template") || kind == "text/html" => {
+                    vec![inline_template(source.text, source.line)]
+                }
+                _ => Vec::new(),
+            };
         }
         let is_module_level = match self.grammar {
             Grammar::Vue => value("setup").is_none(),

@@ -57,9 +57,7 @@ impl<'a> Summary<'a> {
                 this.exprs_beside_text(&element.children);
             }
             let holds_a_component = target_of(element).is_some() && this.stand_in_label(element, own_marks.clone());
-            if target_of(element).is_some() {
-                this.mark_filling(element);
-            }
+            this.mark_filling(element);
             if !own_marks.is_empty() && !element.attributes.iter().any(|attribute| leads_away(&attribute)) {
                 this.name_the_link_inside(element, own_marks);
             }

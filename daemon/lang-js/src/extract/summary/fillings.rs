@@ -5,9 +5,9 @@ use facts::test_ids::is_test_id;
 use facts::{Filling, MarkKind};
 
 use super::Summary;
-use super::elements::{TEXT_ATTRIBUTES, holds_a_url, is_handler};
+use super::elements::{TEXT_ATTRIBUTES, holds_a_url, is_handler, target_of};
 use super::links::{is_a_picture, is_component};
-use crate::extract::syntax::{Call, Element, Expr, Prop};
+use crate::extract::syntax::{Call, Element, Expr, Prop, prop};
 
 /// Attributes that set an element's content.
 const CONTENT_ATTRIBUTES: &[&str] =
@@ -16,19 +16,27 @@ const CONTENT_ATTRIBUTES: &[&str] =
 const OUTLET_ATTRIBUTES: &[&str] = &["ngTemplateOutlet", "ngComponentOutlet", "aria-labelledby"];
 /// Those of a component that give it nothing to show.
 const UNSHOWN_ATTRIBUTES: &[&str] = &["class", "className", "style", "key", "ref", "id", "icon", "active", "disabled"];
+const CLICKS: &[&str] = &["click", "press", "select"];
 /// A link with more parts may show anything.
 const MAX_PARTS: usize = 64;
 
 impl Summary<'_> {
-    pub fn mark_filling(&mut self, link: &Element) {
-        let mut filling = self.filling_by_attributes(link);
-        let mut pending = Vec::from_iter(&link.children);
+    /// Of an element that may lead away when it is clicked or sent.
+    pub fn mark_filling(&mut self, element: &Element) {
+        let is_a_link = target_of(element).is_some();
+        if !is_a_link && !element.attributes.iter().any(|it| holds_a_url(it.name()) || handles_a_click(it.name())) {
+            return;
+        }
+        let (mut filling, mut has_a_button) = (self.filling_by_attributes(element), !is_a_link || is_a_button(element));
+        let mut pending = Vec::from_iter(&element.children);
         for _ in 0..MAX_PARTS {
             let Some(part) = pending.pop() else { break };
+            has_a_button |= matches!(part, Expr::Element(inner) if is_a_button(inner));
             filling = filling.max(self.filling_by(part, &mut pending));
         }
         if let Some(filling) = filling.max((!pending.is_empty()).then_some(Filling::Markup)) {
-            self.add_mark(MarkKind::Filling(filling), "", link.line);
+            let kind = if has_a_button { MarkKind::ButtonFilling } else { MarkKind::Filling };
+            self.add_mark(kind(filling), "", element.line);
         }
     }
 
@@ -36,7 +44,6 @@ impl Summary<'_> {
     fn filling_by<'e>(&self, part: &'e Expr, pending: &mut Vec<&'e Expr>) -> Option<Filling> {
         match part {
             Expr::Element(inner) if matches!(&*inner.tag, "slot" | "ng-content") => return Some(Filling::Slot),
-            Expr::Element(inner) if &*inner.tag == "include" => return Some(Filling::Markup),
             Expr::Element(inner) if is_a_picture(inner) => {}
             Expr::Element(inner) if is_component(inner) && inner.children.is_empty() => return Some(Filling::Markup),
             Expr::Element(inner) => {
@@ -100,4 +107,12 @@ impl Summary<'_> {
             None => self.top_values.get(variable).is_some_and(is_markup),
         }
     }
+}
+
+fn handles_a_click(attribute: &str) -> bool {
+    is_handler(attribute) && CLICKS.iter().any(|event| attribute.to_ascii_lowercase().contains(event))
+}
+
+fn is_a_button(element: &Element) -> bool {
+    element.tag.to_ascii_lowercase().ends_with("button") || prop(&element.attributes, "role").is_some()
 }

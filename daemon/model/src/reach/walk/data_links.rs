@@ -51,16 +51,6 @@ impl Walk<'_> {
         targets.into_iter().for_each(|route| self.doubt(route, drive.at, why_unowned(drive)));
     }
 
-    /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
-    pub(super) fn doubt_links_named_by(&mut self, blind_clicks: &[&Drive]) {
-        let is_a_word = |name: SoughtId| name.kind == SoughtKind::Text && name.core().parse::<u8>().is_err();
-        if let Some(click) = blind_clicks.iter().find(|drive| drive.may_be_link && is_a_word(drive.sought)) {
-            let links = self.unlabelled_links.iter().chain(&self.links).copied();
-            let open = Vec::from_iter(links.filter(|(_, link)| !link.is_labelled || link.filling.is_some()));
-            self.doubt_taken(click, self.outside_the_frame(&open));
-        }
-    }
-
     /// A link whose target comes from a property or from data may lead to whatever the screen hands on.
     pub(super) fn click_computed_link(&mut self, drive: &Drive, holder: Node) {
         self.goes_by_data = true;

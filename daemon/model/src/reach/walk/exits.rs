@@ -140,7 +140,8 @@ impl<'a> Walk<'a> {
                     if !(is_a_guess || exit.kind == ExitKind::Link && self.goes_by_data) {
                         self.firmly_near.insert(route);
                     }
-                    let shows_data = exit.filling.is_some_and(|filling| filling < Filling::Slot);
+                    let shows_data =
+                        !exit.is_on_a_button && exit.filling.is_some_and(|filling| filling < Filling::Slot);
                     self.named_by_data.extend((exit.is_named_by_data || shows_data).then_some(route));
                     match exit.kind {
                         ExitKind::Mention if exit.is_by_name() => self.handed_names.insert(route),
@@ -181,15 +182,28 @@ impl<'a> Walk<'a> {
 
     /// Code may navigate as soon as a field is filled in, as for a search or a one-time code.
     pub(super) fn doubt_handlers_of_a_field(&mut self, drive: &Drive) {
+        self.doubt_own_navigations(&self.clicked(drive), drive.at, Why::FillsIn(drive.sought));
+    }
+
+    /// Those of the owners' components, and of their helpers.
+    pub(super) fn doubt_own_navigations(&mut self, owners: &[&Owner], at: At, why: Why) {
         let model = self.model;
-        let halves = |owner: &Owner| sources::other_half(model, owner.node).chain([owner.node]);
-        let own = self.clicked(drive).into_iter().flat_map(halves);
+        let own = owners.iter().flat_map(|owner| sources::other_half(model, owner.node).chain([owner.node]));
         let handlers = FxHashSet::from_iter(own.flat_map(|node| sources::helpers(model, node).chain([node])));
-        for (from, exit) in
-            Vec::from_iter(self.navigations.iter().copied().filter(|(_, it)| handlers.contains(&it.node)))
-        {
-            for &route in exit.destinations(model, from).iter() {
-                self.doubt(route, drive.at, Why::FillsIn(drive.sought));
+        let navigations = self.navigations.iter().copied().filter(|(_, exit)| handlers.contains(&exit.node));
+        for (from, exit) in Vec::from_iter(navigations) {
+            exit.destinations(model, from).iter().for_each(|&route| self.doubt(route, at, why));
+        }
+    }
+
+    /// What answers a page's request may send the browser on, as htmx lets it.
+    pub(super) fn doubt_redirects_of_fragments(&mut self) {
+        let Some(at) = self.trace.first_click() else { return };
+        for fragment in std::mem::take(&mut self.fragments) {
+            for exit in self.reach.stages[fragment].exits.iter().take_while(|exit| exit.kind <= ExitKind::Navigation) {
+                if !self.model.project.heading(exit.node).has_markup {
+                    exit.fixed_destinations().iter().for_each(|&route| self.doubt(route, at, Why::MayBeForwarded));
+                }
             }
         }
     }

@@ -8,7 +8,29 @@ use crate::reach::exits::destinations;
 use crate::reach::owners::Firmness;
 use crate::reach::{Owner, Why, sources};
 
+/// A component with more users is a part of many things, and only those count.
+const MAX_PARENTS: usize = 4;
+
 impl<'a> Walk<'a> {
+    /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
+    pub(super) fn doubt_links_named_by(&mut self, blind_clicks: &[&Drive]) {
+        if let Some(click) = blind_clicks.iter().find(|drive| drive.may_be_link && is_a_word(drive)) {
+            let links = self.unlabelled_links.iter().chain(&self.links).copied();
+            let open = Vec::from_iter(links.filter(|(_, link)| !link.is_labelled || link.filling.is_some()));
+            self.doubt_taken(click, self.outside_the_frame(&open));
+        }
+    }
+
+    /// Or of any of their buttons that has not all.
+    pub(super) fn doubt_buttons_named_by(&mut self, blind_clicks: &[&Drive]) {
+        if let Some(click) = blind_clicks.iter().find(|drive| (drive.may_be_link || drive.has_role) && is_a_word(drive))
+        {
+            let exits = self.unlabelled_links.iter().chain(&self.links).chain(&self.navigations).copied();
+            let open = Vec::from_iter(exits.filter(|(_, exit)| exit.is_on_a_button && exit.filling.is_some()));
+            self.doubt_taken(click, self.outside_the_frame(&open));
+        }
+    }
+
     pub(super) fn doubt_links_around(&mut self, drives: impl Iterator<Item = &'a Drive>) {
         let mut filled: FxHashMap<Node, Vec<_>> = FxHashMap::default();
         for &(from, link) in self.links.iter().chain(&self.unlabelled_links).filter(|(_, link)| link.filling.is_some())
@@ -20,7 +42,10 @@ impl<'a> Walk<'a> {
         for drive in drives.filter(|drive| drive.is_clicked).filter(is_telling) {
             let owners = self.clicked(drive);
             if owners.is_empty() {
-                self.longer_strings(drive).into_iter().for_each(|owner| self.doubt_links_of(drive, owner));
+                let mut strings = self.longer_strings(drive);
+                strings.iter().for_each(|owner| self.doubt_links_of(drive, owner));
+                strings.retain(|owner| owner.links.is_empty() && self.model.project.heading(owner.node).has_markup);
+                self.doubt_own_navigations(&strings, drive.at, Why::MayNavigate(drive.sought));
             }
             let plain = owners.into_iter().filter(|owner| owner.links.is_empty() && !filled.is_empty());
             for (holder, least) in Vec::from_iter(plain.flat_map(|owner| self.holders_around(drive, owner))) {
@@ -37,7 +62,12 @@ impl<'a> Walk<'a> {
         let may_be_a_value = owner.firmness == Firmness::String && drive.may_be_link;
         let least = if may_be_a_value { Filling::Data } else { Filling::Markup };
         let halves = sources::other_half(self.model, owner.node).chain([owner.node]);
-        let above = halves.flat_map(|half| edges.users(project, half)).chain(drive.may_be_link.then_some(owner.node));
+        let mut above = Vec::from_iter(halves.flat_map(|half| edges.users(project, half)));
+        if above.len() <= MAX_PARENTS {
+            above.extend(Vec::from_iter(above.iter().flat_map(|&parent| edges.users(project, parent))));
+        }
+        let is_shown_here = drive.may_be_link || owner.firmness == Firmness::String;
+        let above = above.into_iter().chain(is_shown_here.then_some(owner.node));
         let below = edges.uses(owner.node).flat_map(|child| sources::other_half(self.model, child).chain([child]));
         above.map(|holder| (holder, least)).chain(below.map(|holder| (holder, Filling::Slot))).collect()
     }
@@ -57,4 +87,9 @@ impl<'a> Walk<'a> {
             }
         }
     }
+}
+
+/// A bare number is a day or a page.
+fn is_a_word(drive: &Drive) -> bool {
+    drive.sought.kind == SoughtKind::Text && drive.sought.core().parse::<u8>().is_err()
 }

@@ -68,7 +68,7 @@ struct Walk<'a> {
     /// Those of them in which such a link has its wording from data too.
     with_links_from_data: BTreeSet<PackageId>,
     /// The routes whose answers a screen puts into itself.
-    fragments: IdSet<Route>,
+    fragments: BTreeSet<RouteId>,
     /// Whether it is surely on a page whose template is not traced.
     shows_a_view: bool,
     /// The guards that it has not met so far.
@@ -134,7 +134,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         handed_paths: BTreeSet::new(),
         with_computed_links: BTreeSet::new(),
         with_links_from_data: BTreeSet::new(),
-        fragments: IdSet::default(),
+        fragments: BTreeSet::new(),
         shows_a_view: false,
         guards: Vec::new(),
         rewrites: Vec::new(),
@@ -211,6 +211,7 @@ impl<'a> Walk<'a> {
         }
         self.doubt_links_around(searches.iter().map(|(drive, _)| *drive));
         self.doubt_links_named_by(&blind_clicks);
+        self.doubt_buttons_named_by(&blind_clicks);
         self.doubt_tabs(&blind_clicks);
         self.doubt_passed_sections();
         self.doubt_records_behind_redirects(&blind_clicks);
@@ -221,6 +222,7 @@ impl<'a> Walk<'a> {
         self.doubt_hotkeys();
         self.doubt_redirects_of_the_shell();
         self.doubt_links_of_views();
+        self.doubt_redirects_of_fragments();
         if let Some(at) = trace.clicks_by_data_at {
             self.go_blind(at, "clicks something that a step's data names");
         }
