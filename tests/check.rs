@@ -284,6 +284,7 @@ fn what_no_alternative_stands_in_for_is_lost() {
         "await page.getByTestId(/pay-(now|later)/).click();",
         "await page.click('[data-testid=pay-now] span, [data-testid=pay-now] b');",
         "await page.click('[data-testid=pay-now] >> text=/Save|Keep/');",
+        "await page.click(':is(form, dialog) [data-testid=pay-now]:has(svg, img)');",
         "await page.getByTestId(/pay-(now|later)/).filter({ hasText: /Save|Keep/ }).click();",
         "await page.click('[data-testid=pay-now]:has-text(\"Save\"), [data-testid=never]');",
         "await page.getByTestId('pay-now').click();\nawait page.click('[data-testid=pay-now], [data-testid=card-error]');",

@@ -2,7 +2,7 @@
 
 use super::clicks::at_home;
 use super::fixture::Change::File;
-use super::fixture::{CYPRESS, PLAYWRIGHT, check, check_probe, package};
+use super::fixture::{CYPRESS, NEXT, PLAYWRIGHT, UNCOVERED, check, check_probe, package};
 
 const BY_TEXT: &str = "await page.getByText('Open basket').click();";
 const BY_ROLE: &str = "await page.getByRole('link', { name: 'Open basket' }).click();";
@@ -33,6 +33,7 @@ fn data_may_stand_beside_a_links_wording() {
         "<a href='/cart'><h2>{user.name}</h2><p>Read more</p></a>",
         "<a href='/cart' title='See more'><Icon name='bag' />{user.name}</a>",
         "<Link href='/cart' color='primary'>{format(user)}</Link>",
+        "<a href='/cart'><Tooltip>{user.name}</Tooltip> Go on</a>",
         "<a href='/cart' aria-label={user.name}>Go on</a>",
         "<Card href='/cart' heading={user.name} color='primary' />",
     ] {
@@ -150,4 +151,33 @@ fn a_form_and_its_button_may_stand_in_different_components() {
         let markup = format!("{markup}\n//- app/part.tsx\nexport default {part}");
         check_probe(PLAYWRIGHT, &at_home(&markup, BY_BUTTON), &["cart"]);
     }
+}
+
+#[test]
+fn an_icon_a_style_or_a_message_fills_a_link_with_no_markup() {
+    for link in [
+        "<a href='/cart'><ShoppingBag />Your things</a>",
+        "<a href='/cart'>{t('things', { count: 1 })}</a>",
+        "<Link href='/cart' sx={{ m: 1 }}>Your things</Link>",
+    ] {
+        let home = at_home(&format!("{link}<button>Open basket</button>"), BY_TEXT);
+        let home = home.replace("export default", "import { ShoppingBag } from 'lucide-react';\nexport default");
+        check_probe(PLAYWRIGHT, &home, &[]);
+    }
+}
+
+#[test]
+fn a_component_whose_name_starts_as_an_icons_may_be_a_button() {
+    let home = at_home(
+        "<a href='/cart'><Part /></a>\n//- app/part.tsx\nexport default () => <button aria-label='Open basket' />;",
+        BY_BUTTON,
+    );
+    check_probe(PLAYWRIGHT, &home.replace("Part", "IconButton"), &["cart"]);
+}
+
+#[test]
+fn a_form_that_a_click_may_send_does_not_cover_its_target() {
+    let home = at_home("<form id='find' action='/solo'><input /></form><button>Open basket</button>", BY_BUTTON);
+    let solo = "//- app/solo/page.tsx\nexport default () => <p />;";
+    check(&[PLAYWRIGHT, NEXT, solo, &home], &[(File("app/solo/page.tsx"), UNCOVERED)]);
 }

@@ -343,14 +343,15 @@ fn a_client_of_any_name_puts_its_base_before_a_word() {
         ("axios.create({ baseURL: '/api' })", "cart direct"),
         ("ky.extend({ prefixUrl: process.env.API })", "cart direct"),
         ("make();\nfunction make() { return axios.create({ baseURL: '/api' }); }", "cart direct"),
+        ("ky.create({ prefixUrl: '/api', onError: () => toast(<b>Failed</b>) })", "cart direct"),
         ("new Map()", "direct"),
     ] {
         for export in [
             "export const instance = MADE;",
-            "export * from './inner';\n//- lib/inner.ts\nconst made = MADE;\nexport { made as instance };",
+            "export * from './inner';\n//- lib/inner.tsx\nconst made = MADE;\nexport { made as instance };",
         ] {
             let app = format!(
-                "//- lib/shared.ts\n{}\n//- app/api/tax/route.ts\nexport const GET = () => 20;
+                "//- lib/shared.tsx\n{}\n//- app/api/tax/route.ts\nexport const GET = () => 20;
 //- app/cart/page.tsx\nimport {{ instance }} from '@/lib/shared';\nexport default () => <p>{{instance.get('tax')}}</p>;
 //+ direct\nawait request.get('/api/tax');",
                 export.replace("MADE", made)
@@ -374,6 +375,8 @@ fn such_a_client_may_be_kept_in_a_field_or_come_from_a_hook() {
     for (read, expected) in [
         ("() => useShop().get('tax')", "cart direct"),
         ("() => instance.get(TAX)", "cart direct"),
+        ("() => store.get('tax');\nconst store = instance", "cart direct"),
+        ("(platform = instance) => platform.get('tax')", "cart direct"),
         (
             "() => new Till().read();\nclass Till { own = instance; read() { return this.own.get('tax'); } }",
             "cart direct",

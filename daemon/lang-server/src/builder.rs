@@ -11,6 +11,7 @@ use tree_sitter::{Language, Node};
 use crate::syntax::{self, Branch, mix};
 use crate::{tables, templates, text};
 
+const MAX_ENTRY_ITEMS: usize = 6;
 const MAX_STRING_BYTES: usize = 300;
 /// A longer chain starts again from the unknown.
 const MAX_STEPS: usize = 16;
@@ -245,6 +246,12 @@ impl<'t> Builder<'t> {
         } else {
             self.mark(MarkKind::String, &squeeze(&pattern), node);
         }
+    }
+
+    /// Whether a list has a label beside its paths, as a menu's entry does.
+    pub fn has_a_label(&self, row: Node<'t>) -> bool {
+        let is_a_label = |item: Node<'t>| self.text(item).contains(['"', '\'']) && !self.text(item).contains('/');
+        row.named_child_count() <= MAX_ENTRY_ITEMS && row.named_children(&mut row.walk()).any(is_a_label)
     }
 
     /// Notes the members that a format or a template in a string reads.

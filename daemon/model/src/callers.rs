@@ -82,7 +82,8 @@ pub fn calls(project: &Project, graph: &Graph, library: &dyn Library, file: File
 /// One with a base URL, which may be set where it is made, or in settings that stand apart.
 fn uses_a_client(project: &Project, graph: &Graph, user: Node) -> bool {
     let is_a_base = |mark: &Mark| mark.kind == MarkKind::Client;
-    project.decl(user).marks.iter().any(is_a_base) || helpers_have(project, graph, user, is_a_base)
+    let mut nearest = graph.edges.uses(user).chain([user]);
+    nearest.any(|node| project.decl(node).marks.iter().any(is_a_base)) || helpers_have(project, graph, user, is_a_base)
 }
 
 /// Whether a declaration calls plain code that requests whatever path it is given.

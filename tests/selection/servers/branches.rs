@@ -130,3 +130,34 @@ fn the_answer_to_a_pages_request_may_send_it_on() {
         check_home(&view, "<button hx-post='/pay/'>Open basket</button>", specs);
     }
 }
+
+#[test]
+fn a_path_that_is_listed_with_a_label_is_a_menus_entry() {
+    let page = "{% for to, label in menu %}<a href='{{ to }}'>{{ label }}</a>{% endfor %}";
+    for (menu, specs) in
+        [("[('/cart/', 'Open basket')]", "cart probe"), ("['/cart/', '/help/'], 'Open basket'", "cart")]
+    {
+        check_home(&format!("menu = {menu}\n    {SHOWS_HOME}"), page, specs);
+    }
+    for (menu, specs) in [(r#"{{"/about", "Our story"}}"#, "about cart home"), (r#"{"/about", "/cart"}"#, "about cart")]
+    {
+        let site = GO_SITE.replace("func home() {", &format!("func home() {{ _ = []Item{menu};"));
+        check(&[PLAYWRIGHT, &site], &[(File("ui/pages/about.tmpl"), specs)]);
+    }
+}
+
+#[test]
+fn a_go_template_may_print_the_path_that_it_fetches() {
+    let home = r#"//- ui/pages/home.tmpl
+{{ define "content" }}<p hx-get="{{ printf "/about?tea=%d" .ID }}"></p>{{ end }}"#;
+    check(&[PLAYWRIGHT, GO_SITE, home], &[(File("ui/pages/about.tmpl"), "about cart home")]);
+}
+
+#[test]
+fn a_branch_leaves_the_whole_wording_of_a_link_as_it_is() {
+    let home = r#"//- ui/pages/home.tmpl
+{{ define "content" }}<a href="/about">Read{{ if .All }} all{{ end }} <b>stories</b></a>{{ end }}
+//+ probe /
+await page.getByRole('link', { name: 'Read all stories' }).click();"#;
+    check(&[PLAYWRIGHT, GO_SITE, home], &[(File("ui/pages/about.tmpl"), "about cart probe")]);
+}

@@ -105,9 +105,8 @@ impl<'t> Reader<'t> {
         let Some(around) = node.parent() else { return false };
         let outer = around.parent();
         match (around.kind(), outer.map_or("", |outer| outer.kind())) {
-            ("binary_expression", _)
-            | ("expression_list", "expression_case")
-            | ("literal_element", "literal_value") => true,
+            ("binary_expression", _) | ("expression_list", "expression_case") => true,
+            ("literal_element", "literal_value") => !outer.is_some_and(|row| self.out.has_a_label(row)),
             ("literal_element", _) => outer.and_then(|element| element.field("key")) == Some(around),
             ("argument_list", _) => {
                 let callee = outer.map_or("", |call| self.out.text_of(call, "function"));

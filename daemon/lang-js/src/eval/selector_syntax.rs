@@ -2,6 +2,7 @@
 
 /// Pseudo-classes whose argument is another element.
 const RELATIVES: &[&str] = &[":not(", ":has(", ":above(", ":below(", ":left-of(", ":right-of(", ":near("];
+const MAX_INNER_LISTS: usize = 8;
 
 /// One way in which a step may find something.
 pub struct Alternative<'t> {
@@ -66,10 +67,12 @@ pub fn last_alternatives(selector: &str) -> Vec<Alternative<'_>> {
     steps(selector).last().map_or_else(Vec::new, alternatives)
 }
 
-/// As in `:is(#a, #b)`.
-pub fn has_an_inner_list(step: &str) -> bool {
-    let mut arguments = [":is(", ":where(", ":has("].into_iter().flat_map(|opener| step.split(opener).skip(1));
-    arguments.any(|rest| split_outside(rest, &[',']).len() > 1)
+/// The lists in `:is(#a, #b)` and the like.
+pub fn inner_lists(step: &str) -> impl Iterator<Item = &str> {
+    let openers = [":is(", ":where(", ":has("].into_iter().flat_map(|it| step.match_indices(it).take(MAX_INNER_LISTS));
+    let starts = openers.map(|(at, opener)| at + opener.len() - 1);
+    let arguments = starts.map(|start| &split_outside(&step[start..], &[')'])[0][1..]);
+    arguments.filter(|list| split_outside(list, &[',']).len() > 1)
 }
 
 pub fn is_an_xpath(step: &str) -> bool {

@@ -6,8 +6,8 @@ use facts::{Choice, ElementKind, Sought, SoughtId, SoughtKind};
 
 use super::presses::{Nameless, kind_of};
 use super::selector_syntax::{
-    Alternative, alternatives, enclosed, engine, has_an_inner_list, identifier, is_an_xpath, is_name,
-    last_alternatives, steps,
+    Alternative, alternatives, enclosed, engine, identifier, inner_lists, is_an_xpath, is_name, last_alternatives,
+    steps,
 };
 
 const TEXT_PSEUDO_CLASSES: &[&str] = &["has-text", "text", "text-is", "contains"];
@@ -95,7 +95,12 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<(Part, Option
             lists.push(named);
         }
         let choice = choice(step, &lists);
-        parts.extend(lists.into_iter().flatten().map(|part| (part, choice.clone())));
+        let listed = Vec::from_iter(inner_lists(step).flat_map(|list| css(list, test_id_attributes)));
+        for part in lists.into_iter().flatten() {
+            // What else an inner list names is not worked out, so anything may stand in.
+            let is_listed = listed.iter().any(|inner| inner.name() == part.name());
+            parts.push((part, if is_listed { Some([Box::default()].into()) } else { choice.clone() }));
+        }
     }
     parts
 }
@@ -104,7 +109,6 @@ pub fn parts(selector: &str, test_id_attributes: &[String]) -> Vec<(Part, Option
 fn choice(step: &str, lists: &[Vec<Part>]) -> Option<Choice> {
     let names = |parts: &[Part]| parts.iter().filter_map(Part::name).cloned().map(SoughtId::of).collect();
     match lists {
-        _ if has_an_inner_list(step) => Some([Box::default()].into()),
         [of_a_regex] if of_a_regex.len() > 1 && matches!(engine(step), Some(("text" | "role", _))) => {
             Some(of_a_regex.chunks(1).map(names).collect())
         }

@@ -105,7 +105,9 @@ impl<'t> Reader<'t> {
 
     /// Top-level code may ask `globals()` for a setting, or keep it in a variable through which it only adds names.
     fn is_kept_to_fill(&self, node: Node<'t>) -> bool {
-        let Some(outer) = node.parent().filter(|_| self.locals.is_none()) else { return false };
+        let Some(outer) = node.parent().filter(|_| self.locals.is_none() && self.out.text(node) == "globals()") else {
+            return false;
+        };
         match outer.kind() {
             "comparison_operator" => true,
             "attribute" => outer

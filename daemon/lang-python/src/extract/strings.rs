@@ -141,7 +141,9 @@ impl<'t> Reader<'t> {
             node.parent().and_then(|list| list.parent()).is_some_and(|call| self.callee_name(call).ends_with("swith"))
         };
         let is_listed = || matches!(around(), "list" | "tuple" | "set");
-        let is_compared = pattern.contains('/') && (is_listed() || around() == "comparison_operator" || is_tested());
+        let is_one_of_many = || is_listed() && !node.parent().is_some_and(|row| self.out.has_a_label(row));
+        let is_compared =
+            pattern.contains('/') && (is_one_of_many() || around() == "comparison_operator" || is_tested());
         // The choices of a field are not rendered by its migration.
         if self.is_migration && self.function.is_none() && templates::is_file_name(&pattern) {
             return;

@@ -6,6 +6,7 @@ use facts::program::Root;
 use super::Tags;
 use super::branches::Fork;
 use super::scan::{Output, Token};
+use crate::text;
 
 pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
     let mut rest = tokens;
@@ -38,6 +39,9 @@ pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
         [Token::Word("template"), ..] => Output::Markup,
         [Token::Word("define" | "break" | "continue"), ..] => Output::Nothing,
         [Token::Word(_), Token::Sign(':' | '='), ..] => Output::Nothing,
+        [Token::Word("printf"), Token::String(format), ..] if format.starts_with('/') => {
+            Output::Text(text::pattern(&text::printed(format, Vec::new())))
+        }
         [Token::String(text)] => Output::Text((*text).to_owned()),
         _ => Output::Unknown,
     }

@@ -29,6 +29,8 @@ pub struct Html {
     value: usize,
     /// The forks in that value, by their places in it.
     forks: Vec<(usize, Fork)>,
+    /// Those that the scripts' strings with branches may be.
+    pub paths: Vec<(String, Line)>,
 }
 
 impl Default for Html {
@@ -40,6 +42,7 @@ impl Default for Html {
             inside: Context::Text,
             value: 0,
             forks: Vec::new(),
+            paths: Vec::new(),
         }
     }
 }
@@ -79,21 +82,24 @@ impl Html {
     fn end_value(&mut self, context: Context, closer: char) {
         let hole = if matches!(context, Context::Script(_)) { HOLE_IN_CODE } else { HOLE_IN_MARKUP };
         let ways = spellings(&self.text[self.value..], &std::mem::take(&mut self.forks), hole);
-        let each = |before: &str, after: &str| String::from_iter(ways.iter().flat_map(|way| [before, way, after]));
-        let quote = closer.to_string();
         let end = match context {
-            _ if ways.is_empty() => quote,
-            Context::Text if closer == '<' => each("<span>", "</span>") + &quote,
-            Context::Attribute(_) => {
-                let name =
-                    self.text[..self.value - quote.len()].trim_end_matches(['=', ' ']).rsplit(is_before_a_name).next();
-                quote.clone() + &each(&format!(" {}={quote}", name.unwrap_or("")), &quote)
+            // As attributes, since they are no further part of the text around them.
+            Context::Text if closer == '<' => {
+                let each = ways.iter().map(|way| format!("<span title=\"{}\"></span>", way.replace('"', "&quot;")));
+                each.chain([closer.into()]).collect()
             }
-            Context::Script(Some(opener)) if opener == closer => {
-                self.text.insert(self.value - quote.len(), '(');
-                format!("{quote}{})", each(&format!(" || {quote}"), &quote))
+            Context::Attribute(_) if !ways.is_empty() => {
+                let before = self.text[..self.value - closer.len_utf8()].trim_end_matches(['=', ' ']);
+                let name = before.rsplit(is_before_a_name).next().unwrap_or("");
+                let each = ways.iter().map(|way| format!(" {name}={closer}{way}{closer}"));
+                [closer.into()].into_iter().chain(each).collect()
             }
-            _ => quote,
+            Context::Script(Some(_)) => {
+                let paths = ways.iter().filter(|way| way.starts_with('/'));
+                self.paths.extend(paths.map(|path| (path.replace(HOLE_IN_CODE, HOLE_STR), self.line)));
+                closer.into()
+            }
+            _ => String::from(closer),
         };
         self.text += &end;
         self.value = self.text.len();

@@ -35,9 +35,9 @@ struct Tags {
     references: Vec<Reference>,
     /// The names under which other templates can call parts of it.
     defined: Vec<String>,
-    /// Routes by their names, as marks spell them.
+    /// Routes by their names or paths, as marks spell them.
     links: Vec<(String, Line)>,
-    /// The same, for strings that may be such names.
+    /// The same, for strings that may be routes' names.
     route_names: Vec<(MarkKind, String, Line)>,
     /// The strings in its tags, which may be shown or be URLs.
     strings: Vec<(String, Line)>,

@@ -107,6 +107,7 @@ pub fn scan(text: &str, dialect: Dialect, tags: &mut Tags) -> Scanned {
         html.catch_up(line);
     }
     html.push(rest);
+    tags.links.append(&mut html.paths);
     Scanned { html: html.finished(), significant: significant + rest }
 }
 

@@ -268,7 +268,9 @@ pub fn destinations(model: &Model, target: &str, from: Option<RouteId>) -> Arc<V
         if let Some([folder @ .., _]) = from.filter(|_| target != HOLE_STR).map(|from| &from.value().segments[..]) {
             found.extend(below(routes, target, folder));
         }
-        found.extend(Url::carried_paths(target).flat_map(|path| absolute(routes, &path)));
+        for path in Url::carried_paths(target) {
+            found.extend(Url::carried_paths(&path).chain([path.clone()]).flat_map(|path| absolute(routes, &path)));
+        }
         found
     })
 }

@@ -109,7 +109,7 @@ impl<'a> Summary<'a> {
         }
         let Some(method) = Method::named(name) else { return };
         if let (Some(holder), Some(word)) = (call.receiver(), first)
-            && !is_a_collection(holder)
+            && (!is_a_collection(holder) || matches!(holder, Expr::Name(name) if self.is_top_level(name)))
         {
             let constants = self.fold(word).into_iter().filter(|value| starts_with_symbol(value));
             self.mark_values(MarkKind::Word(method), constants.chain(self.words(word)).collect(), call.line);
@@ -290,8 +290,8 @@ impl<'a> Summary<'a> {
 }
 
 fn is_a_collection(holder: &Expr) -> bool {
-    let name = holder.as_call().map_or(holder.last_name(), Call::name).to_ascii_lowercase();
-    COLLECTIONS.iter().any(|ending| name.ends_with(ending))
+    let name = holder.as_call().map_or(holder.last_name(), Call::name).to_snake_case();
+    name.rsplit('_').next().is_some_and(|word| COLLECTIONS.contains(&word))
 }
 
 /// In its own options, or in those of its transport.

@@ -70,7 +70,7 @@ impl<'a> Summary<'a> {
             this.spread_link(element, first_mark);
             this.label_links(first_mark, first_link);
             this.label_by_message(&[&element.tag], first_mark);
-            if holds_a_component || is_sent_from_outside(element) {
+            if holds_a_component {
                 this.navigate_like_a_handler(first_link);
             }
             if this.may_post_to_its_page(element) {
@@ -258,11 +258,6 @@ fn is_loaded_with_the_page(element: &Element, attribute: &str) -> bool {
         ("link", "href") => !only_refers(),
         _ => false,
     }
-}
-
-/// Whether it is a form that a button anywhere may name as its own.
-fn is_sent_from_outside(element: &Element) -> bool {
-    element.tag.to_ascii_lowercase().ends_with("form") && prop(&element.attributes, "id").is_some()
 }
 
 pub fn target_of(link: &Element) -> Option<&Expr> {

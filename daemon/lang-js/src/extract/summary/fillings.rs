@@ -16,6 +16,8 @@ const CONTENT_ATTRIBUTES: &[&str] =
 const OUTLET_ATTRIBUTES: &[&str] = &["ngTemplateOutlet", "ngComponentOutlet", "aria-labelledby"];
 /// Those of a component that give it nothing to show.
 const UNSHOWN_ATTRIBUTES: &[&str] = &["class", "className", "style", "key", "ref", "id", "icon", "active", "disabled"];
+/// Words in the names of packages of icons.
+const ICON_PACKAGES: &[&str] = &["icons", "lucide", "feather", "phosphor"];
 const CLICKS: &[&str] = &["click", "press", "select"];
 /// A link with more parts may show anything.
 const MAX_PARTS: usize = 64;
@@ -44,7 +46,7 @@ impl Summary<'_> {
     fn filling_by<'e>(&self, part: &'e Expr, pending: &mut Vec<&'e Expr>) -> Option<Filling> {
         match part {
             Expr::Element(inner) if matches!(&*inner.tag, "slot" | "ng-content") => return Some(Filling::Slot),
-            Expr::Element(inner) if is_a_picture(inner) => {}
+            Expr::Element(inner) if is_a_picture(inner) || self.is_an_icon(inner) => pending.extend(&inner.children),
             Expr::Element(inner) if is_component(inner) && inner.children.is_empty() => return Some(Filling::Markup),
             Expr::Element(inner) => {
                 pending.extend(&inner.children);
@@ -62,12 +64,17 @@ impl Summary<'_> {
         None
     }
 
+    fn is_an_icon(&self, element: &Element) -> bool {
+        self.import_source(&element.tag).is_some_and(|source| ICON_PACKAGES.iter().any(|word| source.contains(word)))
+    }
+
     fn filling_by_a_call(&self, call: &Call) -> Option<Filling> {
         let is_imported = |name: &str| self.import_source(name).is_some();
         match (call.name(), &call.args[..], &call.callee) {
             ("children", ..) => Some(Filling::Slot),
             // A message, by its key.
             (_, [Expr::Str(..)], _) => None,
+            (_, [Expr::Str(..), ..], _) => Some(Filling::Data),
             (_, [], Expr::Member(messages, _)) if messages.root().last_name() == "m" => None,
             (name, _, Expr::Name(_)) if !is_imported(name) => Some(Filling::Markup),
             (name, ..) if name.starts_with("render") || name == "map" => Some(Filling::Markup),
@@ -81,6 +88,8 @@ impl Summary<'_> {
             is_component(element) && !(is_unshown || holds_a_url(name) || is_handler(name) || is_test_id(name))
         };
         let of = |attribute: &Prop| match attribute.name() {
+            // A button anywhere may name a form as its own.
+            "id" if element.tag.to_ascii_lowercase().ends_with("form") => Some(Filling::Markup),
             "children" => Some(Filling::Slot),
             "dangerouslySetInnerHTML" => Some(Filling::Data),
             name if OUTLET_ATTRIBUTES.contains(&name) => Some(Filling::Markup),
@@ -93,7 +102,7 @@ impl Summary<'_> {
     }
 
     fn is_data(&self, value: &Expr) -> bool {
-        !matches!(value, Expr::Undefined | Expr::Bool(_) | Expr::Function(_))
+        !matches!(value, Expr::Undefined | Expr::Bool(_) | Expr::Function(_) | Expr::Object(_))
             && self.fold(value).iter().any(|text| has_hole(text))
     }
 

@@ -14,7 +14,7 @@ use super::strings::Reading;
 use crate::extract::syntax::{Element, Expr, Prop, Stmt, is_a_variable};
 
 /// What the names of components end with that show no text.
-const PICTURES: &[&str] = &["icon", "logo", "image", "img", "avatar", "svg", "tooltip"];
+const PICTURES: &[&str] = &["Icon", "Logo", "Image", "Img", "Avatar", "Svg", "Tooltip"];
 /// Markup with more parts is no label.
 const MAX_LABEL_PARTS: usize = 32;
 /// A box with more things to click is a region of the page.
@@ -232,8 +232,7 @@ fn is_clickable(element: &Element) -> bool {
 }
 
 pub fn is_a_picture(element: &Element) -> bool {
-    let tag = element.tag.to_ascii_lowercase();
-    tag.starts_with("icon") || PICTURES.iter().any(|picture| tag.ends_with(picture))
+    PICTURES.iter().any(|picture| element.tag.ends_with(picture)) || element.tag.ends_with("-icon")
 }
 
 pub fn is_component(element: &Element) -> bool {

@@ -4,7 +4,7 @@ use facts::{Drive, Filling, Node, SoughtKind};
 use rustc_hash::FxHashMap;
 
 use super::Walk;
-use crate::reach::exits::destinations;
+use crate::reach::exits::{Exit, destinations};
 use crate::reach::owners::Firmness;
 use crate::reach::{Owner, Why, sources};
 
@@ -32,7 +32,7 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn doubt_links_around(&mut self, drives: impl Iterator<Item = &'a Drive>) {
-        let mut filled: FxHashMap<Node, Vec<_>> = FxHashMap::default();
+        let mut filled: FxHashMap<Node, Vec<(_, &Exit)>> = FxHashMap::default();
         for &(from, link) in self.links.iter().chain(&self.unlabelled_links).filter(|(_, link)| link.filling.is_some())
         {
             filled.entry(link.node).or_default().push((from, link));
@@ -47,10 +47,18 @@ impl<'a> Walk<'a> {
                 strings.retain(|owner| owner.links.is_empty() && self.model.project.heading(owner.node).has_markup);
                 self.doubt_own_navigations(&strings, drive.at, Why::MayNavigate(drive.sought));
             }
-            let plain = owners.into_iter().filter(|owner| owner.links.is_empty() && !filled.is_empty());
-            for (holder, least) in Vec::from_iter(plain.flat_map(|owner| self.holders_around(drive, owner))) {
-                let links = filled.get(&holder).into_iter().flatten().filter(|(_, link)| link.filling >= Some(least));
-                self.doubt_taken(drive, links.copied());
+            for owner in owners.into_iter().filter(|owner| owner.links.is_empty() && !filled.is_empty()) {
+                // A button in a component's own markup is seldom in one of its links.
+                let may_hold_it = |link: &Exit| {
+                    link.node != owner.node
+                        || link.is_on_a_button
+                        || drive.may_be_link
+                        || owner.firmness == Firmness::String
+                };
+                for (holder, least) in self.holders_around(drive, owner) {
+                    let links = filled.get(&holder).into_iter().flatten().copied();
+                    self.doubt_taken(drive, links.filter(|(_, link)| link.filling >= Some(least) && may_hold_it(link)));
+                }
             }
         }
     }
@@ -66,8 +74,7 @@ impl<'a> Walk<'a> {
         if above.len() <= MAX_PARENTS {
             above.extend(Vec::from_iter(above.iter().flat_map(|&parent| edges.users(project, parent))));
         }
-        let is_shown_here = drive.may_be_link || owner.firmness == Firmness::String;
-        let above = above.into_iter().chain(is_shown_here.then_some(owner.node));
+        let above = above.into_iter().chain([owner.node]);
         let below = edges.uses(owner.node).flat_map(|child| sources::other_half(self.model, child).chain([child]));
         above.map(|holder| (holder, least)).chain(below.map(|holder| (holder, Filling::Slot))).collect()
     }
