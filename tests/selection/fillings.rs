@@ -181,3 +181,58 @@ fn a_form_that_a_click_may_send_does_not_cover_its_target() {
     let solo = "//- app/solo/page.tsx\nexport default () => <p />;";
     check(&[PLAYWRIGHT, NEXT, solo, &home], &[(File("app/solo/page.tsx"), UNCOVERED)]);
 }
+
+#[test]
+fn every_way_of_naming_a_control_leads_to_every_way_that_it_navigates() {
+    const SHARED: &str = "//- lib/shared.tsx
+export const useGo = () => () => router.push('/cart');
+export const ToCart = ({ children }) => <a className='plain' href='/cart'>{children}</a>;
+export const Onward = ({ children }) => <p className='plain' onClick={() => router.push('/cart')}>{children}</p>;
+export const Elsewhere = () => <button onClick={() => router.push('/login')}>Come in</button>;";
+    let controls = [
+        "<a className='big' href='/cart'>LABEL</a>",
+        "<button className='big' onClick={useGo()}>LABEL</button>",
+        "<form className='big' onSubmit={useGo()}><button>LABEL</button></form>",
+        "<Tabs className='big' onValueChange={useGo()}><Tab>LABEL</Tab></Tabs>",
+        "<ToCart className='big'>LABEL</ToCart>",
+        "<Onward className='big'>LABEL</Onward>",
+        "<Tile className='big' url='/cart'>LABEL</Tile>",
+    ];
+    let labels = [
+        ("Open basket", "", "null"),
+        ("<b>{user.name}</b> and more", "", "null"),
+        ("{label}", "label='Open basket'", "null"),
+        ("{WORDS.open}", "", "{ open: 'Open basket' }"),
+        ("{WORDS.open}", "", "{ open: 'Open basket now' }"),
+        ("<WORDS />", "", "() => <b>Open basket</b>"),
+    ];
+    for (control, (label, given, words)) in controls.iter().flat_map(|control| labels.map(|label| (control, label))) {
+        let app = format!(
+            "{SHARED}\n//- lib/words.tsx\nexport const WORDS = {words};
+//- lib/part.tsx\nimport {{ Onward, ToCart, useGo }} from './shared';\nimport {{ WORDS }} from './words';
+export const Part = ({{ user, label }}) => {};
+//- app/page.tsx\nimport {{ Part }} from '@/lib/part';\nimport {{ Elsewhere }} from '@/lib/shared';
+export default () => <main className='wide'><Part {given} /><aside><Wrap /></aside></main>;
+const Wrap = () => <p className='side'><Elsewhere /></p>;\n//+ probe /\n{BY_TEXT}",
+            control.replace("LABEL", label)
+        );
+        check_probe(PLAYWRIGHT, &app, &["cart"]);
+    }
+}
+
+#[test]
+fn an_angular_component_shows_its_content_in_its_own_template() {
+    for (template, content) in [
+        ("<a class='plain' routerLink='/cart'><ng-content /></a>", "Open basket"),
+        ("<button class='plain' (click)='go()'><ng-content /></button>", "{{ user.name }}"),
+    ] {
+        let method = if template.contains("go()") { "go() { this.router.navigate(['/cart']); }" } else { "" };
+        let app = format!(
+            "//- lib/onward.component.html\n{template}\n//- lib/onward.component.ts\nimport {{ Component }} from '@angular/core';
+@Component({{ selector: 'app-onward', templateUrl: './onward.component.html' }})\nexport class Onward {{ {method} }}
+//- app/page.tsx\nimport {{ Component }} from '@angular/core';
+@Component({{ template: `<app-onward>{content}</app-onward>` }})\nexport default class Home {{}}\n//+ probe /\n{BY_TEXT}"
+        );
+        check_probe(PLAYWRIGHT, &app, &["cart"]);
+    }
+}

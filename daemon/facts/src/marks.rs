@@ -24,7 +24,7 @@ pub enum MarkKind {
     Attribute,
     /// A custom element.
     Tag,
-    /// A component that may get a click on the element whose id or test id is on this line: that one, or one inside.
+    /// A component that may get a click on the element whose id or label is on this line: that one, or one inside.
     Inner,
     /// What a link shows beside the wording that stands in it.
     Filling(Filling),
@@ -103,6 +103,11 @@ pub enum Method {
 impl MarkKind {
     pub fn is_text(self) -> bool {
         matches!(self, Self::Text | Self::JoinedText)
+    }
+
+    /// See [`Self::Inner`].
+    pub fn may_name_a_component(self) -> bool {
+        matches!(self, Self::TestId | Self::Id | Self::Text)
     }
 
     pub fn leads_away(self) -> bool {

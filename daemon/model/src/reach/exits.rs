@@ -57,6 +57,8 @@ pub enum ExitKind {
     Submission,
     /// The links and forms of a template that is not traced.
     View,
+    /// A button that shows more than its own wording. Where it leads is up to the code around it.
+    Button,
 }
 
 impl Exit {
@@ -104,13 +106,6 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
         let (node, first) = (Node { file, decl: id }, exits.len());
         let is_table = || guessed_targets::is_table(model, node);
         let writes_for_outside = LazyCell::new(|| writes_for_outside(file, decl));
-        let of_buttons = LazyCell::new(|| {
-            decl.marks
-                .iter()
-                .filter_map(filling_of)
-                .filter_map(|(filling, is_a_button)| is_a_button.then_some(filling))
-                .max()
-        });
         // A path that is seen to go into a rewrite would be seen to go anywhere else too.
         let rewrites: Vec<_> = decl.marks.iter().filter(|mark| mark.kind == MarkKind::Rewrite).collect();
         for (at, mark) in decl.marks.iter().enumerate() {
@@ -118,16 +113,10 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
             let wording = || labels.iter().filter(|label| matches!(label.kind, MarkKind::Text | MarkKind::String));
             let is_named_by_data = wording().any(|label| &*label.value == HOLE_STR);
             let is_labelled = !is_named_by_data && wording().next().is_some();
-            let (filling, is_on_a_button) = match mark.kind {
-                // A handler that is written apart may be any element's.
-                MarkKind::Navigation if labels.is_empty() => (*of_buttons, true),
-                // The element's own mark follows those of what it holds.
-                MarkKind::Link | MarkKind::Navigation => match labels.iter().rev().find_map(filling_of) {
-                    Some((filling, is_on_a_button)) => (Some(filling), is_on_a_button),
-                    None => (None, false),
-                },
-                _ => (None, false),
-            };
+            // An element's own filling follows those of what it holds.
+            let filled = labels.iter().chain([mark]).rev().find_map(filling_of);
+            let (filling, is_on_a_button) =
+                (filled.map(|(it, _)| it), filled.is_some_and(|(_, is_a_button)| is_a_button));
             let kind = match mark.kind {
                 MarkKind::Redirect => ExitKind::Redirect,
                 MarkKind::Rewrite => ExitKind::Rewrite,
@@ -136,6 +125,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
                 MarkKind::View => ExitKind::View,
+                MarkKind::ButtonFilling(_) => ExitKind::Button,
                 MarkKind::Request(_) if model.project.nature(file).form == Some(Form::Page) => ExitKind::Fragment,
                 MarkKind::Place if mark.value.starts_with([ROUTE_NAME, '/']) || !is_table() => ExitKind::Mention,
                 MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,

@@ -223,10 +223,10 @@ fn links(decl: &Decl, at: usize, longest_label: usize) -> impl Iterator<Item = &
     later.filter(move |(own, mark)| own - usize::from(mark.label_marks) <= at).map(|(_, mark)| &*mark.value)
 }
 
-/// The components that an id at `at` names. Their marks follow those of the element's attributes.
+/// The components that an id or a label at `at` names. Their marks follow those of the element's attributes.
 fn inner(decl: &Decl, at: usize) -> Box<[Name]> {
     let id = &decl.marks[at];
-    if !matches!(id.kind, MarkKind::TestId | MarkKind::Id) {
+    if !id.kind.may_name_a_component() {
         return Box::default();
     }
     let is_its_own = |mark: &&Mark| mark.kind == MarkKind::Inner && mark.line == id.line;

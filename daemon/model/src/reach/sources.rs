@@ -27,6 +27,23 @@ pub fn other_half(model: &Model, node: Node) -> impl Iterator<Item = Node> {
     edges.uses(whole).chain(edges.users(project, whole)).filter(is_its_namesake)
 }
 
+/// What a declaration uses, and for each the component that it may only wrap or name, with its template.
+pub fn children(model: &Model, parent: Node) -> Arc<FxHashSet<Node>> {
+    let (project, edges) = (&model.project, &model.graph.edges);
+    project.notes.recall(("children", parent), || {
+        let mut found = FxHashSet::from_iter(edges.uses(parent));
+        let mut level = Vec::from_iter(found.iter().copied());
+        for _ in 0..MAX_LEVELS {
+            let plain = level.into_iter().filter(|&node| !project.heading(node).has_markup);
+            let parts = plain.flat_map(|node| {
+                edges.uses(node).filter(move |used| without_extension(&used.file) == without_extension(&node.file))
+            });
+            level = parts.filter(|&part| found.insert(part)).collect();
+        }
+        found
+    })
+}
+
 /// A declaration, the helpers that it calls, and the callers that may give it a parameter.
 pub fn of_navigation(model: &Model, node: Node) -> Arc<FxHashSet<Node>> {
     let around = || {

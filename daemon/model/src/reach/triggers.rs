@@ -1,4 +1,4 @@
-//! For each navigation, the owners on which a click may set it off.
+//! For each navigation, the owners and buttons on which a click may set it off.
 
 use facts::{FileId, Node, Role, Use};
 use rustc_hash::FxHashSet;
@@ -31,8 +31,10 @@ pub fn triggers_of(model: &Model, reach: &Reach, file: FileId) -> Vec<Trigger> {
     let navigations = reach.exits[file].iter().filter(|exit| exit.kind == ExitKind::Navigation);
     let mut navigations: Vec<_> = navigations.map(|exit| exit.node).collect();
     navigations.dedup();
-    let is_owner =
-        |node: &Node| reach.owned.items(node.file).binary_search_by_key(&node.decl, |owned| owned.decl).is_ok();
+    let is_owner = |node: &Node| {
+        reach.owned.items(node.file).binary_search_by_key(&node.decl, |owned| owned.decl).is_ok()
+            || reach.exits.items(node.file).iter().any(|exit| exit.kind == ExitKind::Button && exit.node == *node)
+    };
     let mut triggers = Vec::new();
     for navigation in navigations {
         for (distance, nodes) in

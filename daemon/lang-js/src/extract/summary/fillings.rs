@@ -25,8 +25,10 @@ const MAX_PARTS: usize = 64;
 impl Summary<'_> {
     /// Of an element that may lead away when it is clicked or sent.
     pub fn mark_filling(&mut self, element: &Element) {
-        let is_a_link = target_of(element).is_some();
-        if !is_a_link && !element.attributes.iter().any(|it| holds_a_url(it.name()) || handles_a_click(it.name())) {
+        let is_a_link = target_of(element).is_some() || is_given_a_path(element);
+        let has = |is_meant: fn(&str) -> bool| element.attributes.iter().any(|attribute| is_meant(attribute.name()));
+        let handles_clicks = has(is_handler) && !element.children.is_empty() && !is_a_form(element);
+        if !(is_a_link || handles_clicks || has(holds_a_url) || has(handles_a_click) || is_a_button(element)) {
             return;
         }
         let (mut filling, mut has_a_button) = (self.filling_by_attributes(element), !is_a_link || is_a_button(element));
@@ -34,7 +36,7 @@ impl Summary<'_> {
         for _ in 0..MAX_PARTS {
             let Some(part) = pending.pop() else { break };
             has_a_button |= matches!(part, Expr::Element(inner) if is_a_button(inner));
-            filling = filling.max(self.filling_by(part, &mut pending));
+            filling = filling.max(self.filling_by(part, target_of(element).is_some(), &mut pending));
         }
         if let Some(filling) = filling.max((!pending.is_empty()).then_some(Filling::Markup)) {
             let kind = if has_a_button { MarkKind::ButtonFilling } else { MarkKind::Filling };
@@ -43,7 +45,7 @@ impl Summary<'_> {
     }
 
     /// Adds the parts inside this one to `pending`.
-    fn filling_by<'e>(&self, part: &'e Expr, pending: &mut Vec<&'e Expr>) -> Option<Filling> {
+    fn filling_by<'e>(&self, part: &'e Expr, is_a_link: bool, pending: &mut Vec<&'e Expr>) -> Option<Filling> {
         match part {
             Expr::Element(inner) if matches!(&*inner.tag, "slot" | "ng-content") => return Some(Filling::Slot),
             Expr::Element(inner) if is_a_picture(inner) || self.is_an_icon(inner) => pending.extend(&inner.children),
@@ -59,6 +61,8 @@ impl Summary<'_> {
             Expr::Call(call) => return self.filling_by_a_call(call),
             Expr::Name(_) | Expr::Member(..) if part.last_name() == "children" => return Some(Filling::Slot),
             Expr::Name(name) if self.holds_markup(name) => return Some(Filling::Markup),
+            // A constant is a link's label already, but no button's.
+            Expr::Name(_) | Expr::Member(..) if !is_a_link => return Some(Filling::Data),
             _ => return self.is_data(part).then_some(Filling::Data),
         }
         None
@@ -89,12 +93,12 @@ impl Summary<'_> {
         };
         let of = |attribute: &Prop| match attribute.name() {
             // A button anywhere may name a form as its own.
-            "id" if element.tag.to_ascii_lowercase().ends_with("form") => Some(Filling::Markup),
+            "id" if is_a_form(element) => Some(Filling::Markup),
             "children" => Some(Filling::Slot),
             "dangerouslySetInnerHTML" => Some(Filling::Data),
             name if OUTLET_ATTRIBUTES.contains(&name) => Some(Filling::Markup),
             name if TEXT_ATTRIBUTES.contains(&name) || CONTENT_ATTRIBUTES.contains(&name) || may_show(name) => {
-                self.filling_by(&attribute.value, &mut Vec::new()).map(|_| Filling::Data)
+                self.filling_by(&attribute.value, true, &mut Vec::new()).map(|_| Filling::Data)
             }
             _ => None,
         };
@@ -122,6 +126,19 @@ fn handles_a_click(attribute: &str) -> bool {
     is_handler(attribute) && CLICKS.iter().any(|event| attribute.to_ascii_lowercase().contains(event))
 }
 
-fn is_a_button(element: &Element) -> bool {
-    element.tag.to_ascii_lowercase().ends_with("button") || prop(&element.attributes, "role").is_some()
+pub fn is_a_button(element: &Element) -> bool {
+    let tag = element.tag.to_ascii_lowercase();
+    tag.ends_with("button")
+        || tag.ends_with("btn")
+        || prop(&element.attributes, "role").and_then(Expr::as_str) == Some("button")
+}
+
+fn is_a_form(element: &Element) -> bool {
+    element.tag.to_ascii_lowercase().ends_with("form")
+}
+
+/// A component may forward it to a link.
+pub fn is_given_a_path(element: &Element) -> bool {
+    let is_a_path = |attribute: &Prop| attribute.value.as_str().is_some_and(|text| text.starts_with('/'));
+    is_component(element) && element.attributes.iter().any(is_a_path)
 }

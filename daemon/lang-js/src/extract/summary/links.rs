@@ -156,14 +156,14 @@ impl Summary<'_> {
         }
     }
 
-    /// A component may put the ids that it is given on its own link or button. One of a few in a box may fill it.
+    /// A component may put the ids and the labels that it is given on its own link or button. One of a few in a box
+    /// with an id may fill it.
     pub fn name_the_component_inside(&mut self, element: &Element, first_mark: usize) {
-        let is_an_id = |mark: &&Mark| matches!(mark.kind, MarkKind::TestId | MarkKind::Id);
-        let lines = BTreeSet::from_iter(self.marks()[first_mark..].iter().filter(is_an_id).map(|mark| mark.line));
-        if lines.is_empty() {
-            return;
-        }
-        for inner in hit_with(element).into_iter().filter(|found| is_component(found)) {
+        let names = || self.marks()[first_mark..].iter().filter(|mark| mark.kind.may_name_a_component());
+        let (lines, has_an_id) =
+            (BTreeSet::from_iter(names().map(|mark| mark.line)), names().any(|mark| mark.kind != MarkKind::Text));
+        for inner in if has_an_id { hit_with(element) } else { vec![element] }.into_iter().filter(|it| is_component(it))
+        {
             lines.iter().for_each(|&line| self.add_mark(MarkKind::Inner, &provided_name(&inner.tag), line));
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::pattern::has_hole;
-use base::repo_path::{file_name, parent, stem};
+use base::repo_path::{file_name, parent, stem, without_extension};
 use facts::symbols::has_symbol;
 use facts::url::is_computed;
 use facts::{At, DEFAULT, Drive, Filling, Node, Role, SoughtKind, provided_name};
@@ -110,6 +110,10 @@ impl<'a> Walk<'a> {
                     }
                 }
                 ExitKind::Submission => continue,
+                ExitKind::Button => {
+                    self.buttons.push((from, exit));
+                    continue;
+                }
                 ExitKind::Fragment => {
                     for &fragment in exit.fixed_destinations() {
                         if self.fragments.insert(fragment) {
@@ -182,17 +186,29 @@ impl<'a> Walk<'a> {
 
     /// Code may navigate as soon as a field is filled in, as for a search or a one-time code.
     pub(super) fn doubt_handlers_of_a_field(&mut self, drive: &Drive) {
-        self.doubt_own_navigations(&self.clicked(drive), drive.at, Why::FillsIn(drive.sought));
+        let handlers = self.clicked(drive).into_iter().flat_map(|owner| self.own_handlers(owner.node));
+        self.doubt_navigations_in(&handlers.collect(), drive.at, Why::FillsIn(drive.sought));
     }
 
-    /// Those of the owners' components, and of their helpers.
-    pub(super) fn doubt_own_navigations(&mut self, owners: &[&Owner], at: At, why: Why) {
-        let model = self.model;
-        let own = owners.iter().flat_map(|owner| sources::other_half(model, owner.node).chain([owner.node]));
-        let handlers = FxHashSet::from_iter(own.flat_map(|node| sources::helpers(model, node).chain([node])));
-        let navigations = self.navigations.iter().copied().filter(|(_, exit)| handlers.contains(&exit.node));
-        for (from, exit) in Vec::from_iter(navigations) {
-            exit.destinations(model, from).iter().for_each(|&route| self.doubt(route, at, why));
+    /// A component, its helpers, and for a template the methods of its class.
+    pub(super) fn own_handlers(&self, node: Node) -> impl Iterator<Item = Node> + use<'a> {
+        let is_its_class = move |other: &Node| {
+            other.file != node.file && without_extension(&other.file) == without_extension(&node.file)
+        };
+        self.triggered_at(node, Distance::Near)
+            .filter(is_its_class)
+            .chain(sources::helpers(self.model, node))
+            .chain([node])
+    }
+
+    /// But for those that are written on an element with all its wording.
+    pub(super) fn doubt_navigations_in(&mut self, handlers: &FxHashSet<Node>, at: At, why: Why) {
+        let may_be_taken = |exit: &Exit| !exit.is_labelled || exit.filling.is_some() || matches!(why, Why::FillsIn(_));
+        let navigations = self.navigations.iter().copied().take_while(|_| !handlers.is_empty());
+        for (from, exit) in
+            Vec::from_iter(navigations.filter(|(_, it)| handlers.contains(&it.node) && may_be_taken(it)))
+        {
+            exit.destinations(self.model, from).iter().for_each(|&route| self.doubt(route, at, why));
         }
     }
 
@@ -267,17 +283,22 @@ impl<'a> Walk<'a> {
 
     /// Removes the navigations that a click may set off from those not taken so far.
     fn set_off(&mut self, drive: &Drive, distance: Distance) -> Vec<(Option<RouteId>, &'a Exit)> {
-        let triggers_at = |owner: Node| {
-            let in_file = self.reach.triggered.items(owner.file);
-            let first = in_file.partition_point(|it| (it.owner.decl, it.distance) < (owner.decl, distance));
-            in_file[first..].iter().take_while(move |it| (it.owner, it.distance) == (owner, distance))
-        };
-        let triggers = self.handlers(drive).into_iter().flat_map(triggers_at);
-        let nodes: FxHashSet<_> = triggers.map(|trigger| trigger.navigation).collect();
+        let nodes =
+            FxHashSet::from_iter(self.handlers(drive).into_iter().flat_map(|at| self.triggered_at(at, distance)));
         if nodes.is_empty() {
             return Vec::new();
         }
         self.navigations.extract_if(.., |(_, exit)| nodes.contains(&exit.node)).collect()
+    }
+
+    /// The declarations that navigate on a click in this one.
+    pub(super) fn triggered_at(&self, owner: Node, distance: Distance) -> impl Iterator<Item = Node> + use<'a> {
+        let in_file = self.reach.triggered.items(owner.file);
+        let first = in_file.partition_point(|it| (it.owner.decl, it.distance) < (owner.decl, distance));
+        in_file[first..]
+            .iter()
+            .take_while(move |it| (it.owner, it.distance) == (owner, distance))
+            .map(|it| it.navigation)
     }
 
     /// The declarations whose code may handle a click, if there is any navigation for them to make.

@@ -1,98 +1,130 @@
-//! Clicks on what a link shows without having it whole in its own markup.
+//! Clicks on what a link or a button shows without having it whole in its own markup.
 
 use facts::{Drive, Filling, Node, SoughtKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walk;
-use crate::reach::exits::{Exit, destinations};
+use crate::graph::routes::RouteId;
+use crate::reach::exits::{Exit, ExitKind, destinations};
 use crate::reach::owners::Firmness;
+use crate::reach::triggers::Distance;
 use crate::reach::{Owner, Why, sources};
 
 /// A component with more users is a part of many things, and only those count.
 const MAX_PARENTS: usize = 4;
 
+/// The links and buttons in sight that have a filling, by their declarations.
+type Filled<'a> = FxHashMap<Node, Vec<(Option<RouteId>, &'a Exit)>>;
+
+/// A declaration whose links and buttons may show what is clicked.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Holder {
+    node: Node,
+    /// What they must be filled with for that.
+    least: Filling,
+    /// Whether it is handed what it shows. A handler that it is handed too is then its parent's.
+    is_below: bool,
+}
+
 impl<'a> Walk<'a> {
-    /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
-    pub(super) fn doubt_links_named_by(&mut self, blind_clicks: &[&Drive]) {
-        if let Some(click) = blind_clicks.iter().find(|drive| drive.may_be_link && is_a_word(drive)) {
-            let links = self.unlabelled_links.iter().chain(&self.links).copied();
-            let open = Vec::from_iter(links.filter(|(_, link)| !link.is_labelled || link.filling.is_some()));
-            self.doubt_taken(click, self.outside_the_frame(&open));
-        }
-    }
-
-    /// Or of any of their buttons that has not all.
-    pub(super) fn doubt_buttons_named_by(&mut self, blind_clicks: &[&Drive]) {
-        if let Some(click) = blind_clicks.iter().find(|drive| (drive.may_be_link || drive.has_role) && is_a_word(drive))
-        {
-            let exits = self.unlabelled_links.iter().chain(&self.links).chain(&self.navigations).copied();
-            let open = Vec::from_iter(exits.filter(|(_, exit)| exit.is_on_a_button && exit.filling.is_some()));
-            self.doubt_taken(click, self.outside_the_frame(&open));
-        }
-    }
-
-    pub(super) fn doubt_links_around(&mut self, drives: impl Iterator<Item = &'a Drive>) {
-        let mut filled: FxHashMap<Node, Vec<(_, &Exit)>> = FxHashMap::default();
-        for &(from, link) in self.links.iter().chain(&self.unlabelled_links).filter(|(_, link)| link.filling.is_some())
-        {
-            filled.entry(link.node).or_default().push((from, link));
+    pub(super) fn doubt_filled(&mut self, drives: impl Iterator<Item = &'a Drive>, blind_clicks: &[&Drive]) {
+        let mut filled = Filled::default();
+        for &(from, exit) in self.links.iter().chain(&self.unlabelled_links).chain(&self.buttons) {
+            exit.filling.into_iter().for_each(|_| filled.entry(exit.node).or_default().push((from, exit)));
         }
         // A class around what is clicked belongs to a card or a button that is used everywhere.
         let is_telling = |drive: &&Drive| drive.may_be_link || drive.sought.kind != SoughtKind::Class;
         for drive in drives.filter(|drive| drive.is_clicked).filter(is_telling) {
             let owners = self.clicked(drive);
             if owners.is_empty() {
-                let mut strings = self.longer_strings(drive);
-                strings.iter().for_each(|owner| self.doubt_links_of(drive, owner));
-                strings.retain(|owner| owner.links.is_empty() && self.model.project.heading(owner.node).has_markup);
-                self.doubt_own_navigations(&strings, drive.at, Why::MayNavigate(drive.sought));
+                self.doubt_longer_strings(drive, &filled);
             }
-            for owner in owners.into_iter().filter(|owner| owner.links.is_empty() && !filled.is_empty()) {
-                // A button in a component's own markup is seldom in one of its links.
-                let may_hold_it = |link: &Exit| {
-                    link.node != owner.node
-                        || link.is_on_a_button
-                        || drive.may_be_link
-                        || owner.firmness == Firmness::String
-                };
-                for (holder, least) in self.holders_around(drive, owner) {
-                    let links = filled.get(&holder).into_iter().flatten().copied();
-                    self.doubt_taken(drive, links.filter(|(_, link)| link.filling >= Some(least) && may_hold_it(link)));
-                }
-            }
+            let plain = owners.into_iter().filter(|owner| owner.links.is_empty() && !filled.is_empty());
+            let holders = FxHashSet::from_iter(
+                plain.flat_map(|owner| self.holders_around(owner, drive.sought.kind == SoughtKind::Text)),
+            );
+            self.doubt_holders(drive, holders, &filled);
+        }
+        let words = || blind_clicks.iter().filter(|drive| is_a_word(drive));
+        words().find(|drive| drive.may_be_link).into_iter().for_each(|click| self.doubt_links_named_by(click));
+        if let Some(click) = words().find(|drive| drive.may_be_link || drive.has_role) {
+            let holders = self.outside_the_frame(&self.buttons).into_iter().map(|(_, button)| Holder {
+                node: button.node,
+                least: Filling::Data,
+                is_below: button.filling == Some(Filling::Slot),
+            });
+            self.doubt_holders(click, holders.collect(), &filled);
         }
     }
 
-    /// What is clicked may lie in a link of its own component, of one that shows it, or of one that it is given to.
-    /// Each comes with what such a link must be filled with.
-    fn holders_around(&self, drive: &Drive, owner: &Owner) -> Vec<(Node, Filling)> {
+    /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
+    fn doubt_links_named_by(&mut self, click: &Drive) {
+        let links = self.unlabelled_links.iter().chain(&self.links).copied();
+        let open = Vec::from_iter(links.filter(|(_, link)| !link.is_labelled || link.filling.is_some()));
+        self.doubt_taken(click, self.outside_the_frame(&open));
+    }
+
+    /// What is clicked may be shown by its own component, by one that uses it, or by one that it is given to.
+    fn holders_around(&self, owner: &Owner, is_a_text: bool) -> Vec<Holder> {
         let (project, edges) = (&self.model.project, &self.model.graph.edges);
-        let may_be_a_value = owner.firmness == Firmness::String && drive.may_be_link;
-        let least = if may_be_a_value { Filling::Data } else { Filling::Markup };
+        let is_a_value = owner.firmness == Firmness::String || is_a_text && !owner.inner.is_empty();
         let halves = sources::other_half(self.model, owner.node).chain([owner.node]);
         let mut above = Vec::from_iter(halves.flat_map(|half| edges.users(project, half)));
+        let mut holders =
+            Vec::from_iter(self.below(owner.node, if is_a_value { Filling::Data } else { Filling::Slot }));
         if above.len() <= MAX_PARENTS {
+            let around = above.iter().copied().chain(holders.iter().filter(|_| is_a_value).map(|child| child.node));
+            holders.extend(Vec::from_iter(around.flat_map(|node| self.below(node, Filling::Slot))));
             above.extend(Vec::from_iter(above.iter().flat_map(|&parent| edges.users(project, parent))));
         }
-        let above = above.into_iter().chain([owner.node]);
-        let below = edges.uses(owner.node).flat_map(|child| sources::other_half(self.model, child).chain([child]));
-        above.map(|holder| (holder, least)).chain(below.map(|holder| (holder, Filling::Slot))).collect()
+        let least = if is_a_value { Filling::Data } else { Filling::Markup };
+        holders.extend(above.into_iter().chain([owner.node]).map(|node| Holder { node, least, is_below: false }));
+        holders
     }
 
-    /// The strings in sight that hold a text as a part. A runner finds an element by a part of its text.
-    fn longer_strings(&self, drive: &Drive) -> Vec<&'a Owner> {
-        let owners = if drive.sought.kind == SoughtKind::Text { self.reach.owners(drive.sought) } else { &[] };
-        owners.iter().filter(|owner| owner.firmness == Firmness::PartOfString && self.is_in_sight(owner.node)).collect()
+    fn below(&self, parent: Node, least: Filling) -> impl Iterator<Item = Holder> + use<'a> {
+        let children = Vec::from_iter(sources::children(self.model, parent).iter().copied());
+        children.into_iter().map(move |node| Holder { node, least, is_below: true })
     }
 
-    fn doubt_links_of(&mut self, drive: &Drive, owner: &Owner) {
-        for from in self.places_of(owner.node) {
-            for target in &owner.links {
-                for &route in destinations(self.model, target, from).iter() {
-                    self.doubt(route, drive.at, Why::MayNavigate(drive.sought));
+    fn doubt_holders(&mut self, drive: &Drive, holders: FxHashSet<Holder>, filled: &Filled) {
+        let mut handlers = FxHashSet::default();
+        for Holder { node, least, is_below } in holders {
+            for &(from, exit) in filled.get(&node).into_iter().flatten().filter(|(_, exit)| exit.filling >= Some(least))
+            {
+                match exit.kind {
+                    ExitKind::Button if is_below => handlers.extend(self.own_handlers(node)),
+                    ExitKind::Button => handlers.extend(
+                        [Distance::Near, Distance::Behind].into_iter().flat_map(|it| self.triggered_at(node, it)),
+                    ),
+                    // A link may hold a button only as markup.
+                    _ if drive.may_be_link || exit.is_on_a_button || exit.filling > Some(Filling::Data) => {
+                        self.doubt_taken(drive, [(from, exit)])
+                    }
+                    _ => {}
                 }
             }
         }
+        self.doubt_navigations_in(&handlers, drive.at, Why::MayNavigate(drive.sought));
+    }
+
+    /// A runner finds an element by a part of its text, which may be a string in code.
+    fn doubt_longer_strings(&mut self, drive: &Drive, filled: &Filled) {
+        let owners = if drive.sought.kind == SoughtKind::Text { self.reach.owners(drive.sought) } else { &[] };
+        let is_meant = |owner: &&Owner| owner.firmness == Firmness::PartOfString && self.is_in_sight(owner.node);
+        let (why, mut handlers) = (Why::MayNavigate(drive.sought), FxHashSet::default());
+        for owner in Vec::from_iter(owners.iter().filter(is_meant)) {
+            if owner.links.is_empty() && self.model.project.heading(owner.node).has_markup {
+                handlers.extend(self.triggered_at(owner.node, Distance::Near));
+                self.doubt_holders(drive, self.below(owner.node, Filling::Slot).collect(), filled);
+            }
+            for (from, target) in
+                self.places_of(owner.node).into_iter().flat_map(|from| owner.links.iter().map(move |to| (from, to)))
+            {
+                destinations(self.model, target, from).iter().for_each(|&route| self.doubt(route, drive.at, why));
+            }
+        }
+        self.doubt_navigations_in(&handlers, drive.at, why);
     }
 }
 

@@ -83,6 +83,7 @@ struct Walk<'a> {
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
     unlabelled_links: Vec<(Option<RouteId>, &'a Exit)>,
+    buttons: Vec<(Option<RouteId>, &'a Exit)>,
     /// The screens' paths and names that are given to code that is not seen.
     handed: Vec<(Option<RouteId>, &'a Exit)>,
     /// The routes that redirects have led to, to cut loops, each with whether one surely did, and whether by a guess.
@@ -144,6 +145,7 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         navigations: Vec::new(),
         links: Vec::new(),
         unlabelled_links: Vec::new(),
+        buttons: Vec::new(),
         handed: Vec::new(),
         taken: FxHashSet::default(),
         doubted_holders: FxHashSet::default(),
@@ -209,9 +211,7 @@ impl<'a> Walk<'a> {
                 self.doubt_handlers_of_a_field(drive);
             }
         }
-        self.doubt_links_around(searches.iter().map(|(drive, _)| *drive));
-        self.doubt_links_named_by(&blind_clicks);
-        self.doubt_buttons_named_by(&blind_clicks);
+        self.doubt_filled(searches.iter().map(|(drive, _)| *drive), &blind_clicks);
         self.doubt_tabs(&blind_clicks);
         self.doubt_passed_sections();
         self.doubt_records_behind_redirects(&blind_clicks);
