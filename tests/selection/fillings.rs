@@ -224,11 +224,15 @@ const Wrap = () => <p className='side'><Elsewhere /></p>;\n//+ probe /\n{BY_TEXT
 fn an_angular_component_shows_its_content_in_its_own_template() {
     for (template, content) in [
         ("<a class='plain' routerLink='/cart'><ng-content /></a>", "Open basket"),
+        ("<a class='plain' routerLink='/cart'><ng-content /></a>", "<app-words />"),
         ("<button class='plain' (click)='go()'><ng-content /></button>", "{{ user.name }}"),
     ] {
         let method = if template.contains("go()") { "go() { this.router.navigate(['/cart']); }" } else { "" };
+        let words = if content.contains("words") { "Open basket" } else { "" };
         let app = format!(
-            "//- lib/onward.component.html\n{template}\n//- lib/onward.component.ts\nimport {{ Component }} from '@angular/core';
+            "//- lib/words.component.html\n<b>{words}</b>\n//- lib/words.component.ts
+@Component({{ selector: 'app-words', templateUrl: './words.component.html' }})\nexport class Words {{}}
+//- lib/onward.component.html\n{template}\n//- lib/onward.component.ts\nimport {{ Component }} from '@angular/core';
 @Component({{ selector: 'app-onward', templateUrl: './onward.component.html' }})\nexport class Onward {{ {method} }}
 //- app/page.tsx\nimport {{ Component }} from '@angular/core';
 @Component({{ template: `<app-onward>{content}</app-onward>` }})\nexport default class Home {{}}\n//+ probe /\n{BY_TEXT}"

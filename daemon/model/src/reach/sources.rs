@@ -44,6 +44,22 @@ pub fn children(model: &Model, parent: Node) -> Arc<FxHashSet<Node>> {
     })
 }
 
+/// Those that use a declaration, or the class or the wrapper that stands for it.
+pub fn parents(model: &Model, child: Node) -> Arc<FxHashSet<Node>> {
+    let (project, edges) = (&model.project, &model.graph.edges);
+    project.notes.recall(("parents", child), || {
+        let stands_for_it = |node: &Node| {
+            without_extension(&node.file) == without_extension(&child.file) && !project.heading(*node).has_markup
+        };
+        let (mut found, mut level) = (FxHashSet::default(), vec![child]);
+        for _ in 0..MAX_LEVELS {
+            let users = level.into_iter().flat_map(|node| edges.users(project, node));
+            level = users.filter(|&user| found.insert(user)).filter(stands_for_it).collect();
+        }
+        found
+    })
+}
+
 /// A declaration, the helpers that it calls, and the callers that may give it a parameter.
 pub fn of_navigation(model: &Model, node: Node) -> Arc<FxHashSet<Node>> {
     let around = || {

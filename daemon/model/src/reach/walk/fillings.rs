@@ -11,7 +11,7 @@ use crate::reach::triggers::Distance;
 use crate::reach::{Owner, Why, sources};
 
 /// A component with more users is a part of many things, and only those count.
-const MAX_PARENTS: usize = 4;
+const MAX_PARENTS: usize = 6;
 
 /// The links and buttons in sight that have a filling, by their declarations.
 type Filled<'a> = FxHashMap<Node, Vec<(Option<RouteId>, &'a Exit)>>;
@@ -66,16 +66,15 @@ impl<'a> Walk<'a> {
 
     /// What is clicked may be shown by its own component, by one that uses it, or by one that it is given to.
     fn holders_around(&self, owner: &Owner, is_a_text: bool) -> Vec<Holder> {
-        let (project, edges) = (&self.model.project, &self.model.graph.edges);
+        let parents = |node| Vec::from_iter(sources::parents(self.model, node).iter().copied());
         let is_a_value = owner.firmness == Firmness::String || is_a_text && !owner.inner.is_empty();
-        let halves = sources::other_half(self.model, owner.node).chain([owner.node]);
-        let mut above = Vec::from_iter(halves.flat_map(|half| edges.users(project, half)));
+        let mut above = parents(owner.node);
         let mut holders =
             Vec::from_iter(self.below(owner.node, if is_a_value { Filling::Data } else { Filling::Slot }));
         if above.len() <= MAX_PARENTS {
             let around = above.iter().copied().chain(holders.iter().filter(|_| is_a_value).map(|child| child.node));
             holders.extend(Vec::from_iter(around.flat_map(|node| self.below(node, Filling::Slot))));
-            above.extend(Vec::from_iter(above.iter().flat_map(|&parent| edges.users(project, parent))));
+            above.extend(Vec::from_iter(above.iter().copied().flat_map(parents)));
         }
         let least = if is_a_value { Filling::Data } else { Filling::Markup };
         holders.extend(above.into_iter().chain([owner.node]).map(|node| Holder { node, least, is_below: false }));
