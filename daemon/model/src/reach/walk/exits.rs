@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Onward, Walk};
 use crate::Model;
-use crate::graph::routes::RouteId;
+use crate::graph::routes::{RouteId, RouteKind};
 use crate::reach::exits::{Exit, ExitKind, destinations, is_only_a_shape, is_only_carried};
 use crate::reach::owners::Firmness;
 use crate::reach::triggers::Distance;
@@ -186,7 +186,12 @@ impl<'a> Walk<'a> {
 
     /// Code may navigate as soon as a field is filled in, as for a search or a one-time code.
     pub(super) fn doubt_handlers_of_a_field(&mut self, drive: &Drive) {
-        let handlers = self.clicked(drive).into_iter().flat_map(|owner| self.own_handlers(owner.node));
+        let mut owners = self.clicked(drive);
+        // A palette's entries have the names of many fields.
+        let is_the_screens = |owner: &&Owner| !self.is_in_shell(owner.node) && !self.frames_most_screens(owner.node);
+        let firmest = owners.iter().map(|owner| (owner.firmness, is_the_screens(owner))).max();
+        owners.retain(|owner| Some((owner.firmness, is_the_screens(owner))) == firmest);
+        let handlers = owners.into_iter().flat_map(|owner| self.own_handlers(owner.node));
         self.doubt_navigations_in(&handlers.collect(), drive.at, Why::FillsIn(drive.sought));
     }
 
@@ -208,7 +213,9 @@ impl<'a> Walk<'a> {
         for (from, exit) in
             Vec::from_iter(navigations.filter(|(_, it)| handlers.contains(&it.node) && may_be_taken(it)))
         {
-            exit.destinations(self.model, from).iter().for_each(|&route| self.doubt(route, at, why));
+            // An endpoint's path that stands near a computed target is there to be requested.
+            let is_meant = |route: &&RouteId| route.kind == RouteKind::Screen || !exit.is_a_guess;
+            exit.destinations(self.model, from).iter().filter(is_meant).for_each(|&route| self.doubt(route, at, why));
         }
     }
 

@@ -32,8 +32,10 @@ impl<'a> Walk<'a> {
         for &(from, exit) in self.links.iter().chain(&self.unlabelled_links).chain(&self.buttons) {
             exit.filling.into_iter().for_each(|_| filled.entry(exit.node).or_default().push((from, exit)));
         }
-        // A class around what is clicked belongs to a card or a button that is used everywhere.
-        let is_telling = |drive: &&Drive| drive.may_be_link || drive.sought.kind != SoughtKind::Class;
+        // A class or a text around what is clicked only tells one card or row from another.
+        let is_telling = |drive: &&Drive| {
+            drive.may_be_link || drive.has_role || !matches!(drive.sought.kind, SoughtKind::Class | SoughtKind::Text)
+        };
         for drive in drives.filter(|drive| drive.is_clicked).filter(is_telling) {
             let owners = self.clicked(drive);
             if owners.is_empty() {
