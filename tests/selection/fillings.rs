@@ -240,3 +240,12 @@ fn an_angular_component_shows_its_content_in_its_own_template() {
         check_probe(PLAYWRIGHT, &app, &["cart"]);
     }
 }
+
+#[test]
+fn a_buttons_texts_may_stand_in_several_elements_and_claim_no_other() {
+    let form = "<Part />\n//- app/part.tsx
+export default () => <form onSubmit={() => router.push('/cart')}><button><b>Open</b> basket</button></form>;";
+    check_probe(PLAYWRIGHT, &at_home(form, BY_BUTTON), &["cart"]);
+    let counted = "<button><span>Everything</span><Badge>{user.count}</Badge></button>";
+    check_probe(PLAYWRIGHT, &at_home(counted, "await page.getByText('Everything in your basket').hover();"), &["cart"]);
+}

@@ -250,7 +250,10 @@ impl<'t> Builder<'t> {
 
     /// Whether a list has a label beside its paths, as a menu's entry does.
     pub fn has_a_label(&self, row: Node<'t>) -> bool {
-        let is_a_label = |item: Node<'t>| self.text(item).contains(['"', '\'']) && !self.text(item).contains('/');
+        let is_a_label = |item: Node<'t>| {
+            let words = self.text(item).split(['"', '\'']).nth(1).unwrap_or("");
+            words.starts_with(char::is_uppercase) && words.contains(char::is_lowercase) && !words.contains('/')
+        };
         row.named_child_count() <= MAX_ENTRY_ITEMS && row.named_children(&mut row.walk()).any(is_a_label)
     }
 

@@ -135,7 +135,7 @@ fn the_answer_to_a_pages_request_may_send_it_on() {
 fn a_path_that_is_listed_with_a_label_is_a_menus_entry() {
     let page = "{% for to, label in menu %}<a href='{{ to }}'>{{ label }}</a>{% endfor %}";
     for (menu, specs) in
-        [("[('/cart/', 'Open basket')]", "cart probe"), ("['/cart/', '/help/'], 'Open basket'", "cart")]
+        [("[('/cart/', 'Open basket')]", "cart probe"), ("['/cart/', 'GET', 'icon.png'], 'Open basket'", "cart")]
     {
         check_home(&format!("menu = {menu}\n    {SHOWS_HOME}"), page, specs);
     }
@@ -160,4 +160,23 @@ fn a_branch_leaves_the_whole_wording_of_a_link_as_it_is() {
 //+ probe /
 await page.getByRole('link', { name: 'Read all stories' }).click();"#;
     check(&[PLAYWRIGHT, GO_SITE, home], &[(File("ui/pages/about.tmpl"), "about cart probe")]);
+}
+
+#[test]
+fn what_a_page_only_holds_is_neither_shown_nor_requested() {
+    let views = "//- shop/views.py\nfrom django.shortcuts import render\ndef home(request):\n    return render(request, 'home.html')
+def cart(request):\n    return render(request, 'cart.html')";
+    let clicks = "await page.getByRole('button', { name: 'Go on' }).click();";
+    for (page, steps, specs) in [
+        (
+            r#"<script type="application/json">{ "title": "Your basket" }</script>"#,
+            "await page.getByText('Your basket').hover();",
+            "cart probe",
+        ),
+        ("<script>function go() { location.href = '/cart/{% if x %}?a=1{% endif %}'; }</script>", "", "cart"),
+        ("<a href='/cart/'>{% icon 'bag' %} Basket</a><button>Go on</button>", clicks, "cart"),
+    ] {
+        let home = format!("//- shop/templates/home.html\n{page}\n//+ probe /\n{steps}");
+        check(&[PLAYWRIGHT, SITE, views, &home], &[(File("shop/templates/cart.html"), specs)]);
+    }
 }

@@ -5,6 +5,7 @@ use facts::program::Root;
 
 use super::Tags;
 use super::branches::Fork;
+use super::html::TEMPLATE;
 use super::scan::{Output, Token};
 use crate::text;
 
@@ -36,7 +37,7 @@ pub fn read(tokens: &[Token], line: Line, tags: &mut Tags) -> Output {
         [Token::Word("else")] => Output::Fork(Fork::Else),
         [Token::Word("else"), ..] => Output::Fork(Fork::Next),
         [Token::Word("end"), ..] => Output::Fork(Fork::End),
-        [Token::Word("template"), ..] => Output::Markup,
+        [Token::Word("template"), ..] => Output::Markup(TEMPLATE),
         [Token::Word("define" | "break" | "continue"), ..] => Output::Nothing,
         [Token::Word(_), Token::Sign(':' | '='), ..] => Output::Nothing,
         [Token::Word("printf"), Token::String(format), ..] if format.starts_with('/') => {

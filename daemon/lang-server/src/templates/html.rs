@@ -1,11 +1,15 @@
 //! The HTML that stands in for a template.
 
-use base::pattern::HOLE_STR;
-use facts::Line;
+use base::pattern::{HOLE, HOLE_STR};
+use facts::{Line, MarkKind};
 
 use super::branches::{Fork, spellings};
 use super::scan::Output;
 
+/// What stands for another template, or for a part of one.
+pub const TEMPLATE: &str = "<slot></slot>";
+/// And for what code shows, which is no part of the text around it.
+pub const WIDGET: &str = r#"<span title="{{ _ }}"></span>"#;
 const HOLE_IN_MARKUP: &str = "{{ _ }}";
 const HOLE_IN_CODE: &str = "$_";
 
@@ -30,7 +34,7 @@ pub struct Html {
     /// The forks in that value, by their places in it.
     forks: Vec<(usize, Fork)>,
     /// Those that the scripts' strings with branches may be.
-    pub paths: Vec<(String, Line)>,
+    pub paths: Vec<(MarkKind, String, Line)>,
 }
 
 impl Default for Html {
@@ -95,8 +99,14 @@ impl Html {
                 [closer.into()].into_iter().chain(each).collect()
             }
             Context::Script(Some(_)) => {
-                let paths = ways.iter().filter(|way| way.starts_with('/'));
-                self.paths.extend(paths.map(|path| (path.replace(HOLE_IN_CODE, HOLE_STR), self.line)));
+                let before = self.text[..self.value].trim_end_matches(|letter: char| !letter.is_alphabetic());
+                let is_a_target = before.ends_with("location") || before.ends_with("location.href");
+                let kind = if is_a_target { MarkKind::Link } else { MarkKind::Path };
+                for way in ways.iter().map(|way| way.replace(HOLE_IN_CODE, HOLE_STR)) {
+                    let inside = lang_js::paths_in_markup(&way);
+                    let whole = Some(way).filter(|way| way.trim_start_matches(HOLE).starts_with('/'));
+                    self.paths.extend(whole.into_iter().chain(inside).map(|path| (kind, path, self.line)));
+                }
                 closer.into()
             }
             _ => String::from(closer),
@@ -110,14 +120,13 @@ impl Html {
         if let Output::Fork(fork) = output {
             self.forks.push((self.text.len() - self.value, fork));
         }
-        let is_nothing = matches!(output, Output::Nothing | Output::Markup | Output::Fork(_));
+        let is_nothing = matches!(output, Output::Nothing | Output::Markup(_) | Output::Fork(_));
         let shown = match (output, self.context) {
             (Output::Comment(closer), _) => return Some(closer),
-            (Output::Markup, Context::Text) => {
-                self.push("<slot></slot>");
+            (Output::Markup(element), Context::Text) => {
+                self.push(element);
                 return None;
             }
-            (Output::Unknown, Context::Tag) if self.text.ends_with('=') => format!("\"{HOLE_IN_MARKUP}\""),
             (_, Context::Tag) => " ".to_owned(),
             (_, Context::Text) if is_nothing => " ".to_owned(),
             _ if is_nothing => String::new(),

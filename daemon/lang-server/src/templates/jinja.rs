@@ -6,6 +6,7 @@ use facts::symbols::ROUTE_NAME;
 use facts::{Line, MarkKind};
 
 use super::branches::Fork;
+use super::html::{TEMPLATE, WIDGET};
 use super::scan::{Output, Token};
 use super::{Tags, helper_key, is_file_name, member_key};
 
@@ -55,7 +56,7 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
         if let (Word(key), [Sign('=' | '('), String(name), ..]) = (token, after)
             && let Some(kind) = as_a_routes_name(key, name)
         {
-            tags.route_names.push((kind, route_link(name), line));
+            tags.guesses.push((kind, route_link(name), line));
         }
         rest = match (token, after) {
             (Word("comment"), _) if is_statement && is_first => return Output::Comment("endcomment"),
@@ -86,7 +87,7 @@ pub fn read(tokens: &[Token], is_statement: bool, line: Line, tags: &mut Tags) -
                 rest
             }
             (Word("url"), _) if is_statement && is_first => {
-                tags.route_names.push((MarkKind::Navigation, route_link(HOLE_STR), line));
+                tags.guesses.push((MarkKind::Navigation, route_link(HOLE_STR), line));
                 shown = Some(HOLE_STR.to_owned());
                 after
             }
@@ -131,8 +132,9 @@ fn of_a_statement(tokens: &[Token]) -> Output {
         [Token::Word("elif"), ..] => Output::Fork(Fork::Next),
         [Token::Word("else" | "empty"), ..] => Output::Fork(Fork::Else),
         [Token::Word("endif" | "endfor"), ..] => Output::Fork(Fork::End),
+        [Token::Word("include" | "block"), ..] => Output::Markup(TEMPLATE),
         [.., Token::Word("as"), _] => Output::Nothing,
-        [Token::Word(tag), _, ..] if !tag.starts_with("end") && !SILENT_TAGS.contains(tag) => Output::Markup,
+        [Token::Word(tag), _, ..] if !tag.starts_with("end") && !SILENT_TAGS.contains(tag) => Output::Markup(WIDGET),
         _ => Output::Nothing,
     }
 }

@@ -35,10 +35,10 @@ struct Tags {
     references: Vec<Reference>,
     /// The names under which other templates can call parts of it.
     defined: Vec<String>,
-    /// Routes by their names or paths, as marks spell them.
+    /// Routes by their names, as marks spell them.
     links: Vec<(String, Line)>,
-    /// The same, for strings that may be routes' names.
-    route_names: Vec<(MarkKind, String, Line)>,
+    /// Strings that may be such names, and paths that a script's string may be.
+    guesses: Vec<(MarkKind, String, Line)>,
     /// The strings in its tags, which may be shown or be URLs.
     strings: Vec<(String, Line)>,
 }
@@ -105,7 +105,7 @@ fn facts(text: &str, presumed: Option<Dialect>) -> Facts {
             extra.extend([MarkKind::Link, MarkKind::Request(Method::Any)].map(|kind| (kind, link.clone(), line)));
         }
     }
-    extra.extend(tags.route_names);
+    extra.extend(tags.guesses);
     for (string, line) in tags.strings.into_iter().filter(|(string, _)| letter_count(string) > 0) {
         extra.push((if string.starts_with('/') { MarkKind::Link } else { MarkKind::String }, string, line));
     }

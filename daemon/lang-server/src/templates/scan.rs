@@ -28,8 +28,8 @@ pub enum Output {
     Nothing,
     Unknown,
     Text(String),
-    /// What another template, or a tag of the app's own, puts there.
-    Markup,
+    /// By the element that stands for it.
+    Markup(&'static str),
     Fork(Fork),
     /// Nothing, up to the tag with this name.
     Comment(&'static str),
@@ -107,7 +107,7 @@ pub fn scan(text: &str, dialect: Dialect, tags: &mut Tags) -> Scanned {
         html.catch_up(line);
     }
     html.push(rest);
-    tags.links.append(&mut html.paths);
+    tags.guesses.append(&mut html.paths);
     Scanned { html: html.finished(), significant: significant + rest }
 }
 

@@ -253,7 +253,10 @@ impl<'a> Reader<'a> {
             // Code reads it, to take its settings from it or to show it.
             return match kind {
                 _ if source.text.contains("<script") => Vec::new(),
-                "application/json" => vec![lower::expression(source)],
+                "application/json" => {
+                    let paths = source.text.split('"').filter(|string| string.starts_with('/'));
+                    paths.map(|path| Expr::Str(path.into(), source.line)).collect()
+                }
                 _ if kind.ends_with("template") || kind == "text/html" => {
                     vec![inline_template(source.text, source.line)]
                 }

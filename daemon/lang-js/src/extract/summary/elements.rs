@@ -8,7 +8,6 @@ use heck::ToUpperCamelCase;
 
 use super::Summary;
 use super::embedded::paths_in_markup;
-use super::fillings::{is_a_button, is_given_a_path};
 use super::strings::Reading;
 use crate::extract::syntax::{Element, Expr, NAMESPACE, Prop, is_a_variable, prop};
 
@@ -48,10 +47,7 @@ impl<'a> Summary<'a> {
             this.name_the_component_inside(element, first_mark);
             let own_marks = first_mark..this.mark_count();
             this.text(element);
-            if element.attributes.iter().any(|attribute| leads_away(&attribute))
-                || is_a_button(element)
-                || is_given_a_path(element)
-            {
+            if element.attributes.iter().any(|attribute| leads_away(&attribute)) {
                 this.joined_text(element);
             }
             // A script's text is code, which may hold URLs.

@@ -32,12 +32,15 @@ impl Summary<'_> {
             return;
         }
         let (mut filling, mut has_a_button) = (self.filling_by_attributes(element), !is_a_link || is_a_button(element));
-        let mut pending = Vec::from_iter(&element.children);
+        let (mut pending, mut texts) = (Vec::from_iter(&element.children), 0);
         for _ in 0..MAX_PARTS {
             let Some(part) = pending.pop() else { break };
+            texts += usize::from(part.as_str().is_some_and(|text| !text.trim().is_empty()));
             has_a_button |= matches!(part, Expr::Element(inner) if is_a_button(inner));
             filling = filling.max(self.filling_by(part, target_of(element).is_some(), &mut pending));
         }
+        // Texts in several elements are joined only where the target or the handler is written beside them.
+        filling = filling.max((texts > 1 && !has(is_handler) && !has(holds_a_url)).then_some(Filling::Data));
         if let Some(filling) = filling.max((!pending.is_empty()).then_some(Filling::Markup)) {
             let kind = if has_a_button { MarkKind::ButtonFilling } else { MarkKind::Filling };
             self.add_mark(kind(filling), "", element.line);
@@ -126,7 +129,7 @@ fn handles_a_click(attribute: &str) -> bool {
     is_handler(attribute) && CLICKS.iter().any(|event| attribute.to_ascii_lowercase().contains(event))
 }
 
-pub fn is_a_button(element: &Element) -> bool {
+fn is_a_button(element: &Element) -> bool {
     let tag = element.tag.to_ascii_lowercase();
     tag.ends_with("button")
         || tag.ends_with("btn")
@@ -138,7 +141,7 @@ fn is_a_form(element: &Element) -> bool {
 }
 
 /// A component may forward it to a link.
-pub fn is_given_a_path(element: &Element) -> bool {
+fn is_given_a_path(element: &Element) -> bool {
     let is_a_path = |attribute: &Prop| attribute.value.as_str().is_some_and(|text| text.starts_with('/'));
     is_component(element) && element.attributes.iter().any(is_a_path)
 }

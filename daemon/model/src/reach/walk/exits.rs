@@ -187,10 +187,13 @@ impl<'a> Walk<'a> {
     /// Code may navigate as soon as a field is filled in, as for a search or a one-time code.
     pub(super) fn doubt_handlers_of_a_field(&mut self, drive: &Drive) {
         let mut owners = self.clicked(drive);
-        // A palette's entries have the names of many fields.
-        let is_the_screens = |owner: &&Owner| !self.is_in_shell(owner.node) && !self.frames_most_screens(owner.node);
-        let firmest = owners.iter().map(|owner| (owner.firmness, is_the_screens(owner))).max();
-        owners.retain(|owner| Some((owner.firmness, is_the_screens(owner))) == firmest);
+        // A layout's menu may have an entry of the field's name.
+        let is_a_screens = |owner: &&Owner| {
+            self.reach.hosts(owner.node).any(|route| route.kind == RouteKind::Screen && self.sure.contains(route))
+        };
+        if owners.iter().any(is_a_screens) {
+            owners.retain(is_a_screens);
+        }
         let handlers = owners.into_iter().flat_map(|owner| self.own_handlers(owner.node));
         self.doubt_navigations_in(&handlers.collect(), drive.at, Why::FillsIn(drive.sought));
     }
@@ -213,8 +216,9 @@ impl<'a> Walk<'a> {
         for (from, exit) in
             Vec::from_iter(navigations.filter(|(_, it)| handlers.contains(&it.node) && may_be_taken(it)))
         {
-            // An endpoint's path that stands near a computed target is there to be requested.
-            let is_meant = |route: &&RouteId| route.kind == RouteKind::Screen || !exit.is_a_guess;
+            // An endpoint that fits beside a screen, or whose path only stands near, does so by chance.
+            let is_meant =
+                |route: &&RouteId| route.kind == RouteKind::Screen || !(exit.is_a_guess || exit.leads_to_a_screen());
             exit.destinations(self.model, from).iter().filter(is_meant).for_each(|&route| self.doubt(route, at, why));
         }
     }

@@ -22,8 +22,16 @@ struct Holder {
     node: Node,
     /// What they must be filled with for that.
     least: Filling,
-    /// Whether it is handed what it shows. A handler that it is handed too is then its parent's.
-    is_below: bool,
+    place: Place,
+}
+
+/// As seen from where the thing that is clicked is written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    Above,
+    Same,
+    /// It is handed what it shows. A handler that it is handed too is then its parent's.
+    Below,
 }
 
 impl<'a> Walk<'a> {
@@ -50,11 +58,17 @@ impl<'a> Walk<'a> {
         let words = || blind_clicks.iter().filter(|drive| is_a_word(drive));
         words().find(|drive| drive.may_be_link).into_iter().for_each(|click| self.doubt_links_named_by(click));
         if let Some(click) = words().find(|drive| drive.may_be_link || drive.has_role) {
-            let holders = self.outside_the_frame(&self.buttons).into_iter().map(|(_, button)| Holder {
-                node: button.node,
-                least: Filling::Data,
-                is_below: button.filling == Some(Filling::Slot),
-            });
+            let is_the_screens = |&(from, button): &(Option<RouteId>, &Exit)| {
+                from.is_some_and(|screen| {
+                    self.reach.stages[screen].exits.binary_search_by(|own| (**own).cmp(button)).is_ok()
+                })
+            };
+            let holders =
+                self.outside_the_frame(&self.buttons).into_iter().filter(is_the_screens).map(|(_, button)| Holder {
+                    node: button.node,
+                    least: Filling::Data,
+                    place: if button.filling == Some(Filling::Slot) { Place::Below } else { Place::Same },
+                });
             self.doubt_holders(click, holders.collect(), &filled);
         }
     }
@@ -78,28 +92,34 @@ impl<'a> Walk<'a> {
             holders.extend(Vec::from_iter(around.flat_map(|node| self.below(node, Filling::Slot))));
             above.extend(Vec::from_iter(above.iter().copied().flat_map(parents)));
         }
-        let least = if is_a_value { Filling::Data } else { Filling::Markup };
-        holders.extend(above.into_iter().chain([owner.node]).map(|node| Holder { node, least, is_below: false }));
+        let least = |is_a_value| if is_a_value { Filling::Data } else { Filling::Markup };
+        // A component hands its strings down, and only its markup up.
+        let upwards = least(is_a_value && !self.model.project.heading(owner.node).has_markup);
+        holders.extend(above.into_iter().map(|node| Holder { node, least: upwards, place: Place::Above }));
+        holders.push(Holder { node: owner.node, least: least(is_a_value), place: Place::Same });
         holders
     }
 
     fn below(&self, parent: Node, least: Filling) -> impl Iterator<Item = Holder> + use<'a> {
         let children = Vec::from_iter(sources::children(self.model, parent).iter().copied());
-        children.into_iter().map(move |node| Holder { node, least, is_below: true })
+        children.into_iter().map(move |node| Holder { node, least, place: Place::Below })
     }
 
     fn doubt_holders(&mut self, drive: &Drive, holders: FxHashSet<Holder>, filled: &Filled) {
         let mut handlers = FxHashSet::default();
-        for Holder { node, least, is_below } in holders {
+        for Holder { node, least, place } in holders {
             for &(from, exit) in filled.get(&node).into_iter().flatten().filter(|(_, exit)| exit.filling >= Some(least))
             {
                 match exit.kind {
-                    ExitKind::Button if is_below => handlers.extend(self.own_handlers(node)),
+                    ExitKind::Button if place == Place::Below => handlers.extend(self.own_handlers(node)),
                     ExitKind::Button => handlers.extend(
                         [Distance::Near, Distance::Behind].into_iter().flat_map(|it| self.triggered_at(node, it)),
                     ),
-                    // A link may hold a button only as markup.
-                    _ if drive.may_be_link || exit.is_on_a_button || exit.filling > Some(Filling::Data) => {
+                    // A link may hold a button as another component's markup.
+                    _ if drive.may_be_link
+                        || exit.is_on_a_button
+                        || place != Place::Same && exit.filling > Some(Filling::Data) =>
+                    {
                         self.doubt_taken(drive, [(from, exit)])
                     }
                     _ => {}
