@@ -1,4 +1,4 @@
-//! What a link shows beside its own wording. A spec may find the link by that too.
+//! What a link or a button shows beside its own wording. A spec may find it by that too.
 
 use base::pattern::has_hole;
 use facts::test_ids::is_test_id;

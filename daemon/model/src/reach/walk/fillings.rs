@@ -37,9 +37,10 @@ enum Place {
 impl<'a> Walk<'a> {
     pub(super) fn doubt_filled(&mut self, drives: impl Iterator<Item = &'a Drive>, blind_clicks: &[&Drive]) {
         let mut filled = Filled::default();
-        for &(from, exit) in self.links.iter().chain(&self.unlabelled_links).chain(&self.buttons) {
-            exit.filling.into_iter().for_each(|_| filled.entry(exit.node).or_default().push((from, exit)));
-        }
+        let exits = self.links.iter().chain(&self.unlabelled_links).chain(&self.buttons);
+        exits
+            .filter(|(_, exit)| exit.filling.is_some())
+            .for_each(|way| filled.entry(way.1.node).or_default().push(*way));
         // A class or a text around what is clicked only tells one card or row from another.
         let is_telling = |drive: &&Drive| {
             drive.may_be_link || drive.has_role || !matches!(drive.sought.kind, SoughtKind::Class | SoughtKind::Text)
@@ -56,21 +57,25 @@ impl<'a> Walk<'a> {
             self.doubt_holders(drive, holders, &filled);
         }
         let words = || blind_clicks.iter().filter(|drive| is_a_word(drive));
-        words().find(|drive| drive.may_be_link).into_iter().for_each(|click| self.doubt_links_named_by(click));
-        if let Some(click) = words().find(|drive| drive.may_be_link || drive.has_role) {
-            let is_the_screens = |&(from, button): &(Option<RouteId>, &Exit)| {
-                from.is_some_and(|screen| {
-                    self.reach.stages[screen].exits.binary_search_by(|own| (**own).cmp(button)).is_ok()
-                })
-            };
-            let holders =
-                self.outside_the_frame(&self.buttons).into_iter().filter(is_the_screens).map(|(_, button)| Holder {
-                    node: button.node,
-                    least: Filling::Data,
-                    place: if button.filling == Some(Filling::Slot) { Place::Below } else { Place::Same },
-                });
-            self.doubt_holders(click, holders.collect(), &filled);
+        if let Some(click) = words().find(|drive| drive.may_be_link) {
+            self.doubt_links_named_by(click);
         }
+        if let Some(click) = words().find(|drive| drive.may_be_link || drive.has_role) {
+            self.doubt_holders(click, self.holders_of_data(), &filled);
+        }
+    }
+
+    /// Those of the screens' own buttons. A layout's would lead from any click on data to all that its menus do.
+    fn holders_of_data(&self) -> FxHashSet<Holder> {
+        let is_on = |screen: RouteId, button: &Exit| {
+            self.reach.stages[screen].exits.binary_search_by(|own| (**own).cmp(button)).is_ok()
+        };
+        let holder = |button: &Exit| {
+            let place = if button.filling == Some(Filling::Slot) { Place::Below } else { Place::Same };
+            Holder { node: button.node, least: Filling::Data, place }
+        };
+        let buttons = self.outside_the_frame(&self.buttons).into_iter();
+        buttons.filter_map(|(from, button)| is_on(from?, button).then(|| holder(button))).collect()
     }
 
     /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
