@@ -173,6 +173,12 @@ def cart(request):\n    return render(request, 'cart.html')";
             "await page.getByText('Your basket').hover();",
             "cart probe",
         ),
+        (
+            "<script type='text/template'><p>Your basket</p></script>",
+            "await page.getByText('Your basket').hover();",
+            "cart probe",
+        ),
+        (r#"<script type="application/json">{ "next": "/cart/" }</script>"#, "", "cart"),
         ("<script>function go() { location.href = '/cart/{% if x %}?a=1{% endif %}'; }</script>", "", "cart"),
         ("<a href='/cart/'>{% icon 'bag' %} Basket</a><button>Go on</button>", clicks, "cart"),
     ] {

@@ -136,12 +136,8 @@ impl<'a> Reader<'a> {
         for (at, _) in text.match_indices("](/") {
             let label = text[..at].rsplit(['[', '\n']).next().unwrap_or("");
             let target = text[at + 2..].split([')', ' ', '\n']).next().unwrap_or("");
-            let (line, span) = (self.line(at), Span::default());
-            let href =
-                Prop { key: Some("href".into()), value: Expr::Str(target.into(), line), is_getter: false, line, span };
-            let children = vec![Expr::Str(label.into(), line)];
-            let link = Element { tag: "a".into(), attributes: vec![href], children, line, span };
-            self.setup.push(Stmt::Expr(Expr::Element(Box::new(link))));
+            let line = self.line(at);
+            self.setup.push(Stmt::Expr(link(target, vec![Expr::Str(label.into(), line)], line)));
         }
     }
 
@@ -249,19 +245,11 @@ impl<'a> Reader<'a> {
         let value = |name| super::syntax::prop(attributes, name).map(|value| value.as_str().unwrap_or(""));
         if let Some(kind) = value("type").filter(|&kind| kind != "module" && !kind.contains("script")) {
             self.note(body.clone());
-            let source = self.slice(body);
-            // Code reads it, to take its settings from it or to show it.
-            return match kind {
-                _ if source.text.contains("<script") => Vec::new(),
-                "application/json" => {
-                    let paths = source.text.split('"').filter(|string| string.starts_with('/'));
-                    paths.map(|path| Expr::Str(path.into(), source.line)).collect()
-                }
-                _ if kind.ends_with("template") || kind == "text/html" => {
-                    vec![inline_template(source.text, source.line)]
-                }
-                _ => Vec::new(),
-            };
+            // Code may take a target from it, or show it. Its texts are not known to be on the page.
+            let is_read = kind == "application/json" || kind == "text/html" || kind.ends_with("template");
+            let Source { text, line, .. } = self.slice(body);
+            let paths = text.split(['"', '\'']).filter(|string| is_read && string.starts_with('/'));
+            return paths.map(|path| link(path, Vec::new(), line)).collect();
         }
         let is_module_level = match self.grammar {
             Grammar::Vue => value("setup").is_none(),
@@ -398,6 +386,12 @@ impl<'a> Reader<'a> {
         }
         if parts.len() == 1 { parts.remove(0) } else { Expr::Concat(parts, source.line) }
     }
+}
+
+fn link(target: &str, children: Vec<Expr>, line: Line) -> Expr {
+    let span = Span::default();
+    let href = Prop { key: Some("href".into()), value: Expr::Str(target.into(), line), is_getter: false, line, span };
+    Expr::Element(Box::new(Element { tag: "a".into(), attributes: vec![href], children, line, span }))
 }
 
 /// The browser's handlers, and Alpine's and htmx's attributes.

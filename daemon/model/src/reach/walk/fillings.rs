@@ -75,7 +75,7 @@ impl<'a> Walk<'a> {
             Holder { node: button.node, least: Filling::Data, place }
         };
         let buttons = self.outside_the_frame(&self.buttons).into_iter();
-        buttons.filter_map(|(from, button)| is_on(from?, button).then(|| holder(button))).collect()
+        buttons.filter(|(from, button)| from.is_some_and(|on| is_on(on, button))).map(|(_, it)| holder(it)).collect()
     }
 
     /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
