@@ -3,7 +3,7 @@
 use bincode::{Decode, Encode};
 
 use crate::program::Program;
-use crate::{Mark, MarkKind, Method};
+use crate::{Filling, Mark, MarkKind, Method};
 
 pub type Name = Box<str>;
 pub type Line = u32;
@@ -312,6 +312,10 @@ impl Decl {
         self.marks
             .iter()
             .any(|mark| matches!(mark.kind, MarkKind::Text | MarkKind::TestId | MarkKind::Classes | MarkKind::Tag))
+    }
+
+    pub fn button_fillings(&self) -> impl Iterator<Item = Filling> {
+        self.marks.iter().filter_map(|mark| if let MarkKind::ButtonFilling(it) = mark.kind { Some(it) } else { None })
     }
 
     pub fn entry(&self) -> Option<&Entry> {

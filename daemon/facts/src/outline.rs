@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::program::{Interface, Meaning, Sort};
 use crate::symbols::{Piece, pieces};
-use crate::{Binding, DeclId, Entry, Facts, MarkKind, Name, PlainClass, Recovery, Role, Traits, Use, sorted_lookup};
+use crate::{
+    Binding, DeclId, Entry, Facts, Filling, MarkKind, Name, PlainClass, Recovery, Role, Traits, Use, sorted_lookup,
+};
 
 /// What other files can refer to.
 #[derive(Debug, PartialEq)]
@@ -28,6 +30,8 @@ pub struct Heading {
     /// For an alias, the specifier and the export that it stands for.
     pub stands_for: Option<Box<(u32, Name)>>,
     pub has_markup: bool,
+    /// The least and the most that its buttons show beside their own wording.
+    pub button_fillings: Option<(Filling, Filling)>,
     pub makes_router: bool,
     pub is_empty_entry: bool,
     pub class: Option<Box<PlainClass>>,
@@ -64,6 +68,7 @@ impl Outline {
                 _ => None,
             },
             has_markup: decl.has_markup(),
+            button_fillings: decl.button_fillings().min().zip(decl.button_fillings().max()),
             makes_router: decl.makes_router,
             is_empty_entry: decl.entry().is_some() && decl.uses.is_empty(),
             class: decl.class.clone(),

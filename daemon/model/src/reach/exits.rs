@@ -57,8 +57,6 @@ pub enum ExitKind {
     Submission,
     /// The links and forms of a template that is not traced.
     View,
-    /// A button that shows more than its own wording. Where it leads is up to the code around it.
-    Button,
 }
 
 impl Exit {
@@ -114,7 +112,7 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
             let is_named_by_data = wording().any(|label| &*label.value == HOLE_STR);
             let is_labelled = !is_named_by_data && wording().next().is_some();
             // An element's own filling follows those of what it holds.
-            let filled = labels.iter().chain([mark]).rev().find_map(filling_of);
+            let filled = labels.iter().rev().find_map(filling_of);
             let (filling, is_on_a_button) =
                 (filled.map(|(it, _)| it), filled.is_some_and(|(_, is_a_button)| is_a_button));
             let kind = match mark.kind {
@@ -125,7 +123,6 @@ pub fn exits_in(model: &Model, library: &dyn Library, file: FileId) -> Vec<Arc<E
                 MarkKind::Link => ExitKind::UnlabelledLink,
                 MarkKind::Submission => ExitKind::Submission,
                 MarkKind::View => ExitKind::View,
-                MarkKind::ButtonFilling(_) => ExitKind::Button,
                 MarkKind::Request(_) if model.project.nature(file).form == Some(Form::Page) => ExitKind::Fragment,
                 MarkKind::Place if mark.value.starts_with([ROUTE_NAME, '/']) || !is_table() => ExitKind::Mention,
                 MarkKind::Path if rewrites.iter().any(|rewrite| rewrite.value == mark.value) => continue,

@@ -33,7 +33,7 @@ pub fn triggers_of(model: &Model, reach: &Reach, file: FileId) -> Vec<Trigger> {
     navigations.dedup();
     let is_owner = |node: &Node| {
         reach.owned.items(node.file).binary_search_by_key(&node.decl, |owned| owned.decl).is_ok()
-            || reach.exits.items(node.file).iter().any(|exit| exit.kind == ExitKind::Button && exit.node == *node)
+            || model.project.heading(*node).button_fillings.is_some()
     };
     let mut triggers = Vec::new();
     for navigation in navigations {

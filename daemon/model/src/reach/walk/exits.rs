@@ -110,10 +110,6 @@ impl<'a> Walk<'a> {
                     }
                 }
                 ExitKind::Submission => continue,
-                ExitKind::Button => {
-                    self.buttons.push((from, exit));
-                    continue;
-                }
                 ExitKind::Fragment => {
                     for &fragment in exit.fixed_destinations() {
                         if self.fragments.insert(fragment) {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walk;
 use crate::graph::routes::RouteId;
-use crate::reach::exits::{Exit, ExitKind, destinations};
+use crate::reach::exits::{Exit, destinations};
 use crate::reach::owners::Firmness;
 use crate::reach::triggers::Distance;
 use crate::reach::{Owner, Why, sources};
@@ -13,7 +13,7 @@ use crate::reach::{Owner, Why, sources};
 /// A component with more users is a part of many things, and only those count.
 const MAX_PARENTS: usize = 6;
 
-/// The links and buttons in sight that have a filling, by their declarations.
+/// The links and forms in sight that have a filling, by their declarations.
 type Filled<'a> = FxHashMap<Node, Vec<(Option<RouteId>, &'a Exit)>>;
 
 /// A declaration whose links and buttons may show what is clicked.
@@ -37,10 +37,11 @@ enum Place {
 impl<'a> Walk<'a> {
     pub(super) fn doubt_filled(&mut self, drives: impl Iterator<Item = &'a Drive>, blind_clicks: &[&Drive]) {
         let mut filled = Filled::default();
-        let exits = self.links.iter().chain(&self.unlabelled_links).chain(&self.buttons);
+        let exits = self.links.iter().chain(&self.unlabelled_links);
         exits
             .filter(|(_, exit)| exit.filling.is_some())
             .for_each(|way| filled.entry(way.1.node).or_default().push(*way));
+        let has_ways = !filled.is_empty() || !self.navigations.is_empty();
         // A class or a text around what is clicked only tells one card or row from another.
         let is_telling = |drive: &&Drive| {
             drive.may_be_link || drive.has_role || !matches!(drive.sought.kind, SoughtKind::Class | SoughtKind::Text)
@@ -50,7 +51,7 @@ impl<'a> Walk<'a> {
             if owners.is_empty() {
                 self.doubt_longer_strings(drive, &filled);
             }
-            let plain = owners.into_iter().filter(|owner| owner.links.is_empty() && !filled.is_empty());
+            let plain = owners.into_iter().filter(|owner| owner.links.is_empty() && has_ways);
             let holders = FxHashSet::from_iter(
                 plain.flat_map(|owner| self.holders_around(owner, drive.sought.kind == SoughtKind::Text)),
             );
@@ -61,21 +62,8 @@ impl<'a> Walk<'a> {
             self.doubt_links_named_by(click);
         }
         if let Some(click) = words().find(|drive| drive.may_be_link || drive.has_role) {
-            self.doubt_holders(click, self.holders_of_data(), &filled);
+            self.doubt_buttons_named_by(click);
         }
-    }
-
-    /// Those of the screens' own buttons. A layout's would lead from any click on data to all that its menus do.
-    fn holders_of_data(&self) -> FxHashSet<Holder> {
-        let is_on = |screen: RouteId, button: &Exit| {
-            self.reach.stages[screen].exits.binary_search_by(|own| (**own).cmp(button)).is_ok()
-        };
-        let holder = |button: &Exit| {
-            let place = if button.filling == Some(Filling::Slot) { Place::Below } else { Place::Same };
-            Holder { node: button.node, least: Filling::Data, place }
-        };
-        let buttons = self.outside_the_frame(&self.buttons).into_iter();
-        buttons.filter(|(from, button)| from.is_some_and(|on| is_on(on, button))).map(|(_, it)| holder(it)).collect()
     }
 
     /// A text that no file has may be the wording of any of the screens' own links that has none or not all in the code.
@@ -83,6 +71,28 @@ impl<'a> Walk<'a> {
         let links = self.unlabelled_links.iter().chain(&self.links).copied();
         let open = Vec::from_iter(links.filter(|(_, link)| !link.is_labelled || link.filling.is_some()));
         self.doubt_taken(click, self.outside_the_frame(&open));
+    }
+
+    /// Or of their buttons that show data. A layout's would lead from any such click to all that its menus do.
+    fn doubt_buttons_named_by(&mut self, click: &Drive) {
+        let is_the_screens = |&(from, exit): &(Option<RouteId>, &Exit)| {
+            from.is_some_and(|screen| self.reach.stages[screen].exits.binary_search_by(|own| (**own).cmp(exit)).is_ok())
+        };
+        let own = |exits: &[_]| Vec::from_iter(self.outside_the_frame(exits).into_iter().filter(is_the_screens));
+        let shows_data = |button: Node, navigation: Node| match self.model.project.heading(button).button_fillings {
+            // What a slot is handed is its parent's, and so is any handler but its own.
+            Some((Filling::Slot, _)) => self.own_handlers(button).any(|handler| handler == navigation),
+            fillings => fillings.is_some(),
+        };
+        let is_set_off = |node: &Node| {
+            self.reach.triggers[node.file].iter().any(|it| it.navigation == *node && shows_data(it.owner, *node))
+        };
+        let mut handlers = FxHashSet::from_iter(own(&self.navigations).into_iter().map(|(_, exit)| exit.node));
+        handlers.retain(is_set_off);
+        let mut links = self.unlabelled_links.iter().chain(&self.links).copied().collect::<Vec<_>>();
+        links.retain(|(_, link)| link.is_on_a_button);
+        self.doubt_taken(click, own(&links));
+        self.doubt_navigations_in(&handlers, click.at, Why::MayNavigate(click.sought));
     }
 
     /// What is clicked may be shown by its own component, by one that uses it, or by one that it is given to.
@@ -113,22 +123,19 @@ impl<'a> Walk<'a> {
     fn doubt_holders(&mut self, drive: &Drive, holders: FxHashSet<Holder>, filled: &Filled) {
         let mut handlers = FxHashSet::default();
         for Holder { node, least, place } in holders {
-            for &(from, exit) in filled.get(&node).into_iter().flatten().filter(|(_, exit)| exit.filling >= Some(least))
-            {
-                match exit.kind {
-                    ExitKind::Button if place == Place::Below => handlers.extend(self.own_handlers(node)),
-                    ExitKind::Button => handlers.extend(
-                        [Distance::Near, Distance::Behind].into_iter().flat_map(|it| self.triggered_at(node, it)),
-                    ),
-                    // A link may hold a button as another component's markup.
-                    _ if drive.may_be_link
-                        || exit.is_on_a_button
-                        || place != Place::Same && exit.filling > Some(Filling::Data) =>
-                    {
-                        self.doubt_taken(drive, [(from, exit)])
-                    }
-                    _ => {}
-                }
+            // A link may hold a button as another component's markup.
+            let may_be_hit = |link: &Exit| {
+                drive.may_be_link || link.is_on_a_button || place != Place::Same && link.filling > Some(Filling::Data)
+            };
+            let links = filled.get(&node).into_iter().flatten().copied();
+            self.doubt_taken(drive, links.filter(|(_, link)| link.filling >= Some(least) && may_be_hit(link)));
+            if self.model.project.heading(node).button_fillings.is_none_or(|(_, most)| most < least) {
+                continue;
+            }
+            match place {
+                Place::Below => handlers.extend(self.own_handlers(node)),
+                _ => handlers
+                    .extend([Distance::Near, Distance::Behind].into_iter().flat_map(|it| self.triggered_at(node, it))),
             }
         }
         self.doubt_navigations_in(&handlers, drive.at, Why::MayNavigate(drive.sought));

@@ -83,7 +83,6 @@ struct Walk<'a> {
     navigations: Vec<(Option<RouteId>, &'a Exit)>,
     links: Vec<(Option<RouteId>, &'a Exit)>,
     unlabelled_links: Vec<(Option<RouteId>, &'a Exit)>,
-    buttons: Vec<(Option<RouteId>, &'a Exit)>,
     /// The screens' paths and names that are given to code that is not seen.
     handed: Vec<(Option<RouteId>, &'a Exit)>,
     /// The routes that redirects have led to, to cut loops, each with whether one surely did, and whether by a guess.
@@ -145,7 +144,6 @@ pub fn run(model: &Model, reach: &Reach, footprint: FootprintId) -> Walked {
         navigations: Vec::new(),
         links: Vec::new(),
         unlabelled_links: Vec::new(),
-        buttons: Vec::new(),
         handed: Vec::new(),
         taken: FxHashSet::default(),
         doubted_holders: FxHashSet::default(),
