@@ -71,13 +71,16 @@ impl Interpreter<'_> {
 
     /// Of an assignment, if that is to the page's `location` and changes more than its query or its fragment.
     pub(super) fn note_new_location(&mut self, [target, written]: &[Expr; 2], url: &Value) {
+        if !is_the_location(target) {
+            return;
+        }
         let mut parts =
             Vec::from_iter(if let Expr::Concat(parts, _) = written { &parts[..] } else { from_ref(written) });
         parts.retain(|part| part.as_str() != Some(""));
         let keeps_the_path = |added: &&Expr| added.as_str().is_some_and(|added| added.starts_with(['?', '#', '&']));
         let stays =
             matches!(&parts[..], [old, added @ ..] if is_the_location(old) && added.first().is_none_or(keeps_the_path));
-        if is_the_location(target) && !stays {
+        if !stays {
             self.send_the_browser(url);
         }
     }

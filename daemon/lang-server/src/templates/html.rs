@@ -87,12 +87,13 @@ impl Html {
         let hole = if matches!(context, Context::Script(_)) { HOLE_IN_CODE } else { HOLE_IN_MARKUP };
         let ways = spellings(&self.text[self.value..], &std::mem::take(&mut self.forks), hole);
         let end = match context {
+            _ if ways.is_empty() => String::from(closer),
             // As attributes, since they are no further part of the text around them.
             Context::Text if closer == '<' => {
                 let each = ways.iter().map(|way| format!("<span title=\"{}\"></span>", way.replace('"', "&quot;")));
                 each.chain([closer.into()]).collect()
             }
-            Context::Attribute(_) if !ways.is_empty() => {
+            Context::Attribute(_) => {
                 let before = self.text[..self.value - closer.len_utf8()].trim_end_matches(['=', ' ']);
                 let name = before.rsplit(is_before_a_name).next().unwrap_or("");
                 let each = ways.iter().map(|way| format!(" {name}={closer}{way}{closer}"));

@@ -22,9 +22,16 @@ pub fn helpers(model: &Model, node: Node) -> impl Iterator<Item = Node> {
 pub fn other_half(model: &Model, node: Node) -> impl Iterator<Item = Node> {
     let (project, edges) = (&model.project, &model.graph.edges);
     let whole = if let Role::Member(decl) = project.heading(node).role { Node { decl, ..node } } else { node };
-    let is_its_namesake =
-        move |other: &Node| other.file != node.file && without_extension(&other.file) == without_extension(&node.file);
-    edges.uses(whole).chain(edges.users(project, whole)).filter(is_its_namesake)
+    edges.uses(whole).chain(edges.users(project, whole)).filter(move |&other| are_halves(node, other))
+}
+
+/// Whether they stand in two files that differ only in their extensions.
+pub fn are_halves(one: Node, other: Node) -> bool {
+    one.file != other.file && share_a_name(one, other)
+}
+
+fn share_a_name(one: Node, other: Node) -> bool {
+    without_extension(&one.file) == without_extension(&other.file)
 }
 
 /// What a declaration uses, and for each the component that it may only wrap or name, with its template.
@@ -35,9 +42,7 @@ pub fn children(model: &Model, parent: Node) -> Arc<FxHashSet<Node>> {
         let mut level = Vec::from_iter(found.iter().copied());
         for _ in 0..MAX_LEVELS {
             let plain = level.into_iter().filter(|&node| !project.heading(node).has_markup);
-            let parts = plain.flat_map(|node| {
-                edges.uses(node).filter(move |used| without_extension(&used.file) == without_extension(&node.file))
-            });
+            let parts = plain.flat_map(|node| edges.uses(node).filter(move |&used| share_a_name(node, used)));
             level = parts.filter(|&part| found.insert(part)).collect();
         }
         found
@@ -48,9 +53,7 @@ pub fn children(model: &Model, parent: Node) -> Arc<FxHashSet<Node>> {
 pub fn parents(model: &Model, child: Node) -> Arc<FxHashSet<Node>> {
     let (project, edges) = (&model.project, &model.graph.edges);
     project.notes.recall(("parents", child), || {
-        let stands_for_it = |node: &Node| {
-            without_extension(&node.file) == without_extension(&child.file) && !project.heading(*node).has_markup
-        };
+        let stands_for_it = |node: &Node| share_a_name(child, *node) && !project.heading(*node).has_markup;
         let (mut found, mut level) = (FxHashSet::default(), vec![child]);
         for _ in 0..MAX_LEVELS {
             let users = level.into_iter().flat_map(|node| edges.users(project, node));

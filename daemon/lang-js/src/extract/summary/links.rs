@@ -160,10 +160,12 @@ impl Summary<'_> {
     /// with an id may fill it.
     pub fn name_the_component_inside(&mut self, element: &Element, first_mark: usize) {
         let names = || self.marks()[first_mark..].iter().filter(|mark| mark.kind.may_name_a_component());
-        let (lines, has_an_id) =
-            (BTreeSet::from_iter(names().map(|mark| mark.line)), names().any(|mark| mark.kind != MarkKind::Text));
-        for inner in if has_an_id { hit_with(element) } else { vec![element] }.into_iter().filter(|it| is_component(it))
-        {
+        let lines = BTreeSet::from_iter(names().map(|mark| mark.line));
+        if lines.is_empty() {
+            return;
+        }
+        let named = if names().any(|mark| mark.kind != MarkKind::Text) { hit_with(element) } else { vec![element] };
+        for inner in named.into_iter().filter(|found| is_component(found)) {
             lines.iter().for_each(|&line| self.add_mark(MarkKind::Inner, &provided_name(&inner.tag), line));
         }
     }

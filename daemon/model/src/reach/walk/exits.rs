@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::pattern::has_hole;
-use base::repo_path::{file_name, parent, stem, without_extension};
+use base::repo_path::{file_name, parent, stem};
 use facts::symbols::has_symbol;
 use facts::url::is_computed;
 use facts::{At, DEFAULT, Drive, Filling, Node, Role, SoughtKind, provided_name};
@@ -196,11 +196,8 @@ impl<'a> Walk<'a> {
 
     /// A component, its helpers, and for a template the methods of its class.
     pub(super) fn own_handlers(&self, node: Node) -> impl Iterator<Item = Node> + use<'a> {
-        let is_its_class = move |other: &Node| {
-            other.file != node.file && without_extension(&other.file) == without_extension(&node.file)
-        };
         self.triggered_at(node, Distance::Near)
-            .filter(is_its_class)
+            .filter(move |&other| sources::are_halves(node, other))
             .chain(sources::helpers(self.model, node))
             .chain([node])
     }
